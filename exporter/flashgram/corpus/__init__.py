@@ -1,0 +1,1 @@
+"""From notes to lines of words."""

@@ -1,0 +1,58 @@
+"""Join words into prose again: where spaces and capitals go."""
+
+from collections.abc import Iterable
+from enum import IntFlag
+from functools import lru_cache
+
+import regex
+
+from flashgram.corpus.tokenizer import UNSPACED_SCRIPTS, Splitting
+
+
+class Role(IntFlag):
+    """How a word sits in a line. The image stores these bits for each word class."""
+
+    WORD = 0
+    GLUE_LEFT = 1  # no space before it
+    GLUE_RIGHT = 2  # no space after it
+    STOP = 4  # the next word takes a capital
+    PUNCTUATION = 8
+    MUTED = 16  # brackets, quotes and symbols: an n-gram cannot pair them up, so a board does not sample them
+
+
+_STRAY = Role.PUNCTUATION | Role.MUTED
+_ROLES = {
+    regex.compile(r"[.!?。！？।؟]+$"): Role.PUNCTUATION | Role.GLUE_LEFT | Role.STOP,
+    regex.compile(r"[,;:，、；：،]$"): Role.PUNCTUATION | Role.GLUE_LEFT,
+    regex.compile(r"[\p{Ps}\p{Pi}$¿¡#]$"): _STRAY | Role.GLUE_RIGHT,
+    regex.compile(r"[\p{Pe}\p{Pf}%…°]$"): _STRAY | Role.GLUE_LEFT,
+    regex.compile(UNSPACED_SCRIPTS): Role.GLUE_LEFT | Role.GLUE_RIGHT,
+    regex.compile(r"[^\p{L}\p{N}]+$"): _STRAY,
+}
+
+
+@lru_cache(maxsize=1 << 16)
+def role_of(word: str, splitting: Splitting) -> Role:
+    role = next((role for pattern, role in _ROLES.items() if pattern.match(word)), Role.WORD)
+    return role & _STRAY if splitting is Splitting.TOKENIZED else role
+
+
+def capital_of(letter: str) -> str:
+    """A letter's capital, if that is one letter of the same length in UTF-8 and folds back to it."""
+    capital = letter.upper()
+    fits = len(capital) == 1 and capital <= "\uffff" and len(capital.encode()) == len(letter.encode())
+    return capital if fits and capital.lower() == letter else letter
+
+
+def join_words(words: Iterable[str], splitting: Splitting, after: str | None = None) -> str:
+    """Write spelled words as a line, or as what follows the word `after`. Tokenized text keeps its spaces."""
+    if splitting is Splitting.TOKENIZED:
+        return " ".join(words)
+    text = ""
+    before = Role.STOP if after is None else role_of(after, splitting)
+    for word in words:
+        role = role_of(word, splitting)
+        space = " " if text and not (before & Role.GLUE_RIGHT or role & Role.GLUE_LEFT) else ""
+        text += space + (capital_of(word[0]) + word[1:] if before & Role.STOP else word)
+        before = role
+    return text

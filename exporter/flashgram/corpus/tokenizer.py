@@ -1,0 +1,97 @@
+"""Split a line into words.
+
+A board splits its prompt by the same rule, so the rule rests on each character's `Kind` alone:
+`image/alphabet.py` packs the kinds for the kernel.
+"""
+
+import unicodedata
+from enum import Enum, IntEnum
+from functools import cache
+
+import regex
+
+
+class Splitting(str, Enum):
+    """How a model's text was split, and so how its prompts are."""
+
+    PROSE = "prose"
+    TOKENIZED = "tokenized"
+    NLTK = "nltk"
+
+
+class Kind(IntEnum):
+    """What a character does to the word around it."""
+
+    SPACE = 0
+    LETTER = 1
+    DIGIT = 2
+    MARK = 3  # stays with the character before it
+    SOLO = 4  # a token by itself: punctuation, symbols, scripts without spaces
+    JOINER = 5  # part of a word between two letters or digits, else solo: don't, e-mail, 3.14
+    COMMA = 6  # part of a word between two digits, else solo: 1,000
+
+
+UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+
+# Boards hold characters in 16 bits, so all that lies past U+FFFF, emoji for the most part, is solo.
+_BASIC = r"[\x00-\uffff]"
+_SPACE = r"[\s\x00-\x1f\x7f-\x9f]"
+_DIGIT = "[0-9]"
+_LETTER = rf"[[[\p{{L}}\p{{N}}]&&{_BASIC}]--{UNSPACED_SCRIPTS}]"
+_MARK = rf"[[\p{{M}}\u200c\u200d]&&{_BASIC}]"
+_JOINER = r"['\-._]"
+_RUN = rf"{_LETTER}[{_LETTER}{_MARK}]*+"
+_TOKEN = regex.compile(rf"(?V1){_RUN}(?:(?:{_JOINER}|(?<={_DIGIT}),(?={_DIGIT})){_RUN})*+|[^{_SPACE}]{_MARK}*+")
+_KINDS = {
+    Kind.SPACE: _SPACE,
+    Kind.DIGIT: _DIGIT,
+    Kind.LETTER: _LETTER,
+    Kind.MARK: _MARK,
+    Kind.JOINER: _JOINER,
+    Kind.COMMA: ",",
+}
+
+APOSTROPHES = "’ʼ"
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
+_PLAIN_FORMS = {**_LIGATURES, **str.maketrans(APOSTROPHES + "‐‑", "''--", _INVISIBLE)}
+
+
+def normalize(text: str) -> str:
+    """Give text that looks the same the same code points."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+
+
+def fold(word: str) -> str:
+    """Lower the case letter by letter, as a board can: no letter's fate depends on its neighbours."""
+    return word.lower() if word.isascii() else "".join(c.lower()[0] if c <= "\uffff" else c for c in word)
+
+
+def split_prose(line: str) -> list[str]:
+    """The words and punctuation of a line, as they are spelled there."""
+    return _TOKEN.findall(normalize(line))
+
+
+def tokenize(line: str, splitting: Splitting) -> list[str]:
+    """The words of a line as a model knows them."""
+    if splitting is Splitting.TOKENIZED:
+        return line.split()
+    return [fold(word) for word in spelled_words(line, splitting)]
+
+
+def spelled_words(line: str, splitting: Splitting) -> list[str]:
+    """The words of a line with their capitals."""
+    if splitting is Splitting.TOKENIZED:
+        return line.split()
+    if splitting is Splitting.NLTK:
+        from nltk.tokenize import NLTKWordTokenizer  # slow to import; unlike word_tokenize, it needs no download
+
+        return list(NLTKWordTokenizer().tokenize(normalize(line)))
+    return split_prose(line)
+
+
+@cache
+def kind_of(character: str, splitting: Splitting) -> Kind:
+    if splitting is Splitting.TOKENIZED:
+        return Kind.SPACE if character.isspace() else Kind.LETTER
+    return next((kind for kind, members in _KINDS.items() if regex.match(f"(?V1){members}", character)), Kind.SOLO)

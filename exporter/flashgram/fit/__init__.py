@@ -1,0 +1,1 @@
+"""From counts to tables that fill a byte budget."""

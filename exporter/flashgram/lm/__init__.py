@@ -1,0 +1,1 @@
+"""Full n-gram models on the PC."""

@@ -1,0 +1,74 @@
+"""One interface over every kind of model, full or exported."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.corpus.corpus import Corpus
+from flashgram.corpus.tokenizer import Splitting
+
+
+@dataclass(frozen=True)
+class Sampling:
+    seed: int = 1
+    temperature: float = 1.0
+    """0 is greedy."""
+    top_k: int = 0
+    """Choose among this many of the likeliest words; 0 is no limit."""
+    length: int = 60
+    """The most tokens in a continuation."""
+
+
+@dataclass(frozen=True)
+class Generation:
+    continuation: str
+    words: tuple[str, ...]
+    ended: bool
+    """False where the length limit or a cycle cut the line."""
+    cycle: tuple[str, ...] = ()
+    """The words that greedy decoding would repeat for ever."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    word: str | None
+    """With its usual capitals. None is the end of the line."""
+    probability: float
+
+
+class LanguageModel(ABC):
+    """A history is the earlier words of a line; the word None is the end of the line."""
+
+    words: Sequence[str]
+    """The words that the model knows, as `flashgram text` prints them."""
+    order: int
+    splitting: Splitting
+    missing_types: int
+    """How many distinct words of the training text the model lacks."""
+
+    @abstractmethod
+    def probability(self, word: str | None, history: Sequence[str]) -> float:
+        """A word outside `words` gets the whole probability of the unknown word."""
+
+    @abstractmethod
+    def supplier(self, word: str | None, history: Sequence[str]) -> str:
+        """The highest order that holds the word after this history, such as "3-gram"."""
+
+    @abstractmethod
+    def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
+        """The probability of each of `corpus.tokens`, line ends included."""
+
+    @abstractmethod
+    def next_words(self, prompt: str, count: int) -> list[Prediction]:
+        """The likeliest next words, or the end of the line; never the unknown word."""
+
+    @abstractmethod
+    def suggest(self, text: str, count: int) -> list[Prediction]:
+        """The likeliest words, not punctuation, that complete the last word of `text` or follow its last space."""
+
+    @abstractmethod
+    def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
+        """Continuations of one prompt without end, from one stream of random numbers."""

@@ -1,0 +1,1 @@
+"""From an image to a PlatformIO project or an Arduino library."""

@@ -1,0 +1,1 @@
+"""What a corpus and its models look like, as a report."""

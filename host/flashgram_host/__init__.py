@@ -1,0 +1,1 @@
+"""What a person runs: the commands, PlatformIO, the serial link and the simulator."""
