@@ -1,0 +1,76 @@
+"""The model file: a NumPy .npz archive of a JSON description and each order's table. Nothing in it is pickled."""
+
+import json
+import os
+import zipfile
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from flashgram.corpus.corpus import FIRST_WORD
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.errors import FlashgramError
+from flashgram.lm.counts import Counts, Table
+from flashgram.lm.full_model import FullModel
+from flashgram.lm.options import Smoothing
+from flashgram.lm.smoothing import Smoother
+
+FORMAT_VERSION = 1
+_DESCRIPTION = "flashgram_model"
+_FIRST_NAME_AT = 30  # in a zip file; found there even when the rest is damaged
+
+
+def is_model_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(_FIRST_NAME_AT + len(_DESCRIPTION))
+    return head.startswith(b"PK") and head[_FIRST_NAME_AT:] == _DESCRIPTION.encode()
+
+
+def write_model(model: FullModel, file: IO[bytes]) -> None:
+    description = {
+        "version": FORMAT_VERSION,
+        "splitting": model.splitting,
+        "smoother": asdict(model.smoother),
+        "words": model.vocabulary,
+        "spellings": model.spellings,
+    }
+    arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
+    for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
+        arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(Table)}
+    np.savez(file, **arrays)
+
+
+def load_model(path: str | os.PathLike[str]) -> FullModel:
+    path = Path(path)
+    if not is_model_file(path):
+        cause = "is not a flashgram model" if path.exists() else "does not exist"
+        raise FlashgramError(f"{path} {cause}. Make a model with `flashgram train` or `flashgram export`.")
+    with path.open("rb") as file:
+        try:
+            return _read(np.load(file, allow_pickle=False), path)
+        except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError) as error:
+            raise FlashgramError(f"{path} is damaged. Copy it again, or run `flashgram train` again.") from error
+
+
+def _read(archive: Any, path: Path) -> FullModel:
+    if archive.zip.testzip():  # before numpy believes a header
+        raise ValueError("wrong checksum")
+    description = json.loads(archive[_DESCRIPTION].tobytes())
+    if description["version"] != FORMAT_VERSION:
+        raise FlashgramError(
+            f"{path} has model format {description['version']}, and this flashgram reads {FORMAT_VERSION}. "
+            "Upgrade flashgram, or run `flashgram train` again."
+        )
+    settings = description["smoother"]
+    discounts = tuple((float(one), float(two), float(more)) for one, two, more in settings["discounts"])
+    smoother = Smoother(Smoothing(settings["smoothing"]), int(settings["order"]), discounts, float(settings["k"]))
+    orders = range(1, max(smoother.order, 1) + 1)
+    counts = Counts([Table(*(archive[f"{field.name}_{order}"] for field in fields(Table))) for order in orders])
+    words, spellings = description["words"], description["spellings"]
+    if not FIRST_WORD <= len(words) == len(spellings) == counts.size:
+        raise ValueError("the vocabulary does not match the tables")
+    return FullModel(words, spellings, Splitting(description["splitting"]), counts, smoother)
