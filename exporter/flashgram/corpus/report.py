@@ -1,0 +1,42 @@
+"""What was read, what was skipped, and why."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from flashgram.errors import FlashgramError
+
+
+class Skip(Enum):
+    """Why a file or folder was left out, worded to follow its name."""
+
+    HIDDEN = "hidden, or node_modules"
+    OBSIDIAN = "in Obsidian's excluded files"
+    EXCLUDED = "matched by --exclude"
+    LINK = "a link (name its target as a source to read it)"
+    NOT_TEXT = "not a note"
+    DRAWING = "a drawing"
+    DUPLICATE = "the same text as an earlier note"
+    EMPTY = "no prose"
+    UNREADABLE = "unreadable"
+
+
+class UnreadableError(FlashgramError):
+    """One file cannot be read. The message is worded to follow its name."""
+
+
+@dataclass
+class ReadReport:
+    """It names files, so it is for the user's eyes and never part of an export."""
+
+    files: int = 0
+    """Notes, text files and WikiText sets that gave words."""
+    rows: int = 0
+    """Their lines as they are stored."""
+    blank_rows: int = 0
+    banned: int = 0
+    """Occurrences of banned words."""
+    skipped: dict[Skip, list[str]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def skip(self, name: str, why: Skip) -> None:
+        self.skipped.setdefault(why, []).append(name)

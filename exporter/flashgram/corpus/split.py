@@ -1,0 +1,58 @@
+"""Hold out or sample whole documents, the same ones on every system."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.corpus.corpus import END, Corpus
+
+
+def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Corpus, Corpus]:
+    """Training and held-out text, with the same `words`. Only a single line leaves nothing to hold out."""
+    if not 0 < share < 1:
+        raise ValueError("the held-out share lies between 0 and 1")
+    if len(corpus.document_starts) == 1:
+        corpus = _by_lines(corpus)
+    held_out = _choose(corpus, int(share * len(corpus.tokens)), seed)
+    if held_out.all():
+        held_out[:] = False
+    return _select(corpus, ~held_out), _select(corpus, held_out)
+
+
+def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
+    """Whole documents of at most so many tokens in all; whole lines if no document is that short."""
+    if len(corpus.tokens) <= tokens:
+        return corpus
+    if _lengths(corpus).min() > tokens:
+        corpus = _by_lines(corpus)
+    return _select(corpus, _choose(corpus, tokens, seed))
+
+
+def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
+    """In a random order, every document that still fits; the shortest if none does."""
+    lengths = _lengths(corpus)
+    generator = random.Random(seed)  # random() is the one method whose stream Python promises to keep
+    chosen = np.zeros(len(lengths), np.bool_)
+    for index in sorted(range(len(lengths)), key=lambda _: generator.random()):
+        if lengths[index] <= room:
+            chosen[index] = True
+            room -= lengths[index]
+    if not chosen.any():
+        chosen[lengths.argmin()] = True
+    return chosen
+
+
+def _lengths(corpus: Corpus) -> NDArray[np.int64]:
+    return np.diff(corpus.document_starts, append=len(corpus.tokens))
+
+
+def _by_lines(corpus: Corpus) -> Corpus:
+    return replace(corpus, document_starts=np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1))
+
+
+def _select(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
+    lengths = _lengths(corpus)
+    starts = np.cumsum(lengths[chosen]) - lengths[chosen]
+    return replace(corpus, tokens=corpus.tokens[np.repeat(chosen, lengths)], document_starts=starts)

@@ -1,0 +1,95 @@
+"""Arguments and options that several commands share, and reading the sources that they name."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flashgram import FlashgramError
+from flashgram_host.terminal import progress_bars, say
+
+if TYPE_CHECKING:
+    from flashgram.corpus.corpus import Corpus
+    from flashgram.corpus.reader import ReadOptions, ReadReport
+
+Sources = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="SOURCE...",
+        help="A vault, a folder, a Markdown or text file, or a WikiText name such as wikitext-2-raw-v1.",
+        show_default=False,
+    ),
+]
+Tokenized = Annotated[
+    bool, typer.Option("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed.")
+]
+Nltk = Annotated[bool, typer.Option("--nltk", help="Split words with NLTK's tokenizer (full models only).")]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option("--exclude", metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated."),
+]
+Ban = Annotated[
+    Path | None, typer.Option("--ban", metavar="FILE", help="Keep the words in this file out of the model.")
+]
+Encoding = Annotated[
+    str, typer.Option("--encoding", metavar="NAME", help="The encoding of files without a byte order mark.")
+]
+Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_NAMES_SHOWN = 3
+
+
+def read_options(
+    tokenized: bool = False,
+    exclude: list[str] | None = None,
+    ban: Path | None = None,
+    encoding: str = "utf-8",
+    *,
+    nltk: bool = False,
+    split: str = "train",
+) -> "ReadOptions":
+    from flashgram.corpus.reader import ReadOptions
+    from flashgram.corpus.tokenizer import Splitting
+
+    if tokenized and nltk:
+        raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
+    splitting = Splitting.TOKENIZED if tokenized else Splitting.NLTK if nltk else Splitting.PROSE
+    return ReadOptions(splitting, tuple(exclude or ()), ban, encoding, split)
+
+
+def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
+    """Read with a progress bar, then say what was read and what was skipped."""
+    return read_with_report(sources, options)[0]
+
+
+def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool = False) -> "tuple[Corpus, ReadReport]":
+    from flashgram.corpus.reader import read_corpus
+
+    with progress_bars() as progress:
+        corpus, report = read_corpus(sources, options, progress)
+    _describe(corpus, report, name_all)
+    return corpus, report
+
+
+def _describe(corpus: "Corpus", report: "ReadReport", name_all: bool) -> None:
+    from flashgram.corpus.corpus import END, FIRST_WORD
+
+    lines = int((corpus.tokens == END).sum())
+    banned = f", {report.banned:,} banned" if report.banned else ""
+    say(
+        f"Read {_count(report.files, 'file')}: {_count(lines, 'line')}, {_count(len(corpus.tokens) - lines, 'token')}"
+        f" ({len(corpus.words) - FIRST_WORD:,} distinct{banned})."
+    )
+    for why, names in report.skipped.items():
+        if name_all:
+            say("\n  ".join([f"Skipped {len(names):,}, {why.value}:", *names]))
+        else:
+            shown = [Path(name).name for name in names[:_NAMES_SHOWN]] + ["..."] * (len(names) > _NAMES_SHOWN)
+            say(f"Skipped {len(names):,}, {why.value}: {', '.join(shown)}")
+    for warning in report.warnings:
+        say(f"warning: {warning}")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
