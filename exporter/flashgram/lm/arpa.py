@@ -15,12 +15,12 @@ from flashgram.errors import FlashgramError
 from flashgram.lm.full_model import FullModel
 from flashgram.progress import Progress, silent
 
-_HEAD = b"\\data\\\nngram 1="
+_HEAD = b"# An ARPA model written by flashgram\n"
 _NEVER = -99  # the log probability that stands for zero
 _LINES_AT_ONCE = 1 << 16
 
 
-def is_arpa_file(path: Path) -> bool:
+def is_own_arpa(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(_HEAD)) == _HEAD
 
@@ -34,7 +34,7 @@ def write_arpa(model: FullModel, file: IO[bytes], progress: Progress = silent) -
     counts, names = model.counts, _names(model)
     sizes = [len(table.keys) for table in counts.tables[: model.order] if len(table.keys)]
     header = (f"ngram {order}={size + (order == 1)}\n" for order, size in enumerate(sizes, 1))
-    file.write(("\\data\\\n" + "".join(header)).encode())
+    file.write(_HEAD + ("\\data\\\n" + "".join(header)).encode())
     probabilities = np.array([1 / counts.size])
     suffixes = np.zeros(1, np.int64)  # the id of each n-gram less its first word
     for order, size in enumerate(sizes, 1):

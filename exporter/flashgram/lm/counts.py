@@ -86,6 +86,10 @@ class Counts:
         start, stop = self.table(order).keys.searchsorted([context * self.size, (context + 1) * self.size])
         return slice(int(start), int(stop))
 
+    def starting(self, order: int) -> int:
+        """How many n-grams begin at a line's start. They come first in their table."""
+        return 1 if order == 1 else self.row(order, self.starting(order - 1)).start
+
     def ngrams(self, order: int, ids: Integers | slice) -> NDArray[np.int32]:
         """The words of some n-grams, a row each."""
         keys = self.table(order).keys[ids]
@@ -99,9 +103,8 @@ class Counts:
     def padded(self, order: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """Each token's n-gram, with END in every place before its line's start: the distinct ones, and their counts."""
         words, counts = [], []
-        starting = 1  # the n-grams that start a line come first in each table
         for shorter in range(2, order):
-            starting = self.row(shorter, starting).start
+            starting = self.starting(shorter)
             words.append(np.pad(self.ngrams(shorter, slice(starting)), ((0, 0), (order - shorter, 0))))
             counts.append(self.table(shorter).counts[:starting])
         seen = np.flatnonzero(self.table(order).counts)

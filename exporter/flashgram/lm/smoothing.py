@@ -107,8 +107,10 @@ class Level:
 
     def mix_all(self, contexts: Integers, ngrams: Integers, lower: NDArray[np.float64] | float) -> NDArray[np.float64]:
         """The formula, for many."""
-        own: NDArray[np.float64] = self.kept(ngrams) / np.maximum(self.totals[contexts], 1)
-        return own + self.escapes[contexts] * lower
+        mixed = self.kept(ngrams)
+        mixed /= np.maximum(self.totals[contexts], 1)  # where the total is less, nothing is kept
+        mixed += self.escapes[contexts] * lower
+        return mixed
 
 
 def _smoothed_counts(counts: Counts, order: int, smoothing: Smoothing, highest: int) -> Integers:

@@ -16,6 +16,7 @@ from flashgram.lm.counts import Counts, Table
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import Smoothing
 from flashgram.lm.smoothing import Smoother
+from flashgram.progress import Progress, silent
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "flashgram_model"
@@ -30,7 +31,7 @@ def is_model_file(path: Path) -> bool:
     return head.startswith(b"PK") and head[_FIRST_NAME_AT:] == _DESCRIPTION.encode()
 
 
-def write_model(model: FullModel, file: IO[bytes]) -> None:
+def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent) -> None:
     description = {
         "version": FORMAT_VERSION,
         "splitting": model.splitting,
@@ -38,10 +39,14 @@ def write_model(model: FullModel, file: IO[bytes]) -> None:
         "words": model.vocabulary,
         "spellings": model.spellings,
     }
-    arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
+    arrays = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
         arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(Table)}
-    np.savez(file, **arrays)
+    with zipfile.ZipFile(file, "w") as archive:  # as np.savez does, with progress
+        for done, (name, array) in enumerate(arrays.items(), 1):
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+            progress("Saving", done, len(arrays))
 
 
 def load_model(path: str | os.PathLike[str]) -> FullModel:

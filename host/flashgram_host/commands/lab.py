@@ -1,5 +1,109 @@
-"""Commands."""
+"""The laboratory: `train`, `arpa` and `study`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from flashgram import FlashgramError
+from flashgram.files import replacing
+from flashgram.lm.options import MAX_ORDER, Smoothing, TrainOptions
+from flashgram_host.options import (
+    AsJson,
+    Ban,
+    Encoding,
+    Exclude,
+    Nltk,
+    Sources,
+    Split,
+    Tokenized,
+    read_options,
+    read_sources,
+    read_with_report,
+)
+from flashgram_host.terminal import progress_bars, say, show, show_json
+
+if TYPE_CHECKING:
+    from flashgram.lm.full_model import FullModel
+
 app = typer.Typer()
+
+Output = Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to write it.", show_default=False)]
+
+
+@app.command()
+def train(
+    sources: Sources,
+    output: Output,
+    order: Annotated[int, typer.Option(help=f"Words in an n-gram, from 0 (uniform) to {MAX_ORDER}.")] = 3,
+    smoothing: Annotated[
+        Smoothing, typer.Option(help="How unseen n-grams get their share.")
+    ] = Smoothing.MODIFIED_KNESER_NEY,
+    discount: Annotated[
+        float | None, typer.Option(help="For absolute and kneser-ney. Estimated for each order if left out.")
+    ] = None,
+    k: Annotated[float | None, typer.Option(help="For add-k. Tuned on held-out text if left out.")] = None,
+    tokenized: Tokenized = False,
+    nltk: Nltk = False,
+    exclude: Exclude = None,
+    ban: Ban = None,
+    encoding: Encoding = "utf-8",
+    split: Split = "train",
+) -> None:
+    """Train a full n-gram model on all of the text."""
+    from flashgram.lm.storage import is_model_file, write_model
+    from flashgram.lm.training import train_model
+
+    options = TrainOptions(order, smoothing, discount, k)
+    _check_output(output, sources, is_model_file, "a flashgram model")
+    corpus = read_sources(sources, read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split))
+    with progress_bars() as progress, replacing(output) as file:
+        try:
+            model = train_model(corpus, options, progress)
+        except MemoryError:
+            raise FlashgramError("Out of memory while counting. Lower --order, or train on less text.") from None
+        write_model(model, file, progress)
+    _describe(model)
+    say(f"Wrote {output}. Try it with `flashgram generate`, `next`, `score` or `eval`.")
+
+
+@app.command()
+def arpa(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
+) -> None:
+    """Write a trained back-off model as an ARPA file, for KenLM and other tools."""
+    from flashgram.lm.arpa import is_own_arpa, write_arpa
+    from flashgram.lm.storage import load_model
+
+    if model.is_dir():
+        raise FlashgramError(f"{model} is a folder. Only a model file from `flashgram train` has an ARPA form.")
+    _check_output(output, [str(model)], is_own_arpa, "an ARPA file from flashgram")
+    loaded = load_model(model)
+    with progress_bars() as progress, replacing(output) as file:
+        write_arpa(loaded, file, progress)
+    say(f"Wrote {output}.")
+
+
+def _check_output(output: Path, sources: list[str], is_own: Callable[[Path], bool], kind: str) -> None:
+    """Refuse before the work starts, so that a slip of the hand costs neither a file nor a wait."""
+    places = [output.resolve(), *output.resolve().parents]
+    for source in map(Path, sources):
+        if source.exists() and any(place.exists() and place.samefile(source) for place in places):
+            what = f"inside {source}, which is read" if source.is_dir() else "also a source"
+            raise FlashgramError(f"{output} is {what}. Give -o a place outside the sources.")
+    if output.is_dir():
+        raise FlashgramError(f"{output} is a folder. Give -o the name of a file.")
+    if output.is_file() and output.stat().st_size and not is_own(output):
+        raise FlashgramError(f"{output} exists and is not {kind}. Give -o another name, or delete it first.")
+
+
+def _describe(model: "FullModel") -> None:
+    smoother = model.smoother
+    added = f", k = {smoother.k:g}" if smoother.k else ""
+    show(f"Order {model.order}, {smoother.smoothing.value}{added}, {len(model.words):,} words")
+    for order, table in enumerate(model.counts.tables[: model.order], 1):
+        discounts = smoother.discounts[order - 1] if smoother.discounts else ()
+        shown = discounts if smoother.smoothing is Smoothing.MODIFIED_KNESER_NEY else discounts[:1]
+        line = f"{int((table.counts > 0).sum()):>13,} {order}-grams"
+        show(f"{line}, discounted by {' '.join(f'{discount:.3g}' for discount in shown)}" if shown else line)
