@@ -1,0 +1,62 @@
+"""An Arduino library that holds the kernel and one model, and its zip file for the IDE."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from flashgram.boards import Board
+from flashgram.render.destination import Written, write_export
+from flashgram.render.manifest import Kind
+from flashgram.render.sources import (
+    DEFAULT_NAME,
+    check_name,
+    example_sketch,
+    firmware_files,
+    host_files,
+    inside,
+    model_sources,
+    render,
+)
+
+EXAMPLES = ("Console", "ButtonLine", "PredictiveKeyboard")
+
+
+def write_library(
+    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, name: str = DEFAULT_NAME
+) -> Written:
+    check_name(name)
+    kernel = firmware_files("src")
+    values = {"name": name, "board": board, "size": len(image), "version": version("flashgram")}
+    sources = {
+        "library.properties": render("library.properties", **values),
+        "library.json": render("library.json", **values),
+        "keywords.txt": render("keywords.txt", name=name, **_public_names(kernel["Flashgram.h"].decode())),
+        **inside("src", kernel),
+        **{f"examples/{example}/{example}.ino": example_sketch(example, name) for example in EXAMPLES},
+    }
+    model = inside("src", model_sources(image, name))
+    archive = f"{name}_model.zip"
+    model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
+    kept = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources)
+    return Written(directory, kept, directory / archive)
+
+
+def _public_names(header: str) -> dict[str, list[str]]:
+    """The classes and methods of the C++ face, for the IDE to colour."""
+    classes = re.findall(r"^class (\w+)", header, re.MULTILINE)
+    methods = re.findall(r"^ {2,4}(?:\w+ )+[*&]?([a-z]\w*)\(", header, re.MULTILINE)
+    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
+
+
+def _zip(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, contents in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)  # dated 1980, so that the same model gives the same bytes
+            entry.create_system = 3  # Unix, on Windows too, for the same reason
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, contents, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,32 @@
+"""A PlatformIO project that builds the console, on a machine without flashgram too."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flashgram.boards import BAUD_RATE, Board
+from flashgram.render.destination import CONFIGURATION_FILE, Written, write_export
+from flashgram.render.manifest import Kind
+from flashgram.render.sources import (
+    DEFAULT_NAME,
+    example_sketch,
+    firmware_files,
+    host_files,
+    inside,
+    model_sources,
+    render,
+)
+
+SKETCH_FILE = "src/main.cpp"
+LIBRARY_FOLDER = "lib/flashgram"
+
+
+def write_project(image: bytes, vocabulary: Sequence[str], board: Board, directory: Path) -> Written:
+    model = host_files(image, vocabulary) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
+    sources = {
+        CONFIGURATION_FILE: render("platformio.ini", board=board, baud_rate=BAUD_RATE),
+        # Not an .ino file: PlatformIO cannot convert one whose path holds an apostrophe.
+        SKETCH_FILE: b"#include <Arduino.h>\n\n" + example_sketch("Console", DEFAULT_NAME),
+        ".gitignore": b".pio/\n",
+        **inside(LIBRARY_FOLDER, firmware_files("src")),
+    }
+    return Written(directory, write_export(directory, Kind.PROJECT, board, model=model, sources=sources))

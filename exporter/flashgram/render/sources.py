@@ -1,0 +1,69 @@
+"""The files that projects and libraries have in common."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from flashgram.errors import FlashgramError
+from flashgram.image.layout import FORMAT_VERSION
+
+IMAGE_FILE = "model.bin"
+VOCABULARY_FILE = "vocabulary.txt"
+DEFAULT_NAME = "notes"
+
+_BYTES_PER_ROW = 24
+_MAX_NAME_LENGTH = 40
+_TEMPLATES = Environment(
+    loader=PackageLoader("flashgram.render"),
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+)
+
+
+def check_name(name: str) -> None:
+    """A model's name becomes part of C identifiers, file names and an Arduino library's name."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or len(name) > _MAX_NAME_LENGTH:
+        raise FlashgramError(
+            f"'{name}' cannot name a model in C. Use up to {_MAX_NAME_LENGTH} ASCII letters, digits and "
+            "underscores, starting with a letter."
+        )
+    if name.lower() == "fg" or name.lower().startswith("fg_"):
+        raise FlashgramError(f"'{name}' cannot name a model: the kernel's own names start with fg_. Choose another.")
+
+
+def render(template: str, **values: object) -> bytes:
+    return _TEMPLATES.get_template(f"{template}.j2").render(**values).encode()
+
+
+def host_files(image: bytes, vocabulary: Sequence[str]) -> dict[str, bytes]:
+    """The model for flashgram to read, and its words for the user to look through."""
+    return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode()}
+
+
+def model_sources(image: bytes, name: str) -> dict[str, bytes]:
+    rows = (image[start : start + _BYTES_PER_ROW] for start in range(0, len(image), _BYTES_PER_ROW))
+    return {
+        f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
+        f"{name}_model.c": render("model.c", name=name),
+    }
+
+
+def firmware_files(*folder: str) -> dict[str, bytes]:
+    """The files of one folder of the firmware package."""
+    location = files("flashgram_firmware")
+    for part in folder:
+        location = location / part
+    entries = sorted(location.iterdir(), key=lambda entry: entry.name)
+    return {entry.name: entry.read_bytes() for entry in entries if entry.is_file()}
+
+
+def example_sketch(example: str, name: str) -> bytes:
+    sketch = firmware_files("examples", example)[f"{example}.ino"]
+    return sketch.replace(f"{DEFAULT_NAME}_model".encode(), f"{name}_model".encode())
+
+
+def inside(folder: str, contents: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": data for name, data in contents.items()}
