@@ -1,5 +1,193 @@
-"""Keep addresses out of a model."""
+"""Keep comments, addresses, paths and keys out of a model, whatever kind of text holds them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+
+from flashgram.corpus.gaps import GAP
+from flashgram.corpus.tokenizer import UNSPACED_SCRIPTS
+
+COMMENT_ENDS = {"%%": "%%", "<!--": "-->", "-----BEGIN ": "-----END "}
+"""A PEM block, which holds a key or a certificate, is hidden as a comment is."""
+COMMENT_START = r"%%|<!--|-----BEGIN (?=[A-Z0-9 ]{3,40}-----)"
+UNCLOSED = "has a comment that is never closed, so the rest of it was left out."
+LONGEST_WORD = 64
+
+_COMMENT_START = re.compile(COMMENT_START)
+_PEM_LABEL = re.compile(r"[A-Z0-9 ]{0,40}-*")
+
+_STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
+_SEGMENT = rf"[^{_STOP}\\/]++"
+_SECRET_NAME = (
+    r"pass(?:word|wort|wd|phrase|code)|kennwort|pwd?|psk|pin(?:[ -]?code)?|puk|secret|token"
+    r"|(?:api|access|secret|private|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)|пароль|contraseña|mot de passe"
+)
+_URL = regex.compile(
+    rf"(?:(?<![a-z0-9+.-])[a-z0-9+.-]++://|\bwww\.|\b(?:mailto|tel|sms|data|magnet|doi|urn|geo|file|javascript):(?=\S))"
+    rf"(?:[^{_STOP}()]|\([^{_STOP}()]*+\))*(?<![.,;:!?'])",
+    regex.IGNORECASE,
+)
+_PATH = regex.compile(  # a folder's name may hold spaces, and so may a file's if it has an extension
+    rf"(?<![\w/\\.~{GAP})])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?|%\w++%|\$\w++)[\\/]|/(?=\w{_SEGMENT}/))"
+    rf"(?:{_SEGMENT}(?:(?<![.,;]) {_SEGMENT}){{0,3}}[\\/]++)*+"
+    rf"(?:[\w-]++(?: [\w-]++){{1,3}}\.[a-z]\w{{1,4}}\b|[^{_STOP}()]*(?<![.,;:!?]))"
+)
+_SPELLED_ADDRESS = regex.compile(  # ada [at] example [dot] org
+    r"(?<![\w.+-])[\w.+-]++(?: ?[\[({]at[\])}] ?| @ (?=[\w-]++\.[a-z]{2})| at (?=[\w-]++ dot (?:com|org|net|edu)\b))"
+    r"[\w-]++(?:(?:\.| ?[\[({]dot[\])}] ?| dot )[\w-]++)++",
+    regex.IGNORECASE,
+)
+_CREDENTIAL = regex.compile(
+    rf"(?<![^\W_])(?P<name>{_SECRET_NAME})(?P<link>[\"']? ?[:=]\s*+|\s(?:is|ist|lautet)\s)"
+    r"(?P<value>\"[^\"]{1,80}\"|\S++)(?P<more>\s++\w)?",
+    regex.IGNORECASE,
+)
+_NUMBERS = regex.compile(
+    r"(?<![\w.,+/-])(?:"
+    r"\+\d{1,3}(?:[ ./-]{0,3}\(?\d{1,12}\)?){1,6}"  # telephone
+    r"|\(?0[1-9]\d{1,4}\)?(?:[ /-]{1,3}\d{2,8}){1,4}|0[1-9](?:[ .]\d\d){4}"
+    r"|(?:1-)?\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}"
+    r"|\d{4}(?:[ -]\d{4}){3}|\d{3}-\d\d-\d{4}"  # card, social security
+    r"|[A-Z]{2}\d\d(?: [A-Z0-9]{4}){2,7}(?: \d{1,3})?"  # IBAN
+    r")(?!\w)"
+)
+_FEWEST_DIGITS = 9
+
+# A run of characters that could be one address or key. Scripts without spaces end it.
+_RUN = regex.compile(rf"(?V1)[^{_STOP}()\[\]{{}},;—–…{UNSPACED_SCRIPTS}]++")
+_ADDRESS = regex.compile(
+    r"@\w|\w@"
+    r"|\\"  # a Windows path, or stray TeX
+    r"|(?<=[\w*-]{2}|^\w|^)\.(?!js$)(?:[a-z][a-z0-9]++|рф)(?!\w)"  # a domain or a file; Node.js is a name
+    r"|\w\.(?i:com|org|net|edu|gov|info|io|pdf|docx?|jpe?g|png|txt|md)\b|\w\.[A-Za-z]{2,}/|\w\w\.(?:DE|UK|EU|CH|[ch])$"
+    r"|(?i:localhost)[:/]|^[a-z][\w-]++:\d{4,5}(?:/|$)"
+    r"|(?<![\d.])(?:\d{1,3}\.){3}\d"
+    r"|(?<!\w)(?i:(?:[0-9a-f]{1,4}:){4}|(?:[0-9a-f]{2}-){5}|[0-9a-f]{4}::)"  # IPv6, MAC
+    r"|^/[\w.-]++/|[?&]\w++=|%[0-9A-F]{2}"
+)
+_KNOWN_KEY = regex.compile(
+    r"\b(?:(?:[spr]k[-_](?:live|test|proj|ant)|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi)[-_][\w-]{10}"
+    r"|sk-[\w-]{16}|A[KS]IA[A-Z0-9]{12}|AIza[\w-]{16}|eyJ[\w-]{10})"
+    r"|(?<![\d.,])\d{10}|\b(?:[A-Z0-9]{4,6}-){3}(?<=\d.{0,20})|\b(?:[0-9a-fA-F]{4}-){3}"
+)
+_KEY_ALPHABET = re.compile(r"[A-Za-z0-9+/=_-]{12,}")
+_HEX = re.compile(r"(?:0x)?[0-9a-f]{16,}", re.IGNORECASE)
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+def without_comments(lines: Iterable[str], warn: Callable[[str], None]) -> Iterator[str]:
+    """Comments may span lines. One that is never closed runs to the end."""
+    end = None
+    for line in lines:
+        kept, position = [], 0
+        while True:
+            if end:
+                if (position := comment_end(line, end, position)) < 0:
+                    break
+                end = None
+            start = _COMMENT_START.search(line, position)
+            kept.append(line[position : start.start() if start else None])
+            if not start:
+                break
+            position = start.end()
+            if is_percentage(start) and line.find("%%", position) < 0:
+                kept.append("%")
+            else:
+                end = COMMENT_ENDS[start[0]]
+        yield "".join(kept)
+    if end:
+        warn(UNCLOSED)
+
+
+def comment_end(text: str, end: str, position: int) -> int:
+    """Where the text goes on after a comment, or -1."""
+    found = text.find(end, position)
+    if found < 0:
+        return -1
+    label = _PEM_LABEL.match(text, found + len(end)) if end == "-----END " else None
+    return label.end() if label else found + len(end)
+
+
+def is_percentage(start: re.Match[str]) -> bool:
+    """ "100%% sure" is a slip of the finger, unless a comment's end follows."""
+    before, after = start.string[start.start() - 1 : start.start()], start.string[start.end() : start.end() + 1]
+    return start[0] == "%%" and before.isdigit() and not after.isalnum()
 
 
 def scrub(line: str) -> str:
-    return " ".join(word for word in line.split() if "://" not in word and "@" not in word)
+    """Put a GAP in the place of each address, path and key."""
+    # The tests for a mere character spare most lines most patterns.
+    lowered = line.lower()
+    if ":" in line or "www." in lowered:
+        line = _URL.sub(GAP, line)
+    if "/" in line or "\\" in line:
+        line = _PATH.sub(GAP, line)
+    if any(hint in lowered for hint in ("at]", "at)", "at}", " @ ", " dot ")):
+        line = _SPELLED_ADDRESS.sub(GAP, line)
+    if _CREDENTIAL_HINT.search(lowered):
+        line = _CREDENTIAL.sub(_without_secret, line)
+    if _NUMBER_HINT.search(line):
+        line = _NUMBERS.sub(
+            lambda number: GAP if sum(map(str.isdigit, number[0])) >= _FEWEST_DIGITS else number[0], line
+        )
+    return " ".join([chunk if len(chunk) < 16 and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split()])
+
+
+_CREDENTIAL_HINT = re.compile("pass|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
+_NUMBER_HINT = re.compile(r"\d\d[ ./)-]{1,3}\d\d|\+\d")
+
+
+def _without_secret(match: regex.Match[str]) -> str:
+    """ "Password: swordfish" holds a secret. "Token: a unit of text" and "the pin is 13" do not."""
+    name, value, more = match["name"].lower(), match["value"].rstrip(".,;:!?"), match["more"] or ""
+    is_plain = value.replace("-", "").isalpha() and value[1:] == value[1:].lower()
+    if name.startswith(("pin", "puk")):
+        is_secret = value.isdigit() and len(value) >= 4
+    elif is_plain:
+        is_secret = match["link"].strip()[-1] in ":=" and (not more or name not in ("token", "secret"))
+    else:
+        is_secret = True
+    return f"{match['name']}{match['link']}{GAP}{more}" if is_secret else match[0]
+
+
+@lru_cache(maxsize=1 << 16)
+def _scrub_chunk(chunk: str) -> str:
+    return _RUN.sub(_scrub_run, chunk)
+
+
+def _scrub_run(match: regex.Match[str]) -> str:
+    run = match[0]
+    core = run.rstrip(".:!?'‘’")
+    is_private = _is_overlong(core) or _ADDRESS.search(core) or _KNOWN_KEY.search(core) or _holds_key(core)
+    return GAP + run[len(core) :] if is_private else run
+
+
+def _is_overlong(run: str) -> bool:
+    """Words chained with hyphens or slashes may go on for longer than one word."""
+    return len(run) > 4 * LONGEST_WORD or any(len(word) > LONGEST_WORD for word in run.split("/"))
+
+
+def _holds_key(run: str) -> bool:
+    """Random text changes between capitals, small letters and digits far more often than ATmega328P does."""
+    for candidate in _KEY_ALPHABET.findall(run):
+        if _HEX.search(candidate):
+            return True
+        for part in (candidate, *re.split("[/_-]", candidate)):
+            pieces = list(_PIECE.finditer(part))
+            changes = sum(one.end() == other.start() for one, other in pairwise(pieces))
+            letters = sum(len(piece[0]) for piece in pieces)
+            if letters >= 16 and changes >= max(4, letters // 5) and letters < 3.5 * len(pieces):
+                return True
+            if letters >= 12 and changes >= 7 and not part.isupper():
+                return True
+            if letters >= 20 and part.isalnum() and not part.isalpha() and changes >= 2 and _lacks_words(pieces):
+                return True
+    return False
+
+
+def _lacks_words(pieces: list[re.Match[str]]) -> bool:
+    letters = "".join(piece[0] for piece in pieces if not piece[0].isdigit()).lower()
+    return 4 * sum(letter in "aeiouy" for letter in letters) <= len(letters)

@@ -118,10 +118,10 @@ class _Reader:
         return self._words(map(wikitext.row_prose, rows))
 
     def _words(self, lines: Iterable[str]) -> Document:
-        from flashgram.corpus.privacy import scrub
+        from flashgram.corpus.cleaning import clean
 
         for line in lines:
-            first, *others = scrub(line).split(wikitext.PLACEHOLDER)
+            first, *others = clean(line).split(wikitext.PLACEHOLDER)
             words = spelled_words(first, self._options.splitting)
             for other in others:
                 words += [UNKNOWN_MARK, *spelled_words(other, self._options.splitting)]
