@@ -1,0 +1,55 @@
+# `make demo` and `make test` do all of their own set-up on Debian or Ubuntu.
+
+PYTHON ?= python3
+VAULT ?= examples/vault
+override VAULT := $(value VAULT)
+export VAULT
+
+BIN := .venv/bin
+DEMO := build/demo
+DEMO_PROMPTS := 'The' 'A capacitor' 'Die Spannung' '/next the' '/info'
+
+RUN_PACKAGES := python3 python3-venv gcc libc6-dev gcc-avr avr-libc arduino-core-avr avrdude libsimavr-dev libelf-dev
+TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm
+
+.PHONY: demo test lint setup lock clean run-packages test-packages
+.NOTPARALLEL:
+
+demo: setup
+	$(BIN)/flashgram export "$$VAULT" --board uno -o $(DEMO)
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/flashgram chat $(DEMO) --sim; \
+	else printf '%s\n' $(DEMO_PROMPTS) | $(BIN)/flashgram chat $(DEMO) --sim --echo; fi
+
+test: lint
+	$(BIN)/pytest --numprocesses auto
+
+lint: test-packages .venv/dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# platformio.ini reads .pio/toolchain.ini, so a plain `pio run` here uses the toolchain that flashgram would.
+setup: run-packages .venv/run.installed
+	@mkdir -p .pio
+	@folder=$$($(BIN)/flashgram toolchain) && printf '[platformio]\ncore_dir = %s\n' "$$folder" > .pio/toolchain.ini
+
+run-packages:
+	@sh requirements/install-packages.sh $(RUN_PACKAGES)
+
+test-packages:
+	@sh requirements/install-packages.sh $(TEST_PACKAGES)
+
+.venv/%.installed: requirements/%.txt pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	touch $@
+
+# Run this after a change to pyproject.toml's dependencies. It needs uv.
+LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml
+lock:
+	$(LOCK) --extra dev --output-file requirements/dev.txt
+	echo setuptools | $(LOCK) - --constraints requirements/dev.txt --output-file requirements/run.txt
+
+clean:
+	rm -rf build dist .pio

@@ -1,0 +1,77 @@
+import errno
+import os
+from types import SimpleNamespace
+
+import pytest
+import serial
+
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS
+from flashgram_host import ports
+
+UNO = SimpleNamespace(device="COM3", description="Arduino Uno", vid=0x2341, pid=0x0043)
+CLONE = SimpleNamespace(device="COM4", description="USB2.0-Serial", vid=0x1A86, pid=0x7523)
+MEGA = SimpleNamespace(device="COM5", description="Arduino Mega", vid=0x2341, pid=0x0042)
+MODEM = SimpleNamespace(device="COM6", description="Modem", vid=0x1234, pid=0x5678)
+BUILT_IN = SimpleNamespace(device="COM1", description="n/a", vid=None, pid=None)
+
+
+@pytest.fixture
+def find(monkeypatch):
+    def find(plugged_in, choose=None):
+        monkeypatch.setattr(ports, "comports", lambda: plugged_in)
+        return ports.find_port(BOARDS["uno"], choose)
+
+    return find
+
+
+@pytest.mark.parametrize("board", [UNO, CLONE])
+def test_the_board_is_found_by_its_usb_id(find, board):
+    assert find([BUILT_IN, MODEM, MEGA, board]) == board.device
+
+
+def test_between_several_the_user_is_asked(find):
+    assert find([CLONE, UNO, MODEM], lambda labels: labels.index("COM4 (USB2.0-Serial)")) == "COM4"
+
+
+@pytest.mark.parametrize(
+    ("plugged_in", "message"),
+    [([BUILT_IN], "no board found"), ([UNO, CLONE], "several boards.*COM3.*COM4"), ([MODEM], "no port has the USB id")],
+)
+def test_nothing_is_guessed(find, plugged_in, message):
+    with pytest.raises(FlashgramError, match=message):
+        find(plugged_in)
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (serial.SerialException(errno.EACCES, "could not open port"), "dialout"),
+        (serial.SerialException(errno.EBUSY, "could not open port"), "another program"),
+        (serial.SerialException("could not open port: PermissionError(13, 'Zugriff verweigert')"), "another program"),
+        (serial.SerialException("could not open port: FileNotFoundError(2, 'Nicht gefunden')"), "there is no port"),
+    ],
+)
+def test_each_systems_refusal_gets_its_cure(monkeypatch, error, message):
+    def refuse(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr(serial, "Serial", refuse)
+    with pytest.raises(FlashgramError, match=message):
+        ports.open_port("COM3")
+
+
+def test_missing_and_wrong_paths(tmp_path):
+    with pytest.raises(FlashgramError, match="there is no port"):
+        ports.open_port(str(tmp_path / "port"))
+    (tmp_path / "port").touch()
+    with pytest.raises(FlashgramError, match="as a serial port"):
+        ports.open_port(str(tmp_path / "port"))
+
+
+def test_a_port_in_use():
+    near, far = os.openpty()
+    with ports.open_port(os.ttyname(far)), pytest.raises(FlashgramError, match="another program"):
+        ports.open_port(os.ttyname(far))
+    os.close(near)
+    os.close(far)

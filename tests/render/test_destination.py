@@ -1,0 +1,170 @@
+"""Exports never harm what is in their folder. Rendering does not look into an image, so any bytes will do."""
+
+import errno
+import itertools
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS
+from flashgram.render.destination import check_destination
+from flashgram.render.library import write_library
+from flashgram.render.project import write_project
+
+UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
+
+
+def snapshot(directory):
+    return {str(p.relative_to(directory)): p.is_file() and p.read_bytes() for p in directory.rglob("*")}
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return write_project(b"old", ["old", "Wörter"], UNO, tmp_path / "project").directory
+
+
+@pytest.mark.parametrize("write", [write_project, write_library])
+def test_the_same_model_gives_the_same_bytes_wherever_it_goes(tmp_path, write):
+    first, second = (snapshot(write(b"image", ["a", "ß"], UNO, tmp_path / name).directory) for name in "ab")
+    assert first == second
+    assert (first["model.bin"], first["vocabulary.txt"]) == (b"image", "a\nß\n".encode())
+
+
+def test_a_second_export_equals_a_first(project, tmp_path):
+    assert write_project(b"new", ["new"], MEGA, project).kept == ()
+    assert snapshot(project) == snapshot(write_project(b"new", ["new"], MEGA, tmp_path / "fresh").directory)
+
+
+def test_edits_and_added_files_outlive_any_number_of_exports(project):
+    append(project / "src/main.cpp", "// mine")
+    append(project / "platformio.ini", "upload_port = COM7")
+    (project / "src/extra.h").write_text("mine")
+    before = snapshot(project)
+    for image in (b"second", b"third"):
+        assert write_project(image, [], UNO, project).kept == ("platformio.ini", "src/main.cpp")
+    after = snapshot(project)
+    assert all(after[name] == before[name] for name in ("src/main.cpp", "platformio.ini", "src/extra.h"))
+    assert after["model.bin"] == b"third"
+
+
+def test_windows_line_ends_are_no_edit(project):
+    configuration = project / "platformio.ini"
+    configuration.write_bytes(configuration.read_bytes().replace(b"\n", b"\r\n"))
+    assert write_project(b"new", [], MEGA, project).kept == ()
+    assert "megaatmega2560" in configuration.read_text()
+
+
+def test_exporting_again_repairs_damaged_and_missing_files(project):
+    whole = snapshot(project)
+    (project / "model.bin").write_bytes(b"damaged")
+    append(project / "lib/flashgram/notes_model.h", "damaged")
+    shutil.rmtree(project / "src")
+    write_project(b"old", ["old", "Wörter"], UNO, project)
+    assert snapshot(project) == whole
+
+
+def test_an_edited_configuration_must_be_for_the_new_board(project):
+    configuration = project / "platformio.ini"
+    append(configuration, "; board = megaatmega2560")
+    with pytest.raises(FlashgramError, match="it is for another board"):
+        check_destination(project, MEGA)
+    configuration.write_text(configuration.read_text().replace("board = uno", "board=megaatmega2560 ; mine"))
+    assert write_project(b"new", [], MEGA, project).kept == ("platformio.ini",)
+
+
+def test_somebody_elses_folder_is_refused_untouched(tmp_path):
+    (tmp_path / "platformio.ini").write_text("mine")
+    with pytest.raises(FlashgramError, match="did not write"):
+        write_project(b"new", [], UNO, tmp_path)
+    assert snapshot(tmp_path) == {"platformio.ini": b"mine"}
+    for directory in (tmp_path / "platformio.ini", tmp_path / "platformio.ini" / "below"):
+        with pytest.raises(FlashgramError, match="is a file"):
+            check_destination(directory, UNO)
+
+
+def test_a_fresh_git_repository_keeps_its_ignore_file(tmp_path):
+    (tmp_path / ".gitignore").write_text("mine")
+    assert write_project(b"new", [], UNO, tmp_path).kept == (".gitignore",)
+    assert (tmp_path / ".gitignore").read_text() == "mine"
+
+
+def test_a_project_does_not_become_a_library(project):
+    with pytest.raises(FlashgramError, match="holds an exported project"):
+        write_library(b"new", [], UNO, project)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"version": 99}, "another version"), ({"files": 3}, "damaged"), ({"files": {"../other": ""}}, "damaged")],
+)
+def test_a_manifest_that_cannot_be_trusted_is_refused(project, change, message):
+    manifest = project / ".flashgram.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(FlashgramError, match=message):
+        check_destination(project, UNO)
+
+
+@pytest.mark.parametrize(
+    ("operation", "trouble", "raised"),
+    [
+        ("write_bytes", OSError(errno.ENOSPC, "No space left on device"), FlashgramError),
+        ("replace", PermissionError(errno.EACCES, "Permission denied"), FlashgramError),
+        ("replace", KeyboardInterrupt(), KeyboardInterrupt),
+    ],
+)
+def test_trouble_at_any_step_leaves_the_old_export_whole(tmp_path, monkeypatch, operation, trouble, raised):
+    write_library(b"old", [], UNO, tmp_path, "old")
+    before = snapshot(tmp_path)
+    real = getattr(Path, operation)
+    for step in range(sum(map(bool, before.values()))):
+        calls = itertools.count(-step)
+
+        def troubled(*arguments, calls=calls):
+            if next(calls) == 0:
+                raise trouble
+            return real(*arguments)
+
+        with monkeypatch.context() as patch, pytest.raises(raised):
+            patch.setattr(Path, operation, troubled)
+            write_library(b"new", ["new"], MEGA, tmp_path, "new")
+        assert snapshot(tmp_path) == before
+
+
+def test_a_renamed_library_leaves_nothing_of_the_old_model(tmp_path):
+    write_library(b"old", [], UNO, tmp_path / "renamed", "diary")
+    write_library(b"new", [], UNO, tmp_path / "renamed", "poems")
+    assert snapshot(tmp_path / "renamed") == snapshot(
+        write_library(b"new", [], UNO, tmp_path / "new", "poems").directory
+    )
+
+
+def test_a_renamed_library_does_not_take_a_file_of_the_users(tmp_path):
+    write_library(b"old", [], UNO, tmp_path)
+    (tmp_path / "src/poems_model.h").write_text("mine")
+    with pytest.raises(FlashgramError, match=r"did not write .*poems_model\.h"):
+        write_library(b"new", [], UNO, tmp_path, "poems")
+
+
+@pytest.mark.parametrize("name", ["", "2nd", "my-notes", "größe", "a\n", "../a", "_a", "fg", "a" * 41])
+def test_a_name_must_suit_c(tmp_path, name):
+    with pytest.raises(FlashgramError, match="cannot name a model"):
+        write_library(b"image", [], UNO, tmp_path, name)
+
+
+def test_the_zip_holds_one_folder_with_the_library(tmp_path):
+    with zipfile.ZipFile(write_library(b"image", [], UNO, tmp_path, "poems").archive) as archive:
+        contents = {name: archive.read(name) for name in archive.namelist()}
+    assert contents == {
+        f"poems_model/{name}": data
+        for name, data in snapshot(tmp_path).items()
+        if data and name not in ("model.bin", "vocabulary.txt", ".flashgram.json", "poems_model.zip")
+    }
+    assert b"poems_model()" in contents["poems_model/examples/Console/Console.ino"]
