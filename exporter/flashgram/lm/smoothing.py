@@ -27,6 +27,12 @@ class Smoother:
     """From the unigrams up; none for a smoother that does not interpolate."""
     k: float = 0.0
 
+    def distinct_discounts(self, order: int) -> tuple[float, ...]:
+        """Three for modified Kneser-Ney, one for the other discounting smoothers, else none."""
+        if not self.discounts:
+            return ()
+        return self.discounts[order - 1][: 3 if self.smoothing is Smoothing.MODIFIED_KNESER_NEY else 1]
+
 
 def make_smoother(counts: Counts, options: TrainOptions) -> Smoother:
     """Estimate the discounts that the options leave open. Add-k without a k is Laplace."""

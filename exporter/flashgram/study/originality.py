@@ -1,11 +1,16 @@
 """How much of what a model writes is copied from its text."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.corpus.prose import join_words
+from flashgram.corpus.tokenizer import spelled_words
+from flashgram.model import Generation
 
 SPAN = 8
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -13,13 +18,41 @@ _SIEVE_BITS = 22
 _BATCH = 1 << 16
 
 
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    copied: bool
+
+
 def copy_rate(corpus: Corpus, lines: Sequence[Sequence[str]], span: int = SPAN) -> float:
     """The share of the lines' spans that some line of the corpus holds; 0 if no line is that long."""
-    return share_copied(copied_spans(corpus, lines, span))
-
-
-def share_copied(spans: Sequence[NDArray[np.bool_]]) -> float:
+    spans = copied_spans(corpus, lines, span)
     return sum(int(line.sum()) for line in spans) / max(1, sum(map(len, spans)))
+
+
+def line_copy_rate(corpus: Corpus, lines: Sequence[Sequence[str]]) -> float:
+    """The share of the lines that are, from start to end, lines of the corpus."""
+    ends = np.flatnonzero(corpus.tokens == END).tolist()
+    originals = {corpus.tokens[start + 1 : end].tobytes() for start, end in pairwise([-1, *ends])}
+    return sum(ids.tobytes() in originals for ids in _ids(corpus, lines)) / max(1, len(lines))
+
+
+def passages(corpus: Corpus, prompt: str, generation: Generation) -> list[Passage]:
+    """A continuation, cut where copying starts and stops. The first passage begins with the space after the prompt."""
+    copied = np.zeros(len(generation.words), np.bool_)
+    for start in np.flatnonzero(copied_spans(corpus, [generation.words])[0]):
+        copied[start : start + SPAN] = True
+    spelling = dict(zip(corpus.words, corpus.spellings, strict=True))
+    words = spelled_words(prompt, corpus.splitting)
+    begun = len(words)
+    words += [spelling[word] for word in generation.words]
+    result, shown = [], len(join_words(words[:begun], corpus.splitting))
+    for is_copy, run in groupby(copied.tolist()):
+        begun += len(list(run))
+        text = join_words(words[:begun], corpus.splitting)
+        result.append(Passage(text[shown:], is_copy))
+        shown = len(text)
+    return result
 
 
 def copied_spans(corpus: Corpus, lines: Sequence[Sequence[str]], span: int = SPAN) -> list[NDArray[np.bool_]]:
@@ -27,13 +60,17 @@ def copied_spans(corpus: Corpus, lines: Sequence[Sequence[str]], span: int = SPA
 
     Spans are compared by 64-bit hashes, in one pass over the corpus.
     """
-    ids = {word: id_ for id_, word in enumerate(corpus.words[FIRST_WORD:], FIRST_WORD)}
-    absent = len(corpus.words)
-    tokens = [id_ for line in lines for id_ in (*(ids.get(word, absent) for word in line), END)]
+    tokens = [id_ for line in _ids(corpus, lines) for id_ in (*line, END)]
     hashes = _hashes(np.array(tokens, np.int32), span)
     found = np.isin(hashes, _common(corpus.tokens, hashes, span))
     starts = np.cumsum([0, *(len(line) + 1 for line in lines)])
     return [found[start : start + max(0, len(line) - span + 1)] for start, line in zip(starts, lines, strict=False)]
+
+
+def _ids(corpus: Corpus, lines: Sequence[Sequence[str]]) -> list[NDArray[np.int32]]:
+    """A word that the corpus lacks takes an id that no token has."""
+    ids = {word: id_ for id_, word in enumerate(corpus.words[FIRST_WORD:], FIRST_WORD)}
+    return [np.array([ids.get(word, len(corpus.words)) for word in line], np.int32) for line in lines]
 
 
 def _common(tokens: NDArray[np.int32], wanted: NDArray[np.uint64], span: int) -> NDArray[np.uint64]:

@@ -1,6 +1,7 @@
 """The laboratory: `train`, `arpa` and `study`."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -85,6 +86,41 @@ def arpa(
     say(f"Wrote {output}.")
 
 
+@app.command()
+def study(
+    sources: Sources,
+    output: Output,
+    prompt: Annotated[
+        str | None, typer.Option(help="Starts the samples. By default, the word that starts most lines.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For the samples.")] = 1,
+    as_json: AsJson = False,
+    tokenized: Tokenized = False,
+    nltk: Nltk = False,
+    exclude: Exclude = None,
+    ban: Ban = None,
+    encoding: Encoding = "utf-8",
+    split: Split = "train",
+) -> None:
+    """Write a report on a text and its models, as one HTML page."""
+    from flashgram.study.report import is_own_report, render_report
+    from flashgram.study.study import StudyOptions, run_study
+
+    _check_output(output, sources, is_own_report, "a flashgram report")
+    corpus, report = read_with_report(sources, read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split))
+    with progress_bars() as progress, replacing(output) as file:
+        figures = run_study(corpus, report, StudyOptions(prompt, seed), progress)
+        file.write(render_report(figures).encode(errors="replace"))
+    if figures.sampled:
+        say(f"The corpus is large, so the models learn from a sample of {figures.training_tokens:,} tokens.")
+    if as_json:
+        show_json(asdict(figures))
+    else:
+        best = figures.orders[figures.recommendation.order]
+        show(f"Recommended order: {best.order} (held-out perplexity {best.perplexity:,.1f})")
+    say(f"Wrote {output}. Open it in a browser.")
+
+
 def _check_output(output: Path, sources: list[str], is_own: Callable[[Path], bool], kind: str) -> None:
     """Refuse before the work starts, so that a slip of the hand costs neither a file nor a wait."""
     places = [output.resolve(), *output.resolve().parents]
@@ -103,7 +139,6 @@ def _describe(model: "FullModel") -> None:
     added = f", k = {smoother.k:g}" if smoother.k else ""
     show(f"Order {model.order}, {smoother.smoothing.value}{added}, {len(model.words):,} words")
     for order, table in enumerate(model.counts.tables[: model.order], 1):
-        discounts = smoother.discounts[order - 1] if smoother.discounts else ()
-        shown = discounts if smoother.smoothing is Smoothing.MODIFIED_KNESER_NEY else discounts[:1]
+        discounts = " ".join(f"{discount:.3g}" for discount in smoother.distinct_discounts(order))
         line = f"{int((table.counts > 0).sum()):>13,} {order}-grams"
-        show(f"{line}, discounted by {' '.join(f'{discount:.3g}' for discount in shown)}" if shown else line)
+        show(f"{line}, discounted by {discounts}" if discounts else line)
