@@ -5,10 +5,11 @@ So one binary search finds an n-gram, and a context's continuations lie side by 
 and an n-gram never reaches back past it.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,69 +116,82 @@ class Counts:
 
 def count_ngrams(tokens: NDArray[np.int32], size: int, order: int, progress: Progress = silent) -> Counts:
     """Count the orders from 1 to `order` in lines of ids below `size`."""
-    text = np.concatenate([[END], tokens], dtype=np.int32)
     keys: NDArray[np.int64] = np.arange(size, dtype=np.int64)
     counts: Integers = np.bincount(tokens, minlength=size)
+    ids = tokens  # the id of the latest order's n-gram that ends at each token
+    batches = _first_batches(tokens) if order > 1 else deque()
     tables = []
-    ids = text  # the id of the latest order's n-gram that ends at each place
-    places = _places_by_word(text[:-1])  # where one ends and its line goes on, in order of id
     for longer in range(2, order + 1):
-        extension = _Extension(text, ids, size, len(places), len(keys))
-        for batch in _batches(ids[places]):
-            progress("Counting n-grams", (longer - 2) * len(tokens) + batch.start, (order - 1) * len(tokens))
-            places[batch] = extension.add(places[batch])
+        extension = _Extension(tokens, size, ids, len(keys), is_last=longer == order)
+        for _ in range(len(batches)):
+            progress("Counting n-grams", (longer - 2) * len(tokens) + extension.done, (order - 1) * len(tokens))
+            batches.extend(extension.add(*batches.popleft()))
         preceded = np.where(extension.predecessors > 0, extension.predecessors, counts)
         tables.append(Table(keys, _narrow(counts), _narrow(preceded)))
         keys, counts, ids = extension.finish()
-        places = places[text[places] != END]
     progress("Counting n-grams", 1, 1)
     return Counts([*tables, Table(keys, _narrow(counts), np.empty(0, np.uint8))])
 
 
-class _Extension:
-    """Builds one order's table from the order below, a batch of whole contexts at a time."""
+class _Batch(NamedTuple):
+    """Every token that follows one of some contexts, in order of context."""
 
-    def __init__(self, text: NDArray[np.int32], shorter_ids: NDArray[np.int32], size: int, most: int, shorter: int):
+    contexts: NDArray[np.int32]
+    places: NDArray[np.int32]
+
+
+class _Extension:
+    """Builds one order's table from the order below, batch by batch."""
+
+    def __init__(self, tokens: NDArray[np.int32], size: int, suffixes: NDArray[np.int32], shorter: int, is_last: bool):
         self.predecessors = np.zeros(shorter, np.int32)
-        self._text, self._shorter_ids, self._size = text, shorter_ids, size
-        self._ids = np.empty_like(text)
-        self._keys = np.empty(most, np.int64)
-        self._counts = np.empty(most, np.int32)
+        self.done = 0
+        self._tokens, self._size, self._suffixes, self._is_last = tokens, size, suffixes, is_last
+        self._ids = np.empty_like(tokens)
+        self._keys = np.empty(len(tokens), np.int64)
+        self._counts = np.empty_like(tokens)
         self._length = 0
 
-    def add(self, places: NDArray[np.int32]) -> Integers:
-        """Count the words after the contexts that end at `places`; return where they stand, in order of n-gram."""
-        ends = places.astype(np.intp) + 1
-        keys = self._shorter_ids[places].astype(np.int64) * self._size + self._text[ends]
+    def add(self, contexts: NDArray[np.int32], places: NDArray[np.int32]) -> list[_Batch]:
+        """Count a batch, and return the next order's batches that its n-grams are the contexts of."""
+        words = self._tokens.take(places)
+        keys = contexts.astype(np.int64) * self._size + words
         by_key = keys.argsort()
-        keys, ends = keys[by_key], ends[by_key]
-        firsts = np.flatnonzero(np.diff(keys, prepend=UNSEEN))
+        keys, places = keys.take(by_key), places.take(by_key)
+        firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
         counts = np.diff(firsts, append=len(keys))
         new = slice(self._length, self._length + len(firsts))
-        self._keys[new], self._counts[new], self._length = keys[firsts], counts, new.stop
-        self._ids[ends] = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), counts)
-        np.add.at(self.predecessors, self._shorter_ids[ends[firsts]], np.int32(1))
-        return ends
+        self._keys[new], self._counts[new] = keys.take(firsts), counts
+        self._length, self.done = new.stop, self.done + len(keys)
+        np.add.at(self.predecessors, self._suffixes.take(places.take(firsts)), np.int32(1))
+        if self._is_last:
+            return []
+        ids = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), counts)
+        self._ids.put(places, ids)
+        goes_on = words.take(by_key) != END
+        return _cut(ids[goes_on], places[goes_on] + 1)
 
     def finish(self) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:
-        """The keys, the counts, and the id of the n-gram that ends at each place."""
+        """The keys, the counts, and the id of the n-gram that ends at each token."""
         self._keys.resize(self._length, refcheck=False)
         return self._keys, self._counts[: self._length], self._ids
 
 
-def _places_by_word(text: NDArray[np.int32]) -> NDArray[np.int32]:
-    """`argsort`, several times faster: sort each word with its place in the low half."""
-    packed = text.astype(np.int64)
+def _first_batches(tokens: NDArray[np.int32]) -> deque[_Batch]:
+    """Sorting each word with a place in its low half is several times faster than `argsort`."""
+    packed = np.roll(tokens, 1).astype(np.int64)  # the last END is also the first line's start
     packed <<= 32
-    packed |= np.arange(len(text), dtype=np.int32)
+    packed |= np.arange(len(tokens), dtype=np.int32)
     packed.sort()
-    return packed.astype(np.int32)
+    places = packed.astype(np.int32)
+    packed >>= 32
+    return deque(_cut(packed.astype(np.int32), places))
 
 
-def _batches(contexts: NDArray[np.int32]) -> list[slice]:
-    """Cut sorted contexts into runs of about `_BATCH`, never within a context."""
+def _cut(contexts: NDArray[np.int32], places: NDArray[np.int32]) -> list[_Batch]:
+    """Into batches of about `_BATCH` tokens, never within a context."""
     starts = sorted(set(contexts.searchsorted(contexts[::_BATCH]).tolist()))
-    return [slice(start, stop) for start, stop in pairwise([*starts, len(contexts)])]
+    return [_Batch(contexts[start:stop], places[start:stop]) for start, stop in pairwise([*starts, len(contexts)])]
 
 
 def _narrow(counts: Integers) -> Integers:
