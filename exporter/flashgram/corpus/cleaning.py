@@ -7,7 +7,13 @@ from flashgram.corpus.privacy import scrub
 from flashgram.corpus.tokenizer import normalize
 
 # As one token each, or a model would learn that a full stop follows a full stop.
-_TYPED_SIGNS = {"…": r"\.(?: ?\.){2,}", "→": r"(?<![-=])(?:-{1,3}|={1,2})>", "←": r"<-{1,3}(?!\d)", "—": r"-{2,}"}
+_TYPED_SIGNS = {
+    "…": r"\.(?: ?\.)+",
+    "↔": r"<[-=]{1,3}>",
+    "→": r"(?<![-=])(?:-{1,3}|={1,2})>+",
+    "←": r"<-{1,3}(?!\d)",
+    "—": r"-{2,}",
+}
 _TYPED_SIGN = re.compile("(?=[-.=<])(?:" + "|".join(f"({pattern})" for pattern in _TYPED_SIGNS.values()) + ")")
 
 

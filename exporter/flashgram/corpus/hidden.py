@@ -44,6 +44,7 @@ _MARK = re.compile(
 _INLINE_MATH = re.compile(r"(?:[^$\\\n`%<]|\\.|%(?!%)|<(?!!--)|\n(?![ \t>]*\n))+\$", re.DOTALL)
 _TEX = re.compile(r"\\[A-Za-z]|[_^]\{")
 _FORMULA = re.compile(r"[\\_^=]")
+_COMMENT_BEFORE_FORMULA = re.compile(r"(?![ \t]*\n)[^\\_^=]*?(?:%%|<!--)")
 _PRICE = re.compile(r"[\d.,]+[kKmM]?[.,;]?\s+[^\W\d]{2}")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _LEADS_LINE = re.compile(r"(?:^|\n)[ \t>*+-]*\Z")
@@ -132,9 +133,11 @@ class _Pass:
         return end if end >= 0 else len(self._text)
 
     def _display_math_end(self, mark: re.Match[str]) -> int | None:
-        """A "$$" in a sentence about money does not reach past its paragraph."""
+        """A "$$" in a sentence about money does not reach past its paragraph, nor into a comment."""
         text = self._text
         end = self._after(r"\$\$", mark)
+        if end and _COMMENT_BEFORE_FORMULA.match(text, mark.end(), end):
+            return None
         blank = _BLANK_LINE.search(text, mark.end(), end or len(text))
         if end and not blank:
             return end

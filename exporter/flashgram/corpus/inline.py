@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator
 
 import regex
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from flashgram.corpus.gaps import GAP
 
-_MARKUP = re.compile(r"[\[<*_`~=#&\\^{]")
+_MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
 _STRAY_MARKERS = regex.compile(
     r"\*{2,}|~~+|`+|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![\w ])\*|\*(?![\w ])|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)"
 )
+_BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?(\w*)")
 _BREAKING_TAGS = re.compile(r"br|hr|p|div|h[1-6]|li|t[dhr]|d[dt]|summary|details|blockquote|center|(?:fig)?caption")
@@ -44,6 +45,7 @@ def _label(match: regex.Match[str]) -> str:
     return match["label"]
 
 
+Rule = Callable[[StateInline, bool], bool]
 Display = Callable[[regex.Match[str]], str]
 
 # Name, first characters, pattern, and the Markdown to show. No pattern reads past the next place where it could start.
@@ -60,6 +62,7 @@ _BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
     ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
     ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", _deleted),
     ("tag", "#", r"(?<![^\s(\[,;*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
+    ("icon", ":", r"(?<![\w:]):(?:[A-Za-z][\w+-]{1,40}|[+-]1):(?![\w/])", _deleted),
     ("highlight", "=", r"(?P<between>(?<=[A-Za-z0-9])==(?=[A-Za-z0-9]))|(?<=\S)==|==(?=\S)", _highlight),
 ]
 # What people write although CommonMark rejects it: spaces in a target, an undefined reference, a misquoted attribute.
@@ -76,13 +79,22 @@ _LAST_RESORTS: list[tuple[str, str, str, Display]] = [
 
 
 def obsidian_inline_plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.at("link", _if_brackets_close(link))
+    parser.inline.ruler.at("image", _if_brackets_close(image))
     for name, starts, pattern, display in _BEFORE_LINKS:
         parser.inline.ruler.before("link", name, _rule(starts, regex.compile(pattern), display))
     for name, starts, pattern, display in _LAST_RESORTS:
         parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern), display))
 
 
-def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Callable[[StateInline, bool], bool]:
+def _if_brackets_close(rule: Rule) -> Rule:
+    """markdown-it tries every rule at every depth before it gives up on an open bracket, which is slow."""
+    return lambda state, silent: (
+        state.src[state.pos] in "![" and _BRACKETS.match(state.src, state.pos) is not None and rule(state, silent)
+    )
+
+
+def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Rule:
     def rule(state: StateInline, silent: bool) -> bool:
         # When it looks ahead for its closing bracket, the link rule would take a match for a link within a link.
         if silent or state.src[state.pos] not in starts:
@@ -104,12 +116,15 @@ def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
     return "".join(_texts(parser.inline.parse(source, parser, env, [])))
 
 
+def without_stray_markers(text: str) -> str:
+    """Emphasis that is not closed, or is closed after a space, stays in the parser's text. "2 * 3" is no emphasis."""
+    return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
+
+
 def _texts(tokens: list[Token]) -> Iterator[str]:
     for token in tokens:
         match token.type:
-            case "text":
-                yield _STRAY_MARKERS.sub("", token.content) if _MARKUP.search(token.content) else token.content
-            case "display":
+            case "text" | "display":
                 yield token.content
             case "text_special":
                 yield token.content + _NOT_A_MARK if token.content in "%<" else token.content

@@ -12,7 +12,7 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.corpus.hidden import frontmatter_of, without_hidden
-from flashgram.corpus.inline import displayed, obsidian_inline_plugin
+from flashgram.corpus.inline import displayed, obsidian_inline_plugin, without_stray_markers
 from flashgram.corpus.privacy import without_comments
 from flashgram.corpus.report import UnreadableError
 
@@ -21,9 +21,9 @@ MAX_NOTE = 8_000_000
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
 
-_DRAWING = re.compile(r"^excalidraw-plugin:", re.MULTILINE)
+_DRAWING = re.compile(r"^(?:excalidraw-plugin|tldraw-file):", re.MULTILINE)
 _MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")
-_WIKILINK = re.compile(r"\[\[[^\[\]\n]*\]\]")
+_LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
 _PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse)\b)", re.IGNORECASE)
 _ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
 _ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
@@ -41,7 +41,7 @@ _LINE_START = re.compile(
     re.MULTILINE,
 )
 _LINE_END = re.compile(
-    r"(?<![^\s\]])\^[A-Za-z0-9-]+[ \t]*$|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d", re.MULTILINE
+    r"(?<![\w\[\\])\^[A-Za-z0-9-]+[ \t]*$|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d", re.MULTILINE
 )  # block id, task date
 
 
@@ -55,14 +55,15 @@ class _Parser(MarkdownIt):
         return url
 
 
-# Without HTML blocks, the text between two tags is read as Markdown. Inline parsing is left to `displayed`.
+# Without HTML blocks, the text between two tags is read as Markdown. An underlined heading needs no rule, since
+# its underline holds no word. Inline parsing is left to `displayed`.
 _PARSER = (
     _Parser("commonmark", {"maxNesting": MAX_NESTING + 2})
     .enable(["table", "strikethrough"])
     .use(footnote_plugin, inline=False, move_to_end=False)
     .use(admon_plugin)
     .use(obsidian_inline_plugin)
-    .disable(["html_block", "footnote_ref", "inline", "text_join"])
+    .disable(["html_block", "lheading", "footnote_ref", "inline", "text_join"])
 )
 
 
@@ -94,8 +95,8 @@ def note_lines(note: str, warn: Callable[[str], None]) -> Iterator[str]:
 
 def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
     env: EnvType = {}
-    # A table would end its cell at an alias.
-    text = _WIKILINK.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
+    # A table would end its cell at an alias or an image's size.
+    text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
     untitled = False
     for token in _blocks(text, env, depth):
         if token.type == "admonition_open":
@@ -104,7 +105,7 @@ def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
             untitled = False
         elif token.type == "inline":
             source = _LINE_END.sub("", _LINE_START.sub("", token.content))
-            for line in displayed(source, _PARSER, env).split("\n"):
+            for line in without_stray_markers(displayed(source, _PARSER, env)).split("\n"):
                 yield from line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
         elif (prose := _prose_within(token)) is not None:
             yield from _lines(without_hidden(prose, _find_code, warn), depth + token.level + 4, warn)

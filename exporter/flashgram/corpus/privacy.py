@@ -15,6 +15,7 @@ COMMENT_ENDS = {"%%": "%%", "<!--": "-->", "-----BEGIN ": "-----END "}
 COMMENT_START = r"%%|<!--|-----BEGIN (?=[A-Z0-9 ]{3,40}-----)"
 UNCLOSED = "has a comment that is never closed, so the rest of it was left out."
 LONGEST_WORD = 64
+_SHORTEST_KEY = 12
 
 _COMMENT_START = re.compile(COMMENT_START)
 _PEM_LABEL = re.compile(r"[A-Z0-9 ]{0,40}-*")
@@ -31,7 +32,7 @@ _URL = regex.compile(
     regex.IGNORECASE,
 )
 _PATH = regex.compile(  # a folder's name may hold spaces, and so may a file's if it has an extension
-    rf"(?<![\w/\\.~{GAP})])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?|%\w++%|\$\w++)[\\/]|/(?=\w{_SEGMENT}/))"
+    rf"(?<![\w/\\.~+{GAP})])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?|%\w++%|\$[A-Z]\w++)[\\/]|/(?=\w{_SEGMENT}/))"
     rf"(?:{_SEGMENT}(?:(?<![.,;]) {_SEGMENT}){{0,3}}[\\/]++)*+"
     rf"(?:[\w-]++(?: [\w-]++){{1,3}}\.[a-z]\w{{1,4}}\b|[^{_STOP}()]*(?<![.,;:!?]))"
 )
@@ -55,6 +56,8 @@ _NUMBERS = regex.compile(
     r")(?!\w)"
 )
 _FEWEST_DIGITS = 9
+_CREDENTIAL_HINT = re.compile("pass|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
+_NUMBER_HINT = re.compile(r"\d\d[ ./)-]{1,3}\d\d|\+\d")
 
 # A run of characters that could be one address or key. Scripts without spaces end it.
 _RUN = regex.compile(rf"(?V1)[^{_STOP}()\[\]{{}},;—–…{UNSPACED_SCRIPTS}]++")
@@ -64,16 +67,16 @@ _ADDRESS = regex.compile(
     r"|(?<=[\w*-]{2}|^\w|^)\.(?!js$)(?:[a-z][a-z0-9]++|рф)(?!\w)"  # a domain or a file; Node.js is a name
     r"|\w\.(?i:com|org|net|edu|gov|info|io|pdf|docx?|jpe?g|png|txt|md)\b|\w\.[A-Za-z]{2,}/|\w\w\.(?:DE|UK|EU|CH|[ch])$"
     r"|(?i:localhost)[:/]|^[a-z][\w-]++:\d{4,5}(?:/|$)"
-    r"|(?<![\d.])(?:\d{1,3}\.){3}\d"
+    r"|(?<![\d.])(?:(?:[01]?\d?\d|2[0-5]\d)\.){3}\d"
     r"|(?<!\w)(?i:(?:[0-9a-f]{1,4}:){4}|(?:[0-9a-f]{2}-){5}|[0-9a-f]{4}::)"  # IPv6, MAC
-    r"|^/[\w.-]++/|[?&]\w++=|%[0-9A-F]{2}"
+    r"|^/[\w.-]++/\w|[?&]\w++=|%[0-9A-F]{2}"
 )
 _KNOWN_KEY = regex.compile(
     r"\b(?:(?:[spr]k[-_](?:live|test|proj|ant)|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi)[-_][\w-]{10}"
     r"|sk-[\w-]{16}|A[KS]IA[A-Z0-9]{12}|AIza[\w-]{16}|eyJ[\w-]{10})"
     r"|(?<![\d.,])\d{10}|\b(?:[A-Z0-9]{4,6}-){3}(?<=\d.{0,20})|\b(?:[0-9a-fA-F]{4}-){3}"
 )
-_KEY_ALPHABET = re.compile(r"[A-Za-z0-9+/=_-]{12,}")
+_KEY_ALPHABET = re.compile(rf"[A-Za-z0-9+/=_-]{{{_SHORTEST_KEY},}}")
 _HEX = re.compile(r"(?:0x)?[0-9a-f]{16,}", re.IGNORECASE)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -133,11 +136,9 @@ def scrub(line: str) -> str:
         line = _NUMBERS.sub(
             lambda number: GAP if sum(map(str.isdigit, number[0])) >= _FEWEST_DIGITS else number[0], line
         )
-    return " ".join([chunk if len(chunk) < 16 and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split()])
-
-
-_CREDENTIAL_HINT = re.compile("pass|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
-_NUMBER_HINT = re.compile(r"\d\d[ ./)-]{1,3}\d\d|\+\d")
+    return " ".join(
+        [chunk if len(chunk) < _SHORTEST_KEY and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split()]
+    )
 
 
 def _without_secret(match: regex.Match[str]) -> str:
@@ -161,6 +162,8 @@ def _scrub_chunk(chunk: str) -> str:
 def _scrub_run(match: regex.Match[str]) -> str:
     run = match[0]
     core = run.rstrip(".:!?'‘’")
+    if len(core) < _SHORTEST_KEY and core.isalpha():
+        return run
     is_private = _is_overlong(core) or _ADDRESS.search(core) or _KNOWN_KEY.search(core) or _holds_key(core)
     return GAP + run[len(core) :] if is_private else run
 
@@ -171,23 +174,21 @@ def _is_overlong(run: str) -> bool:
 
 
 def _holds_key(run: str) -> bool:
+    return any(
+        _HEX.search(candidate) or any(map(_is_random, (candidate, *re.split("[/_-]", candidate))))
+        for candidate in _KEY_ALPHABET.findall(run)
+    )
+
+
+def _is_random(text: str) -> bool:
     """Random text changes between capitals, small letters and digits far more often than ATmega328P does."""
-    for candidate in _KEY_ALPHABET.findall(run):
-        if _HEX.search(candidate):
-            return True
-        for part in (candidate, *re.split("[/_-]", candidate)):
-            pieces = list(_PIECE.finditer(part))
-            changes = sum(one.end() == other.start() for one, other in pairwise(pieces))
-            letters = sum(len(piece[0]) for piece in pieces)
-            if letters >= 16 and changes >= max(4, letters // 5) and letters < 3.5 * len(pieces):
-                return True
-            if letters >= 12 and changes >= 7 and not part.isupper():
-                return True
-            if letters >= 20 and part.isalnum() and not part.isalpha() and changes >= 2 and _lacks_words(pieces):
-                return True
-    return False
-
-
-def _lacks_words(pieces: list[re.Match[str]]) -> bool:
-    letters = "".join(piece[0] for piece in pieces if not piece[0].isdigit()).lower()
-    return 4 * sum(letter in "aeiouy" for letter in letters) <= len(letters)
+    pieces = list(_PIECE.finditer(text))
+    changes = sum(one.end() == other.start() for one, other in pairwise(pieces))
+    size = sum(len(piece[0]) for piece in pieces)
+    if size >= 20 and text.isalnum() and not text.isalpha():
+        return True
+    if size >= 24 and text.isalpha() and 6 * sum(letter in "aeiou" for letter in text.lower()) <= size:
+        return True  # even German compounds have more vowels
+    if size >= 16:
+        return changes >= max(4, size // 6) and size < 3.7 * len(pieces)
+    return size >= _SHORTEST_KEY and changes >= 7 and not text.isupper()

@@ -63,7 +63,10 @@ class _Reader:
 
     def read(self, sources: list[str]) -> None:
         walker = Walker(self._options.exclude, self.report)
-        listed = {source: None if _is_wikitext(source) else list(walker.files(_path(source))) for source in sources}
+        listed = {
+            source: None if _is_wikitext(source) else list(walker.files(_path(source), len(sources) == 1))
+            for source in sources
+        }
         self.report.warnings += [f"--exclude {pattern} matched nothing." for pattern in walker.unused_patterns]
         self._bytes_in_all = sum(path.stat().st_size for files in listed.values() for _, path in files or ())
         for source, files in listed.items():

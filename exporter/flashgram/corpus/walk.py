@@ -22,6 +22,11 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def _located(path: Path) -> Path:
+    """The absolute path, without following a link at its end."""
+    return path.parent.resolve() / path.name
+
+
 def _relative(path: Path, root: Path) -> str:
     return _composed(path.relative_to(root).as_posix()) + ("/" if path.is_dir() else "")
 
@@ -42,22 +47,26 @@ class Walker:
 
     def __init__(self, exclude: Sequence[str], report: ReadReport) -> None:
         self._report = report
-        self._excludes = {pattern: (_gitignore(pattern), Path(pattern).absolute()) for pattern in exclude}
+        self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
         self.unused_patterns = dict.fromkeys(exclude)
 
-    def files(self, source: Path) -> Iterator[tuple[str, Path]]:
+    def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
         """Each file's name as the user would type it, and its path."""
-        if not source.is_dir():
-            if self._is_excluded(source.absolute(), source.absolute().parent):
-                self._report.skip(str(source), Skip.EXCLUDED)
-            else:
-                yield str(source), source
-            return
-        root = source.resolve()
+        root = source.resolve() if source.is_dir() else _located(source)
         vault = next((folder for folder in (root, *root.parents) if _is_vault(folder)), None)
-        # Whoever names an excluded folder as the source means to read it.
-        inherited = [rule for rule in self._filters(vault) if not rule.matches(root)] if vault and vault != root else []
-        stack = [(root, inherited, vault is not None)]
+        inherited = self._filters(vault) if vault and vault != root else []
+        # Whoever names an excluded folder alone means to read it. Among others, it may have come from vault/*.
+        if not is_only_source and any(rule.matches(root) for rule in inherited):
+            self._report.skip(str(source), Skip.OBSIDIAN)
+        elif not (is_only_source and source.is_dir()) and self._is_excluded(root, root.parent):
+            self._report.skip(str(source), Skip.EXCLUDED)
+        elif source.is_dir():
+            yield from self._walk(source, root, [rule for rule in inherited if not rule.matches(root)], bool(vault))
+        else:
+            yield str(source), source
+
+    def _walk(self, source: Path, root: Path, filters: list[_Filter], in_vault: bool) -> Iterator[tuple[str, Path]]:
+        stack = [(root, filters, in_vault)]
         while stack:
             path, filters, in_vault = stack.pop()
             name = str(source / path.relative_to(root))
@@ -99,7 +108,7 @@ class Walker:
         matched = [
             pattern
             for pattern, (spec, typed) in self._excludes.items()
-            if spec.match_file(_relative(path, root).lower()) or (typed.name == path.name and typed.resolve() == path)
+            if spec.match_file(_relative(path, root).lower()) or typed == path or path.match(str(typed))
         ]
         for pattern in matched:
             self.unused_patterns.pop(pattern, None)
@@ -127,11 +136,13 @@ def _excluded_files(settings: Path) -> list[str]:
         return []
     try:
         entries = json.loads("\n".join(read_lines(settings, "utf-8")).strip() or "{}").get("userIgnoreFilters") or []
-        return [_composed(entry.strip()) for entry in entries if entry.strip()]
-    except (UnreadableError, ValueError, AttributeError, TypeError):
+    except (UnreadableError, ValueError, AttributeError):
+        entries = None
+    if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
         raise FlashgramError(
             f"{settings} is damaged, so the vault's excluded files are not known. Repair or remove it."
-        ) from None
+        )
+    return [_composed(entry.strip()) for entry in entries if entry.strip()]
 
 
 def _gitignore(pattern: str) -> GitIgnoreSpec:

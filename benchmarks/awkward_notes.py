@@ -1,0 +1,112 @@
+"""Show that no kind of note takes quadratic time: awkward_notes.py [--size CHARACTERS].
+
+Each note repeats one awkward piece, at the given size and at a quarter of it. Linear time gives a ratio near 4, and
+quadratic time one near 16. The exit status is 1 if a ratio passes 8.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from flashgram import FlashgramError
+from flashgram.corpus.reader import read_corpus
+
+PIECES = [
+    *"[]()<>$*_`~=#^|!&@%{}.-+/\\:'\"1a \t\n猫",
+    *("word ", "word\n", "word. ", "Word. ", "[[", "![[a|", "[a](", "[a](b (", '[a](b "', "[a][", "[^", "^[", "[a]: "),
+    *(
+        "[a]: b\n",
+        "[a\n",
+        "[a::",
+        "*a ",
+        "**a _",
+        "a* ",
+        "`a``",
+        "<a ",
+        "<a b=",
+        "<a b='",
+        "<!a",
+        "<?",
+        "<![CDATA[",
+        "<%",
+    ),
+    *(
+        "<code>",
+        "<!--a-->",
+        "%%a",
+        "1%% ",
+        "1%%\n",
+        "$a ",
+        "$1 ",
+        "a $$\n\n",
+        "$a$ ",
+        "($a$",
+        "$a$, ",
+        "\\(",
+        "\\[",
+        "{{",
+    ),
+    *("{%", "{#a", "\\begin{align}", ":a", " #a", "a.", "a@", "a-", "/a", "/a b", " /aa/", "C:\\a ", "http://", "a:"),
+    *(
+        "1 ",
+        "12-",
+        "+1 ",
+        "0123 ",
+        "a1",
+        "password: ",
+        'token="',
+        "a at ",
+        "a [at] ",
+        ". ",
+        "- a\n",
+        "> a\n",
+        "> a\nb\n",
+    ),
+    *(
+        "a|b\n-|-\n",
+        "|a",
+        "---\n",
+        "a: b\n",
+        "```\n",
+        "```ad-a\n",
+        "!!! a\n",
+        "# a\n",
+        "    - a\n",
+        "[^a]: b\n",
+        "> \n",
+    ),
+]
+TOO_QUICK_TO_TELL = 0.1
+
+
+def seconds(path: Path, piece: str, size: int) -> float:
+    path.write_text("Start\n\n" + piece * (size // len(piece)) + "end\n", encoding="utf-8")
+    start = time.process_time()
+    with suppress(FlashgramError):  # a quick refusal is a right answer
+        read_corpus([str(path)])
+    return time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--size", type=int, default=100_000)
+    size = parser.parse_args().size
+    results = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("note.md", "note.txt"):
+            for piece in PIECES:
+                small, large = (seconds(Path(folder, name), piece, length) for length in (size // 4, size))
+                results.append((large / small if large > TOO_QUICK_TO_TELL else 0.0, large, name, piece))
+    print(f"{len(results)} notes of {size:,} characters")
+    for title, column in (("Highest ratios", 0), ("Slowest", 1)):
+        print(title)
+        for ratio, large, name, piece in sorted(results, key=lambda result: -result[column])[:8]:
+            print(f"  {ratio:5.1f} {large:7.2f} s  {name:9} {piece!r}")
+    sys.exit(max(results)[0] > 8)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+import textwrap
+
+import pytest
+
+from vaults import read_text
+
+STORY = (
+    "The miller had kept the old wheel turning for longer than anyone in the valley could remember, and he saw no "
+    "reason to stop. ‘Is it not too slow?’ asked Dr. Finch, who had come up from the town with a book of figures under "
+    "his arm. ‘It is as fast as the river,’ said the miller. So the wheel went on turning through the whole of that "
+    "wet summer, and the flour was _very_ fine."
+)
+
+
+@pytest.mark.parametrize("width", [40, 60, 72, 100, 1000])
+@pytest.mark.parametrize("between", ["\n\n", "\n"])
+def test_a_book_gives_the_same_sentences_however_it_is_wrapped(tmp_path, width, between):
+    lines = read_text(tmp_path, between.join(["CHAPTER ONE", *[textwrap.fill(STORY, width)] * 2]), "book.txt")
+    assert [" ".join(line.split()[:3]) for line in lines] == [
+        "chapter one",
+        *["the miller had", "‘ is it", "‘ it is", "so the wheel"] * 2,
+    ]
+    assert lines[-1].endswith("the flour was very fine .")
+
+
+def test_lines_that_are_not_wrapped_stay_apart(tmp_path):
+    rows = [f"the sensor in room {number} sent no reading today" for number in range(9)]
+    assert read_text(tmp_path, "\n".join(rows), "log.txt") == rows
+
+
+def test_list_items_in_wrapped_text_stay_apart(tmp_path):
+    text = textwrap.fill(STORY, 60) + "\n- flour\n- water"
+    assert read_text(tmp_path, text, "book.txt")[-2:] == ["flour", "water"]
+
+
+def test_gutenberg_licence_is_left_out(tmp_path):
+    text = "Terms.\n*** START OF THE PROJECT GUTENBERG ***\nA tale.\n*** END OF THE PROJECT GUTENBERG\nTerms."
+    assert read_text(tmp_path, text, "book.txt") == ["a tale ."]
+
+
+def test_sentences_in_other_languages(tmp_path):
+    text = "Am 3. Mai kam z. B. Regen. Über Nacht fror es. 下雨了。天冷。"
+    assert read_text(tmp_path, text, "a.txt") == [
+        "am 3 . mai kam z . b . regen .",
+        "über nacht fror es .",
+        "下 雨 了 。",
+        "天 冷 。",
+    ]

@@ -1,0 +1,107 @@
+"""Addresses, paths and keys reach no model, from notes or from plain text. Every value here is made up."""
+
+import base64
+import random
+import string
+
+import pytest
+
+from flashgram.corpus.cleaning import clean
+from vaults import read_text
+
+PRIVATE = [
+    "https://example.org/a_(b)/c?d=e&f=g,h#i",
+    "HTTP://EXAMPLE.ORG",
+    "obsidian://open?vault=Diary",
+    "postgres://user:word@host/db",
+    "https://example.org/猫",
+    "www.example.org",
+    "example.museum",
+    "Example.COM",
+    "sub.example.co.uk/path/Page",
+    "t.co/abc",
+    "пример.рф",
+    "localhost:8080/admin",
+    "192.168.0.12:80",
+    "fe80::1ff:fe23:4567:890a",
+    "00:1A:2B:3C:4D:5E",
+    "first.last+tag@example.org",
+    "jörg@bücher.example",
+    "root@server",
+    "mailto:me@example.org",
+    "me [at] example [dot] org",
+    "me at example dot com",
+    "me\u200b@exam\u00adple.org",
+    "@handle",
+    "/home/someone/diary",
+    "~/Documents/tax",
+    "../private/plan",
+    "C:\\Users\\Some One\\My Files\\tax return.pdf",
+    "/Users/Some One/Desktop/plan",
+    "\\\\server\\share",
+    "Diary/Monday.md",
+    "sk-" + "abcdefghij" * 3,
+    "ghp_" + "abcdef" * 6,
+    "AKIA" + "ABCDEFGHIJKLMNOP",
+    "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln",
+    "123e4567-e89b-12d3-a456-426614174000",
+    "deadbeefdeadbeefdeadbeef",
+    "AB1CD-EF2GH-JK3LM-NP4QR-ST5UV",
+    "+43 660 123 45 67",
+    "0660/1234567",
+    "(202) 555-0142",
+    "4111 1111 1111 1111",
+    "DE00 1234 5678 9012 3456 78",
+    "-----BEGIN TEST KEY-----\nshort\n\nlines\n-----END TEST KEY-----",
+]
+PROSE = [
+    "e.g. i.e. z.B. d.h. U.S. Ph.D. a.m. i.d.R. Dipl.-Ing.",
+    "ATmega328P STM32F103C8T6 ESP32-S3-WROOM-1 74HC595 SHA-256 Node.js XMLHttpRequest getElementsByTagName",
+    "and/or TCP/IP input/output/error km/h 1/2 24/7",
+    "3.14159 1,000,000 2.147.483.647 1914-1918 2024-01-31 01.02.2024 10:30 v1.2.3 0.5 0.25 0.125",
+    "Donaudampfschifffahrtsgesellschaftskapitän state-of-the-art 32-Bit-Mikrocontroller-Architektur",
+    "The pin is 13, the password is long, the key is small. Token: a unit of text. The secret is simple.",
+    "Look at this dot in the data: it moves.",
+]
+
+
+@pytest.mark.parametrize("name", ["Note.md", "note.txt"])
+@pytest.mark.parametrize("private", PRIVATE)
+def test_private_text_is_deleted(tmp_path, private, name):
+    assert " ".join(read_text(tmp_path, f"Use {private} or not.", name)) == "use or not ."
+
+
+@pytest.mark.parametrize("line", PROSE)
+def test_prose_that_looks_a_little_like_it_stays(line):
+    assert clean(line) == line
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("**Password:** swordfish", "password :"),
+        ("Das Passwort lautet Sommer24 bis morgen", "das passwort lautet bis morgen"),
+        ('WIFI_PASSWORD="open sesame" works', "wifi_password = works"),
+        ("PIN: 4711", "pin :"),
+        ("Go to example.org. Then (see www.example.org), rest.", "go to . then ( see ) , rest ."),
+        ("[example.org/a](https://example.org/a) me&#64;example.org ok", "ok"),
+        ("请写信给me@example.org或访问example.org吧", "请 写 信 给 或 访 问 吧"),
+    ],
+)
+def test_the_words_around_it_stay(tmp_path, text, prose):
+    assert read_text(tmp_path, text) == [prose]
+
+
+def test_comments_in_plain_text(tmp_path):
+    text = "One %%a\n\nb%% two <!-- c --> three.\nFour <!-- d\ne"
+    assert read_text(tmp_path, text, "a.txt") == ["one", "two three .", "four"]
+
+
+@pytest.mark.parametrize(
+    "alphabet", [string.ascii_letters + string.digits, string.ascii_lowercase + string.digits, string.hexdigits[:16]]
+)
+def test_random_keys_are_found(alphabet):
+    generator = random.Random(1)
+    keys = ["".join(generator.choices(alphabet, k=generator.randint(24, 48))) for _ in range(1000)]
+    keys += [base64.b64encode(generator.randbytes(30)).decode() for _ in range(200)]
+    assert [key for key in keys if clean(key).strip()] == []
