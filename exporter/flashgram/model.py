@@ -61,6 +61,10 @@ class LanguageModel(ABC):
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
         """The probability of each of `corpus.tokens`, line ends included."""
 
+    def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
+        """The probability of each of `words`."""
+        return np.array([self.probability(word, history) for word in self.words])
+
     @abstractmethod
     def next_words(self, prompt: str, count: int) -> list[Prediction]:
         """The likeliest next words, or the end of the line; never the unknown word."""

@@ -15,7 +15,7 @@ class Role(IntFlag):
     WORD = 0
     GLUE_LEFT = 1  # no space before it
     GLUE_RIGHT = 2  # no space after it
-    STOP = 4  # the next word takes a capital
+    STOP = 4  # ends a sentence
     PUNCTUATION = 8
     MUTED = 16  # brackets, quotes and symbols: an n-gram cannot pair them up, so a board does not sample them
 
@@ -34,7 +34,7 @@ _ROLES = {
 @lru_cache(maxsize=1 << 16)
 def role_of(word: str, splitting: Splitting) -> Role:
     role = next((role for pattern, role in _ROLES.items() if pattern.match(word)), Role.WORD)
-    return role & _STRAY if splitting is Splitting.TOKENIZED else role
+    return role & ~(Role.GLUE_LEFT | Role.GLUE_RIGHT) if splitting is Splitting.TOKENIZED else role
 
 
 def capital_of(letter: str) -> str:
