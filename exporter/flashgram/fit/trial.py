@@ -1,0 +1,117 @@
+"""One fit, with every size given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.corpus.prose import Role
+from flashgram.fit.chain import Chain
+from flashgram.fit.classes import exchange, first_classes
+from flashgram.fit.counts import Counts, Ints
+from flashgram.fit.level import Shape
+from flashgram.fit.vocabulary import Lexicon, Ranking
+from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.spelling import Codebook, extend_codebook, learn_codebook
+from flashgram.image.writer import marked_words, pack
+
+
+@dataclass(frozen=True)
+class Plan:
+    budget: int
+    words: int
+    classes: int
+    top_k: int
+    shapes: tuple[Shape, ...]
+    discount: float = 1.2
+    least_price: float = 0.1
+    """In nats a byte. Below it nothing is kept, however much room is left."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    passes: int
+    rounds: int
+    own_codebook: bool
+
+
+QUICK, THOROUGH = Effort(3, 3, own_codebook=False), Effort(8, 6, own_codebook=True)
+
+
+class Trial:
+    """A model fitted to a plan. Its image exceeds the budget only if the words and classes alone do."""
+
+    def __init__(self, counts: Counts, lexicon: Lexicon, ranking: Ranking, plan: Plan, effort: Effort) -> None:
+        self.plan, self._lexicon = plan, lexicon
+        frequency = counts.of_words(len(lexicon.spellings))
+        by_frequency = np.argsort(-frequency[ranking.ids[: plan.words]], kind="stable")
+        self._words = np.r_[:FIRST_WORD, ranking.ids[by_frequency]]
+        self._roles = np.r_[END_ROLE, Role.MUTED, ranking.roles[by_frequency]]
+        self._ids = np.full(len(frequency), UNKNOWN, np.int32)
+        self._ids[self._words] = np.arange(len(self._words))
+        self._missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(by_frequency)
+
+        counts = counts.expecting_new_words(len(frequency), self._ids)
+        classes = exchange(counts, self._roles, first_classes(self._roles, plan.classes), effort.passes)
+        classes = np.unique(classes, return_inverse=True)[1].astype(np.int32)
+        self._chain = Chain(counts, classes, plan.shapes, plan.top_k, plan.discount, plan.least_price, plan.budget)
+        codebook = self._codebook(None if effort.own_codebook else ranking.codebook)
+        room = plan.budget - self._fixed_bytes(codebook)
+        for _ in range(effort.rounds):
+            self._chain.refit(room)
+        self.image = self._settle(room, codebook)
+        if self._chain.has_tables and (excess := len(self.image) - plan.budget) > 0:  # pointers grew by a byte
+            self.image = self._settle(room - excess, codebook)
+
+    def adjusted_perplexity(self, held_out: Counts, quantized: bool = True) -> float:
+        counts = held_out.renamed(self._ids)
+        cost = -np.log(self._chain.probabilities(counts, quantized)) + (counts.w == UNKNOWN) * np.log(
+            self._missing_types + 1
+        )
+        return float(np.exp(np.average(cost, weights=counts.count)))
+
+    def _settle(self, room: int, codebook: Codebook) -> bytes:
+        self._chain.settle(room)
+        return pack(self._contents(), codebook)
+
+    def _fixed_bytes(self, codebook: Codebook) -> int:
+        """All but bands and tables, which the chain counts."""
+        return len(pack(self._contents(), codebook)) - self._chain.size(np.inf)
+
+    def _codebook(self, borrowed: Codebook | None) -> Codebook:
+        splitting = self._lexicon.splitting
+        words = [
+            word for members in self._chain.bands.members for word in marked_words(self._spellings(members), splitting)
+        ]
+        return extend_codebook(borrowed, words) if borrowed else learn_codebook(words)
+
+    def _spellings(self, members: Ints) -> list[str]:
+        return [self._lexicon.spellings[word] for word in self._words[members].tolist()]
+
+    def _contents(self) -> Contents:
+        bands = self._chain.bands
+        places = np.empty(len(self._words), np.int64)
+        for number, members in enumerate(bands.members):
+            places[members] = number << 8 | np.arange(len(members))
+        place = places.tolist()
+        levels = self._chain.levels
+        tables = {shape: levels[shape].tables() if shape in levels else {} for shape in Shape}
+        for shape in filter(lambda shape: shape.lists_words, Shape):
+            tables[shape] = {ab: [(place[w], q) for w, q in table] for ab, table in tables[shape].items()}
+        return Contents(
+            order=max(shape.order for shape in self.plan.shapes),
+            splitting=self._lexicon.splitting,
+            missing_types=self._missing_types,
+            classes=[
+                WordClass(Role(int(self._roles[members[0]])), self._spellings(members), class_bands)
+                for members, class_bands in zip(bands.members, bands.bands, strict=True)
+            ],
+            words_after_two_words={
+                (place[a], place[b]): t for (a, b), t in tables[Shape.WORDS_AFTER_TWO_WORDS].items()
+            },
+            words_after_word={place[b]: t for (_, b), t in tables[Shape.WORDS_AFTER_WORD].items()},
+            classes_after_word={place[b]: t for (_, b), t in tables[Shape.CLASSES_AFTER_WORD].items()},
+            classes_after_two_classes=tables[Shape.CLASSES_AFTER_TWO_CLASSES],
+            classes_after_class={b: t for (_, b), t in tables[Shape.CLASSES_AFTER_CLASS].items()},
+            root=tables[Shape.ROOT].get((0, 0), []),
+        )
