@@ -1,0 +1,55 @@
+// Typing with few keys. Type in a serial monitor at 115200 baud: 1, 2 or 3 takes a suggestion, and a full stop
+// finishes the message.
+
+#include <Flashgram.h>
+#include <notes_model.h>
+
+Flashgram model;
+char message[161];
+
+void append(const char *text) {
+    strncat(message, text, sizeof message - 1 - strlen(message));
+}
+
+void press(char key) {
+    if (key >= '1' && key <= '3') {
+        model.suggest(message);
+        const char *word = model.suggestion(key - '1');
+        if (!*word) return;
+        message[model.wordStart(message)] = '\0';
+        append(word);
+        append(" ");
+    } else if (key == '.') {
+        Serial.print(F("Sent: "));
+        Serial.println(message);
+        message[0] = '\0';
+    } else if (key != '\r' && key != '\n') {
+        const char typed[] = {key, '\0'};
+        append(typed);
+    }
+}
+
+void show() {
+    Serial.print(message);
+    Serial.print('_');
+    uint8_t count = model.suggest(message);
+    for (uint8_t i = 0; i < count; i++) {
+        Serial.print(F("  ["));
+        Serial.print(i + 1);
+        Serial.print(F("] "));
+        Serial.print(model.suggestion(i));
+    }
+    Serial.println();
+}
+
+void setup() {
+    Serial.begin(115200);
+    if (!model.begin(notes_model())) Serial.println(F("The model is damaged."));
+    show();
+}
+
+void loop() {
+    if (!Serial.available()) return;
+    while (Serial.available()) press(Serial.read());
+    show();
+}

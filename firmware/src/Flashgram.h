@@ -1,0 +1,111 @@
+// flashgram for Arduino sketches. No String, no heap, and what a sketch does not call costs no flash.
+#ifndef FLASHGRAM_H
+#define FLASHGRAM_H
+
+#include <Arduino.h>
+
+#include "fg_console.h"
+#include "fg_kernel.h"
+
+class Flashgram {
+public:
+    static const uint8_t MAX_SUGGESTIONS = 5;
+
+    // False if the model is damaged. Until it succeeds, the other calls give nothing.
+    bool begin(fg_image model) { return ready_ = fg_open(&state_, model) == FG_OK; }
+
+    // Settings, for after begin(). The same seed gives the same lines.
+    void seed(uint32_t seed) { fg_seed(&state_, seed); }
+    void setTemperature(float temperature) {  // 0 is greedy; a constant here links no floating-point code
+        state_.temperature = constrain(temperature * 100 + 0.5f, 0, FG_MAX_TEMPERATURE);
+    }
+    void setTopK(uint8_t words) { state_.top_k = words; }
+    void setLength(uint8_t tokens) { state_.length = tokens; }
+
+    // Prints the prompt, its continuation and a line end.
+    size_t printLine(Print &out, const char *prompt = "") {
+        size_t size = out.print(prompt);
+        start(prompt);
+        while (const char *word = nextWord()) size += out.print(word);
+        return size + out.println();
+    }
+
+    // Begins a line for nextWord().
+    void start(const char *prompt = "") {
+        if (ready_) fg_prompt(&state_, prompt);
+        writing_ = ready_;
+        spaced_ = *prompt && prompt[strlen(prompt) - 1] == ' ';
+    }
+
+    // The next word with the space before it, or nullptr once the line is over. Valid until the next call.
+    const char *nextWord() {
+        writing_ = writing_ && fg_next(&state_, word_) == FG_OK;
+        bool spaced = spaced_;
+        spaced_ = false;
+        return writing_ ? word_ + (spaced && *word_ == ' ') : nullptr;
+    }
+
+    // Finds the likeliest completions of the text's last word, and returns how many. Ends a line in progress.
+    uint8_t suggest(const char *text, uint8_t count = 3) {
+        fg_guess best[MAX_SUGGESTIONS];
+        writing_ = false;
+        found_ = ready_ ? fg_suggest(&state_, text, best, count < MAX_SUGGESTIONS ? count : +MAX_SUGGESTIONS) : 0;
+        for (uint8_t i = 0; i < found_; i++) suggestions_[i] = best[i].word;
+        return found_;
+    }
+
+    // The whole word, best first; empty past the last. Valid until the next call.
+    const char *suggestion(uint8_t index) {
+        if (index >= found_) return "";
+        fg_spell(&state_, suggestions_[index], word_);
+        return word_;
+    }
+
+    // Where in the text the word begins that a suggestion would replace.
+    size_t wordStart(const char *text) const { return ready_ ? fg_unfinished(&state_, text) - text : strlen(text); }
+
+private:
+    fg_state state_;
+    bool ready_ = false, writing_ = false, spaced_ = false;
+    uint8_t found_ = 0;
+    fg_word suggestions_[MAX_SUGGESTIONS];
+    char word_[FG_WORD_SIZE];
+};
+
+// The console that `flashgram chat` and any serial monitor talk to.
+class FlashgramConsole {
+public:
+    void begin(Stream &port, fg_image model) { start(port, model, read<0>); }
+
+    // A UART drops what its buffer cannot hold, so a full buffer is reported as lost input.
+#if defined(__AVR__) && defined(SERIAL_RX_BUFFER_SIZE)
+    void begin(HardwareSerial &port, fg_image model) { start(port, model, read<SERIAL_RX_BUFFER_SIZE - 1>); }
+#elif defined(ESP32) || defined(ESP8266)
+    void begin(HardwareSerial &port, fg_image model) { start(port, model, read<255>); }
+#endif
+
+    // Call it from loop(). It writes at most one word.
+    void poll() { fg_console_poll(&console_, millis()); }
+
+private:
+    void start(Stream &port, fg_image model, int (*reader)(void *)) {
+        console_.port = &port;
+        console_.read = reader;
+        console_.write = write;
+        fg_console_start(&console_, model);
+    }
+
+    template <int capacity>
+    static int read(void *port) {
+        Stream *stream = static_cast<Stream *>(port);
+        bool full = capacity && stream->available() >= capacity;
+        int byte = stream->read();
+        return full ? FG_INPUT_LOST : byte;
+    }
+
+    static void write(void *port, uint8_t byte) { static_cast<Stream *>(port)->write(byte); }
+
+    fg_console console_;
+};
+
+#endif

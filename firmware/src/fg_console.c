@@ -1,0 +1,262 @@
+/* Mirrors flashgram/image/console.py, which leaves out what depends on time. docs/protocol.md has the protocol. */
+#include "fg_console.h"
+
+#include <string.h>
+
+#include "fg_internal.h"
+
+#define KEPT_HEAD 10   /* of a long line, room for a command; the rest of the buffer holds its end */
+#define MOST_BLANKS 4  /* in a row, so that blanks cannot push the last words out */
+#define QUIET_MS 100   /* after lost input, all is dropped until the sender pauses */
+#define HINT_MS 2000
+#define PREDICTIONS 5
+#define SUGGESTIONS 3
+
+enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
+enum { HELP, INFO, SUM, SEED, TEMP, TOPK, LENGTH, NEXT, SUGGEST, NO_COMMAND };
+
+static const char commands[] FG_ROM = "help info sum seed temp topk length next suggest ";
+static const char banner[] FG_ROM = "flashgram ready. Type a prompt, or /help.\n";
+static const char help[] FG_ROM =
+    "Type some words, or none, then Enter. Esc stops.\n"
+    "/seed N\n/temp 0-10 (0: greedy)\n/topk 0-8 (0: all)\n/length 1-255\n"
+    "/next TEXT: likely next words\n/suggest TEXT: finish a word\n/info\n/sum N: checksum of N bytes\n";
+static const char info[] FG_ROM = "flashgram format=# checksum=# bytes=# words=#\n";
+static const char settings[] FG_ROM = "temp=#.## topk=# length=#\n";
+static const char number_line[] FG_ROM = "#\n";
+static const char percentage[] FG_ROM = " #.#%\n";
+static const char end_of_line[] FG_ROM = "(end)";
+static const char cut_by_length[] FG_ROM = "\n(length)\n";
+static const char cut_by_cycle[] FG_ROM = "\n(cycle)\n";
+static const char interrupted[] FG_ROM = "\n(interrupted)\n";
+static const char hint[] FG_ROM = "\n(waiting for Enter: set the line ending to Newline)\n";
+static const char damaged[] FG_ROM = "error: damaged model, flash it again\n";
+static const char input_lost[] FG_ROM = "error: input lost, send it again\n";
+static const char bad_command[] FG_ROM = "error: bad command or value, see /help\n";
+static const char ready[] FG_ROM = "> ";
+#define NEWLINE (number_line + 1)
+
+static FG_APART void put(fg_console *console, char byte) { console->write(console->port, (uint8_t)byte); }
+
+static FG_APART void put_text(fg_console *console, const char *text) {
+    while (*text) put(console, *text++);
+}
+
+/* Prints a message up to its end or its next '#', and returns what is left of it. */
+static FG_APART const char *say(fg_console *console, const char *message) {
+    char byte;
+    while ((byte = (char)FG_ROM_BYTE(message++)) != 0 && byte != '#') {
+        if (byte == '\n') put(console, '\r');
+        put(console, byte);
+    }
+    return message;
+}
+
+/* Fills in the '#' at which `say` stopped, and goes on. */
+static FG_APART const char *fill(fg_console *console, const char *rest, uint32_t number) {
+    char digits[11], *first = digits + 10;
+    *first = 0;
+    do *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    put_text(console, first);
+    return say(console, rest);
+}
+
+/* In units of 10^-decimals. Fails on anything but one such number of 32 bits. */
+static bool parse_number(const char *text, uint8_t decimals, uint32_t *number) {
+    uint32_t value = 0;
+    bool in_fraction = false, has_digits = false;
+    for (;;) {
+        uint8_t digit = (uint8_t)(*text - '0');
+        if (digit < 10) {
+            has_digits = true;
+            text++;
+            if (in_fraction && !decimals--) return false;
+        } else if ((*text == '.' || *text == ',') && decimals && !in_fraction) {
+            in_fraction = true;
+            text++;
+            continue;
+        } else if (decimals) {
+            decimals--;
+            digit = 0;
+        } else {
+            break;
+        }
+        if (value > UINT32_MAX / 10 || (value = value * 10 + digit) < digit) return false;
+    }
+    while (*text == ' ') text++;
+    *number = value;
+    return has_digits && !*text;
+}
+
+/* Moves `text` past the command's name and the blanks behind it. */
+static uint8_t parse_command(const char **text) {
+    const char *name = commands, *typed;
+    uint8_t command = 0;
+    for (; command < NO_COMMAND; command++) {
+        for (typed = *text; FG_ROM_BYTE(name) != ' ' && FG_ROM_BYTE(name) == (uint8_t)(*typed | 0x20); name++) typed++;
+        if (FG_ROM_BYTE(name) == ' ' && (uint8_t)*typed <= ' ') break;
+        while (FG_ROM_BYTE(name++) != ' ') {}
+    }
+    while (*typed == ' ') typed++;
+    *text = typed;
+    return command;
+}
+
+/* The line has been read by now, so its buffer takes the spellings. */
+static FG_APART void list_guesses(fg_console *console, const char *text, bool suggest) {
+    fg_guess best[PREDICTIONS];
+    fg_state *state = &console->state;
+    uint8_t count;
+    if (suggest) {
+        count = fg_suggest(state, text, best, SUGGESTIONS);
+    } else {
+        fg_prompt(state, text);
+        count = fg_predict(state, best, PREDICTIONS);
+    }
+    for (const fg_guess *guess = best; count--; guess++) {
+        uint16_t permille = (uint16_t)(((guess->probability >> 16) * 2000 + 0x8000) >> 16);
+        fg_spell(state, guess->word, console->line);
+        if (guess->word == FG_END_OF_LINE) say(console, end_of_line);
+        put_text(console, console->line);
+        fill(console, fill(console, say(console, percentage), permille / 10), permille % 10);
+    }
+}
+
+static void print_info(fg_console *console) {
+    fg_address start = console->image.start;
+    const char *rest = fill(console, say(console, info), fg_byte(start + FG_AT_VERSION));
+    rest = fill(console, rest, (uint32_t)fg_number(start + FG_AT_CHECKSUM + 2) << 16 | fg_number(start + FG_AT_CHECKSUM));
+    fill(console, fill(console, rest, console->image.size), fg_number(start + FG_AT_WORDS));
+}
+
+static void print_settings(fg_console *console) {
+    uint16_t temperature = console->state.temperature;
+    const char *rest = fill(console, say(console, settings), temperature / 100);
+    rest = fill(console, fill(console, rest, temperature / 10 % 10), temperature % 10);
+    fill(console, fill(console, rest, console->state.top_k), console->state.length);
+}
+
+/* Returns a message to print, if any. */
+static const char *run_command(fg_console *console, const char *text) {
+    fg_state *state = &console->state;
+    uint32_t value;
+    uint8_t command = parse_command(&text);
+    if (command == HELP) return help;
+    if (command == INFO) {
+        print_info(console);
+        return console->damaged ? damaged : NULL;
+    }
+    if (command != SUM && console->damaged) return damaged;
+    if (command == NEXT || command == SUGGEST) {
+        list_guesses(console, text, command == SUGGEST);
+        return NULL;
+    }
+    if (!parse_number(text, command == TEMP ? 2 : 0, &value)) return bad_command;
+    if (command == SUM && value <= console->image.size) {
+        fill(console, say(console, number_line), fg_checksum(console->image.start, (fg_size)value));
+        return NULL;
+    }
+    if (command == SEED) {
+        fg_seed(state, value);
+    } else if (command == TEMP && value <= FG_MAX_TEMPERATURE) {
+        state->temperature = (uint16_t)value;
+    } else if (command == TOPK && value <= FG_MAX_TOP_K) {
+        state->top_k = (uint8_t)value;
+    } else if (command == LENGTH && value - 1 < 255) {
+        state->length = (uint8_t)value;
+    } else {
+        return bad_command;
+    }
+    print_settings(console);
+    return NULL;
+}
+
+static FG_APART void finish_reply(fg_console *console, const char *message) {
+    if (message) say(console, message);
+    say(console, ready);
+    console->replying = false;
+}
+
+static FG_APART void answer_line(fg_console *console) {
+    char *line = console->line;
+    line[console->size] = 0;
+    console->size = console->line_complete = 0;
+    if (*line == '/') {
+        finish_reply(console, run_command(console, line + 1));
+    } else if (console->damaged) {
+        finish_reply(console, damaged);
+    } else {
+        fg_prompt(&console->state, line);
+        console->replying = true;
+    }
+}
+
+static FG_APART void write_word(fg_console *console) {
+    char word[FG_WORD_SIZE];
+    fg_result result = fg_next(&console->state, word);
+    if (result == FG_OK) {
+        put_text(console, word + (console->state.written == 1 && *word == ' '));
+    } else {
+        finish_reply(console, result == FG_END ? NEWLINE : result == FG_CYCLE ? cut_by_cycle : cut_by_length);
+    }
+}
+
+static void take_byte(fg_console *console, uint8_t byte) {
+    char *line = console->line;
+    uint8_t size = console->size, blanks = 0;
+    if (byte == '\r' || byte == '\n') {
+        console->line_complete = byte == '\r' || console->previous != '\r';
+        console->knows_line_ends = true;
+    } else if (byte == CTRL_C || byte == ESCAPE) {
+        size = 0;
+        finish_reply(console, console->replying ? interrupted : NEWLINE);
+    } else if (byte == BACKSPACE || byte == DELETE) {
+        while (size && (line[--size] & 0xC0) == 0x80) {}
+    } else if (byte <= ' ' && console->blanks == MOST_BLANKS) {
+        return;
+    } else {
+        if (byte <= ' ') {
+            byte = ' ';
+            blanks = (uint8_t)(console->blanks + 1);
+        }
+        if (size == FG_LINE_SIZE) memmove(line + KEPT_HEAD, line + KEPT_HEAD + 1, --size - KEPT_HEAD);
+        line[size++] = (char)byte;
+    }
+    console->size = size;
+    console->blanks = blanks;
+    console->previous = byte;
+}
+
+void fg_console_start(fg_console *console, fg_image image) {
+    console->image = image;
+    console->size = console->blanks = console->previous = 0;
+    console->line_complete = console->input_lost = console->knows_line_ends = false;
+    console->damaged = fg_open(&console->state, image) != FG_OK;
+    say(console, banner);
+    finish_reply(console, console->damaged ? damaged : NULL);
+}
+
+/* Input is read during a reply too, up to the end of one line; what follows that waits in the port. */
+uint8_t fg_console_poll(fg_console *console, uint16_t milliseconds) {
+    int byte;
+    while (!console->line_complete && (byte = console->read(console->port)) != FG_NO_INPUT) {
+        console->last_input = milliseconds;
+        if (byte == FG_INPUT_LOST) console->input_lost = true;
+        if (console->input_lost) return true;
+        take_byte(console, (uint8_t)byte);
+    }
+    uint16_t idle = (uint16_t)(milliseconds - console->last_input);
+    if (console->replying) {
+        write_word(console);
+    } else if (console->line_complete) {
+        answer_line(console);
+    } else if (console->input_lost && idle > QUIET_MS) {
+        console->size = console->blanks = console->previous = console->input_lost = 0;
+        finish_reply(console, input_lost);
+    } else if (console->size && !console->knows_line_ends && idle > HINT_MS) {
+        console->knows_line_ends = true;
+        say(console, hint);
+    }
+    return console->replying || console->line_complete || console->input_lost;
+}

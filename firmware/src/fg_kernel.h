@@ -1,0 +1,99 @@
+/* flashgram's kernel: a language model read straight from flash. C99, integers only, no heap.
+ *
+ *     fg_state state;
+ *     char word[FG_WORD_SIZE];
+ *     if (fg_open(&state, notes_model()) != FG_OK) return;
+ *     fg_prompt(&state, "the voltage");
+ *     while (fg_next(&state, word) == FG_OK) fputs(word, stdout);
+ *
+ * Text is UTF-8 and ends with a zero. Call nothing else on a state that fg_open has refused.
+ */
+#ifndef FG_KERNEL_H
+#define FG_KERNEL_H
+
+#include <stdint.h>
+
+#include "fg_flash.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FG_FORMAT_VERSION 1
+
+#define FG_WORD_SIZE 42 /* a space, the longest word and a zero */
+#define FG_MAX_TOP_K 8
+#define FG_MAX_TEMPERATURE 1000
+#define FG_END_OF_LINE 0
+#define FG_CERTAIN 0x80000000UL
+#define FG_TRAIL 8
+
+typedef enum __attribute__((packed)) {
+    FG_OK,
+    FG_END,    /* the line ended by itself */
+    FG_LENGTH, /* the line reached the length limit */
+    FG_CYCLE,  /* greedy decoding would repeat itself for ever */
+    FG_DAMAGED /* not an image of this format, or its checksum is wrong */
+} fg_result;
+
+typedef struct {
+    fg_address start;
+    fg_size size;
+} fg_image;
+
+/* A word's class in the high byte, and its rank there in the low byte. */
+typedef uint16_t fg_word;
+
+typedef struct {
+    fg_word word;
+    uint32_t probability; /* of FG_CERTAIN */
+} fg_guess;
+
+typedef struct {
+    /* Yours to set after fg_open. */
+    uint16_t temperature; /* in hundredths, to FG_MAX_TEMPERATURE; 0 is greedy; at first 100 */
+    uint8_t top_k;        /* choose among so many of the likeliest words, to FG_MAX_TOP_K; at first 0, no limit */
+    uint8_t length;       /* the most tokens in a line; at first 60 */
+
+    /* The kernel's own. */
+    fg_address image, directory, root;
+    fg_address block; /* of b's class */
+    fg_word a, b;     /* the context, b last */
+    uint8_t role;     /* of b */
+    uint8_t written;
+    uint8_t random[4];
+    uint8_t trail_size;
+    fg_word trail[FG_TRAIL + 1]; /* a stretch of greedy decoding, to notice its return */
+} fg_state;
+
+/* Checks the image, sets the defaults, seeds with 1 and starts an empty line. */
+fg_result fg_open(fg_state *state, fg_image image);
+
+/* Adler-32. */
+uint32_t fg_checksum(fg_address start, fg_size size);
+
+void fg_seed(fg_state *state, uint32_t seed);
+
+/* Starts a line that continues the text. Only its last two words matter. */
+void fg_prompt(fg_state *state, const char *text);
+
+/* On FG_OK, `text` holds the next word, with the space and the capital that prose needs there. */
+fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]);
+
+/* The likeliest next words, or FG_END_OF_LINE, best first. Returns how many it found. */
+uint8_t fg_predict(const fg_state *state, fg_guess *best, uint8_t count);
+
+/* The likeliest words that complete the text's unfinished word. Starts a new line, as fg_prompt does. */
+uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t count);
+
+/* Where the unfinished word begins: the end of the text, if that is a space or punctuation. */
+const char *fg_unfinished(const fg_state *state, const char *text);
+
+/* A word with its usual capitals. FG_END_OF_LINE is spelled as nothing. */
+void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
