@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.corpus.corpus import END, Corpus
+from flashgram.corpus.tokenizer import tokenize
 from flashgram.model import LanguageModel
 
 
@@ -31,3 +32,21 @@ def evaluate(model: LanguageModel, corpus: Corpus) -> Evaluation:
     adjustment = unknown * np.log(model.missing_types + 1) / len(probabilities)
     zeros = int((probabilities == 0).sum())
     return Evaluation(len(probabilities), unknown, zeros, float(np.exp(cost)), float(np.exp(cost + adjustment)))
+
+
+@dataclass(frozen=True)
+class Step:
+    word: str | None
+    """None is the end of the line."""
+    probability: float
+    supplier: str
+    known: bool
+
+
+def score_line(model: LanguageModel, text: str) -> list[Step]:
+    words, known = tokenize(text, model.splitting), {None, *model.words}
+    histories = (words[max(0, i - model.order) : i] for i in range(len(words) + 1))
+    return [
+        Step(word, model.probability(word, history), model.supplier(word, history), word in known)
+        for word, history in zip([*words, None], histories, strict=True)
+    ]

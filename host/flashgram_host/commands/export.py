@@ -1,5 +1,145 @@
-"""Commands."""
+"""`export`: from notes to a project or a library."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from flashgram import FlashgramError
+from flashgram_host.options import AsJson, Ban, Encoding, Exclude, Sources, Split, Tokenized, read_options, read_sources
+from flashgram_host.outputs import check_outside_sources
+from flashgram_host.terminal import progress_bars, say, show, show_json
+
+if TYPE_CHECKING:
+    from flashgram.corpus.corpus import Corpus
+    from flashgram.corpus.reader import ReadOptions
+    from flashgram.fit.fitting import FitOptions, Fitted
+    from flashgram.summary import Summary
+
 app = typer.Typer()
+
+_CHOSEN = "Chosen on held-out text if left out."
+
+
+@app.command()
+def export(
+    sources: Sources,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.", show_default=False)
+    ],
+    board: Annotated[
+        str, typer.Option(help="uno, nano, nano-old, leonardo, mega, esp32, pico, or a PlatformIO id with --budget.")
+    ] = "uno",
+    budget: Annotated[
+        int | None, typer.Option(metavar="BYTES", help="For the model. All that the board has if left out.")
+    ] = None,
+    order: Annotated[int | None, typer.Option(help="2 for a bigram, 3 for a trigram (the default).")] = None,
+    top_k: Annotated[int | None, typer.Option(metavar="K", help="The most words that a context keeps.")] = None,
+    vocab: Annotated[int | None, typer.Option(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
+    classes: Annotated[int | None, typer.Option(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
+    library: Annotated[bool, typer.Option("--library", help="Write an Arduino library for your own sketch.")] = False,
+    name: Annotated[str, typer.Option(help="With --library: names the model in code, as in NAME_model().")] = "notes",
+    tokenized: Tokenized = False,
+    exclude: Exclude = None,
+    ban: Ban = None,
+    encoding: Encoding = "utf-8",
+    split: Split = "train",
+    as_json: AsJson = False,
+) -> None:
+    """Fit a model to a board's flash, and write a PlatformIO project. SOURCE may also be a trained model."""
+    from dataclasses import asdict
+
+    from flashgram.boards import find_board
+    from flashgram.fit.fitting import FitOptions
+    from flashgram.image.model import ImageModel
+    from flashgram.render.destination import check_destination
+    from flashgram.render.library import write_library
+    from flashgram.render.project import write_project
+    from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
+    from flashgram.summary import summarize
+
+    target = find_board(board, budget)
+    if budget is None:
+        budget = target.library_budget if library else target.budget
+    options = FitOptions(budget, 3 if order is None else order, top_k, vocab, classes)
+    if target.flash_bytes and budget > target.flash_bytes:
+        raise FlashgramError(
+            f"--budget {budget} is more than all the flash of the {target.title}. "
+            f"{target.budget} fits beside the console; or choose a larger --board."
+        )
+    if name != DEFAULT_NAME and not library:
+        raise FlashgramError("--name is for a library. Add --library, or leave it out.")
+    check_name(name)
+    check_outside_sources(output, sources)
+    check_destination(output, target, library=library)
+
+    fitted, corpus = _fit(sources, read_options(tokenized, exclude, ban, encoding, split=split), options, order is None)
+    model = ImageModel(fitted.image)
+    summary = summarize(model, corpus, fitted.held_out_perplexity)
+    vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
+    if library:
+        written = write_library(fitted.image, vocabulary, target, output, name)
+    else:
+        written = write_project(fitted.image, vocabulary, target, output)
+
+    if as_json:
+        show_json({"directory": str(output), "board": target.name, "budget": budget, **asdict(summary)})
+    else:
+        _show_summary(summary, budget, target.title)
+    for kept in written.kept:
+        say(f"Kept your edited {kept}.")
+    say(f"\nWrote {output}. Before you share it, look through its words in {output / VOCABULARY_FILE}.")
+    if library:
+        say(f"Next: in the Arduino IDE, Sketch > Include Library > Add .ZIP Library, and choose {written.archive}")
+    else:
+        say(f"Next: flashgram flash {_quoted(output)}\nWithout a board: flashgram chat {_quoted(output)} --reference")
+
+
+def _fit(
+    sources: list[str], reading: "ReadOptions", options: "FitOptions", any_order: bool
+) -> "tuple[Fitted, Corpus | None]":
+    from dataclasses import replace
+
+    from flashgram.fit.fitting import fit_image, fit_trained_model
+    from flashgram.lm.storage import is_model_file, load_model
+
+    if not any(is_model_file(Path(source)) for source in sources):
+        corpus = read_sources(sources, reading)
+        with progress_bars() as progress:
+            return fit_image(corpus, options, progress), corpus
+    if len(sources) > 1:
+        raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
+    if reading.ban or reading.exclude:
+        raise FlashgramError("--ban and --exclude apply when text is read. Give them to `flashgram train`.")
+    trained = load_model(sources[0])
+    if any_order and trained.order < options.order:
+        options = replace(options, order=2)
+    with progress_bars() as progress:
+        return fit_trained_model(trained, options, progress), None
+
+
+def _show_summary(summary: "Summary", budget: int, board: str) -> None:
+    unspent = ", and more would not help on this much text" if summary.model_bytes < 0.98 * budget else ""
+    show(f"\n{summary.model_bytes:,} of {budget:,} bytes for the {board}{unspent}:")
+    for part, size in summary.bytes.items():
+        show(f"  {part:<17}{size:>10,}{size / summary.model_bytes:>6.0%}")
+    show(
+        f"{summary.words:,} words in {summary.classes} classes; {summary.bigrams:,} bigrams and "
+        f"{summary.trigrams:,} trigrams, at most {summary.top_k} to a context."
+    )
+    if summary.held_out_perplexity is None:
+        show("Too little text to hold any out, so there is no perplexity.")
+    else:
+        show(f"Held-out perplexity (adjusted): {summary.held_out_perplexity:,.1f}")
+    if summary.copy_rate is not None:
+        show(f"Copy rate: {summary.copy_rate:.1%} of the 8-word spans that it writes are in your text.")
+    show("It writes:")
+    for line in summary.samples:
+        show(f"  {line}")
+
+
+def _quoted(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
