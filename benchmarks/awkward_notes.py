@@ -35,6 +35,8 @@ PIECES = [
     ),
     *(
         "<code>",
+        "<p a ",
+        "a://",
         "<!--a-->",
         "%%a",
         "1%% ",
@@ -92,7 +94,7 @@ def seconds(path: Path, piece: str, size: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--size", type=int, default=100_000)
+    parser.add_argument("--size", type=int, default=200_000)
     size = parser.parse_args().size
     results = []
     with tempfile.TemporaryDirectory() as folder:

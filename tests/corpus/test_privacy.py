@@ -11,6 +11,8 @@ from vaults import read_text
 
 PRIVATE = [
     "https://example.org/a_(b)/c?d=e&f=g,h#i",
+    "https://example.org/?a==b&c=#d.e/:fg:h",
+    "Tr0ub4dor&3",
     "HTTP://EXAMPLE.ORG",
     "obsidian://open?vault=Diary",
     "postgres://user:word@host/db",

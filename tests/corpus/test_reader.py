@@ -179,9 +179,9 @@ def test_nltk_splitting(tmp_path):
 def test_banned_words_become_unknown(tmp_path, splitting):
     write_files(
         tmp_path,
-        {"ban": "# stay\nMoss, STRASSE\r\nfern-leaf\n", "a.md": "MOSS moss's , Straße mossy stay fern fern-leaf"},
+        {"ban.txt": "# stay\nMoss, STRASSE\r\nfern-leaf\n", "a.md": "MOSS moss's , Straße mossy stay fern fern-leaf"},
     )
-    corpus, report = read(tmp_path / "a.md", ban=tmp_path / "ban", splitting=splitting)
+    corpus, report = read(tmp_path, ban=tmp_path / "ban.txt", splitting=splitting)
     assert lines_of(corpus) == ["<unk> <unk> , <unk> mossy stay fern <unk>"]
     assert corpus.words == corpus.spellings == ["", "", ",", "mossy", "stay", "fern"]
     assert report.banned == 4

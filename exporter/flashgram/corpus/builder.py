@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,19 +28,19 @@ class CorpusBuilder:
         self._splitting = splitting
         self._ids = defaultdict[str, int](None, {"\n": END, UNKNOWN_MARK: UNKNOWN})
         self._ids.default_factory = self._ids.__len__  # a new word takes the next id without a Python call
-        self._tokens = array("i")
+        self._tokens = array("I")
         self._documents: list[tuple[int, int, bool]] = []
         self._digests: set[bytes] = set()
         self.banned = 0
 
     def add(self, document: Document, divisible: bool) -> Skip | None:
         """Add all of a document, or none of it if it is empty, a duplicate, or fails on the way."""
-        tokens, id_of = self._tokens, self._ids.__getitem__
+        tokens = self._tokens
         start, types = len(tokens), len(self._ids)
         try:
             for line in document:
                 if line:
-                    tokens.fromlist([*map(id_of, line), END])
+                    tokens.extend(itemgetter(*line, "\n")(self._ids))  # a whole line's look-ups in one call
         except Exception:
             del tokens[start:]
             while len(self._ids) > types:

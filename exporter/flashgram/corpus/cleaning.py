@@ -1,4 +1,4 @@
-"""The last steps for every line of prose, from whatever source."""
+"""The first and last steps for every line of prose."""
 
 import re
 
@@ -15,6 +15,15 @@ _TYPED_SIGNS = {
     "—": r"-{2,}",
 }
 _TYPED_SIGN = re.compile("(?=[-.=<])(?:" + "|".join(f"({pattern})" for pattern in _TYPED_SIGNS.values()) + ")")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0")  # at a line's start, plain spaces would make code of it
+
+
+def as_typed(row: str) -> str:
+    """Undo what pasting brings along and would hide a marker such as "# " from the parser."""
+    if "\x1b" in row or "\xa0" in row:
+        return _NO_BREAK_SPACE.sub(" ", _COLOUR_CODE.sub("", row))
+    return row
 
 
 def clean(line: str) -> str:

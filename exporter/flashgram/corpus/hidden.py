@@ -31,7 +31,7 @@ _MARK = re.compile(
     r"(?=[-%<\\`$:{])(?:"
     rf"(?P<comment>{COMMENT_START})"
     r"|(?P<template><%)"
-    rf"|<(?P<element>(?i:{_ELEMENTS}))(?=[\s>])"
+    rf"|<(?P<element>(?i:{_ELEMENTS})(?=[\s>])|(?:span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>])))"
     rf"|\\begin\{{(?P<environment>{_ENVIRONMENTS})\}}"
     r"|(?P<tex>\\\((?:[^\\\n]|\\[^(\n])*?\\\)|\\\[(?:[^\\]|\\[^\[])*?\\\])"
     r"|(?P<placeholder>\{\{(?!c\d+::)[^{}]*\}\}|\{%[^{}]*%\})"

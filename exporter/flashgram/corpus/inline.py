@@ -62,6 +62,8 @@ _BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
     ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
     ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", _deleted),
     ("tag", "#", r"(?<![^\s(\[,;*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
+    # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.
+    ("url", ":", r"://[!#-'*-;=?-Z^_a-z~]*(?<![.,;:!?*_~='])", lambda match: r"\://url"),
     ("icon", ":", r"(?<![\w:]):(?:[A-Za-z][\w+-]{1,40}|[+-]1):(?![\w/])", _deleted),
     ("highlight", "=", r"(?P<between>(?<=[A-Za-z0-9])==(?=[A-Za-z0-9]))|(?<=\S)==|==(?=\S)", _highlight),
 ]

@@ -74,6 +74,7 @@ _ADDRESS = regex.compile(
 _KNOWN_KEY = regex.compile(
     r"\b(?:(?:[spr]k[-_](?:live|test|proj|ant)|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi)[-_][\w-]{10}"
     r"|sk-[\w-]{16}|A[KS]IA[A-Z0-9]{12}|AIza[\w-]{16}|eyJ[\w-]{10})"
+    r"|^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*\w[!#$%&?]\w).{10}"  # a password of the kind that sites demand
     r"|(?<![\d.,])\d{10}|\b(?:[A-Z0-9]{4,6}-){3}(?<=\d.{0,20})|\b(?:[0-9a-fA-F]{4}-){3}"
 )
 _KEY_ALPHABET = re.compile(rf"[A-Za-z0-9+/=_-]{{{_SHORTEST_KEY},}}")

@@ -91,6 +91,8 @@ class _Reader:
         self._rows = self._blank_rows = 0
 
     def _add_file(self, name: str, path: Path) -> Skip | None:
+        if self._options.ban and path.samefile(self._options.ban):
+            return Skip.BAN_LIST
         if path.suffix.lower() in _OTHER_FORMATS:
             raise UnreadableError("is not Markdown or plain text. Save its text as a .md or .txt file.")
         rows = self._counted(read_lines(path, self._options.encoding, self._advance))
@@ -98,7 +100,9 @@ class _Reader:
             return self.builder.add(map(str.split, rows), divisible=True)
 
         # Tokenized text is read in less time than the parser and its patterns take to load.
-        from flashgram.corpus import markdown, plaintext
+        from flashgram.corpus import cleaning, markdown, plaintext
+
+        rows = map(cleaning.as_typed, rows)
 
         def warn(message: str) -> None:
             self.report.warnings.append(f"{name} {message}")

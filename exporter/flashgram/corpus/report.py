@@ -14,6 +14,7 @@ class Skip(Enum):
     EXCLUDED = "matched by --exclude"
     LINK = "a link (name its target as a source to read it)"
     NOT_TEXT = "not a note"
+    BAN_LIST = "the ban list"
     DRAWING = "a drawing"
     DUPLICATE = "the same text as an earlier note"
     EMPTY = "no prose"
