@@ -60,6 +60,9 @@ USB_SERIAL_CHIPS: tuple[UsbId, ...] = (
     (0x067B, 0x2303),
 )
 
+# Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
+_SMALL_SEND_BUFFER = ("build_flags = -DSERIAL_TX_BUFFER_SIZE=16",)
+
 _NANO = Board(
     name="nano",
     title="Arduino Nano",
@@ -71,6 +74,7 @@ _NANO = Board(
     budget=22_400,
     library_budget=16_000,
     usb_ids=USB_SERIAL_CHIPS,
+    options=_SMALL_SEND_BUFFER,
     avr=Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
 )
 
@@ -88,6 +92,7 @@ BOARDS: dict[str, Board] = {
             budget=24_000,
             library_budget=16_000,
             usb_ids=_arduino(0x0001, 0x0043, 0x0243) + USB_SERIAL_CHIPS,
+            options=_SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
         ),
         _NANO,
@@ -122,6 +127,7 @@ BOARDS: dict[str, Board] = {
             budget=240_000,
             library_budget=200_000,
             usb_ids=_arduino(0x0010, 0x0042, 0x0210, 0x0242) + USB_SERIAL_CHIPS,
+            options=_SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
         ),
         Board(

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flashgram import FlashgramError
+from flashgram.fit.fitting import MIN_BUDGET
 from flashgram_host.project import Project
 from flashgram_host.toolchain import Toolchain
 
 Echo = Callable[[str], None]
 """Takes each line of PlatformIO's output as it comes."""
-
-_SMALLEST_USEFUL_BUDGET = 1_000
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,9 @@ def _used(memory: str, log: str) -> int:
 
 def explain_build_failure(project: Project, log: str) -> str:
     if excess := _excess_bytes(project, log):
-        budget = (len(project.image) - excess - 1) // 100 * 100  # one byte may go to alignment
+        budget = (len(project.model.image) - excess - 1) // 100 * 100  # one byte may go to alignment
         cure = f"Export again with --budget {budget}."
-        if budget < _SMALLEST_USEFUL_BUDGET:
+        if budget < MIN_BUDGET:
             cure = "No model fits beside this code: shorten it, or take a larger board."
         return f"the sketch is {excess:,} bytes too large for the {project.board.title}. {cure}"
     if re.search(r"HTTPClientError|InternetConnectionError|not connected to the Internet", log):

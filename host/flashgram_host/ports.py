@@ -3,7 +3,9 @@
 import errno
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import serial
 from serial.tools.list_ports import comports
@@ -16,6 +18,7 @@ Chooser = Callable[[Sequence[str]], int]
 
 _POLL_SECONDS = 0.05
 _WRITE_TIMEOUT_SECONDS = 5
+_RETURN_SECONDS = 10
 
 
 def find_port(board: Board, choose: Chooser | None = None) -> str:
@@ -35,6 +38,22 @@ def find_port(board: Board, choose: Chooser | None = None) -> str:
         return candidates[choose(labels)].device
     cause = "several boards found" if matches else f"no port has the USB id of the {board.title}"
     raise FlashgramError(f"{cause}. Choose with --port: {', '.join(labels)}")
+
+
+def usb_port_names() -> set[str]:
+    return {port.device for port in comports() if port.vid is not None}
+
+
+def port_after_upload(name: str, others: set[str]) -> str:
+    """A board with native USB leaves while it restarts, and may come back under a name that is not among `others`."""
+    deadline = time.monotonic() + _RETURN_SECONDS
+    while time.monotonic() < deadline:
+        for candidate in (name, *sorted(usb_port_names() - others - {name})):
+            with suppress(FlashgramError):
+                open_port(candidate).close()
+                return candidate
+        time.sleep(_POLL_SECONDS)
+    return name
 
 
 def open_port(name: str) -> serial.Serial:

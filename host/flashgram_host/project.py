@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from flashgram import FlashgramError
+from flashgram import FlashgramError, load
 from flashgram.boards import Board, listed_board
 from flashgram.image.model import ImageModel
 from flashgram.render.destination import CONFIGURATION_FILE
-from flashgram.render.manifest import Kind, Manifest, read_manifest
+from flashgram.render.manifest import Kind, read_manifest
 from flashgram.render.project import write_project
-from flashgram.render.sources import IMAGE_FILE
 
 # Arduino's tools ignore a library's `extras` folder.
 _LIBRARY_CONSOLE = Path("extras", "console")
@@ -20,47 +19,54 @@ class Project:
     directory: Path
     environment: str
     board: Board
-    image: bytes
+    model: ImageModel
+    upload_port: str | None = None
+    """As the user has set it in platformio.ini."""
 
 
-def read_image(directory: Path) -> bytes:
-    """An export's packed model, known to be whole."""
-    path = directory / IMAGE_FILE
+def load_export(directory: Path) -> ImageModel:
     if not directory.exists():
         raise FlashgramError(f"{directory} does not exist. Make it with `flashgram export NOTES -o {directory}`.")
-    if not path.is_file():
-        raise FlashgramError(f"{directory} is not an export. Give a folder that `flashgram export` wrote.")
-    image = path.read_bytes()
-    ImageModel(image)
-    return image
+    model = load(directory) if directory.is_dir() else None
+    if not isinstance(model, ImageModel):
+        raise FlashgramError(f"{directory} is a file. Give a folder that `flashgram export` wrote.")
+    return model
 
 
 def open_project(directory: Path) -> Project:
     """A library has no sketch of its own, so it gets a project with the console."""
-    image = read_image(directory)
+    model = load_export(directory)
     manifest = read_manifest(directory)
     if manifest and manifest.kind is Kind.LIBRARY:
-        directory = write_project(image, (), manifest.target(), directory / _LIBRARY_CONSOLE).directory
-    return Project(directory, *_environment(directory / CONFIGURATION_FILE, manifest), image)
+        directory = write_project(model.image, (), manifest.target(), directory / _LIBRARY_CONSOLE).directory
+    path = directory / CONFIGURATION_FILE
+    projects = [
+        Project(directory, name, _board(name, options), model, options.get("upload_port"))
+        for name, options in _environments(path).items()
+        if "platform" in options and "board" in options
+    ]
+    if not projects:
+        raise FlashgramError(f"{path} names no platform and board. Delete it and export again.")
+    # The user may have renamed the environment, changed its board or added others.
+    exported_for = manifest.target().platformio_id if manifest else None
+    return min(projects, key=lambda project: project.board.platformio_id != exported_for)
 
 
-def _environment(path: Path, manifest: Manifest | None) -> tuple[str, Board]:
-    """The environment to build and its board. The user may have renamed it, changed its board or added others."""
+def _board(environment: str, options: dict[str, str]) -> Board:
+    board_id = options["board"]
+    return listed_board(board_id) or Board(environment, board_id, options["platform"], board_id)
+
+
+def _environments(path: Path) -> dict[str, dict[str, str]]:
+    """The options of each environment that a plain `pio run` would build."""
     from platformio.exception import PlatformioException
     from platformio.project.config import ProjectConfig
 
     if not path.is_file():
         raise FlashgramError(f"{path} is missing. Export again to get it back.")
-    boards = {}
     try:
         configuration = ProjectConfig(str(path))
-        for name in configuration.default_envs() or configuration.envs():
-            platform, board_id = (configuration.get(f"env:{name}", option, None) for option in ("platform", "board"))
-            if platform and board_id:
-                boards[name] = listed_board(board_id) or Board(name, board_id, platform, board_id)
+        names = configuration.default_envs() or configuration.envs()
+        return {name: configuration.items(env=name, as_dict=True) for name in names}
     except (PlatformioException, UnicodeDecodeError) as error:
-        raise FlashgramError(f"cannot read {path}: {error}") from error
-    if not boards:
-        raise FlashgramError(f"{path} names no platform and board. Delete it and export again.")
-    exported_for = manifest.target().platformio_id if manifest else None
-    return min(boards.items(), key=lambda item: item[1].platformio_id != exported_for)
+        raise FlashgramError(f"PlatformIO cannot read {path}: {str(error).splitlines()[0]}") from error

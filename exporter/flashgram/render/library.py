@@ -47,7 +47,8 @@ def write_library(
 def _public_names(header: str) -> dict[str, list[str]]:
     """The classes and methods of the C++ face, for the IDE to colour."""
     classes = re.findall(r"^class (\w+)", header, re.MULTILINE)
-    methods = re.findall(r"^ {2,4}(?:\w+ )+[*&]?([a-z]\w*)\(", header, re.MULTILINE)
+    public = "".join(re.findall(r"^public:.*?^private:", header, re.MULTILINE | re.DOTALL))
+    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
     return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
 
 

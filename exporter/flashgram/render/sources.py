@@ -7,9 +7,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import FORMAT_VERSION
+from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
 
-IMAGE_FILE = "model.bin"
 VOCABULARY_FILE = "vocabulary.txt"
 DEFAULT_NAME = "notes"
 
@@ -47,7 +46,7 @@ def model_sources(image: bytes, name: str) -> dict[str, bytes]:
     rows = (image[start : start + _BYTES_PER_ROW] for start in range(0, len(image), _BYTES_PER_ROW))
     return {
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
-        f"{name}_model.c": render("model.c", name=name),
+        f"{name}_model.c": render("model.c", name=name, size=len(image)),
     }
 
 

@@ -1,0 +1,116 @@
+// The sketch behind `flashgram bench`. It runs in the simulator, which notes the cycle of each write to GPIOR0.
+
+#include <Arduino.h>
+#include <avr/sleep.h>
+#include <fg_kernel.h>
+#include <notes_model.h>
+
+#define APART __attribute__((noinline, noclone))
+
+extern "C" fg_result baseline_next(fg_state *state, char *text);
+
+namespace {
+
+enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/bench.py
+
+const uint16_t MANY_WORDS = 20000, SOME_WORDS = 2000, FEW_WORDS = 60, TYPED_WORDS = 50;
+
+fg_state state;
+char spelling[FG_WORD_SIZE];
+char typed[3 * FG_WORD_SIZE];
+
+// No work may cross a mark.
+inline __attribute__((always_inline)) void mark(Mark value) {
+    __asm__ volatile("out %0, %1" : : "I"(_SFR_IO_ADDR(GPIOR0)), "r"(value) : "memory");
+}
+
+void beginSeries(const char *name) {
+    for (char letter; (letter = pgm_read_byte(name++));) {
+        UDR0 = letter;
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+    }
+    mark(SERIES);
+    fg_seed(&state, 1);
+    fg_prompt(&state, "");
+}
+
+// Called through a pointer, so that the compiler cannot fit the kernel to this one use.
+typedef fg_result (*Kernel)(fg_state *, char *);
+
+APART void timeWords(const char *name, Kernel volatile kernel, uint16_t words, uint16_t temperature, uint8_t topK) {
+    beginSeries(name);
+    state.temperature = temperature;
+    state.top_k = topK;
+    for (uint16_t calls = 2 * words; words && calls; calls--) {
+        Kernel next = kernel;
+        mark(START);
+        bool written = next(&state, spelling) == FG_OK;
+        mark(written ? COUNTED : UNCOUNTED);
+        if (written) {
+            words--;
+        } else {
+            fg_prompt(&state, "");
+        }
+    }
+}
+
+APART void timeSuggestions() {
+    static fg_state copy;  // suggesting starts a new line
+    fg_guess best[3];
+    copy = state;
+    mark(START);
+    uint8_t found = fg_suggest(&copy, typed, best, 3);
+    for (uint8_t i = 0; i < found; i++) fg_spell(&copy, best[i].word, spelling);
+    mark(COUNTED);
+}
+
+// Every first letter of a line; then the model's own lines, asking before each word and after its first letters.
+void timeTyping() {
+    beginSeries(PSTR("three suggestions\n"));
+    state.temperature = 100;
+    state.top_k = 0;
+    for (typed[0] = 'a'; typed[0] <= 'z'; typed[0]++) timeSuggestions();
+    typed[0] = '\0';
+    for (uint16_t i = 0; i < TYPED_WORDS; i++) {
+        char word[FG_WORD_SIZE];
+        if (fg_next(&state, word) != FG_OK) {
+            fg_prompt(&state, "");
+            typed[0] = '\0';
+            continue;
+        }
+        size_t size = strlen(typed);
+        if (size > FG_WORD_SIZE) memmove(typed, typed + size - FG_WORD_SIZE, FG_WORD_SIZE + 1);
+        char *end = typed + strlen(typed);
+        for (uint8_t letters = 1; letters <= 4 && word[letters - 1]; letters++) {
+            strlcpy(end, word, letters + 1);
+            timeSuggestions();
+        }
+        strcpy(end, word);
+    }
+}
+
+}  // namespace
+
+void setup() {
+    noInterrupts();
+    UCSR0B = _BV(TXEN0);
+    if (fg_open(&state, notes_model()) == FG_OK) {
+        beginSeries(PSTR("nothing\n"));
+        mark(START);
+        mark(COUNTED);
+
+        timeWords(PSTR("default\n"), fg_next, MANY_WORDS, 100, 0);
+        timeWords(PSTR("baseline\n"), baseline_next, SOME_WORDS, 100, 0);
+        timeWords(PSTR("temperature 0.5\n"), fg_next, SOME_WORDS, 50, 0);
+        timeWords(PSTR("temperature 0.8\n"), fg_next, SOME_WORDS, 80, 0);
+        timeWords(PSTR("temperature 1.5\n"), fg_next, SOME_WORDS, 150, 0);
+        timeWords(PSTR("temperature 2\n"), fg_next, SOME_WORDS, 200, 0);
+        timeWords(PSTR("greedy\n"), fg_next, FEW_WORDS, 0, 0);
+        timeWords(PSTR("top-k 5\n"), fg_next, FEW_WORDS, 100, 5);
+        timeTyping();
+    }
+    sleep_enable();
+    sleep_cpu();
+}
+
+void loop() {}
