@@ -1,8 +1,6 @@
 /* Mirrors flashgram/image/console.py, which leaves out what depends on time. docs/protocol.md has the protocol. */
 #include "fg_console.h"
 
-#include <string.h>
-
 #include "fg_internal.h"
 
 #define KEPT_HEAD 10   /* of a long line, room for a command; the rest of the buffer holds its end */
@@ -13,28 +11,26 @@
 #define SUGGESTIONS 3
 
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
-enum { HELP, INFO, SUM, SEED, TEMP, TOPK, LENGTH, NEXT, SUGGEST, NO_COMMAND };
+enum { NEXT, SUGGEST, SEED, TEMP, TOPK, LENGTH, SUM, INFO, HELP, NO_COMMAND };
 
-static const char commands[] FG_ROM = "help info sum seed temp topk length next suggest ";
-static const char banner[] FG_ROM = "flashgram ready. Type a prompt, or /help.\n";
+/* The commands are looked up here too, so they stand in the order above. */
 static const char help[] FG_ROM =
-    "Type some words, or none, then Enter. Esc stops.\n"
-    "/seed N\n/temp 0-10 (0: greedy)\n/topk 0-8 (0: all)\n/length 1-255\n"
-    "/next TEXT: likely next words\n/suggest TEXT: finish a word\n/info\n/sum N: checksum of N bytes\n";
-static const char info[] FG_ROM = "flashgram format=# checksum=# bytes=# words=#\n";
-static const char settings[] FG_ROM = "temp=#.## topk=# length=#\n";
-static const char number_line[] FG_ROM = "#\n";
+    "/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
+    "Other text is continued. Esc stops.\n";
+static const char banner[] FG_ROM = "flashgram: type some words, or /help\n";
+static const char info[] FG_ROM = "flashgram format=1 checksum=# bytes=# words=#\n";
 static const char percentage[] FG_ROM = " #.#%\n";
 static const char end_of_line[] FG_ROM = "(end)";
+static const char accepted[] FG_ROM = "ok\n";
 static const char cut_by_length[] FG_ROM = "\n(length)\n";
 static const char cut_by_cycle[] FG_ROM = "\n(cycle)\n";
 static const char interrupted[] FG_ROM = "\n(interrupted)\n";
-static const char hint[] FG_ROM = "\n(waiting for Enter: set the line ending to Newline)\n";
-static const char damaged[] FG_ROM = "error: damaged model, flash it again\n";
-static const char input_lost[] FG_ROM = "error: input lost, send it again\n";
-static const char bad_command[] FG_ROM = "error: bad command or value, see /help\n";
+static const char hint[] FG_ROM = "\n(set the line ending to Newline)\n";
+static const char damaged[] FG_ROM = "error: damaged model\n";
+static const char input_lost[] FG_ROM = "error: input lost\n";
+static const char bad_command[] FG_ROM = "error: see /help\n";
 static const char ready[] FG_ROM = "> ";
-#define NEWLINE (number_line + 1)
+#define NEWLINE (accepted + 2)
 
 static FG_APART void put(fg_console *console, char byte) { console->write(console->port, (uint8_t)byte); }
 
@@ -52,52 +48,50 @@ static FG_APART const char *say(fg_console *console, const char *message) {
     return message;
 }
 
+static FG_APART void put_number(fg_console *console, uint32_t number) {
+    uint8_t digit = (uint8_t)(number % 10);
+    if (number /= 10) put_number(console, number);
+    put(console, (char)('0' + digit));
+}
+
 /* Fills in the '#' at which `say` stopped, and goes on. */
 static FG_APART const char *fill(fg_console *console, const char *rest, uint32_t number) {
-    char digits[11], *first = digits + 10;
-    *first = 0;
-    do *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    put_text(console, first);
+    put_number(console, number);
     return say(console, rest);
 }
 
 /* In units of 10^-decimals. Fails on anything but one such number of 32 bits. */
-static bool parse_number(const char *text, uint8_t decimals, uint32_t *number) {
-    uint32_t value = 0;
-    bool in_fraction = false, has_digits = false;
-    for (;;) {
+FG_INLINE bool parse_number(const char *text, uint8_t decimals, uint32_t *number) {
+    uint8_t in_fraction = false, has_digits = false;
+    for (*number = 0;;) {
         uint8_t digit = (uint8_t)(*text - '0');
         if (digit < 10) {
             has_digits = true;
             text++;
             if (in_fraction && !decimals--) return false;
-        } else if ((*text == '.' || *text == ',') && decimals && !in_fraction) {
+        } else if (!decimals) {
+            while (*text == ' ') text++;
+            return has_digits && !*text;
+        } else if ((*text | 2) == '.' && !in_fraction) { /* or a comma */
             in_fraction = true;
             text++;
             continue;
-        } else if (decimals) {
+        } else {
             decimals--;
             digit = 0;
-        } else {
-            break;
         }
-        if (value > UINT32_MAX / 10 || (value = value * 10 + digit) < digit) return false;
+        if (*number > UINT32_MAX / 10 || (*number = *number * 10 + digit) < digit) return false;
     }
-    while (*text == ' ') text++;
-    *number = value;
-    return has_digits && !*text;
 }
 
 /* Moves `text` past the command's name and the blanks behind it. */
-static uint8_t parse_command(const char **text) {
-    const char *name = commands, *typed;
-    uint8_t command = 0;
-    for (; command < NO_COMMAND; command++) {
-        for (typed = *text; FG_ROM_BYTE(name) != ' ' && FG_ROM_BYTE(name) == (uint8_t)(*typed | 0x20); name++) typed++;
-        if (FG_ROM_BYTE(name) == ' ' && (uint8_t)*typed <= ' ') break;
-        while (FG_ROM_BYTE(name++) != ' ') {}
-    }
+FG_INLINE uint8_t parse_command(const char **text) {
+    const char *name = help, *typed;
+    uint8_t command = 0, letter;
+    do {
+        while (FG_ROM_BYTE(name++) != '/') {}
+        for (typed = *text; (letter = FG_ROM_BYTE(name++)) > ' ' && letter == (uint8_t)(*typed | 0x20);) typed++;
+    } while ((letter > ' ' || (uint8_t)*typed > ' ') && ++command < NO_COMMAND);
     while (*typed == ' ') typed++;
     *text = typed;
     return command;
@@ -107,69 +101,54 @@ static uint8_t parse_command(const char **text) {
 static FG_APART void list_guesses(fg_console *console, const char *text, bool suggest) {
     fg_guess best[PREDICTIONS];
     fg_state *state = &console->state;
-    uint8_t count;
-    if (suggest) {
-        count = fg_suggest(state, text, best, SUGGESTIONS);
-    } else {
-        fg_prompt(state, text);
-        count = fg_predict(state, best, PREDICTIONS);
-    }
+    if (!suggest) fg_prompt(state, text);
+    uint8_t count = suggest ? fg_suggest(state, text, best, SUGGESTIONS) : fg_predict(state, best, PREDICTIONS);
     for (const fg_guess *guess = best; count--; guess++) {
-        uint16_t permille = (uint16_t)(((guess->probability >> 16) * 2000 + 0x8000) >> 16);
         fg_spell(state, guess->word, console->line);
         if (guess->word == FG_END_OF_LINE) say(console, end_of_line);
         put_text(console, console->line);
+        uint32_t permille = guess->probability / (FG_CERTAIN / 1000);
         fill(console, fill(console, say(console, percentage), permille / 10), permille % 10);
     }
 }
 
-static void print_info(fg_console *console) {
-    fg_address start = console->image.start;
-    const char *rest = fill(console, say(console, info), fg_byte(start + FG_AT_VERSION));
-    rest = fill(console, rest, (uint32_t)fg_number(start + FG_AT_CHECKSUM + 2) << 16 | fg_number(start + FG_AT_CHECKSUM));
-    fill(console, fill(console, rest, console->image.size), fg_number(start + FG_AT_WORDS));
-}
-
-static void print_settings(fg_console *console) {
-    uint16_t temperature = console->state.temperature;
-    const char *rest = fill(console, say(console, settings), temperature / 100);
-    rest = fill(console, fill(console, rest, temperature / 10 % 10), temperature % 10);
-    fill(console, fill(console, rest, console->state.top_k), console->state.length);
-}
-
 /* Returns a message to print, if any. */
-static const char *run_command(fg_console *console, const char *text) {
+FG_INLINE const char *run_command(fg_console *console, const char *text) {
     fg_state *state = &console->state;
     uint32_t value;
     uint8_t command = parse_command(&text);
     if (command == HELP) return help;
     if (command == INFO) {
-        print_info(console);
+        const char *rest = fill(console, say(console, info), fg_stored_checksum(console->image));
+        fill(console, fill(console, rest, console->image.size), fg_number(console->image.start + FG_AT_WORDS));
         return console->damaged ? damaged : NULL;
     }
-    if (command != SUM && console->damaged) return damaged;
-    if (command == NEXT || command == SUGGEST) {
+    if (command < SUM && console->damaged) return damaged;
+    if (command <= SUGGEST) {
         list_guesses(console, text, command == SUGGEST);
         return NULL;
     }
     if (!parse_number(text, command == TEMP ? 2 : 0, &value)) return bad_command;
-    if (command == SUM && value <= console->image.size) {
-        fill(console, say(console, number_line), fg_checksum(console->image.start, (fg_size)value));
-        return NULL;
-    }
     if (command == SEED) {
         fg_seed(state, value);
-    } else if (command == TEMP && value <= FG_MAX_TEMPERATURE) {
-        state->temperature = (uint16_t)value;
-    } else if (command == TOPK && value <= FG_MAX_TOP_K) {
-        state->top_k = (uint8_t)value;
-    } else if (command == LENGTH && value - 1 < 255) {
-        state->length = (uint8_t)value;
+        return accepted;
+    }
+    fg_size small = (fg_size)value;
+    if (small != value) return bad_command;
+    if (command == SUM && small <= console->image.size) {
+        put_number(console, fg_checksum(console->image.start, small));
+        return NEWLINE;
+    }
+    if (command == TEMP && small <= FG_MAX_TEMPERATURE) {
+        state->temperature = (uint16_t)small;
+    } else if (command == TOPK && small <= FG_MAX_TOP_K) {
+        state->top_k = (uint8_t)small;
+    } else if (command == LENGTH && small && small <= 255) {
+        state->length = (uint8_t)small;
     } else {
         return bad_command;
     }
-    print_settings(console);
-    return NULL;
+    return accepted;
 }
 
 static FG_APART void finish_reply(fg_console *console, const char *message) {
@@ -220,7 +199,10 @@ static void take_byte(fg_console *console, uint8_t byte) {
             byte = ' ';
             blanks = (uint8_t)(console->blanks + 1);
         }
-        if (size == FG_LINE_SIZE) memmove(line + KEPT_HEAD, line + KEPT_HEAD + 1, --size - KEPT_HEAD);
+        if (size == FG_LINE_SIZE) {
+            for (char *kept = line + KEPT_HEAD; kept < line + FG_LINE_SIZE - 1; kept++) kept[0] = kept[1];
+            size--;
+        }
         line[size++] = (char)byte;
     }
     console->size = size;

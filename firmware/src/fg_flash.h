@@ -62,4 +62,14 @@ FG_INLINE uint8_t fg_byte(fg_address at) { return FG_ROM_BYTE(at); }
 FG_INLINE uint8_t fg_take(fg_address *at) { return fg_byte((*at)++); }
 #endif
 
+/* Two bytes, the low one first. */
+FG_INLINE uint16_t fg_number(fg_address at) {
+#if defined(__AVR__) && !defined(FG_FAR)
+    return pgm_read_word(at);
+#else
+    uint8_t low = fg_take(&at);
+    return (uint16_t)((uint16_t)fg_byte(at) << 8 | low);
+#endif
+}
+
 #endif

@@ -3,6 +3,7 @@
 #define FG_INTERNAL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "fg_kernel.h"
 #include "fg_layout.h"
@@ -16,11 +17,6 @@ FG_INLINE uint8_t fg_class_of(fg_word word) { return (uint8_t)(word >> 8); }
 FG_INLINE uint8_t fg_rank_of(fg_word word) { return (uint8_t)word; }
 FG_INLINE fg_word fg_word_at(uint8_t word_class, uint8_t rank) { return (fg_word)((fg_word)word_class << 8 | rank); }
 
-FG_INLINE uint16_t fg_number(fg_address at) {
-    uint8_t low = fg_take(&at);
-    return fg_word_at(fg_byte(at), low);
-}
-
 /* Where a class's block begins. The trigram buckets follow the classes in the directory. */
 FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
     fg_address entry = state->directory + 2 * index;
@@ -31,40 +27,24 @@ FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
     return state->image + fg_number(entry);
 }
 
-/* Makes a word the last of the context. */
-FG_INLINE void fg_advance(fg_state *state, fg_word word) {
-    state->a = state->b;
-    state->b = word;
-    state->block = fg_block(state, fg_class_of(word));
-    state->role = fg_byte(state->block + FG_IN_ROLE);
-}
+/* fg_image.c */
+
+uint32_t fg_stored_checksum(fg_image image);
 
 /* fg_tables.c */
 
-typedef struct {
-    fg_address start;
-    uint8_t size;
-} fg_table;
-
-/* The tables for one context, in the order of escape. */
-enum { FG_TRIGRAM, FG_BIGRAM, FG_WORD_ROW, FG_PAIR_ROW, FG_CLASS_ROW, FG_ROOT, FG_LEVELS };
-typedef fg_table fg_chain[FG_LEVELS];
-
-void fg_find_chain(const fg_state *state, fg_chain chain);
-uint32_t fg_probability(const fg_state *state, const fg_chain chain, fg_word word);
+/* Makes a word the last of the context, and finds the context's tables. */
+void fg_advance(fg_state *state, fg_word word);
+void fg_start_line(fg_state *state);
+uint32_t fg_probability(const fg_state *state, fg_word word);
 
 /* fg_letters.c */
 
-typedef struct {
-    const char *next;
-    uint16_t folded; /* 0 if folding changes nothing */
-    uint8_t kind;
-    bool capital;
-} fg_letter;
+enum { FG_TO_LOWER = 0, FG_TO_CAPITAL = FG_LETTER_BYTES };
 
-void fg_read_letter(const fg_state *state, const char *text, fg_letter *letter);
-char *fg_write_letter(char *text, uint16_t code);
-void fg_capitalize(const fg_state *state, char *text);
+uint8_t fg_kind_at(const fg_state *state, const char *text);
+const char *fg_past_letter(const char *text);
+char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction);
 
 /* fg_words.c */
 
@@ -78,12 +58,8 @@ typedef struct {
 
 FG_INLINE uint8_t fg_digest(uint8_t digest, uint8_t capital) { return (uint8_t)(3 * digest + capital); }
 
-void fg_write_word(const fg_state *state, fg_address block, uint8_t rank, char *text);
+void fg_write_word(const fg_state *state, fg_word word, char *text);
 fg_word fg_search(const fg_state *state, const fg_key *key, fg_word first, fg_word last);
-
-/* fg_sampling.c */
-
-void fg_start_line(fg_state *state);
 
 /* fg_ranking.c */
 

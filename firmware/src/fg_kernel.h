@@ -25,7 +25,7 @@ extern "C" {
 #define FG_MAX_TOP_K 8
 #define FG_MAX_TEMPERATURE 1000
 #define FG_END_OF_LINE 0
-#define FG_CERTAIN 0x80000000UL
+#define FG_CERTAIN ((uint32_t)1 << 31)
 #define FG_TRAIL 8
 
 typedef enum __attribute__((packed)) {
@@ -50,20 +50,27 @@ typedef struct {
 } fg_guess;
 
 typedef struct {
+    fg_address start;
+    uint8_t size;
+} fg_table;
+
+enum { FG_TRIGRAM, FG_BIGRAM, FG_WORD_ROW, FG_PAIR_ROW, FG_CLASS_ROW, FG_ROOT, FG_LEVELS };
+
+typedef struct {
     /* Yours to set after fg_open. */
     uint16_t temperature; /* in hundredths, to FG_MAX_TEMPERATURE; 0 is greedy; at first 100 */
     uint8_t top_k;        /* choose among so many of the likeliest words, to FG_MAX_TOP_K; at first 0, no limit */
     uint8_t length;       /* the most tokens in a line; at first 60 */
 
     /* The kernel's own. */
-    fg_address image, directory, root;
-    fg_address block; /* of b's class */
-    fg_word a, b;     /* the context, b last */
-    uint8_t role;     /* of b */
+    fg_address image, directory;
+    fg_word a, b; /* the context, b last */
+    uint8_t role; /* of b */
     uint8_t written;
     uint8_t random[4];
-    uint8_t trail_size;
+    fg_table chain[FG_LEVELS];   /* the context's tables, in the order of escape */
     fg_word trail[FG_TRAIL + 1]; /* a stretch of greedy decoding, to notice its return */
+    uint8_t trail_size;
 } fg_state;
 
 /* Checks the image, sets the defaults, seeds with 1 and starts an empty line. */

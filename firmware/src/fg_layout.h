@@ -4,18 +4,17 @@
 
 enum fg_header {
     FG_AT_VERSION = 4,
-    FG_AT_CHECKSUM = 5,
-    FG_AT_SIZE = 9,
-    FG_AT_WORDS = 16,
-    FG_AT_TOKENIZED = 19,
-    FG_AT_POINTER_BYTES = 20,
-    FG_AT_CLASSES = 21,
-    FG_AT_FIRST_FINAL_CODE = 22,
-    FG_AT_BUCKET_MASK = 23,
-    FG_AT_ALPHABET = 24,
-    FG_AT_ROOT = 26,
-    FG_AT_DIRECTORY = 28,
-    FG_AT_PIECES = 30
+    FG_AT_WORDS = 9,
+    FG_AT_TOKENIZED = 12,
+    FG_AT_POINTER_BYTES = 13,
+    FG_AT_CLASSES = 14,
+    FG_AT_FIRST_FINAL_CODE = 15,
+    FG_AT_BUCKET_MASK = 16,
+    FG_AT_KINDS = 17,
+    FG_AT_CASES = 19,
+    FG_AT_ROOT = 21,
+    FG_AT_DIRECTORY = 23,
+    FG_AT_PIECES = 25
 };
 
 enum fg_block { FG_IN_ROLE = 0, FG_IN_ROW = 1, FG_IN_WORD_CONTEXTS = 3, FG_IN_BANDS = 5 };
@@ -29,7 +28,7 @@ enum fg_role {
     FG_CAPITALS = 32
 };
 
-enum fg_kind { FG_SPACE, FG_LETTER, FG_DIGIT, FG_MARK, FG_SOLO, FG_JOINER, FG_COMMA, FG_IS_CAPITAL = 8 };
+enum fg_kind { FG_SPACE, FG_LETTER, FG_DIGIT, FG_MARK, FG_SOLO, FG_JOINER, FG_COMMA };
 
 enum {
     FG_UNKNOWN_WORD = 0x100,
@@ -41,7 +40,8 @@ enum {
     FG_MAX_WORD_BYTES = 40,
     FG_CAPITAL_MARK = 1,
     FG_NO_PIECE = 255,
-    FG_ALPHABET_RANGE = 5
+    FG_LETTER_BYTES = 3,
+    FG_CHECKSUM_BYTES = 4
 };
 
 #endif

@@ -1,60 +1,41 @@
-/* Letters: their UTF-8, their kind and their case. Mirrors flashgram/image/letters.py. */
+/* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/image/letters.py. */
 #include "fg_internal.h"
 
-FG_INLINE fg_address ranges(const fg_state *state) { return state->image + fg_number(state->image + FG_AT_ALPHABET); }
-
-/* Any bytes decode to something. What lies past 16 bits becomes 0xFFFF, and the ranges give that a kind too. */
-static FG_APART uint16_t decode(const char **text) {
-    const uint8_t *at = (const uint8_t *)*text;
-    uint8_t lead = *at++;
-    uint16_t code = lead;
-    if (lead >= 0xC0) {
-        code = lead & 0x1F;
-        while ((*at & 0xC0) == 0x80) code = (uint16_t)(code << 6 | (*at++ & 0x3F));
-        if (lead >= 0xF0) code = 0xFFFF;
+/* Whether the text sorts before, with or after a stored letter. */
+static FG_APART int8_t compare(const char *text, fg_address letter) {
+    for (uint8_t left = FG_LETTER_BYTES, byte; left && (byte = fg_take(&letter)) != 0; left--) {
+        uint8_t own = (uint8_t)*text++;
+        if (own != byte) return own < byte ? -1 : 1;
     }
-    *text = (const char *)at;
-    return code;
+    return 0;
 }
 
-void fg_read_letter(const fg_state *state, const char *text, fg_letter *letter) {
-    letter->next = text;
-    uint16_t code = decode(&letter->next);
-    fg_address range = ranges(state);
-    while (fg_number(range) > code) range += FG_ALPHABET_RANGE;
-    uint8_t kind = fg_byte(range + 2);
-    uint16_t shift = fg_number(range + 3);
-    letter->kind = kind & (FG_IS_CAPITAL - 1);
-    letter->capital = kind >= FG_IS_CAPITAL;
-    letter->folded = shift ? (uint16_t)(code + shift) : 0;
+/* The ranges run downwards, and the last begins at zero. */
+FG_APART uint8_t fg_kind_at(const fg_state *state, const char *text) {
+    fg_address range = state->image + fg_number(state->image + FG_AT_KINDS);
+    while (compare(text, range) < 0) range += FG_LETTER_BYTES + 1;
+    return fg_byte(range + FG_LETTER_BYTES);
 }
 
-char *fg_write_letter(char *text, uint16_t code) {
-    if (code >= 0x80) {
-        uint16_t high = code >> 6;
-        if (code >= 0x800) {
-            *text++ = (char)(0xE0 | high >> 6);
-            *text++ = (char)(0x80 | (high & 0x3F));
-        } else {
-            *text++ = (char)(0xC0 | high);
-        }
-        code = 0x80 | (code & 0x3F);
-    }
-    *text++ = (char)code;
+FG_APART const char *fg_past_letter(const char *text) {
+    while ((*++text & 0xC0) == 0x80) {}
     return text;
 }
 
-/* In place: a capital has as many bytes as its lower case. */
-FG_APART void fg_capitalize(const fg_state *state, char *text) {
-    if ((uint8_t)*text < 0x80) {
-        if (*text >= 'a' && *text <= 'z') *text = (char)(*text - 'a' + 'A');
-        return;
+/* Writes the text's first letter in the other case and returns its end; or returns NULL if there is no other case.
+ * A capital has as many bytes as its lower case, so it can be written in place. */
+FG_APART char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction) {
+    uint8_t byte = (uint8_t)*text;
+    if (byte < 0x80) {
+        if ((uint8_t)(byte - (direction == FG_TO_LOWER ? 'A' : 'a')) >= 26) return NULL;
+        *changed++ = (char)(byte ^ 0x20);
+        return changed;
     }
-    const char *next = text;
-    uint16_t code = decode(&next), first, end = 0xFFFF;
-    for (fg_address range = ranges(state); end; range += FG_ALPHABET_RANGE, end = first) {
-        uint16_t capital = (uint16_t)(code - fg_number(range + 3));
-        first = fg_number(range);
-        if (fg_byte(range + 2) >= FG_IS_CAPITAL && capital >= first && capital < end) fg_write_letter(text, capital);
+    for (fg_address pair = state->image + fg_number(state->image + FG_AT_CASES); fg_byte(pair); pair += 2 * FG_LETTER_BYTES) {
+        if (compare(text, pair + direction)) continue;
+        pair += (uint8_t)(FG_LETTER_BYTES - direction);
+        for (uint8_t left = FG_LETTER_BYTES; left && (byte = fg_take(&pair)) != 0; left--) *changed++ = (char)byte;
+        return changed;
     }
+    return NULL;
 }

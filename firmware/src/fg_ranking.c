@@ -1,19 +1,16 @@
 /* The likeliest words under the whole model. Mirrors flashgram/image/ranking.py. */
-#include <stddef.h>
-
 #include "fg_internal.h"
 
 typedef struct {
     const fg_state *state;
     fg_guess *best;
     uint8_t found, count, barred_roles;
-    fg_chain chain;
 } ranking;
 
 /* Returns false if the word is not among the best. Of two equally likely words the lower number wins. */
 static bool consider(ranking *list, fg_word word) {
     if (fg_byte(fg_block(list->state, fg_class_of(word)) + FG_IN_ROLE) & list->barred_roles) return false;
-    fg_guess guess = {word, fg_probability(list->state, list->chain, word)};
+    fg_guess guess = {word, fg_probability(list->state, word)};
     fg_guess *place = list->best;
     for (uint8_t left = list->found; left; left--, place++) {
         if (place->word == guess.word) return true;
@@ -39,10 +36,9 @@ uint8_t fg_rank(const fg_state *state, const fg_key *key, uint8_t barred_roles, 
     list.found = 0;
     list.count = count;
     list.barred_roles = barred_roles;
-    fg_find_chain(state, list.chain);
 
     consider(&list, FG_END_OF_LINE);
-    for (const fg_table *table = list.chain; table <= list.chain + FG_BIGRAM; table++) {
+    for (const fg_table *table = state->chain; table <= state->chain + FG_BIGRAM; table++) {
         for (uint8_t offset = 0; offset < table->size; offset = (uint8_t)(offset + FG_WORD_ENTRY)) {
             fg_word word = fg_word_at(fg_byte(table->start + offset), fg_byte(table->start + offset + 1));
             if (word >= FG_FIRST_WORD && fg_search(state, key, word, word) == word) consider(&list, word);

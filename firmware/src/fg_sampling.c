@@ -41,8 +41,8 @@ FG_INLINE fg_word draw_from_class(fg_state *state, uint8_t word_class) {
 }
 
 /* Walks down the chain. Escapes are damped, since what a context has stored reads better than what lies below. */
-FG_INLINE fg_word draw(fg_state *state, const fg_chain chain, uint8_t level) {
-    const fg_table *table = chain + level;
+FG_INLINE fg_word draw(fg_state *state, uint8_t level) {
+    const fg_table *table = state->chain + level;
     for (; level < FG_LEVELS; level++, table++) {
         if (!table->size) continue;
         uint8_t total = fg_byte(table->start + table->size - 1), escape = (uint8_t)-total;
@@ -65,7 +65,7 @@ FG_INLINE fg_word draw(fg_state *state, const fg_chain chain, uint8_t level) {
 }
 
 /* Rules out what would look broken. */
-FG_INLINE bool may_follow(const fg_state *state, fg_word word) {
+static FG_APART bool may_follow(const fg_state *state, fg_word word) {
     uint8_t before = state->role;
     if (word == FG_END_OF_LINE) {
         return state->written >= SHORTEST_LINE && (before & (FG_PUNCTUATION | FG_STOP)) != FG_PUNCTUATION;
@@ -75,10 +75,8 @@ FG_INLINE bool may_follow(const fg_state *state, fg_word word) {
 }
 
 static FG_APART fg_word sample(fg_state *state) {
-    fg_chain chain;
-    fg_find_chain(state, chain);
     for (uint8_t attempt = 1, level = 0; attempt <= ATTEMPTS; attempt++) {
-        fg_word word = draw(state, chain, level);
+        fg_word word = draw(state, level);
         if (may_follow(state, word)) return word;
         if (attempt >= FULL_ATTEMPTS && level < FG_ROOT) level++;
     }
@@ -101,12 +99,6 @@ static FG_APART int16_t logarithm(uint32_t x) {
     return result;
 }
 
-static FG_APART uint32_t probability(const fg_state *state, fg_word word) {
-    fg_chain chain;
-    fg_find_chain(state, chain);
-    return fg_probability(state, chain, word);
-}
-
 /* Chooses among the top k with weights P^(1/T), or among draws with weights P^(1/T - 1), as drawing has weighed them
  * once already. The highest of log weight + Gumbel noise is such a choice; here all is multiplied by T. */
 static FG_APART fg_word choose_tempered(fg_state *state) {
@@ -119,7 +111,7 @@ static FG_APART fg_word choose_tempered(fg_state *state) {
     } else {
         for (fg_guess *guess = best; guess < best + CANDIDATES; guess++) {
             guess->word = sample(state);
-            guess->probability = probability(state, guess->word);
+            guess->probability = fg_probability(state, guess->word);
         }
     }
     fg_word chosen = best->word;
@@ -160,12 +152,6 @@ static FG_APART fg_word choose_greedily(fg_state *state) {
     return best.word;
 }
 
-void fg_start_line(fg_state *state) {
-    state->b = FG_END_OF_LINE;
-    fg_advance(state, FG_END_OF_LINE);
-    state->written = state->trail_size = 0;
-}
-
 fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
     uint8_t before = state->role;
     fg_word word;
@@ -183,7 +169,7 @@ fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
     fg_advance(state, word);
     state->written++;
     if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';
-    fg_write_word(state, state->block, fg_rank_of(word), text);
-    if (before & FG_STOP && !fg_byte(state->image + FG_AT_TOKENIZED)) fg_capitalize(state, text);
+    fg_write_word(state, word, text);
+    if (before & FG_STOP && !fg_byte(state->image + FG_AT_TOKENIZED)) fg_change_case(state, text, text, FG_TO_CAPITAL);
     return FG_OK;
 }

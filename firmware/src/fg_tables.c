@@ -33,10 +33,14 @@ FG_INLINE fg_table find_trigram(const fg_state *state) {
     return table;
 }
 
-void fg_find_chain(const fg_state *state, fg_chain chain) {
+FG_APART void fg_advance(fg_state *state, fg_word word) {
+    fg_table *chain = state->chain;
+    state->a = state->b;
+    state->b = word;
     chain[FG_TRIGRAM] = find_trigram(state);
 
-    fg_address block = state->block;
+    fg_address block = fg_block(state, fg_class_of(word));
+    state->role = fg_byte(block + FG_IN_ROLE);
     fg_table classes = find(block + fg_number(block + FG_IN_WORD_CONTEXTS), fg_rank_of(state->b)), words = classes;
     if (classes.size) {
         words = sized(classes.start);
@@ -49,7 +53,12 @@ void fg_find_chain(const fg_state *state, fg_chain chain) {
     fg_table row = sized(block + fg_number(block + FG_IN_ROW));
     chain[FG_CLASS_ROW] = row;
     chain[FG_PAIR_ROW] = find(row.start + row.size, fg_class_of(state->a));
-    chain[FG_ROOT] = sized(state->root);
+}
+
+FG_APART void fg_start_line(fg_state *state) {
+    state->b = FG_END_OF_LINE;
+    state->written = state->trail_size = 0;
+    fg_advance(state, FG_END_OF_LINE);
 }
 
 /* p * weight / 256, for a weight of 1 to 256 given as one less, without passing 32 bits. */
@@ -72,12 +81,14 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
 }
 
 /* From the last resort upwards, p = q + escape * p. */
-uint32_t fg_probability(const fg_state *state, const fg_chain chain, fg_word word) {
+uint32_t fg_probability(const fg_state *state, fg_word word) {
     uint32_t p = FG_CERTAIN / fg_byte(state->image + FG_AT_CLASSES);
+    const fg_table *table = state->chain + FG_LEVELS;
     for (uint8_t level = FG_LEVELS; level--;) {
+        table--;
         if (level == FG_BIGRAM) p = within_class(state, word, p);
-        if (!chain[level].size) continue;
-        fg_address at = chain[level].start, end = at + chain[level].size;
+        if (!table->size) continue;
+        fg_address at = table->start, end = at + table->size;
         uint8_t before = 0, weight = 0;
         do {
             bool same = fg_take(&at) == fg_class_of(word);

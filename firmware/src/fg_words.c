@@ -41,31 +41,29 @@ FG_INLINE void follow(speller *place) {
     place->piece = place->pieces + 4 * code;
 }
 
-void fg_write_word(const fg_state *state, fg_address block, uint8_t rank, char *text) {
-    fg_address image = state->image;
-    speller place = start_word(image, seek(spellings(block), rank, fg_byte(image + FG_AT_FIRST_FINAL_CODE)));
+FG_APART void fg_write_word(const fg_state *state, fg_word word, char *text) {
+    fg_address image = state->image, block = fg_block(state, fg_class_of(word));
     uint8_t byte, capital = fg_byte(block + FG_IN_ROLE) & FG_CAPITALS;
-    char *end = text;
+    speller place = start_word(image, seek(spellings(block), fg_rank_of(word), fg_byte(image + FG_AT_FIRST_FINAL_CODE)));
     /* A letter can take its capital only when all its bytes are there, so it waits for the next mark or the end. */
-    for (; (byte = fg_take(&place.piece)) != 0; follow(&place)) {
-        if (byte != FG_CAPITAL_MARK) {
-            *end++ = (char)byte;
+    for (char *end = text;; follow(&place)) {
+        *end = (char)(byte = fg_take(&place.piece));
+        if (byte > FG_CAPITAL_MARK) {
+            end++;
         } else if (end == text) {
             capital ^= FG_CAPITALS;
         } else {
-            *end = 0;
-            if (capital) fg_capitalize(state, text);
+            if (capital) fg_change_case(state, text, text, FG_TO_CAPITAL);
+            if (!byte) return;
             text = end;
             capital = FG_CAPITALS;
         }
     }
-    *end = 0;
-    if (capital) fg_capitalize(state, text);
 }
 
 void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     *text = 0;
-    if (word >= FG_FIRST_WORD) fg_write_word(state, fg_block(state, fg_class_of(word)), fg_rank_of(word), text);
+    if (word >= FG_FIRST_WORD) fg_write_word(state, word, text);
 }
 
 FG_INLINE bool matches(speller place, uint8_t capital, const fg_key *key) {

@@ -1,32 +1,41 @@
-"""The table by which a board splits a prompt and folds its case: ranges of characters that behave alike."""
+"""The tables by which a board splits a prompt and changes the case of a letter."""
 
-import struct
 from collections.abc import Iterable
 
 from flashgram.corpus.prose import capital_of
-from flashgram.corpus.tokenizer import APOSTROPHES, Splitting, fold, kind_of
-from flashgram.image.layout import IS_CAPITAL
-from flashgram.image.spelling import is_capital
+from flashgram.corpus.tokenizer import APOSTROPHES, Kind, Splitting, fold, kind_of
+from flashgram.image.layout import LETTER_BYTES
 
-# Characters that the model never saw can only make unknown words, so it is enough to know the kind of each large block
-# of Unicode, by its first character, and of the spaces and punctuation that keyboards put between known words.
-_LANDMARKS = "\u00a0\u00a1\u00c0\u2000\u2010\u202f\u2030\u2c00\u3000\u3001\ua000\uff01"
+# Letters that the model never saw can only make unknown words. So it is enough to know the kind of each large block of
+# Unicode, by its first character, and of the spaces and punctuation that keyboards put between known words.
+_LANDMARKS = "\u00a0\u00a1\u00c0\u2000\u2010\u201c\u202f\u2030\u2c00\u3000\u3001\ua000\uff01\U00010000"
 
 
-def pack_alphabet(spellings: Iterable[str], splitting: Splitting) -> bytes:
-    """Each range is its first character, its kind, and what to add to fold it. The last range begins at zero."""
-    letters = {letter for spelling in spellings for letter in spelling if letter <= "\uffff"}
-    letters |= {fold(letter) for letter in letters}
-    capitals = {capital_of(letter) for letter in {*letters, *map(chr, range(128))}}
-    folds = {capital: fold(capital) for capital in capitals if is_capital(capital)}
+def alphabet_of(spellings: Iterable[str], splitting: Splitting) -> dict[str, str]:
+    """Each character that a prompt may spell a known word with, and what it folds to."""
+    seen = {letter for spelling in spellings for letter in spelling if letter <= "\uffff"}
+    lower = {fold(letter) for letter in seen}
+    folds = {letter: letter for letter in seen | lower} | {capital_of(letter): letter for letter in lower}
     if splitting is not Splitting.TOKENIZED:
-        folds |= dict.fromkeys(APOSTROPHES[:1], "'") | ({"İ": "i"} if "ı" in letters else {})
-    past_folds = {chr(ord(letter) + 1) for letter in folds}
-    ranges: list[tuple[int, int, int]] = []
-    for letter in sorted({*map(chr, range(128)), *_LANDMARKS, *letters, *folds, *past_folds}):
-        folded = folds.get(letter, letter)
-        flag = IS_CAPITAL if folded != letter and is_capital(letter) else 0
-        traits = kind_of(folded, splitting) | flag, (ord(folded) - ord(letter)) & 0xFFFF
-        if not ranges or ranges[-1][1:] != traits:
-            ranges.append((ord(letter), *traits))
-    return b"".join(struct.pack("<HBH", *traits) for traits in reversed(ranges))
+        folds |= {letter: fold(letter) for letter in seen} | {APOSTROPHES[0]: "'"}
+    return folds
+
+
+def pack_kinds(alphabet: dict[str, str], splitting: Splitting) -> bytes:
+    """Ranges of characters that behave alike, from the highest down: the first of each, and its Kind."""
+    ranges = [("\0", Kind.SPACE)]
+    for letter in sorted({*map(chr, range(ord("!"), 128)), *_LANDMARKS, *alphabet}):
+        if (kind := kind_of(alphabet.get(letter, letter), splitting)) is not ranges[-1][1]:
+            ranges.append((letter, kind))
+    return b"".join(_padded(letter) + bytes([kind]) for letter, kind in reversed(ranges))
+
+
+def pack_cases(alphabet: dict[str, str]) -> bytes:
+    """Pairs of a character beyond ASCII and what it folds to, then a zero."""
+    pairs = [(letter, folded) for letter, folded in alphabet.items() if letter != folded and not letter.isascii()]
+    pairs = [(letter, folded) for letter, folded in pairs if folded.isascii() or capital_of(folded) == letter]
+    return b"".join(_padded(letter) + _padded(folded) for letter, folded in sorted(pairs)) + b"\0"
+
+
+def _padded(letter: str) -> bytes:
+    return letter.encode()[:LETTER_BYTES].ljust(LETTER_BYTES, b"\0")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from flashgram.image.layout import STOP_KEY, WORD_ENTRY, Block, Header
+from flashgram.image.layout import CHECKSUM_BYTES, STOP_KEY, WORD_ENTRY, Block, Header
 from flashgram.image.tables import Tables
 
 SPELLING, CLASSES, CLASS_TABLES = "spelling", "word classes", "class tables"
@@ -52,6 +52,7 @@ def _sections(tables: Tables) -> Iterator[tuple[int, str, int | None]]:
         yield block + tables.number(block + Block.ROW), CLASS_TABLES, word_class
         yield block + tables.number(block + Block.WORD_CONTEXTS), BIGRAMS, word_class
     yield tables.block(tables.classes), TRIGRAMS, None
+    yield len(tables.image) - CHECKSUM_BYTES, INDEX, None
 
 
 def _records(image: bytes, at: int) -> Iterator[bytes]:

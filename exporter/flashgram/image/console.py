@@ -6,18 +6,19 @@ from flashgram.image import layout
 from flashgram.image.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Reader, Stop
 from flashgram.image.layout import END_WORD, Header, read_field
 from flashgram.image.ranking import Guess
+from flashgram.image.tables import ONE
 
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
 
 _READY = b"> "
-_BANNER = b"flashgram ready. Type a prompt, or /help.\n"
+_BANNER = b"flashgram: type some words, or /help\n"
 _HELP = (
-    b"Type some words, or none, then Enter. Esc stops.\n"
-    b"/seed N\n/temp 0-10 (0: greedy)\n/topk 0-8 (0: all)\n/length 1-255\n"
-    b"/next TEXT: likely next words\n/suggest TEXT: finish a word\n/info\n/sum N: checksum of N bytes\n"
+    b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
+    b"Other text is continued. Esc stops.\n"
 )
-_BAD_COMMAND = b"error: bad command or value, see /help\n"
+_INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
+_BAD_COMMAND = b"error: see /help\n"
 _ENDINGS = {Stop.END: b"\n", Stop.LENGTH: b"\n(length)\n", Stop.CYCLE: b"\n(cycle)\n"}
 
 
@@ -83,9 +84,12 @@ class Console:
             case b"help":
                 return _HELP
             case b"info":
-                fields = (Header.VERSION, Header.CHECKSUM, Header.SIZE, Header.WORDS)
-                return b"flashgram format=%d checksum=%d bytes=%d words=%d\n" % tuple(
-                    read_field(self._image, field) for field in fields
+                image = self._image
+                return _INFO % (
+                    layout.FORMAT_VERSION,
+                    layout.stored_checksum(image),
+                    len(image),
+                    read_field(image, Header.WORDS),
                 )
             case b"next":
                 kernel.prompt(argument)
@@ -104,13 +108,13 @@ class Console:
                 kernel.length = value
             case _:
                 return _BAD_COMMAND
-        return b"temp=%d.%02d topk=%d length=%d\n" % (*divmod(kernel.temperature, 100), kernel.top_k, kernel.length)
+        return b"ok\n"
 
     def _list(self, guesses: list[Guess]) -> bytes:
         lines = b""
         for word, probability in guesses:
             text = b"(end)" if word == END_WORD else self._kernel.reader.spell(word)
-            lines += b"%s %d.%d%%\n" % (text, *divmod((probability >> 16) * 2000 + 0x8000 >> 16, 10))
+            lines += b"%s %d.%d%%\n" % (text, *divmod(probability // (ONE // 1000), 10))
         return lines
 
 

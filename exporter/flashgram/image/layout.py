@@ -17,20 +17,19 @@ class Header(IntEnum):
 
     MAGIC = 0
     VERSION = 4
-    CHECKSUM = 5  # of all that follows it
-    SIZE = 9
-    MISSING_TYPES = 12
-    WORDS = 16
-    ORDER = 18
-    TOKENIZED = 19
-    POINTER_BYTES = 20
-    CLASSES = 21
-    FIRST_FINAL_CODE = 22
-    BUCKET_MASK = 23
-    ALPHABET = 24
-    ROOT = 26
-    DIRECTORY = 28
-    PIECES = 30
+    MISSING_TYPES = 5
+    WORDS = 9
+    ORDER = 11
+    TOKENIZED = 12
+    POINTER_BYTES = 13
+    CLASSES = 14
+    FIRST_FINAL_CODE = 15
+    BUCKET_MASK = 16
+    KINDS = 17
+    CASES = 19
+    ROOT = 21
+    DIRECTORY = 23
+    PIECES = 25
 
     @property
     def width(self) -> int:
@@ -66,13 +65,17 @@ MAX_WORD_CODES = 255 // SPELLING_RUN
 MAX_WORD_BYTES = 40
 CAPITAL_MARK = 1
 NO_PIECE = 255
-ALPHABET_RANGE = 5
-IS_CAPITAL = 8
-"""A bit beside the Kind of a range of characters."""
+LETTER_BYTES = 3
+CHECKSUM_BYTES = 4
+"""An image ends with the checksum of all that comes before."""
 
 
 def checksum(data: bytes) -> int:
     return zlib.adler32(data)
+
+
+def stored_checksum(image: bytes) -> int:
+    return int.from_bytes(image[-CHECKSUM_BYTES:], "little")
 
 
 def read_field(image: bytes, field: Header) -> int:
@@ -96,5 +99,5 @@ def check(image: bytes) -> None:
             f"The model image has format {image[Header.VERSION]}, and this flashgram reads format {FORMAT_VERSION}. "
             "Upgrade flashgram, or export it again."
         )
-    if read_field(image, Header.CHECKSUM) != checksum(image[Header.SIZE :]):
+    if stored_checksum(image) != checksum(image[:-CHECKSUM_BYTES]):
         raise FlashgramError("The model image is damaged: its checksum is wrong. Export it again.")

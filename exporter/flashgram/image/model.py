@@ -11,7 +11,7 @@ from flashgram.corpus.tokenizer import Splitting, fold, normalize
 from flashgram.errors import FlashgramError
 from flashgram.image.console import Line
 from flashgram.image.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Reader, Stop
-from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Header, read_field
+from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Header, read_field, stored_checksum
 from flashgram.image.ranking import Guess
 from flashgram.image.tables import ONE, Chain
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
@@ -23,7 +23,7 @@ class ImageModel(LanguageModel):
     def __init__(self, image: bytes) -> None:
         self.image, self.reader = image, Reader(image)
         self._tables = self.reader.tables
-        self.checksum = read_field(image, Header.CHECKSUM)
+        self.checksum = stored_checksum(image)
         self.order = image[Header.ORDER]
         self.missing_types = read_field(image, Header.MISSING_TYPES)
         self.splitting = Splitting.TOKENIZED if self.reader.tokenized else Splitting.PROSE

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flashgram.corpus.tokenizer import Kind
-from flashgram.image.letters import Letters
+from flashgram.image.letters import Letters, past_letter
 from flashgram.image.words import Key
 
 _ALPHANUMERIC = (Kind.LETTER, Kind.DIGIT)
@@ -18,27 +18,14 @@ class Token(NamedTuple):
 
 def tokens(letters: Letters, text: bytes, open_ended: bool = False) -> Iterator[Token]:
     """If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word."""
-    end = 0
-    while (start := end) < len(text):
-        letter = letters.read(text, start)
-        is_word, end = letter.kind in _ALPHANUMERIC, letter.end
-        if letter.kind is Kind.SPACE:
-            continue
-        while end < len(text):
-            before, letter = letter.kind, letters.read(text, end)
-            joins = letter.kind is Kind.JOINER or (letter.kind is Kind.COMMA and before is Kind.DIGIT)
-            if is_word and joins:
-                if letter.end == len(text):
-                    if not open_ended or text[end:] in b".,":
-                        break
-                else:
-                    joiner, letter = letter.kind, letters.read(text, letter.end)
-                    if not (letter.kind is Kind.DIGIT or (letter.kind is Kind.LETTER and joiner is Kind.JOINER)):
-                        break
-            elif not (letter.kind is Kind.MARK or (is_word and letter.kind in _ALPHANUMERIC)):
-                break
-            end = letter.end
-        yield Token(start, end, is_word)
+    start = 0
+    while start < len(text):
+        if (kind := letters.kind_at(text, start)) is Kind.SPACE:
+            start = past_letter(text, start)
+        else:
+            end = _token_end(letters, text, start, open_ended)
+            yield Token(start, end, kind in _ALPHANUMERIC)
+            start = end
 
 
 def unfinished(letters: Letters, text: bytes) -> int:
@@ -48,10 +35,26 @@ def unfinished(letters: Letters, text: bytes) -> int:
 
 
 def make_key(letters: Letters, token: bytes, whole: bool) -> Key:
-    text, capitals, start = b"", [], 0
-    while start < len(token):
-        letter = letters.read(token, start)
-        text += letter.folded
-        capitals += [letter.capital, *[False] * (len(letter.folded) - 1)]
-        start = letter.end
+    text, capitals, at = b"", [], 0
+    while at < len(token):
+        lower = letters.lower_at(token, at)
+        capitals += [True, *[False] * (len(lower) - 1)] if lower else [False]
+        text += lower or token[at : at + 1]
+        at = past_letter(token, at) if lower else at + 1
     return Key(text + b"\0" * whole, (*capitals, *[False] * whole))
+
+
+def _token_end(letters: Letters, text: bytes, at: int, open_ended: bool) -> int:
+    kind = letters.kind_at(text, at)
+    is_word = kind in _ALPHANUMERIC
+    while True:
+        at = past_letter(text, at)
+        before, kind = kind, letters.kind_at(text, at)
+        if kind is Kind.MARK or (is_word and kind in _ALPHANUMERIC):
+            continue
+        following = past_letter(text, at)
+        after = letters.kind_at(text, following)
+        in_number = kind is Kind.COMMA and before is after is Kind.DIGIT
+        left_open = open_ended and following == len(text) and text[at : at + 1] != b"."
+        if not is_word or not (in_number or (kind is Kind.JOINER and (after in _ALPHANUMERIC or left_open))):
+            return at

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.image import layout
-from flashgram.image.alphabet import pack_alphabet
+from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import CLASS_ENTRY, SPELLING_RUN, STOP_KEY, WORD_ENTRY, Block, Header
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
@@ -46,15 +46,21 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     ]
     buckets = _trigram_buckets(contents)
     pieces = codebook.pack()
-    alphabet = pack_alphabet((word for members in contents.classes for word in members.spellings), contents.splitting)
-    root = _sized(_table(contents.root, CLASS_ENTRY))
+    spellings = (word for word_class in contents.classes for word in word_class.spellings)
+    alphabet = alphabet_of(spellings, contents.splitting)
+    front = [
+        pieces,
+        pack_kinds(alphabet, contents.splitting),
+        pack_cases(alphabet),
+        _sized(_table(contents.root, CLASS_ENTRY)),
+    ]
+    _, kinds_at, cases_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
 
     parts = blocks + buckets
-    directory_at = Header.PIECES + len(pieces) + len(alphabet) + len(root)
     pointer_bytes = 2 if directory_at + 2 * len(parts) + sum(map(len, parts)) < 1 << 16 else 3
-    *starts, size = accumulate(map(len, parts), initial=directory_at + pointer_bytes * len(parts))
+    starts = accumulate(map(len, parts[:-1]), initial=directory_at + pointer_bytes * len(parts))
     fields = {
-        Header.SIZE: size,
+        Header.VERSION: layout.FORMAT_VERSION,
         Header.MISSING_TYPES: contents.missing_types,
         Header.WORDS: sum(map(len, words)),
         Header.ORDER: contents.order,
@@ -63,14 +69,15 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         Header.CLASSES: len(blocks),
         Header.FIRST_FINAL_CODE: codebook.first_final_code,
         Header.BUCKET_MASK: len(buckets) - 1,
-        Header.ALPHABET: Header.PIECES + len(pieces),
-        Header.ROOT: directory_at - len(root),
+        Header.KINDS: kinds_at,
+        Header.CASES: cases_at,
+        Header.ROOT: root_at,
         Header.DIRECTORY: directory_at,
     }
     header = b"".join(value.to_bytes(field.width, "little") for field, value in fields.items())
     directory = b"".join(start.to_bytes(pointer_bytes, "little") for start in starts)
-    body = b"".join([header, pieces, alphabet, root, directory, *parts])
-    return layout.MAGIC + bytes([layout.FORMAT_VERSION]) + layout.checksum(body).to_bytes(4, "little") + body
+    body = b"".join([layout.MAGIC, header, *front, directory, *parts])
+    return body + layout.checksum(body).to_bytes(layout.CHECKSUM_BYTES, "little")
 
 
 def _block(word_class: WordClass, codes: Iterable[bytes], row: Table, pairs: Records, word_contexts: Records) -> bytes:
