@@ -1,0 +1,4 @@
+ENTRY(reset)
+SECTIONS {
+    .text 0 : { KEEP(*(.vectors)) *(.text*) *(.rodata*) }
+}

@@ -1,0 +1,77 @@
+"""The C kernel and console against the Python reference, byte for byte."""
+
+import subprocess
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from flashgram.image.console import Console
+from flashgram.image.layout import CHECKSUM_BYTES, Header, checksum
+from flashgram.image.model import ImageModel
+from flashgram.image.writer import pack
+from flashgram.model import Sampling
+from random_models import random_contents, random_session
+
+DRIVERS = Path(__file__).with_name("c")
+
+
+def replies(output):
+    return output.split(b"\r\n> ")
+
+
+def expected(image, session):
+    console = Console(image)
+    return replies(console.start() + console.feed(session))
+
+
+def case(seed, **sizes):
+    image = pack(random_contents(seed, **sizes))
+    return image, random_session(seed, ImageModel(image).words)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_models_prompts_and_settings(native, seed):
+    image, session = case(seed)
+    assert replies(native("console", image, typed=session)) == expected(image, session)
+
+
+def test_image_with_three_byte_pointers(native):
+    image, session = case(1, words=6000, contexts=900)
+    assert image[Header.POINTER_BYTES] == 3
+    assert replies(native("console", image, typed=session)) == expected(image, session)
+
+
+def test_the_comparison_fails_when_one_table_byte_changes(native):
+    image = pack(random_contents(3, words=40, contexts=10))
+    weight = ImageModel(image).reader.tables.chain(0, 0).root.start + 1
+    body = image[:weight] + bytes([image[weight] // 2]) + image[weight + 1 : -CHECKSUM_BYTES]
+    changed, session = body + checksum(body).to_bytes(CHECKSUM_BYTES, "little"), b"\n" * 50
+    assert replies(native("console", image, typed=session)) == expected(image, session)
+    assert replies(native("console", changed, typed=session)) != expected(image, session)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_baseline_kernel_writes_the_same_lines(native, seed):
+    image = pack(random_contents(seed))
+    lines = islice(ImageModel(image).generate("", Sampling()), 200)
+    assert native("baseline", image).decode().split("\n")[:-1] == [line.continuation for line in lines]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fuzzing_finds_no_bad_read_and_no_hang(native, seed):
+    report = native("fuzz", pack(random_contents(seed, words=150, contexts=50)), seed, 500)
+    assert report.endswith(b"500 damaged images refused\n")
+
+
+@pytest.mark.parametrize(("seed", "sizes"), [(0, {}), (5, {"words": 300}), (1, {"words": 6000, "contexts": 900})])
+def test_cortex_m0_under_qemu(compile_c, tmp_path, seed, sizes):
+    image, session = case(seed, **sizes)
+    (tmp_path / "model.bin").write_bytes(image)
+    (tmp_path / "session.bin").write_bytes(session)
+    flags = ["-mcpu=cortex-m0", "-mthumb", "-Os", "-ffreestanding", "-nostdlib", "-T", DRIVERS / "microbit.ld", "-lgcc"]
+    program = compile_c("arm-none-eabi-gcc", flags, [DRIVERS / "microbit.c"], tmp_path / "console.elf")
+    machine = ["-M", "microbit", "-display", "none", "-serial", "none", "-monitor", "none", "-kernel", program]
+    output = ["-chardev", "file,id=out,path=output.bin", "-semihosting-config", "enable=on,chardev=out"]
+    subprocess.run(["qemu-system-arm", *machine, *output], cwd=tmp_path, timeout=300, check=True)
+    assert replies((tmp_path / "output.bin").read_bytes()) == expected(image, session)

@@ -1,0 +1,110 @@
+"""Seeded models that no fit would make, and sessions that no person would type."""
+
+import random
+from itertools import pairwise
+
+from flashgram.corpus.prose import Role, role_of
+from flashgram.corpus.tokenizer import Splitting, fold, split_prose
+from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES
+
+ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
+OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25]
+
+
+def shares(rng, total, parts):
+    edges = [0, *sorted(rng.sample(range(1, total), parts - 1)), total]
+    return [end - start for start, end in pairwise(edges)]
+
+
+def random_table(rng, entries, most):
+    chosen = rng.sample(entries, rng.randint(1, min(len(entries), rng.choice([1, 3, most]))))
+    total = rng.choice([len(chosen), 255, rng.randint(len(chosen), 255)])
+    return list(zip(chosen, shares(rng, total, len(chosen)), strict=True))
+
+
+def random_class(rng, role, spellings):
+    bands = rng.randint(1, min(6, len(spellings)))
+    pairs = zip(shares(rng, len(spellings), bands), shares(rng, 256, bands), strict=True)
+    return WordClass(role, spellings, sorted(pairs, key=lambda band: -band[1] / band[0]))
+
+
+def random_contents(seed, words=None, contexts=None):
+    rng = random.Random(seed)
+    splitting = rng.choice([Splitting.PROSE, Splitting.PROSE, Splitting.TOKENIZED])
+    words = words or rng.choice([1, 12, 150, 700])
+    made_up = ["".join(rng.choices(rng.choice(ALPHABETS), k=rng.randint(1, 7))) for _ in range(words)]
+    spellings = made_up + rng.sample(OTHERS, rng.randint(0, len(OTHERS)))
+    if splitting is Splitting.PROSE:
+        spellings = {fold(word): word for word in spellings if split_prose(word) == [word]}.values()
+    by_role = {}
+    for word in dict.fromkeys(spellings):
+        by_role.setdefault(role_of(word, splitting), []).append(word)
+    classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(Role.MUTED, [""], [(1, 256)])]
+    for role, members in by_role.items():
+        while members:
+            size = rng.choice([1, 8, 9, 40, 255] if words < 1000 else [60, 255])
+            classes.append(random_class(rng, role, members[:size]))
+            members = members[size:]
+    numbers = list(range(len(classes)))
+    ids = [c << 8 | rank for c, word_class in enumerate(classes) for rank in range(len(word_class.spellings))]
+    heads = [c << 8 for c in numbers]
+    contexts = contexts or rng.choice([0, 10, 200])
+
+    def word():
+        return rng.choice(rng.choice([ids, heads]))
+
+    def word_table():
+        return random_table(rng, rng.choice([ids, heads]), MAX_WORD_ENTRIES)
+
+    def class_table():
+        return random_table(rng, numbers, MAX_CLASS_ENTRIES)
+
+    return Contents(
+        order=3,
+        splitting=splitting,
+        missing_types=rng.randrange(1000),
+        classes=classes,
+        words_after_two_words={(word(), word()): word_table() for _ in range(contexts)},
+        words_after_word={word(): word_table() for _ in range(contexts)},
+        classes_after_word={word(): class_table() for _ in range(contexts)},
+        classes_after_two_classes={(word() >> 8, word() >> 8): class_table() for _ in range(contexts)},
+        classes_after_class={word() >> 8: class_table() for _ in range(contexts)},
+        root=class_table() if rng.random() < 0.8 else [],
+    )
+
+
+def random_text(rng, known):
+    text = ""
+    for _ in range(rng.choice([0, 1, 2, 3, 5, 40])):
+        word = rng.choice(rng.choice([known, known, known, OTHERS, ["zzz", "z" * 60, "ü" * 30, "it’s"]]))
+        text += rng.choice([word, word, word.upper(), word.title()]) + rng.choice(
+            [" ", " ", " ", "", "\t", " " * 9, "\u00a0"]
+        )
+    return text[: len(text) - rng.choice([0, 0, 1, 2, 3])]
+
+
+def random_session(seed, known, lines=60):
+    """What is typed at the console, valid or not."""
+    rng = random.Random(seed)
+
+    def line():
+        return rng.choice(
+            [
+                *[lambda: random_text(rng, known).encode()] * 6,
+                lambda: b"/next " + random_text(rng, known).encode(),
+                lambda: b"/suggest " + random_text(rng, known).encode(),
+                lambda: b"/suggest " + (random_text(rng, known) + " " + rng.choice(known)[:2]).encode(),
+                lambda: b"/seed %d" % rng.choice([0, 2**32 - 1, 2**32, 10**12, rng.randrange(2**32)]),
+                lambda: b"/temp " + rng.choice(b"0 1 1 1 .5 0,8 1.25 2. 10 10.01 0.001 -1 . 1.2.3 x".split()),
+                lambda: b"/topk %d" % rng.choice([0, 0, 0, 1, 2, 8, 9, 256]),
+                lambda: b"/length %d" % rng.choice([0, 1, 5, 60, 60, 255, 256, 65537]),
+                lambda: rng.choice(
+                    [b"/info", b"/HELP", b"/", b"/seed", b"/seed 1 2", b"/seed  7 ", b"/sum 30", b"/nextx"]
+                ),
+                lambda: random_text(rng, known).encode() + b"\x08\x7f" * rng.randrange(3) + rng.choice([b"", b"\x1b"]),
+                lambda: rng.randbytes(rng.randrange(30)),
+            ]
+        )()
+
+    return b"".join(line() + rng.choice([b"\n", b"\r", b"\r\n"]) for _ in range(lines))
