@@ -9,7 +9,7 @@ from flashgram.image.contents import END_ROLE, Contents, WordClass
 from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
-OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25]
+OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]
 
 
 def shares(rng, total, parts):

@@ -32,8 +32,8 @@ static table find(const fg_state *state, uint32_t at, uint32_t key) {
 
 static void find_chain(const fg_state *state, table chain[FG_LEVELS]) {
     uint32_t a_class = state->a >> 8, a_rank = state->a & 255, b_class = state->b >> 8, b_rank = state->b & 255;
-    uint32_t bucket = (a_class + 3 * a_rank + 5 * b_class + 7 * b_rank) & byte_at(state, FG_AT_BUCKET_MASK);
-    uint32_t key = (29 * a_class + 101 * b_rank + b_class) & 255, check = (a_rank + 37 * b_rank + 151 * b_class) & 255;
+    uint32_t key = (29 * b_class + a_class) & 255, check = (37 * b_rank + a_rank) & 255;
+    uint32_t bucket = (key + check + b_class + b_rank) & byte_at(state, FG_AT_BUCKET_MASK);
     table record = {block_of(state, byte_at(state, FG_AT_CLASSES) + bucket), 0};
     do record = find(state, record.start + record.size, key - (key == FG_STOP_KEY));
     while (record.size && byte_at(state, record.start) != check);
@@ -50,21 +50,16 @@ static void find_chain(const fg_state *state, table chain[FG_LEVELS]) {
     chain[FG_ROOT] = sized(state, number_at(state, FG_AT_ROOT, 2));
 }
 
-static uint32_t random_byte(fg_state *state) {
-    uint32_t b = state->random[1], c = state->random[2], result = (state->random[0] + b + state->random[3]++) & 255;
+static uint32_t random_below(fg_state *state, uint32_t limit) {
+    uint32_t b = state->random[1], c = state->random[2], whole = (state->random[0] + b + state->random[3]++) & 255;
     state->random[0] = (uint8_t)(b ^ b >> 2);
     state->random[1] = (uint8_t)(3 * c);
-    state->random[2] = (uint8_t)((c << 3 | c >> 5) + result);
-    return result;
-}
-
-static uint32_t random_below(fg_state *state, uint32_t limit) {
-    uint32_t whole = random_byte(state);
+    state->random[2] = (uint8_t)((c << 3 | c >> 5) + whole);
     return (whole << 8 | state->random[0]) * limit >> 16;
 }
 
 static uint32_t draw_from_class(fg_state *state, uint32_t word_class) {
-    uint32_t point = random_byte(state), at = block_of(state, word_class) + FG_IN_BANDS + 1, first = 0;
+    uint32_t point = random_below(state, 255), at = block_of(state, word_class) + FG_IN_BANDS + 1, first = 0;
     for (; byte_at(state, at + 1) < point * point / 256; at += 2) first = byte_at(state, at);
     uint32_t words = byte_at(state, at) - first;
     return word_class << 8 | (first + (words > 1 ? random_below(state, words) : 0));

@@ -97,6 +97,13 @@ FG_INLINE uint8_t parse_command(const char **text) {
     return command;
 }
 
+static FG_APART void put_percentage(fg_console *console, uint32_t probability) {
+    uint16_t permille = (uint16_t)(probability / (FG_CERTAIN / 1000));
+    uint8_t whole = 0;
+    for (; permille >= 10; permille = (uint16_t)(permille - 10)) whole++;
+    fill(console, fill(console, say(console, percentage), whole), permille);
+}
+
 /* The line has been read by now, so its buffer takes the spellings. */
 static FG_APART void list_guesses(fg_console *console, const char *text, bool suggest) {
     fg_guess best[PREDICTIONS];
@@ -107,8 +114,7 @@ static FG_APART void list_guesses(fg_console *console, const char *text, bool su
         fg_spell(state, guess->word, console->line);
         if (guess->word == FG_END_OF_LINE) say(console, end_of_line);
         put_text(console, console->line);
-        uint32_t permille = guess->probability / (FG_CERTAIN / 1000);
-        fill(console, fill(console, say(console, percentage), permille / 10), permille % 10);
+        put_percentage(console, guess->probability);
     }
 }
 
@@ -119,7 +125,7 @@ FG_INLINE const char *run_command(fg_console *console, const char *text) {
     uint8_t command = parse_command(&text);
     if (command == HELP) return help;
     if (command == INFO) {
-        const char *rest = fill(console, say(console, info), fg_stored_checksum(console->image));
+        const char *rest = fill(console, say(console, info), fg_long_number(console->image.start + console->image.size - FG_CHECKSUM_BYTES));
         fill(console, fill(console, rest, console->image.size), fg_number(console->image.start + FG_AT_WORDS));
         return console->damaged ? damaged : NULL;
     }

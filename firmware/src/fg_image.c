@@ -10,30 +10,32 @@ FG_INLINE uint16_t add_modulo(uint16_t sum, uint16_t term) {
 
 FG_APART uint32_t fg_checksum(fg_address start, fg_size size) {
     uint16_t low = 1, high = 0;
-    for (fg_address end = start + size; start != end;) {
-        low = add_modulo(low, fg_take(&start));
+    for (fg_cursor cursor = fg_go(start); size; size--) {
+        low = add_modulo(low, fg_take(&cursor));
         high = add_modulo(high, low);
     }
     return (uint32_t)high << 16 | low;
 }
 
-FG_APART uint32_t fg_stored_checksum(fg_image image) {
-    fg_address at = image.start + image.size;
-    uint32_t checksum = 0;
-    for (uint8_t left = FG_CHECKSUM_BYTES; left; left--) checksum = checksum << 8 | fg_byte(--at);
-    return checksum;
+FG_APART uint32_t fg_long_number(fg_address at) {
+    fg_cursor cursor = fg_go(at);
+    uint32_t number = 0;
+    for (uint8_t left = 4; left; left--) number = number >> 8 | (uint32_t)fg_take(&cursor) << 24;
+    return number;
 }
 
 fg_result fg_open(fg_state *state, fg_image image) {
+    fg_size checked = image.size - FG_CHECKSUM_BYTES;
     if (image.size < FG_AT_PIECES || fg_byte(image.start + FG_AT_VERSION) != FG_FORMAT_VERSION ||
-        fg_stored_checksum(image) != fg_checksum(image.start, image.size - FG_CHECKSUM_BYTES)) {
+        fg_long_number(image.start + checked) != fg_checksum(image.start, checked)) {
         return FG_DAMAGED;
     }
     state->image = image.start;
     state->directory = image.start + fg_number(image.start + FG_AT_DIRECTORY);
-    fg_address root = image.start + fg_number(image.start + FG_AT_ROOT);
+    if (sizeof(fg_size) > 2) state->pointer_bytes = fg_byte(image.start + FG_AT_POINTER_BYTES);
+    fg_cursor root = fg_go(image.start + fg_number(image.start + FG_AT_ROOT));
     state->chain[FG_ROOT].size = fg_take(&root);
-    state->chain[FG_ROOT].start = root;
+    state->chain[FG_ROOT].start = fg_where(root);
     state->temperature = 100;
     state->top_k = 0;
     state->length = 60;

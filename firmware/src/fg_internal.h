@@ -15,21 +15,29 @@
 
 FG_INLINE uint8_t fg_class_of(fg_word word) { return (uint8_t)(word >> 8); }
 FG_INLINE uint8_t fg_rank_of(fg_word word) { return (uint8_t)word; }
-FG_INLINE fg_word fg_word_at(uint8_t word_class, uint8_t rank) { return (fg_word)((fg_word)word_class << 8 | rank); }
+FG_INLINE fg_word fg_word_at(uint8_t word_class, uint8_t rank) { return fg_pair(word_class, rank); }
 
 /* Where a class's block begins. The trigram buckets follow the classes in the directory. */
 FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
-    fg_address entry = state->directory + 2 * index;
-    if (sizeof(fg_size) > 2 && fg_byte(state->image + FG_AT_POINTER_BYTES) > 2) {
-        entry += index;
-        return state->image + (fg_size)((uint32_t)fg_byte(entry + 2) << 16 | fg_number(entry));
+    if (sizeof(fg_size) == 2 || state->pointer_bytes == 2) {
+        return state->image + fg_number(state->directory + (uint16_t)(2 * index));
     }
-    return state->image + fg_number(entry);
+    fg_cursor entry = fg_go(state->directory + (uint16_t)(3 * index));
+    uint8_t low = fg_take(&entry), middle = fg_take(&entry);
+    return state->image + (fg_size)((fg_size)fg_take(&entry) << 8 << 8 | fg_pair(middle, low));
 }
+
+FG_INLINE uint8_t fg_role_of(const fg_state *state, fg_word word) {
+    return fg_byte(fg_block(state, fg_class_of(word)) + FG_IN_ROLE);
+}
+
+/* The sum of the weights in a table that is not empty. */
+FG_INLINE uint8_t fg_total(const fg_table *table) { return fg_byte(table->start + (uint8_t)(table->size - 1)); }
 
 /* fg_image.c */
 
-uint32_t fg_stored_checksum(fg_image image);
+/* Four bytes, the lowest first. */
+uint32_t fg_long_number(fg_address at);
 
 /* fg_tables.c */
 
@@ -58,7 +66,7 @@ typedef struct {
 
 FG_INLINE uint8_t fg_digest(uint8_t digest, uint8_t capital) { return (uint8_t)(3 * digest + capital); }
 
-void fg_write_word(const fg_state *state, fg_word word, char *text);
+void fg_write_word(const fg_state *state, fg_word word, uint8_t role, char *text);
 fg_word fg_search(const fg_state *state, const fg_key *key, fg_word first, fg_word last);
 
 /* fg_ranking.c */

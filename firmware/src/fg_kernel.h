@@ -64,6 +64,7 @@ typedef struct {
 
     /* The kernel's own. */
     fg_address image, directory;
+    uint8_t pointer_bytes;
     fg_word a, b; /* the context, b last */
     uint8_t role; /* of b */
     uint8_t written;

@@ -14,7 +14,8 @@ enum fg_header {
     FG_AT_CASES = 19,
     FG_AT_ROOT = 21,
     FG_AT_DIRECTORY = 23,
-    FG_AT_PIECES = 25
+    FG_AT_UNIFORM = 25,
+    FG_AT_PIECES = 29
 };
 
 enum fg_block { FG_IN_ROLE = 0, FG_IN_ROW = 1, FG_IN_WORD_CONTEXTS = 3, FG_IN_BANDS = 5 };

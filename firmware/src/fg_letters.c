@@ -3,7 +3,8 @@
 
 /* Whether the text sorts before, with or after a stored letter. */
 static FG_APART int8_t compare(const char *text, fg_address letter) {
-    for (uint8_t left = FG_LETTER_BYTES, byte; left && (byte = fg_take(&letter)) != 0; left--) {
+    fg_cursor cursor = fg_go(letter);
+    for (uint8_t left = FG_LETTER_BYTES, byte; left && (byte = fg_take(&cursor)) != 0; left--) {
         uint8_t own = (uint8_t)*text++;
         if (own != byte) return own < byte ? -1 : 1;
     }
@@ -33,8 +34,8 @@ FG_APART char *fg_change_case(const fg_state *state, const char *text, char *cha
     }
     for (fg_address pair = state->image + fg_number(state->image + FG_AT_CASES); fg_byte(pair); pair += 2 * FG_LETTER_BYTES) {
         if (compare(text, pair + direction)) continue;
-        pair += (uint8_t)(FG_LETTER_BYTES - direction);
-        for (uint8_t left = FG_LETTER_BYTES; left && (byte = fg_take(&pair)) != 0; left--) *changed++ = (char)byte;
+        fg_cursor other = fg_go(pair + (uint8_t)(FG_LETTER_BYTES - direction));
+        for (uint8_t left = FG_LETTER_BYTES; left && (byte = fg_take(&other)) != 0; left--) *changed++ = (char)byte;
         return changed;
     }
     return NULL;

@@ -47,17 +47,18 @@ static FG_APART void make_key(const fg_state *state, const char *text, const cha
     key->same_case = fg_byte(state->image + FG_AT_TOKENIZED);
 }
 
-/* In tokenized text "The" and "the" are two words, so there the same case is tried first. */
+/* In tokenized text "The" and "the" are two words, so there one of the same case is preferred. */
 static FG_APART void read_word(fg_state *state, const char *text, fg_key *key) {
-    fg_word word;
     if (!text) return;
     make_key(state, text, token_end(state, text, false), key);
     key->size++;
     key->capitals = fg_digest(key->capitals, false);
-    while ((word = fg_search(state, key, FG_FIRST_WORD, FG_NO_WORD)) == FG_NO_WORD && key->same_case) {
-        key->same_case = false;
-    }
-    fg_advance(state, word == FG_NO_WORD ? FG_UNKNOWN_WORD : word);
+    bool same_case = key->same_case;
+    key->same_case = false;
+    fg_word word = fg_search(state, key, FG_FIRST_WORD, FG_NO_WORD);
+    key->same_case = same_case;
+    fg_word better = fg_search(state, key, word, FG_NO_WORD);
+    fg_advance(state, better != FG_NO_WORD ? better : word != FG_NO_WORD ? word : FG_UNKNOWN_WORD);
 }
 
 /* Finds the last two tokens, not counting an unfinished word if `open_ended`. Returns where the rest begins. */

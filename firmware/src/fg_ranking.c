@@ -9,7 +9,7 @@ typedef struct {
 
 /* Returns false if the word is not among the best. Of two equally likely words the lower number wins. */
 static bool consider(ranking *list, fg_word word) {
-    if (fg_byte(fg_block(list->state, fg_class_of(word)) + FG_IN_ROLE) & list->barred_roles) return false;
+    if (fg_role_of(list->state, word) & list->barred_roles) return false;
     fg_guess guess = {word, fg_probability(list->state, word)};
     fg_guess *place = list->best;
     for (uint8_t left = list->found; left; left--, place++) {

@@ -6,36 +6,31 @@
 #define SHORTEST_LINE 3
 #define CANDIDATES 6 /* draws that a temperature chooses between */
 
-/* A small fast chaotic generator (Doty-Humphrey's SFC) in bytes: a step is a dozen instructions on an AVR. */
-static FG_APART uint8_t random_byte(fg_state *state) {
+/* A small fast chaotic generator (Doty-Humphrey's SFC) in bytes: a step is a dozen instructions on an AVR.
+ * A byte of its state serves as the fraction, so that no outcome below `limit` is favoured by rounding. */
+static FG_APART uint8_t random_below(fg_state *state, uint8_t limit) {
     uint8_t *s = state->random, b = s[1], c = s[2];
-    uint8_t result = (uint8_t)(s[0] + b + s[3]++);
-    s[0] = b ^ (uint8_t)(b >> 2);
+    uint8_t whole = (uint8_t)(s[0] + b + s[3]++), fraction = b ^ (uint8_t)(b >> 2);
+    s[0] = fraction;
     s[1] = (uint8_t)(c + (c << 1));
-    s[2] = (uint8_t)((uint8_t)(c << 3 | c >> 5) + result);
-    return result;
+    s[2] = (uint8_t)((uint8_t)(c << 3 | c >> 5) + whole);
+    return (uint8_t)((uint16_t)(whole * (uint16_t)limit + (fraction * (uint16_t)limit >> 8)) >> 8);
 }
 
 void fg_seed(fg_state *state, uint32_t seed) {
     for (uint8_t i = 0; i < 4; i++, seed >>= 8) state->random[i] = (uint8_t)seed;
-    for (uint8_t i = 0; i < 16; i++) random_byte(state);
+    for (uint8_t i = 0; i < 16; i++) random_below(state, 0);
 }
 
-/* Below `limit`. A byte of the state serves as the fraction, so that no outcome is favoured by rounding. */
-FG_INLINE uint8_t random_below(fg_state *state, uint8_t limit) {
-    uint16_t whole = (uint16_t)(random_byte(state) * (uint16_t)limit);
-    return (uint8_t)((uint16_t)(whole + ((uint16_t)(state->random[0] * (uint16_t)limit) >> 8)) >> 8);
-}
-
-/* Squaring the random byte favours the class's commoner words. */
+/* Squaring the random number favours the class's commoner words. */
 FG_INLINE fg_word draw_from_class(fg_state *state, uint8_t word_class) {
-    uint8_t point = random_byte(state), first, end = 0;
-    point = (uint8_t)((uint16_t)(point * (uint16_t)point) >> 8);
-    fg_address at = fg_block(state, word_class) + FG_IN_BANDS + 1;
+    uint8_t point = random_below(state, 255), first, end = 0;
+    point = (uint8_t)(point * (uint16_t)point >> 8);
+    fg_cursor band = fg_go(fg_block(state, word_class) + FG_IN_BANDS + 1);
     do {
         first = end;
-        end = fg_take(&at);
-    } while (fg_take(&at) < point);
+        end = fg_take(&band);
+    } while (fg_take(&band) < point);
     uint8_t words = (uint8_t)(end - first);
     return fg_word_at(word_class, words > 1 ? (uint8_t)(first + random_below(state, words)) : first);
 }
@@ -43,24 +38,30 @@ FG_INLINE fg_word draw_from_class(fg_state *state, uint8_t word_class) {
 /* Walks down the chain. Escapes are damped, since what a context has stored reads better than what lies below. */
 FG_INLINE fg_word draw(fg_state *state, uint8_t level) {
     const fg_table *table = state->chain + level;
-    for (; level < FG_LEVELS; level++, table++) {
+    uint8_t total, point, word_class;
+    for (; level <= FG_BIGRAM; level++, table++) {
         if (!table->size) continue;
-        uint8_t total = fg_byte(table->start + table->size - 1), escape = (uint8_t)-total;
-        escape = level <= FG_BIGRAM ? escape >> 3 : level <= FG_PAIR_ROW ? escape >> 2 : 0;
-        uint8_t point = random_below(state, (uint8_t)(total + escape)), word_class, rank;
+        total = fg_total(table);
+        point = random_below(state, (uint8_t)(total + ((uint8_t)-total >> 3)));
         if (point >= total) continue;
-        fg_address at = table->start;
-        if (level <= FG_BIGRAM) {
-            do {
-                word_class = fg_take(&at);
-                rank = fg_take(&at);
-            } while (fg_take(&at) <= point);
-            return fg_word_at(word_class, rank);
-        }
-        do word_class = fg_take(&at);
-        while (fg_take(&at) <= point);
-        return draw_from_class(state, word_class);
+        fg_cursor entry = fg_go(table->start);
+        uint8_t rank;
+        do {
+            word_class = fg_take(&entry);
+            rank = fg_take(&entry);
+        } while (fg_take(&entry) <= point);
+        return fg_word_at(word_class, rank);
     }
+    do {
+        if (!table->size) continue;
+        total = fg_total(table);
+        point = random_below(state, level <= FG_PAIR_ROW ? (uint8_t)(total + ((uint8_t)-total >> 2)) : total);
+        if (point >= total) continue;
+        fg_cursor entry = fg_go(table->start);
+        do word_class = fg_take(&entry);
+        while (fg_take(&entry) <= point);
+        return draw_from_class(state, word_class);
+    } while (table++, ++level < FG_LEVELS);
     return fg_word_at(random_below(state, fg_byte(state->image + FG_AT_CLASSES)), 0);
 }
 
@@ -70,7 +71,7 @@ static FG_APART bool may_follow(const fg_state *state, fg_word word) {
     if (word == FG_END_OF_LINE) {
         return state->written >= SHORTEST_LINE && (before & (FG_PUNCTUATION | FG_STOP)) != FG_PUNCTUATION;
     }
-    uint8_t role = fg_byte(fg_block(state, fg_class_of(word)) + FG_IN_ROLE);
+    uint8_t role = fg_role_of(state, word);
     return !(role & FG_MUTED) && !(role & before & FG_PUNCTUATION) && word != state->b;
 }
 
@@ -118,8 +119,8 @@ static FG_APART fg_word choose_tempered(fg_state *state) {
     int32_t highest = INT32_MIN;
     for (const fg_guess *guess = best; count--; guess++) {
         if (!may_follow(state, guess->word)) continue;
-        uint8_t high = random_byte(state);
-        int16_t exponential = (int16_t)(16 * 256 - logarithm(fg_word_at(high, state->random[0])));
+        uint8_t high = random_below(state, 255);
+        int16_t exponential = (int16_t)(16 * 256 - logarithm(fg_pair(high, state->random[1])));
         int32_t score = (int32_t)slope * logarithm(guess->probability) -
                         (int32_t)temperature * logarithm((uint16_t)exponential);
         if (score > highest) {
@@ -152,24 +153,26 @@ static FG_APART fg_word choose_greedily(fg_state *state) {
     return best.word;
 }
 
-fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
-    uint8_t before = state->role;
-    fg_word word;
-    *text = 0;
-    if (state->written >= state->length) return FG_LENGTH;
-    if (!state->temperature || state->top_k == 1) {
-        if ((word = choose_greedily(state)) == FG_NO_WORD) return FG_CYCLE;
-    } else if (before & FG_STOP && state->written > state->length / 4) {
-        return FG_END; /* better than to be cut off in a later sentence */
-    } else {
-        word = state->temperature == 100 && !state->top_k ? sample(state) : choose_tempered(state);
+/* Returns FG_NO_WORD at a cycle. */
+FG_INLINE fg_word choose(fg_state *state) {
+    if (!state->temperature || state->top_k == 1) return choose_greedily(state);
+    if (state->role & FG_STOP && state->written > state->length / 4) {
+        return FG_END_OF_LINE; /* better than to be cut off in a later sentence */
     }
-    if (word == FG_END_OF_LINE) return FG_END;
+    return state->temperature == 100 && !state->top_k ? sample(state) : choose_tempered(state);
+}
 
-    fg_advance(state, word);
+fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
+    if (state->written >= state->length) return FG_LENGTH;
+    fg_word word = choose(state);
+    if (word == FG_END_OF_LINE) return FG_END;
+    if (fg_class_of(word) == fg_class_of(FG_NO_WORD)) return FG_CYCLE;
+
+    uint8_t before = state->role;
     state->written++;
+    fg_advance(state, word);
     if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';
-    fg_write_word(state, word, text);
+    fg_write_word(state, state->b, state->role, text);
     if (before & FG_STOP && !fg_byte(state->image + FG_AT_TOKENIZED)) fg_change_case(state, text, text, FG_TO_CAPITAL);
     return FG_OK;
 }

@@ -1,58 +1,60 @@
 /* Find the tables for a context, and weigh a word by them. Mirrors flashgram/image/tables.py. */
 #include "fg_internal.h"
 
-FG_INLINE fg_table sized(fg_address at) {
-    fg_table table;
-    table.size = fg_take(&at);
-    table.start = at;
-    return table;
+/* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
+ * Returns 0 if there is no such record. */
+FG_INLINE uint8_t find(fg_cursor *cursor, uint8_t skipped, uint8_t key) {
+    uint8_t found, size = skipped;
+    do {
+        fg_skip(cursor, size);
+        found = fg_take(cursor);
+        size = fg_take(cursor);
+    } while (found < key);
+    return found == key ? size : 0;
 }
 
-/* A record in a list that is sorted by key and closed by FG_STOP_KEY. Empty if there is none. */
-FG_INLINE fg_table find(fg_address at, uint8_t key) {
-    uint8_t found;
-    while ((found = fg_take(&at)) < key) {
-        uint8_t size = fg_take(&at);
-        at += size;
-    }
-    return found == key ? sized(at) : (fg_table){at, 0};
+FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
+    table->start = fg_where(start);
+    table->size = size;
 }
 
-FG_INLINE fg_table find_trigram(const fg_state *state) {
+static FG_APART void find_trigram(fg_state *state) {
     uint8_t a_class = fg_class_of(state->a), a_rank = fg_rank_of(state->a);
     uint8_t b_class = fg_class_of(state->b), b_rank = fg_rank_of(state->b);
-    uint8_t bucket = (uint8_t)(a_class + 3 * a_rank + 5 * b_class + 7 * b_rank);
-    uint8_t key = (uint8_t)(29 * a_class + 101 * b_rank + b_class);
+    uint8_t key = (uint8_t)(29 * b_class + a_class), check = (uint8_t)(37 * b_rank + a_rank);
+    uint8_t bucket = (uint8_t)(key + check + b_class + b_rank) & fg_byte(state->image + FG_AT_BUCKET_MASK);
     if (key == FG_STOP_KEY) key--;
-    bucket &= fg_byte(state->image + FG_AT_BUCKET_MASK);
-    fg_table table = {fg_block(state, (uint16_t)(fg_byte(state->image + FG_AT_CLASSES) + bucket)), 0};
-    while (table = find(table.start + table.size, key), table.size) {
-        table.size--;
-        if (fg_take(&table.start) == (uint8_t)(a_rank + 37 * b_rank + 151 * b_class)) break;
+    fg_cursor cursor = fg_go(fg_block(state, (uint16_t)(fg_byte(state->image + FG_AT_CLASSES) + bucket)));
+    uint8_t size = 0;
+    while ((size = find(&cursor, size, key)) != 0) {
+        size--;
+        if (fg_take(&cursor) == check) break;
     }
-    return table;
+    set_table(state->chain + FG_TRIGRAM, cursor, size);
 }
 
 FG_APART void fg_advance(fg_state *state, fg_word word) {
-    fg_table *chain = state->chain;
     state->a = state->b;
     state->b = word;
-    chain[FG_TRIGRAM] = find_trigram(state);
-
     fg_address block = fg_block(state, fg_class_of(word));
     state->role = fg_byte(block + FG_IN_ROLE);
-    fg_table classes = find(block + fg_number(block + FG_IN_WORD_CONTEXTS), fg_rank_of(state->b)), words = classes;
-    if (classes.size) {
-        words = sized(classes.start);
-        classes.start = words.start + words.size;
-        classes.size = (uint8_t)(classes.size - words.size - 1);
-    }
-    chain[FG_BIGRAM] = words;
-    chain[FG_WORD_ROW] = classes;
 
-    fg_table row = sized(block + fg_number(block + FG_IN_ROW));
-    chain[FG_CLASS_ROW] = row;
-    chain[FG_PAIR_ROW] = find(row.start + row.size, fg_class_of(state->a));
+    fg_cursor cursor = fg_go(block + fg_number(block + FG_IN_WORD_CONTEXTS));
+    uint8_t classes = find(&cursor, 0, fg_rank_of(word)), words = 0;
+    if (classes) {
+        words = fg_take(&cursor);
+        classes = (uint8_t)(classes - words - 1);
+    }
+    set_table(state->chain + FG_BIGRAM, cursor, words);
+    fg_skip(&cursor, words);
+    set_table(state->chain + FG_WORD_ROW, cursor, classes);
+
+    cursor = fg_go(block + fg_number(block + FG_IN_ROW));
+    classes = fg_take(&cursor);
+    set_table(state->chain + FG_CLASS_ROW, cursor, classes);
+    classes = find(&cursor, classes, fg_class_of(state->a));
+    set_table(state->chain + FG_PAIR_ROW, cursor, classes);
+    find_trigram(state);
 }
 
 FG_APART void fg_start_line(fg_state *state) {
@@ -69,38 +71,44 @@ static FG_APART uint32_t scale(uint32_t p, uint8_t weight_less_one) {
 
 /* P(word | class): its band's weight, shared by the band's words. */
 FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p) {
-    fg_address at = fg_block(state, fg_class_of(word)) + FG_IN_BANDS + 1;
+    fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS + 1);
     uint8_t first, end = 0, before, cumulative = 255;
     do {
         first = end;
         before = cumulative;
-        end = fg_take(&at);
-        cumulative = fg_take(&at);
+        end = fg_take(&cursor);
+        cumulative = fg_take(&cursor);
     } while (end <= fg_rank_of(word));
-    return scale(p, (uint8_t)(cumulative - before - 1)) / (uint8_t)(end - first);
+    uint8_t words = (uint8_t)(end - first);
+    p = scale(p, (uint8_t)(cumulative - before - 1));
+    return words > 1 ? p / words : p;
+}
+
+/* A word's weight in a table, or its class's; 0 if it is not there. */
+FG_INLINE uint8_t weight_in(const fg_table *table, bool lists_words, fg_word word, uint8_t total) {
+    fg_cursor cursor = fg_go(table->start);
+    uint8_t before, cumulative = 0;
+    do {
+        before = cumulative;
+        uint8_t difference = fg_take(&cursor) ^ fg_class_of(word);
+        if (lists_words) difference |= fg_take(&cursor) ^ fg_rank_of(word);
+        cumulative = fg_take(&cursor);
+        if (!difference) return (uint8_t)(cumulative - before);
+    } while (cumulative != total);
+    return 0;
 }
 
 /* From the last resort upwards, p = q + escape * p. */
-uint32_t fg_probability(const fg_state *state, fg_word word) {
-    uint32_t p = FG_CERTAIN / fg_byte(state->image + FG_AT_CLASSES);
+FG_APART uint32_t fg_probability(const fg_state *state, fg_word word) {
+    uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
     for (uint8_t level = FG_LEVELS; level--;) {
         table--;
         if (level == FG_BIGRAM) p = within_class(state, word, p);
         if (!table->size) continue;
-        fg_address at = table->start, end = at + table->size;
-        uint8_t before = 0, weight = 0;
-        do {
-            bool same = fg_take(&at) == fg_class_of(word);
-            if (level <= FG_BIGRAM && fg_take(&at) != fg_rank_of(word)) same = false;
-            uint8_t cumulative = fg_take(&at);
-            if (same) {
-                weight = (uint8_t)(cumulative - before);
-                break;
-            }
-            before = cumulative;
-        } while (at != end);
-        p = scale(p, (uint8_t)~fg_byte(end - 1)) + ((uint32_t)(uint16_t)(weight * 128u) << 16);
+        uint8_t total = fg_total(table);
+        uint16_t weight = (uint16_t)(weight_in(table, level <= FG_BIGRAM, word, total) * 128u);
+        p = scale(p, (uint8_t)~total) + ((uint32_t)weight << 16);
     }
     return p;
 }

@@ -2,103 +2,117 @@
 #include "fg_internal.h"
 
 /* The first code is a head and the rest are tails, the last of them a final one. */
-FG_INLINE fg_address skip_word(fg_address at, uint8_t first_final) {
-    at++;
-    while (fg_take(&at) < first_final) {}
-    return at;
+FG_INLINE void skip_tails(fg_cursor *cursor, uint8_t first_final) {
+    while (fg_take(cursor) < first_final) {}
 }
 
-FG_INLINE fg_address spellings(fg_address block) {
-    fg_address at = block + FG_IN_BANDS;
-    uint8_t size = fg_take(&at);
-    return at + size;
-}
-
-FG_INLINE fg_address seek(fg_address at, uint8_t rank, uint8_t first_final) {
-    for (; rank >= FG_SPELLING_RUN; rank = (uint8_t)(rank - FG_SPELLING_RUN)) {
-        uint8_t size = fg_take(&at);
-        at += size;
+/* Where a word's codes begin. */
+static FG_APART fg_address seek(const fg_state *state, fg_word word) {
+    uint8_t first_final = fg_byte(state->image + FG_AT_FIRST_FINAL_CODE), rank = fg_rank_of(word);
+    fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS);
+    uint8_t size = fg_take(&cursor);
+    for (uint8_t runs = rank / FG_SPELLING_RUN + 1; runs; runs--) { /* past the bands, then past whole runs */
+        fg_skip(&cursor, size);
+        size = fg_take(&cursor);
     }
-    for (at++; rank; rank--) at = skip_word(at, first_final);
-    return at;
+    for (rank %= FG_SPELLING_RUN; rank; rank--) {
+        fg_skip(&cursor, 1);
+        skip_tails(&cursor, first_final);
+    }
+    return fg_where(cursor);
 }
 
-/* A place in a word: the piece being spelled, and the codes still to come. */
-typedef struct {
-    fg_address pieces, piece, codes;
-} speller;
-
-FG_INLINE speller start_word(fg_address image, fg_address codes) {
-    speller place = {image + FG_AT_PIECES, 0, codes};
-    place.piece = place.pieces + 2 + 4 * fg_take(&place.codes);
-    return place;
-}
-
-/* Having taken a piece's byte, follow its link, or go on to the next code. */
-FG_INLINE void follow(speller *place) {
-    uint8_t code = fg_byte(place->piece);
-    if (code == FG_NO_PIECE) code = fg_take(&place->codes);
-    place->piece = place->pieces + 4 * code;
-}
-
-FG_APART void fg_write_word(const fg_state *state, fg_word word, char *text) {
-    fg_address image = state->image, block = fg_block(state, fg_class_of(word));
-    uint8_t byte, capital = fg_byte(block + FG_IN_ROLE) & FG_CAPITALS;
-    speller place = start_word(image, seek(spellings(block), fg_rank_of(word), fg_byte(image + FG_AT_FIRST_FINAL_CODE)));
-    /* A letter can take its capital only when all its bytes are there, so it waits for the next mark or the end. */
-    for (char *end = text;; follow(&place)) {
-        *end = (char)(byte = fg_take(&place.piece));
-        if (byte > FG_CAPITAL_MARK) {
-            end++;
-        } else if (end == text) {
-            capital ^= FG_CAPITALS;
-        } else {
-            if (capital) fg_change_case(state, text, text, FG_TO_CAPITAL);
-            if (!byte) return;
-            text = end;
-            capital = FG_CAPITALS;
+/* Writes a word in lower case, with its marks. Returns whether it has any. */
+static FG_APART bool expand(fg_address pieces, fg_address codes, char *text) {
+    bool marked = false;
+    fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * fg_byte(codes)));
+    for (;;) {
+        uint8_t byte = fg_take(&piece);
+        *text++ = (char)byte;
+        if (byte <= FG_CAPITAL_MARK) {
+            if (!byte) return marked;
+            marked = true;
         }
+        uint8_t code = fg_take(&piece);
+        if (code == FG_NO_PIECE) code = fg_byte(++codes);
+        piece = fg_go(pieces + (uint16_t)(4 * code));
     }
+}
+
+/* A mark flips the case of the letter behind it. */
+static FG_APART void apply_capitals(const fg_state *state, char *text, uint8_t capital) {
+    for (char *marked = text;; marked++) {
+        if (*marked == FG_CAPITAL_MARK) {
+            capital ^= FG_CAPITALS;
+            continue;
+        }
+        if (capital) fg_change_case(state, marked, marked, FG_TO_CAPITAL);
+        capital = 0;
+        if (!(*text++ = *marked)) return;
+    }
+}
+
+void fg_write_word(const fg_state *state, fg_word word, uint8_t role, char *text) {
+    role &= FG_CAPITALS;
+    if (expand(state->image + FG_AT_PIECES, seek(state, word), text) || role) apply_capitals(state, text, role);
 }
 
 void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     *text = 0;
-    if (word >= FG_FIRST_WORD) fg_write_word(state, word, text);
+    if (word >= FG_FIRST_WORD) fg_write_word(state, word, fg_role_of(state, word), text);
 }
 
-FG_INLINE bool matches(speller place, uint8_t capital, const fg_key *key) {
+/* Spells the word only as far as it agrees with the key. */
+static FG_APART bool matches(fg_address pieces, fg_address codes, uint8_t capital, const fg_key *key) {
     const char *wanted = key->bytes;
-    uint8_t capitals = 0;
-    for (uint8_t left = key->size; left; follow(&place)) {
-        uint8_t byte = fg_take(&place.piece);
+    uint8_t capitals = 0, left = key->size;
+    fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * fg_byte(codes)));
+    while (left) {
+        uint8_t byte = fg_take(&piece), code = fg_take(&piece);
         if (byte == FG_CAPITAL_MARK) {
             capital ^= 1;
-            continue;
+        } else {
+            if (byte != (uint8_t)*wanted++) return false;
+            capitals = fg_digest(capitals, capital);
+            capital = 0;
+            left--;
         }
-        if (byte != (uint8_t)*wanted++) return false;
-        capitals = fg_digest(capitals, capital);
-        capital = 0;
-        if (!--left) break;
+        if (code == FG_NO_PIECE) code = fg_byte(++codes);
+        if (byte) piece = fg_go(pieces + (uint16_t)(4 * code));
     }
     return !key->same_case || capitals == key->capitals;
 }
 
-/* The first word from `first` to `last` that matches the key, if there is one; or FG_NO_WORD. */
-fg_word fg_search(const fg_state *state, const fg_key *key, fg_word first, fg_word last) {
-    fg_address image = state->image;
-    uint8_t first_final = fg_byte(image + FG_AT_FIRST_FINAL_CODE), rank = fg_rank_of(first);
-    for (uint8_t word_class = fg_class_of(first); word_class <= fg_class_of(last); word_class++, rank = 0) {
-        if (word_class >= fg_byte(image + FG_AT_CLASSES)) break;
-        fg_address block = fg_block(state, word_class), at = spellings(block);
-        uint8_t end = fg_byte(at - 2), capital = (fg_byte(block + FG_IN_ROLE) & FG_CAPITALS) != 0;
-        if (word_class == fg_class_of(last) && fg_rank_of(last) < end) end = (uint8_t)(fg_rank_of(last) + 1);
-        if (rank >= end) continue;
-        at = seek(at, rank, first_final);
+/* Turns most words away by their head. Its second byte counts too: whole alphabets share their first. */
+FG_INLINE bool may_match(fg_address pieces, fg_address codes, const fg_key *key) {
+    fg_cursor head = fg_go(pieces + 2 + (uint16_t)(4 * fg_byte(codes)));
+    uint8_t byte = fg_take(&head);
+    if (byte != (uint8_t)key->bytes[0]) return byte == FG_CAPITAL_MARK;
+    uint8_t code = fg_take(&head);
+    if (code == FG_NO_PIECE || key->size == 1) return true;
+    byte = fg_byte(pieces + (uint16_t)(4 * code));
+    return byte == (uint8_t)key->bytes[1] || byte == FG_CAPITAL_MARK;
+}
+
+/* The first word from `word` to `last` that matches the key, if there is one; or FG_NO_WORD. */
+fg_word fg_search(const fg_state *state, const fg_key *key, fg_word word, fg_word last) {
+    fg_address pieces = state->image + FG_AT_PIECES;
+    uint8_t first_final = fg_byte(state->image + FG_AT_FIRST_FINAL_CODE);
+    for (; word <= last && fg_class_of(word) < fg_byte(state->image + FG_AT_CLASSES); word = (fg_word)((word | 0xFF) + 1)) {
+        fg_address block = fg_block(state, fg_class_of(word));
+        uint8_t end = fg_byte(block + FG_IN_BANDS - 1 + fg_byte(block + FG_IN_BANDS));
+        uint8_t capital = (fg_byte(block + FG_IN_ROLE) & FG_CAPITALS) != 0;
+        if (fg_rank_of(word) >= end) continue;
+        if (!key || !key->size) return word;
+        if (word == last) end = (uint8_t)(fg_rank_of(word) + 1);
+        fg_address codes = seek(state, word);
         do {
-            if (!key || matches(start_word(image, at), capital, key)) return fg_word_at(word_class, rank);
-            at = skip_word(at, first_final);
-            if (++rank % FG_SPELLING_RUN == 0) at++;
-        } while (rank != end);
+            if (may_match(pieces, codes, key) && matches(pieces, codes, capital, key)) return word;
+            fg_cursor cursor = fg_go(codes + 1);
+            skip_tails(&cursor, first_final);
+            if (++word % FG_SPELLING_RUN == 0) fg_skip(&cursor, 1);
+            codes = fg_where(cursor);
+        } while (fg_rank_of(word) != end);
     }
     return FG_NO_WORD;
 }

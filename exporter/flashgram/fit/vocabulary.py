@@ -71,8 +71,13 @@ def typical_size(budget: int) -> int:
     return max(1, min(MAX_WORDS, int((budget - min(1500, budget / 2)) * share / _TYPICAL_WORD_BYTES)))
 
 
+def _most_bytes(spelling: str) -> int:
+    """With a mark for the first letter, and for each further capital."""
+    return len(spelling.encode()) + 1 + sum(map(is_capital, spelling[1:]))
+
+
 def _fits_a_board(spelling: str) -> bool:
     """Short enough, and nothing in it that a terminal would obey."""
-    return len(spelling.encode()) <= layout.MAX_WORD_BYTES and not any(
+    return _most_bytes(spelling) <= layout.MAX_WORD_BYTES and not any(
         c < " " or "\x7f" <= c <= "\x9f" for c in spelling
     )

@@ -12,7 +12,7 @@ LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
 
 _READY = b"> "
-_BANNER = b"flashgram: type some words, or /help\n"
+BANNER = b"flashgram: type some words, or /help\n"
 _HELP = (
     b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
     b"Other text is continued. Esc stops.\n"
@@ -49,7 +49,7 @@ class Console:
         self._line, self._previous = Line(), 0
 
     def start(self) -> bytes:
-        return _on_the_wire(_BANNER)
+        return _on_the_wire(BANNER)
 
     def feed(self, data: bytes) -> bytes:
         """What a board answers, if it has finished each reply before the next byte comes."""

@@ -29,7 +29,8 @@ class Header(IntEnum):
     CASES = 19
     ROOT = 21
     DIRECTORY = 23
-    PIECES = 25
+    UNIFORM = 25  # ONE / CLASSES, to spare a board the division
+    PIECES = 29
 
     @property
     def width(self) -> int:
@@ -85,9 +86,8 @@ def read_field(image: bytes, field: Header) -> int:
 def trigram_key(a: int, b: int, bucket_mask: int) -> tuple[int, int, int]:
     """The bucket of the context `a b`, and the two bytes that stand for it there."""
     a_class, a_rank, b_class, b_rank = a >> 8, a & 255, b >> 8, b & 255
-    bucket = (a_class + 3 * a_rank + 5 * b_class + 7 * b_rank) & bucket_mask
-    key = (29 * a_class + 101 * b_rank + b_class) & 255
-    return bucket, min(key, STOP_KEY - 1), (a_rank + 37 * b_rank + 151 * b_class) & 255
+    key, check = (29 * b_class + a_class) & 255, (37 * b_rank + a_rank) & 255
+    return (key + check + b_class + b_rank) & bucket_mask, min(key, STOP_KEY - 1), check
 
 
 def check(image: bytes) -> None:

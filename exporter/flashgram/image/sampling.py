@@ -24,7 +24,7 @@ def choose_tempered(guesses: Sequence[Guess], slope: int, temperature: int, gene
     """Choose with weights P ** (slope / temperature): the highest of log weight + Gumbel noise."""
 
     def score(guess: Guess) -> int:
-        exponential = 16 * 256 - logarithm(generator.byte() << 8 | generator.fraction)
+        exponential = 16 * 256 - logarithm(generator.wide())
         return slope * logarithm(guess.probability) - temperature * logarithm(exponential)
 
     return max(guesses, key=score).word
@@ -51,8 +51,8 @@ def _draw(tables: Tables, chain: Chain, generator: Generator, first_level: int) 
 
 
 def _draw_from_class(tables: Tables, word_class: int, generator: Generator) -> int:
-    """Squaring the random byte favours the class's commoner words."""
-    point = generator.byte() ** 2 >> 8
+    """Squaring the random number favours the class's commoner words."""
+    point = generator.below(255) ** 2 >> 8
     for band in tables.bands(word_class):
         if (point := point - band.weight) < 0:
             break

@@ -10,8 +10,9 @@ from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import CLASS_ENTRY, SPELLING_RUN, STOP_KEY, WORD_ENTRY, Block, Header
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
+from flashgram.image.tables import ONE
 
-CONTEXTS_A_BUCKET = 12
+CONTEXTS_A_BUCKET = 8
 
 Records = list[tuple[int, bytes]]
 
@@ -73,6 +74,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         Header.CASES: cases_at,
         Header.ROOT: root_at,
         Header.DIRECTORY: directory_at,
+        Header.UNIFORM: ONE // len(blocks),
     }
     header = b"".join(value.to_bytes(field.width, "little") for field, value in fields.items())
     directory = b"".join(start.to_bytes(pointer_bytes, "little") for start in starts)
