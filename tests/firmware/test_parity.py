@@ -1,6 +1,7 @@
 """The C kernel and console against the Python reference, byte for byte."""
 
 import subprocess
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -37,14 +38,14 @@ def test_random_models_prompts_and_settings(native, seed):
 
 
 def test_image_with_three_byte_pointers(native):
-    image, session = case(1, words=6000, contexts=900)
+    image, session = case(1, words=9000, contexts=1500)
     assert image[Header.POINTER_BYTES] == 3
     assert replies(native("console", image, typed=session)) == expected(image, session)
 
 
 def test_the_comparison_fails_when_one_table_byte_changes(native):
-    image = pack(random_contents(3, words=40, contexts=10))
-    weight = ImageModel(image).reader.tables.chain(0, 0).root.start + 1
+    image = pack(replace(random_contents(3, words=40, contexts=10), words_after_word={0: [(0x200, 200)]}))
+    weight = ImageModel(image).reader.tables.chain(0, 0).words_after_word.start + 2
     body = image[:weight] + bytes([image[weight] // 2]) + image[weight + 1 : -CHECKSUM_BYTES]
     changed, session = body + checksum(body).to_bytes(CHECKSUM_BYTES, "little"), b"\n" * 50
     assert replies(native("console", image, typed=session)) == expected(image, session)
@@ -64,7 +65,7 @@ def test_fuzzing_finds_no_bad_read_and_no_hang(native, seed):
     assert report.endswith(b"500 damaged images refused\n")
 
 
-@pytest.mark.parametrize(("seed", "sizes"), [(0, {}), (5, {"words": 300}), (1, {"words": 6000, "contexts": 900})])
+@pytest.mark.parametrize(("seed", "sizes"), [(0, {}), (5, {"words": 300}), (1, {"words": 9000, "contexts": 1500})])
 def test_cortex_m0_under_qemu(compile_c, tmp_path, seed, sizes):
     image, session = case(seed, **sizes)
     (tmp_path / "model.bin").write_bytes(image)

@@ -47,14 +47,15 @@ def _cuts(weight: Floats, least_gain: float) -> list[int]:
         return np.asarray(mass * np.log(mass / (end - start)))
 
     edges = np.array([0, len(weight)])
-    while len(edges) <= min(_MOST_BANDS, len(weight) - 1):
-        inner = np.setdiff1d(np.arange(len(weight)), edges, assume_unique=True)
+    inner = np.arange(1, len(weight))
+    while len(inner) and len(edges) <= _MOST_BANDS:
         place = np.searchsorted(edges, inner)
         start, end = edges[place - 1], edges[place]
         gain = likelihood(start, inner) + likelihood(inner, end) - likelihood(start, end)
         if gain.max() <= least_gain:
             break
-        edges = np.insert(edges, place[gain.argmax()], inner[gain.argmax()])
+        cut = inner[gain.argmax()]
+        edges, inner = np.sort(np.append(edges, cut)), inner[inner != cut]
     return list(edges[1:-1].tolist())
 
 

@@ -12,7 +12,7 @@ from flashgram.fit.counts import Counts, Ints
 from flashgram.fit.level import Shape
 from flashgram.fit.vocabulary import Lexicon, Ranking
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.spelling import Codebook, extend_codebook, learn_codebook
+from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack
 
 
@@ -55,7 +55,7 @@ class Trial:
         classes = exchange(counts, self._roles, first_classes(self._roles, plan.classes), effort.passes)
         classes = np.unique(classes, return_inverse=True)[1].astype(np.int32)
         self._chain = Chain(counts, classes, plan.shapes, plan.top_k, plan.discount, plan.least_price, plan.budget)
-        codebook = self._codebook(None if effort.own_codebook else ranking.codebook)
+        codebook = self._own_codebook() if effort.own_codebook else ranking.codebook
         room = plan.budget - self._fixed_bytes(codebook)
         for _ in range(effort.rounds):
             self._chain.refit(room)
@@ -78,12 +78,9 @@ class Trial:
         """All but bands and tables, which the chain counts."""
         return len(pack(self._contents(), codebook)) - self._chain.size(np.inf)
 
-    def _codebook(self, borrowed: Codebook | None) -> Codebook:
-        splitting = self._lexicon.splitting
-        words = [
-            word for members in self._chain.bands.members for word in marked_words(self._spellings(members), splitting)
-        ]
-        return extend_codebook(borrowed, words) if borrowed else learn_codebook(words)
+    def _own_codebook(self) -> Codebook:
+        classes = map(self._spellings, self._chain.bands.members)
+        return learn_codebook([word for members in classes for word in marked_words(members, self._lexicon.splitting)])
 
     def _spellings(self, members: Ints) -> list[str]:
         return [self._lexicon.spellings[word] for word in self._words[members].tolist()]

@@ -10,7 +10,7 @@ from flashgram.corpus.prose import role_of
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.image import layout
-from flashgram.image.spelling import Codebook, extend_codebook, is_capital, learn_codebook, marked
+from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 
 MAX_WORDS = 50_000
 """What 255 classes of 255 words hold with room to move."""
@@ -54,7 +54,7 @@ def rank_words(counts: Counts, lexicon: Lexicon, expected: int, most: int) -> Ra
     texts = [
         marked(word, lexicon.splitting, is_capital(word[0])) for word in (lexicon.spellings[i] for i in candidates)
     ]
-    codebook = extend_codebook(learn_codebook(texts[:expected]), texts)
+    codebook = learn_codebook(texts[:expected], [*texts, *(bytes([layout.CAPITAL_MARK]) + text for text in texts)])
     codes = np.array([len(codebook.encode(text)) for text in texts], np.int64)
     spelling_bytes = codes + 1 / layout.SPELLING_RUN
     ids = np.array(candidates, np.int64)

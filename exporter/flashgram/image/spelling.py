@@ -7,7 +7,8 @@ by following links, with no stack.
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flashgram.corpus.prose import capital_of
 from flashgram.corpus.tokenizer import Splitting, fold
@@ -19,11 +20,13 @@ _ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
 _LEAST_USES = 4  # a piece takes up to four bytes of the table
 
 
+@lru_cache(1 << 12)
 def is_capital(letter: str) -> bool:
     """Whether a board can make this letter from its lower case."""
     return letter != fold(letter) and capital_of(fold(letter)) == letter
 
 
+@lru_cache(1 << 17)
 def marked(spelling: str, splitting: Splitting, capital_first: bool) -> bytes:
     """A mark flips the case of the next letter: lower, or capital where the word's class begins its words so."""
     text = bytearray()
@@ -40,14 +43,17 @@ class Codebook:
     heads: dict[bytes, int]
     tails: dict[bytes, int]
     """Those that close a word come last, so one comparison finds a word's end."""
+    _codes: dict[bytes, bytes] = field(default_factory=dict)
 
     @property
     def first_final_code(self) -> int:
         return sum(not tail.endswith(b"\0") for tail in self.tails)
 
     def encode(self, word: bytes) -> bytes:
-        head, *tails = _cut(word, self.heads, self.tails)
-        return bytes([self.heads[head], *(self.tails[tail] for tail in tails)])
+        if word not in self._codes:
+            head, *tails = _cut(word, self.heads, self.tails)
+            self._codes[word] = bytes([self.heads[head], *(self.tails[tail] for tail in tails)])
+        return self._codes[word]
 
     def pack(self) -> bytes:
         """Four bytes a code: the tail's first byte and link, then the head's."""
@@ -58,11 +64,13 @@ class Codebook:
         return bytes(table)
 
 
-def learn_codebook(words: Sequence[bytes]) -> Codebook:
-    """Grow the pieces that save most, as byte-pair coding does, and swap out those that later ones made idle."""
-    heads: set[bytes] = set()
-    tails: set[bytes] = set()
-    _add_single_bytes(words, heads, tails)
+def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Codebook:
+    """Grow the pieces that save most, as byte-pair coding does, and swap out those that later ones made idle.
+
+    The `others` can be spelled too, but no piece is made for their sake.
+    """
+    heads = {word[:1] for word in (*words, *others)}
+    tails = {bytes([byte]) for byte in set(b"".join(word[1:] for word in (*words, *others)))}
     sample = words[:: 1 + len(words) // _LEARNING_WORDS]
     for rounds_left in reversed(range(_ROUNDS)):
         cuts = [_cut(word, heads, tails) for word in sample]
@@ -71,37 +79,24 @@ def learn_codebook(words: Sequence[bytes]) -> Codebook:
             _retire(tails, Counter(piece for cut in cuts for piece in cut[1:]), keep={p[1:] for p in heads | tails})
         if not _grow(cuts, heads, tails):
             break
-    return _numbered(heads, tails)
-
-
-def extend_codebook(codebook: Codebook, words: Sequence[bytes]) -> Codebook:
-    """Make every word spellable; learn anew only if there is no room for the bytes that it lacks."""
-    heads, tails = set(codebook.heads), set(codebook.tails)
-    _add_single_bytes(words, heads, tails)
-    return _numbered(heads, tails) if max(len(heads), len(tails)) <= NO_PIECE else learn_codebook(words)
-
-
-def _add_single_bytes(words: Sequence[bytes], heads: set[bytes], tails: set[bytes]) -> None:
-    heads.update(word[:1] for word in words)
-    tails.update(bytes([byte]) for byte in set(b"\0".join(word[1:] for word in words)))
-
-
-def _numbered(heads: set[bytes], tails: set[bytes]) -> Codebook:
     by_finality = sorted(tails, key=lambda tail: (tail.endswith(b"\0"), tail))
     return Codebook({head: i for i, head in enumerate(sorted(heads))}, {tail: i for i, tail in enumerate(by_finality)})
 
 
 def _cut(word: bytes, heads: Container[bytes], tails: Container[bytes]) -> tuple[bytes, ...]:
-    """The fewest pieces that spell a word."""
-    best: tuple[bytes, ...] = ()
-    fewest: dict[int, tuple[bytes, ...]] = {len(word): ()}
-    for start in reversed(range(len(word))):
-        pieces, best = tails if start else heads, ()
-        for end in range(start + 1, min(len(word), start + _LONGEST_PIECE) + 1):
-            if word[start:end] in pieces and (not best or len(fewest[end]) < len(best)):
-                best = (word[start:end], *fewest[end])
-        fewest[start] = best
-    return best
+    """The fewest pieces that spell a word, from the fewest that spell each of its beginnings."""
+    fewest: list[tuple[bytes, ...]] = [()]
+    for end in range(1, len(word) + 1):
+        if word[:end] in heads:
+            fewest.append((word[:end],))
+            continue
+        best = start = end - 1
+        while start > 1 and word[start - 1 : end] in tails:  # every end of a tail is a tail
+            start -= 1
+            if len(fewest[start]) <= len(fewest[best]):
+                best = start
+        fewest.append((*fewest[best], word[best:end]))
+    return fewest[-1]
 
 
 def _grow(cuts: list[tuple[bytes, ...]], heads: set[bytes], tails: set[bytes]) -> bool:
