@@ -154,6 +154,7 @@ def test_every_way_of_scoring_agrees(monkeypatch, order, smoothing):
     one_by_one = [model.probability(word, history) for word, history in cases]
     assert model.probabilities(corpus_of(test)) == approx(one_by_one)
     for _, history in outcomes(lines[1]):
+        assert model.distribution(history) == approx([model.probability(word, history) for word in model.words])
         for prediction in model.next_words(" ".join(history), 5):
             assert prediction.probability == approx(model.probability(prediction.word, history))
 

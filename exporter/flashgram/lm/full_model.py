@@ -70,6 +70,9 @@ class FullModel(LanguageModel):
             probabilities[start:stop] = self._score(tokens[start:stop])
         return probabilities
 
+    def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
+        return self._distribution(self._state(history))[FIRST_WORD:]
+
     def ids_of(self, corpus: Corpus) -> NDArray[np.int32]:
         """Another text's tokens in this model's ids."""
         return np.array([END, UNKNOWN, *map(self._id, corpus.words[FIRST_WORD:])], np.int32)[corpus.tokens]

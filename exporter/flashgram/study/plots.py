@@ -19,7 +19,7 @@ BLUE, ORANGE, GREEN, GREY = "#1f6fb2", "#d1590f", "#2a8a5c", "#79818c"
 def draw_plots(study: Study) -> dict[str, str]:
     """Each plot's <svg> element, by name."""
     plots = {}
-    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copying):
+    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copying, shrinking):
         with _style(draw.__name__):
             figure = Figure(figsize=(9.6, 3.6) if draw is copying else (4.7, 3.1), layout="constrained")
             draw(figure.add_subplot(), study)
@@ -101,6 +101,18 @@ def copying(axes: Axes, study: Study) -> None:
     _plain_numbers(twin)
 
 
+def shrinking(axes: Axes, study: Study) -> None:
+    figures = study.boards
+    sizes = [model.model_bytes / 1000 for model in figures.models]
+    axes.semilogx(sizes, [model.perplexity for model in figures.models], "o-", color=BLUE, label="on a board")
+    axes.semilogx(figures.full_bytes / 1000, figures.full_perplexity, "s", color=ORANGE, label="full trigram")
+    axes.axhline(figures.full_perplexity, color=ORANGE, linestyle=":")
+    for model, size in zip(figures.models, sizes, strict=True):
+        if model.boards[0] in ("uno", "mega") and model.model_bytes > model.budget / 2:
+            axes.annotate(model.boards[0], (size, model.perplexity), (6, 3), textcoords="offset points")
+    _label(axes, "kilobytes", "held-out perplexity")
+
+
 def _label(axes: Axes, x: str, y: str, shares: bool = False, columns: int = 1) -> None:
     axes.set(xlabel=x, ylabel=y)
     axes.legend(ncols=columns)
@@ -116,9 +128,11 @@ def _plain_numbers(axes: Axes) -> None:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
         axis.set_minor_formatter(NullFormatter())
-        if axis.get_scale() == "log" and axis is axes.yaxis:
+        if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+            axis.set_major_locator(
+                LogLocator(subs=(1, 2, 5) if high < (300 if axis is axes.yaxis else 1000) * low else (1,))
+            )
 
 
 @contextmanager

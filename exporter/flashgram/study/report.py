@@ -28,6 +28,7 @@ def render_report(study: Study) -> str:
     )
     environment.filters["number"] = lambda value, places=0: f"{value:,.{places}f}"
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
+    environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False}
     nodes, curves = diagram.lay_out(study.chain)
     figures = asdict(study)

@@ -9,6 +9,7 @@ from flashgram.errors import FlashgramError
 from flashgram.lm.counts import count_ngrams
 from flashgram.lm.training import drop_unused_words
 from flashgram.progress import Progress, silent
+from flashgram.study.boards import BoardFigures, compare_boards
 from flashgram.study.chain import Chain, describe_chain
 from flashgram.study.orders import OrderFigures, Recommendation, recommend, sweep_orders, usual_opening
 from flashgram.study.smoothers import SmoothingFigures, compare_smoothers
@@ -44,12 +45,13 @@ class Study:
     recommendation: Recommendation
     smoothing: SmoothingFigures
     chain: Chain
+    boards: BoardFigures
 
 
 def run_study(corpus: Corpus, report: ReadReport, options: StudyOptions, progress: Progress = silent) -> Study:
     sample = sample_corpus(corpus, options.sample_tokens)
-    training, held_out = split_corpus(sample)
-    training = drop_unused_words(training)
+    part, held_out = split_corpus(sample)
+    training = drop_unused_words(part)
     if len(held_out.tokens) == 0 or len(training.words) == FIRST_WORD:
         raise FlashgramError("A study needs words to learn from and other lines to test on. Give it more text.")
     contexts = describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
@@ -69,4 +71,5 @@ def run_study(corpus: Corpus, report: ReadReport, options: StudyOptions, progres
         recommendation=recommend(orders),
         smoothing=compare_smoothers(training, held_out, counts),
         chain=describe_chain(training, counts),
+        boards=compare_boards(part, held_out, prompt, options.seed, progress),
     )

@@ -23,6 +23,7 @@ from flashgram_host.options import (
     read_sources,
     read_with_report,
 )
+from flashgram_host.outputs import check_outside_sources
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
@@ -123,11 +124,7 @@ def study(
 
 def _check_output(output: Path, sources: list[str], is_own: Callable[[Path], bool], kind: str) -> None:
     """Refuse before the work starts, so that a slip of the hand costs neither a file nor a wait."""
-    places = [output.resolve(), *output.resolve().parents]
-    for source in map(Path, sources):
-        if source.exists() and any(place.exists() and place.samefile(source) for place in places):
-            what = f"inside {source}, which is read" if source.is_dir() else "also a source"
-            raise FlashgramError(f"{output} is {what}. Give -o a place outside the sources.")
+    check_outside_sources(output, sources)
     if output.is_dir():
         raise FlashgramError(f"{output} is a folder. Give -o the name of a file.")
     if output.is_file() and output.stat().st_size and not is_own(output):
