@@ -39,6 +39,7 @@ class Board:
     library_budget: int = 0
     """A smaller share, which leaves room for the user's own code."""
     usb_ids: tuple[UsbId, ...] = ()
+    build_flags: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     """Further lines of its PlatformIO environment."""
     avr: Avr | None = None
@@ -61,7 +62,10 @@ USB_SERIAL_CHIPS: tuple[UsbId, ...] = (
 )
 
 # Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
-_SMALL_SEND_BUFFER = ("build_flags = -DSERIAL_TX_BUFFER_SIZE=16",)
+_SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=16",)
+# For chips of 32 KB, whose budgets count on it. PlatformIO gives the linker -Wl flags only; the others travel in the
+# objects to link-time optimization.
+_SMALL_CODE = ("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants")
 
 _NANO = Board(
     name="nano",
@@ -74,7 +78,7 @@ _NANO = Board(
     budget=22_400,
     library_budget=16_000,
     usb_ids=USB_SERIAL_CHIPS,
-    options=_SMALL_SEND_BUFFER,
+    build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
     avr=Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
 )
 
@@ -92,7 +96,7 @@ BOARDS: dict[str, Board] = {
             budget=24_000,
             library_budget=16_000,
             usb_ids=_arduino(0x0001, 0x0043, 0x0243) + USB_SERIAL_CHIPS,
-            options=_SMALL_SEND_BUFFER,
+            build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
         ),
         _NANO,
@@ -114,6 +118,7 @@ BOARDS: dict[str, Board] = {
             budget=17_800,
             library_budget=12_000,
             usb_ids=_arduino(0x8036, 0x0036),
+            build_flags=_SMALL_CODE,
             avr=Avr("ARDUINO_AVR_LEONARDO", "leonardo", "caterina", "avr109", 57_600, native_usb=True),
         ),
         Board(
@@ -127,7 +132,7 @@ BOARDS: dict[str, Board] = {
             budget=240_000,
             library_budget=200_000,
             usb_ids=_arduino(0x0010, 0x0042, 0x0210, 0x0242) + USB_SERIAL_CHIPS,
-            options=_SMALL_SEND_BUFFER,
+            build_flags=_SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
         ),
         Board(

@@ -64,12 +64,31 @@ APART void timeSuggestions() {
     mark(COUNTED);
 }
 
-// Every first letter of a line; then the model's own lines, asking before each word and after its first letters.
-void timeTyping() {
+// Each letter and none, after some words that the model lacks: looking for one searches all spellings in vain.
+void timeAfterUnknownWords(uint8_t words, uint8_t wordSize, char lastLetter) {
+    char *end = typed;
+    for (; words; words--) {
+        memset(end, 'e', wordSize);
+        end += wordSize;
+        *end++ = ' ';
+    }
+    end[1] = '\0';
+    for (*end = 'a'; *end <= lastLetter; ++*end) timeSuggestions();
+    *end = '\0';
+    timeSuggestions();
+    strcpy_P(end, PSTR("thzq"));
+    timeSuggestions();
+}
+
+// Hard cases first; then the model's own lines, asking before each word and after its first letters.
+inline void timeTyping() {
     beginSeries(PSTR("three suggestions\n"));
     state.temperature = 100;
     state.top_k = 0;
-    for (typed[0] = 'a'; typed[0] <= 'z'; typed[0]++) timeSuggestions();
+    timeAfterUnknownWords(0, 0, 'z');
+    timeAfterUnknownWords(2, 5, 'z');
+    timeAfterUnknownWords(2, 40, 'e');
+    timeAfterUnknownWords(15, 5, 'e');
     typed[0] = '\0';
     for (uint16_t i = 0; i < TYPED_WORDS; i++) {
         char word[FG_WORD_SIZE];
@@ -99,8 +118,10 @@ void setup() {
         mark(START);
         mark(COUNTED);
 
+#ifdef BASELINE  // a firmware of its own, as two kernels do not fit beside a full model
+        timeWords(PSTR("baseline\n"), baseline_next, MANY_WORDS, 100, 0);
+#else
         timeWords(PSTR("default\n"), fg_next, MANY_WORDS, 100, 0);
-        timeWords(PSTR("baseline\n"), baseline_next, SOME_WORDS, 100, 0);
         timeWords(PSTR("temperature 0.5\n"), fg_next, SOME_WORDS, 50, 0);
         timeWords(PSTR("temperature 0.8\n"), fg_next, SOME_WORDS, 80, 0);
         timeWords(PSTR("temperature 1.5\n"), fg_next, SOME_WORDS, 150, 0);
@@ -108,6 +129,7 @@ void setup() {
         timeWords(PSTR("greedy\n"), fg_next, FEW_WORDS, 0, 0);
         timeWords(PSTR("top-k 5\n"), fg_next, FEW_WORDS, 100, 5);
         timeTyping();
+#endif
     }
     sleep_enable();
     sleep_cpu();

@@ -51,12 +51,13 @@ class Benchmark:
 
 def benchmark(project: Project, toolchain: Toolchain, progress: Progress = silent) -> Benchmark:
     with _scratch_copy(project) as scratch:
-        progress("Measuring", 0, 2)
+        progress("Measuring", 0, 3)
         console = pio.build(scratch, toolchain)
         stack_bytes = _console_stack(scratch, console.hex)
-        progress("Measuring", 1, 2)
-        timings = read_timings(trace(project.board, build_bench_sketch(scratch, toolchain).hex))
-        progress("Measuring", 2, 2)
+        timings: dict[str, Timing] = {}
+        for step, baseline in enumerate((False, True), 1):
+            progress("Measuring", step, 3)
+            timings |= read_timings(trace(project.board, build_bench_sketch(scratch, toolchain, baseline).hex))
     return Benchmark(timings, console, stack_bytes)
 
 
@@ -69,10 +70,10 @@ def _scratch_copy(project: Project) -> Iterator[Project]:
         yield replace(project, directory=directory, environment=project.board.name)
 
 
-def build_bench_sketch(scratch: Project, toolchain: Toolchain) -> pio.Firmware:
-    sketch = scratch.directory / SKETCH_FILE
-    sketch.unlink()
-    for name, contents in firmware_files("bench").items():
+def build_bench_sketch(scratch: Project, toolchain: Toolchain, baseline: bool = False) -> pio.Firmware:
+    sketch, sources = scratch.directory / SKETCH_FILE, firmware_files("bench")
+    sketch.write_bytes((b"#define BASELINE\n" if baseline else b"") + sources.pop("bench.cpp"))
+    for name, contents in sources.items():
         sketch.with_name(name).write_bytes(contents)
     return pio.build(scratch, toolchain)
 

@@ -9,13 +9,13 @@ from typing import Protocol
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.image.console import PREDICTIONS, SUGGESTIONS, Console
+from flashgram.image.console import BANNER, PREDICTIONS, SUGGESTIONS, Console
 from flashgram_host.ports import open_port
 
 READY = b"> "
 LINE_END = b"\r\n"
 _CANCEL = b"\x03"
-_BANNER = b"flashgram: type some words, or /help\r\n"
+_BANNER = BANNER.replace(b"\n", LINE_END)
 _INFO = re.compile(rb"flashgram format=(\d+) checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
 

@@ -1,0 +1,27 @@
+"""No test touches the user's own PlatformIO folder or cache, or the network."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_tool_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("PLATFORMIO_", "FLASHGRAM_"))]:
+            patch.delenv(name)
+        patch.setenv("FLASHGRAM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PLATFORMIO_CORE_DIR", str(tmp_path_factory.mktemp("platformio")))
+        patch.setenv("PLATFORMIO_SETTING_ENABLE_TELEMETRY", "false")
+        patch.setenv("FLASHGRAM_TOOLCHAIN", "system")
+        yield
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Gives a board's console with a full model, exported and built once. Copy it before changing it."""
+    from functools import cache
+
+    from sketches import build_console
+
+    return cache(lambda board: build_console(board, tmp_path_factory.mktemp(board) / "Zoë's project"))

@@ -1,0 +1,161 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from platformio.project.config import ProjectConfig
+from sketches import build, flashgram, image_of
+
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS, find_board
+from flashgram.render.project import write_project
+from flashgram_host import pio, simulator
+from flashgram_host.project import open_project
+from flashgram_host.toolchain import Choice, choose_toolchain
+
+ROOT = Path(__file__).parents[2]
+UNO = BOARDS["uno"]
+COMPILER_MARGIN = 256
+
+
+@pytest.fixture
+def small(tmp_path):
+    return write_project(image_of(3_000), (), UNO, tmp_path / "small").directory
+
+
+@pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.avr])
+def test_a_full_model_fits_with_a_margin(built, name):
+    board, console = BOARDS[name], built(name)
+    model_bytes = len(console.project.model.image)
+    assert 0.98 * board.budget < model_bytes <= board.budget
+    assert 0 < console.firmware.flash_bytes - model_bytes <= board.flash_bytes - board.budget - COMPILER_MARGIN
+
+
+def test_build_reports_the_sizes_of_the_real_files(built):
+    result = flashgram("build", built("uno").project.directory, "--json")
+    report = json.loads(result.stdout)
+    sizes = subprocess.check_output(["avr-size", report["elf"]], text=True).splitlines()[1]
+    text, data, bss = map(int, sizes.split()[:3])
+    assert (report["flash_bytes"], report["ram_bytes"]) == (text + data, data + bss)
+    assert Path(report["hex"]).read_text().startswith(":")
+    assert "the system's avr-gcc" in result.stderr
+
+
+@pytest.mark.parametrize("own_bytes", [8_000, 14_000])
+def test_an_outgrown_flash_names_the_budget_that_fits(tmp_path, own_bytes):
+    write_project(image_of(UNO.budget), (), UNO, tmp_path)
+    (tmp_path / "src/main.cpp").write_text(
+        "#include <Arduino.h>\n#include <notes_model.h>\n"
+        f"const char own[{own_bytes + 1000}] PROGMEM = {{1}};\n"
+        "void setup() { PORTB = pgm_read_byte(own + PINB) + fg_byte(notes_model().start); }\nvoid loop() {}\n"
+    )
+    with pytest.raises(FlashgramError, match="too large for the Arduino Uno") as error:
+        build(tmp_path)
+    budget = int(re.search(r"--budget (\d+)", str(error.value))[1])
+    write_project(bytes(budget), (), UNO, tmp_path)
+    (tmp_path / "model.bin").write_bytes(image_of(3_000))
+    assert UNO.flash_bytes - 110 < build(tmp_path).firmware.flash_bytes <= UNO.flash_bytes
+
+
+def test_header_and_kernel_of_different_versions_do_not_compile(small):
+    kernel = small / "lib/flashgram/fg_kernel.h"
+    kernel.write_text(re.sub(r"FG_FORMAT_VERSION \d+", "FG_FORMAT_VERSION 99", kernel.read_text()))
+    with pytest.raises(FlashgramError, match=r"notes_model.h has format version \d+, and this kernel reads another"):
+        build(small)
+
+
+@pytest.mark.parametrize(
+    ("log", "message"),
+    [
+        ("Platform Manager: Installing atmelavr\nHTTPClientError: ", "cannot download.*gcc-avr"),
+        ("ld: firmware.elf section `.text' will not fit\nld: region `text' overflowed by 100 bytes", "1,124 bytes too"),
+        ("Error: The program size (90000 bytes) is greater than maximum allowed (32256 bytes)", "No model fits"),
+        ("Compiling\nsrc/main.cpp:3:1: error: 'x' was not declared\n*** Error 1", "main.cpp:3:1: error"),
+    ],
+)
+def test_failures_of_other_toolchains_are_explained(small, log, message):
+    assert re.search(message, pio.explain_build_failure(open_project(small), log))
+
+
+def test_the_stock_platform_is_used_once_it_is_installed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLATFORMIO_CORE_DIR", str(tmp_path))
+    for package in ("platforms/atmelavr", "packages/toolchain-atmelavr"):
+        assert choose_toolchain(UNO).private
+        (tmp_path / package).mkdir(parents=True)
+        (tmp_path / package / ".piopm").touch()
+    stock = choose_toolchain(UNO)
+    assert (stock.private, stock.core_folder) == (False, tmp_path)
+    assert choose_toolchain(UNO, Choice.SYSTEM).private
+
+
+def test_telemetry_is_off_either_way(monkeypatch):
+    monkeypatch.setenv("PLATFORMIO_SETTING_ENABLE_TELEMETRY", "true")
+    for choice in Choice:
+        assert choose_toolchain(UNO, choice).environment()["PLATFORMIO_SETTING_ENABLE_TELEMETRY"] == "false"
+
+
+def test_without_system_tools(tmp_path, monkeypatch):
+    assert not choose_toolchain(BOARDS["esp32"]).private
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("FLASHGRAM_CACHE", str(tmp_path))
+    assert "stock atmelavr" in choose_toolchain(UNO).description
+    with pytest.raises(FlashgramError, match="no avr-gcc"):
+        choose_toolchain(UNO, Choice.SYSTEM)
+    with pytest.raises(FlashgramError, match=r"no simulator.*--reference"):
+        simulator.require_simulator(UNO)
+
+
+def test_an_edited_configuration_decides_board_and_port(small):
+    configuration = small / "platformio.ini"
+    edited = configuration.read_text().replace("env:uno", "env:desk").replace("= uno", "= nanoatmega328")
+    configuration.write_text(edited + "upload_port = COM9\n")
+    project = open_project(small)
+    assert (project.environment, project.board, project.upload_port) == ("desk", BOARDS["nano-old"], "COM9")
+
+
+def test_a_board_outside_the_table(tmp_path):
+    write_project(image_of(3_000), (), find_board("uno_r4_wifi", 3_000), tmp_path)
+    board = open_project(tmp_path).board
+    assert (board.platform, board.platformio_id) == ("renesas-ra", "uno_r4_wifi")
+
+
+@pytest.mark.parametrize(
+    ("file", "contents", "message"),
+    [
+        ("model.bin", None, "not an export"),
+        ("model.bin", b"FLGM", "damaged"),
+        ("platformio.ini", None, "is missing"),
+        ("platformio.ini", b"board = uno", "cannot read"),
+        ("platformio.ini", b"", "names no platform"),
+    ],
+)
+def test_a_broken_export_gets_one_line(small, file, contents, message):
+    (small / file).unlink()
+    if contents is not None:
+        (small / file).write_bytes(contents)
+    with pytest.raises(FlashgramError, match=rf"\A.*{message}.*\Z"):
+        open_project(small)
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_the_repositorys_environments_are_those_of_exports(tmp_path, name):
+    write_project(b"", (), BOARDS[name], tmp_path)
+    exported, ours = (
+        ProjectConfig(str(folder / "platformio.ini")).items(env=name, as_dict=True) for folder in (tmp_path, ROOT)
+    )
+    del ours["extra_scripts"]
+    assert exported == ours
+    assert (ours["monitor_speed"], ours["monitor_echo"], ours["monitor_eol"]) == (115_200, True, "CRLF")
+
+
+def test_plain_pio_builds_an_export_that_has_been_moved(built, tmp_path):
+    original = built("uno")
+    shutil.copytree(original.project.directory, tmp_path / "moved", ignore=shutil.ignore_patterns(".pio"))
+    core = flashgram("toolchain").stdout.strip()
+    pio_run = [sys.executable, "-m", "platformio", "run"]
+    subprocess.run(pio_run, cwd=tmp_path / "moved", env=os.environ | {"PLATFORMIO_CORE_DIR": core}, check=True)
+    assert (tmp_path / "moved/.pio/build/uno/firmware.hex").read_bytes() == original.firmware.hex.read_bytes()

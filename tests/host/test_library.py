@@ -1,0 +1,202 @@
+"""Exported libraries, built as PlatformIO and the Arduino IDE build them, and run in the simulator."""
+
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from platformio.package.manifest.parser import ManifestParserFactory
+from sketches import image_of, read_for, read_until
+
+from flashgram.boards import BOARDS
+from flashgram.image.model import ImageModel
+from flashgram.model import Sampling
+from flashgram.render.library import write_library
+from flashgram_host.link import connect
+from flashgram_host.ports import open_port
+from flashgram_host.simulator import simulate
+from flashgram_host.toolchain import Choice, choose_toolchain
+from flashgram_host.verify import verify
+
+UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
+FQBNS = {"uno": "arduino:avr:uno", "mega": "arduino:avr:mega:cpu=atmega2560"}
+GUIDE = Path(__file__).parents[2] / "docs" / "sketch.md"
+SIZES = {"notes": UNO.library_budget, "poems": 3_000}
+
+TWO_MODELS = {
+    "Sketch.ino": """
+        #include <Flashgram.h>
+        #include <notes_model.h>
+        #include <poems_model.h>
+        void recite();
+        Flashgram notes;
+        void setup() { Serial.begin(115200); notes.begin(notes_model()); notes.printLine(Serial); recite(); }
+        void loop() {}""",
+    "recite.cpp": """
+        #include <poems_model.h>
+        #include <notes_model.h>
+        #include <Flashgram.h>
+        void recite() { Flashgram poems; poems.begin(poems_model()); poems.printLine(Serial); }""",
+}
+
+
+def model_of(name):
+    return ImageModel(image_of(SIZES[name]))
+
+
+def first_line(name, prompt=""):
+    return next(model_of(name).generate(prompt, Sampling())).continuation
+
+
+@pytest.fixture(scope="module")
+def shelf(tmp_path_factory):
+    """Two exported libraries, and in `libraries` the same as the IDE installs them from their zip files."""
+    folder = tmp_path_factory.mktemp("shelf")
+    for name, size in SIZES.items():
+        with zipfile.ZipFile(write_library(image_of(size), (), UNO, folder / name, name).archive) as archive:
+            archive.extractall(folder / "libraries")
+    (folder / "cache").mkdir()
+    return folder
+
+
+def write_files(folder, files):
+    folder.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+def run(command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+@pytest.fixture
+def ide(shelf, tmp_path_factory):
+    def compile_sketch(sketch, board=UNO):
+        if isinstance(sketch, dict):
+            sketch = write_files(tmp_path_factory.mktemp("sketch") / "Sketch", sketch) / "Sketch.ino"
+        output = tmp_path_factory.mktemp("build")
+        options = {
+            "-hardware": "/usr/share/arduino/hardware",
+            "-tools": "/usr/bin",
+            "-libraries": shelf / "libraries",
+            "-fqbn": FQBNS[board.name],
+            "-build-path": output,
+            "-build-cache": shelf / "cache",
+            "-warnings": "all",
+            "-prefs": "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
+        }
+        arguments = [f"{option}={value}" for option, value in options.items()]
+        log = run(["arduino-builder", "-compile", "-hardware=/usr/share/arduino-builder", *arguments, sketch])
+        assert not re.search(r"(?im)^.*(_model|\.ino).*warning|^warning.*librar", log), log
+        return output / f"{sketch.name}.hex"
+
+    return compile_sketch
+
+
+def example(shelf, name):
+    return shelf / "libraries/notes_model/examples" / name / f"{name}.ino"
+
+
+@contextmanager
+def running(firmware, board=UNO):
+    with simulate(board, firmware, realtime=False) as simulation, open_port(simulation.port) as port:
+        yield simulation, port
+
+
+def read_line(port):
+    return read_until(port, b"\r\n").decode().removesuffix("\r\n")
+
+
+def symbols(firmware):
+    return run(["avr-nm", firmware.with_suffix(".elf")])
+
+
+def flash_bytes(firmware):
+    return sum(map(int, run(["avr-size", firmware.with_suffix(".elf")]).splitlines()[1].split()[:2]))
+
+
+def test_the_console_example(ide, shelf):
+    with simulate(UNO, ide(example(shelf, "Console")), realtime=False) as board, connect(board.port) as link:
+        assert verify(link, model_of("notes"), 200).words >= 200
+
+
+def test_the_button_example(ide, shelf):
+    with running(ide(example(shelf, "ButtonLine"))) as (board, port):
+        assert read_line(port) == "Press the button."
+        assert read_for(port, 0.2) == b""
+        board.set_pin("D", 2, high=False)
+        words = re.findall(r"\w+", read_line(port).lower())
+    assert words
+    assert set(words) <= set(model_of("notes").words)
+
+
+def test_the_keyboard_example(ide, shelf):
+    suggestions = [guess.word for guess in model_of("notes").suggest("k", 3)]
+    with running(ide(example(shelf, "PredictiveKeyboard"))) as (_, port):
+        read_line(port)
+        port.write(b"k")
+        assert read_line(port) == "k_  [1] {}  [2] {}  [3] {}".format(*suggestions)
+        port.write(b"2")
+        read_line(port)
+        port.write(b".")
+        assert read_line(port) == f"Sent: {suggestions[1]} "
+
+
+@pytest.mark.parametrize("board", [UNO, MEGA], ids=["uno", "mega"])
+def test_two_models_and_several_includers_in_the_ide(ide, board):
+    with running(ide(TWO_MODELS, board), board) as (_, port):
+        assert [read_line(port), read_line(port)] == [first_line("notes"), first_line("poems")]
+
+
+def test_two_models_and_several_includers_from_lib_deps(shelf, tmp_path):
+    write_files(tmp_path / "src", TWO_MODELS)
+    (tmp_path / "platformio.ini").write_text(
+        "[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\n"
+        f"lib_deps =\n  symlink://{shelf / 'notes'}\n  file://{shelf / 'poems' / 'poems_model.zip'}\n"
+    )
+    environment = choose_toolchain(UNO, Choice.SYSTEM).environment()
+    run([sys.executable, "-m", "platformio", "run"], cwd=tmp_path, env=environment)
+    with running(tmp_path / ".pio/build/uno/firmware.hex") as (_, port):
+        assert [read_line(port), read_line(port)] == [first_line("notes"), first_line("poems")]
+
+
+@pytest.mark.parametrize("board", [UNO, MEGA], ids=["uno", "mega"])
+def test_a_library_that_is_not_called_costs_no_flash(ide, board):
+    empty = "void setup() {}\nvoid loop() {}\n"
+    included = ide({"Sketch.ino": f"#include <notes_model.h>\n#include <Flashgram.h>\n{empty}"}, board)
+    assert flash_bytes(included) == flash_bytes(ide({"Sketch.ino": empty}, board))
+
+
+def test_the_guides_first_sketch_runs_without_console_heap_or_floats(ide):
+    sketch = re.search(r"```cpp\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
+    firmware = ide({"Sketch.ino": sketch})
+    with running(firmware) as (_, port):
+        assert read_line(port).removeprefix("The").strip() == first_line("notes", "The")
+    assert "notes_model" in symbols(firmware)
+    assert not re.search("malloc|sf3|console|suggest", symbols(firmware))
+    assert b"/help" not in firmware.with_suffix(".elf").read_bytes()
+
+
+def test_the_guides_c_program_runs_without_arduino(shelf, tmp_path):
+    (tmp_path / "main.c").write_text(re.search(r"```c\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1])
+    source = shelf / "notes/src"
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{source}"]
+    run(["cc", *flags, "main.c", *source.glob("*.c")], cwd=tmp_path)
+    assert run([tmp_path / "a.out"]).strip() == first_line("notes", "the voltage")
+
+
+def test_both_manifests_and_the_keywords_describe_the_library(shelf):
+    library = shelf / "poems"
+    manifest = json.loads((library / "library.json").read_text())
+    properties = ManifestParserFactory.new_from_file(str(library / "library.properties")).as_dict()
+    assert (properties["name"], properties["version"]) == (manifest["name"], manifest["version"])
+    keywords = dict(line.split("\t") for line in (library / "keywords.txt").read_text().splitlines())
+    assert keywords["Flashgram"] == "KEYWORD1"
+    assert {"poems_model", "begin", "printLine", "nextWord", "suggest", "poll"} <= keywords.keys()

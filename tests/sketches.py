@@ -1,0 +1,79 @@
+"""Full-size models of made-up text, and ways to build and run sketches with them."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from lab_texts import corpus_of
+
+from flashgram.boards import BOARDS
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.fit.fitting import FitOptions, fit_untuned
+from flashgram.render.project import write_project
+from flashgram_host import pio
+from flashgram_host.project import Project, open_project
+from flashgram_host.toolchain import Choice, choose_toolchain
+
+FLASHGRAM = str(Path(sys.executable).with_name("flashgram"))
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiouä"]
+
+
+def made_up_lines(tokens, seed):
+    """A Markov chain over words of Zipfian frequency, each with a few favourite followers."""
+    rng = np.random.default_rng(seed)
+    words = list(dict.fromkeys("".join(rng.choice(SYLLABLES, rng.integers(1, 5))) for _ in range(tokens // 25)))
+    weights = 1 / np.arange(3, len(words) + 3)
+    followers = rng.choice(len(words), (len(words), 8), p=weights / weights.sum()).tolist()
+    strays = rng.choice(len(words), tokens, p=weights / weights.sum()).tolist()
+    line, word = [], 0
+    for stray, turn in zip(strays, rng.integers(0, 14, tokens).tolist(), strict=True):
+        word = followers[word][turn] if turn < 8 else stray
+        line.append(words[word])
+        if turn == 13 and len(line) > 3:
+            yield " ".join(line) + " ."
+            line = []
+
+
+@cache
+def image_of(budget, seed=1):
+    corpus = corpus_of(list(made_up_lines(max(20_000, 3 * budget), seed)), Splitting.PROSE)
+    return fit_untuned(corpus, FitOptions(budget)).image
+
+
+@dataclass
+class Built:
+    project: Project
+    firmware: pio.Firmware
+
+
+def build(directory):
+    project = open_project(directory)
+    return Built(project, pio.build(project, choose_toolchain(project.board, Choice.SYSTEM)))
+
+
+def build_console(name, directory):
+    board = BOARDS[name]
+    return build(write_project(image_of(board.budget), (), board, directory).directory)
+
+
+def flashgram(*arguments, stdin=""):
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    result = subprocess.run([FLASHGRAM, *map(str, arguments)], input=data, capture_output=True, timeout=600)
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def read_until(port, ending, seconds=30):
+    port.timeout = seconds
+    data = port.read_until(ending)
+    assert data.endswith(ending), data
+    return data
+
+
+def read_for(port, seconds):
+    port.timeout = seconds
+    return port.read(1 << 20)
