@@ -6,7 +6,7 @@ from itertools import pairwise
 from flashgram.corpus.prose import Role, role_of
 from flashgram.corpus.tokenizer import Splitting, fold, split_prose
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES
+from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES, UNKNOWN_CONTEXTS, UNKNOWN_WORD
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
 OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]
@@ -52,7 +52,7 @@ def random_contents(seed, words=None, contexts=None):
     contexts = contexts or rng.choice([0, 10, 200])
 
     def word():
-        return rng.choice(rng.choice([ids, heads]))
+        return rng.choice(rng.choice([ids, ids, heads, heads, range(UNKNOWN_WORD, UNKNOWN_WORD + UNKNOWN_CONTEXTS)]))
 
     def word_table():
         return random_table(rng, rng.choice([ids, heads]), MAX_WORD_ENTRIES)

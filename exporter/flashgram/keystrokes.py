@@ -73,7 +73,6 @@ class Keyboard:
 
 def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Counter[str]]:
     """The alphabetic words of the text, by as much of their history as the model looks at."""
-    known = set(model.words)
     typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
     line: list[str] = []
     for token in corpus.tokens.tolist():
@@ -83,5 +82,5 @@ def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Co
         if token == END:
             line.clear()
         else:
-            line.append(word if word in known else "")
+            line.append(word)
     return typed

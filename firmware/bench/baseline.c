@@ -117,8 +117,8 @@ fg_result baseline_next(fg_state *state, char *text) {
     if (before & FG_STOP && state->written > state->length / 4) return FG_END;
     table chain[FG_LEVELS];
     find_chain(state, chain);
-    for (uint32_t attempt = 0; attempt < 10; attempt++) {
-        uint32_t drawn = draw(state, chain, attempt < 3 ? 0 : attempt < 7 ? attempt - 2 : FG_ROOT);
+    for (uint32_t attempt = 0; attempt < 12; attempt++) {
+        uint32_t drawn = draw(state, chain, attempt < 3 ? 0 : attempt < 8 ? attempt - 2 : FG_LEVELS);
         if (may_follow(state, drawn)) {
             word = drawn;
             break;

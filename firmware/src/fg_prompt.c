@@ -47,18 +47,28 @@ static FG_APART void make_key(const fg_state *state, const char *text, const cha
     key->same_case = fg_byte(state->image + FG_AT_TOKENIZED);
 }
 
+/* An unknown word as a context. Its last letter hints at its part of speech, and so may a capital. */
+FG_INLINE fg_word unknown_context(uint8_t first, uint8_t last, bool tokenized) {
+    uint8_t hint = tokenized && (uint8_t)(first - 'A') < 26 ? 32 : last >= '@' ? last & 31 : 0;
+    return fg_word_at(fg_class_of(FG_UNKNOWN_WORD), hint);
+}
+
 /* In tokenized text "The" and "the" are two words, so there one of the same case is preferred. */
 static FG_APART void read_word(fg_state *state, const char *text, fg_key *key) {
     if (!text) return;
-    make_key(state, text, token_end(state, text, false), key);
+    const char *end = token_end(state, text, false);
+    make_key(state, text, end, key);
     key->size++;
     key->capitals = fg_digest(key->capitals, false);
-    bool same_case = key->same_case;
+    bool tokenized = key->same_case;
+    fg_word word = unknown_context((uint8_t)*text, (uint8_t)end[-1], tokenized);
     key->same_case = false;
-    fg_word word = fg_search(state, key, FG_FIRST_WORD, FG_NO_WORD);
-    key->same_case = same_case;
-    fg_word better = fg_search(state, key, word, FG_NO_WORD);
-    fg_advance(state, better != FG_NO_WORD ? better : word != FG_NO_WORD ? word : FG_UNKNOWN_WORD);
+    for (fg_word found = FG_FIRST_WORD; (found = fg_search(state, key, found, FG_NO_WORD)) != FG_NO_WORD;) {
+        word = found;
+        if (key->same_case == tokenized) break;
+        key->same_case = true;
+    }
+    fg_advance(state, word);
 }
 
 /* Finds the last two tokens, not counting an unfinished word if `open_ended`. Returns where the rest begins. */

@@ -1,7 +1,7 @@
 /* Write a line, word by word. Mirrors flashgram/image/sampling.py; docs/method.md gives the distribution. */
 #include "fg_internal.h"
 
-#define ATTEMPTS 10     /* draws for one word, before the line is given up */
+#define ATTEMPTS 12     /* draws for one word, before the line is given up */
 #define FULL_ATTEMPTS 3 /* of them from the whole chain; each later one starts a level lower */
 #define SHORTEST_LINE 3
 #define CANDIDATES 6 /* draws that a temperature chooses between */
@@ -52,7 +52,7 @@ FG_INLINE fg_word draw(fg_state *state, uint8_t level) {
         } while (fg_take(&entry) <= point);
         return fg_word_at(word_class, rank);
     }
-    do {
+    for (; level < FG_LEVELS; level++, table++) {
         if (!table->size) continue;
         total = fg_total(table);
         point = random_below(state, level <= FG_PAIR_ROW ? (uint8_t)(total + ((uint8_t)-total >> 2)) : total);
@@ -61,7 +61,7 @@ FG_INLINE fg_word draw(fg_state *state, uint8_t level) {
         do word_class = fg_take(&entry);
         while (fg_take(&entry) <= point);
         return draw_from_class(state, word_class);
-    } while (table++, ++level < FG_LEVELS);
+    }
     return fg_word_at(random_below(state, fg_byte(state->image + FG_AT_CLASSES)), 0);
 }
 
@@ -79,7 +79,7 @@ static FG_APART fg_word sample(fg_state *state) {
     for (uint8_t attempt = 1, level = 0; attempt <= ATTEMPTS; attempt++) {
         fg_word word = draw(state, level);
         if (may_follow(state, word)) return word;
-        if (attempt >= FULL_ATTEMPTS && level < FG_ROOT) level++;
+        if (attempt >= FULL_ATTEMPTS && level < FG_LEVELS) level++;
     }
     return FG_END_OF_LINE;
 }

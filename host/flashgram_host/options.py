@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flashgram import FlashgramError
-from flashgram_host.terminal import progress_bars, say
+from flashgram_host.terminal import counted, progress_bars, say
 
 if TYPE_CHECKING:
     from flashgram.corpus.corpus import Corpus
@@ -78,7 +78,7 @@ def _describe(corpus: "Corpus", report: "ReadReport", name_all: bool) -> None:
     lines = int((corpus.tokens == END).sum())
     banned = f", {report.banned:,} banned" if report.banned else ""
     say(
-        f"Read {_count(report.files, 'file')}: {_count(lines, 'line')}, {_count(len(corpus.tokens) - lines, 'token')}"
+        f"Read {counted(report.files, 'file')}: {counted(lines, 'line')}, {counted(len(corpus.tokens) - lines, 'token')}"
         f" ({len(corpus.words) - FIRST_WORD:,} distinct{banned})."
     )
     for why, names in report.skipped.items():
@@ -89,7 +89,3 @@ def _describe(corpus: "Corpus", report: "ReadReport", name_all: bool) -> None:
             say(f"Skipped {len(names):,}, {why.value}: {', '.join(shown)}")
     for warning in report.warnings:
         say(f"warning: {warning}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from flashgram.corpus.corpus import UNKNOWN
 from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.fit.level import Level, Shape
-from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES
+from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES, UNKNOWN_CONTEXTS
 from flashgram.image.writer import bucket_count
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the price
@@ -28,10 +29,14 @@ class Chain:
         least_price: float,
         budget: int,
     ) -> None:
-        self.classes, self._counts, self._discount, self._least_price = classes, counts, discount, least_price
+        """Past the words, whose `classes` are given, come the ids that unknown words have as contexts."""
+        self._word_classes, self.classes = classes, np.r_[classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
+        self._counts, self._discount, self._least_price = counts, discount, least_price
         most = {Shape.ROOT: _ROW_ENTRIES, Shape.CLASSES_AFTER_CLASS: _ROW_ENTRIES}
         most |= {shape: min(top_k, MAX_WORD_ENTRIES) for shape in shapes if shape.lists_words}
-        self.levels = {shape: Level(shape, counts, classes, most.get(shape, MAX_CLASS_ENTRIES)) for shape in shapes}
+        self.levels = {
+            shape: Level(shape, counts, self.classes, most.get(shape, MAX_CLASS_ENTRIES)) for shape in shapes
+        }
         self._escaped: dict[Shape, Floats] = {}
         self.price = max(least_price, _SLOPE * float(counts.count.sum()) / budget)
         """What a byte must earn, in nats of the training text."""
@@ -70,6 +75,11 @@ class Chain:
             probability = level.score(counts, self.classes, probability, quantized)
         return probability
 
+    def left_to_classes(self) -> Floats:
+        """The part of each row's count that escapes the word tables."""
+        escaped = [share for shape, share in self._escaped.items() if shape.lists_words]
+        return np.asarray(self._counts.count * np.prod(escaped, axis=0))
+
     def _round(self, frozen: bool) -> None:
         weights, weight = {}, self._counts.count
         for shape in reversed(self.levels):
@@ -86,9 +96,8 @@ class Chain:
             lower, self._escaped[shape] = level.mix(lower)
 
     def _bands_for(self, weight: Floats) -> Bands:
-        return fit_bands(
-            np.bincount(self._counts.w, weight, len(self.classes)) + _RAREST_WORD, self.classes, self.price
-        )
+        of_words = np.bincount(self._counts.w, weight, len(self._word_classes)) + _RAREST_WORD
+        return fit_bands(of_words, self._word_classes, self.price)
 
     def _paid_records(self, shape: Shape) -> Ints | None:
         """A word's two tables share a record."""

@@ -1,5 +1,6 @@
 """Word classes by the exchange algorithm: move each word to the class that makes the class bigram likeliest."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,25 +8,48 @@ import numpy as np
 
 from flashgram.corpus.corpus import FIRST_WORD
 from flashgram.corpus.prose import Role
-from flashgram.fit.counts import Counts, Floats, Ints, distinct
+from flashgram.fit.counts import Floats, Ints, distinct
 from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
 
+MOST_CLASSES = MAX_CLASSES - FIRST_WORD
 _PRIOR = 0.5  # on each pair of classes, so that a rare word is not ruled by one empty cell
 _BATCHES, _MOST_IN_A_BATCH = 200, 256
 _ROOMY_CLASS = 220
+_MERGES_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
-class _Neighbours:
-    """Bigrams ordered by one of their words."""
+class Bigrams:
+    """Distinct pairs, ordered by `word`."""
 
     word: Ints
     other: Ints
     count: Floats
 
-    def of(self, first: int, end: int) -> "_Neighbours":
+    @classmethod
+    def counted(cls, before: Ints, after: Ints, weight: Floats) -> "Bigrams":
+        pairs, places = distinct(before.astype(np.int64) << 32 | after)
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(places, weight))
+
+    def of(self, first: int, end: int) -> "Bigrams":
         rows = slice(*np.searchsorted(self.word, [first, end]))
-        return _Neighbours(self.word[rows], self.other[rows], self.count[rows])
+        return Bigrams(self.word[rows], self.other[rows], self.count[rows])
+
+    def of_classes(self, classes: Ints) -> Floats:
+        size = int(classes.max()) + 1
+        return (
+            np.bincount(classes[self.word] * size + classes[self.other], self.count, size * size).reshape(size, size)
+            + _PRIOR
+        )
+
+
+def learn_classes(bigrams: Bigrams, roles: Ints, wanted: int, passes: int, overshoot: float) -> Ints:
+    """Exchange alone sticks in a poorer optimum than exchange among `overshoot` times the classes, then merging."""
+    classes = first_classes(roles, wanted)
+    if int(overshoot * wanted) > wanted:
+        many = exchange(bigrams, roles, first_classes(roles, int(overshoot * wanted)), 3)
+        classes = _merged(bigrams, roles, many, int(classes.max()) + 1)
+    return exchange(bigrams, roles, classes, passes)
 
 
 def first_classes(roles: Ints, wanted: int) -> Ints:
@@ -34,14 +58,15 @@ def first_classes(roles: Ints, wanted: int) -> Ints:
     A class holds words of one role, so that a board knows from the class how to space a word.
     """
     words = roles[FIRST_WORD:]
-    shares = {
-        role: max(-(-int(size) // _ROOMY_CLASS), int((words[: wanted // 3] == role).sum()))
-        for role, size in zip(*np.unique(words, return_counts=True), strict=True)
-    }
-    plain = [role for role in shares if not role & Role.PUNCTUATION] or list(shares)
-    commonest = max(plain, key=lambda role: (words == role).sum())
-    spare = min(wanted, MAX_CLASSES - FIRST_WORD) - sum(shares.values())
-    shares[commonest] = max(shares[commonest] + spare, -(-int((words == commonest).sum()) // _ROOMY_CLASS))
+    sizes = Counter(words.tolist())
+    shares = {role: -(-size // _ROOMY_CLASS) for role, size in sizes.items()}
+    commonest = max(sizes, key=lambda role: (not role & Role.PUNCTUATION, sizes[role]))
+    spare = max(0, min(wanted, MOST_CLASSES) - sum(shares.values()))
+    early = Counter(words[: wanted // 3].tolist())  # punctuation this frequent deserves classes of its own
+    for role in sorted(shares.keys() - {commonest}):
+        extra = min(spare, max(0, early[role] - shares[role]))
+        shares[role], spare = shares[role] + extra, spare - extra
+    shares[commonest] += spare
     classes = np.arange(len(roles))
     taken = FIRST_WORD
     for role, share in shares.items():
@@ -51,17 +76,12 @@ def first_classes(roles: Ints, wanted: int) -> Ints:
     return classes
 
 
-def exchange(counts: Counts, roles: Ints, start: Ints, passes: int) -> Ints:
+def exchange(right: Bigrams, roles: Ints, start: Ints, passes: int) -> Ints:
     """Improve the classes, and number them by frequency. Words of little weight move in batches, for speed."""
     classes, size = start.copy(), int(start.max()) + 1
-    pairs, places = distinct(counts.b.astype(np.int64) << 32 | counts.w)
-    before, after, count = pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(places, counts.count)
-    by_after = np.argsort(after, kind="stable")
-    right, left = _Neighbours(before, after, count), _Neighbours(after[by_after], before[by_after], count[by_after])
-    frequency = np.bincount(after, count, len(classes))
-    class_roles = np.full(size, -1)
-    class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]
-    bigram = np.bincount(classes[before] * size + classes[after], count, size * size).reshape(size, size) + _PRIOR
+    left = Bigrams.counted(right.other, right.word, right.count)
+    frequency = np.bincount(right.other, right.count, len(classes))
+    class_roles, bigram = _class_roles(classes, roles), right.of_classes(classes)
 
     for _ in range(passes):
         for first, end in _batches(frequency):
@@ -79,8 +99,46 @@ def exchange(counts: Counts, roles: Ints, start: Ints, passes: int) -> Ints:
 
     weight = np.bincount(classes, frequency + 1, size)
     weight[:FIRST_WORD] = np.inf
-    numbers: Ints = np.argsort(np.argsort(-weight, kind="stable"))
-    return numbers[classes]
+    return np.argsort(np.argsort(-weight, kind="stable")).astype(np.int32)[classes]
+
+
+def _class_roles(classes: Ints, roles: Ints) -> Ints:
+    """END and UNKNOWN get roles that nothing shares."""
+    class_roles = -1 - np.arange(classes.max() + 1)
+    class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]
+    return class_roles
+
+
+def _merged(bigrams: Bigrams, roles: Ints, classes: Ints, wanted: int) -> Ints:
+    """Merge the classes that lose least likelihood by it, as Brown clustering does, a few pairs at a time."""
+    while (surplus := int(classes.max()) + 1 - wanted) > 0:
+        bigram, sizes, class_roles = bigrams.of_classes(classes), np.bincount(classes), _class_roles(classes, roles)
+        loss = _merging_loss(bigram) + _merging_loss(bigram.T)
+        barred = (class_roles[:, None] != class_roles) | (sizes[:, None] + sizes > MAX_CLASS_WORDS)
+        loss[barred | np.tri(len(loss), dtype=bool)] = np.inf
+        if np.isinf(loss.min()):
+            break
+        target = np.arange(len(loss))
+        for _ in range(min(surplus, 1 + surplus // 8, _MERGES_AT_ONCE)):
+            if np.isfinite(loss.min()):
+                pair = list(divmod(int(loss.round(6).argmin()), len(loss)))
+                target[pair[1]] = pair[0]
+                loss[pair], loss[:, pair] = np.inf, np.inf
+        classes = np.unique(target, return_inverse=True)[1][classes]
+    return classes
+
+
+def _merging_loss(bigram: Floats) -> Floats:
+    """What the likelihood loses on one side when two rows become one; above the diagonal."""
+
+    def likelihood(rows: Floats) -> Floats:
+        totals = rows.sum(axis=1)
+        return np.asarray((rows * np.log(rows)).sum(axis=1) - totals * np.log(totals))
+
+    apart, loss = likelihood(bigram), np.zeros(bigram.shape)
+    for i, row in enumerate(bigram[:-1]):
+        loss[i, i + 1 :] = apart[i] + apart[i + 1 :] - likelihood(row + bigram[i + 1 :])
+    return loss
 
 
 def _batches(frequency: Floats) -> list[tuple[int, int]]:
@@ -89,7 +147,7 @@ def _batches(frequency: Floats) -> list[tuple[int, int]]:
     return list(pairwise([*(FIRST_WORD + np.flatnonzero(np.diff(batch, prepend=-1))).tolist(), len(frequency)]))
 
 
-def _gain(bigram: Floats, neighbours: _Neighbours, classes: Ints, first: int, end: int) -> Floats:
+def _gain(bigram: Floats, neighbours: Bigrams, classes: Ints, first: int, end: int) -> Floats:
     """What each word adds on one side, in each class, to sum N(c, d) log N(c, d) - sum N(c) log N(c).
 
     `bigram` has the neighbour's class first.

@@ -35,15 +35,15 @@ class Counts:
     def of_words(self, vocabulary_size: int) -> Floats:
         return np.bincount(self.w, self.count, vocabulary_size)
 
-    def renamed(self, ids: Ints) -> "Counts":
-        """With each word replaced by its entry in `ids`."""
-        return _merged(_keys(ids[self.a], ids[self.b], ids[self.w]), self.count, self.fresh)
+    def renamed(self, as_context: Ints, as_word: Ints) -> "Counts":
+        """With each word replaced by its entry in one of the two tables."""
+        return _merged(_keys(as_context[self.a], as_context[self.b], as_word[self.w]), self.count, self.fresh)
 
-    def expecting_new_words(self, vocabulary_size: int, ids: Ints) -> "Counts":
+    def expecting_new_words(self, as_context: Ints, as_word: Ints) -> "Counts":
         """Renamed, and where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
-        once = (self.of_words(vocabulary_size)[self.w] == 1) & (ids[self.w] >= FIRST_WORD)
-        a, b, new = ids[self.a], ids[self.b], np.full(once.sum(), _SINGLETONS_AS_NEW, np.float32)
-        keys = np.r_[_keys(a, b, ids[self.w]), _keys(a[once], b[once], np.full(len(new), UNKNOWN))]
+        once = (self.of_words(len(as_word))[self.w] == 1) & (as_word[self.w] >= FIRST_WORD)
+        a, b, new = as_context[self.a], as_context[self.b], np.full(once.sum(), _SINGLETONS_AS_NEW, np.float32)
+        keys = np.r_[_keys(a, b, as_word[self.w]), _keys(a[once], b[once], np.full(len(new), UNKNOWN))]
         return _merged(keys, np.r_[self.count, new], np.c_[self.fresh, np.tile(new, (3, 1))])
 
 

@@ -1,29 +1,28 @@
 """From a text to the best image for a budget: tune on held-out text, then learn from all of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD, Corpus
+from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.split import sample_corpus, split_corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
+from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import Counts, count_corpus, count_ngrams, thin
 from flashgram.fit.level import Shape
 from flashgram.fit.trial import QUICK, THOROUGH, Effort, Plan, Trial
+from flashgram.fit.tuning import Tuning
 from flashgram.fit.vocabulary import MAX_WORDS, Lexicon, Ranking, rank_words, typical_size
-from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES, MAX_WORD_BYTES, MAX_WORD_ENTRIES
+from flashgram.image.layout import MAX_IMAGE_BYTES, MAX_WORD_BYTES, MAX_WORD_ENTRIES
 from flashgram.lm.full_model import FullModel
 from flashgram.progress import Progress, silent
 
 MIN_BUDGET = 1000
-MOST_CLASSES = MAX_CLASSES - FIRST_WORD
 _TUNING_TOKENS = 3_000_000
 _HELD_OUT = 0.1
-_TRIALS = 10
-_WORTH_A_STEP = 0.999
+_WORDS_A_CLASS = 70
+_LITTLE_TEXT = 5000
 
 
 @dataclass(frozen=True)
@@ -86,11 +85,13 @@ def fit_untuned(corpus: Corpus, options: FitOptions) -> Trial:
 
 
 def first_plan(counts: Counts, options: FitOptions) -> Plan:
-    classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100, 180)
+    words = options.words or typical_size(options.budget)
+    classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100)
+    classes = np.clip(max(classes, min(words, len(np.unique(counts.w))) / _WORDS_A_CLASS), 2, MOST_CLASSES)
     return Plan(
         budget=options.budget,
-        words=options.words or typical_size(options.budget),
-        classes=options.classes or max(2, int(classes)),
+        words=words,
+        classes=options.classes or int(classes),
         top_k=options.top_k or MAX_WORD_ENTRIES,
         shapes=tuple(shape for shape in Shape if shape.order <= options.order),
     )
@@ -107,8 +108,13 @@ def _fit(
 ) -> Fitted:
     plan, perplexity = first_plan(counts, options), None
     ranking = _ranking(counts, lexicon, plan)
+    if little := counts.count.sum() < _LITTLE_TEXT:
+        # Nearly all of it occurs once, and a model that discounts that away writes no sentence.
+        plan = replace(plan, discount=0.4, least_price=0.005)
     if tuning:
-        plan, perplexity = _tune(*tuning, lexicon, plan, options, progress)
+        search = Tuning(*tuning, lexicon, plan, progress)
+        perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
+        plan = search.plan
     progress("Fitting to all the text", 0, 1)
     final = _fitting(counts, lexicon, ranking, plan, options, THOROUGH)
     progress("Fitting to all the text", 1, 1)
@@ -116,7 +122,7 @@ def _fit(
 
 
 def _ranking(counts: Counts, lexicon: Lexicon, plan: Plan) -> Ranking:
-    ranking = rank_words(counts, lexicon, plan.words, min(MAX_WORDS, 2 * plan.words))
+    ranking = rank_words(counts, lexicon, plan.words)
     if not len(ranking.ids):
         raise FlashgramError(f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes.")
     return ranking
@@ -134,49 +140,3 @@ def _fitting(
             )
         plan = replace(plan, words=max(1, min(plan.words, len(ranking.ids)) * 2 // 3))
     return trial
-
-
-def _tune(
-    training: Counts, held_out: Counts, lexicon: Lexicon, plan: Plan, options: FitOptions, progress: Progress
-) -> tuple[Plan, float | None]:
-    """Step along each size in turn for as long as the held-out text gains."""
-    ranking = rank_words(training, lexicon, plan.words, min(MAX_WORDS, 2 * plan.words))
-    if not len(ranking.ids):
-        return plan, None
-
-    @cache
-    def outcome(plan: Plan) -> tuple[float, int]:
-        progress("Tuning on held-out text", min(_TRIALS, outcome.cache_info().currsize), _TRIALS)
-        trial = Trial(training, lexicon, ranking, plan, QUICK)
-        return trial.adjusted_perplexity(held_out) if len(trial.image) <= plan.budget else np.inf, len(trial.image)
-
-    def climb(plan: Plan, step: Callable[[Plan, float], Plan], factor: float) -> Plan:
-        for direction in (factor, 1 / factor):
-            start = plan
-            while outcome.cache_info().currsize < _TRIALS:
-                if outcome(neighbour := step(plan, direction))[0] >= _WORTH_A_STEP * outcome(plan)[0]:
-                    break
-                plan = neighbour
-            if plan != start:
-                break
-        return plan
-
-    def more_words(plan: Plan, factor: float) -> Plan:
-        words = min(plan.words, len(ranking.ids)) * factor
-        if plan.words >= len(ranking.ids) and factor > 1:
-            return plan
-        return replace(plan, words=MAX_WORDS if words >= len(ranking.ids) else max(1, int(words)))
-
-    if not options.words:
-        plan = climb(plan, more_words, 1.2)
-    if not options.classes:
-        plan = climb(
-            plan,
-            lambda plan, factor: replace(plan, classes=int(np.clip(plan.classes * factor, 1, MOST_CLASSES))),
-            1 / 1.4,
-        )
-    plan = climb(plan, lambda plan, factor: replace(plan, discount=plan.discount * factor), 1 / 1.3)
-    if outcome(plan)[1] < 0.99 * plan.budget:
-        plan = climb(plan, lambda plan, factor: replace(plan, least_price=plan.least_price * factor), 1 / 3)
-    progress("Tuning on held-out text", _TRIALS, _TRIALS)
-    return plan, None if np.isinf(perplexity := outcome(plan)[0]) else perplexity

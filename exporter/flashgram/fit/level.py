@@ -177,7 +177,7 @@ class Level:
         return tables
 
     def _escape(self, q: Floats) -> Floats:
-        return (1 - np.bincount(self._context_of, q, len(self.contexts))).astype(np.float32)
+        return np.asarray(1 - np.bincount(self._context_of, q, len(self.contexts)), np.float32)
 
     def _by_ngram(self, values: Floats) -> Floats:
         return np.bincount(self._ngram_of_row, values, len(self._ngrams)).astype(np.float32)
@@ -185,7 +185,7 @@ class Level:
 
 def _quantized(q: Floats, context: Ints) -> Floats:
     """Whole 256ths, at least one each, and at least one left to escape with."""
-    shares = np.maximum(1, np.round(256 * q))
+    shares: Floats = np.maximum(1, np.round(256 * q))
     for crowded in np.flatnonzero(np.bincount(context, shares) > 255):
         table = shares[slice(*np.searchsorted(context, [crowded, crowded + 1]))]
         while table.sum() > 255:

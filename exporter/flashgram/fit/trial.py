@@ -7,11 +7,12 @@ import numpy as np
 from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.corpus.prose import Role
 from flashgram.fit.chain import Chain
-from flashgram.fit.classes import exchange, first_classes
-from flashgram.fit.counts import Counts, Ints
+from flashgram.fit.classes import Bigrams, exchange, learn_classes
+from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.fit.level import Shape
 from flashgram.fit.vocabulary import Lexicon, Ranking
 from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.layout import UNKNOWN_CONTEXTS, UNKNOWN_WORD
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack
 
@@ -31,11 +32,17 @@ class Plan:
 @dataclass(frozen=True)
 class Effort:
     passes: int
+    """Of the exchange algorithm."""
+    overshoot: float
     rounds: int
+    """Of refitting the levels."""
+    reclustering: bool
+    """Whether to learn the classes again from what the word tables leave to them."""
     own_codebook: bool
 
 
-QUICK, THOROUGH = Effort(3, 3, own_codebook=False), Effort(8, 6, own_codebook=True)
+QUICK = Effort(passes=3, overshoot=1, rounds=3, reclustering=False, own_codebook=False)
+THOROUGH = Effort(passes=4, overshoot=2.5, rounds=5, reclustering=True, own_codebook=True)
 
 
 class Trial:
@@ -47,28 +54,48 @@ class Trial:
         by_frequency = np.argsort(-frequency[ranking.ids[: plan.words]], kind="stable")
         self._words = np.r_[:FIRST_WORD, ranking.ids[by_frequency]]
         self._roles = np.r_[END_ROLE, Role.MUTED, ranking.roles[by_frequency]]
-        self._ids = np.full(len(frequency), UNKNOWN, np.int32)
-        self._ids[self._words] = np.arange(len(self._words))
+        self._as_word = np.full(len(frequency), UNKNOWN, np.int32)
+        self._as_context = len(self._words) + lexicon.unknown_ranks
+        self._as_word[self._words] = self._as_context[self._words] = np.arange(len(self._words))
+        self._as_context[UNKNOWN] = len(self._words)
         self._missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(by_frequency)
 
-        counts = counts.expecting_new_words(len(frequency), self._ids)
-        classes = exchange(counts, self._roles, first_classes(self._roles, plan.classes), effort.passes)
-        classes = np.unique(classes, return_inverse=True)[1].astype(np.int32)
-        self._chain = Chain(counts, classes, plan.shapes, plan.top_k, plan.discount, plan.least_price, plan.budget)
-        codebook = self._own_codebook() if effort.own_codebook else ranking.codebook
-        room = plan.budget - self._fixed_bytes(codebook)
-        for _ in range(effort.rounds):
-            self._chain.refit(room)
+        counts = counts.expecting_new_words(self._as_context, self._as_word)
+        classes = learn_classes(
+            self._bigrams(counts, counts.count), self._roles, plan.classes, effort.passes, effort.overshoot
+        )
+        if effort.reclustering:
+            self._fit_chain(counts, classes, QUICK, ranking.codebook)
+            classes = exchange(
+                self._bigrams(counts, self._chain.left_to_classes()), self._roles, classes, effort.passes
+            )
+            del self._chain  # it is large
+        codebook, room = self._fit_chain(counts, classes, effort, ranking.codebook)
         self.image = self._settle(room, codebook)
         if self._chain.has_tables and (excess := len(self.image) - plan.budget) > 0:  # pointers grew by a byte
             self.image = self._settle(room - excess, codebook)
 
     def adjusted_perplexity(self, held_out: Counts, quantized: bool = True) -> float:
-        counts = held_out.renamed(self._ids)
+        counts = held_out.renamed(self._as_context, self._as_word)
         cost = -np.log(self._chain.probabilities(counts, quantized)) + (counts.w == UNKNOWN) * np.log(
             self._missing_types + 1
         )
         return float(np.exp(np.average(cost, weights=counts.count)))
+
+    def _bigrams(self, counts: Counts, weight: Floats) -> Bigrams:
+        """What recurs within one document counts for less."""
+        before = np.where(counts.b < len(self._words), counts.b, UNKNOWN)
+        return Bigrams.counted(before, counts.w, weight * np.sqrt(counts.fresh[2] / counts.count))
+
+    def _fit_chain(self, counts: Counts, classes: Ints, effort: Effort, codebook: Codebook) -> tuple[Codebook, int]:
+        """Returns the codebook to spell with, and the room that spelling leaves."""
+        plan = self.plan
+        self._chain = Chain(counts, classes, plan.shapes, plan.top_k, plan.discount, plan.least_price, plan.budget)
+        codebook = self._own_codebook() if effort.own_codebook else codebook
+        room = plan.budget - self._fixed_bytes(codebook)
+        for _ in range(effort.rounds):
+            self._chain.refit(room)
+        return codebook, room
 
     def _settle(self, room: int, codebook: Codebook) -> bytes:
         self._chain.settle(room)
@@ -90,7 +117,7 @@ class Trial:
         places = np.empty(len(self._words), np.int64)
         for number, members in enumerate(bands.members):
             places[members] = number << 8 | np.arange(len(members))
-        place = places.tolist()
+        place = [*places.tolist(), *range(UNKNOWN_WORD, UNKNOWN_WORD + UNKNOWN_CONTEXTS)]
         levels = self._chain.levels
         tables = {shape: levels[shape].tables() if shape in levels else {} for shape in Shape}
         for shape in filter(lambda shape: shape.lists_words, Shape):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from flashgram.corpus.corpus import FIRST_WORD
 from flashgram.corpus.prose import role_of
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.fit.counts import Counts, Floats, Ints
+from flashgram.corpus.tokenizer import Splitting, fold
+from flashgram.fit.counts import Counts, Ints
 from flashgram.image import layout
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 
@@ -25,25 +26,29 @@ class Lexicon:
     spellings: Sequence[str]
     splitting: Splitting
 
+    @cached_property
+    def unknown_ranks(self) -> Ints:
+        """The rank in the unknown word's class that each word takes as a context, if it is left out."""
+        tokenized = self.splitting is Splitting.TOKENIZED
+        words = self.spellings if tokenized else map(fold, self.spellings)
+        return np.array([layout.unknown_context(word.encode(), tokenized) & 255 for word in words], np.int32)
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """The words worth having, best first."""
 
     ids: Ints
-    spelling_bytes: Floats
     roles: Ints
     codebook: Codebook
 
-    def words_within(self, room: float) -> int:
-        return int(np.searchsorted(np.cumsum(self.spelling_bytes), room))
 
-
-def rank_words(counts: Counts, lexicon: Lexicon, expected: int, most: int) -> Ranking:
-    """By value per byte, for a vocabulary of about `expected` words and at most `most`.
+def rank_words(counts: Counts, lexicon: Lexicon, expected: int) -> Ranking:
+    """By value per byte, for a vocabulary of about `expected` words and at most twice as many.
 
     Left out, a word is one of the unknown words, all alike. So knowing it gains count * log(count / their mean count).
     """
+    most = min(MAX_WORDS, 2 * expected)
     count = counts.of_words(len(lexicon.spellings))
     spread = np.sqrt(count * np.bincount(counts.w, counts.fresh[0], len(count)))
     spread[:FIRST_WORD] = 0
@@ -62,12 +67,12 @@ def rank_words(counts: Counts, lexicon: Lexicon, expected: int, most: int) -> Ra
     best = np.argsort(-value / spelling_bytes, kind="stable")
     best = best[codes[best] <= layout.MAX_WORD_CODES - 4][:most]  # room for marks and for another codebook
     roles = np.array([role_of(lexicon.spellings[i], lexicon.splitting) for i in ids[best]], np.int64)
-    return Ranking(ids[best], spelling_bytes[best], roles, codebook)
+    return Ranking(ids[best], roles, codebook)
 
 
 def typical_size(budget: int) -> int:
-    """Where the search for a vocabulary starts. Spelling earns half of a small budget and less of a large one."""
-    share = min(0.5, 0.5 * (budget / 25_000) ** -0.3)
+    """Where the search for a vocabulary starts. Spelling earns up to half of a small budget and less of a large one."""
+    share = min(0.5, 0.43 * (budget / 25_000) ** -0.3)
     return max(1, min(MAX_WORDS, int((budget - min(1500, budget / 2)) * share / _TYPICAL_WORD_BYTES)))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from flashgram.corpus.prose import Role
 from flashgram.image import layout, prompt
 from flashgram.image.generator import Generator
-from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Header
+from flashgram.image.layout import END_WORD, Header
 from flashgram.image.letters import Letters
 from flashgram.image.ranking import Guess, rank
 from flashgram.image.sampling import CANDIDATES, choose_tempered, sample
@@ -60,7 +60,8 @@ class Reader:
     def _look_up(self, token: bytes) -> int:
         """In tokenized text "The" and "the" are two words, so there the same case is tried first."""
         key = prompt.make_key(self.letters, token, whole=True)
-        return next(self.words.search(key, self.tokenized), 0) or next(self.words.search(key, False), UNKNOWN_WORD)
+        word = next(self.words.search(key, self.tokenized), None) or next(self.words.search(key, False), None)
+        return word or layout.unknown_context(token, self.tokenized)
 
 
 class Kernel:

@@ -49,6 +49,8 @@ class Block(IntEnum):
 END_WORD, UNKNOWN_WORD, FIRST_WORD = 0x000, 0x100, 0x200
 """A word is its class and its rank there, a byte each. The end of the line and the unknown word have a class each."""
 
+UNKNOWN_CONTEXTS = 33
+
 STOP_KEY = 255
 """Ends a list of records, so no class, rank or key may have this value."""
 MAX_CLASSES = MAX_CLASS_WORDS = 255
@@ -81,6 +83,13 @@ def stored_checksum(image: bytes) -> int:
 
 def read_field(image: bytes, field: Header) -> int:
     return int.from_bytes(image[field : field + field.width], "little")
+
+
+def unknown_context(token: bytes, tokenized: bool) -> int:
+    """An unknown word as a context. Its last letter hints at its part of speech, and so may a capital."""
+    if tokenized and token[:1].isupper():
+        return UNKNOWN_WORD | 32
+    return UNKNOWN_WORD | (token[-1] & 31 if token[-1:] >= b"@" else 0)
 
 
 def trigram_key(a: int, b: int, bucket_mask: int) -> tuple[int, int, int]:

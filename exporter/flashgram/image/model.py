@@ -11,7 +11,7 @@ from flashgram.corpus.tokenizer import Splitting, fold, normalize
 from flashgram.errors import FlashgramError
 from flashgram.image.console import Line
 from flashgram.image.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Reader, Stop
-from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Header, read_field, stored_checksum
+from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Header, read_field, stored_checksum, unknown_context
 from flashgram.image.ranking import Guess
 from flashgram.image.tables import ONE, Chain
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
@@ -55,7 +55,7 @@ class ImageModel(LanguageModel):
 
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
         w = np.array([END_WORD, UNKNOWN_WORD, *map(self._id, corpus.words[FIRST_WORD:])], np.int64)[corpus.tokens]
-        b = np.r_[END_WORD, w[:-1]]
+        b = np.r_[END_WORD, np.array([END_WORD, *map(self._context, corpus.words[1:])])[corpus.tokens[:-1]]]
         a = np.where(b == END_WORD, END_WORD, np.r_[END_WORD, b[:-1]])
         trigrams, places = np.unique(a << 32 | b << 16 | w, return_inverse=True)
         chain = self._tables.chain
@@ -108,8 +108,11 @@ class ImageModel(LanguageModel):
     def _id(self, word: str | None) -> int:
         return self._ids.get(word, UNKNOWN_WORD)
 
+    def _context(self, word: str) -> int:
+        return self._ids.get(word) or unknown_context(word.encode(errors="replace"), self.reader.tokenized)
+
     def _chain(self, history: Sequence[str]) -> Chain:
-        *_, a, b = END_WORD, END_WORD, *map(self._id, history[-2:])
+        *_, a, b = END_WORD, END_WORD, *map(self._context, history[-2:])
         return self._tables.chain(a, b)
 
     def _probability(self, chain: Chain, word: int) -> float:

@@ -9,7 +9,7 @@ from flashgram.image.tables import Chain, Tables
 
 ESCAPE_SHIFTS = (3, 3, 2, 2, 8, 8)
 """Escapes are damped, since what a context has stored reads better than what lies below."""
-FIRST_LEVELS = (0, 0, 0, 1, 2, 3, 4, 5, 5, 5)
+FIRST_LEVELS = (0, 0, 0, 1, 2, 3, 4, 5, 6, 6, 6, 6)
 """Where in the chain each attempt at an allowed word begins. After the last, the line is given up."""
 CANDIDATES = 6
 """Draws that a temperature chooses between."""

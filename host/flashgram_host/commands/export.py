@@ -11,7 +11,7 @@ import typer
 from flashgram import FlashgramError
 from flashgram_host.options import AsJson, Ban, Encoding, Exclude, Sources, Split, Tokenized, read_options, read_sources
 from flashgram_host.outputs import check_outside_sources
-from flashgram_host.terminal import progress_bars, say, show, show_json
+from flashgram_host.terminal import counted, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
     from flashgram.corpus.corpus import Corpus
@@ -88,7 +88,7 @@ def export(
     if as_json:
         show_json({"directory": str(output), "board": target.name, "budget": budget, **asdict(summary)})
     else:
-        _show_summary(summary, budget, target.title)
+        _show_summary(summary, budget, target.title, held_back=any((top_k, vocab, classes, summary.order < 3)))
     for kept in written.kept:
         say(f"Kept your edited {kept}.")
     say(f"\nWrote {output}. Before you share it, look through its words in {output / VOCABULARY_FILE}.")
@@ -121,14 +121,16 @@ def _fit(
         return fit_trained_model(trained, options, progress), None
 
 
-def _show_summary(summary: "Summary", budget: int, board: str) -> None:
-    unspent = ", and more would not help on this much text" if summary.model_bytes < 0.98 * budget else ""
+def _show_summary(summary: "Summary", budget: int, board: str, held_back: bool) -> None:
+    unspent = (
+        ", and more would not help on this much text" if summary.model_bytes < 0.98 * budget and not held_back else ""
+    )
     show(f"\n{summary.model_bytes:,} of {budget:,} bytes for the {board}{unspent}:")
     for part, size in summary.bytes.items():
         show(f"  {part:<17}{size:>10,}{size / summary.model_bytes:>6.0%}")
     show(
-        f"{summary.words:,} words in {summary.classes} classes; {summary.bigrams:,} bigrams and "
-        f"{summary.trigrams:,} trigrams, at most {summary.top_k} to a context."
+        f"{counted(summary.words, 'word')} in {counted(summary.classes, 'class')}; {counted(summary.bigrams, 'bigram')}"
+        f" and {counted(summary.trigrams, 'trigram')}, at most {summary.top_k} to a context."
     )
     if summary.held_out_perplexity is None:
         show("Too little text to hold any out, so there is no perplexity.")

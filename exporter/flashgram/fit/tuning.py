@@ -1,0 +1,70 @@
+"""Choose a plan's sizes on held-out text, by stepping along each in turn for as long as that gains."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from flashgram.fit.classes import MOST_CLASSES
+from flashgram.fit.counts import Counts
+from flashgram.fit.trial import QUICK, Plan, Trial
+from flashgram.fit.vocabulary import MAX_WORDS, Lexicon, rank_words
+from flashgram.progress import Progress
+
+_TRIALS = 9
+_WORTH_A_STEP = 0.999
+_STAGE = "Tuning on held-out text"
+
+
+class Tuning:
+    def __init__(self, training: Counts, held_out: Counts, lexicon: Lexicon, start: Plan, progress: Progress) -> None:
+        self._training, self._held_out, self._lexicon, self._progress = training, held_out, lexicon, progress
+        self._ranking = rank_words(training, lexicon, start.words)
+        self._outcomes: dict[Plan, tuple[float, int]] = {}
+        self.plan = start
+
+    def run(self, words: bool, classes: bool, discount: bool) -> float | None:
+        """Improve `plan`, in the respects named. Returns its adjusted perplexity, if it has one."""
+        if not len(self._ranking.ids):
+            return None
+        if words:
+            self.plan = self._with_words(1)
+            while math.isinf(self._outcome(self.plan)[0]) and self.plan.words > 1:
+                self.plan = self._with_words(2 / 3)
+            self._climb(self._with_words, 1 / 1.2)
+        if classes:
+            self._climb(self._with_classes, 1 / 1.4)
+        if discount:
+            self._climb(lambda factor: replace(self.plan, discount=self.plan.discount * factor), 1 / 1.3)
+        if discount and self._outcome(self.plan)[1] < 0.99 * self.plan.budget:
+            self._climb(lambda factor: replace(self.plan, least_price=self.plan.least_price * factor), 1 / 3)
+        perplexity, _ = self._outcome(self.plan)
+        self._progress(_STAGE, _TRIALS, _TRIALS)
+        return perplexity if math.isfinite(perplexity) else None
+
+    def _climb(self, step: Callable[[float], Plan], factor: float) -> None:
+        start = self.plan
+        for direction in (factor, 1 / factor):
+            while len(self._outcomes) < _TRIALS:
+                if self._outcome(neighbour := step(direction))[0] >= _WORTH_A_STEP * self._outcome(self.plan)[0]:
+                    break
+                self.plan = neighbour
+            if self.plan != start:
+                return
+
+    def _with_words(self, factor: float) -> Plan:
+        """All the words of this text stand for all the words of the whole text."""
+        ranked = len(self._ranking.ids)
+        words = min(self.plan.words, ranked) * factor
+        return replace(self.plan, words=MAX_WORDS if words >= ranked else max(1, int(words)))
+
+    def _with_classes(self, factor: float) -> Plan:
+        return replace(self.plan, classes=max(1, min(MOST_CLASSES, round(self.plan.classes * factor))))
+
+    def _outcome(self, plan: Plan) -> tuple[float, int]:
+        """The adjusted perplexity, infinite if the plan does not fit, and the image's size."""
+        if plan not in self._outcomes:
+            self._progress(_STAGE, min(len(self._outcomes), _TRIALS), _TRIALS)
+            trial = Trial(self._training, self._lexicon, self._ranking, plan, QUICK)
+            fits = len(trial.image) <= plan.budget
+            self._outcomes[plan] = trial.adjusted_perplexity(self._held_out) if fits else math.inf, len(trial.image)
+        return self._outcomes[plan]
