@@ -78,8 +78,8 @@ def _describe(corpus: "Corpus", report: "ReadReport", name_all: bool) -> None:
     lines = int((corpus.tokens == END).sum())
     banned = f", {report.banned:,} banned" if report.banned else ""
     say(
-        f"Read {counted(report.files, 'file')}: {counted(lines, 'line')}, {counted(len(corpus.tokens) - lines, 'token')}"
-        f" ({len(corpus.words) - FIRST_WORD:,} distinct{banned})."
+        f"Read {counted(report.files, 'file')}: {counted(lines, 'line')}, "
+        f"{counted(len(corpus.tokens) - lines, 'token')} ({len(corpus.words) - FIRST_WORD:,} distinct{banned})."
     )
     for why, names in report.skipped.items():
         if name_all:

@@ -30,16 +30,20 @@ class Tuning:
             self.plan = self._with_words(1)
             while math.isinf(self._outcome(self.plan)[0]) and self.plan.words > 1:
                 self.plan = self._with_words(2 / 3)
-            self._climb(self._with_words, 1 / 1.2)
+            if self._is_full() or self.plan.words < MAX_WORDS:  # with room to spare, no word is left out
+                self._climb(self._with_words, 1 / 1.2)
         if classes:
             self._climb(self._with_classes, 1 / 1.4)
         if discount:
             self._climb(lambda factor: replace(self.plan, discount=self.plan.discount * factor), 1 / 1.3)
-        if discount and self._outcome(self.plan)[1] < 0.99 * self.plan.budget:
+        if discount and not self._is_full():
             self._climb(lambda factor: replace(self.plan, least_price=self.plan.least_price * factor), 1 / 3)
         perplexity, _ = self._outcome(self.plan)
         self._progress(_STAGE, _TRIALS, _TRIALS)
         return perplexity if math.isfinite(perplexity) else None
+
+    def _is_full(self) -> bool:
+        return self._outcome(self.plan)[1] >= 0.99 * self.plan.budget
 
     def _climb(self, step: Callable[[float], Plan], factor: float) -> None:
         start = self.plan
