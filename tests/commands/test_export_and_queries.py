@@ -1,0 +1,111 @@
+import json
+import math
+
+import pytest
+
+import flashgram as library
+from flashgram.image.console import Console
+from sketches import flashgram
+from vaults import write_files
+
+NOTES = {
+    "Secret Diary/Okapi.md": "The cat sleeps on the mat.\nThe dog sleeps on the floor.\n%% zebra %%\n",
+    "b.md": "The cat likes the dog.\nDer Käse ist gut. Mail zebra@example.org today.\n",
+    "c.md": "The dog likes the cat.\nThe cat sleeps all day.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("queries")
+    write_files(folder / "vault", NOTES)
+    (folder / "report.json").write_text(flashgram("export", folder / "vault", "-o", folder / "out", "--json").stdout)
+    assert flashgram("train", folder / "vault", "-o", folder / "full").returncode == 0
+    return folder
+
+
+@pytest.fixture(params=["out", "full"])
+def model(folder, request):
+    return folder / request.param
+
+
+def as_json(*arguments):
+    return json.loads(flashgram(*arguments, "--json").stdout)
+
+
+def test_export_reports_every_byte(folder):
+    report = json.loads((folder / "report.json").read_text())
+    assert report["model_bytes"] == (folder / "out" / "model.bin").stat().st_size == sum(report["bytes"].values())
+    assert report["held_out_perplexity"] > 1 and 0 <= report["copy_rate"] <= 1 and len(report["samples"]) == 3
+
+
+def test_an_export_holds_no_name_path_or_private_text(folder):
+    everything = b"".join(path.read_bytes() for path in (folder / "out").rglob("*") if path.is_file()).lower()
+    assert [word for word in (b"okapi", b"diary", b"zebra", folder.name.encode()) if word in everything] == []
+    assert "Käse" in (folder / "out" / "vocabulary.txt").read_text("utf-8").split()
+
+
+def test_export_tells_what_to_do_next(folder, tmp_path):
+    result = flashgram("export", folder / "full", "-o", tmp_path / "my board", "--board", "nano")
+    assert "Arduino Nano" in result.stdout and "Held-out perplexity" in result.stdout
+    assert f"flashgram flash '{tmp_path / 'my board'}'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing", "-o", "new"], "missing does not exist"),
+        (["vault", "-o", "vault/board"], "is inside vault"),
+        (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
+        (["vault", "-o", "new", "--budget", "40000"], "more than all the flash"),
+        (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
+        (["vault", "full", "-o", "new"], "cannot be mixed"),
+        (["full", "-o", "new", "--exclude", "x"], "Give them to `flashgram train`"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(folder, monkeypatch, arguments, message):
+    monkeypatch.chdir(folder)
+    before = set(folder.rglob("*"))
+    result = flashgram("export", *arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert message in result.stderr
+    assert set(folder.rglob("*")) == before
+
+
+def test_generate_gives_what_the_console_answers(folder):
+    lines = as_json("generate", folder / "out", "THE", "--seed", 7, "--temperature", 0.8, "--count", 3)
+    console = Console((folder / "out" / "model.bin").read_bytes())
+    console.feed(b"/seed 7\n/temp 0.8\n")
+    assert [line["continuation"] for line in lines] == [console.feed(b"THE\n").decode().split("\r\n")[0] for _ in lines]
+
+
+def test_greedy_takes_the_first_of_next(model):
+    assert as_json("next", model, "sleeps on")[0]["word"] == "the"
+    assert flashgram("generate", model, "sleeps on", "--temperature", 0, "--length", 1).stdout == "the\n"
+
+
+def test_suggest_completes_a_word(model):
+    assert flashgram("suggest", model, "der kä").stdout.split()[0] == "Käse"
+
+
+def test_score_and_eval_agree_with_the_python_interface(model, tmp_path):
+    words, loaded = ["the", "cat", "purrs", "."], library.load(model)
+    each = [loaded.probability(word, words[:place]) for place, word in enumerate([*words, None])]
+    scored = as_json("score", model, "The cat purrs.")
+    assert [step["probability"] for step in scored["words"]] == each
+    assert [step["known"] for step in scored["words"]] == [True, True, False, True, True]
+    (tmp_path / "test.txt").write_text("The cat purrs.\n")
+    assert as_json("eval", model, tmp_path / "test.txt")["perplexity"] == pytest.approx(math.prod(each) ** (-1 / 5))
+
+
+def test_adjusted_perplexity_shares_the_unknown_word_among_the_missing_types(tmp_path):
+    write_files(tmp_path, {"train.txt": "a b a b a b c\na b d\n", "test.txt": "a d x\n"})
+    flashgram("export", tmp_path / "train.txt", "--tokenized", "--vocab", 2, "-o", tmp_path / "out")
+    figures = as_json("eval", tmp_path / "out", tmp_path / "test.txt", "--tokenized")
+    assert figures["adjusted_perplexity"] == pytest.approx(figures["perplexity"] * (2 + 1) ** (2 / 4))
+
+
+def test_keystroke_savings(model, tmp_path):
+    (tmp_path / "test.txt").write_text("The cat purrs 42.\n")
+    savings = as_json("eval", model, tmp_path / "test.txt", "--keystrokes")["keystroke_savings"]
+    assert savings == pytest.approx((3 + 3) / (4 + 4 + 6))

@@ -1,0 +1,162 @@
+import random
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from flashgram import FlashgramError
+from flashgram.corpus.reader import read_corpus
+from flashgram.corpus.split import split_corpus
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.evaluation import evaluate
+from flashgram.fit import counts as counting
+from flashgram.fit.counts import count_corpus
+from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model, fit_untuned
+from flashgram.image.census import take_census
+from flashgram.image.model import ImageModel
+from flashgram.model import Sampling
+from flashgram.study.originality import copy_rate
+from lab_texts import corpus_of, model_of
+from sketches import made_up_lines
+
+KINDS = [
+    ["the", "a", "this"],
+    ["dog", "cat", "puppy", "horse", "cow"],
+    ["sees", "likes", "bites"],
+    ["mud", "hay", "milk"],
+]
+
+
+@cache
+def vault():
+    return read_corpus([str(Path(__file__).parents[2] / "examples" / "vault")])[0]
+
+
+@cache
+def made_up():
+    return corpus_of(list(made_up_lines(150_000, 1)), Splitting.PROSE)
+
+
+def sentences(count):
+    rng = random.Random(1)
+    return [" ".join(rng.choice(kind) for kind in KINDS) for _ in range(count)]
+
+
+@pytest.mark.parametrize("budget", [1000, 2500, 9000, 65_500, 65_700, 66_000])
+def test_the_image_fills_its_budget_and_never_exceeds_it(budget):
+    size = len(fit_untuned(made_up(), FitOptions(budget)).image)
+    assert 0.99 * budget - 20 <= size <= budget
+
+
+def test_more_bytes_predict_held_out_text_better():
+    training, held_out = split_corpus(vault())
+    scores = [
+        evaluate(ImageModel(fit_untuned(training, FitOptions(size)).image), held_out) for size in (2000, 6000, 18_000)
+    ]
+    assert scores[0].adjusted_perplexity > 1.1 * scores[1].adjusted_perplexity > 1.21 * scores[2].adjusted_perplexity
+
+
+def test_the_fitted_tables_and_the_packed_bytes_score_alike():
+    training, held_out = split_corpus(vault())
+    trial = fit_untuned(training, FitOptions(9000))
+    packed = evaluate(ImageModel(trial.image), held_out).adjusted_perplexity
+    assert trial.adjusted_perplexity(count_corpus(held_out)) == pytest.approx(packed, rel=1e-4)
+
+
+def test_the_same_text_gives_the_same_bytes():
+    assert fit_image(vault(), FitOptions(4000)).image == fit_image(vault(), FitOptions(4000)).image
+
+
+def test_words_that_behave_alike_share_a_class_and_what_is_known_of_them():
+    lines = [line for line in sentences(2000) if "puppy bites" not in line]
+    model = ImageModel(fit_image(corpus_of(lines), FitOptions(4000, classes=4)).image)
+    assert sorted(map(sorted, model.classes)) == sorted(map(sorted, KINDS))
+    assert model.probability("bites", ["a", "puppy"]) > 3 * model.probability("mud", ["a", "puppy"])
+
+
+def test_the_ending_of_an_unknown_word_hints_at_what_follows():
+    rng = random.Random(1)
+    rare = ["".join(rng.choices("bcdfghklm", k=7)) for _ in range(800)]
+    lines = [f"{word}s are here" if number % 2 else f"{word}y is here" for number, word in enumerate(rare)]
+    model = ImageModel(fit_image(corpus_of(lines), FitOptions(2000, words=3)).image)
+    assert [model.next_words(prompt, 1)[0].word for prompt in ("zebras", "pony")] == ["are", "is"]
+
+
+def test_the_final_model_learns_from_the_held_out_text_too():
+    corpus = corpus_of([f"{line} only{number}" for number, line in enumerate(sentences(200))])
+    fitted = fit_image(corpus, FitOptions(24_000))
+    assert fitted.held_out_perplexity > 1
+    assert set(ImageModel(fitted.image).words) == set(corpus.words[2:])
+
+
+def test_a_small_text_leaves_a_large_board_empty():
+    corpus = corpus_of(sentences(3000))
+    assert len(fit_image(corpus, FitOptions(240_000)).image) < 1000
+
+
+def test_options_override_the_search():
+    model = ImageModel(fit_image(vault(), FitOptions(9000, order=2, top_k=2, words=500, classes=30)).image)
+    census = take_census(model.image)
+    assert (model.order, len(model.words), len(model.classes), census.top_k, census.trigrams) == (2, 500, 30, 2, 0)
+
+
+@pytest.mark.parametrize("line", ["word", "Hello , world .", "猫 在 家", "! ? ."])
+def test_a_single_line_makes_a_model(line):
+    fitted = fit_image(corpus_of([line], Splitting.PROSE), FitOptions(24_000))
+    model = ImageModel(fitted.image)
+    assert fitted.held_out_perplexity is None
+    assert set(model.words) == set(line.lower().split())
+    assert model.probability(line.lower().split()[0], []) >= 1 / 3
+
+
+def test_words_that_a_board_cannot_hold_or_a_terminal_would_obey_stay_out():
+    lines = [f"fine {'x' * 41} {'Ab' * 15} \x1b[2J bell\x07 \x9b2J"] * 9
+    assert ImageModel(fit_image(corpus_of(lines), FitOptions(4000)).image).words == ["fine"]
+
+
+def test_a_trained_model_gives_an_image_as_good_as_its_text_does():
+    lines = list(made_up_lines(30_000, 2))
+    training, held_out = lines[:-300], corpus_of(lines[-300:])
+    from_text = fit_image(corpus_of(training), FitOptions(6000))
+    from_model = fit_trained_model(model_of(training, order=4), FitOptions(6000))
+    scores = [evaluate(ImageModel(fitted.image), held_out).adjusted_perplexity for fitted in (from_text, from_model)]
+    assert scores[1] == pytest.approx(scores[0], rel=0.05)
+
+
+def test_counting_in_batches_changes_nothing(monkeypatch):
+    whole = count_corpus(vault())
+    monkeypatch.setattr(counting, "_BATCH_TOKENS", 2000)
+    batched = count_corpus(vault())
+    assert all((getattr(whole, name) == column).all() for name, column in vars(batched).items())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"budget": 999}, "--budget 999 is too small"),
+        ({"budget": 4000, "order": 4}, "--order 4 is too large"),
+        ({"budget": 4000, "top_k": 0}, "--top-k 0 is too small"),
+        ({"budget": 2000, "words": 2000}, "Raise --budget, or lower --vocab"),
+    ],
+)
+def test_sizes_that_cannot_be_are_refused(options, message):
+    with pytest.raises(FlashgramError, match=message):
+        fit_image(vault(), FitOptions(**options))
+
+
+def test_the_example_vault_recombines_and_reads_well():
+    model = ImageModel(fit_image(vault(), FitOptions(24_000)).image)
+    lines = list(islice(model.generate("", Sampling()), 500))
+    stutters = [
+        w
+        for w in (line.words for line in lines)
+        for n in (1, 2, 3)
+        for i in range(len(w))
+        if w[i : i + 3 * n] == w[i : i + n] * 3
+    ]
+    assert len({line.words for line in lines}) >= 450
+    assert sum(line.ended for line in lines) >= 425
+    assert len(set(stutters)) < 5
+    assert copy_rate(vault(), [line.words for line in lines]) < 0.05
+    assert {"Spannung", "the"} <= {word for members in model.classes for word in members}

@@ -1,0 +1,47 @@
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import flashgram
+from flashgram import FlashgramError
+from flashgram.image.layout import Header
+from flashgram.model import Sampling
+from small_models import reciting
+
+IMAGE = reciting("hello", "there").image
+
+
+def test_an_export_is_opened_by_its_folder_or_its_image(tmp_path):
+    (tmp_path / "model.bin").write_bytes(IMAGE)
+    assert flashgram.load(tmp_path).words == flashgram.load(str(tmp_path / "model.bin")).words == ["hello", "there"]
+
+
+def test_any_changed_byte_and_any_cut_is_refused(tmp_path):
+    changed = [IMAGE[:at] + bytes([IMAGE[at] ^ 1 << at % 8]) + IMAGE[at + 1 :] for at in range(len(IMAGE))]
+    for image in changed + [IMAGE[:size] for size in range(len(IMAGE))]:
+        (tmp_path / "model.bin").write_bytes(image)
+        with pytest.raises(FlashgramError, match=r"model\.bin: .* again"):
+            flashgram.load(tmp_path)
+
+
+def test_a_newer_format_is_named(tmp_path):
+    (tmp_path / "model.bin").write_bytes(IMAGE[: Header.VERSION] + b"\x02" + IMAGE[Header.VERSION + 1 :])
+    with pytest.raises(FlashgramError, match=r"format 2, and this flashgram reads format 1\. Upgrade"):
+        flashgram.load(tmp_path)
+
+
+def test_a_folder_without_an_image_is_no_export(tmp_path):
+    with pytest.raises(FlashgramError, match="is not an export"):
+        flashgram.load(tmp_path)
+
+
+def test_an_image_stored_in_format_1_keeps_its_meaning():
+    """format-1.bin is a 4,000-byte export of the example vault. It must never be made again."""
+    model = flashgram.load(Path(__file__).with_name("format-1.bin"))
+    assert (len(model.words), model.order, model.missing_types) == (416, 3, 1659)
+    assert model.probability("same", ["at", "the"]) == pytest.approx(0.036082384)
+    assert [line.continuation for line in islice(model.generate("Der Strom", Sampling(length=8)), 2)] == [
+        "die Summe für einem ist, desto data",
+        ". It is the same, so a",
+    ]
