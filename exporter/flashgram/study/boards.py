@@ -24,6 +24,7 @@ _CLASS_WORDS = 7
 class BoardModel:
     boards: list[str]
     budget: int
+    """The smallest, where several give the same image."""
     model_bytes: int
     words: int
     pruned_perplexity: float
@@ -56,7 +57,8 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, p
     full, every = train_model(training, TrainOptions(order=3)), count_corpus(held_out)
     tests = replace(every, count=every.count * seen[every.w])
     budgets = sorted({board.budget for board in BOARDS.values()}, reverse=True)
-    models, classes, problem = [], [], None
+    models: dict[bytes, BoardModel] = {}
+    classes, problem = [], None
     for done, budget in enumerate(budgets):
         progress("Fitting to each board", done, len(budgets))
         try:
@@ -67,7 +69,9 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, p
         model, names = ImageModel(trial.image), [name for name, board in BOARDS.items() if board.budget == budget]
         pruned, quantized = trial.adjusted_perplexity(tests, quantized=False), trial.adjusted_perplexity(tests)
         sample = sample_line(model, training, prompt, seed)
-        models.append(BoardModel(names, budget, len(trial.image), len(model.words), pruned, quantized, sample))
+        if same := models.get(trial.image):
+            names = same.boards + names
+        models[trial.image] = BoardModel(names, budget, len(trial.image), len(model.words), pruned, quantized, sample)
         if "uno" in names:
             classes = _telling_classes(model)
     progress("Fitting to each board", 1, 1)
@@ -76,7 +80,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, p
         full_words=len(full.words),
         full_perplexity=float(np.exp(-np.log(full.probabilities(held_out)[seen[held_out.tokens]]).mean())),
         full_sample=sample_line(full, training, prompt, seed),
-        models=models,
+        models=list(models.values()),
         word_classes=classes,
         problem=problem,
     )

@@ -108,8 +108,9 @@ def shrinking(axes: Axes, study: Study) -> None:
     axes.semilogx(figures.full_bytes / 1000, figures.full_perplexity, "s", color=ORANGE, label="full trigram")
     axes.axhline(figures.full_perplexity, color=ORANGE, linestyle=":")
     for model, size in zip(figures.models, sizes, strict=True):
-        if model.boards[0] in ("uno", "mega") and model.model_bytes > model.budget / 2:
-            axes.annotate(model.boards[0], (size, model.perplexity), (6, 3), textcoords="offset points")
+        if model.boards[-1] in ("uno", "mega") and model.model_bytes > model.budget * 0.9:
+            axes.annotate(model.boards[-1], (size, model.perplexity), (6, 3), textcoords="offset points")
+    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
     _label(axes, "kilobytes", "held-out perplexity")
 
 
@@ -150,7 +151,7 @@ def _style(name: str) -> Iterator[None]:
                 "axes.grid": True,
                 "axes.axisbelow": True,
                 "grid.color": "#e8eaed",
-                "legend.frameon": False,
+                "legend.edgecolor": "none",
             }
         )
         yield
