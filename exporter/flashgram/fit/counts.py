@@ -96,6 +96,12 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     return ordered[is_first], places
 
 
+def look_up(keys: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
+    """The values of the wanted keys, among sorted `keys`."""
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, values[places], default)
+
+
 def _check_types(types: int) -> None:
     if types >= 1 << _ID_BITS:
         raise FlashgramError(f"The text has more than {1 << _ID_BITS:,} distinct words. Export a part of it.")

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Counts, Floats, Ints, distinct
+from flashgram.fit.counts import Counts, Floats, Ints, distinct, look_up
 from flashgram.image.contents import Table
 from flashgram.image.layout import CLASS_ENTRY, WORD_ENTRY
 
@@ -161,7 +161,7 @@ class Level:
     def score(self, counts: Counts, classes: Ints, lower: Floats, quantized: bool) -> Floats:
         """The probabilities of other rows than those of training."""
         keys, q = self.shape.keys(counts, classes), self._q if quantized else self._exact_q
-        return _look_up(self._ngrams, q, keys, 0) + _look_up(self.contexts, self._escape(q), keys >> _BITS, 1) * lower
+        return look_up(self._ngrams, q, keys, 0) + look_up(self.contexts, self._escape(q), keys >> _BITS, 1) * lower
 
     def stored_contexts(self, price: float) -> Ints:
         return self.contexts[np.unique(self._context_of[self.worth > price])]
@@ -191,8 +191,3 @@ def _quantized(q: Floats, context: Ints) -> Floats:
         while table.sum() > 255:
             table[table.argmax()] -= 1
     return shares
-
-
-def _look_up(keys: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], default)

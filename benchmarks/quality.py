@@ -1,0 +1,156 @@
+"""Adjusted perplexity against bytes, and what each technique buys: quality.py TRAIN VALID TEST [--plot FILE.png]
+
+The texts are tokenized. The curve scores TEST; all that compares designs scores VALID.
+"""
+
+import argparse
+import io
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from unittest.mock import patch
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.corpus.reader import ReadOptions, read_corpus
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.evaluation import evaluate
+from flashgram.fit import chain, vocabulary
+from flashgram.fit.counts import count_corpus
+from flashgram.fit.fitting import FitOptions, fit_image
+from flashgram.fit.level import Shape
+from flashgram.fit.trial import THOROUGH, Trial
+from flashgram.image import spelling
+from flashgram.image.model import ImageModel
+from flashgram.keystrokes import keystroke_savings
+from flashgram.lm.options import TrainOptions
+from flashgram.lm.storage import write_model
+from flashgram.lm.training import train_model
+from top_k_baseline import best_top_k
+
+BUDGETS = (8_000, 16_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
+HEADLINE = (25_000, 240_000)
+
+
+def counts_in_ids_of(training, other):
+    ids = {word: number for number, word in enumerate(training.words)}
+    renamed = np.array([*range(FIRST_WORD), *(ids.get(word, UNKNOWN) for word in other.words[FIRST_WORD:])], np.int32)
+    return count_corpus(replace(other, words=training.words, tokens=renamed[other.tokens]))
+
+
+def curve(train, valid, test):
+    counts, tuning, testing = (counts_in_ids_of(train, corpus) for corpus in (train, valid, test))
+    print(
+        "| Budget | Words | Classes | flashgram | Plain top-k | Keys saved | By frequency alone |\n"
+        + "| --- " * 7
+        + "|"
+    )
+    points, plans = [], {}
+    for budget in BUDGETS:
+        fitted = fit_image(train, FitOptions(budget))
+        model, plans[budget] = ImageModel(fitted.image), fitted.plan
+        ours, plain = (
+            evaluate(model, test).adjusted_perplexity,
+            best_top_k(counts, train.spellings, budget, tuning, testing),
+        )
+        keys = keystroke_savings(model, test)
+        sizes = f"{budget:,} | {len(model.words):,} | {len(model.classes)}"
+        print(f"| {sizes} | {ours:.1f} | {plain:.1f} | {keys.with_context:.1%} | {keys.by_frequency:.1%} |", flush=True)
+        points.append((len(fitted.image), ours, plain))
+    return points, plans
+
+
+def unpruned(train, test):
+    points = []
+    for order in (2, 3, 5):
+        model, file = train_model(train, TrainOptions(order)), io.BytesIO()
+        write_model(model, file)
+        points.append((order, file.tell(), evaluate(model, test).adjusted_perplexity))
+        print("Unpruned order {}: {:,} bytes, {:.1f}".format(*points[-1]))
+    return points
+
+
+class Ablation:
+    """Fits a plan again with one technique taken out."""
+
+    def __init__(self, train, valid):
+        self.train, self.valid = train, valid
+
+    @cached_property
+    def counts(self):
+        return count_corpus(self.train)
+
+    def score(self, plan, effort=THOROUGH, counts=None, patches=(), **changes):
+        counts, lexicon = counts or self.counts, vocabulary.Lexicon(self.train.spellings, self.train.splitting)
+        with ExitStack() as stack:
+            for replacement in patches:
+                stack.enter_context(patch.object(*replacement))
+            plan = replace(plan, **changes)
+            trial = Trial(counts, lexicon, vocabulary.rank_words(counts, lexicon, plan.words), plan, effort)
+        assert len(trial.image) <= plan.budget
+        return trial.adjusted_perplexity(counts_in_ids_of(self.train, self.valid))
+
+    def all_of(self, plan):
+        def without(*shapes):
+            return tuple(shape for shape in Shape if shape not in shapes)
+
+        below_words = Shape.CLASSES_AFTER_CLASS, Shape.CLASSES_AFTER_TWO_CLASSES, Shape.CLASSES_AFTER_WORD
+        one_document = replace(self.counts, fresh=np.tile(self.counts.count, (3, 1)))
+        one_context = property(lambda lexicon: np.zeros(len(lexicon.spellings), np.int32))
+        mix = chain.Level.mix
+        yield "Nothing", self.score(plan)
+        yield "Class contexts (a unigram below the words)", self.score(plan, shapes=without(*below_words), classes=1)
+        yield (
+            "Pieces of spelling (a byte a letter)",
+            self.score(plan, patches=[(spelling, "_ROUNDS", 0)], words=plan.words * 3 // 4),
+        )
+        yield "Classes after two classes", self.score(plan, shapes=without(Shape.CLASSES_AFTER_TWO_CLASSES))
+        yield "Classes after a word", self.score(plan, shapes=without(Shape.CLASSES_AFTER_WORD))
+        yield "Words after two words", self.score(plan, shapes=without(Shape.WORDS_AFTER_TWO_WORDS))
+        yield (
+            "Refitting to what escapes",
+            self.score(plan, patches=[(chain.Level, "mix", lambda *a: (mix(*a)[0], np.ones_like(a[1])))]),
+        )
+        yield "Counting documents", self.score(plan, counts=one_document)
+        yield "An unknown word's ending", self.score(plan, patches=[(vocabulary.Lexicon, "unknown_ranks", one_context)])
+        yield "Merging down from more classes", self.score(plan, replace(THOROUGH, overshoot=1))
+        yield "Clustering again", self.score(plan, replace(THOROUGH, reclustering=False))
+
+
+def plot(points, full_models, path):
+    figure = Figure(figsize=(7.5, 4.2), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="model bytes", ylabel="adjusted perplexity (lower is better)")
+    sizes, ours, plain = zip(*points, strict=True)
+    axes.plot(sizes, plain, "s-", color="#d1590f", label="plain top-k")
+    axes.plot(sizes, ours, "o-", color="#1f6fb2", label="flashgram")
+    axes.plot(*list(zip(*full_models, strict=True))[1:], "^", color="#2a8a5c", label="unpruned modified Kneser-Ney")
+    for order, size, perplexity in full_models:
+        axes.annotate(f"order {order}", (size, perplexity), (0, 8), textcoords="offset points", ha="center")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path, dpi=110, metadata={"Software": None})
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", nargs=3)
+    parser.add_argument("--plot")
+    arguments = parser.parse_args()
+    train, valid, test = (read_corpus([path], ReadOptions(Splitting.TOKENIZED))[0] for path in arguments.texts)
+    full_models = unpruned(train, test)
+    points, plans = curve(train, valid, test)
+    if arguments.plot:
+        plot(points, full_models, arguments.plot)
+    ablation = Ablation(train, valid)
+    print("\n| Taken out |", " | ".join(f"{budget:,} bytes" for budget in HEADLINE), "|\n| --- | --- | --- |")
+    whole = None
+    for row in zip(*(ablation.all_of(plans[budget]) for budget in HEADLINE), strict=True):
+        whole = whole or [score for _, score in row]
+        cells = (f"{score:.1f} ({score / base - 1:+.1%})" for (_, score), base in zip(row, whole, strict=True))
+        print(f"| {row[0][0]} |", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
