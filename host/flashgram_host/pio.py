@@ -15,6 +15,9 @@ from flashgram_host.toolchain import Toolchain
 Echo = Callable[[str], None]
 """Takes each line of PlatformIO's output as it comes."""
 
+_AVR_OVERFLOW = "region `text'"
+_ENDLESS_FLASH = "-Wl,--defsym=__TEXT_REGION_LENGTH__=0x400000"
+
 
 @dataclass(frozen=True)
 class Firmware:
@@ -29,6 +32,8 @@ class Firmware:
 def build(project: Project, toolchain: Toolchain, echo: Echo | None = None) -> Firmware:
     succeeded, log = _run(project, toolchain, [], echo)
     if not succeeded:
+        if _AVR_OVERFLOW in log:  # the linker does not always say by how much, so let it finish
+            _, log = _run(project, toolchain, [], None, PLATFORMIO_BUILD_FLAGS=_ENDLESS_FLASH)
         raise FlashgramError(explain_build_failure(project, log))
     elf = _build_folder(project) / "firmware.elf"
     uploads = (elf.with_suffix(suffix) for suffix in (".hex", ".uf2", ".bin"))
@@ -41,12 +46,12 @@ def upload(project: Project, toolchain: Toolchain, port: str, echo: Echo | None 
         raise FlashgramError(explain_upload_failure(project, port, log))
 
 
-def _run(project: Project, toolchain: Toolchain, arguments: list[str], echo: Echo | None) -> tuple[bool, str]:
+def _run(project: Project, toolchain: Toolchain, arguments: list[str], echo: Echo | None, **variables: str) -> tuple[bool, str]:
     lines = []
     with subprocess.Popen(
         [sys.executable, "-m", "platformio", "run", "--environment", project.environment, *arguments],
         cwd=project.directory,
-        env={**toolchain.environment(), "PLATFORMIO_BUILD_DIR": str(_build_folder(project).parent)},
+        env={**toolchain.environment(), "PLATFORMIO_BUILD_DIR": str(_build_folder(project).parent), **variables},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -70,7 +75,7 @@ def _used(memory: str, log: str) -> int:
 
 
 def explain_build_failure(project: Project, log: str) -> str:
-    if excess := _excess_bytes(project, log):
+    if excess := _excess_bytes(log):
         budget = (len(project.model.image) - excess - 1) // 100 * 100  # one byte may go to alignment
         cure = f"Export again with --budget {budget}."
         if budget < MIN_BUDGET:
@@ -82,16 +87,11 @@ def explain_build_failure(project: Project, log: str) -> str:
     return f"the build failed: {_first_error(log)}\nAdd --verbose to see all of PlatformIO's output."
 
 
-def _excess_bytes(project: Project, log: str) -> int:
+def _excess_bytes(log: str) -> int:
     if match := re.search(r"program size \((\d+) bytes\) is greater than maximum allowed \((\d+) bytes\)", log):
         return int(match[1]) - int(match[2])
-    if match := re.search(r"region [`'](?:text|FLASH|drom0_0_seg)' overflowed by (\d+) bytes", log):
-        if not project.board.avr:
-            return int(match[1])
-        # The linker counts the bootloader's flash as free, and leaves out the variables' first values.
-        limit = project.board.flash_bytes
-        return int(match[1]) + (1 << limit.bit_length()) - limit + project.board.ram_bytes // 4
-    return 0
+    match = re.search(r"region [`'](?:FLASH|drom0_0_seg)' overflowed by (\d+) bytes", log)
+    return int(match[1]) if match else 0
 
 
 def explain_upload_failure(project: Project, port: str, log: str) -> str:
@@ -106,5 +106,5 @@ def explain_upload_failure(project: Project, port: str, log: str) -> str:
 
 def _first_error(log: str) -> str:
     lines = log.strip().splitlines() or ["PlatformIO gave no reason"]
-    complaint = re.compile(r"error:|undefined reference|multiple definition|not found|Unknown\w+:", re.IGNORECASE)
+    complaint = re.compile(r"error:|will not fit|truncated to fit|undefined reference|multiple definition|not found|Unknown\w+:", re.IGNORECASE)
     return next(filter(complaint.search, lines), lines[-1]).strip()

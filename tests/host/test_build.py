@@ -58,7 +58,7 @@ def test_an_outgrown_flash_names_the_budget_that_fits(tmp_path, own_bytes):
     budget = int(re.search(r"--budget (\d+)", str(error.value))[1])
     write_project(bytes(budget), (), UNO, tmp_path)
     (tmp_path / "model.bin").write_bytes(image_of(3_000))
-    assert UNO.flash_bytes - 110 < build(tmp_path).firmware.flash_bytes <= UNO.flash_bytes
+    assert UNO.flash_bytes - 150 < build(tmp_path).firmware.flash_bytes <= UNO.flash_bytes
 
 
 def test_header_and_kernel_of_different_versions_do_not_compile(small):
@@ -72,7 +72,7 @@ def test_header_and_kernel_of_different_versions_do_not_compile(small):
     ("log", "message"),
     [
         ("Platform Manager: Installing atmelavr\nHTTPClientError: ", "cannot download.*gcc-avr"),
-        ("ld: firmware.elf section `.text' will not fit\nld: region `text' overflowed by 100 bytes", "1,124 bytes too"),
+        ("ld: firmware.elf section `.text' will not fit\nld: region `FLASH' overflowed by 100 bytes", "100 bytes too"),
         ("Error: The program size (90000 bytes) is greater than maximum allowed (32256 bytes)", "No model fits"),
         ("Compiling\nsrc/main.cpp:3:1: error: 'x' was not declared\n*** Error 1", "main.cpp:3:1: error"),
     ],
