@@ -46,7 +46,9 @@ def upload(project: Project, toolchain: Toolchain, port: str, echo: Echo | None 
         raise FlashgramError(explain_upload_failure(project, port, log))
 
 
-def _run(project: Project, toolchain: Toolchain, arguments: list[str], echo: Echo | None, **variables: str) -> tuple[bool, str]:
+def _run(
+    project: Project, toolchain: Toolchain, arguments: list[str], echo: Echo | None, **variables: str
+) -> tuple[bool, str]:
     lines = []
     with subprocess.Popen(
         [sys.executable, "-m", "platformio", "run", "--environment", project.environment, *arguments],
@@ -106,5 +108,8 @@ def explain_upload_failure(project: Project, port: str, log: str) -> str:
 
 def _first_error(log: str) -> str:
     lines = log.strip().splitlines() or ["PlatformIO gave no reason"]
-    complaint = re.compile(r"error:|will not fit|truncated to fit|undefined reference|multiple definition|not found|Unknown\w+:", re.IGNORECASE)
+    complaint = re.compile(
+        r"error:|will not fit|truncated to fit|undefined reference|multiple definition|not found|Unknown\w+:",
+        re.IGNORECASE,
+    )
     return next(filter(complaint.search, lines), lines[-1]).strip()
