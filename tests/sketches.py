@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from lab_texts import corpus_of
 
 from flashgram.boards import BOARDS
 from flashgram.corpus.tokenizer import Splitting
@@ -16,6 +15,7 @@ from flashgram.render.project import write_project
 from flashgram_host import pio
 from flashgram_host.project import Project, open_project
 from flashgram_host.toolchain import Choice, choose_toolchain
+from lab_texts import corpus_of
 
 FLASHGRAM = str(Path(sys.executable).with_name("flashgram"))
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiouä"]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 from platformio.project.config import ProjectConfig
-from sketches import build, flashgram, image_of
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, find_board
@@ -16,6 +15,7 @@ from flashgram.render.project import write_project
 from flashgram_host import pio, simulator
 from flashgram_host.project import open_project
 from flashgram_host.toolchain import Choice, choose_toolchain
+from sketches import build, flashgram, image_of
 
 ROOT = Path(__file__).parents[2]
 UNO = BOARDS["uno"]

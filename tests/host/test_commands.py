@@ -11,7 +11,6 @@ import time
 
 import pytest
 from prompt_toolkit.document import Document
-from sketches import FLASHGRAM, build, flashgram, image_of, read_until
 
 from flashgram.boards import BOARDS
 from flashgram.image.census import section_at
@@ -24,6 +23,7 @@ from flashgram_host.link import connect, reference_link
 from flashgram_host.ports import open_port
 from flashgram_host.simulator import simulate, trace
 from flashgram_host.verify import verify
+from sketches import FLASHGRAM, build, flashgram, image_of, read_until
 
 UNO = BOARDS["uno"]
 

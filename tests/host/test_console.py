@@ -4,13 +4,13 @@ import random
 import time
 
 import pytest
-from sketches import read_for, read_until
 
 from flashgram.image.console import Console
 from flashgram_host.link import Link
 from flashgram_host.ports import open_port
 from flashgram_host.simulator import simulate
 from flashgram_host.verify import verify
+from sketches import read_for, read_until
 
 MARK = b"\r\n> "
 

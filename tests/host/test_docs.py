@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-from sketches import image_of
-
 from flashgram.boards import BOARDS
 from flashgram.image.console import BANNER
 from flashgram_host.link import reference_link
+from sketches import image_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 

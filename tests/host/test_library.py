@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
-from sketches import image_of, read_for, read_until
 
 from flashgram.boards import BOARDS
 from flashgram.image.model import ImageModel
@@ -21,6 +20,7 @@ from flashgram_host.ports import open_port
 from flashgram_host.simulator import simulate
 from flashgram_host.toolchain import Choice, choose_toolchain
 from flashgram_host.verify import verify
+from sketches import image_of, read_for, read_until
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 FQBNS = {"uno": "arduino:avr:uno", "mega": "arduino:avr:mega:cpu=atmega2560"}

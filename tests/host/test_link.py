@@ -4,7 +4,6 @@ import threading
 import time
 
 import pytest
-from sketches import image_of
 
 from flashgram import FlashgramError
 from flashgram.image.model import ImageModel
@@ -12,6 +11,7 @@ from flashgram_host.chat import Chat
 from flashgram_host.link import BoardResetError, Link, Patience, ReferenceChannel, connect
 from flashgram_host.simulator import simulate
 from flashgram_host.verify import check_model, verify
+from sketches import image_of
 
 HASTY = Patience(start=0.05, attempts=(0.1, 0.1, 0.1), silence=0.3, settling=0.02)
 
