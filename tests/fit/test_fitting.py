@@ -13,6 +13,7 @@ from flashgram.evaluation import evaluate
 from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model, fit_untuned
+from flashgram.fit.vocabulary import typical_size
 from flashgram.image.census import take_census
 from flashgram.image.model import ImageModel
 from flashgram.model import Sampling
@@ -43,10 +44,11 @@ def sentences(count):
     return [" ".join(rng.choice(kind) for kind in KINDS) for _ in range(count)]
 
 
-@pytest.mark.parametrize("budget", [1000, 2500, 9000, 65_500, 65_700, 66_000])
-def test_the_image_fills_its_budget_and_never_exceeds_it(budget):
-    size = len(fit_untuned(made_up(), FitOptions(budget)).image)
-    assert 0.99 * budget - 20 <= size <= budget
+@pytest.mark.parametrize("budget", [1000, 2500, 9000, 30_011, 65_535, 65_536, 65_700, 70_003, 81_234, 100_000])
+def test_the_image_fills_its_budget_at_the_first_try(budget):
+    trial = fit_untuned(made_up(), FitOptions(budget))
+    assert 0.995 * budget - 10 <= len(trial.image) <= budget
+    assert trial.plan.words == typical_size(budget)
 
 
 def test_more_bytes_predict_held_out_text_better():

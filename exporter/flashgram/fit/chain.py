@@ -9,7 +9,7 @@ from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.fit.level import Level, Shape
 from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES, UNKNOWN_CONTEXTS
-from flashgram.image.writer import bucket_count
+from flashgram.image.writer import bucket_count, pointer_width
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the price
 _RAREST_WORD = 0.2
@@ -37,14 +37,11 @@ class Chain:
         self.levels = {
             shape: Level(shape, counts, self.classes, most.get(shape, MAX_CLASS_ENTRIES)) for shape in shapes
         }
+        self._pointer_bytes = pointer_width(budget)
         self._escaped: dict[Shape, Floats] = {}
         self.price = max(least_price, _SLOPE * float(counts.count.sum()) / budget)
         """What a byte must earn, in nats of the training text."""
         self.bands = self._bands_for(counts.count)
-
-    @property
-    def has_tables(self) -> bool:
-        return self.size(self.price) > self.size(np.inf)
 
     def refit(self, room: int) -> None:
         """Fit every level, from the bottom, to the counts that escape to it; then move the price to fill `room`."""
@@ -59,7 +56,8 @@ class Chain:
     def size(self, price: float) -> int:
         """Bytes of bands and tables at a price."""
         contexts = {shape: level.stored_contexts(price) for shape, level in self.levels.items()}
-        size = self.bands.size + 4 * bucket_count(len(contexts.get(Shape.WORDS_AFTER_TWO_WORDS, ())))
+        buckets = bucket_count(len(contexts.get(Shape.WORDS_AFTER_TWO_WORDS, ())))
+        size = self.bands.size + buckets * (self._pointer_bytes + 1)
         for shape, level in self.levels.items():
             records = len(contexts[shape])
             if shape is Shape.CLASSES_AFTER_WORD:  # shares its records

@@ -12,9 +12,9 @@ from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.fit.level import Shape
 from flashgram.fit.vocabulary import Lexicon, Ranking
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import UNKNOWN_CONTEXTS, UNKNOWN_WORD
+from flashgram.image.layout import UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header
 from flashgram.image.spelling import Codebook, learn_codebook
-from flashgram.image.writer import marked_words, pack
+from flashgram.image.writer import marked_words, pack, pointer_width
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,8 @@ class Trial:
             )
             del self._chain  # it is large
         codebook, room = self._fit_chain(counts, classes, effort, ranking.codebook)
-        self.image = self._settle(room, codebook)
-        if self._chain.has_tables and (excess := len(self.image) - plan.budget) > 0:  # pointers grew by a byte
-            self.image = self._settle(room - excess, codebook)
+        self._chain.settle(room)
+        self.image = pack(self._contents(), codebook)
 
     def adjusted_perplexity(self, held_out: Counts, quantized: bool = True) -> float:
         counts = held_out.renamed(self._as_context, self._as_word)
@@ -97,13 +96,11 @@ class Trial:
             self._chain.refit(room)
         return codebook, room
 
-    def _settle(self, room: int, codebook: Codebook) -> bytes:
-        self._chain.settle(room)
-        return pack(self._contents(), codebook)
-
     def _fixed_bytes(self, codebook: Codebook) -> int:
-        """All but bands and tables, which the chain counts."""
-        return len(pack(self._contents(), codebook)) - self._chain.size(np.inf)
+        """All but bands and tables, which the chain counts. It is measured before there are any tables."""
+        bare = pack(self._contents(), codebook)
+        widening = max(0, pointer_width(self.plan.budget) - bare[Header.POINTER_BYTES]) * (bare[Header.CLASSES] + 1)
+        return len(bare) + widening - self._chain.size(np.inf)
 
     def _own_codebook(self) -> Codebook:
         classes = map(self._spellings, self._chain.bands.members)

@@ -31,6 +31,10 @@ def bucket_count(trigram_contexts: int) -> int:
     return min(256, 1 << (trigram_contexts // CONTEXTS_A_BUCKET).bit_length())
 
 
+def pointer_width(image_bytes: int) -> int:
+    return 2 if image_bytes < 1 << 16 else 3
+
+
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     words = [marked_words(word_class.spellings, contents.splitting) for word_class in contents.classes]
     codebook = codebook or learn_codebook([word for members in words for word in members])
@@ -58,7 +62,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     _, kinds_at, cases_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
 
     parts = blocks + buckets
-    pointer_bytes = 2 if directory_at + 2 * len(parts) + sum(map(len, parts)) < 1 << 16 else 3
+    pointer_bytes = pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
     starts = accumulate(map(len, parts[:-1]), initial=directory_at + pointer_bytes * len(parts))
     fields = {
         Header.VERSION: layout.FORMAT_VERSION,
