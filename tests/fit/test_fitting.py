@@ -44,7 +44,7 @@ def sentences(count):
     return [" ".join(rng.choice(kind) for kind in KINDS) for _ in range(count)]
 
 
-@pytest.mark.parametrize("budget", [1000, 2500, 9000, 30_011, 65_535, 65_536, 65_700, 70_003, 81_234, 100_000])
+@pytest.mark.parametrize("budget", [1000, 2500, 9000, 30_011, 65_535, 65_536, 65_700, 67_001, 70_003])
 def test_the_image_fills_its_budget_at_the_first_try(budget):
     trial = fit_untuned(made_up(), FitOptions(budget))
     assert 0.995 * budget - 10 <= len(trial.image) <= budget

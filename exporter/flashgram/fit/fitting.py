@@ -23,6 +23,7 @@ _TUNING_TOKENS = 3_000_000
 _HELD_OUT = 0.1
 _WORDS_A_CLASS = 70
 _LITTLE_TEXT = 5000
+_VAST_TRIGRAMS = 15_000_000
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,9 @@ def _fit(
         perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
         plan = search.plan
     progress("Fitting to all the text", 0, 1)
-    final = _fitting(counts, lexicon, ranking, plan, options, THOROUGH)
+    # On a vast text the last rounds take minutes and gain under 1%.
+    effort = THOROUGH if len(counts.w) < _VAST_TRIGRAMS else replace(THOROUGH, rounds=3, reclustering=False)
+    final = _fitting(counts, lexicon, ranking, plan, options, effort)
     progress("Fitting to all the text", 1, 1)
     return Fitted(final.image, final.plan, perplexity)
 
