@@ -46,6 +46,10 @@ class BoardResetError(FlashgramError):
     """The board started afresh. The link is still good."""
 
 
+class NoConsoleError(FlashgramError):
+    """Whatever is on the port does not speak this protocol."""
+
+
 class Channel(Protocol):
     """What the link uses of a serial port. A read returns after a moment, with or without bytes."""
 
@@ -116,11 +120,11 @@ class Link:
                 return Identity(int(info[1]), int(info[2]), int(info[3]), damaged=bool(info[4]))
             heard += answer
         if heard:
-            raise FlashgramError(
+            raise NoConsoleError(
                 f"the board on {self.name} runs other firmware, or not at {BAUD_RATE} baud: it says "
                 f"{heard[-40:].decode(errors='replace')!r}. Run `flashgram flash DIR`."
             )
-        raise FlashgramError(
+        raise NoConsoleError(
             f"nothing answers on {self.name}: the board runs other firmware, or this is another device's port. "
             "Run `flashgram flash DIR`, or check --port."
         )

@@ -9,9 +9,7 @@ from flashgram.image.model import ImageModel
 from flashgram.render.destination import CONFIGURATION_FILE
 from flashgram.render.manifest import Kind, read_manifest
 from flashgram.render.project import write_project
-
-# Arduino's tools ignore a library's `extras` folder.
-_LIBRARY_CONSOLE = Path("extras", "console")
+from flashgram_host.cache import cached_folder
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,9 @@ def open_project(directory: Path) -> Project:
     model = load_export(directory)
     manifest = read_manifest(directory)
     if manifest and manifest.kind is Kind.LIBRARY:
-        directory = write_project(model.image, (), manifest.target(), directory / _LIBRARY_CONSOLE).directory
+        # Not inside the library, where this model would be shared along with a later one.
+        directory = cached_folder("console", str(directory.resolve()), lambda folder: folder.chmod(0o700))
+        write_project(model.image, (), manifest.target(), directory)
     path = directory / CONFIGURATION_FILE
     projects = [
         Project(directory, name, _board(name, options), model, options.get("upload_port"))

@@ -92,7 +92,9 @@ def test_in_a_pipe_notices_and_errors_are_no_results(built):
 
 def test_a_library_can_be_tried_like_a_project(tmp_path):
     write_library(image_of(3_000), (), UNO, tmp_path, "poems")
+    files = set(tmp_path.rglob("*"))
     assert "agree" in flashgram("verify", tmp_path, "--sim", "--words", 50).stdout
+    assert set(tmp_path.rglob("*")) == files
 
 
 def test_sim_prints_a_port_and_chat_names_another_model_on_it(built, tmp_path):

@@ -75,3 +75,13 @@ def test_a_port_in_use():
         ports.open_port(os.ttyname(far))
     os.close(near)
     os.close(far)
+
+
+def test_a_native_usb_board_may_return_from_an_upload_under_a_new_name(monkeypatch, tmp_path):
+    terminals = [os.openpty(), os.openpty()]
+    other, returned = (os.ttyname(far) for _, far in terminals)
+    sightings = iter([{other}, {other}, {other, returned}])
+    monkeypatch.setattr(ports, "usb_port_names", lambda: next(sightings))
+    assert ports.port_after_upload(str(tmp_path / "gone"), {other}) == returned
+    for descriptor in (*terminals[0], *terminals[1]):
+        os.close(descriptor)

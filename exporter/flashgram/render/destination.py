@@ -1,5 +1,6 @@
 """Put an export into a folder without harming what is there."""
 
+import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,6 +30,8 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
     nearest = next(path for path in (directory, *directory.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise FlashgramError(f"{nearest} is a file. Give -o a new or empty folder.")
+    if not os.access(nearest, os.W_OK):
+        raise FlashgramError(f"you may not write to {nearest}. Give -o another folder.")
     old = read_manifest(directory)
     if old is None:
         names = (path.name for path in directory.glob("*"))

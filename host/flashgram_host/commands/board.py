@@ -65,7 +65,7 @@ def flash(
 ) -> None:
     """Build, upload, and check that the board answers with this model."""
     from flashgram_host import pio
-    from flashgram_host.link import connect
+    from flashgram_host.link import NoConsoleError, connect
     from flashgram_host.ports import open_port, port_after_upload, usb_port_names
     from flashgram_host.project import open_project
     from flashgram_host.verify import check_model
@@ -81,8 +81,13 @@ def flash(
     if not check:
         show(f"Uploaded to {port}.")
         return
-    with connect(port_after_upload(port, others)) as link:
-        check_model(link, project.model)
+    try:
+        with connect(port_after_upload(port, others)) as link:
+            check_model(link, project.model)
+    except NoConsoleError as error:
+        raise FlashgramError(
+            f"the upload is done, but no console answers on {port}. If your sketch has none, add --no-check."
+        ) from error
     show(f"The {project.board.title} on {link.name} answers with this model (checksum {project.model.checksum}).")
 
 
