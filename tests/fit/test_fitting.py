@@ -162,3 +162,12 @@ def test_the_example_vault_recombines_and_reads_well():
     assert len(set(stutters)) < 5
     assert copy_rate(vault(), [line.words for line in lines]) < 0.05
     assert {"Spannung", "the"} <= {word for members in model.classes for word in members}
+
+
+def test_letting_some_singletons_stand_for_all_keeps_every_word_and_the_total(monkeypatch):
+    whole = count_corpus(made_up())
+    monkeypatch.setattr(counting, "_MOST_SINGLETONS", 8000)
+    fewer = whole.with_fewer_singletons()
+    assert len(fewer.w) < 0.8 * len(whole.w)
+    assert set(fewer.w) == set(whole.w)
+    assert fewer.count.sum() == pytest.approx(whole.count.sum(), rel=0.01)

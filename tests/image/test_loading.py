@@ -1,4 +1,3 @@
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -6,7 +5,6 @@ import pytest
 import flashgram
 from flashgram import FlashgramError
 from flashgram.image.layout import Header
-from flashgram.model import Sampling
 from small_models import reciting
 
 IMAGE = reciting("hello", "there").image
@@ -41,7 +39,4 @@ def test_an_image_stored_in_format_1_keeps_its_meaning():
     model = flashgram.load(Path(__file__).with_name("format-1.bin"))
     assert (len(model.words), model.order, model.missing_types) == (416, 3, 1659)
     assert model.probability("same", ["at", "the"]) == pytest.approx(0.036082384)
-    assert [line.continuation for line in islice(model.generate("Der Strom", Sampling(length=8)), 2)] == [
-        "die Summe für einem ist, desto data",
-        ". It is the same, so a",
-    ]
+    assert [guess.word for guess in model.next_words("in DER", 4)] == ["Strom", "Widerstand", "ist", "und"]

@@ -14,6 +14,7 @@ Floats = NDArray[Any]  # numpy's stubs take a weighted bincount for integers
 
 _ID_BITS = 21
 _BATCH_TOKENS = 1 << 22
+_MOST_SINGLETONS, _RARE_WORD = 8_000_000, 100
 _SINGLETONS_AS_NEW = 0.8
 
 
@@ -46,6 +47,20 @@ class Counts:
         keys = np.r_[_keys(a, b, as_word[self.w]), _keys(a[once], b[once], np.full(len(new), UNKNOWN))]
         return _merged(keys, np.r_[self.count, new], np.c_[self.fresh, np.tile(new, (3, 1))])
 
+    def with_fewer_singletons(self) -> "Counts":
+        """Of a vast text's trigrams that occur once, let a random few stand for the rest, to bound time and memory.
+
+        None of them could earn an entry, and what they add to the lower levels is kept on average. Rare words keep all
+        their rows, so that no word vanishes.
+        """
+        once = (self.count == 1) & (self.of_words(0) > _RARE_WORD)[self.w]
+        stands_for = int(once.sum()) // _MOST_SINGLETONS + 1
+        if stands_for == 1:
+            return self
+        rows = ~once | (np.random.RandomState(1).randint(stands_for, size=len(once), dtype=np.uint8) == 0)
+        weight = np.where(once[rows], stands_for, 1).astype(np.float32)
+        return Counts(self.a[rows], self.b[rows], self.w[rows], self.count[rows] * weight, self.fresh[:, rows] * weight)
+
 
 def count_corpus(corpus: Corpus) -> Counts:
     _check_types(len(corpus.words))
@@ -53,10 +68,10 @@ def count_corpus(corpus: Corpus) -> Counts:
     batches = np.split(starts, np.flatnonzero(np.diff(starts // _BATCH_TOKENS)) + 1)
     ends = [*(batch[0] for batch in batches[1:]), len(corpus.tokens)]
     parts = [_count(corpus.tokens[docs[0] : end], docs - docs[0]) for docs, end in zip(batches, ends, strict=True)]
-    if len(parts) == 1:
-        return parts[0]
     keys = np.concatenate([_keys(part.a, part.b, part.w) for part in parts])
-    return _merged(keys, np.concatenate([part.count for part in parts]), np.hstack([part.fresh for part in parts]))
+    count, fresh = np.concatenate([part.count for part in parts]), np.hstack([part.fresh for part in parts])
+    del parts  # gigabytes, on a vast text
+    return _merged(keys, count, fresh)
 
 
 def count_ngrams(ngrams: Ints, count: Ints) -> Counts:

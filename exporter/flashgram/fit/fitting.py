@@ -23,7 +23,6 @@ _TUNING_TOKENS = 3_000_000
 _HELD_OUT = 0.1
 _WORDS_A_CLASS = 70
 _LITTLE_TEXT = 5000
-_VAST_TRIGRAMS = 15_000_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def fit_image(corpus: Corpus, options: FitOptions, progress: Progress = silent) 
     progress("Counting", 0, 1)
     training, held_out = split_corpus(sample_corpus(corpus, _TUNING_TOKENS), _HELD_OUT)
     tuning = (count_corpus(training), count_corpus(held_out)) if len(held_out.tokens) else None
-    counts = count_corpus(corpus)
+    counts = count_corpus(corpus).with_fewer_singletons()
     progress("Counting", 1, 1)
     return _fit(counts, tuning, lexicon, options, progress)
 
@@ -71,7 +70,7 @@ def fit_image(corpus: Corpus, options: FitOptions, progress: Progress = silent) 
 def fit_trained_model(model: FullModel, options: FitOptions, progress: Progress = silent) -> Fitted:
     """A model has no documents, so single occurrences are held out, which flatters the held-out perplexity."""
     lexicon = _lexicon(model)
-    counts = count_ngrams(*model.raw_counts(options.order))
+    counts = count_ngrams(*model.raw_counts(options.order)).with_fewer_singletons()
     share = _TUNING_TOKENS / float(counts.count.sum())
     training, held_out = thin(thin(counts, share)[1] if share < 1 else counts, _HELD_OUT)
     tuning = (training, held_out) if len(training.w) and len(held_out.w) else None
@@ -117,9 +116,7 @@ def _fit(
         perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
         plan = search.plan
     progress("Fitting to all the text", 0, 1)
-    # On a vast text the last rounds take minutes and gain under 1%.
-    effort = THOROUGH if len(counts.w) < _VAST_TRIGRAMS else replace(THOROUGH, rounds=3, reclustering=False)
-    final = _fitting(counts, lexicon, ranking, plan, options, effort)
+    final = _fitting(counts, lexicon, ranking, plan, options, THOROUGH)
     progress("Fitting to all the text", 1, 1)
     return Fitted(final.image, final.plan, perplexity)
 

@@ -11,6 +11,7 @@ from flashgram.image.contents import Table
 from flashgram.image.layout import CLASS_ENTRY, WORD_ENTRY
 
 _BITS = 16
+_BIGRAM_FAVOUR = 1.5  # they make the lines read better, and held-out text scores the same
 
 
 class Shape(Enum):
@@ -94,6 +95,7 @@ class Level:
         count, given_up, burst = count[ngram], given_up[ngram], self._burst[ngram]
         discounted = np.maximum(count - given_up * np.sqrt(burst), 0.01)
         trust = np.maximum(count - given_up * burst, 0.01) / discounted
+        trust *= _BIGRAM_FAVOUR if self.shape is Shape.WORDS_AFTER_WORD else 1
         candidates = _Candidates(ngram, self._context_of[ngram], discounted, np.minimum(mean_lower, 0.999), trust)
         if not frozen:
             self._appraise(candidates, total, price, paid)
