@@ -51,7 +51,7 @@ def _load(name: str, split: str) -> Any:
     try:
         import datasets
     except ImportError:
-        raise FlashgramError(f'{name} needs Hugging Face datasets: pip install "flashgram[wikitext]"') from None
+        raise FlashgramError(f"{name} needs Hugging Face datasets. Run `pip install datasets`.") from None
     try:
         return datasets.load_dataset(REPOSITORY, name, split=split)
     except Exception as error:  # the hub's client raises the errors of whichever HTTP library it has at the time
