@@ -62,7 +62,7 @@ USB_SERIAL_CHIPS: tuple[UsbId, ...] = (
 )
 
 # Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
-_SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=16",)
+_SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
 # For chips of 32 KB, whose budgets count on it. PlatformIO gives the linker -Wl flags only; the others travel in the
 # objects to link-time optimization.
 _SMALL_CODE = ("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants")

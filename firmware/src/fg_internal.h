@@ -8,7 +8,7 @@
 #include "fg_kernel.h"
 #include "fg_layout.h"
 
-/* Keeps a rare path's registers and stack out of the common one. */
+/* Not inlined: on an AVR that saves flash, and keeps a rare path's registers and stack out of the common one. */
 #define FG_APART __attribute__((noinline))
 
 #define FG_NO_WORD 0xFFFF
@@ -67,7 +67,7 @@ typedef struct {
 FG_INLINE uint8_t fg_digest(uint8_t digest, uint8_t capital) { return (uint8_t)(3 * digest + capital); }
 
 void fg_write_word(const fg_state *state, fg_word word, uint8_t role, char *text);
-fg_word fg_search(const fg_state *state, const fg_key *key, fg_word first, fg_word last);
+fg_word fg_search(const fg_state *state, const fg_key *key, fg_word word, fg_word last);
 
 /* fg_ranking.c */
 

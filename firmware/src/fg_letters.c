@@ -32,7 +32,8 @@ FG_APART char *fg_change_case(const fg_state *state, const char *text, char *cha
         *changed++ = (char)(byte ^ 0x20);
         return changed;
     }
-    for (fg_address pair = state->image + fg_number(state->image + FG_AT_CASES); fg_byte(pair); pair += 2 * FG_LETTER_BYTES) {
+    fg_address pair = state->image + fg_number(state->image + FG_AT_CASES);
+    for (; fg_byte(pair); pair += 2 * FG_LETTER_BYTES) {
         if (compare(text, pair + direction)) continue;
         fg_cursor other = fg_go(pair + (uint8_t)(FG_LETTER_BYTES - direction));
         for (uint8_t left = FG_LETTER_BYTES; left && (byte = fg_take(&other)) != 0; left--) *changed++ = (char)byte;

@@ -72,7 +72,8 @@ static FG_APART void read_word(fg_state *state, const char *text, fg_key *key) {
 }
 
 /* Finds the last two tokens, not counting an unfinished word if `open_ended`. Returns where the rest begins. */
-FG_INLINE const char *find_context(const fg_state *state, const char *text, bool open_ended, const char **a, const char **b) {
+FG_INLINE const char *find_context(const fg_state *state, const char *text, bool open_ended, const char **a,
+                                   const char **b) {
     *a = *b = NULL;
     while (*(text = skip_spaces(state, text))) {
         const char *end = token_end(state, text, open_ended);

@@ -94,11 +94,13 @@ FG_INLINE bool may_match(fg_address pieces, fg_address codes, const fg_key *key)
     return byte == (uint8_t)key->bytes[1] || byte == FG_CAPITAL_MARK;
 }
 
-/* The first word from `word` to `last` that matches the key, if there is one; or FG_NO_WORD. */
+/* The first match from `word` on, or FG_NO_WORD. `last` is FG_NO_WORD, or `word` itself to try just that one.
+ * Without a key, every word matches. */
 fg_word fg_search(const fg_state *state, const fg_key *key, fg_word word, fg_word last) {
     fg_address pieces = state->image + FG_AT_PIECES;
     uint8_t first_final = fg_byte(state->image + FG_AT_FIRST_FINAL_CODE);
-    for (; word <= last && fg_class_of(word) < fg_byte(state->image + FG_AT_CLASSES); word = (fg_word)((word | 0xFF) + 1)) {
+    for (; word <= last; word = (fg_word)((word | 0xFF) + 1)) {
+        if (fg_class_of(word) >= fg_byte(state->image + FG_AT_CLASSES)) break;
         fg_address block = fg_block(state, fg_class_of(word));
         uint8_t end = fg_byte(block + FG_IN_BANDS - 1 + fg_byte(block + FG_IN_BANDS));
         uint8_t capital = (fg_byte(block + FG_IN_ROLE) & FG_CAPITALS) != 0;

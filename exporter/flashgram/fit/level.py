@@ -163,7 +163,8 @@ class Level:
     def score(self, counts: Counts, classes: Ints, lower: Floats, quantized: bool) -> Floats:
         """The probabilities of other rows than those of training."""
         keys, q = self.shape.keys(counts, classes), self._q if quantized else self._exact_q
-        return look_up(self._ngrams, q, keys, 0) + look_up(self.contexts, self._escape(q), keys >> _BITS, 1) * lower
+        escape = look_up(self.contexts, self._escape(q), keys >> _BITS, 1)
+        return np.asarray(look_up(self._ngrams, q, keys, 0) + escape * lower)
 
     def stored_contexts(self, price: float) -> Ints:
         return self.contexts[np.unique(self._context_of[self.worth > price])]

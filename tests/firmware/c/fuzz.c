@@ -6,10 +6,11 @@
 
 #define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), abort()))
 
-static const char *const phrases[] = {"/seed ", "/temp ", "/topk ", "/length ", "/next ", "/suggest ", "/sum ", "/info",
-                                      "/help",  "\n",     "\r\n",   "\n",       "\n/",    "4294967295", "0.",   "1",
-                                      "8",      " ",      "a",      "te",       "'",      ",",         "\xC3\x84",
-                                      "\xD0\x9A", "\xE2\x80\x99", "\xF0\x9F", "\x80\x80", "\x08", "wwwwwwwwwwwwwwwwwwww"};
+static const char *const phrases[] = {
+    "/seed ", "/temp ", "/topk ", "/length ", "/next ", "/suggest ", "/sum ", "/info", "/help",
+    "\n", "\r\n", "\n", "\n/", "\x08", "4294967295", "0.", "1", "8", " ", "a", "te", "'", ",",
+    "\xC3\x84", "\xD0\x9A", "\xE2\x80\x99", "\xF0\x9F", "\x80\x80", "wwwwwwwwwwwwwwwwwwww",
+};
 
 static uint64_t generator;
 static const char *pending = "";
