@@ -41,7 +41,7 @@ def clone(exported, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: str(page.relative_to(ROOT)))
 def test_commands_run(clone, page):
     for typed, line in commands(page):
         arguments = shlex.split(line, comments=True)

@@ -85,5 +85,5 @@ def test_offline():
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "datasets", None)
-    with pytest.raises(FlashgramError, match=r"flashgram\[wikitext\]"):
+    with pytest.raises(FlashgramError, match="pip install datasets"):
         read("wikitext-2-v1")

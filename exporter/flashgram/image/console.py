@@ -1,4 +1,4 @@
-"""The board's console, byte for byte. Mirrors firmware/src/fg_console.c and fg_commands.c, less what depends on time."""
+"""The board's console, byte for byte, less what depends on time. Mirrors fg_console.c and fg_commands.c."""
 
 import re
 
