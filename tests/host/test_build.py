@@ -35,6 +35,14 @@ def test_a_full_model_fits_with_a_margin(built, name):
     assert 0 < console.firmware.flash_bytes - model_bytes <= board.flash_bytes - board.budget - COMPILER_MARGIN
 
 
+def test_no_statement_holds_a_string_too_long_for_a_newer_compiler(built):
+    """avr-gcc 14 refuses a string of 32 KB or more, even for the assembler; 5.4 takes it."""
+    source = built("mega").project.directory / "lib/flashgram/notes_model.c"
+    code = subprocess.check_output(["avr-gcc", "-mmcu=atmega2560", "-E", "-P", source], text=True)
+    assert len(code) > BOARDS["mega"].budget
+    assert max(map(len, code.split(";"))) < 1 << 15
+
+
 def test_build_reports_the_sizes_of_the_real_files(built):
     result = flashgram("build", built("uno").project.directory, "--json")
     report = json.loads(result.stdout)
