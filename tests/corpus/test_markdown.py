@@ -46,6 +46,7 @@ BLOCKS = [
     ("Fact[^a] and more^[an aside].\n\n[^a]: Source", "fact and more ( an aside ) . / source"),
     ("Line ^id-1\n\n^id2\n\n***\n...", "line"),
     ("mood:: calm\nI felt [level:: fine] today", "calm / i felt fine today"),
+    ("**Status**:: draft\nDate created:: today\nSee (file::[this](a.md)) (by:: me)", "draft / today / see this me"),
     ("## Title {#anchor}", "title"),
 ]
 INLINE = [
@@ -61,6 +62,9 @@ INLINE = [
     ("<div class='a'>\nIn **a** H<sub>2</sub>O\n</div><p>next</p>", "in a h2o / next"),
     ("a <style>\np {}\n\nq {}\n</STYLE> b <code>x</code> <img src=“x y”> c", "a b c"),
     ("A <script> tag\n\nstays open", "a tag / stays open"),
+    ("The <pre> tag\n\nKept\n```\n<pre>x</pre>\ncode\n```\nToo", "the tag / kept / too"),
+    ("A <style> tag ends in `</style>` too", "a tag ends in too"),
+    ("A[i][j][k] is 2**3", "a [ i ] [ j ] [ k ] is 2 * 3"),
     ("Hi {{date:YY}} {% if x %} <%*\nlet a\n\n# b\n%> there {{c1::Paris::city}}", "hi there paris"),
     ("a -> b <=> c... d -- e", "a → b ↔ c … d — e"),
 ]
@@ -71,6 +75,11 @@ MATH = [
     ("So $$a=\n- b\n\n# c\n$$ holds", "so holds"),
     ("> $$\n> x\n>\n> y\n> $$\n> after", "after"),
     ("Cheap $$\n\nGood food\n\nDear $$", "cheap $ $ / good food / dear $ $"),
+    ("Here $$ is the PID of my_script\n\nKept\n\n$$x^2$$\n\nToo", "here $ $ is the pid of my_script / kept / too"),
+    ("- Luigi: $$\n- Paul: $$", "luigi : $ $ / paul : $ $"),
+    ("So $$speed = way over time$$ and $$sin(x)$$ hold", "so and hold"),
+    ("It was $12.50 (with tip: 15$).", "it was $ 12.50 ( with tip : 15 $ ) ."),
+    ("Pay $15, see C:\\tickets or pay $8.", "pay $ 15 , see or pay $ 8 ."),
     ("$$\\frac{a}{b}\n\nAfter", "after"),
     ("a \\(x^2\\) b \\[\n\\sum y\n\\] c \\[sic\\]", "a b c [ sic ]"),
     ("\\begin{align*}\nx &= y\n\\end{align*}\nAfter", "after"),
@@ -93,6 +102,9 @@ COMMENTS = [
     ("> ```\n> %%\n\nShown", "shown"),
     ("```ad-note\na %%x%% b\n```", "a b"),
     ("100%% sure\n\nShown \\%\\% too", "100 % sure / shown % % too"),
+    ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type"),
+    ("# Title\n\t%% x\ny %%\nShown", "title / shown"),
+    ("# Title\n\t<!-- x\ny -->\nShown", "title / shown"),
     ("a\n[//]: # (x y)\n\n[comment]: <> (z)", "a"),
 ]
 LEFTOVERS = [

@@ -63,6 +63,7 @@ PROSE = [
     "3.14159 1,000,000 2.147.483.647 1914-1918 2024-01-31 01.02.2024 10:30 v1.2.3 0.5 0.25 0.125",
     "Donaudampfschifffahrtsgesellschaftskapitän state-of-the-art 32-Bit-Mikrocontroller-Architektur",
     "The pin is 13, the password is long, the key is small. Token: a unit of text. The secret is simple.",
+    "In 1990 1991 1992 1993 a password manager kept the password for the router, and its passphrase is long.",
     "Look at this dot in the data: it moves.",
 ]
 
@@ -85,6 +86,13 @@ def test_prose_that_looks_a_little_like_it_stays(line):
         ("Das Passwort lautet Sommer24 bis morgen", "das passwort lautet bis morgen"),
         ('WIFI_PASSWORD="open sesame" works', "wifi_password = works"),
         ("PIN: 4711", "pin :"),
+        ("Passphrase: correct horse battery staple", "passphrase :"),
+        ("Password for the router: winter", "password for the router :"),
+        ("The password for the router is Winter25 now", "the password for the router is now"),
+        ("Mit Passwort **offen** oder Passwort (**sesam**) rein", "mit passwort oder passwort rein"),
+        ('Use the password Summer24 or password "open sesame" there', "use the password or password there"),
+        ("The password password: tulip", "the password password :"),
+        ("password:: summer\n- api_key:: tulip77\n\nMy card [pin:: 4821] works", "my card works"),
         ("Go to example.org. Then (see www.example.org), rest.", "go to . then ( see ) , rest ."),
         ("[example.org/a](https://example.org/a) me&#64;example.org ok", "ok"),
         ("请写信给me@example.org或访问example.org吧", "请 写 信 给 或 访 问 吧"),
@@ -92,6 +100,36 @@ def test_prose_that_looks_a_little_like_it_stays(line):
 )
 def test_the_words_around_it_stay(tmp_path, text, prose):
     assert read_text(tmp_path, text) == [prose]
+
+
+@pytest.mark.parametrize(
+    ("table", "prose"),
+    [
+        (
+            "Site | Password\n-|-\nMail | tulip\n\nNext | Use\n-|-\nMail | tulip",
+            "site password mail next use mail tulip",
+        ),
+        ("Key | Value\n-|-\n**Password:** | tulip\nUser | me", "key value password : user me"),
+        ("Private key | Use\n-|-\nStays here | signs", "private key use stays here signs"),
+        ("Pin | Use\n-|-\n13 | light", "pin use 13 light"),
+        ("Password | Site\n-|-\ntulip | Mail", "password mail"),
+    ],
+)
+def test_a_table_labels_its_secrets(tmp_path, table, prose):
+    assert " ".join(read_text(tmp_path, table)) == prose
+
+
+@pytest.mark.parametrize("name", ["Note.md", "note.txt"])
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("May 12%% x\n\ny %% it is.", "may 12 it is ."),
+        ("Chapter 3%%\nx 4%%\n\nKept 5%%y%%.", "chapter 3 kept 5 ."),
+        ("100%% sure.\n\n%%\nx\n%%\n\nKept.", "100 % sure . kept ."),
+    ],
+)
+def test_a_comment_after_a_number(tmp_path, text, prose, name):
+    assert " ".join(read_text(tmp_path, text, name)) == prose
 
 
 def test_comments_in_plain_text(tmp_path):

@@ -8,8 +8,8 @@ takes them out first. It asks the parser where the code is, since in code these 
 import re
 from collections.abc import Callable
 
+from flashgram.corpus.comments import COMMENT_ENDS, COMMENT_START, UNCLOSED, Slips, comment_end
 from flashgram.corpus.gaps import GAP
-from flashgram.corpus.privacy import COMMENT_ENDS, COMMENT_START, UNCLOSED, comment_end, is_percentage
 from flashgram.corpus.report import UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
@@ -31,7 +31,8 @@ _MARK = re.compile(
     r"(?=[-%<\\`$:{])(?:"
     rf"(?P<comment>{COMMENT_START})"
     r"|(?P<template><%)"
-    rf"|<(?P<element>(?i:{_ELEMENTS})(?=[\s>])|(?:span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>])))"
+    rf"|<(?P<element>(?i:{_ELEMENTS}))(?=[\s>])"
+    r"|<(?P<hidden>span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>]))"
     rf"|\\begin\{{(?P<environment>{_ENVIRONMENTS})\}}"
     r"|(?P<tex>\\\((?:[^\\\n]|\\[^(\n])*?\\\)|\\\[(?:[^\\]|\\[^\[])*?\\\])"
     r"|(?P<placeholder>\{\{(?!c\d+::)[^{}]*\}\}|\{%[^{}]*%\})"
@@ -45,7 +46,8 @@ _INLINE_MATH = re.compile(r"(?:[^$\\\n`%<]|\\.|%(?!%)|<(?!!--)|\n(?![ \t>]*\n))+
 _TEX = re.compile(r"\\[A-Za-z]|[_^]\{")
 _FORMULA = re.compile(r"[\\_^=]")
 _COMMENT_BEFORE_FORMULA = re.compile(r"(?![ \t]*\n)[^\\_^=]*?(?:%%|<!--)")
-_PRICE = re.compile(r"[\d.,]+[kKmM]?[.,;]?\s+[^\W\d]{2}")
+_SENTENCE = re.compile(r"(?![^=^\\{]*[=^\\{]).*?[^\W\d_]{2}(?:[,.]? [^\W\d_]{2}|: )", re.DOTALL)
+_PRICE = re.compile(r"[\d.,]+[kKmM]?[.,;]?\s+\(?[^\W\d]{2}")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _LEADS_LINE = re.compile(r"(?:^|\n)[ \t>*+-]*\Z")
 
@@ -59,28 +61,33 @@ def without_hidden(text: str, find_code: CodeFinder, warn: Callable[[str], None]
     """Comments vanish. Math, templates and HTML elements that hold no prose leave a GAP."""
     kept: list[str] = []
     for _ in range(MAX_HALF_FENCES + 1):
-        text = _Pass(text, warn).run(find_code, kept)
+        text = _Pass(text, find_code, warn).run(kept)
         if not text:
             return "".join(kept)
     raise UnreadableError(f"has over {MAX_HALF_FENCES} comments that hold half a code fence. Close the fences.")
 
 
 class _Pass:
-    def __init__(self, text: str, warn: Callable[[str], None]) -> None:
+    def __init__(self, text: str, find_code: CodeFinder, warn: Callable[[str], None]) -> None:
         self._text = text
+        self._code = find_code(text)[::-1] if _MARK.search(text) else []
+        self._slips = Slips(self._comment_marks_after)
         self._warn = warn
         self._missing: set[str] = set()
 
-    def run(self, find_code: CodeFinder, kept: list[str]) -> str:
+    def run(self, kept: list[str]) -> str:
         """Add what stays to `kept`. Return the rest of the text, if its blocks turn out to have been misread."""
-        text = self._text
-        code = find_code(text)[::-1] if _MARK.search(text) else []
+        text, code = self._text, self._code
         copied = position = 0
         while mark := _MARK.search(text, position):
             while code and code[-1][1] <= mark.start():
                 code.pop()
             if code and code[-1][0] <= mark.start():
                 position = code.pop()[1]
+                continue
+            if self._slips.is_one(mark):
+                kept.append(text[copied : mark.start() + 1])
+                copied = position = mark.end()
                 continue
             end = self._end_of(mark)
             position = end or mark.end()
@@ -103,7 +110,9 @@ class _Pass:
             case "template":
                 return self._after("%>", mark) or self._after("\n", mark)
             case "element":
-                return self._after(rf"(?i)</{mark['element'].lower()}\s*>", mark)
+                return self._element_end(mark)
+            case "hidden":
+                return self._after(rf"(?i)</{mark['hidden']}\s*>", mark)
             case "environment":
                 return self._after(re.escape(rf"\end{{{mark['environment']}}}"), mark)
             case "tex":  # or brackets that are merely escaped
@@ -126,24 +135,35 @@ class _Pass:
 
     def _comment_end(self, mark: re.Match[str]) -> int | None:
         end = comment_end(self._text, COMMENT_ENDS[mark[0]], mark.end())
-        if is_percentage(mark) and (end < 0 or self._text.find("\n", mark.end(), end) >= 0):
-            return None
         if end < 0:
             self._warn(UNCLOSED)
         return end if end >= 0 else len(self._text)
 
+    def _comment_marks_after(self, position: int) -> int:
+        edges = [position, *(edge for block in reversed(self._code) for edge in block), len(self._text)]
+        stretches = zip(edges[::2], edges[1::2], strict=True)
+        return sum(mark[0] == "%%" for start, end in stretches for mark in _MARK.finditer(self._text, start, end))
+
+    def _element_end(self, mark: re.Match[str]) -> int | None:
+        """A tag that is merely mentioned has no end: the next of its name opens another, or stands in code."""
+        tag = re.compile(rf"(?i)<{mark['element']}[\s>]|(?P<end></{mark['element']}\s*>)").search(
+            self._text, mark.end()
+        )
+        return tag.end() if tag and tag["end"] and self._text.count("`", mark.end(), tag.start()) % 2 == 0 else None
+
     def _display_math_end(self, mark: re.Match[str]) -> int | None:
-        """A "$$" in a sentence about money does not reach past its paragraph, nor into a comment."""
+        """A "$$" in a sentence, about money or a shell, is no formula, and none reaches into a comment."""
         text = self._text
         end = self._after(r"\$\$", mark)
         if end and _COMMENT_BEFORE_FORMULA.match(text, mark.end(), end):
             return None
         blank = _BLANK_LINE.search(text, mark.end(), end or len(text))
-        if end and not blank:
-            return end
-        paragraph_end = blank.start() if blank else len(text)
+        paragraph_end = blank.start() if blank else end or len(text)
+        leads_line = _LEADS_LINE.search(text, max(0, mark.start() - 80), mark.start())
+        if not leads_line and _SENTENCE.match(text, mark.end(), paragraph_end):
+            return None
         is_formula = _FORMULA.search(text, mark.end(), paragraph_end)
-        if end and (is_formula or _LEADS_LINE.search(text, max(0, mark.start() - 80), mark.start())):
+        if end and (not blank or is_formula or leads_line):
             return end
         return paragraph_end if is_formula and text.find("%%", mark.end(), paragraph_end) < 0 else None
 
@@ -153,10 +173,10 @@ class _Pass:
         if not match:
             return None
         body, end = match[0][:-1], match.end()
-        if _TEX.search(body):
+        opens_price, closes_price = _PRICE.match(body), self._text[end : end + 1].isdigit()
+        if _TEX.search(body) and not (opens_price and closes_price):
             return end
-        follows_number = self._text[mark.start() - 1 : mark.start()].isdigit()
-        if follows_number or _PRICE.match(body) or self._text[end : end + 1].isdigit():
+        if opens_price or closes_price or self._text[mark.start() - 1 : mark.start()].isdigit():
             return None
         if body[0].isspace() or body[-1].isspace():
             is_padded_formula = body[0] == body[-1] == " " and (_FORMULA.search(body) or len(body) == 3)

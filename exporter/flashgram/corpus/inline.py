@@ -10,11 +10,13 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from flashgram.corpus.gaps import GAP
+from flashgram.corpus.passwords import PASSWORD
 
 _MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
 _STRAY_MARKERS = regex.compile(
     r"\*{2,}|~~+|`+|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![\w ])\*|\*(?![\w ])|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)"
 )
+_POWER = re.compile(r"(?<=\w)\*\*(?=\d)")
 _BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?(\w*)")
@@ -58,7 +60,7 @@ _BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
         r"\^\[(?P<label>(?:[^\[\]]|\[\[?[^\[\]]*+\]\]?)++)\]",
         lambda match: f" ({match['label']})",
     ),
-    ("field", "[", r"\[[\w -]{1,40}:: ?(?P<label>(?:[^\[\]\n]|\[\[[^\[\]\n]*+\]\])*+)\]", _label),
+    ("password", "*_", rf"(?i)(?<=(?:{PASSWORD}) \(?)(?P<mark>[*_]{{1,2}})[^\s*]{{1,80}}?(?P=mark)", _deleted),
     ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
     ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", _deleted),
     ("tag", "#", r"(?<![^\s(\[,;*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
@@ -72,7 +74,7 @@ _LAST_RESORTS: list[tuple[str, str, str, Display]] = [
     (
         "loose_link",
         "![",
-        r"(?P<embed>!)?\[(?P<label>[^\[\]]*+)\](?:\((?=[^()\n]*?[./#])(?:[^()\n]|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])",
+        r"(?P<embed>!)?\[(?P<label>[^\[\]]*+)\](?:\((?=[^()\n]*?[./#])(?:[^()\n]|\([^()\n]*+\))*+\)|(?<!\w\[\w{1,9}\]|\]\[\w{1,9}\])\[[^\[\]\n]*+\])",
         lambda match: GAP if match["embed"] else match["label"],
     ),
     ("loose_tag", "<", r"<[A-Za-z][\w:-]*+\s++[\w:-]++ ?=[^<>]*+>|</?[A-Za-z]++:[\w-]++>", _deleted),
@@ -84,7 +86,7 @@ def obsidian_inline_plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.at("link", _if_brackets_close(link))
     parser.inline.ruler.at("image", _if_brackets_close(image))
     for name, starts, pattern, display in _BEFORE_LINKS:
-        parser.inline.ruler.before("link", name, _rule(starts, regex.compile(pattern), display))
+        parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern), display))
     for name, starts, pattern, display in _LAST_RESORTS:
         parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern), display))
 
@@ -120,7 +122,7 @@ def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
 
 def without_stray_markers(text: str) -> str:
     """Emphasis that is not closed, or is closed after a space, stays in the parser's text. "2 * 3" is no emphasis."""
-    return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
+    return _STRAY_MARKERS.sub("", _POWER.sub(" * ", text)) if any(marker in text for marker in "*_~`") else text
 
 
 def _texts(tokens: list[Token]) -> Iterator[str]:

@@ -11,9 +11,11 @@ from markdown_it.utils import EnvType
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from flashgram.corpus.comments import COMMENT_START, without_comments
+from flashgram.corpus.fields import without_keys
 from flashgram.corpus.hidden import frontmatter_of, without_hidden
 from flashgram.corpus.inline import displayed, obsidian_inline_plugin, without_stray_markers
-from flashgram.corpus.privacy import without_comments
+from flashgram.corpus.passwords import is_secret
 from flashgram.corpus.report import UnreadableError
 
 MAX_NOTE = 8_000_000
@@ -28,13 +30,13 @@ _PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse)\b)", re.IGNORECASE
 _ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
 _ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
 _LIST_ITEM = re.compile(r"\s*(?:[-*+>]|\d{1,3}[.)]) ")
+_INDENTED_PROSE = re.compile(rf"{_LIST_ITEM.pattern}|\s*(?:{COMMENT_START})")
 # Markers that the block parser leaves in a paragraph's lines.
 _LINE_START = re.compile(
     r"^[ \t]*(?:(?:>+[ \t]*|[-*+•][ \t]+|#{1,6}[ \t]+)){0,8}(?:"
     r"\[![^\[\]\n]*\](?![(\[])[+-]?"  # a callout's type
     r"|\[[^\[\]\n]\](?=\s|$)"  # a task's box
     r"|:{3,}[ \t]*(?:\{[^{}\n]*\}|[\w-]*)"  # a container's fence
-    r"|[\w-]+::(?=\s)"  # a Dataview field's key
     r"|\[[^\[\]\n]*\]:[ \t]*(?:#|<>)[^\n]*"  # a comment dressed as a link definition
     r"|\[TOC\]"
     r")?",
@@ -67,6 +69,30 @@ _PARSER = (
 )
 
 
+class _Table:
+    """A cell's label is the head of its column, or the start of its row. A cell of several words explains a secret."""
+
+    def __init__(self) -> None:
+        self._heads: list[str] = []
+        self._row: list[str] | None = None
+
+    def follow(self, token: Token) -> None:
+        if token.type == "tr_open":
+            self._row = []
+        elif token.type == "thead_close":
+            self._heads = self._row or []
+        elif token.type == "table_close":
+            self._heads, self._row = [], None
+
+    def without_secret(self, cell: str) -> str:
+        if self._row is None:
+            return cell
+        column = len(self._row)
+        labels = self._heads[column : column + 1] + (self._row[:1] if column == 1 else [])
+        self._row.append(cell)
+        return "" if len(cell.split()) == 1 and any(is_secret(label, cell) for label in labels) else cell
+
+
 def gather_note(rows: Iterable[str]) -> str:
     kept, size = [], 0
     for row in rows:
@@ -97,15 +123,16 @@ def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
     env: EnvType = {}
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
-    untitled = False
+    untitled, table = False, _Table()
     for token in _blocks(text, env, depth):
+        table.follow(token)
         if token.type == "admonition_open":
             untitled = token.content.lower() == token.meta["tag"]  # the plugin makes up a title from the type
         elif token.type == "inline" and untitled:
             untitled = False
         elif token.type == "inline":
-            source = _LINE_END.sub("", _LINE_START.sub("", token.content))
-            for line in without_stray_markers(displayed(source, _PARSER, env)).split("\n"):
+            source = without_keys(_LINE_END.sub("", _LINE_START.sub("", token.content)))
+            for line in table.without_secret(without_stray_markers(displayed(source, _PARSER, env))).split("\n"):
                 yield from line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
         elif (prose := _prose_within(token)) is not None:
             yield from _lines(without_hidden(prose, _find_code, warn), depth + token.level + 4, warn)
@@ -136,5 +163,6 @@ def _find_code(text: str) -> list[tuple[int, int]]:
     return [
         (offsets[token.map[0]], offsets[token.map[1]])
         for token in _blocks(text, {})
-        if token.map and (token.type == "fence" or (token.type == "code_block" and _prose_within(token) is None))
+        if token.map
+        and (token.type == "fence" or (token.type == "code_block" and not _INDENTED_PROSE.match(token.content)))
     ]

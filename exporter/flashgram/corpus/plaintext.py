@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise, takewhile
 
 import regex
 
-from flashgram.corpus.privacy import without_comments
+from flashgram.corpus.comments import without_comments
 
 _SAMPLE_ROWS = 2000
 _WIDTHS = range(30, 133)

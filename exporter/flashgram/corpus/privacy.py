@@ -1,31 +1,20 @@
-"""Keep comments, addresses, paths and keys out of a model, whatever kind of text holds them."""
+"""Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 import regex
 
 from flashgram.corpus.gaps import GAP
+from flashgram.corpus.passwords import without_secrets
 from flashgram.corpus.tokenizer import UNSPACED_SCRIPTS
 
-COMMENT_ENDS = {"%%": "%%", "<!--": "-->", "-----BEGIN ": "-----END "}
-"""A PEM block, which holds a key or a certificate, is hidden as a comment is."""
-COMMENT_START = r"%%|<!--|-----BEGIN (?=[A-Z0-9 ]{3,40}-----)"
-UNCLOSED = "has a comment that is never closed, so the rest of it was left out."
 LONGEST_WORD = 64
 _SHORTEST_KEY = 12
 
-_COMMENT_START = re.compile(COMMENT_START)
-_PEM_LABEL = re.compile(r"[A-Z0-9 ]{0,40}-*")
-
 _STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
 _SEGMENT = rf"[^{_STOP}\\/]++"
-_SECRET_NAME = (
-    r"pass(?:word|wort|wd|phrase|code)|kennwort|pwd?|psk|pin(?:[ -]?code)?|puk|secret|token"
-    r"|(?:api|access|secret|private|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)|пароль|contraseña|mot de passe"
-)
 _URL = regex.compile(
     rf"(?:(?<![a-z0-9+.-])[a-z0-9+.-]++://|\bwww\.|\b(?:mailto|tel|sms|data|magnet|doi|urn|geo|file|javascript):(?=\S))"
     rf"(?:[^{_STOP}()]|\([^{_STOP}()]*+\))*(?<![.,;:!?'])",
@@ -41,22 +30,17 @@ _SPELLED_ADDRESS = regex.compile(  # ada [at] example [dot] org
     r"[\w-]++(?:(?:\.| ?[\[({]dot[\])}] ?| dot )[\w-]++)++",
     regex.IGNORECASE,
 )
-_CREDENTIAL = regex.compile(
-    rf"(?<![^\W_])(?P<name>{_SECRET_NAME})(?P<link>[\"']? ?[:=]\s*+|\s(?:is|ist|lautet)\s)"
-    r"(?P<value>\"[^\"]{1,80}\"|\S++)(?P<more>\s++\w)?",
-    regex.IGNORECASE,
-)
 _NUMBERS = regex.compile(
     r"(?<![\w.,+/-])(?:"
     r"\+\d{1,3}(?:[ ./-]{0,3}\(?\d{1,12}\)?){1,6}"  # telephone
     r"|\(?0[1-9]\d{1,4}\)?(?:[ /-]{1,3}\d{2,8}){1,4}|0[1-9](?:[ .]\d\d){4}"
     r"|(?:1-)?\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}"
-    r"|\d{4}(?:[ -]\d{4}){3}|\d{3}-\d\d-\d{4}"  # card, social security
+    r"|(?!(?:(?:1\d|20)\d\d[ -]?){4})\d{4}(?:[ -]\d{4}){3}"  # a card, but not four years
+    r"|\d{3}-\d\d-\d{4}"  # social security
     r"|[A-Z]{2}\d\d(?: [A-Z0-9]{4}){2,7}(?: \d{1,3})?"  # IBAN
     r")(?!\w)"
 )
 _FEWEST_DIGITS = 9
-_CREDENTIAL_HINT = re.compile("pass|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
 _NUMBER_HINT = re.compile(r"\d\d[ ./)-]{1,3}\d\d|\+\d")
 
 # A run of characters that could be one address or key. Scripts without spaces end it.
@@ -82,45 +66,6 @@ _HEX = re.compile(r"(?:0x)?[0-9a-f]{16,}", re.IGNORECASE)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
-def without_comments(lines: Iterable[str], warn: Callable[[str], None]) -> Iterator[str]:
-    """Comments may span lines. One that is never closed runs to the end."""
-    end = None
-    for line in lines:
-        kept, position = [], 0
-        while True:
-            if end:
-                if (position := comment_end(line, end, position)) < 0:
-                    break
-                end = None
-            start = _COMMENT_START.search(line, position)
-            kept.append(line[position : start.start() if start else None])
-            if not start:
-                break
-            position = start.end()
-            if is_percentage(start) and line.find("%%", position) < 0:
-                kept.append("%")
-            else:
-                end = COMMENT_ENDS[start[0]]
-        yield "".join(kept)
-    if end:
-        warn(UNCLOSED)
-
-
-def comment_end(text: str, end: str, position: int) -> int:
-    """Where the text goes on after a comment, or -1."""
-    found = text.find(end, position)
-    if found < 0:
-        return -1
-    label = _PEM_LABEL.match(text, found + len(end)) if end == "-----END " else None
-    return label.end() if label else found + len(end)
-
-
-def is_percentage(start: re.Match[str]) -> bool:
-    """ "100%% sure" is a slip of the finger, unless a comment's end follows."""
-    before, after = start.string[start.start() - 1 : start.start()], start.string[start.end() : start.end() + 1]
-    return start[0] == "%%" and before.isdigit() and not after.isalnum()
-
-
 def scrub(line: str) -> str:
     """Put a GAP in the place of each address, path and key."""
     # The tests for a mere character spare most lines most patterns.
@@ -131,8 +76,7 @@ def scrub(line: str) -> str:
         line = _PATH.sub(GAP, line)
     if any(hint in lowered for hint in ("at]", "at)", "at}", " @ ", " dot ")):
         line = _SPELLED_ADDRESS.sub(GAP, line)
-    if _CREDENTIAL_HINT.search(lowered):
-        line = _CREDENTIAL.sub(_without_secret, line)
+    line = without_secrets(line)
     if _NUMBER_HINT.search(line):
         line = _NUMBERS.sub(
             lambda number: GAP if sum(map(str.isdigit, number[0])) >= _FEWEST_DIGITS else number[0], line
@@ -140,19 +84,6 @@ def scrub(line: str) -> str:
     return " ".join(
         [chunk if len(chunk) < _SHORTEST_KEY and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split()]
     )
-
-
-def _without_secret(match: regex.Match[str]) -> str:
-    """ "Password: swordfish" holds a secret. "Token: a unit of text" and "the pin is 13" do not."""
-    name, value, more = match["name"].lower(), match["value"].rstrip(".,;:!?"), match["more"] or ""
-    is_plain = value.replace("-", "").isalpha() and value[1:] == value[1:].lower()
-    if name.startswith(("pin", "puk")):
-        is_secret = value.isdigit() and len(value) >= 4
-    elif is_plain:
-        is_secret = match["link"].strip()[-1] in ":=" and (not more or name not in ("token", "secret"))
-    else:
-        is_secret = True
-    return f"{match['name']}{match['link']}{GAP}{more}" if is_secret else match[0]
 
 
 @lru_cache(maxsize=1 << 16)
