@@ -1,8 +1,8 @@
 import io
 import math
 import random
+import sys
 
-import kenlm
 import numpy as np
 import pytest
 from pytest import approx
@@ -76,6 +76,10 @@ def test_a_newer_format_is_named(tmp_path, monkeypatch):
 
 
 def assert_kenlm_agrees(tmp_path, model, lines):
+    if sys.version_info >= (3, 13):
+        pytest.skip("kenlm does not compile for this Python")
+    import kenlm
+
     with (tmp_path / "model.arpa").open("wb") as file:
         arpa.write_arpa(model, file)
     theirs = kenlm.Model(str(tmp_path / "model.arpa"))
