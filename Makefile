@@ -17,6 +17,7 @@ TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-a
 
 demo: setup
 	$(BIN)/flashgram export "$$VAULT" --board uno -o $(DEMO)
+	@echo 'To type those commands yourself, first run: . $(BIN)/activate'
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/flashgram chat $(DEMO) --sim; \
 	else printf '%s\n' $(DEMO_PROMPTS) | $(BIN)/flashgram chat $(DEMO) --sim --echo; fi
 
@@ -42,7 +43,7 @@ test-packages:
 .venv/%.installed: requirements/%.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
 	touch $@
 
 # Run this after a change to pyproject.toml's dependencies. It needs uv.

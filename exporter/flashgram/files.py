@@ -10,6 +10,9 @@ from typing import BinaryIO
 
 from flashgram.errors import FlashgramError
 
+MANIFEST_FILE = ".flashgram.json"
+"""Marks a folder as an export."""
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:

@@ -17,6 +17,7 @@ from flashgram_host.link import LINE_END, BoardResetError, Link
 from flashgram_host.terminal import printable, say, show
 
 _COMMANDS = ("/help", "/info", "/length", "/next", "/quit", "/seed", "/suggest", "/temp", "/topk")
+_FAREWELLS = ("/quit", "/exit")
 
 
 class Chat(Completer):
@@ -28,9 +29,11 @@ class Chat(Completer):
         say("Type the start of a sentence. Tab takes a suggestion, /help lists the commands, Ctrl-D ends.")
         session: PromptSession[str] = PromptSession("> ", completer=self, reserve_space_for_menu=4)
         with suppress(EOFError, KeyboardInterrupt):
-            while (line := session.prompt()).strip() != "/quit":
+            while (line := session.prompt()).strip() not in _FAREWELLS:
                 try:
                     self._answer(line)
+                    if line.strip() == "/help":
+                        say("Here Ctrl-C stops a reply, and /quit or Ctrl-D ends the chat.")
                 except KeyboardInterrupt:
                     self._link.interrupt()
                     say("(interrupted)")
@@ -39,7 +42,7 @@ class Chat(Completer):
         """Returns whether every line got its answer."""
         answered = True
         for line in lines:
-            if line.strip() == "/quit":
+            if line.strip() in _FAREWELLS:
                 break
             if echo:
                 show(f"> {line}")

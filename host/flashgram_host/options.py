@@ -1,5 +1,7 @@
 """Arguments and options that several commands share, and reading the sources that they name."""
 
+import os
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,10 +14,21 @@ if TYPE_CHECKING:
     from flashgram.corpus.corpus import Corpus
     from flashgram.corpus.reader import ReadOptions, ReadReport
 
+
+def _with_wildcards_expanded(sources: list[str]) -> list[str]:
+    """Windows' shells leave that to the program."""
+    return [
+        name
+        for source in sources
+        for name in ([] if os.path.lexists(source) else sorted(glob(source))) or [source]  # noqa: PTH207
+    ]
+
+
 Sources = Annotated[
     list[str],
     typer.Argument(
-        metavar="SOURCE...",
+        metavar="SOURCE",
+        callback=_with_wildcards_expanded,
         help="A vault, a folder, a Markdown or text file, or a WikiText name such as wikitext-2-raw-v1.",
         show_default=False,
     ),

@@ -6,8 +6,15 @@ from flashgram import FlashgramError
 
 
 def check_outside_sources(output: Path, sources: list[str]) -> None:
+    from flashgram.corpus.walk import vault_around
+
     places = [place for place in (output.resolve(), *output.resolve().parents) if place.exists()]
-    for source in map(Path, sources):
-        if source.exists() and any(place.samefile(source) for place in places):
+    for source in filter(Path.exists, map(Path, sources)):
+        vault = vault_around(source.resolve())
+        if any(place.samefile(source) for place in places):
             what = f"inside {source}, which is read" if source.is_dir() else "also a source"
-            raise FlashgramError(f"{output} is {what}. Give -o a place outside the sources.")
+        elif vault and any(place.samefile(vault) for place in places):
+            what = f"inside the vault {vault}"
+        else:
+            continue
+        raise FlashgramError(f"{output} is {what}. Give -o a place outside the sources.")

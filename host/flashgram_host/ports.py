@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fnmatch import fnmatch
 
 import serial
 from serial.tools.list_ports import comports
@@ -21,10 +22,18 @@ _WRITE_TIMEOUT_SECONDS = 5
 _RETURN_SECONDS = 10
 
 
-def find_port(board: Board, choose: Chooser | None = None) -> str:
-    """The one port that can be this board. With several, or only unfamiliar ones, the user decides."""
-    usb_ports = sorted((port for port in comports() if port.vid is not None), key=lambda port: port.device)
+def find_port(board: Board, choose: Chooser | None = None, configured: str | None = None) -> str:
+    """The one port that can be this board. With several, or only unfamiliar ones, the user decides.
+
+    `configured` is PlatformIO's `upload_port`: a name, or a pattern such as /dev/ttyUSB*.
+    """
+    if configured and not set("*?[") & set(configured):
+        return configured
+    ports = sorted(comports(), key=lambda port: port.device)
+    usb_ports = [port for port in ports if port.vid is not None]
     matches = [port for port in usb_ports if (port.vid, port.pid) in board.usb_ids]
+    if configured and not (matches := [port for port in ports if fnmatch(port.device, configured)]):
+        raise FlashgramError(f"no port matches the upload_port {configured}. Plug the board in, or give --port.")
     if len(matches) == 1:
         return matches[0].device
     candidates = matches or usb_ports

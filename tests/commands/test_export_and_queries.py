@@ -1,5 +1,6 @@
 import json
 import math
+from importlib.metadata import version
 
 import pytest
 
@@ -18,7 +19,7 @@ NOTES = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("queries")
-    write_files(folder / "vault", NOTES)
+    write_files(folder / "vault", NOTES | {".obsidian/app.json": "{}"})
     (folder / "report.json").write_text(flashgram("export", folder / "vault", "-o", folder / "out", "--json").stdout)
     assert flashgram("train", folder / "vault", "-o", folder / "full").returncode == 0
     return folder
@@ -56,6 +57,9 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
     [
         (["missing", "-o", "new"], "missing does not exist"),
         (["vault", "-o", "vault/board"], "is inside vault"),
+        (["vault/b.md", "-o", "vault/board"], "is inside the vault"),
+        (["~/vault", "-o", "vault/board"], "which is read"),
+        (["vault", "-o", "out", "--ban", "out/vocabulary.txt"], "would replace"),
         (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
         (["vault", "-o", "new", "--budget", "40000"], "more than all the flash"),
         (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
@@ -65,11 +69,42 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
 )
 def test_a_mistake_gets_one_line_and_writes_nothing(folder, monkeypatch, arguments, message):
     monkeypatch.chdir(folder)
+    monkeypatch.setenv("HOME", str(folder))
     before = set(folder.rglob("*"))
     result = flashgram("export", *arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert message in result.stderr
     assert set(folder.rglob("*")) == before
+
+
+def test_an_export_is_not_read_as_notes(folder):
+    assert "skipped: 1 exported by flashgram" in flashgram("text", folder / "out").stderr
+
+
+def test_wildcards_are_expanded_in_sources_alone(folder, monkeypatch):
+    monkeypatch.chdir(folder / "vault")
+    assert "Read 2 files" in flashgram("text", "*.md").stderr
+    assert "Read 1 file" in flashgram("text", ".", "--exclude", "?.md").stderr
+    assert as_json("generate", folder / "out", "*")[0]["prompt"] == "*"
+
+
+def test_export_warns_of_what_is_easily_overlooked(tmp_path):
+    write_files(tmp_path, {"a.md": "Hello world.", "ban.txt": "world"})
+    export = "export", tmp_path / "a.md", "-o", tmp_path / "out"
+    assert "warning" not in flashgram(*export, "--board", "nano", "--ban", tmp_path / "ban.txt").stderr
+    again = flashgram(*export, "--budget", 30_000)
+    assert all(part in again.stderr for part in ("made with --ban", "was for --board nano", "--budget 24000 only"))
+    assert "Copy rate: unknown" in again.stdout
+
+
+def test_a_figure_that_misleads_comes_with_a_warning(folder):
+    assert "flatters" in flashgram("score", folder / "out", "xqz wvk").stderr
+    assert flashgram("score", folder / "out", "the cat").stderr == ""
+    assert "made without --tokenized" in flashgram("eval", folder / "out", folder / "vault", "--tokenized").stderr
+
+
+def test_the_version_is_shown():
+    assert flashgram("--version").stdout == f"flashgram {version('flashgram')}\n"
 
 
 def test_generate_gives_what_the_console_answers(folder):

@@ -110,7 +110,7 @@ def test_the_words_around_it_stay(tmp_path, text, prose):
             "site password mail next use mail tulip",
         ),
         ("Key | Value\n-|-\n**Password:** | tulip\nUser | me", "key value password : user me"),
-        ("Private key | Use\n-|-\nStays here | signs", "private key use stays here signs"),
+        ("Use | Private key\n-|-\nSigns | stays here", "use private key signs stays here"),
         ("Pin | Use\n-|-\n13 | light", "pin use 13 light"),
         ("Password | Site\n-|-\ntulip | Mail", "password mail"),
     ],

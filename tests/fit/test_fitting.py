@@ -161,6 +161,7 @@ def test_the_example_vault_recombines_and_reads_well():
     assert sum(line.ended for line in lines) >= 425
     assert len(set(stutters)) < 5
     assert copy_rate(vault(), [line.words for line in lines]) < 0.05
+    assert all(line.continuation[0].isalnum() for line in islice(model.generate("Hello", Sampling()), 100))
     assert {"Spannung", "the"} <= {word for members in model.classes for word in members}
 
 

@@ -18,9 +18,9 @@ BUILT_IN = SimpleNamespace(device="COM1", description="n/a", vid=None, pid=None)
 
 @pytest.fixture
 def find(monkeypatch):
-    def find(plugged_in, choose=None):
+    def find(plugged_in, choose=None, configured=None):
         monkeypatch.setattr(ports, "comports", lambda: plugged_in)
-        return ports.find_port(BOARDS["uno"], choose)
+        return ports.find_port(BOARDS["uno"], choose, configured)
 
     return find
 
@@ -28,6 +28,15 @@ def find(monkeypatch):
 @pytest.mark.parametrize("board", [UNO, CLONE])
 def test_the_board_is_found_by_its_usb_id(find, board):
     assert find([BUILT_IN, MODEM, MEGA, board]) == board.device
+
+
+def test_a_configured_port_is_a_name_or_a_pattern(find):
+    assert find([UNO], configured="COM9") == "COM9"
+    assert find([UNO, BUILT_IN], configured="COM[12]") == "COM1"
+    with pytest.raises(FlashgramError, match="several boards"):
+        find([UNO, BUILT_IN], configured="COM*")
+    with pytest.raises(FlashgramError, match="no port matches"):
+        find([UNO], configured="/dev/ttyUSB*")
 
 
 def test_between_several_the_user_is_asked(find):

@@ -80,6 +80,21 @@ def test_an_edited_configuration_must_be_for_the_new_board(project):
     assert write_project(b"new", [], MEGA, project).kept == ("platformio.ini",)
 
 
+@pytest.mark.parametrize(("old", "new"), [("mega", "uno"), ("uno", "pico")])
+def test_the_boards_name_alone_does_not_make_a_configuration_fit(tmp_path, old, new):
+    write_project(b"old", [], BOARDS[old], tmp_path)
+    configuration = tmp_path / "platformio.ini"
+    configuration.write_text(configuration.read_text().replace(f"= {BOARDS[old].platformio_id}", f"= {new}"))
+    with pytest.raises(FlashgramError, match="it is for another board"):
+        check_destination(tmp_path, BOARDS[new])
+
+
+def test_a_sketch_that_replaced_the_console_stays_alone(project):
+    (project / "src/main.cpp").rename(project / "src/mine.ino")
+    write_project(b"new", [], UNO, project)
+    assert [path.name for path in (project / "src").iterdir()] == ["mine.ino"]
+
+
 def test_somebody_elses_folder_is_refused_untouched(tmp_path):
     (tmp_path / "platformio.ini").write_text("mine")
     with pytest.raises(FlashgramError, match="did not write"):

@@ -38,6 +38,7 @@ class Slips:
 
 def without_comments(lines: Iterable[str], warn: Callable[[str], None]) -> Iterator[str]:
     """Comments may span lines. One that is never closed runs to the end."""
+    rest = iter(lines)
 
     def marks_after(position: int) -> int:
         nonlocal rest
@@ -45,7 +46,7 @@ def without_comments(lines: Iterable[str], warn: Callable[[str], None]) -> Itera
         rest = iter(ahead)
         return sum(text.count("%%") for text in (line[position:], *ahead))
 
-    rest, slips, end = iter(lines), Slips(marks_after), None
+    slips, end = Slips(marks_after), None
     while (row := next(rest, None)) is not None:
         line, kept, position = row, [], 0
         while True:

@@ -16,7 +16,7 @@ _PIECE = 1 << 18
 
 def check_encoding(label: str) -> None:
     if webencodings.lookup(label) is None:
-        raise FlashgramError(f"--encoding {label} is not known. Try utf-8, utf-16, windows-1252, latin2 or shift_jis.")
+        raise FlashgramError(f"--encoding {label} is not known. Try utf-8, utf-16, latin1, windows-1252 or shift_jis.")
 
 
 def read_lines(path: Path, encoding: str, advance: Callable[[int], None] = lambda size: None) -> Iterator[str]:
@@ -46,7 +46,8 @@ def _decode(path: Path, encoding: str, advance: Callable[[int], None]) -> Iterat
     except UnicodeError:
         other = "windows-1252" if webencodings.lookup(encoding) is webencodings.UTF8 else "utf-8"
         raise UnreadableError(
-            f"is not {encoding} text. Save it as UTF-8, or name its encoding, as in --encoding {other}."
+            f"is not {encoding} text. Save it as UTF-8 or, if all your files are like it, name their encoding, "
+            f"as in --encoding {other}."
         ) from None
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}.") from None

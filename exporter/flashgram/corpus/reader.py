@@ -151,7 +151,7 @@ def _is_wikitext(source: str) -> bool:
 
 
 def _path(source: str) -> Path:
-    path = Path(source).expanduser() if source.startswith(("~/", "~\\")) else Path(source)
+    path = Path(source)
     if source and path.exists():
         return path
     if "wikitext" in path.name.lower() and not path.suffix:

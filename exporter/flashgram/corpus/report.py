@@ -15,6 +15,7 @@ class Skip(Enum):
     LINK = "a link (name its target as a source to read it)"
     NOT_TEXT = "not a note"
     BAN_LIST = "the ban list"
+    EXPORT = "exported by flashgram"
     DRAWING = "a drawing"
     DUPLICATE = "the same text as an earlier note"
     EMPTY = "no prose"

@@ -12,6 +12,7 @@ from pathspec import GitIgnoreSpec
 from flashgram.corpus.decoding import read_lines
 from flashgram.corpus.report import ReadReport, Skip, UnreadableError
 from flashgram.errors import FlashgramError
+from flashgram.files import MANIFEST_FILE
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
 _TEXT_SUFFIXES = frozenset({".txt", ".text", ".tokens"})
@@ -53,7 +54,7 @@ class Walker:
     def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
         """Each file's name as the user would type it, and its path."""
         root = source.resolve() if source.is_dir() else _located(source)
-        vault = next((folder for folder in (root, *root.parents) if _is_vault(folder)), None)
+        vault = vault_around(root)
         inherited = self._filters(vault) if vault and vault != root else []
         # Whoever names an excluded folder alone means to read it. Among others, it may have come from vault/*.
         if not is_only_source and any(rule.matches(root) for rule in inherited):
@@ -73,6 +74,8 @@ class Walker:
             try:
                 if path != root and (why := self._reason_to_skip(path, root, filters, in_vault)):
                     self._report.skip(name, why)
+                elif (path / MANIFEST_FILE).is_file():
+                    self._report.skip(name, Skip.EXPORT)
                 elif path.is_dir():
                     if _is_vault(path):
                         filters, in_vault = filters + self._filters(path), True
@@ -125,6 +128,10 @@ class Walker:
             except regex.error:
                 self._report.warnings.append(f"Obsidian's filter {entry} is no valid expression and excludes nothing.")
         return filters
+
+
+def vault_around(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if _is_vault(folder)), None)
 
 
 def _is_vault(folder: Path) -> bool:

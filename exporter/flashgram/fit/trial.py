@@ -11,7 +11,7 @@ from flashgram.fit.classes import Bigrams, exchange, learn_classes
 from flashgram.fit.counts import Counts, Floats, Ints
 from flashgram.fit.level import Shape
 from flashgram.fit.vocabulary import Lexicon, Ranking
-from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, WordClass
 from flashgram.image.layout import UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack, pointer_width
@@ -53,7 +53,7 @@ class Trial:
         frequency = counts.of_words(len(lexicon.spellings))
         by_frequency = np.argsort(-frequency[ranking.ids[: plan.words]], kind="stable")
         self._words = np.r_[:FIRST_WORD, ranking.ids[by_frequency]]
-        self._roles = np.r_[END_ROLE, Role.MUTED, ranking.roles[by_frequency]]
+        self._roles = np.r_[END_ROLE, UNKNOWN_ROLE, ranking.roles[by_frequency]]
         self._as_word = np.full(len(frequency), UNKNOWN, np.int32)
         self._as_context = len(self._words) + lexicon.unknown_ranks
         self._as_word[self._words] = self._as_context[self._words] = np.arange(len(self._words))

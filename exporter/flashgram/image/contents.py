@@ -7,6 +7,8 @@ from flashgram.corpus.tokenizer import Splitting
 
 END_ROLE = Role.PUNCTUATION | Role.STOP | Role.GLUE_RIGHT
 """What follows the end of a line begins a sentence, with no space before it."""
+UNKNOWN_ROLE = Role.PUNCTUATION | Role.MUTED
+"""Never written. It is a prompt's last word then, and a reply that opened with a full stop would look broken."""
 
 Table = list[tuple[int, int]]
 """Continuations, each a class or a word with its weight in 256ths. What is left of 256 is the escape."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.corpus.prose import Role, join_words, role_of
-from flashgram.corpus.tokenizer import Splitting, tokenize
+from flashgram.corpus.tokenizer import Splitting, normalize, tokenize
 from flashgram.errors import FlashgramError
 from flashgram.lm.counts import UNSEEN, Counts, Integers
 from flashgram.lm.sampling import choose, likeliest
@@ -88,6 +88,9 @@ class FullModel(LanguageModel):
 
     def suggest(self, text: str, count: int) -> list[Prediction]:
         history = tokenize(text, self.splitting)
+        if self.splitting is Splitting.PROSE and normalize(text).endswith(("'", "-", "_")):
+            *history, last = tokenize(f"{text}a", self.splitting)  # as in "pull-", the word may go on
+            history += [last[:-1]] if last[:-1] else []
         unfinished = history and not text[-1].isspace() and self._is_word(history[-1])
         begun = history.pop() if unfinished else ""
         fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask

@@ -53,7 +53,7 @@ def load_model(path: str | os.PathLike[str]) -> FullModel:
     path = Path(path)
     if not is_model_file(path):
         cause = "is not a flashgram model" if path.exists() else "does not exist"
-        raise FlashgramError(f"{path} {cause}. Make a model with `flashgram train` or `flashgram export`.")
+        raise FlashgramError(f"{path} {cause}. Name a model first: one from `flashgram train` or `flashgram export`.")
     with path.open("rb") as file:
         try:
             return _read(np.load(file, allow_pickle=False), path)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from flashgram.boards import BOARDS, Board
 from flashgram.errors import FlashgramError
-from flashgram.render.manifest import MANIFEST_FILE, Kind, Manifest, digest, read_manifest
+from flashgram.files import MANIFEST_FILE
+from flashgram.render.manifest import Kind, Manifest, digest, read_manifest
 
 CONFIGURATION_FILE = "platformio.ini"
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
@@ -43,16 +44,24 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
         raise FlashgramError(f"{directory} holds an exported {old.kind.value}. Give -o another folder.")
     elif old.board != _label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
         configuration = directory / CONFIGURATION_FILE
-        lines = (line.partition(b";")[0] for line in configuration.read_bytes().splitlines())
-        if f"board={board.platformio_id}".encode() not in (b"".join(line.split()) for line in lines):
+        lines = [line.partition(b";")[0] for line in configuration.read_bytes().splitlines()]
+        settings = b"\n".join(b"".join(line.split()) for line in lines) + b"\n"
+        needed = (f"platform={board.platform}", f"board={board.platformio_id}\n", *board.build_flags, *board.options)
+        if not all(setting.replace(" ", "").encode() in settings for setting in needed):
             raise FlashgramError(
                 f"you have edited {configuration}, and it is for another board. "
-                f"Set `board = {board.platformio_id}` in it, delete it, or give -o another folder."
+                "Move it away, export, and copy your changes into the new one; or give -o another folder."
             )
 
 
 def write_export(
-    directory: Path, kind: Kind, board: Board, *, model: Mapping[str, bytes], sources: Mapping[str, bytes]
+    directory: Path,
+    kind: Kind,
+    board: Board,
+    *,
+    model: Mapping[str, bytes],
+    sources: Mapping[str, bytes],
+    filters: Sequence[str],
 ) -> tuple[str, ...]:
     """Replace the `model` files, and those `sources` that the user has not edited. Returns the edited ones."""
     check_destination(directory, board, library=kind is Kind.LIBRARY)
@@ -68,7 +77,7 @@ def write_export(
     obsolete = [name for name in old.files if name not in fresh and not _is_edited(directory, name, old)]
     digests = {name: old.files[name] for name in kept if name in old.files}
     digests |= {name: digest(contents) for name, contents in fresh.items()}
-    record = {MANIFEST_FILE: Manifest(kind, _label(board), dict(sorted(digests.items()))).encode()}
+    record = {MANIFEST_FILE: Manifest(kind, _label(board), dict(sorted(digests.items())), tuple(filters)).encode()}
 
     # If the process is killed outright, the next export must still know which files are its own: so a first
     # manifest comes before the files, and a later one after them.

@@ -25,7 +25,12 @@ EXAMPLES = ("Console", "ButtonLine", "PredictiveKeyboard")
 
 
 def write_library(
-    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, name: str = DEFAULT_NAME
+    image: bytes,
+    vocabulary: Sequence[str],
+    board: Board,
+    directory: Path,
+    name: str = DEFAULT_NAME,
+    filters: Sequence[str] = (),
 ) -> Written:
     check_name(name)
     kernel = firmware_files("src")
@@ -40,7 +45,7 @@ def write_library(
     model = inside("src", model_sources(image, name))
     archive = f"{name}_model.zip"
     model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
-    kept = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources)
+    kept = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources, filters=filters)
     return Written(directory, kept, directory / archive)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from flashgram.boards import Board, find_board
 from flashgram.errors import FlashgramError
+from flashgram.files import MANIFEST_FILE
 
-MANIFEST_FILE = ".flashgram.json"
 MANIFEST_VERSION = 1
 
 
@@ -25,6 +25,8 @@ class Manifest:
     """A name from the table, or PLATFORM:ID."""
     files: dict[str, str]
     """Each file's digest as it was written."""
+    filters: tuple[str, ...] = ()
+    """The options that left text out. Not their values, which may be private."""
 
     def target(self) -> Board:
         return find_board(self.board, budget=0)
@@ -46,7 +48,7 @@ def read_manifest(directory: Path) -> Manifest | None:
         fields = json.loads(path.read_bytes())
         if fields["version"] != MANIFEST_VERSION:
             raise FlashgramError(f"{directory} is from another version of flashgram. Export into a new folder.")
-        manifest = Manifest(Kind(fields["kind"]), str(fields["board"]), dict(fields["files"]))
+        manifest = Manifest(Kind(fields["kind"]), str(fields["board"]), dict(fields["files"]), tuple(fields["filters"]))
         if any(map(_leaves_folder, manifest.files)):
             raise ValueError("a path leaves the folder")
     except (ValueError, KeyError, TypeError) as error:

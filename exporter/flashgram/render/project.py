@@ -20,7 +20,9 @@ SKETCH_FILE = "src/main.cpp"
 LIBRARY_FOLDER = "lib/flashgram"
 
 
-def write_project(image: bytes, vocabulary: Sequence[str], board: Board, directory: Path) -> Written:
+def write_project(
+    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, filters: Sequence[str] = ()
+) -> Written:
     model = host_files(image, vocabulary) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
     sources = {
         CONFIGURATION_FILE: render("platformio.ini", board=board, baud_rate=BAUD_RATE),
@@ -29,4 +31,8 @@ def write_project(image: bytes, vocabulary: Sequence[str], board: Board, directo
         ".gitignore": b".pio/\n",
         **inside(LIBRARY_FOLDER, firmware_files("src")),
     }
-    return Written(directory, write_export(directory, Kind.PROJECT, board, model=model, sources=sources))
+    sketch = directory / SKETCH_FILE
+    if not sketch.exists() and any(path.suffix in (".ino", ".cpp", ".c") for path in sketch.parent.glob("*")):
+        del sources[SKETCH_FILE]  # the user's own sketch has taken its place
+    kept = write_export(directory, Kind.PROJECT, board, model=model, sources=sources, filters=filters)
+    return Written(directory, kept)

@@ -63,7 +63,7 @@ def flash(
     tools: Tools = Choice.AUTO,
     verbose: Verbose = False,
 ) -> None:
-    """Build, upload, and check that the board answers with this model."""
+    """Build, upload, and check the model on the board."""
     from flashgram_host import pio
     from flashgram_host.link import NoConsoleError, connect
     from flashgram_host.ports import open_port, port_after_upload, usb_port_names
@@ -136,7 +136,7 @@ def sim(
     tools: Tools = Choice.AUTO,
     verbose: Verbose = False,
 ) -> None:
-    """Run the firmware on a simulated board, and print its port for any serial monitor."""
+    """Run a simulated board for any serial monitor."""
     from flashgram_host.project import open_project
     from flashgram_host.simulator import require_simulator, simulate
 
@@ -160,7 +160,10 @@ def verify(
     verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
-    """Compare the firmware's replies with the reference's, byte for byte. Exits with 1 at a difference."""
+    """Compare the firmware with the reference, byte for byte.
+
+    Exits with 1 at a difference.
+    """
     from flashgram_host.project import open_project
     from flashgram_host.verify import verify as compare
 
@@ -177,7 +180,10 @@ def verify(
 
 @app.command()
 def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
-    """Count the kernel's cycles and the console's RAM in the simulator."""
+    """Count cycles and RAM in the simulator.
+
+    It measures the model and its kernel under the plain console, whatever your sketch holds.
+    """
     from flashgram_host.bench import BASELINE, DEFAULT, SUGGESTIONS, benchmark
     from flashgram_host.project import open_project
     from flashgram_host.simulator import require_simulator
@@ -214,7 +220,10 @@ def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = Fa
 
 @app.command()
 def toolchain(tools: Tools = Choice.AUTO) -> None:
-    """Say which AVR compiler `build` uses, and print the PLATFORMIO_CORE_DIR that makes a plain `pio` use it."""
+    """Say which AVR compiler `build` uses.
+
+    Prints the PLATFORMIO_CORE_DIR that makes a plain `pio` use it too.
+    """
     chosen = choose_toolchain(BOARDS["uno"], tools)
     say(f"AVR boards build with {chosen.description}.")
     show(str(chosen.core_folder))
@@ -248,14 +257,14 @@ def _find_port(project: "Project") -> str:
         numbers = [str(number + 1) for number in range(len(labels))]
         return IntPrompt.ask("Which port is your board?", choices=numbers, console=Console(stderr=True)) - 1
 
-    return project.upload_port or find_port(project.board, ask if sys.stdin.isatty() else None)
+    return find_port(project.board, ask if sys.stdin.isatty() else None, project.upload_port)
 
 
 @contextmanager
 def _link(
     project: "Project", port: str | None, simulated: bool, tools: Choice, verbose: bool, *, realtime: bool
 ) -> "Iterator[Link]":
-    from flashgram_host.link import connect
+    from flashgram_host.link import NoConsoleError, connect
     from flashgram_host.simulator import require_simulator, simulate
 
     if not simulated:
@@ -264,5 +273,10 @@ def _link(
         return
     require_simulator(project.board)
     firmware = _build(project, tools, verbose)
-    with simulate(project.board, firmware.hex, realtime=realtime) as board, connect(board.port) as link:
-        yield link
+    try:
+        with simulate(project.board, firmware.hex, realtime=realtime) as board, connect(board.port) as link:
+            yield link
+    except NoConsoleError as error:
+        raise FlashgramError(
+            "this sketch has no console. Run `flashgram sim DIR`, and open its port in a serial monitor."
+        ) from error

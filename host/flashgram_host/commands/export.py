@@ -14,9 +14,11 @@ from flashgram_host.outputs import check_outside_sources
 from flashgram_host.terminal import counted, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
+    from flashgram.boards import Board
     from flashgram.corpus.corpus import Corpus
     from flashgram.corpus.reader import ReadOptions
     from flashgram.fit.fitting import FitOptions, Fitted
+    from flashgram.render.manifest import Manifest
     from flashgram.summary import Summary
 
 app = typer.Typer()
@@ -49,7 +51,10 @@ def export(
     split: Split = "train",
     as_json: AsJson = False,
 ) -> None:
-    """Fit a model to a board's flash, and write a PlatformIO project. SOURCE may also be a trained model."""
+    """Fit a model to a board, and write a project or a library.
+
+    SOURCE may also be a file from `flashgram train`.
+    """
     from dataclasses import asdict
 
     from flashgram.boards import find_board
@@ -57,6 +62,7 @@ def export(
     from flashgram.image.model import ImageModel
     from flashgram.render.destination import check_destination
     from flashgram.render.library import write_library
+    from flashgram.render.manifest import read_manifest
     from flashgram.render.project import write_project
     from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
     from flashgram.summary import summarize
@@ -75,15 +81,21 @@ def export(
     check_name(name)
     check_outside_sources(output, sources)
     check_destination(output, target, library=library)
+    if ban and ban.resolve() == (output / VOCABULARY_FILE).resolve():
+        raise FlashgramError(f"the export would replace {ban}. Give the ban list another name.")
+    filters = [option for option, given in (("--ban", ban), ("--exclude", exclude)) if given]
+    cautions = _changes_since(read_manifest(output), target, filters)
+    if budget > target.budget and not library:
+        cautions.append(f"beside the console, the {target.title} has room for --budget {target.budget} only.")
 
     fitted, corpus = _fit(sources, read_options(tokenized, exclude, ban, encoding, split=split), options, order is None)
     model = ImageModel(fitted.image)
     summary = summarize(model, corpus, fitted.held_out_perplexity)
     vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
     if library:
-        written = write_library(fitted.image, vocabulary, target, output, name)
+        written = write_library(fitted.image, vocabulary, target, output, name, filters)
     else:
-        written = write_project(fitted.image, vocabulary, target, output)
+        written = write_project(fitted.image, vocabulary, target, output, filters)
 
     if as_json:
         show_json({"directory": str(output), "board": target.name, "budget": budget, **asdict(summary)})
@@ -91,11 +103,27 @@ def export(
         _show_summary(summary, budget, target.title, held_back=any((top_k, vocab, classes, summary.order < 3)))
     for kept in written.kept:
         say(f"Kept your edited {kept}.")
+    for caution in cautions:
+        say(f"warning: {caution}")
     say(f"\nWrote {output}. Before you share it, look through its words in {output / VOCABULARY_FILE}.")
     if library:
         say(f"Next: in the Arduino IDE, Sketch > Include Library > Add .ZIP Library, and choose {written.archive}")
     else:
         say(f"Next: flashgram flash {_quoted(output)}\nWithout a board: flashgram chat {_quoted(output)} --reference")
+
+
+def _changes_since(old: "Manifest | None", board: "Board", filters: list[str]) -> list[str]:
+    """An export depends on its command alone, so options that were given last time are easily forgotten."""
+    if old is None:
+        return []
+    changes = [
+        f"the last export here was made with {option} and this one without, so it may hold what you left out."
+        for option in old.filters
+        if option not in filters
+    ]
+    if old.target().platformio_id != board.platformio_id:
+        changes.append(f"the last export here was for --board {old.board}, and this one is for the {board.title}.")
+    return changes
 
 
 def _fit(
@@ -136,8 +164,10 @@ def _show_summary(summary: "Summary", budget: int, board: str, held_back: bool) 
         show("Too little text to hold any out, so there is no perplexity.")
     else:
         show(f"Held-out perplexity (adjusted): {summary.held_out_perplexity:,.1f}")
-    if summary.copy_rate is not None:
+    if summary.copy_rate is not None and summary.spans:
         show(f"Copy rate: {summary.copy_rate:.1%} of the 8-word spans that it writes are in your text.")
+    elif summary.copy_rate is not None:
+        show("Copy rate: unknown, as it writes no line of 8 words.")
     show("It writes:")
     for line in summary.samples:
         show(f"  {line}")

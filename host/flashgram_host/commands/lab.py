@@ -74,7 +74,7 @@ def train(
 def arpa(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
 ) -> None:
-    """Write a trained back-off model as an ARPA file, for KenLM and other tools."""
+    """Write a trained model as an ARPA file, for other tools."""
     from flashgram.lm.arpa import is_own_arpa, write_arpa
     from flashgram.lm.storage import load_model
 

@@ -21,11 +21,12 @@ app = typer.Typer()
 Model = Annotated[
     Path, typer.Argument(metavar="MODEL", help="An export's folder, or a trained model's file.", show_default=False)
 ]
-Prompt = Annotated[str, typer.Argument(metavar="[PROMPT]", help="The start of a line.", show_default=False)]
-Text = Annotated[str, typer.Argument(metavar="TEXT", show_default=False)]
+Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a line, in quotes.", show_default=False)]
+Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
 Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
 _END = "(end)"
+_MANY_UNKNOWN = 0.25
 
 
 @app.command()
@@ -73,11 +74,15 @@ def suggest(model: Model, text: Text, count: Count = 3, as_json: AsJson = False)
 
 @app.command()
 def score(model: Model, text: Text, as_json: AsJson = False) -> None:
-    """A line's probability, word by word, and the order that supplied each."""
+    """A line's probability, word by word.
+
+    Beside each word stands the order that supplied it.
+    """
     from flashgram.evaluation import score_line
 
     steps = score_line(flashgram.load(model), text)
     total = sum(math.log10(step.probability) if step.probability else -math.inf for step in steps)
+    _warn_of_unknown_words(sum(not step.known for step in steps) / len(steps))
     perplexity = 10 ** (-total / len(steps))
     if as_json:
         show_json(
@@ -104,7 +109,10 @@ def evaluate_model(
     split: Split = "test",
     as_json: AsJson = False,
 ) -> None:
-    """Perplexity on a text, which is split into words as the model's own text was."""
+    """Perplexity and keystroke savings on a text.
+
+    The text is split into words as the model's own was.
+    """
     from dataclasses import replace
 
     from flashgram.corpus.tokenizer import Splitting
@@ -112,11 +120,14 @@ def evaluate_model(
     from flashgram.keystrokes import keystroke_savings
 
     loaded = flashgram.load(model)
-    options = read_options(tokenized, exclude, None, encoding, split=split)
+    options = read_options(tokenized, exclude, encoding=encoding, split=split)
     if loaded.splitting is Splitting.TOKENIZED and not tokenized:
         say("The model was made with --tokenized, so the text is read that way too.")
+    elif tokenized and loaded.splitting is not Splitting.TOKENIZED:
+        say("warning: the model was made without --tokenized, so it knows no word with a capital or punctuation on it.")
     corpus = read_sources(sources, options if tokenized else replace(options, splitting=loaded.splitting))
     result = evaluate(loaded, corpus)
+    _warn_of_unknown_words(result.unknown_tokens / result.tokens)
     with progress_bars() as progress:
         savings = keystroke_savings(loaded, corpus, progress) if keystrokes else None
     if as_json:
@@ -135,6 +146,11 @@ def evaluate_model(
         show(f"Probability zero     {result.zero_tokens:,} of {result.tokens:,} tokens")
     if savings:
         show(f"Keystroke savings    {savings.with_context:.1%} ({savings.by_frequency:.1%} by word frequency alone)")
+
+
+def _warn_of_unknown_words(share: float) -> None:
+    if share > _MANY_UNKNOWN:
+        say(f"warning: {share:.0%} of the tokens are unknown. All count as one word, which flatters the perplexity.")
 
 
 def _show_predictions(predictions: "list[Prediction]", as_json: bool) -> None:

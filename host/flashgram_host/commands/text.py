@@ -33,7 +33,10 @@ def text(
     split: Split = "train",
     skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped.")] = False,
 ) -> None:
-    """Print what a model would learn from: one sequence a line, tokens separated by spaces."""
+    """Print what a model would learn from.
+
+    One sequence a line, with spaces between the tokens.
+    """
     import numpy as np
 
     from flashgram.corpus.corpus import END, UNKNOWN
