@@ -190,3 +190,9 @@ def test_bench_keeps_the_uno_within_its_targets(built):
     assert report["worst_suggestion_cycles"] <= 800_000
     assert 50 < report["stack_bytes"] <= 512 - report["ram_bytes"]
     assert report["model_bytes"] == len(ImageModel(image_of(UNO.budget)).image)
+
+
+def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):
+    write_project(image_of(3_000), (), UNO, tmp_path)
+    (tmp_path / "src/main.cpp").write_text("#include <Arduino.h>\nvoid setup() {}\nvoid loop() {}\n")
+    assert "this sketch has no console. Run `flashgram sim DIR`" in flashgram("chat", tmp_path, "--sim").stderr

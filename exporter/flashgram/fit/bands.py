@@ -25,7 +25,8 @@ class Bands:
 
 
 def fit_bands(weight: Floats, classes: Ints, price: float) -> Bands:
-    members, bands, probability = [], [], np.empty(len(weight))
+    members: list[Ints] = []
+    bands, probability = [], np.empty(len(weight))
     for words in np.split(np.lexsort((-weight, classes)), np.cumsum(np.bincount(classes))[:-1]):
         runs = np.split(words, _cuts(weight[words], BAND_BYTES * price))
         shares = _in_256ths(np.array([weight[run].sum() for run in runs]))

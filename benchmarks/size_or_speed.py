@@ -1,0 +1,56 @@
+"""What the indexes cost in perplexity and save in cycles, on an Uno: size_or_speed.py TRAIN VALID
+
+The texts are tokenized. Each row fits the same plan again with thinner or thicker indexes.
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from flashgram.boards import BOARDS
+from flashgram.corpus.reader import ReadOptions, read_corpus
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.evaluation import evaluate
+from flashgram.fit.counts import count_corpus
+from flashgram.fit.fitting import FitOptions, fit_image
+from flashgram.fit.trial import THOROUGH, Trial
+from flashgram.fit.vocabulary import Lexicon, rank_words
+from flashgram.image import layout, words, writer
+from flashgram.render.project import LIBRARY_FOLDER, write_project
+from flashgram_host.bench import DEFAULT, build_bench_sketch, read_timings
+from flashgram_host.project import open_project
+from flashgram_host.simulator import trace
+from flashgram_host.toolchain import Choice, choose_toolchain
+
+UNO = BOARDS["uno"]
+INDEXES = ((2, 2), (4, 4), (layout.SPELLING_RUN, writer.CONTEXTS_A_BUCKET), (32, 1000))
+"""Words in a run of spellings, and the most trigram contexts in an average bucket."""
+
+
+def measure(image, run, valid):
+    with TemporaryDirectory() as folder:
+        project = open_project(write_project(image, (), UNO, Path(folder)).directory)
+        header = project.directory / LIBRARY_FOLDER / "fg_layout.h"
+        header.write_text(header.read_text().replace(f"RUN = {layout.SPELLING_RUN}", f"RUN = {run}"))
+        firmware = build_bench_sketch(project, choose_toolchain(UNO, Choice.AUTO))
+        return evaluate(project.model, valid).adjusted_perplexity, read_timings(trace(UNO, firmware.hex))[DEFAULT]
+
+
+def main():
+    train, valid = (read_corpus([path], ReadOptions(Splitting.TOKENIZED))[0] for path in sys.argv[1:])
+    plan = fit_image(train, FitOptions(UNO.budget)).plan
+    counts, lexicon = count_corpus(train), Lexicon(train.spellings, train.splitting)
+    ranking = rank_words(counts, lexicon, plan.words)
+    print("| Words a run | Contexts a bucket | Adjusted perplexity | Cycles a word | Worst |\n" + "| --- " * 5 + "|")
+    for run, bucket in INDEXES:
+        with (
+            patch.multiple(writer, SPELLING_RUN=run, CONTEXTS_A_BUCKET=bucket),
+            patch.object(words, "SPELLING_RUN", run),
+        ):
+            perplexity, timing = measure(Trial(counts, lexicon, ranking, plan, THOROUGH).image, run, valid)
+        print(f"| {run} | {bucket} | {perplexity:.1f} | {timing.mean_cycles:,.0f} | {timing.worst_cycles:,} |")
+
+
+if __name__ == "__main__":
+    main()
