@@ -80,6 +80,8 @@ PIECES = [
         "[^a]: b\n",
         "> \n",
     ),
+    *("(a:: ", "(a::[", "[a:: [a](", "a:: ", "[a:: b] ", "<pre ", "<pre>`</pre>", "a $$ aa", "aa aa $$\n", "a[a]"),
+    *("password ", "password **", "password for a ", "pin:", "pin (", "passphrase", "pin|a\n-|-\n", "pin:: 1\n"),
 ]
 TOO_QUICK_TO_TELL = 0.1
 

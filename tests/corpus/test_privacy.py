@@ -86,6 +86,7 @@ def test_prose_that_looks_a_little_like_it_stays(line):
         ("Das Passwort lautet Sommer24 bis morgen", "das passwort lautet bis morgen"),
         ('WIFI_PASSWORD="open sesame" works', "wifi_password = works"),
         ("PIN: 4711", "pin :"),
+        (f"Password: {'long-' * 17}tail works", "password : works"),
         ("Passphrase: correct horse battery staple", "passphrase :"),
         ("Password for the router: winter", "password for the router :"),
         ("The password for the router is Winter25 now", "the password for the router is now"),

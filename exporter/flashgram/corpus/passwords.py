@@ -18,11 +18,12 @@ _LINK = r"[\"']? ?(?:::?|=)\s*+"
 _LABELLED = regex.compile(
     rf"(?<![^\W_])(?:(?:{_PHRASE})(?:{_PURPOSE})?{_LINK}(?P<phrase>.+)"
     rf"|(?P<name>{_NAME})(?P<purpose>{_PURPOSE})?(?P<link>{_LINK}|\s(?:is|ist|lautet)\s|(?<={PASSWORD}) \(?)"
-    r"(?P<value>[\"“„][^\"“”]{1,80}[\"“”]|\S++)(?P<more>(?=\s++\w))?)",
+    r"(?P<value>[\"“„][^\"“”]{1,80}[\"“”]|\S{1,80}+)(?P<more>(?=\s++\w))?)",
     regex.IGNORECASE,
 )
 _HINT = re.compile("pass|phrase|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
 _UNLIKE_A_WORD = re.compile(r"^[\"“„]|[^\W\d].*\d|\d.*[^\W\d]|\d{4}")
+_BLANK = re.compile(r"\s|(?<=[\"“”])")
 _LONGEST_LABEL = 80
 
 
@@ -36,7 +37,7 @@ def without_secrets(line: str) -> str:
         position = start  # what is no secret may be the next label
         if match["phrase"] or _is_secret(match):
             kept += [line[copied:start], GAP]
-            copied = position = end
+            copied = position = blank.start() if (blank := _BLANK.search(line, end)) else len(line)
     return "".join([*kept, line[copied:]])
 
 

@@ -60,7 +60,7 @@ class ImageModel(LanguageModel):
         trigrams, places = np.unique(a << 32 | b << 16 | w, return_inverse=True)
         chain = self._tables.chain
         scores = [self._probability(chain(key >> 32, key >> 16 & 0xFFFF), key & 0xFFFF) for key in trigrams.tolist()]
-        return np.take(np.array(scores, np.float64), places)
+        return np.asarray(np.take(scores, places), np.float64)
 
     def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
         chain, (words, within_class) = self._chain(history), self._vocabulary
