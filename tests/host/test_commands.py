@@ -99,6 +99,7 @@ def test_a_library_can_be_tried_like_a_project(tmp_path):
 
 def test_sim_prints_a_port_and_chat_names_another_model_on_it(built, tmp_path):
     write_project(image_of(3_000), (), UNO, tmp_path)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job, and so its children, would ignore it
     with subprocess.Popen([FLASHGRAM, "sim", built("uno").project.directory], stdout=subprocess.PIPE) as process:
         try:
             result = flashgram("chat", tmp_path, "--port", process.stdout.readline().decode().strip())
