@@ -83,6 +83,15 @@ FG_INLINE uint8_t fg_byte(fg_address at) {
     return fg_take(&cursor);
 }
 
+/* Advances past the first byte that is not below the limit. */
+FG_INLINE void fg_skip_below(fg_cursor *cursor, uint8_t limit) {
+#if defined(__AVR__) && !defined(FG_FAR) /* avr-gcc would copy the cursor out and back at each byte */
+    __asm__("1: lpm __tmp_reg__, Z+\n\tcp __tmp_reg__, %1\n\tbrlo 1b" : "+z"(*cursor) : "r"(limit));
+#else
+    while (fg_take(cursor) < limit) {}
+#endif
+}
+
 FG_INLINE uint16_t fg_pair(uint8_t high, uint8_t low) {
 #if defined(__AVR__)
     union { /* shifting and or-ing costs avr-gcc two more instructions */

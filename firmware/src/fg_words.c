@@ -1,12 +1,7 @@
 /* From a word to its letters, and back. Mirrors flashgram/image/words.py. */
 #include "fg_internal.h"
 
-/* The first code is a head and the rest are tails, the last of them a final one. */
-FG_INLINE void skip_tails(fg_cursor *cursor, uint8_t first_final) {
-    while (fg_take(cursor) < first_final) {}
-}
-
-/* Where a word's codes begin. */
+/* Where a word's codes begin. The first is a head and the rest are tails, the last of them a final one. */
 static FG_APART fg_address seek(const fg_state *state, fg_word word) {
     uint8_t first_final = fg_byte(state->image + FG_AT_FIRST_FINAL_CODE), rank = fg_rank_of(word);
     fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS);
@@ -17,7 +12,7 @@ static FG_APART fg_address seek(const fg_state *state, fg_word word) {
     }
     for (rank %= FG_SPELLING_RUN; rank; rank--) {
         fg_skip(&cursor, 1);
-        skip_tails(&cursor, first_final);
+        fg_skip_below(&cursor, first_final);
     }
     return fg_where(cursor);
 }
@@ -87,11 +82,14 @@ static FG_APART bool matches(fg_address pieces, fg_address codes, uint8_t capita
 FG_INLINE bool may_match(fg_address pieces, fg_address codes, const fg_key *key) {
     fg_cursor head = fg_go(pieces + 2 + (uint16_t)(4 * fg_byte(codes)));
     uint8_t byte = fg_take(&head);
-    if (byte != (uint8_t)key->bytes[0]) return byte == FG_CAPITAL_MARK;
-    uint8_t code = fg_take(&head);
-    if (code == FG_NO_PIECE || key->size == 1) return true;
-    byte = fg_byte(pieces + (uint16_t)(4 * code));
-    return byte == (uint8_t)key->bytes[1] || byte == FG_CAPITAL_MARK;
+    if (byte == (uint8_t)key->bytes[0]) {
+        uint8_t code = fg_take(&head);
+        if (code == FG_NO_PIECE || key->size == 1) return true;
+        byte = fg_byte(pieces + (uint16_t)(4 * code));
+        if (byte == (uint8_t)key->bytes[1]) return true;
+    }
+    if (byte == FG_CAPITAL_MARK) return true; /* as a branch: avr-gcc would compute the comparison's value */
+    return false;
 }
 
 /* The first match from `word` on, or FG_NO_WORD. `last` is FG_NO_WORD, or `word` itself to try just that one.
@@ -111,7 +109,7 @@ fg_word fg_search(const fg_state *state, const fg_key *key, fg_word word, fg_wor
         do {
             if (may_match(pieces, codes, key) && matches(pieces, codes, capital, key)) return word;
             fg_cursor cursor = fg_go(codes + 1);
-            skip_tails(&cursor, first_final);
+            fg_skip_below(&cursor, first_final);
             if (++word % FG_SPELLING_RUN == 0) fg_skip(&cursor, 1);
             codes = fg_where(cursor);
         } while (fg_rank_of(word) != end);
