@@ -47,6 +47,8 @@ BLOCKS = [
     ("Line ^id-1\n\n^id2\n\n***\n...", "line"),
     ("mood:: calm\nI felt [level:: fine] today", "calm / i felt fine today"),
     ("**Status**:: draft\nDate created:: today\nSee (file::[this](a.md)) (by:: me)", "draft / today / see this me"),
+    ("- [ ] Water 🔁 every week ⏫ 🆔 abc123\n- Card @{2030-01-02}\n\n📅 Day:: today", "water / card / today"),
+    ("> [!tip]+ ## Title\n\n--- column-break ---\n◦ one\n```col-md\ntwo\n```", "title / one / two"),
     ("## Title {#anchor}", "title"),
 ]
 INLINE = [
@@ -64,6 +66,10 @@ INLINE = [
     ("A <script> tag\n\nstays open", "a tag / stays open"),
     ("The <pre> tag\n\nKept\n```\n<pre>x</pre>\ncode\n```\nToo", "the tag / kept / too"),
     ("A <style> tag ends in `</style>` too", "a tag ends in too"),
+    ("Big.[1][2] Old[6][citation needed].", "big . old ."),
+    ("3*4 or 5*6, R*I or U*I, a*b, *LED*s b*10*", "3 * 4 or 5 * 6 , r * i or u * i , a * b , leds b10"),
+    ("If a<b and b>c", "if a < b and b > c"),
+    ("Tags:#work and France::Paris [[a||b]]", "tags : and france : paris b"),
     ("A[i][j][k] is 2**3", "a [ i ] [ j ] [ k ] is 2 * 3"),
     ("Hi {{date:YY}} {% if x %} <%*\nlet a\n\n# b\n%> there {{c1::Paris::city}}", "hi there paris"),
     ("a -> b <=> c... d -- e", "a → b ↔ c … d — e"),
@@ -78,6 +84,9 @@ MATH = [
     ("Here $$ is the PID of my_script\n\nKept\n\n$$x^2$$\n\nToo", "here $ $ is the pid of my_script / kept / too"),
     ("- Luigi: $$\n- Paul: $$", "luigi : $ $ / paul : $ $"),
     ("So $$speed = way over time$$ and $$sin(x)$$ hold", "so and hold"),
+    ("Cost ($/kg) and wage ($/h)\nIn ($)\nOut ($)", "cost ( $ / kg ) and wage ( $ / h ) / in ( $ ) / out ( $ )"),
+    ("Of 10$^3$ take $1.5 mA = I_1$ or $10 kg$ or $ x + y $ now", "of 10 take or or now"),
+    ("So {\\displaystyle E=m{c^{2}}} holds", "so holds"),
     ("It was $12.50 (with tip: 15$).", "it was $ 12.50 ( with tip : 15 $ ) ."),
     ("Pay $15, see C:\\tickets or pay $8.", "pay $ 15 , see or pay $ 8 ."),
     ("$$\\frac{a}{b}\n\nAfter", "after"),
@@ -105,6 +114,7 @@ COMMENTS = [
     ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type"),
     ("# Title\n\t%% x\ny %%\nShown", "title / shown"),
     ("# Title\n\t<!-- x\ny -->\nShown", "title / shown"),
+    ("a {>>x<<} b", "a b"),
     ("a\n[//]: # (x y)\n\n[comment]: <> (z)", "a"),
 ]
 LEFTOVERS = [

@@ -13,8 +13,9 @@ _TYPED_SIGNS = {
     "→": r"(?<![-=])(?:-{1,3}|={1,2})>+",
     "←": r"<-{1,3}(?!\d)",
     "—": r"-{2,}",
+    ":": r":{2,}",
 }
-_TYPED_SIGN = re.compile("(?=[-.=<])(?:" + "|".join(f"({pattern})" for pattern in _TYPED_SIGNS.values()) + ")")
+_TYPED_SIGN = re.compile("(?=[-.=<:])(?:" + "|".join(f"({pattern})" for pattern in _TYPED_SIGNS.values()) + ")")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0")  # at a line's start, plain spaces would make code of it
 
@@ -29,6 +30,6 @@ def as_typed(row: str) -> str:
 def clean(line: str) -> str:
     """Normalize first, so that no invisible character can disguise an address."""
     line = scrub(normalize(line))
-    if any(hint in line for hint in ("..", ". .", "--", ">", "<-")):
+    if any(hint in line for hint in ("..", ". .", "--", ">", "<-", "::")):
         line = _TYPED_SIGN.sub(lambda sign: list(_TYPED_SIGNS)[(sign.lastindex or 1) - 1], line)
     return close_gaps(line)

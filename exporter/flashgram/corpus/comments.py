@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-COMMENT_ENDS = {"%%": "%%", "<!--": "-->", "-----BEGIN ": "-----END "}
+COMMENT_ENDS = {"%%": "%%", "<!--": "-->", "{>>": "<<}", "-----BEGIN ": "-----END "}
 """A PEM block, which holds a key or a certificate, is hidden as a comment is."""
-COMMENT_START = r"%%|<!--|-----BEGIN (?=[A-Z0-9 ]{3,40}-----)"
+COMMENT_START = r"%%|<!--|\{>>|-----BEGIN (?=[A-Z0-9 ]{3,40}-----)"
 UNCLOSED = "has a comment that is never closed, so the rest of it was left out."
 
 _COMMENT_START = re.compile(COMMENT_START)

@@ -10,7 +10,7 @@ _LINK = r"\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)"
 _FIELDS = (
     regex.compile(rf"\[{_KEY} ?(?P<value>(?:[^\[\]\n]|{_LINK})*+)\]"),
     regex.compile(rf"(?<!\])\({_KEY}(?: |(?=\[))(?P<value>(?:[^()\[\]\n]|{_LINK})*+)\)"),
-    regex.compile(rf"^[ \t]*+{_KEY}(?=\s|$)(?P<value>.*)", regex.MULTILINE),
+    regex.compile(rf"^[ \t\p{{So}}\ufe0f]*+{_KEY}(?=\s|$)(?P<value>.*)", regex.MULTILINE),
 )
 
 

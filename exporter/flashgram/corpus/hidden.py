@@ -35,6 +35,7 @@ _MARK = re.compile(
     r"|<(?P<hidden>span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>]))"
     rf"|\\begin\{{(?P<environment>{_ENVIRONMENTS})\}}"
     r"|(?P<tex>\\\((?:[^\\\n]|\\[^(\n])*?\\\)|\\\[(?:[^\\]|\\[^\[])*?\\\])"
+    r"|(?P<pasted>\{\\(?:display|text)style(?:[^{}\n]|\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})*\})"
     r"|(?P<placeholder>\{\{(?!c\d+::)[^{}]*\}\}|\{%[^{}]*%\})"
     r"|(?P<display>\$\$)"
     r"|(?P<dollar>\$)"
@@ -42,9 +43,10 @@ _MARK = re.compile(
     r"|\\[^\n]|(?P<ticks>`{1,4})(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)|`+|://(?:[^\s<>)\]%`|]|%(?!%))*"
     r")"
 )
-_INLINE_MATH = re.compile(r"(?:[^$\\\n`%<]|\\.|%(?!%)|<(?!!--)|\n(?![ \t>]*\n))+\$", re.DOTALL)
+_INLINE_MATH = re.compile(r"(?![)/])(?:[^$\\\n`%<]|\\.|%(?!%)|<(?!!--)|\n(?![ \t>]*\n))+\$", re.DOTALL)
 _TEX = re.compile(r"\\[A-Za-z]|[_^]\{")
 _FORMULA = re.compile(r"[\\_^=]")
+_PADDED_FORMULA = re.compile(r"[\\_^=]|\b[A-Za-z] [-+*/<>] ")
 _COMMENT_BEFORE_FORMULA = re.compile(r"(?![ \t]*\n)[^\\_^=]*?(?:%%|<!--)")
 _SENTENCE = re.compile(r"(?![^=^\\{]*[=^\\{]).*?[^\W\d_]{2}(?:[,.]? [^\W\d_]{2}|: )", re.DOTALL)
 _PRICE = re.compile(r"[\d.,]+[kKmM]?[.,;]?\s+\(?[^\W\d]{2}")
@@ -118,7 +120,7 @@ class _Pass:
             case "tex":  # or brackets that are merely escaped
                 body = mark[0][2:-2]
                 return mark.end() if (_FORMULA.search(body) or len(body.strip()) < 3) and "%%" not in body else None
-            case "placeholder":
+            case "placeholder" | "pasted":
                 return mark.end()
             case "display":
                 return self._display_math_end(mark)
@@ -176,9 +178,10 @@ class _Pass:
         opens_price, closes_price = _PRICE.match(body), self._text[end : end + 1].isdigit()
         if _TEX.search(body) and not (opens_price and closes_price):
             return end
-        if opens_price or closes_price or self._text[mark.start() - 1 : mark.start()].isdigit():
+        if closes_price:
             return None
         if body[0].isspace() or body[-1].isspace():
-            is_padded_formula = body[0] == body[-1] == " " and (_FORMULA.search(body) or len(body) == 3)
+            is_padded_formula = body[0] == body[-1] == " " and (_PADDED_FORMULA.search(body) or len(body) == 3)
             return end if is_padded_formula else None
-        return end
+        is_money = (opens_price and body.count(" ") > 1) or self._text[mark.start() - 1 : mark.start()].isdigit()
+        return None if is_money and not _FORMULA.search(body) else end

@@ -16,7 +16,6 @@ _MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
 _STRAY_MARKERS = regex.compile(
     r"\*{2,}|~~+|`+|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![\w ])\*|\*(?![\w ])|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)"
 )
-_POWER = re.compile(r"(?<=\w)\*\*(?=\d)")
 _BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?(\w*)")
@@ -32,7 +31,7 @@ def _wikilink(match: regex.Match[str]) -> str:
     name = path.rpartition("/")[2].strip().removesuffix(".md")
     if match["embed"] or (not alias and _ATTACHMENT.search(name)):
         return GAP
-    return alias or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
+    return alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
 
 
 def _highlight(match: regex.Match[str]) -> str:
@@ -53,7 +52,19 @@ Display = Callable[[regex.Match[str]], str]
 # Name, first characters, pattern, and the Markdown to show. No pattern reads past the next place where it could start.
 _BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
     ("wikilink", "![", r"(?P<embed>!)?\[\[(?P<inside>(?:[^\[\]\n]|\[[^\[\]\n]*+\])++)\]\](?!\(http)", _wikilink),
-    ("footnote_mark", "[", r"\[\^[^\s\[\]]++\]|\[\d{1,3}\](?![(\[])", lambda match: ""),
+    (
+        "footnote_mark",
+        "[",
+        r"\[\^[^\s\[\]]++\]|(?:\[(?:\d{1,3}|note \d|citation needed|edit)\]){1,20}+(?![(\[])",
+        lambda match: "",
+    ),
+    (
+        "product",
+        "*",
+        r"(?<=[\dA-Z]|\b\w)\*(?=[\dA-Z]|[^\Ws]\b)(?![\w ]{0,30}\w\*(?!\w))|(?<=\w)\*\*(?=\d)",
+        lambda match: r" \* ",
+    ),
+    ("less_than", "<", r"(?<=\w)<(?=\w++ [\w ,.]{1,80}>)", lambda match: r"\<"),
     (
         "inline_footnote",
         "^",
@@ -63,7 +74,7 @@ _BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
     ("password", "*_", rf"(?i)(?<=(?:{PASSWORD}) \(?)(?P<mark>[*_]{{1,2}})[^\s*]{{1,80}}?(?P=mark)", _deleted),
     ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
     ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", _deleted),
-    ("tag", "#", r"(?<![^\s(\[,;*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
+    ("tag", "#", r"(?<![^\s(\[,;:：*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
     # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.
     ("url", ":", r"://[!#-'*-;=?-Z^_a-z~]*(?<![.,;:!?*_~='])", lambda match: r"\://url"),
     ("icon", ":", r"(?<![\w:]):(?:[A-Za-z][\w+-]{1,40}|[+-]1):(?![\w/])", _deleted),
@@ -122,7 +133,7 @@ def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
 
 def without_stray_markers(text: str) -> str:
     """Emphasis that is not closed, or is closed after a space, stays in the parser's text. "2 * 3" is no emphasis."""
-    return _STRAY_MARKERS.sub("", _POWER.sub(" * ", text)) if any(marker in text for marker in "*_~`") else text
+    return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
 
 
 def _texts(tokens: list[Token]) -> Iterator[str]:

@@ -13,9 +13,10 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.corpus.comments import COMMENT_START, without_comments
 from flashgram.corpus.fields import without_keys
+from flashgram.corpus.gaps import GAP
 from flashgram.corpus.hidden import frontmatter_of, without_hidden
 from flashgram.corpus.inline import displayed, obsidian_inline_plugin, without_stray_markers
-from flashgram.corpus.passwords import is_secret
+from flashgram.corpus.passwords import stands_under
 from flashgram.corpus.report import UnreadableError
 
 MAX_NOTE = 8_000_000
@@ -26,25 +27,28 @@ MAX_NESTING = 64
 _DRAWING = re.compile(r"^(?:excalidraw-plugin|tldraw-file):", re.MULTILINE)
 _MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")
 _LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
-_PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse)\b)", re.IGNORECASE)
+_PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse|col|tabs)\b)", re.IGNORECASE)
 _ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
 _ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
 _LIST_ITEM = re.compile(r"\s*(?:[-*+>]|\d{1,3}[.)]) ")
 _INDENTED_PROSE = re.compile(rf"{_LIST_ITEM.pattern}|\s*(?:{COMMENT_START})")
 # Markers that the block parser leaves in a paragraph's lines.
 _LINE_START = re.compile(
-    r"^[ \t]*(?:(?:>+[ \t]*|[-*+•][ \t]+|#{1,6}[ \t]+)){0,8}(?:"
-    r"\[![^\[\]\n]*\](?![(\[])[+-]?"  # a callout's type
+    r"^[ \t]*(?:(?:>+[ \t]*|[-*+•◦▪·][ \t]+|#{1,6}[ \t]+)){0,8}(?:"
+    r"\[![^\[\]\n]*\](?![(\[])[+-]?(?: #{1,6} )?"  # a callout's type
     r"|\[[^\[\]\n]\](?=\s|$)"  # a task's box
     r"|:{3,}[ \t]*(?:\{[^{}\n]*\}|[\w-]*)"  # a container's fence
     r"|\[[^\[\]\n]*\]:[ \t]*(?:#|<>)[^\n]*"  # a comment dressed as a link definition
-    r"|\[TOC\]"
+    r"|\[TOC\]|(?:---|===) (?:(?:start|end)-multi-column|column-break|end-column).*"
     r")?",
     re.MULTILINE,
 )
 _LINE_END = re.compile(
-    r"(?<![\w\[\\])\^[A-Za-z0-9-]+[ \t]*$|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d", re.MULTILINE
-)  # block id, task date
+    r"(?<![\w\[\\])\^[A-Za-z0-9-]+[ \t]*$"  # a block id
+    r"|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d|🔁 ?every[\w ,]*|(?:🆔|⛔) ?[a-z\d,]{6,}\b|[⏫🔼🔽⏬]"  # the Tasks plugin's
+    r"|@{1,2}\{[\d:-]+\}",  # a Kanban card's date
+    re.MULTILINE,
+)
 
 
 class _Parser(MarkdownIt):
@@ -70,27 +74,24 @@ _PARSER = (
 
 
 class _Table:
-    """A cell's label is the head of its column, or the start of its row. A cell of several words explains a secret."""
+    """Follows the columns, whose head may label a secret."""
 
     def __init__(self) -> None:
         self._heads: list[str] = []
-        self._row: list[str] | None = None
+        self._row: list[str] = []
 
     def follow(self, token: Token) -> None:
-        if token.type == "tr_open":
-            self._row = []
-        elif token.type == "thead_close":
-            self._heads = self._row or []
+        if token.type == "thead_close":
+            self._heads = self._row
         elif token.type == "table_close":
-            self._heads, self._row = [], None
+            self._heads = []
+        elif token.type == "tr_open":
+            self._row = []
 
     def without_secret(self, cell: str) -> str:
-        if self._row is None:
-            return cell
         column = len(self._row)
-        labels = self._heads[column : column + 1] + (self._row[:1] if column == 1 else [])
         self._row.append(cell)
-        return "" if len(cell.split()) == 1 and any(is_secret(label, cell) for label in labels) else cell
+        return "" if column < len(self._heads) and stands_under(self._heads[column], cell) else cell
 
 
 def gather_note(rows: Iterable[str]) -> str:
@@ -134,6 +135,8 @@ def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
             source = without_keys(_LINE_END.sub("", _LINE_START.sub("", token.content)))
             for line in table.without_secret(without_stray_markers(displayed(source, _PARSER, env))).split("\n"):
                 yield from line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+        elif token.type == "tr_close":
+            yield GAP  # so that a row's last cell labels nothing in the next
         elif (prose := _prose_within(token)) is not None:
             yield from _lines(without_hidden(prose, _find_code, warn), depth + token.level + 4, warn)
 

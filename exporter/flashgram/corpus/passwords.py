@@ -1,29 +1,36 @@
 """Secrets that only their label gives away."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 import regex
 
 from flashgram.corpus.gaps import GAP
 
-PASSWORD = r"pass(?:word|wort|wd|code)|kennwort|пароль|contraseña|mot de passe"
+PASSWORD = (
+    r"pass(?:words?|w[oö]rt(?:er)?|wd|code)|kennwort|пароль|contraseña|senha|mot de passe|密码|密碼|パスワード|비밀번호"
+)
 
 _PHRASE = r"pass ?phrase|(?:seed|recovery) phrase"
-_NAME = (
-    rf"{PASSWORD}|{_PHRASE}|pwd?|psk|pin(?:[ -]?code)?|puk|secret|token"
+_KEY = (
+    r"pwd?|psk|secret|token|(?:recovery|backup) codes?"
     r"|(?:api|access|secret|private|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)"
 )
-_PURPOSE = r" (?:for|of|to|für|von|vom|zum|zur)(?: [\w'-]{1,30}){1,4}?| \([^()]{1,40}\)"
-_LINK = r"[\"']? ?(?:::?|=)\s*+"
+_PIN = r"pin(?:[ -]?code)?|puk"
+_LABEL = (
+    rf"(?<![^\W_\p{{Lo}}])(?:(?P<phrase>{_PHRASE})|(?P<password>{PASSWORD})|(?P<key>{_KEY})|(?P<pin>{_PIN})|pass|login)"
+    r"(?: (?:for|of|to|für|von|vom|zum|zur)(?: [\w'-]{1,30}){1,4}?| \([^()]{1,40}\))?"
+)
+_LINK = r"(?:[\"']|\s(?:is|ist|lautet))? ?(?P<colon>::?|[=：])\s*+|\s(?:is|ist|lautet|[-–—→]|->)\s"
 _LABELLED = regex.compile(
-    rf"(?<![^\W_])(?:(?:{_PHRASE})(?:{_PURPOSE})?{_LINK}(?P<phrase>.+)"
-    rf"|(?P<name>{_NAME})(?P<purpose>{_PURPOSE})?(?P<link>{_LINK}|\s(?:is|ist|lautet)\s|(?<={PASSWORD}) \(?)"
-    r"(?P<value>[\"“„][^\"“”]{1,80}[\"“”]|\S{1,80}+)(?P<more>(?=\s++\w))?)",
+    rf"{_LABEL}(?:{_LINK}|(?<={PASSWORD}|{_PIN}) \(?)"
+    r"(?P<value>(?P<quoted>[\"“„][^\"“”]{1,80}[\"“”])|\S{1,80}+)(?P<last_words>(?: \S{1,80}+){0,3}\s*+$)?",
     regex.IGNORECASE,
 )
-_HINT = re.compile("pass|phrase|kennwort|pw|psk|pin|puk|secret|token|key|schlüssel|пароль|contraseña")
-_UNLIKE_A_WORD = re.compile(r"^[\"“„]|[^\W\d].*\d|\d.*[^\W\d]|\d{4}")
-_BLANK = re.compile(r"\s|(?<=[\"“”])")
+_ENDS_IN_LABEL = regex.compile(rf"{_LABEL} ?:?\s*$", regex.IGNORECASE)
+_HINT = re.compile("pass|phrase|kennwort|pw|psk|pin|puk|secret|token|key|code|login|schlüssel|senha|[ñп密パ비]")
+_UNLIKE_A_WORD = re.compile(r"(?!\d{1,4}-?[a-z]+\W*$)(?:.*[^\W\d].*\d|.*\d.*[^\W\d]|\d{4})")
+_BLANK = re.compile(r"\s|$")
 _LONGEST_LABEL = 80
 
 
@@ -33,27 +40,47 @@ def without_secrets(line: str) -> str:
         return line
     kept, copied, position = [], 0, 0
     while match := _LABELLED.search(line, position):
-        start, end = match.span("phrase" if match["phrase"] else "value")
-        position = start  # what is no secret may be the next label
-        if match["phrase"] or _is_secret(match):
-            kept += [line[copied:start], GAP]
-            copied = position = blank.start() if (blank := _BLANK.search(line, end)) else len(line)
+        position = match.start("value")  # what is no secret may be the next label
+        if end := _end_of_secret(match):
+            kept += [line[copied:position], GAP]
+            copied = position = end
     return "".join([*kept, line[copied:]])
 
 
+def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
+    """A label may end the line, or fill the table's cell, before its secret."""
+    before = ""
+    for line in lines:
+        if not stands_under(before, line):
+            yield line
+        before = line if line.strip() else before
+
+
+def stands_under(label: str, text: str) -> bool:
+    """Whether the text is a secret that the label heads. Under "Token", a plain word is more likely an example."""
+    if len(text) > _LONGEST_LABEL or len(text.split()) != 1:
+        return False
+    match = _ENDS_IN_LABEL.search(label[-_LONGEST_LABEL:])
+    return bool(match and (match["password"] or _UNLIKE_A_WORD.match(text.strip())) and is_secret(label, text))
+
+
 def is_secret(label: str, value: str) -> bool:
-    """For a label that stands apart from its value: a field's key, or a table's cell."""
-    line = f"{label[-_LONGEST_LABEL:].rstrip(' :')}: {value}"
-    return not without_secrets(line).endswith(value)
+    return not without_secrets(f"{label[-_LONGEST_LABEL:].rstrip(' :')}: {value}").endswith(value)
 
 
-def _is_secret(match: regex.Match[str]) -> bool:
+def _end_of_secret(match: regex.Match[str]) -> int | None:
     """ "Password: swordfish" holds a secret. "Token: a unit of text" and "the pin is 13" do not."""
-    name, value, link = match["name"].lower(), match["value"].rstrip(".,;:!?)"), match["link"].strip()
-    if name.startswith(("pin", "puk")):
-        return value.isdigit() and len(value) >= 4
-    if link in ("", "(") or (match["purpose"] and link.isalpha()):
-        return _UNLIKE_A_WORD.search(value) is not None
-    if value.replace("-", "").isalpha() and value[1:] == value[1:].lower():
-        return not link.isalpha() and (match["more"] is None or name not in ("token", "secret"))
-    return True
+    line, value, last_words = match.string, match["value"], match["last_words"]
+    if match["pin"]:
+        return match.end("value") if re.fullmatch(r"\d{4,}\W*", value) else None
+    if match["phrase"] and match["colon"]:
+        return len(line)
+    if match["quoted"]:
+        return match.end("value")
+    if match["colon"] and last_words is not None:
+        is_whole = match["password"] or (match["key"] and not last_words.strip())
+        if is_whole or any(map(_UNLIKE_A_WORD.match, [value, *last_words.split()])):
+            return len(line)
+    if _UNLIKE_A_WORD.match(value) or (match["colon"] and match["password"]):
+        return next(_BLANK.finditer(line, match.end("value"))).start()
+    return None

@@ -17,6 +17,7 @@ _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG")
 _GUTENBERG_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg")
 _BULLET = re.compile(r"\s*[-*+•]\s")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s")
+_BROKEN_WORD = re.compile(r"(?<=\w)-\n\s*(?!und |oder |and |or )")
 _FINISHED = re.compile(r"[.!?。！？][\"'’”»«)]?$")
 _TYPED_MARKUP = re.compile(r"\[(?:Illustration[^\[\]]*|\*|\d{1,3})\]|(?<!\w)[_*]+|[_*](?!\w)")
 _ABBREVIATION = (
@@ -62,11 +63,15 @@ def _paragraphs(rows: Iterable[str], width: int) -> Iterator[str]:
     paragraph: list[str] = []
     for row in rows:
         if paragraph and (len(paragraph) == _LONGEST_PARAGRAPH or not _continues(paragraph[-1], row, width)):
-            yield " ".join(paragraph)
+            yield _joined(paragraph)
             paragraph = []
         if row.strip():
             paragraph.append(row)
-    yield " ".join(paragraph)
+    yield _joined(paragraph)
+
+
+def _joined(rows: list[str]) -> str:
+    return _BROKEN_WORD.sub("-", "\n".join(rows)).replace("\n", " ")
 
 
 def _continues(row: str, following: str, width: int) -> bool:

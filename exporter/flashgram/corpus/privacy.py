@@ -22,19 +22,21 @@ _URL = regex.compile(
 )
 _PATH = regex.compile(  # a folder's name may hold spaces, and so may a file's if it has an extension
     rf"(?<![\w/\\.~+{GAP})])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?|%\w++%|\$[A-Z]\w++)[\\/]|/(?=\w{_SEGMENT}/))"
-    rf"(?:{_SEGMENT}(?:(?<![.,;]) {_SEGMENT}){{0,3}}[\\/]++)*+"
+    rf"(?:{_SEGMENT}(?:(?<![.,;]) {_SEGMENT}){{0,3}}\\++"
+    rf"|{_SEGMENT}(?:(?<![.,;]) (?=[\p{{Lu}}\d]){_SEGMENT}){{0,3}}/++)*+"
     rf"(?:[\w-]++(?: [\w-]++){{1,3}}\.[a-z]\w{{1,4}}\b|[^{_STOP}()]*(?<![.,;:!?]))"
 )
 _SPELLED_ADDRESS = regex.compile(  # ada [at] example [dot] org
-    r"(?<![\w.+-])[\w.+-]++(?: ?[\[({]at[\])}] ?| @ (?=[\w-]++\.[a-z]{2})| at (?=[\w-]++ dot (?:com|org|net|edu)\b))"
+    r"\{[\w., -]{1,200}\}@[\w.-]*\w"  # {ada,bob}@example.org
+    r"|(?<![\w.+-])[\w.+-]++(?: ?[\[({]at[\])}] ?| @ (?=[\w-]++\.[a-z]{2})| at (?=[\w-]++ dot (?:com|org|net|edu)\b))"
     r"[\w-]++(?:(?:\.| ?[\[({]dot[\])}] ?| dot )[\w-]++)++",
     regex.IGNORECASE,
 )
 _NUMBERS = regex.compile(
-    r"(?<![\w.,+/-])(?:"
-    r"\+\d{1,3}(?:[ ./-]{0,3}\(?\d{1,12}\)?){1,6}"  # telephone
+    r"(?<![\w,+/-]|\d\.)(?:"
+    r"(?:\+|00)\d{1,3}(?:[ ./-]{0,3}\(?\d{1,12}\)?){1,6}"  # telephone
     r"|\(?0[1-9]\d{1,4}\)?(?:[ /-]{1,3}\d{2,8}){1,4}|0[1-9](?:[ .]\d\d){4}"
-    r"|(?:1-)?\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}"
+    r"|(?:[18][ -])?(?:\(\d{3}\) ?|\d{3}[ .-])(?:\d{3,4}[ .-]\d{4}|\d{3}-\d\d-\d\d)|3\d{3} \d{6} \d{5}"
     r"|(?!(?:(?:1\d|20)\d\d[ -]?){4})\d{4}(?:[ -]\d{4}){3}"  # a card, but not four years
     r"|\d{3}-\d\d-\d{4}"  # social security
     r"|[A-Z]{2}\d\d(?: [A-Z0-9]{4}){2,7}(?: \d{1,3})?"  # IBAN
@@ -48,7 +50,7 @@ _RUN = regex.compile(rf"(?V1)[^{_STOP}()\[\]{{}},;—–…{UNSPACED_SCRIPTS}]++
 _ADDRESS = regex.compile(
     r"@\w|\w@"
     r"|\\"  # a Windows path, or stray TeX
-    r"|(?<=[\w*-]{2}|^\w|^)\.(?!js$)(?:[a-z][a-z0-9]++|рф)(?!\w)"  # a domain or a file; Node.js is a name
+    r"|(?<=[\w*-]{2}|^\w|^)\.(?!js$)(?:[a-z][a-z0-9]++|рф)(?![^\W\p{Hangul}])"  # a domain or a file; Node.js is a name
     r"|\w\.(?i:com|org|net|edu|gov|info|io|pdf|docx?|jpe?g|png|txt|md)\b|\w\.[A-Za-z]{2,}/|\w\w\.(?:DE|UK|EU|CH|[ch])$"
     r"|(?i:localhost)[:/]|^[a-z][\w-]++:\d{4,5}(?:/|$)"
     r"|(?<![\d.])(?:(?:[01]?\d?\d|2[0-5]\d)\.){3}\d"
@@ -74,7 +76,7 @@ def scrub(line: str) -> str:
         line = _URL.sub(GAP, line)
     if "/" in line or "\\" in line:
         line = _PATH.sub(GAP, line)
-    if any(hint in lowered for hint in ("at]", "at)", "at}", " @ ", " dot ")):
+    if any(hint in lowered for hint in ("at]", "at)", "at}", "}@", " @ ", " dot ")):
         line = _SPELLED_ADDRESS.sub(GAP, line)
     line = without_secrets(line)
     if _NUMBER_HINT.search(line):

@@ -126,8 +126,9 @@ class _Reader:
 
     def _words(self, lines: Iterable[str]) -> Document:
         from flashgram.corpus.cleaning import clean
+        from flashgram.corpus.passwords import without_secret_lines
 
-        for line in lines:
+        for line in without_secret_lines(lines):
             first, *others = clean(line).split(wikitext.PLACEHOLDER)
             words = spelled_words(first, self._options.splitting)
             for other in others:
