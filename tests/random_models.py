@@ -74,6 +74,9 @@ def random_contents(seed, words=None, contexts=None):
     )
 
 
+KEYS = [b"", b"\x03", b"\x1b", b"\x1b[", b"\x1b[Da", b"\x1b[3~ a", b"\x1b\x1b[1;5C", b"\x1ba["]
+
+
 def random_text(rng, known):
     text = ""
     for _ in range(rng.choice([0, 1, 2, 3, 5, 40])):
@@ -102,7 +105,7 @@ def random_session(seed, known, lines=60):
                 lambda: rng.choice(
                     [b"/info", b"/HELP", b"/", b"/seed", b"/seed 1 2", b"/seed  7 ", b"/sum 30", b"/nextx"]
                 ),
-                lambda: random_text(rng, known).encode() + b"\x08\x7f" * rng.randrange(3) + rng.choice([b"", b"\x1b"]),
+                lambda: random_text(rng, known).encode() + b"\x08\x7f" * rng.randrange(3) + rng.choice(KEYS),
                 lambda: rng.randbytes(rng.randrange(30)),
             ]
         )()

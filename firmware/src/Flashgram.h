@@ -19,8 +19,8 @@ public:
     void setTemperature(float temperature) {  // 0 is greedy; a constant here links no floating-point code
         state_.temperature = constrain(temperature * 100 + 0.5f, 0, FG_MAX_TEMPERATURE);
     }
-    void setTopK(uint8_t words) { state_.top_k = words; }
-    void setLength(uint8_t tokens) { state_.length = tokens; }
+    void setTopK(long words) { state_.top_k = constrain(words, 0, FG_MAX_TOP_K); }
+    void setLength(long tokens) { state_.length = constrain(tokens, 1, 255); }
 
     // Prints the prompt, its continuation and a line end.
     size_t printLine(Print &out, const char *prompt = "") {

@@ -6,6 +6,7 @@
 #define QUIET_MS 100  /* after lost input, all is dropped until the sender pauses */
 #define HINT_MS 2000
 
+enum { IN_SEQUENCE = 1 }; /* as the previous byte: within what a terminal sends for an arrow key, ESC [ and so on */
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
 
 static const char banner[] FG_ROM = "flashgram: type some words, or /help\n";
@@ -49,12 +50,16 @@ static FG_APART void write_word(fg_console *console) {
 static void take_byte(fg_console *console, uint8_t byte) {
     char *line = console->line;
     uint8_t size = console->size, blanks = 0;
-    if (byte == '\r' || byte == '\n') {
+    if (byte >= ' ' && (console->previous == IN_SEQUENCE || (console->previous == ESCAPE && byte == '['))) {
+        byte = console->previous == ESCAPE || byte < '@' ? IN_SEQUENCE : 0;
+    } else if (byte == '\r' || byte == '\n') {
         console->line_complete = byte == '\r' || console->previous != '\r';
         console->knows_line_ends = true;
     } else if (byte == CTRL_C || byte == ESCAPE) {
-        size = 0;
-        finish_reply(console, console->replying ? interrupted : fg_newline);
+        if (byte == CTRL_C || console->replying) {
+            size = 0;
+            finish_reply(console, console->replying ? interrupted : fg_newline);
+        }
     } else if (byte == BACKSPACE || byte == DELETE) {
         while (size && (line[--size] & 0xC0) == 0x80) {}
     } else if (byte <= ' ' && console->blanks == MOST_BLANKS) {

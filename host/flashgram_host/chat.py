@@ -62,7 +62,8 @@ class Chat(Completer):
             return
         for guess in reply.decode(errors="replace").splitlines():
             word, _, probability = printable(guess).rpartition(" ")
-            yield Completion(word, -self._unfinished_length(text), display_meta=probability)
+            begun = self._unfinished_length(text)
+            yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
 
     def _unfinished_length(self, text: str) -> int:
         """How many of the last characters a suggestion replaces: the word that one more letter would continue."""
@@ -107,6 +108,13 @@ class Chat(Completer):
             return self._link.ask(self._on_the_wire(prompt), watch).partition(LINE_END)[2]
         finally:
             print()
+
+
+def _as_taken(word: str, text: str, begun: int) -> str:
+    """With the capital that was typed, or the space that punctuation needs."""
+    if begun:
+        return word[:1].upper() + word[1:] if text[-begun].isupper() else word
+    return f" {word}" if text.endswith(tuple(",.;:!?)")) else word
 
 
 def piped_lines() -> Iterator[str]:

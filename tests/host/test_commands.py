@@ -151,7 +151,7 @@ def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
     with subprocess.Popen([FLASHGRAM, "chat", project.directory, "--sim"], env=environment, **streams) as process:
         try:
             wait_for("\x1b[?2004h")  # the line editor is ready
-            os.write(keyboard, b"k")
+            os.write(keyboard, b"K")
             wait_for(word)
             os.write(keyboard, b"\t\r")
             wait_for(reference_link(project.model.image).ask(word.encode()).decode().splitlines()[0] + "\r\n")

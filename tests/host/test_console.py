@@ -68,6 +68,11 @@ def test_backspace_takes_back_whole_characters(port, reference, model):
     assert read_until(port, MARK) == reference.feed(b"/next " + word + b"\n")
 
 
+def test_arrow_and_delete_keys_leave_the_line_as_it_is(port, reference):
+    port.write(b"/suggest\x1b[D \x1b[3~k\x1b\n")
+    assert read_until(port, MARK) == reference.feed(b"/suggest k\n")
+
+
 @pytest.mark.parametrize("key", [b"\x03", b"\x1b"])
 def test_a_reply_can_be_interrupted(port, reference, key):
     assert_same_reply(port, reference, b"/topk 8\n")

@@ -143,10 +143,11 @@ def test_the_keyboard_example(ide, shelf):
         read_line(port)
         port.write(b"k")
         assert read_line(port) == "k_  [1] {}  [2] {}  [3] {}".format(*suggestions)
-        port.write(b"2")
-        read_line(port)
-        port.write(b".")
-        assert read_line(port) == f"Sent: {suggestions[1]} "
+        port.write(b"\bK2,\xc3\xa4\b1.")
+        while not (line := read_line(port)).startswith("Sent"):
+            pass
+        following = model_of("notes").suggest(f"{suggestions[1]},", 1)[0].word
+        assert line == f"Sent: {suggestions[1].capitalize()}, {following}"
 
 
 @pytest.mark.parametrize("board", [UNO, MEGA], ids=["uno", "mega"])

@@ -37,8 +37,11 @@ class Line:
                 del self.text[KEPT_HEAD]
             self.text.append(max(byte, 0x20))
 
-    def erase(self) -> None:
+    def skip(self) -> None:
         self._blanks = 0
+
+    def erase(self) -> None:
+        self.skip()
         while self.text and self.text.pop() & 0xC0 == 0x80:
             pass
 
@@ -46,7 +49,7 @@ class Line:
 class Console:
     def __init__(self, image: bytes) -> None:
         self._image, self._kernel = image, Kernel(Reader(image))
-        self._line, self._previous = Line(), 0
+        self._line, self._previous, self._in_sequence = Line(), 0, False
 
     def start(self) -> bytes:
         return _on_the_wire(BANNER)
@@ -57,9 +60,15 @@ class Console:
 
     def _take(self, byte: int) -> bytes:
         previous, self._previous = self._previous, byte
-        if byte in b"\r\n\x03\x1b":
+        in_sequence, self._in_sequence = self._in_sequence, False
+        if byte >= 0x20 and (in_sequence or bytes([previous, byte]) == b"\x1b["):  # an arrow key, say
+            self._in_sequence = not in_sequence or byte < ord("@")
+            self._line.skip()
+        elif byte == 0x1B:
+            self._line.skip()
+        elif byte in b"\r\n\x03":
             text, self._line = bytes(self._line.text), Line()
-            if byte in b"\x03\x1b":
+            if byte == 0x03:
                 return _on_the_wire(b"\n")
             if bytes([previous, byte]) != b"\r\n":
                 return _on_the_wire(self._run(text[1:]) if text.startswith(b"/") else self._continue(text))

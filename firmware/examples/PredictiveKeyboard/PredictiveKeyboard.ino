@@ -11,19 +11,37 @@ void append(const char *text) {
     strncat(message, text, sizeof message - 1 - strlen(message));
 }
 
+void take(uint8_t index) {
+    model.suggest(message);
+    const char *word = model.suggestion(index);
+    if (!*word) return;
+    char *start = message + model.wordStart(message);
+    bool capital = isupper(*start);
+    *start = '\0';
+    if (start > message && strchr(",;:!?", start[-1])) append(" ");
+    append(word);
+    if (capital) *start = toupper(*start);
+    append(" ");
+}
+
+void erase() {
+    char *end = message + strlen(message);
+    while (end > message && (*--end & 0xC0) == 0x80) {}  // a letter may take several bytes
+    *end = '\0';
+}
+
 void press(char key) {
+    bool afterSpace = *message && message[strlen(message) - 1] == ' ';
+    if (afterSpace && strchr(".,;:!?", key)) erase();
     if (key >= '1' && key <= '3') {
-        model.suggest(message);
-        const char *word = model.suggestion(key - '1');
-        if (!*word) return;
-        message[model.wordStart(message)] = '\0';
-        append(word);
-        append(" ");
+        take(key - '1');
+    } else if (key == '\b' || key == 127) {
+        erase();
     } else if (key == '.') {
         Serial.print(F("Sent: "));
         Serial.println(message);
         message[0] = '\0';
-    } else if (key != '\r' && key != '\n') {
+    } else if (static_cast<uint8_t>(key) >= ' ') {
         const char typed[] = {key, '\0'};
         append(typed);
     }
