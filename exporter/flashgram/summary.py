@@ -7,7 +7,7 @@ from flashgram.corpus.corpus import Corpus
 from flashgram.image.census import take_census
 from flashgram.image.model import ImageModel
 from flashgram.model import Sampling
-from flashgram.study.originality import SPAN, copy_rate
+from flashgram.study.originality import SPAN, quoted_share
 
 _LINES, _LINES_SHOWN = 500, 3
 
@@ -26,7 +26,7 @@ class Summary:
     copy_rate: float | None
     """None without the text to compare with."""
     spans: int
-    """How many spans of its lines the copy rate is of."""
+    """How many spans of its lines the copy rate is of. If none, it is of whole lines."""
     samples: list[str]
 
 
@@ -42,7 +42,7 @@ def summarize(model: ImageModel, corpus: Corpus | None, held_out_perplexity: flo
         trigrams=census.trigrams,
         top_k=census.top_k,
         held_out_perplexity=held_out_perplexity,
-        copy_rate=copy_rate(corpus, [line.words for line in lines]) if corpus else None,
+        copy_rate=quoted_share(corpus, [line.words for line in lines]) if corpus else None,
         spans=sum(max(0, len(line.words) - SPAN + 1) for line in lines),
         samples=[line.continuation for line in lines[:_LINES_SHOWN]],
     )

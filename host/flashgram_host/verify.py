@@ -68,7 +68,7 @@ def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: P
         elif line.startswith(("/seed", "/temp", "/topk", "/length")):
             settings[line.split()[0]] = line
         progress("Comparing", min(written, words), words)
-        if written >= words or replies > 100 * words:  # a model of a few words may write next to nothing
+        if written >= words or replies > 1000 + 10 * written:  # a model of a few words may write next to nothing
             break
     for setting in DEFAULT_SETTINGS:
         link.ask(setting.encode())

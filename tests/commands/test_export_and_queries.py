@@ -48,7 +48,7 @@ def test_an_export_holds_no_name_path_or_private_text(folder):
 
 def test_export_tells_what_to_do_next(folder, tmp_path):
     result = flashgram("export", folder / "full", "-o", tmp_path / "my board", "--board", "nano")
-    assert "Arduino Nano" in result.stdout and "Held-out perplexity" in result.stdout
+    assert "Arduino Nano" in result.stdout and "flattered" in result.stdout
     assert f"flashgram flash '{tmp_path / 'my board'}'" in result.stderr
 
 
@@ -92,9 +92,10 @@ def test_export_warns_of_what_is_easily_overlooked(tmp_path):
     write_files(tmp_path, {"a.md": "Hello world.", "ban.txt": "world"})
     export = "export", tmp_path / "a.md", "-o", tmp_path / "out"
     assert "warning" not in flashgram(*export, "--board", "nano", "--ban", tmp_path / "ban.txt").stderr
-    again = flashgram(*export, "--budget", 30_000)
+    again = flashgram(*export, "--budget", 30_000, "--classes", 50)
     assert all(part in again.stderr for part in ("made with --ban", "was for --board nano", "--budget 24000 only"))
-    assert "Copy rate: unknown" in again.stdout
+    assert "fills only" in again.stderr
+    assert "Copy rate: 100.0% of the lines" in again.stdout
 
 
 def test_a_figure_that_misleads_comes_with_a_warning(folder):

@@ -5,7 +5,7 @@ from pytest import MonkeyPatch
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.model import Generation
 from flashgram.study import originality
-from flashgram.study.originality import Passage, copy_rate, line_copy_rate, passages
+from flashgram.study.originality import Passage, copy_rate, line_copy_rate, passages, quoted_share
 from lab_texts import corpus_of
 
 
@@ -44,3 +44,9 @@ def test_passages_mark_the_copied_run():
         Passage(" a b c, d e f g h", True),
         Passage(" x", False),
     ]
+
+
+def test_lines_too_short_for_a_span_are_judged_whole():
+    corpus = corpus_of(["a b c", "a b c d e f g h"])
+    assert quoted_share(corpus, [list("abc"), list("ab")]) == 0.5
+    assert quoted_share(corpus, [list("abc"), list("abcdefgz")]) == 0

@@ -13,7 +13,7 @@ from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.training import smooth
 from flashgram.model import LanguageModel, Sampling
 from flashgram.progress import Progress
-from flashgram.study.originality import Passage, copy_rate, line_copy_rate, passages
+from flashgram.study.originality import Passage, line_copy_rate, passages, quoted_share
 from flashgram.study.statistics import describe_contexts
 
 LINES = 200
@@ -104,4 +104,4 @@ def _unseen_context_share(model: FullModel, held_out: Corpus) -> float:
 def _write(model: FullModel, training: Corpus, prompt: str, seed: int) -> Writing:
     lines = [line.words for line in islice(model.generate("", Sampling(seed)), LINES) if line.words]
     sample = sample_line(model, training, prompt, seed)
-    return Writing(copy_rate(training, lines), line_copy_rate(training, lines), sample)
+    return Writing(quoted_share(training, lines), line_copy_rate(training, lines), sample)

@@ -37,6 +37,11 @@ def line_copy_rate(corpus: Corpus, lines: Sequence[Sequence[str]]) -> float:
     return sum(ids.tobytes() in originals for ids in _ids(corpus, lines)) / max(1, len(lines))
 
 
+def quoted_share(corpus: Corpus, lines: Sequence[Sequence[str]]) -> float:
+    """The copy rate or, where no line is as long as a span, that of whole lines."""
+    return (copy_rate if any(len(line) >= SPAN for line in lines) else line_copy_rate)(corpus, lines)
+
+
 def passages(corpus: Corpus, prompt: str, generation: Generation) -> list[Passage]:
     """A continuation, cut where copying starts and stops. The first passage begins with the space after the prompt."""
     copied = np.zeros(len(generation.words), np.bool_)

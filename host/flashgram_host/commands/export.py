@@ -103,6 +103,10 @@ def export(
         _show_summary(summary, budget, target.title, held_back=any((top_k, vocab, classes, summary.order < 3)))
     for kept in written.kept:
         say(f"Kept your edited {kept}.")
+    if classes and summary.classes != classes:
+        cautions.append(
+            f"this text {'fills only' if summary.classes < classes else 'needs'} {summary.classes} classes."
+        )
     for caution in cautions:
         say(f"warning: {caution}")
     say(f"\nWrote {output}. Before you share it, look through its words in {output / VOCABULARY_FILE}.")
@@ -160,14 +164,20 @@ def _show_summary(summary: "Summary", budget: int, board: str, held_back: bool) 
         f"{counted(summary.words, 'word')} in {counted(summary.classes, 'class')}; {counted(summary.bigrams, 'bigram')}"
         f" and {counted(summary.trigrams, 'trigram')}, at most {summary.top_k} to a context."
     )
+    from_counts = summary.copy_rate is None
     if summary.held_out_perplexity is None:
         show("Too little text to hold any out, so there is no perplexity.")
     else:
-        show(f"Held-out perplexity (adjusted): {summary.held_out_perplexity:,.1f}")
-    if summary.copy_rate is not None and summary.spans:
-        show(f"Copy rate: {summary.copy_rate:.1%} of the 8-word spans that it writes are in your text.")
-    elif summary.copy_rate is not None:
-        show("Copy rate: unknown, as it writes no line of 8 words.")
+        flattered = ", flattered: a trained model has no whole notes to hold out" if from_counts else ""
+        show(f"Held-out perplexity (adjusted): {summary.held_out_perplexity:,.1f}{flattered}")
+    if from_counts:
+        show("Copy rate: unknown without the text.")
+    else:
+        what = "8-word spans" if summary.spans else "lines"
+        show(f"Copy rate: {summary.copy_rate:.1%} of the {what} that it writes are in your text.")
+    if not any(summary.samples):
+        show("It writes nothing, for lack of words. Raise --vocab, or give it more text.")
+        return
     show("It writes:")
     for line in summary.samples:
         show(f"  {line}")

@@ -158,7 +158,7 @@ def _show_predictions(predictions: "list[Prediction]", as_json: bool) -> None:
         show_json(list(map(asdict, predictions)))
         return
     if not predictions:
-        say("The model knows no word that begins so.")
+        say("The model has no word that begins so and can follow here.")
     width = max((len(prediction.word or _END) for prediction in predictions), default=0)
     for prediction in predictions:
         show(f"{prediction.word or _END:<{width}}  {prediction.probability:8.3%}")
