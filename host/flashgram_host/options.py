@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from flashgram.corpus.reader import ReadOptions, ReadReport
 
 
-def _with_wildcards_expanded(sources: list[str]) -> list[str]:
+def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Python 3.10, typer fails on a bare list
     """Windows' shells leave that to the program."""
     return [
         name
-        for source in sources
+        for source in sources or ()
         for name in ([] if os.path.lexists(source) else sorted(glob(source))) or [source]  # noqa: PTH207
     ]
 

@@ -114,6 +114,7 @@ COMMENTS = [
     ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type"),
     ("# Title\n\t%% x\ny %%\nShown", "title / shown"),
     ("# Title\n\t<!-- x\ny -->\nShown", "title / shown"),
+    ("a <%% x\ny %% b", "a < b"),
     ("a {>>x<<} b", "a b"),
     ("a\n[//]: # (x y)\n\n[comment]: <> (z)", "a"),
 ]

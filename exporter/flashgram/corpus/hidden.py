@@ -30,7 +30,7 @@ _ENVIRONMENTS = r"(?:equation|align|aligned|alignat|gather|multline|eqnarray|arr
 _MARK = re.compile(
     r"(?=[-%<\\`$:{])(?:"
     rf"(?P<comment>{COMMENT_START})"
-    r"|(?P<template><%)"
+    r"|(?P<template><%(?!%))"
     rf"|<(?P<element>(?i:{_ELEMENTS}))(?=[\s>])"
     r"|<(?P<hidden>span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>]))"
     rf"|\\begin\{{(?P<environment>{_ENVIRONMENTS})\}}"
