@@ -2,6 +2,7 @@
 
 import base64
 import random
+import re
 import string
 
 import pytest
@@ -37,6 +38,7 @@ PRIVATE = [
     "@handle",
     "/home/someone/diary",
     "~/Documents/tax",
+    "/home/someone/my tax papers/2030",
     "../private/plan",
     "C:\\Users\\Some One\\My Files\\tax return.pdf",
     "/Users/Some One/Desktop/plan",
@@ -152,6 +154,20 @@ def test_a_table_labels_its_secrets(tmp_path, table, prose):
 )
 def test_a_comment_after_a_number(tmp_path, text, prose, name):
     assert " ".join(read_text(tmp_path, text, name)) == prose
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"The password is {{{value}}} today" for value in ("Pa$$word", "sWordFish", "123", "2fast", "open_sesame")),
+        "token: {aBcDeF} is mine as of now",
+        "api key: {tulip} for the box here",
+        "pwd: {tulip} for the box",
+    ],
+)
+def test_a_labelled_secret_goes_from_within_a_sentence(line):
+    before, secret, after = re.split("[{}]", line)
+    assert clean(before + secret + after).split() == (before + after).split()
 
 
 def test_comments_in_plain_text(tmp_path):

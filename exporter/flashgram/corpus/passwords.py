@@ -12,24 +12,25 @@ PASSWORD = (
 )
 
 _PHRASE = r"pass ?phrase|(?:seed|recovery) phrase"
-_KEY = (
-    r"pwd?|psk|secret|token|(?:recovery|backup) codes?"
-    r"|(?:api|access|secret|private|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)"
-)
+_KEY = r"pwd?|(?:recovery|backup) codes?|(?:api|access|secret|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)"
+_TERM = r"psk|secret|token|private[ _-]?(?:key|schlüssel)"  # notes also define these, as in "Token: a unit of text"
 _PIN = r"pin(?:[ -]?code)?|puk"
 _LABEL = (
-    rf"(?<![^\W_\p{{Lo}}])(?:(?P<phrase>{_PHRASE})|(?P<password>{PASSWORD})|(?P<key>{_KEY})|(?P<pin>{_PIN})|pass|login)"
+    rf"(?<![^\W_\p{{Lo}}])(?:(?P<phrase>{_PHRASE})|(?P<password>{PASSWORD})|(?P<key>{_KEY})|(?P<term>{_TERM})"
+    rf"|(?P<pin>{_PIN})|pass|login)"
     r"(?: (?:for|of|to|für|von|vom|zum|zur)(?: [\w'-]{1,30}){1,4}?| \([^()]{1,40}\))?"
 )
 _LINK = r"(?:[\"']|\s(?:is|ist|lautet))? ?(?P<colon>::?|[=：])\s*+|\s(?:is|ist|lautet|[-–—→]|->)\s"
 _LABELLED = regex.compile(
-    rf"{_LABEL}(?:{_LINK}|(?<={PASSWORD}|{_PIN}) \(?)"
+    rf"{_LABEL}(?:(?P<link>{_LINK})|(?<={PASSWORD}|{_PIN}) \(?)"
     r"(?P<value>(?P<quoted>[\"“„][^\"“”]{1,80}[\"“”])|\S{1,80}+)(?P<last_words>(?: \S{1,80}+){0,3}\s*+$)?",
     regex.IGNORECASE,
 )
 _ENDS_IN_LABEL = regex.compile(rf"{_LABEL} ?:?\s*$", regex.IGNORECASE)
 _HINT = re.compile("pass|phrase|kennwort|pw|psk|pin|puk|secret|token|key|code|login|schlüssel|senha|[ñп密パ비]")
 _UNLIKE_A_WORD = re.compile(r"(?!\d{1,4}-?[a-z]+\W*$)(?:.*[^\W\d].*\d|.*\d.*[^\W\d]|\d{4})")
+_PLAIN_WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}-]*[.,;:!?]*")
+_QUANTITY_OR_SHOUT = re.compile(r"(?:\d{1,4}(?:-?[a-z]+)?|[A-Z]{1,5})[.,;:!?]*")
 _BLANK = re.compile(r"\s|$")
 _LONGEST_LABEL = 80
 
@@ -77,10 +78,16 @@ def _end_of_secret(match: regex.Match[str]) -> int | None:
         return len(line)
     if match["quoted"]:
         return match.end("value")
+    is_named = match["password"] or match["key"]
     if match["colon"] and last_words is not None:
-        is_whole = match["password"] or (match["key"] and not last_words.strip())
+        is_whole = match["password"] or ((match["key"] or match["term"]) and not last_words.strip())
         if is_whole or any(map(_UNLIKE_A_WORD.match, [value, *last_words.split()])):
             return len(line)
-    if _UNLIKE_A_WORD.match(value) or (match["colon"] and match["password"]):
+    is_odd = match["link"] and not _PLAIN_WORD.fullmatch(value)
+    if (
+        _UNLIKE_A_WORD.match(value)
+        or (is_named and match["colon"])
+        or (is_odd and (is_named or match["phrase"] or (match["term"] and not _QUANTITY_OR_SHOUT.fullmatch(value))))
+    ):
         return next(_BLANK.finditer(line, match.end("value"))).start()
     return None

@@ -15,6 +15,7 @@ _SHORTEST_KEY = 12
 
 _STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
 _SEGMENT = rf"[^{_STOP}\\/]++"
+_LITTLE_WORD = "a|and|as|for|in|is|on|or|the|to|with|das|der|die|für|ist|mit|oder|und"  # a sentence goes on
 _URL = regex.compile(
     rf"(?:(?<![a-z0-9+.-])[a-z0-9+.-]++://|\bwww\.|\b(?:mailto|tel|sms|data|magnet|doi|urn|geo|file|javascript):(?=\S))"
     rf"(?:[^{_STOP}()]|\([^{_STOP}()]*+\))*(?<![.,;:!?'])",
@@ -23,7 +24,7 @@ _URL = regex.compile(
 _PATH = regex.compile(  # a folder's name may hold spaces, and so may a file's if it has an extension
     rf"(?<![\w/\\.~+{GAP})])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?|%\w++%|\$[A-Z]\w++)[\\/]|/(?=\w{_SEGMENT}/))"
     rf"(?:{_SEGMENT}(?:(?<![.,;]) {_SEGMENT}){{0,3}}\\++"
-    rf"|{_SEGMENT}(?:(?<![.,;]) (?=[\p{{Lu}}\d]){_SEGMENT}){{0,3}}/++)*+"
+    rf"|{_SEGMENT}(?:(?<![.,;]) (?!(?:{_LITTLE_WORD}) ){_SEGMENT}){{0,3}}/++)*+"
     rf"(?:[\w-]++(?: [\w-]++){{1,3}}\.[a-z]\w{{1,4}}\b|[^{_STOP}()]*(?<![.,;:!?]))"
 )
 _SPELLED_ADDRESS = regex.compile(  # ada [at] example [dot] org
