@@ -48,7 +48,8 @@ def test_an_export_holds_no_name_path_or_private_text(folder):
 
 def test_export_tells_what_to_do_next(folder, tmp_path):
     result = flashgram("export", folder / "full", "-o", tmp_path / "my board", "--board", "nano")
-    assert "Arduino Nano" in result.stdout and "flattered" in result.stdout
+    assert "Arduino Nano" in result.stdout and "Held-out perplexity" in result.stdout
+    assert "flattered" in result.stdout
     assert f"flashgram flash '{tmp_path / 'my board'}'" in result.stderr
 
 

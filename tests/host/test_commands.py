@@ -163,6 +163,14 @@ def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
     os.close(terminal)
 
 
+@pytest.mark.parametrize(("typed", "taken"), [("k", "{}"), ("K", "{Capital}"), ("k ", "{}"), ("k,", " {}")])
+def test_a_taken_suggestion_keeps_the_capital_and_gets_its_space(typed, taken):
+    model = ImageModel(image_of(3_000))
+    word = model.suggest(typed, 1)[0].word
+    first = next(Chat(reference_link(model.image), model).get_completions(Document(typed), None))
+    assert first.text == taken.format(word, Capital=word.capitalize())
+
+
 def test_the_simulator_counts_cycles_and_stack_exactly(built, tmp_path):
     directory = shutil.copytree(built("uno").project.directory, tmp_path / "uno")
     (directory / "src/main.cpp").write_text("""

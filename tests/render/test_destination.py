@@ -73,7 +73,7 @@ def test_exporting_again_repairs_damaged_and_missing_files(project):
 
 def test_an_edited_configuration_must_be_for_the_new_board(project):
     configuration = project / "platformio.ini"
-    append(configuration, "; board = megaatmega2560")
+    append(configuration, "; board = megaatmega2560\ncustom_board = megaatmega2560\n")
     with pytest.raises(FlashgramError, match="it is for another board"):
         check_destination(project, MEGA)
     configuration.write_text(configuration.read_text().replace("board = uno", "board=megaatmega2560 ; mine"))

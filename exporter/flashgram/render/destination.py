@@ -45,8 +45,13 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
     elif old.board != _label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
         configuration = directory / CONFIGURATION_FILE
         lines = [line.partition(b";")[0] for line in configuration.read_bytes().splitlines()]
-        settings = b"\n".join(b"".join(line.split()) for line in lines) + b"\n"
-        needed = (f"platform={board.platform}", f"board={board.platformio_id}\n", *board.build_flags, *board.options)
+        settings = b"\n".join([b"", *(b"".join(line.split()) for line in lines), b""])
+        needed = (
+            f"\nplatform={board.platform}",
+            f"\nboard={board.platformio_id}\n",
+            *board.build_flags,
+            *board.options,
+        )
         if not all(setting.replace(" ", "").encode() in settings for setting in needed):
             raise FlashgramError(
                 f"you have edited {configuration}, and it is for another board. "
