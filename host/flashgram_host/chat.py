@@ -60,9 +60,9 @@ class Chat(Completer):
         except FlashgramError as error:
             self._trouble = error  # to be told once the line editor has given the screen back
             return
+        begun = self._unfinished_length(text)
         for guess in reply.decode(errors="replace").splitlines():
             word, _, probability = printable(guess).rpartition(" ")
-            begun = self._unfinished_length(text)
             yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
 
     def _unfinished_length(self, text: str) -> int:

@@ -50,7 +50,7 @@ Rule = Callable[[StateInline, bool], bool]
 Display = Callable[[regex.Match[str]], str]
 
 # Name, first characters, pattern, and the Markdown to show. No pattern reads past the next place where it could start.
-_BEFORE_LINKS: list[tuple[str, str, str, Display]] = [
+_BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
     ("wikilink", "![", r"(?P<embed>!)?\[\[(?P<inside>(?:[^\[\]\n]|\[[^\[\]\n]*+\])++)\]\](?!\(http)", _wikilink),
     (
         "footnote_mark",
@@ -96,7 +96,7 @@ _LAST_RESORTS: list[tuple[str, str, str, Display]] = [
 def obsidian_inline_plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.at("link", _if_brackets_close(link))
     parser.inline.ruler.at("image", _if_brackets_close(image))
-    for name, starts, pattern, display in _BEFORE_LINKS:
+    for name, starts, pattern, display in _BEFORE_EMPHASIS_AND_LINKS:
         parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern), display))
     for name, starts, pattern, display in _LAST_RESORTS:
         parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern), display))

@@ -43,7 +43,7 @@ _LINE_START = re.compile(
     r")?",
     re.MULTILINE,
 )
-_LINE_END = re.compile(
+_ANNOTATIONS = re.compile(
     r"(?<![\w\[\\])\^[A-Za-z0-9-]+[ \t]*$"  # a block id
     r"|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d|🔁 ?every[\w ,]*|(?:🆔|⛔) ?[a-z\d,]{6,}\b|[⏫🔼🔽⏬]"  # the Tasks plugin's
     r"|@{1,2}\{[\d:-]+\}",  # a Kanban card's date
@@ -132,7 +132,7 @@ def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
         elif token.type == "inline" and untitled:
             untitled = False
         elif token.type == "inline":
-            source = without_keys(_LINE_END.sub("", _LINE_START.sub("", token.content)))
+            source = without_keys(_ANNOTATIONS.sub("", _LINE_START.sub("", token.content)))
             for line in table.without_secret(without_stray_markers(displayed(source, _PARSER, env))).split("\n"):
                 yield from line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
         elif token.type == "tr_close":

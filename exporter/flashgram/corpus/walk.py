@@ -74,15 +74,15 @@ class Walker:
             try:
                 if path != root and (why := self._reason_to_skip(path, root, filters, in_vault)):
                     self._report.skip(name, why)
+                elif not path.is_dir():
+                    yield name, path
                 elif (path / MANIFEST_FILE).is_file():
                     self._report.skip(name, Skip.EXPORT)
-                elif path.is_dir():
+                else:
                     if _is_vault(path):
                         filters, in_vault = filters + self._filters(path), True
                     children = sorted(path.iterdir(), key=lambda child: (_composed(child.name), child.name))
                     stack += [(child, filters, in_vault) for child in reversed(children)]
-                else:
-                    yield name, path
             except OSError as error:
                 self._report.skip(name, Skip.UNREADABLE)
                 self._report.warnings.append(f"{name} cannot be read: {error.strerror}.")
