@@ -14,20 +14,20 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
-from flashgram.corpus.reader import ReadOptions, read_corpus
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.evaluation import evaluate
 from flashgram.fit import chain, vocabulary
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image
 from flashgram.fit.level import Shape
 from flashgram.fit.trial import THOROUGH, Trial
 from flashgram.image import spelling
-from flashgram.image.model import ImageModel
-from flashgram.keystrokes import keystroke_savings
 from flashgram.lm.options import TrainOptions
 from flashgram.lm.storage import write_model
 from flashgram.lm.training import train_model
+from flashgram.measures.keystrokes import keystroke_savings
+from flashgram.measures.perplexity import evaluate
+from flashgram.reference.model import ImageModel
+from flashgram.sources.reader import ReadOptions, read_corpus
 from top_k_baseline import best_top_k
 
 BUDGETS = (8_000, 16_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)

@@ -5,8 +5,8 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from flashgram.corpus.reader import ReadOptions, read_corpus
 from flashgram.corpus.tokenizer import Splitting
+from flashgram.sources.reader import ReadOptions, read_corpus
 
 
 def measure(source: str, splitting: Splitting) -> str:

@@ -9,19 +9,20 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from flashgram.boards import BOARDS
-from flashgram.corpus.reader import ReadOptions, read_corpus
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.evaluation import evaluate
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image
 from flashgram.fit.trial import THOROUGH, Trial
 from flashgram.fit.vocabulary import Lexicon, rank_words
-from flashgram.image import layout, words, writer
+from flashgram.image import layout, writer
+from flashgram.measures.perplexity import evaluate
+from flashgram.reference import words
 from flashgram.render.project import LIBRARY_FOLDER, write_project
-from flashgram_host.bench import DEFAULT, build_bench_sketch, read_timings
-from flashgram_host.project import open_project
-from flashgram_host.simulator import trace
-from flashgram_host.toolchain import Choice, choose_toolchain
+from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram_host.build.project import open_project
+from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.simulator.bench import DEFAULT, build_bench_sketch, read_timings
+from flashgram_host.simulator.simavr import trace
 
 UNO = BOARDS["uno"]
 INDEXES = ((2, 2), (4, 4), (layout.SPELLING_RUN, writer.CONTEXTS_A_BUCKET), (32, 1000))

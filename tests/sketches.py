@@ -12,9 +12,9 @@ from flashgram.boards import BOARDS
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.fitting import FitOptions, fit_untuned
 from flashgram.render.project import write_project
-from flashgram_host import pio
-from flashgram_host.project import Project, open_project
-from flashgram_host.toolchain import Choice, choose_toolchain
+from flashgram_host.build import pio
+from flashgram_host.build.project import Project, open_project
+from flashgram_host.build.toolchain import Choice, choose_toolchain
 from lab_texts import corpus_of
 
 FLASHGRAM = str(Path(sys.executable).with_name("flashgram"))

@@ -3,8 +3,8 @@
 from flashgram.corpus.prose import Role, role_of
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.model import ImageModel
 from flashgram.image.writer import pack
+from flashgram.reference.model import ImageModel
 
 
 def chain_model(followers, splitting=Splitting.PROSE):

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import IMAGE_FILE, MAGIC
-from flashgram.image.model import ImageModel
 from flashgram.lm.storage import load_model
 from flashgram.model import LanguageModel
+from flashgram.reference.model import ImageModel
 
 
 def load_any(path: Path) -> LanguageModel:

@@ -11,7 +11,7 @@ extern "C" fg_result baseline_next(fg_state *state, char *text);
 
 namespace {
 
-enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/bench.py
+enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/simulator/bench.py
 
 const uint16_t MANY_WORDS = 20000, SOME_WORDS = 2000, FEW_WORDS = 60, TYPED_WORDS = 50;
 

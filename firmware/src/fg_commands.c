@@ -1,4 +1,4 @@
-/* The console's commands. Mirrors flashgram/image/console.py. */
+/* The console's commands. Mirrors flashgram/reference/console.py. */
 #include "fg_replies.h"
 
 #define PREDICTIONS 5

@@ -1,4 +1,4 @@
-/* Lines in, replies out. Mirrors flashgram/image/console.py, which leaves out what depends on time. */
+/* Lines in, replies out. Mirrors flashgram/reference/console.py, which leaves out what depends on time. */
 #include "fg_replies.h"
 
 #define KEPT_HEAD 10  /* of a long line, room for a command; the rest of the buffer holds its end */

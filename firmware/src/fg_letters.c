@@ -1,4 +1,4 @@
-/* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/image/letters.py. */
+/* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/reference/letters.py. */
 #include "fg_internal.h"
 
 /* Whether the text sorts before, with or after a stored letter. */

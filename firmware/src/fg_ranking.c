@@ -1,4 +1,4 @@
-/* The likeliest words under the whole model. Mirrors flashgram/image/ranking.py. */
+/* The likeliest words under the whole model. Mirrors flashgram/reference/ranking.py. */
 #include "fg_internal.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Write a line, word by word. Mirrors flashgram/image/sampling.py; docs/method.md gives the distribution. */
+/* Write a line, word by word. Mirrors flashgram/reference/sampling.py; docs/method.md gives the distribution. */
 #include "fg_internal.h"
 
 #define ATTEMPTS 12     /* draws for one word, before the line is given up */

@@ -1,4 +1,4 @@
-/* Find the tables for a context, and weigh a word by them. Mirrors flashgram/image/tables.py. */
+/* Find the tables for a context, and weigh a word by them. Mirrors flashgram/reference/tables.py. */
 #include "fg_internal.h"
 
 /* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.

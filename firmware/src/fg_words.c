@@ -1,4 +1,4 @@
-/* From a word to its letters, and back. Mirrors flashgram/image/words.py. */
+/* From a word to its letters, and back. Mirrors flashgram/reference/words.py. */
 #include "fg_internal.h"
 
 /* Where a word's codes begin. The first is a head and the rest are tails, the last of them a final one. */

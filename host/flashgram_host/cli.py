@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from flashgram import FlashgramError
-from flashgram_host.commands import board, export, lab, query, text
+from flashgram_host.commands import board, evaluate, export, generate, lab, suggest, text
 from flashgram_host.terminal import say, show
 
 app = typer.Typer(
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (export, board, query, text, lab):
+for group in (export, board, generate, suggest, evaluate, text, lab):
     app.add_typer(group.app)
 
 

@@ -12,7 +12,7 @@ from flashgram_host.terminal import counted, progress_bars, say
 
 if TYPE_CHECKING:
     from flashgram.corpus.corpus import Corpus
-    from flashgram.corpus.reader import ReadOptions, ReadReport
+    from flashgram.sources.reader import ReadOptions, ReadReport
 
 
 def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Python 3.10, typer fails on a bare list
@@ -49,6 +49,12 @@ Encoding = Annotated[
 ]
 Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Model = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="An export's folder, or a trained model's file.", show_default=False)
+]
+Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a line, in quotes.", show_default=False)]
+Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
+Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
 _NAMES_SHOWN = 3
 
@@ -62,8 +68,8 @@ def read_options(
     nltk: bool = False,
     split: str = "train",
 ) -> "ReadOptions":
-    from flashgram.corpus.reader import ReadOptions
     from flashgram.corpus.tokenizer import Splitting
+    from flashgram.sources.reader import ReadOptions
 
     if tokenized and nltk:
         raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
@@ -77,7 +83,7 @@ def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
 
 
 def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool = False) -> "tuple[Corpus, ReadReport]":
-    from flashgram.corpus.reader import read_corpus
+    from flashgram.sources.reader import read_corpus
 
     with progress_bars() as progress:
         corpus, report = read_corpus(sources, options, progress)

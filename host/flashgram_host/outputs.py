@@ -6,7 +6,7 @@ from flashgram import FlashgramError
 
 
 def check_outside_sources(output: Path, sources: list[str]) -> None:
-    from flashgram.corpus.walk import vault_around
+    from flashgram.sources.walk import vault_around
 
     places = [place for place in (output.resolve(), *output.resolve().parents) if place.exists()]
     for source in filter(Path.exists, map(Path, sources)):

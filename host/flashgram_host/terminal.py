@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from flashgram.progress import Progress, silent
 
+END_OF_LINE = "(end)"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 

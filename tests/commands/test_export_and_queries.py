@@ -5,7 +5,7 @@ from importlib.metadata import version
 import pytest
 
 import flashgram as library
-from flashgram.image.console import Console
+from flashgram.reference.console import Console
 from sketches import flashgram
 from vaults import write_files
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from flashgram.image.console import Console
 from flashgram.image.layout import CHECKSUM_BYTES, Header, checksum
-from flashgram.image.model import ImageModel
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
+from flashgram.reference.console import Console
+from flashgram.reference.model import ImageModel
 from random_models import random_contents, random_session
 
 DRIVERS = Path(__file__).with_name("c")

@@ -6,18 +6,18 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.corpus.reader import read_corpus
 from flashgram.corpus.split import split_corpus
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.evaluation import evaluate
 from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model, fit_untuned
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.census import take_census
-from flashgram.image.model import ImageModel
+from flashgram.measures.copying import copy_rate
+from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
-from flashgram.study.originality import copy_rate
+from flashgram.reference.model import ImageModel
+from flashgram.sources.reader import read_corpus
 from lab_texts import corpus_of, model_of
 from sketches import made_up_lines
 

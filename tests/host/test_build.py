@@ -12,9 +12,10 @@ from platformio.project.config import ProjectConfig
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, find_board
 from flashgram.render.project import write_project
-from flashgram_host import pio, simulator
-from flashgram_host.project import open_project
-from flashgram_host.toolchain import Choice, choose_toolchain
+from flashgram_host.build import pio
+from flashgram_host.build.project import open_project
+from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.simulator import simavr
 from sketches import build, flashgram, image_of
 
 ROOT = Path(__file__).parents[2]
@@ -113,8 +114,8 @@ def test_without_system_tools(tmp_path, monkeypatch):
     assert "stock atmelavr" in choose_toolchain(UNO).description
     with pytest.raises(FlashgramError, match="no avr-gcc"):
         choose_toolchain(UNO, Choice.SYSTEM)
-    with pytest.raises(FlashgramError, match=r"no simulator.*--reference"):
-        simulator.require_simulator(UNO)
+    with pytest.raises(FlashgramError, match=r"no simavr.*--reference"):
+        simavr.require_simulator(UNO)
 
 
 def test_an_edited_configuration_decides_board_and_port(small):

@@ -14,15 +14,16 @@ from prompt_toolkit.document import Document
 
 from flashgram.boards import BOARDS
 from flashgram.image.census import section_at
-from flashgram.image.model import ImageModel
+from flashgram.reference.model import ImageModel
 from flashgram.render.library import write_library
 from flashgram.render.project import write_project
-from flashgram_host import bench, pio
-from flashgram_host.chat import Chat
-from flashgram_host.link import connect, reference_link
-from flashgram_host.ports import open_port
-from flashgram_host.simulator import simulate, trace
-from flashgram_host.verify import verify
+from flashgram_host.build import pio
+from flashgram_host.link.chat import Chat
+from flashgram_host.link.connection import connect, reference_link
+from flashgram_host.link.ports import open_port
+from flashgram_host.link.verify import verify
+from flashgram_host.simulator import bench
+from flashgram_host.simulator.simavr import simulate, trace
 from sketches import FLASHGRAM, build, flashgram, image_of, read_until
 
 UNO = BOARDS["uno"]

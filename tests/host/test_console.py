@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from flashgram.image.console import Console
-from flashgram_host.link import Link
-from flashgram_host.ports import open_port
-from flashgram_host.simulator import simulate
-from flashgram_host.verify import verify
+from flashgram.reference.console import Console
+from flashgram_host.link.connection import Link
+from flashgram_host.link.ports import open_port
+from flashgram_host.link.verify import verify
+from flashgram_host.simulator.simavr import simulate
 from sketches import read_for, read_until
 
 MARK = b"\r\n> "

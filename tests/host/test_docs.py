@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from flashgram.boards import BOARDS
-from flashgram.image.console import BANNER
-from flashgram_host.link import reference_link
+from flashgram.reference.console import BANNER
+from flashgram_host.link.connection import reference_link
 from sketches import image_of
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -12,14 +12,14 @@ import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
-from flashgram.image.model import ImageModel
 from flashgram.model import Sampling
+from flashgram.reference.model import ImageModel
 from flashgram.render.library import write_library
-from flashgram_host.link import connect
-from flashgram_host.ports import open_port
-from flashgram_host.simulator import simulate
-from flashgram_host.toolchain import Choice, choose_toolchain
-from flashgram_host.verify import verify
+from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.link.connection import connect
+from flashgram_host.link.ports import open_port
+from flashgram_host.link.verify import verify
+from flashgram_host.simulator.simavr import simulate
 from sketches import image_of, read_for, read_until
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]

@@ -6,11 +6,11 @@ import time
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.image.model import ImageModel
-from flashgram_host.chat import Chat
-from flashgram_host.link import BoardResetError, Link, Patience, ReferenceChannel, connect
-from flashgram_host.simulator import simulate
-from flashgram_host.verify import check_model, verify
+from flashgram.reference.model import ImageModel
+from flashgram_host.link.chat import Chat
+from flashgram_host.link.connection import BoardResetError, Link, Patience, ReferenceChannel, connect
+from flashgram_host.link.verify import check_model, verify
+from flashgram_host.simulator.simavr import simulate
 from sketches import image_of
 
 HASTY = Patience(start=0.05, attempts=(0.1, 0.1, 0.1), silence=0.3, settling=0.02)

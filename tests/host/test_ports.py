@@ -7,7 +7,7 @@ import serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram_host import ports
+from flashgram_host.link import ports
 
 UNO = SimpleNamespace(device="COM3", description="Arduino Uno", vid=0x2341, pid=0x0043)
 CLONE = SimpleNamespace(device="COM4", description="USB2.0-Serial", vid=0x1A86, pid=0x7523)

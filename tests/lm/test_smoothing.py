@@ -12,12 +12,12 @@ from pytest import approx
 
 from flashgram import FlashgramError
 from flashgram.corpus.split import split_corpus
-from flashgram.evaluation import evaluate
 from flashgram.lm import full_model
 from flashgram.lm.counts import count_ngrams
 from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.smoothing import estimate_discounts
 from flashgram.lm.training import smooth
+from flashgram.measures.perplexity import evaluate
 from lab_texts import corpus_of, model_of, outcomes, random_lines
 
 SMOOTHED = [smoothing.value for smoothing in Smoothing if smoothing is not Smoothing.MLE]

@@ -5,9 +5,9 @@ from itertools import combinations
 import pytest
 from pytest import approx
 
-from flashgram.corpus.report import ReadReport
 from flashgram.lm.counts import count_ngrams
 from flashgram.progress import silent
+from flashgram.sources.report import ReadReport
 from flashgram.study import orders
 from flashgram.study.chain import describe_chain
 from flashgram.study.diagram import lay_out

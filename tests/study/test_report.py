@@ -10,13 +10,13 @@ from typer.testing import CliRunner
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.corpus.report import ReadReport
 from flashgram.corpus.split import split_corpus
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.evaluation import evaluate
 from flashgram.fit.fitting import FitOptions, fit_untuned
-from flashgram.image.model import ImageModel
+from flashgram.measures.perplexity import evaluate
 from flashgram.progress import silent
+from flashgram.reference.model import ImageModel
+from flashgram.sources.report import ReadReport
 from flashgram.study import orders
 from flashgram.study.boards import compare_boards
 from flashgram.study.report import render_report

@@ -1,1 +1,1 @@
-"""From notes to lines of words."""
+"""A text as tokens: words, capitals, documents and held-out parts."""

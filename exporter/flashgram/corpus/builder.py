@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
-from flashgram.corpus.report import Skip
 from flashgram.corpus.spelling import usual_spellings
 from flashgram.corpus.tokenizer import Splitting, fold
+from flashgram.sources.report import Skip
 
 UNKNOWN_MARK = "\t"
 """Stands for UNKNOWN in a line. Like the key of END, it is white space, which no word can be."""

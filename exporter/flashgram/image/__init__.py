@@ -1,1 +1,1 @@
-"""The byte format of a model in flash: its writer, and the reference kernel that reads it."""
+"""The byte format of a model on a board."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from flashgram.image.layout import CHECKSUM_BYTES, STOP_KEY, WORD_ENTRY, Block, Header
-from flashgram.image.tables import Tables
+from flashgram.reference.tables import Tables
 
 SPELLING, CLASSES, CLASS_TABLES = "spelling", "word classes", "class tables"
 BIGRAMS, TRIGRAMS, INDEX = "bigram tables", "trigram tables", "header and index"

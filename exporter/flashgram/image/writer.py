@@ -10,7 +10,7 @@ from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import CLASS_ENTRY, SPELLING_RUN, STOP_KEY, WORD_ENTRY, Block, Header
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.image.tables import ONE
+from flashgram.reference.tables import ONE
 
 CONTEXTS_A_BUCKET = 8
 

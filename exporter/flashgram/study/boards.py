@@ -9,12 +9,12 @@ from flashgram.corpus.corpus import Corpus
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_untuned
-from flashgram.image.model import ImageModel
 from flashgram.lm.options import TrainOptions
 from flashgram.lm.training import train_model
+from flashgram.measures.copying import Passage
 from flashgram.progress import Progress
+from flashgram.reference.model import ImageModel
 from flashgram.study.orders import sample_line
-from flashgram.study.originality import Passage
 
 _CLASSES = 12
 _CLASS_WORDS = 7

@@ -6,14 +6,14 @@ from itertools import islice
 import numpy as np
 
 from flashgram.corpus.corpus import END, Corpus
-from flashgram.evaluation import evaluate
 from flashgram.lm.counts import Counts
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.training import smooth
+from flashgram.measures.copying import Passage, line_copy_rate, passages, quoted_share
+from flashgram.measures.perplexity import evaluate
 from flashgram.model import LanguageModel, Sampling
 from flashgram.progress import Progress
-from flashgram.study.originality import Passage, line_copy_rate, passages, quoted_share
 from flashgram.study.statistics import describe_contexts
 
 LINES = 200

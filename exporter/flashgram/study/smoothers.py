@@ -6,10 +6,10 @@ import numpy as np
 
 from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
 from flashgram.corpus.split import split_corpus
-from flashgram.evaluation import evaluate
 from flashgram.lm.counts import UNSEEN, Counts, count_ngrams
 from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.training import smooth, tuned_k
+from flashgram.measures.perplexity import evaluate
 
 ORDERS = (2, 3)
 _HIGHEST_COUNT = 9

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.corpus.report import ReadReport
 from flashgram.lm.counts import Counts, Integers
+from flashgram.sources.report import ReadReport
 
 _FREQUENT_WORDS = 20
 _LENGTH_BINS = 40

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from flashgram.corpus.corpus import FIRST_WORD, Corpus
-from flashgram.corpus.report import ReadReport
 from flashgram.corpus.split import sample_corpus, split_corpus
 from flashgram.errors import FlashgramError
 from flashgram.lm.counts import count_ngrams
 from flashgram.lm.training import drop_unused_words
 from flashgram.progress import Progress, silent
+from flashgram.sources.report import ReadReport
 from flashgram.study.boards import BoardFigures, compare_boards
 from flashgram.study.chain import Chain, describe_chain
 from flashgram.study.orders import OrderFigures, Recommendation, recommend, sweep_orders, usual_opening

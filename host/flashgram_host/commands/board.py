@@ -10,14 +10,14 @@ import typer
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS
+from flashgram_host.build.toolchain import CLOCK_HZ, Choice, Toolchain, choose_toolchain
 from flashgram_host.options import AsJson
 from flashgram_host.terminal import progress_bars, say, show, show_json
-from flashgram_host.toolchain import CLOCK_HZ, Choice, Toolchain, choose_toolchain
 
 if TYPE_CHECKING:
-    from flashgram_host.link import Link
-    from flashgram_host.pio import Firmware
-    from flashgram_host.project import Project
+    from flashgram_host.build.pio import Firmware
+    from flashgram_host.build.project import Project
+    from flashgram_host.link.connection import Link
 
 app = typer.Typer()
 
@@ -39,7 +39,7 @@ Tools = Annotated[
 @app.command()
 def build(directory: Directory, tools: Tools = Choice.AUTO, verbose: Verbose = False, as_json: AsJson = False) -> None:
     """Build the firmware with PlatformIO."""
-    from flashgram_host.project import open_project
+    from flashgram_host.build.project import open_project
 
     project = open_project(directory)
     firmware = _build(project, tools, verbose)
@@ -64,11 +64,11 @@ def flash(
     verbose: Verbose = False,
 ) -> None:
     """Build, upload, and check the model on the board."""
-    from flashgram_host import pio
-    from flashgram_host.link import NoConsoleError, connect
-    from flashgram_host.ports import open_port, port_after_upload, usb_port_names
-    from flashgram_host.project import open_project
-    from flashgram_host.verify import check_model
+    from flashgram_host.build import pio
+    from flashgram_host.build.project import open_project
+    from flashgram_host.link.connection import NoConsoleError, connect
+    from flashgram_host.link.ports import open_port, port_after_upload, usb_port_names
+    from flashgram_host.link.verify import check_model
 
     project = open_project(directory)
     port = port or _find_port(project)
@@ -104,10 +104,10 @@ def chat(
     verbose: Verbose = False,
 ) -> None:
     """Type prompts and read the board's continuations."""
-    from flashgram_host.chat import Chat, piped_lines
-    from flashgram_host.link import reference_link
-    from flashgram_host.project import load_export, open_project
-    from flashgram_host.verify import check_model
+    from flashgram_host.build.project import load_export, open_project
+    from flashgram_host.link.chat import Chat, piped_lines
+    from flashgram_host.link.connection import reference_link
+    from flashgram_host.link.verify import check_model
 
     def converse(conversation: Chat) -> None:
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -137,8 +137,8 @@ def sim(
     verbose: Verbose = False,
 ) -> None:
     """Run a simulated board for any serial monitor."""
-    from flashgram_host.project import open_project
-    from flashgram_host.simulator import require_simulator, simulate
+    from flashgram_host.build.project import open_project
+    from flashgram_host.simulator.simavr import require_simulator, simulate
 
     project = open_project(directory)
     require_simulator(project.board)
@@ -164,8 +164,8 @@ def verify(
 
     Exits with 1 at a difference.
     """
-    from flashgram_host.project import open_project
-    from flashgram_host.verify import verify as compare
+    from flashgram_host.build.project import open_project
+    from flashgram_host.link.verify import verify as compare
 
     if port and simulated:
         raise FlashgramError("give only one of --port and --sim.")
@@ -184,9 +184,9 @@ def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = Fa
 
     It measures the model and its kernel under the plain console, whatever your sketch holds.
     """
-    from flashgram_host.bench import BASELINE, DEFAULT, SUGGESTIONS, benchmark
-    from flashgram_host.project import open_project
-    from flashgram_host.simulator import require_simulator
+    from flashgram_host.build.project import open_project
+    from flashgram_host.simulator.bench import BASELINE, DEFAULT, SUGGESTIONS, benchmark
+    from flashgram_host.simulator.simavr import require_simulator
 
     project = open_project(directory)
     require_simulator(project.board)
@@ -240,13 +240,13 @@ def _toolchain(project: "Project", tools: Choice) -> Toolchain:
 
 
 def _build(project: "Project", tools: Choice, verbose: bool) -> "Firmware":
-    from flashgram_host import pio
+    from flashgram_host.build import pio
 
     return pio.build(project, _toolchain(project, tools), say if verbose else None)
 
 
 def _find_port(project: "Project") -> str:
-    from flashgram_host.ports import find_port
+    from flashgram_host.link.ports import find_port
 
     def ask(labels: Sequence[str]) -> int:
         from rich.console import Console
@@ -264,8 +264,8 @@ def _find_port(project: "Project") -> str:
 def _link(
     project: "Project", port: str | None, simulated: bool, tools: Choice, verbose: bool, *, realtime: bool
 ) -> "Iterator[Link]":
-    from flashgram_host.link import NoConsoleError, connect
-    from flashgram_host.simulator import require_simulator, simulate
+    from flashgram_host.link.connection import NoConsoleError, connect
+    from flashgram_host.simulator.simavr import require_simulator, simulate
 
     if not simulated:
         with connect(port or _find_port(project)) as link:

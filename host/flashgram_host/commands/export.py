@@ -16,10 +16,10 @@ from flashgram_host.terminal import counted, progress_bars, say, show, show_json
 if TYPE_CHECKING:
     from flashgram.boards import Board
     from flashgram.corpus.corpus import Corpus
-    from flashgram.corpus.reader import ReadOptions
     from flashgram.fit.fitting import FitOptions, Fitted
+    from flashgram.measures.summary import Summary
     from flashgram.render.manifest import Manifest
-    from flashgram.summary import Summary
+    from flashgram.sources.reader import ReadOptions
 
 app = typer.Typer()
 
@@ -59,13 +59,13 @@ def export(
 
     from flashgram.boards import find_board
     from flashgram.fit.fitting import FitOptions
-    from flashgram.image.model import ImageModel
+    from flashgram.measures.summary import summarize
+    from flashgram.reference.model import ImageModel
     from flashgram.render.destination import check_destination
     from flashgram.render.library import write_library
     from flashgram.render.manifest import read_manifest
     from flashgram.render.project import write_project
     from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
-    from flashgram.summary import summarize
 
     target = find_board(board, budget)
     if budget is None:

@@ -40,7 +40,7 @@ def text(
     import numpy as np
 
     from flashgram.corpus.corpus import END, UNKNOWN
-    from flashgram.corpus.wikitext import PLACEHOLDER
+    from flashgram.sources.wikitext import PLACEHOLDER
 
     options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split)
     corpus, _ = read_with_report(sources, options, name_all=skipped)

@@ -1,0 +1,86 @@
+"""How many keys word prediction saves.
+
+A word costs its letters and a space, or the letters typed until it is among the suggestions and one key to take it.
+Only alphabetic words count, and unknown words save nothing.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.corpus.corpus import END, Corpus
+from flashgram.corpus.prose import Role, role_of
+from flashgram.model import LanguageModel
+from flashgram.progress import Progress, silent
+from flashgram.reference.console import SUGGESTIONS
+
+
+@dataclass(frozen=True)
+class Savings:
+    """Shares of the keys, from 0 to 1."""
+
+    with_context: float
+    by_frequency: float
+    """The baseline: the same words, ranked by their mean probability under the model, whatever came before."""
+
+
+def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress = silent) -> Savings:
+    keyboard = Keyboard(model)
+    known, typed = set(model.words), _typed_words(model, corpus)
+    keys = saved = 0
+    frequency = np.zeros(len(model.words))
+    for done, (history, words) in enumerate(typed.items(), 1):
+        distribution = model.distribution(history)
+        frequency += words.total() * distribution
+        keys += sum(times * (len(word) + 1) for word, times in words.items())
+        saved += sum(times * keyboard.keys_saved(word, distribution) for word, times in words.items() if word in known)
+        progress("Typing", done, len(typed))
+    everywhere = Counter[str]()
+    for words in typed.values():
+        everywhere.update(words)
+    baseline = sum(times * keyboard.keys_saved(word, frequency) for word, times in everywhere.items() if word in known)
+    return Savings(saved / max(1, keys), baseline / max(1, keys))
+
+
+class Keyboard:
+    """The suggestions of `model.suggest` for every beginning of a word at once."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        offered = [
+            (word, i) for i, word in enumerate(model.words) if not role_of(word, model.splitting) & Role.PUNCTUATION
+        ]
+        offered.sort()
+        self._sorted = [word for word, _ in offered]
+        self._places = np.array([place for _, place in offered], np.int64)
+
+    def keys_saved(self, word: str, distribution: NDArray[np.float64]) -> int:
+        own = self._places[bisect_left(self._sorted, word)]
+        ahead = distribution > distribution[own]
+        ahead[:own] |= distribution[:own] == distribution[own]
+        if np.count_nonzero(ahead[self._places]) < SUGGESTIONS:
+            return len(word)
+        for typed in range(1, len(word)):
+            begun = word[:typed]
+            rivals = self._places[bisect_left(self._sorted, begun) : bisect_left(self._sorted, begun + "\U0010ffff")]
+            if np.count_nonzero(ahead[rivals]) < SUGGESTIONS:
+                return len(word) - typed
+        return 0
+
+
+def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Counter[str]]:
+    """The alphabetic words of the text, by as much of their history as the model looks at."""
+    typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
+    line: list[str] = []
+    for token in corpus.tokens.tolist():
+        word = corpus.words[token]
+        if word.isalpha():
+            typed[tuple(line[max(0, len(line) - model.order + 1) :])][word] += 1
+        if token == END:
+            line.clear()
+        else:
+            line.append(word)
+    return typed

@@ -1,0 +1,1 @@
+"""What never enters a model: comments, secrets and banned words."""

@@ -1,0 +1,1 @@
+"""The Python mirror of the C kernel and console, file by file."""

@@ -1,0 +1,1 @@
+"""Which files are read, and one reader for each kind of file."""

@@ -1,0 +1,1 @@
+"""Build and upload firmware with PlatformIO."""

@@ -1,0 +1,150 @@
+"""Which compiler PlatformIO uses: its stock platform's, which it downloads, or the system's, with no network.
+
+For the system's, PlatformIO gets a private core folder that holds a small platform named like the stock one,
+so the same platformio.ini builds either way.
+"""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from enum import Enum
+from importlib.resources import files
+from pathlib import Path
+
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS, Avr, Board
+from flashgram_host.cache import cached_folder
+
+CLOCK_HZ = 16_000_000
+_PLATFORM = "atmelavr"
+_ARDUINO_HARDWARE = Path("/usr/share/arduino/hardware")
+
+
+class Choice(str, Enum):
+    AUTO = "auto"
+    STOCK = "stock"
+    SYSTEM = "system"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    description: str
+    core_folder: Path
+    private: bool
+
+    def environment(self) -> dict[str, str]:
+        """The variables to run PlatformIO with."""
+        variables = {
+            **os.environ,
+            "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "false",
+            "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",
+            "PLATFORMIO_NO_ANSI": "true",
+            "PYTHONIOENCODING": "utf-8",
+        }
+        if self.private:
+            variables["PLATFORMIO_CORE_DIR"] = str(self.core_folder)
+            variables["PLATFORMIO_PLATFORMS_DIR"] = str(self.core_folder / "platforms")
+            variables["PLATFORMIO_PACKAGES_DIR"] = str(self.core_folder / "packages")
+        return variables
+
+
+def choose_toolchain(board: Board, choice: Choice = Choice.AUTO) -> Toolchain:
+    """Left to itself: the stock platform if it is installed, else the system's tools, else a download."""
+    arduino = arduino_core() if shutil.which("avr-gcc") else None
+    if choice is Choice.SYSTEM and not board.avr:
+        raise FlashgramError(f"the system's toolchain cannot build for {board.title}. Use --toolchain stock.")
+    if choice is Choice.SYSTEM and not arduino:
+        raise FlashgramError(
+            "this system has no avr-gcc with an Arduino core. "
+            "Run `sudo apt install gcc-avr avr-libc arduino-core-avr avrdude`, or use --toolchain stock."
+        )
+    if arduino and board.avr and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
+        return Toolchain("the system's avr-gcc and Arduino core", _private_core(arduino), private=True)
+    return Toolchain(f"PlatformIO's stock {board.platform} platform", _users_folder("core_dir"), private=False)
+
+
+def arduino_core() -> Path | None:
+    """Where a Linux distribution has put the Arduino AVR core."""
+    headers = sorted(_ARDUINO_HARDWARE.glob("*/avr/cores/arduino/Arduino.h"))
+    return headers[0].parents[2] if headers else None
+
+
+def _users_folder(option: str) -> Path:
+    from platformio.project.config import ProjectConfig
+
+    return Path(ProjectConfig(os.devnull).get("platformio", option))
+
+
+def _stock_is_installed() -> bool:
+    wanted = {"platforms_dir": _PLATFORM, "packages_dir": f"toolchain-{_PLATFORM}"}
+    return all(any(_users_folder(option).glob(f"{name}*/.piopm")) for option, name in wanted.items())
+
+
+def _private_core(arduino: Path) -> Path:
+    from platformio import __version__
+    from platformio.dependencies import get_core_dependencies
+
+    scons_version = get_core_dependencies()["tool-scons"].lstrip("~^")
+    builder = files("flashgram_host.build") / "system-platform" / "builder"
+    platform = f"platforms/{_PLATFORM}"
+    documents = {
+        "appstate.json": {
+            "last_version": __version__,  # on any other, PlatformIO goes online to upgrade the folder
+            "settings": {"enable_telemetry": False, "check_platformio_interval": 100_000},
+        },
+        "packages/tool-scons/package.json": {"name": "tool-scons", "version": scons_version},
+        "packages/tool-scons/.piopm": _package_record("tool", "tool-scons", scons_version),
+        f"{platform}/.piopm": _package_record("platform", _PLATFORM, "1.0.0"),
+        f"{platform}/platform.json": {
+            "name": _PLATFORM,
+            "title": "AVR with the system's toolchain",
+            "version": "1.0.0",
+            "frameworks": {"arduino": {"script": "builder/arduino.py"}},
+            "arduino_core": str(arduino),
+        },
+        **{
+            f"{platform}/boards/{board.platformio_id}.json": _board_manifest(board, board.avr)
+            for board in BOARDS.values()
+            if board.avr
+        },
+    }
+    contents = {
+        **{name: json.dumps(document).encode() for name, document in documents.items()},
+        **{f"{platform}/builder/{name}": (builder / name).read_bytes() for name in ("main.py", "arduino.py")},
+        "packages/tool-scons/scons.py": b"from SCons.Script import main\nmain()\n",
+    }
+
+    def make(folder: Path) -> None:
+        for name, data in contents.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+
+    return cached_folder("platformio", contents, make)
+
+
+def _package_record(kind: str, name: str, version: str) -> object:
+    return {"type": kind, "name": name, "version": version, "spec": {"owner": "platformio", "name": name}}
+
+
+def _board_manifest(board: Board, avr: Avr) -> object:
+    return {
+        "name": board.title,
+        "vendor": "Arduino",
+        "url": "",
+        "frameworks": ["arduino"],
+        "build": {
+            "mcu": board.mcu,
+            "f_cpu": f"{CLOCK_HZ}L",
+            "variant": avr.variant,
+            "extra_flags": f"-D{avr.macro}",
+            "hwids": [[f"0x{number:04X}" for number in usb_id] for usb_id in board.usb_ids],
+        },
+        "upload": {
+            "maximum_size": board.flash_bytes,
+            "maximum_ram_size": board.ram_bytes,
+            "protocol": avr.upload_protocol,
+            "speed": avr.upload_speed,
+            "use_1200bps_touch": avr.native_usb,
+        },
+    }

@@ -1,0 +1,53 @@
+"""`generate`: lines from any model, full or exported."""
+
+import math
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import flashgram
+from flashgram import FlashgramError
+from flashgram_host.options import (
+    AsJson,
+    Count,
+    Model,
+    Prompt,
+)
+from flashgram_host.terminal import say, show, show_json
+
+if TYPE_CHECKING:
+    pass
+
+app = typer.Typer()
+
+
+@app.command()
+def generate(
+    model: Model,
+    prompt: Prompt = "",
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same lines.")] = 1,
+    temperature: Annotated[float, typer.Option(min=0, help="0 is greedy; above 1 is wilder.")] = 1.0,
+    top_k: Annotated[int, typer.Option(min=0, help="Choose among so many of the likeliest words; 0 is all.")] = 0,
+    length: Annotated[int, typer.Option(min=1, help="The most tokens in a line.")] = 60,
+    count: Count = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Continue a prompt. An export gives what its board would."""
+    from flashgram.model import Sampling
+
+    if not math.isfinite(temperature):
+        raise FlashgramError(f"--temperature takes a number, not {temperature}.")
+    lines = islice(flashgram.load(model).generate(prompt, Sampling(seed, temperature, top_k, length)), count)
+    if as_json:
+        show_json(
+            [
+                {"prompt": prompt, "continuation": line.continuation, "ended": line.ended, "cycle": line.cycle}
+                for line in lines
+            ]
+        )
+        return
+    for line in lines:
+        show(line.continuation)
+        if line.cycle:
+            say(f"Stopped at a cycle of period {len(line.cycle)}: {' '.join(line.cycle)}")

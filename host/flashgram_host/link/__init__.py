@@ -1,0 +1,1 @@
+"""Talk to a board: ports, chat and verify."""

@@ -1,0 +1,126 @@
+"""A conversation with a board: line editing and suggestions on a terminal, plain lines in a pipe."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from flashgram import FlashgramError
+from flashgram.corpus.tokenizer import normalize, spelled_words
+from flashgram.reference.model import ImageModel
+from flashgram_host.link.connection import LINE_END, BoardResetError, Link
+from flashgram_host.terminal import printable, say, show
+
+_COMMANDS = ("/help", "/info", "/length", "/next", "/quit", "/seed", "/suggest", "/temp", "/topk")
+_FAREWELLS = ("/quit", "/exit")
+
+
+class Chat(Completer):
+    def __init__(self, link: Link, model: ImageModel) -> None:
+        self._link, self._model = link, model
+        self._trouble: FlashgramError | None = None
+
+    def on_terminal(self) -> None:
+        say("Type the start of a sentence. Tab takes a suggestion, /help lists the commands, Ctrl-D ends.")
+        session: PromptSession[str] = PromptSession("> ", completer=self, reserve_space_for_menu=4)
+        with suppress(EOFError, KeyboardInterrupt):
+            while (line := session.prompt()).strip() not in _FAREWELLS:
+                try:
+                    self._answer(line)
+                    if line.strip() == "/help":
+                        say("Here Ctrl-C stops a reply, and /quit or Ctrl-D ends the chat.")
+                except KeyboardInterrupt:
+                    self._link.interrupt()
+                    say("(interrupted)")
+
+    def in_pipe(self, lines: Iterable[str], *, echo: bool) -> bool:
+        """Returns whether every line got its answer."""
+        answered = True
+        for line in lines:
+            if line.strip() in _FAREWELLS:
+                break
+            if echo:
+                show(f"> {line}")
+            answered &= self._answer(line)
+        return answered
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        """The board's own suggestions for the word being typed."""
+        text = document.text_before_cursor
+        if text.startswith("/"):
+            yield from (Completion(command, -len(text)) for command in _COMMANDS if command.startswith(text))
+            return
+        try:
+            reply = self._link.ask(self._on_the_wire(f"/suggest {text}"))
+        except FlashgramError as error:
+            self._trouble = error  # to be told once the line editor has given the screen back
+            return
+        begun = self._unfinished_length(text)
+        for guess in reply.decode(errors="replace").splitlines():
+            word, _, probability = printable(guess).rpartition(" ")
+            yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
+
+    def _unfinished_length(self, text: str) -> int:
+        """How many of the last characters a suggestion replaces: the word that one more letter would continue."""
+        word = spelled_words(f"{text}a", self._model.splitting)[-1][:-1]
+        return next((size for size in range(len(text) + 1) if normalize(text[len(text) - size :]) == word), len(word))
+
+    def _on_the_wire(self, text: str) -> bytes:
+        return self._model.typed(text).replace(b"\x7f", b" ")
+
+    def _answer(self, line: str) -> bool:
+        """A continuation or a command's output is a result; notices and errors are messages."""
+        is_command = line.startswith("/")
+        try:
+            trouble, self._trouble = self._trouble, None
+            if trouble:
+                raise trouble
+            reply = self._link.ask(self._on_the_wire(line)) if is_command else self._continue(line)
+        except BoardResetError as error:
+            say(f"error: {error}")
+            return False
+        lines = reply.decode(errors="replace").split("\r\n")[:-1]
+        failed = bool(lines) and lines[0].startswith("error: ")
+        for text in lines:
+            (show if is_command and not failed else say)(text)
+        return not failed
+
+    def _continue(self, prompt: str) -> bytes:
+        """Show the continuation as it comes, and return what follows it."""
+        decoder, shown = codecs.getincrementaldecoder("utf-8")("replace"), 0
+
+        def watch(reply: bytes) -> None:
+            nonlocal shown
+            continuation = reply.partition(LINE_END)[0].removesuffix(b"\r")
+            print(printable(decoder.decode(continuation[shown:])), end="", flush=True)
+            shown = len(continuation)
+
+        if not sys.stdout.isatty():  # a pipe gets whole replies only
+            continuation, _, rest = self._link.ask(self._on_the_wire(prompt)).partition(LINE_END)
+            print(printable(continuation.decode(errors="replace")), flush=True)
+            return rest
+        try:
+            return self._link.ask(self._on_the_wire(prompt), watch).partition(LINE_END)[2]
+        finally:
+            print()
+
+
+def _as_taken(word: str, text: str, begun: int) -> str:
+    """With the capital that was typed, or the space that punctuation needs."""
+    if begun:
+        return word[:1].upper() + word[1:] if text[-begun].isupper() else word
+    return f" {word}" if text.endswith(tuple(",.;:!?)")) else word
+
+
+def piped_lines() -> Iterator[str]:
+    """Standard input as UTF-8, with any line ending and with or without a byte order mark."""
+    try:
+        for line in io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig"):
+            yield line.removesuffix("\n")
+    except UnicodeDecodeError:
+        raise FlashgramError("the input is not UTF-8. Save it as UTF-8 and try again.") from None

@@ -1,0 +1,190 @@
+"""The host's end of the console protocol (docs/protocol.md). Every wait here has a limit."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from flashgram import FlashgramError
+from flashgram.boards import BAUD_RATE
+from flashgram.reference.console import BANNER, PREDICTIONS, SUGGESTIONS, Console
+from flashgram_host.link.ports import open_port
+
+READY = b"> "
+LINE_END = b"\r\n"
+_CANCEL = b"\x03"
+_BANNER = BANNER.replace(b"\n", LINE_END)
+_INFO = re.compile(rb"flashgram format=(\d+) checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
+_LONGEST_REPLY = 16_384
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In seconds."""
+
+    start: float = 2.0
+    """For the banner. A bootloader that is spoken to may stay for much longer than one left alone."""
+    attempts: tuple[float, ...] = (1.0, 2.0, 5.0)
+    """For each answer to /info."""
+    silence: float = 10.0
+    """Within a reply."""
+    settling: float = 0.25
+    """Of quiet, after which the board has no more to say. It must outlast the console's wait after lost input."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    format: int
+    checksum: int
+    size: int
+    damaged: bool
+
+
+class BoardResetError(FlashgramError):
+    """The board started afresh. The link is still good."""
+
+
+class NoConsoleError(FlashgramError):
+    """Whatever is on the port does not speak this protocol."""
+
+
+class Channel(Protocol):
+    """What the link uses of a serial port. A read returns after a moment, with or without bytes."""
+
+    @property
+    def in_waiting(self) -> int: ...
+    def read(self, size: int, /) -> bytes: ...
+    def write(self, data: bytes, /) -> object: ...
+
+
+class ReferenceChannel:
+    """The Python reference in place of a board."""
+
+    def __init__(self, image: bytes) -> None:
+        self._console = Console(image)
+        self._output = self._console.start()
+
+    @property
+    def in_waiting(self) -> int:
+        return len(self._output)
+
+    def read(self, size: int) -> bytes:
+        data, self._output = self._output[:size], self._output[size:]
+        return data
+
+    def write(self, data: bytes) -> None:
+        self._output += self._console.feed(data)
+
+
+class Link:
+    def __init__(self, channel: Channel, name: str, patience: Patience | None = None) -> None:
+        self._channel, self.name, self._patience = channel, name, patience or Patience()
+        heard = self._listen(self._patience.start, until=lambda data: data.endswith(LINE_END + READY))
+        self.identity = self._identify(heard)
+
+    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes:
+        """The board's answer to one line, without the ready mark. `watch` sees it grow."""
+        if self._waiting():
+            self._recover(self._read())
+        self._write(line + b"\n")
+        reply = b""
+        while more := self._listen(self._patience.silence, until=bool):
+            reply += more
+            while _may_hide_a_guess(line, reply) and (more := self._listen(self._patience.settling, until=bool)):
+                reply += more
+            if _BANNER in reply:
+                self._recover(reply)
+            if len(reply) > _LONGEST_REPLY:
+                raise FlashgramError(f"the board on {self.name} talks without end. Reset it, or flash it again.")
+            if watch:
+                watch(reply)
+            # A continuation may itself begin like the ready mark, but it always has its line end.
+            if reply.endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/")):
+                return reply.removesuffix(READY)
+        raise FlashgramError(f"the board on {self.name} stopped answering. Check its cable, and reset it.")
+
+    def interrupt(self) -> None:
+        """End whatever the board is doing, and wait until it is ready."""
+        self._identify()
+
+    def _identify(self, heard: bytes = b"") -> Identity:
+        """Ask again and again: the board may be in its bootloader, in mid-reply, or hold half a line."""
+        for attempt, seconds in enumerate(self._patience.attempts):
+            self._write(_CANCEL + b"/info\n")
+            answer = self._listen(seconds, until=_INFO.search)
+            if info := _INFO.search(answer):
+                if attempt or not heard.endswith(READY):
+                    self._settle()  # an earlier question may have an answer on its way too
+                return Identity(int(info[1]), int(info[2]), int(info[3]), damaged=bool(info[4]))
+            heard += answer
+        if heard:
+            raise NoConsoleError(
+                f"the board on {self.name} runs other firmware, or not at {BAUD_RATE} baud: it says "
+                f"{heard[-40:].decode(errors='replace')!r}. Run `flashgram flash DIR`."
+            )
+        raise NoConsoleError(
+            f"nothing answers on {self.name}: the board runs other firmware, or this is another device's port. "
+            "Run `flashgram flash DIR`, or check --port."
+        )
+
+    def _recover(self, unexpected: bytes) -> None:
+        unexpected += self._settle()
+        identity, self.identity = self.identity, self._identify()
+        if self.identity != identity:
+            raise FlashgramError(f"the board on {self.name} now runs another model. Start again.")
+        if _BANNER in unexpected:
+            raise BoardResetError("the board was reset, so its settings are back at their defaults. Send that again.")
+
+    def _settle(self) -> bytes:
+        data, deadline = b"", time.monotonic() + self._patience.silence
+        while time.monotonic() < deadline and (more := self._listen(self._patience.settling, until=bool)):
+            data += more
+        return data
+
+    def _listen(self, seconds: float, until: Callable[[bytes], object]) -> bytes:
+        data, deadline = b"", time.monotonic() + seconds
+        while not until(data) and time.monotonic() < deadline:
+            data = data[-_LONGEST_REPLY:] + self._read()
+        return data
+
+    def _waiting(self) -> int:
+        with self._connected():
+            return self._channel.in_waiting
+
+    def _read(self) -> bytes:
+        with self._connected():
+            return self._channel.read(self._channel.in_waiting or 1)
+
+    def _write(self, data: bytes) -> None:
+        with self._connected():
+            self._channel.write(data)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:  # pyserial's errors are among these
+            raise FlashgramError(
+                f"lost the board on {self.name}: it was unplugged, or another program took the port. "
+                "Plug it in and start again."
+            ) from error
+
+
+def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:
+    """In a list that is not yet full, what looks like the ready mark may be the start of a guess, the word ">"."""
+    command, _, text = line.lower().partition(b" ")
+    may_suggest_it = command == b"/suggest" and text.rpartition(b" ")[2] in (b"", b">")
+    guesses = PREDICTIONS if command == b"/next" else SUGGESTIONS if may_suggest_it else 0
+    return (LINE_END + reply).endswith(LINE_END + READY) and reply.count(LINE_END) < guesses
+
+
+@contextmanager
+def connect(port: str) -> Iterator[Link]:
+    with open_port(port) as channel:
+        yield Link(channel, port)
+
+
+def reference_link(image: bytes) -> Link:
+    return Link(ReferenceChannel(image), "the reference", Patience(settling=0.001))

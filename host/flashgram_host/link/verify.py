@@ -1,0 +1,106 @@
+"""Compare a board with the Python reference: first the model in its flash, then what it answers."""
+
+import random
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from flashgram import FlashgramError
+from flashgram.image import layout
+from flashgram.image.census import section_at
+from flashgram.progress import Progress, silent
+from flashgram.reference.console import Console
+from flashgram.reference.model import ImageModel
+from flashgram_host.link.connection import LINE_END, READY, Link
+
+DEFAULT_SETTINGS = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
+_FLASH_AGAIN = "Run `flashgram flash DIR`."
+_ODD_WORDS = ("xqzzy", "Größe", "ÉTÉ", "ΟΔΟΣ", "日本語", "🙂", "don't", "3.14", "1,000", "...", '"', "(", ">", "\t", "")
+
+
+@dataclass(frozen=True)
+class Agreement:
+    replies: int
+    words: int
+
+
+def check_model(link: Link, model: ImageModel) -> None:
+    """Raise unless the board holds this very model."""
+    found, image, board = link.identity, model.image, f"the board on {link.name}"
+    if not found.damaged and found.format != layout.FORMAT_VERSION:
+        raise FlashgramError(f"{board} runs another version of flashgram, with format {found.format}. {_FLASH_AGAIN}")
+    if not found.damaged and (found.checksum, found.size) == (model.checksum, len(image)):
+        return
+    if found.size != len(image):
+        raise FlashgramError(f"{board} runs another model, of {found.size:,} bytes, not {len(image):,}. {_FLASH_AGAIN}")
+    state = "holds a damaged model" if found.damaged else "runs another model"
+    offset = _first_changed_byte(link, image)
+    if offset == len(image):
+        raise FlashgramError(f"{board} has this model, but a kernel that refuses it. Export again into a new folder.")
+    raise FlashgramError(
+        f"{board} {state}: it first differs at byte {offset}, in {section_at(image, offset)}. {_FLASH_AGAIN}"
+    )
+
+
+def _first_changed_byte(link: Link, image: bytes) -> int:
+    def differs_up_to(offset: int) -> bool:
+        return link.ask(b"/sum %d" % (offset + 1)).strip() != b"%d" % layout.checksum(image[: offset + 1])
+
+    return bisect_left(range(len(image)), True, key=differs_up_to)
+
+
+def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: Progress = silent) -> Agreement:
+    """Send board and reference the same lines until they have written so many words, and raise at a difference."""
+    check_model(link, model)
+    reference = Console(model.image)
+    for setting in DEFAULT_SETTINGS:  # a board that does not reset when its port opens may have any others
+        link.ask(setting.encode())
+    replies = written = 0
+    settings: dict[str, str] = {}
+    for line in _lines(model, random.Random(seed)):
+        actual, expected = link.ask(line.encode()), reference.feed(f"{line}\n".encode()).removesuffix(READY)
+        replies += 1
+        if actual != expected:
+            raise FlashgramError(_describe_difference(replies, line, list(settings.values()), actual, expected))
+        if not line.startswith("/"):
+            written += len(actual.partition(LINE_END)[0].split())
+        elif line.startswith(("/seed", "/temp", "/topk", "/length")):
+            settings[line.split()[0]] = line
+        progress("Comparing", min(written, words), words)
+        if written >= words or replies > 1000 + 10 * written:  # a model of a few words may write next to nothing
+            break
+    for setting in DEFAULT_SETTINGS:
+        link.ask(setting.encode())
+    return Agreement(replies, written)
+
+
+def _lines(model: ImageModel, chance: random.Random) -> Iterator[str]:
+    """Rounds of every command and setting. The settings that are slow on a board get fewer lines."""
+
+    def word() -> str:
+        known = chance.choice(model.words)
+        return chance.choice(
+            (known, known, known, known.upper(), known.title(), f"{known},", chance.choice(_ODD_WORDS))
+        )
+
+    def prompt() -> str:
+        text = " ".join(word() for _ in range(chance.choice((0, 0, 1, 1, 2, 2, 3, 5, 20))))
+        return f" {text}" if text.startswith("/") else text
+
+    while True:
+        yield f"/seed {chance.getrandbits(32)}"
+        yield from (f"/next {prompt()}", f"/suggest {prompt()} {word()[: chance.randrange(4)]}")
+        yield from ("/length 6", "/temp 0", prompt(), "/temp 1", f"/topk {chance.randint(1, 8)}", prompt(), "/topk 0")
+        for temperature in (1, chance.randint(1, 99) / 100, 1, chance.randint(101, 400) / 100):
+            yield from (f"/temp {temperature}", f"/length {chance.choice((20, 60, 60, 255))}")
+            yield from (prompt() for _ in range(50 if temperature == 1 else 10))
+
+
+def _describe_difference(number: int, line: str, settings: list[str], actual: bytes, expected: bytes) -> str:
+    at = next(at for at, pair in enumerate(zip_longest(actual, expected)) if pair[0] != pair[1])
+    board, reference = (reply[max(0, at - 30) : at + 30].decode(errors="replace") for reply in (actual, expected))
+    return (
+        f"reply {number} differs at byte {at}. The line was {line!r}, after {', '.join(settings) or 'no settings'}.\n"
+        f"  board:     {board!r}\n  reference: {reference!r}"
+    )

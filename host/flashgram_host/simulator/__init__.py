@@ -1,0 +1,1 @@
+"""A simulated board, and exact cycle counts from it."""

@@ -1,0 +1,52 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import MonkeyPatch
+
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.measures import copying
+from flashgram.measures.copying import Passage, copy_rate, line_copy_rate, passages, quoted_share
+from flashgram.model import Generation
+from lab_texts import corpus_of
+
+
+def texts(letters, shortest):
+    return st.lists(st.lists(st.sampled_from(letters), min_size=shortest, max_size=12), min_size=shortest, max_size=6)
+
+
+def spans_of(lines, span):
+    return [tuple(line[start : start + span]) for line in lines for start in range(len(line) - span + 1)]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(texts("ab_", 1), texts("abz", 0), st.integers(1, 8), st.sampled_from([3, 1000]))
+def test_copy_rate_matches_a_set_of_tuples(text, lines, span, batch):
+    written, known = spans_of(lines, span), set(spans_of(text, span))
+    with MonkeyPatch.context() as patch:
+        patch.setattr(copying, "_BATCH", batch)
+        rate = copy_rate(corpus_of(map(" ".join, text)), lines, span)
+    assert rate == sum(one in known for one in written) / max(1, len(written))
+
+
+def test_a_span_is_eight_words_within_a_line():
+    corpus = corpus_of(["a b c d e f g h", "i j"])
+    assert copy_rate(corpus, [list("abcdefghi")]) == 0.5
+
+
+def test_only_whole_lines_count_as_copied_lines():
+    assert line_copy_rate(corpus_of(["a b c", "d"]), [list("abc"), ["d"], list("ab"), ["z"]]) == 0.5
+
+
+def test_passages_mark_the_copied_run():
+    corpus = corpus_of(["a b c , d e f g h", "x Y"], Splitting.PROSE)
+    generation = Generation("", tuple("yabc,defghx"), ended=True)
+    assert passages(corpus, "so.", generation) == [
+        Passage(" Y", False),
+        Passage(" a b c, d e f g h", True),
+        Passage(" x", False),
+    ]
+
+
+def test_lines_too_short_for_a_span_are_judged_whole():
+    corpus = corpus_of(["a b c", "a b c d e f g h"])
+    assert quoted_share(corpus, [list("abc"), list("ab")]) == 0.5
+    assert quoted_share(corpus, [list("abc"), list("abcdefgz")]) == 0
