@@ -41,12 +41,15 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated."),
 ]
-Ban = Annotated[
-    Path | None, typer.Option("--ban", metavar="FILE", help="Keep the words in this file out of the model.")
+Ban = Annotated[Path | None, typer.Option("--ban", metavar="FILE")]
+Bans = Annotated[
+    list[Path] | None,
+    typer.Option("--ban", metavar="FILE", help="Keep this file's words and phrases out of the model. May be repeated."),
 ]
-Encoding = Annotated[
-    str, typer.Option("--encoding", metavar="NAME", help="The encoding of files without a byte order mark.")
+IncludePrivate = Annotated[
+    bool, typer.Option("--include-private", help="Also read notes marked private: true, publish: false or draft: true.")
 ]
+Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="The encoding of files that are not UTF-8.")]
 Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Model = Annotated[
@@ -62,11 +65,12 @@ _NAMES_SHOWN = 3
 def read_options(
     tokenized: bool = False,
     exclude: list[str] | None = None,
-    ban: Path | None = None,
+    ban: list[Path] | Path | None = None,
     encoding: str = "utf-8",
     *,
     nltk: bool = False,
     split: str = "train",
+    include_private: bool = False,
 ) -> "ReadOptions":
     from flashgram.corpus.tokenizer import Splitting
     from flashgram.sources.reader import ReadOptions
@@ -74,7 +78,14 @@ def read_options(
     if tokenized and nltk:
         raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
     splitting = Splitting.TOKENIZED if tokenized else Splitting.NLTK if nltk else Splitting.PROSE
-    return ReadOptions(splitting, tuple(exclude or ()), ban, encoding, split)
+    return ReadOptions(
+        splitting,
+        tuple(exclude or ()),
+        [ban] if isinstance(ban, Path) else tuple(ban or ()),
+        encoding,
+        split,
+        include_private,
+    )
 
 
 def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
@@ -87,11 +98,11 @@ def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool 
 
     with progress_bars() as progress:
         corpus, report = read_corpus(sources, options, progress)
-    _describe(corpus, report, name_all)
+    describe_reading(corpus, report, name_all)
     return corpus, report
 
 
-def _describe(corpus: "Corpus", report: "ReadReport", name_all: bool) -> None:
+def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = False) -> None:
     from flashgram.corpus.corpus import END, FIRST_WORD
 
     lines = int((corpus.tokens == END).sum())

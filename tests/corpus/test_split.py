@@ -36,3 +36,15 @@ def test_sample(tmp_path):
     assert sample_corpus(corpus, 180) is corpus
     assert sample_corpus(corpus, 20).document_starts.tolist() == [0, 6, 12]
     assert len(sample_corpus(replace(corpus, document_starts=corpus.document_starts[:1]), 10).tokens) == 9
+
+
+def test_sources_and_typed_lines_follow_their_documents(tmp_path):
+    write_files(tmp_path, {f"{folder}/{n}.txt": f"In  {folder} {n}. Yes...\n:)" for folder in "ab" for n in range(9)})
+    corpus = read(tmp_path / "a", tmp_path / "b", keep_lines=True)[0]
+    assert corpus.lines[:2] == ["In  a 0. Yes...", ":)"]
+    for part in (corpus, *split_corpus(corpus, 0.3), sample_corpus(corpus, 50)):
+        assert [line.split()[1:3] for line in part.lines[::2]] == [
+            [line.split()[1], line.split()[2] + "."] for line in lines_of(part)[::2]
+        ]
+        assert ["ab"[source] for source in part.document_sources] == [line.split()[1] for line in part.lines[::2]]
+    assert len(sample_corpus(corpus, 4).document_sources) == 1

@@ -7,7 +7,8 @@ import string
 
 import pytest
 
-from flashgram.sources.cleaning import clean
+from flashgram.corpus.corpus import GAP
+from flashgram.sources.cleaning import scrubbed
 from vaults import read_text
 
 PRIVATE = [
@@ -84,41 +85,42 @@ PROSE = [
 @pytest.mark.parametrize("name", ["Note.md", "note.txt"])
 @pytest.mark.parametrize("private", PRIVATE)
 def test_private_text_is_deleted(tmp_path, private, name):
-    assert " ".join(read_text(tmp_path, f"Use {private} or not.", name)) == "use or not ."
+    gap = "" if "BEGIN" in private else " <unk>"
+    assert " ".join(read_text(tmp_path, f"Use {private} or not.", name)) == f"use{gap} or not ."
 
 
 @pytest.mark.parametrize("line", PROSE)
 def test_prose_that_looks_a_little_like_it_stays(line):
-    assert clean(line) == line
+    assert scrubbed(line) == line
 
 
 @pytest.mark.parametrize(
     ("text", "prose"),
     [
-        ("**Password:** swordfish", "password :"),
-        ("Das Passwort lautet Sommer24 bis morgen", "das passwort lautet bis morgen"),
-        ('WIFI_PASSWORD="open sesame" works', "wifi_password = works"),
-        ("PIN: 4711", "pin :"),
-        (f"Password: {'long-' * 17}tail works for a while", "password : works for a while"),
-        ("Wifi password → Summer24, PIN 4821 or DB_PASS=tulip7", "wifi password → pin or db_pass"),
-        ("User/password: bob / Summer24", "user / password :"),
-        ("Login: admin / Passw0rd1", "login :"),
-        ("The password is: sunshine", "the password is :"),
-        ("App password: abcd efgh ijkl mnop", "app password :"),
-        ("2FA secret: JBSW Y3DP EHPK 3PXP", "2fa secret :"),
-        ("我的密码：abc12345", "我 的 密 码 ："),
+        ("**Password:** swordfish", "password : <unk>"),
+        ("Das Passwort lautet Sommer24 bis morgen", "das passwort lautet <unk> bis morgen"),
+        ('WIFI_PASSWORD="open sesame" works', "wifi_password = <unk> works"),
+        ("PIN: 4711", "pin : <unk>"),
+        (f"Password: {'long-' * 17}tail works for a while", "password : <unk> works for a while"),
+        ("Wifi password → Summer24, PIN 4821 or DB_PASS=tulip7", "wifi password → <unk> pin <unk> or db_pass = <unk>"),
+        ("User/password: bob / Summer24", "user / password : <unk>"),
+        ("Login: admin / Passw0rd1", "login : <unk>"),
+        ("The password is: sunshine", "the password is : <unk>"),
+        ("App password: abcd efgh ijkl mnop", "app password : <unk>"),
+        ("2FA secret: JBSW Y3DP EHPK 3PXP", "2fa secret : <unk>"),
+        ("我的密码：abc12345", "我 的 密 码 ： <unk>"),
         ("- Router password\n  - tulip", "router password"),
-        ("Edit /etc/fstab for the read/write flag", "edit for the read / write flag"),
-        ("Passphrase: correct horse battery staple", "passphrase :"),
-        ("Password for the router: winter", "password for the router :"),
-        ("The password for the router is Winter25 now", "the password for the router is now"),
-        ("Mit Passwort **offen** oder Passwort (**sesam**) rein", "mit passwort oder passwort rein"),
-        ('Use the password Summer24 or password "open sesame" there', "use the password or password there"),
-        ("The password password: tulip", "the password password :"),
-        ("password:: summer\n- api_key:: tulip77\n\nMy card [pin:: 4821] works", "my card works"),
-        ("Go to example.org. Then (see www.example.org), rest.", "go to . then ( see ) , rest ."),
-        ("[example.org/a](https://example.org/a) me&#64;example.org ok", "ok"),
-        ("请写信给me@example.org或访问example.org吧", "请 写 信 给 或 访 问 吧"),
+        ("Edit /etc/fstab for the read/write flag", "edit <unk> for the read / write flag"),
+        ("Passphrase: correct horse battery staple", "passphrase : <unk>"),
+        ("Password for the router: winter", "password for the router : <unk>"),
+        ("The password for the router is Winter25 now", "the password for the router is <unk> now"),
+        ("Mit Passwort **offen** oder Passwort (**sesam**) rein", "mit passwort <unk> oder passwort <unk> rein"),
+        ('Use the password Summer24 or password "open sesame" there', "use the password <unk> or password <unk> there"),
+        ("The password password: tulip", "the password password : <unk>"),
+        ("password:: summer\n- api_key:: tulip77\n\nMy card [pin:: 4821] works", "my card <unk> works"),
+        ("Go to example.org. Then (see www.example.org), rest.", "go to <unk> . then ( see <unk> ) , rest ."),
+        ("[example.org/a](https://example.org/a) me&#64;example.org ok", "<unk> ok"),
+        ("请写信给me@example.org或访问example.org吧", "请 写 信 给 <unk> 或 访 问 <unk> 吧"),
     ],
 )
 def test_the_words_around_it_stay(tmp_path, text, prose):
@@ -167,7 +169,7 @@ def test_a_comment_after_a_number(tmp_path, text, prose, name):
 )
 def test_a_labelled_secret_goes_from_within_a_sentence(line):
     before, secret, after = re.split("[{}]", line)
-    assert clean(before + secret + after).split() == (before + after).split()
+    assert scrubbed(before + secret + after) == before + GAP + after
 
 
 def test_comments_in_plain_text(tmp_path):
@@ -182,4 +184,4 @@ def test_random_keys_are_found(alphabet):
     generator = random.Random(1)
     keys = ["".join(generator.choices(alphabet, k=generator.randint(24, 48))) for _ in range(1000)]
     keys += [base64.b64encode(generator.randbytes(30)).decode() for _ in range(200)]
-    assert [key for key in keys if clean(key).strip()] == []
+    assert [key for key in keys if scrubbed(key) != GAP] == []

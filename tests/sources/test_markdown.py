@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from flashgram import FlashgramError
 from flashgram.sources import markdown
-from flashgram.sources.cleaning import clean
+from flashgram.sources.cleaning import scrubbed
 from vaults import read, read_text, write_files
 
 FRONTMATTER = [
@@ -31,7 +31,7 @@ BLOCKS = [
     ("- [ ] open\n- [x] done 📅 2030-01-02\n- [/] half\n1. [>] later", "open / done / half / later"),
     ("> [!tip|wide]+ The *title*\n> body\n>> [!bug]\n>> inner", "the title / body / inner"),
     ("- > [!faq] Why\n  > Because", "why / because"),
-    ("a | b\n--|:-:\none<br>two | [[x|y]]\n$|z|$ ok | ![a|9](p.png)", "a / b / one / two / y / ok"),
+    ("a | b\n--|:-:\none<br>two | [[x|y]]\n$|z|$ ok | ![a|9](p.png)", "a / b / one / two / y / <unk> ok"),
     ("| no | rule |", "no / rule"),
     (
         "````ad-tip\ntitle: Hint\ncollapse: open\nOuter\n```ad-x\nInner\n```\n```c\nf();\n```\n````",
@@ -53,46 +53,46 @@ BLOCKS = [
 ]
 INLINE = [
     ("[[Ohm's law]], [[a/b/Diodes#Curve]] and [[#Limits]]", "ohm's law , diodes and limits"),
-    ("two [[cat]]s, [[x|**bold** alias]], [[scan.pdf]] ![[Other#part]]", "two cats , bold alias"),
+    ("two [[cat]]s, [[x|**bold** alias]], [[scan.pdf]] ![[Other#part]]", "two cats , bold alias , <unk>"),
     ("[a](b.md 't') [c](my note.md) [d][e] [f][g] [h](file:///x)\n\n[e]: http://x.y", "a c d f h"),
-    ("[![alt](i.png)](http://x.y) ![alt](my pic.png) [see [[a]]](b)", "see a"),
+    ("[![alt](i.png)](http://x.y) ![alt](my pic.png) [see [[a]]](b)", "<unk> see a"),
     ("**b** _i_ ~~s~~ ==h== un**believ**able **loose **end", "b i s h unbelievable loose end"),
     ("2 * 3 and snake_case, a == b", "2 * 3 and snake_case , a = = b"),
-    ("#tag a #x/y-z b (#größe) C# #1", "a b c # # 1"),
-    ("a `b` c ``d ` e`` f `= this.x`", "a c f"),
-    ("Fish &amp; chips&nbsp;caf&eacute; :smile: at 10:30:15", "fish & chips café at 10 : 30 : 15"),
+    ("#tag a #x/y-z b (#größe) C# #1", "<unk> a <unk> b <unk> c # # 1"),
+    ("a `b` c ``d ` e`` f `= this.x`", "a <unk> c <unk> f <unk>"),
+    ("Fish &amp; chips&nbsp;caf&eacute; :smile: at 10:30:15", "fish & chips café <unk> at 10 : 30 : 15"),
     ("<div class='a'>\nIn **a** H<sub>2</sub>O\n</div><p>next</p>", "in a h2o / next"),
-    ("a <style>\np {}\n\nq {}\n</STYLE> b <code>x</code> <img src=“x y”> c", "a b c"),
-    ("A <script> tag\n\nstays open", "a tag / stays open"),
-    ("The <pre> tag\n\nKept\n```\n<pre>x</pre>\ncode\n```\nToo", "the tag / kept / too"),
-    ("A <style> tag ends in `</style>` too", "a tag ends in too"),
+    ("a <style>\np {}\n\nq {}\n</STYLE> b <code>x</code> <img src=“x y”> c", "a <unk> b <unk> c"),
+    ("A <script> tag\n\nstays open", "a <unk> tag / stays open"),
+    ("The <pre> tag\n\nKept\n```\n<pre>x</pre>\ncode\n```\nToo", "the <unk> tag / kept / too"),
+    ("A <style> tag ends in `</style>` too", "a <unk> tag ends in <unk> too"),
     ("Big.[1][2] Old[6][citation needed].", "big . old ."),
     ("3*4 or 5*6, R*I or U*I, a*b, *LED*s b*10*", "3 * 4 or 5 * 6 , r * i or u * i , a * b , leds b10"),
     ("If a<b and b>c", "if a < b and b > c"),
-    ("Tags:#work and France::Paris [[a||b]]", "tags : and france : paris b"),
+    ("Tags:#work and France::Paris [[a||b]]", "tags : <unk> and france : paris b"),
     ("A[i][j][k] is 2**3", "a [ i ] [ j ] [ k ] is 2 * 3"),
-    ("Hi {{date:YY}} {% if x %} <%*\nlet a\n\n# b\n%> there {{c1::Paris::city}}", "hi there paris"),
+    ("Hi {{date:YY}} {% if x %} <%*\nlet a\n\n# b\n%> there {{c1::Paris::city}}", "hi <unk> there paris"),
     ("a -> b <=> c... d -- e", "a → b ↔ c … d — e"),
 ]
 MATH = [
-    ("Let $x$ be $a$$b$ or $ y_1 $ or $2n$ here", "let be or or here"),
+    ("Let $x$ be $a$$b$ or $ y_1 $ or $2n$ here", "let <unk> be <unk> or <unk> or <unk> here"),
     ("From $5 to $10, or 3$ and 4$, or $1-$2", "from $ 5 to $ 10 , or 3 $ and 4 $ , or $ 1 - $ 2"),
-    ("Pay $20 for ($n$) items, \\$x\\$", "pay $ 20 for items , $ x $"),
-    ("So $$a=\n- b\n\n# c\n$$ holds", "so holds"),
+    ("Pay $20 for ($n$) items, \\$x\\$", "pay $ 20 for <unk> items , $ x $"),
+    ("So $$a=\n- b\n\n# c\n$$ holds", "so <unk> holds"),
     ("> $$\n> x\n>\n> y\n> $$\n> after", "after"),
     ("Cheap $$\n\nGood food\n\nDear $$", "cheap $ $ / good food / dear $ $"),
     ("Here $$ is the PID of my_script\n\nKept\n\n$$x^2$$\n\nToo", "here $ $ is the pid of my_script / kept / too"),
     ("- Luigi: $$\n- Paul: $$", "luigi : $ $ / paul : $ $"),
-    ("So $$speed = way over time$$ and $$sin(x)$$ hold", "so and hold"),
+    ("So $$speed = way over time$$ and $$sin(x)$$ hold", "so <unk> and <unk> hold"),
     ("Cost ($/kg) and wage ($/h)\nIn ($)\nOut ($)", "cost ( $ / kg ) and wage ( $ / h ) / in ( $ ) / out ( $ )"),
-    ("Of 10$^3$ take $1.5 mA = I_1$ or $10 kg$ or $ x + y $ now", "of 10 take or or now"),
-    ("So {\\displaystyle E=m{c^{2}}} holds", "so holds"),
+    ("Of 10$^3$ take $1.5 mA = I_1$ or $10 kg$ or $ x + y $ now", "of 10 <unk> take <unk> or <unk> or <unk> now"),
+    ("So {\\displaystyle E=m{c^{2}}} holds", "so <unk> holds"),
     ("It was $12.50 (with tip: 15$).", "it was $ 12.50 ( with tip : 15 $ ) ."),
-    ("Pay $15, see C:\\tickets or pay $8.", "pay $ 15 , see or pay $ 8 ."),
+    ("Pay $15, see C:\\tickets or pay $8.", "pay $ 15 , see <unk> or pay $ 8 ."),
     ("$$\\frac{a}{b}\n\nAfter", "after"),
-    ("a \\(x^2\\) b \\[\n\\sum y\n\\] c \\[sic\\]", "a b c [ sic ]"),
+    ("a \\(x^2\\) b \\[\n\\sum y\n\\] c \\[sic\\]", "a <unk> b <unk> c [ sic ]"),
     ("\\begin{align*}\nx &= y\n\\end{align*}\nAfter", "after"),
-    ("[a](http://x.y/$p) and [b](http://x.y/$q), `$a` or `$b`", "a and b , or"),
+    ("[a](http://x.y/$p) and [b](http://x.y/$q), `$a` or `$b`", "a and b , <unk> or <unk>"),
 ]
 COMMENTS = [
     ("a %%x%% b <!-- y --> c", "a b c"),
@@ -101,17 +101,17 @@ COMMENTS = [
     ("a\n%% x\n\ny", "a"),
     ("a <!-- x\n\ny", "a"),
     ("%%\n```\n%%\nShown %%x%%\n```\ncode\n```\nToo", "shown / too"),
-    ("Type `%%` or `<!--` to hide\n\nShown", "type or to hide / shown"),
-    ('a <span style="display: none">x</span> <div hidden>\n\ny</div> b', "a b"),
+    ("Type `%%` or `<!--` to hide\n\nShown", "type <unk> or <unk> to hide / shown"),
+    ('a <span style="display: none">x</span> <div hidden>\n\ny</div> b', "a <unk> b"),
     ("%% a ` b %% c ` d", "c d"),
-    ("a `b\nc` %%x%% `d` e", "a e"),
+    ("a `b\nc` %%x%% `d` e", "a <unk> e"),
     ("%% <!-- %% a <!-- %% --> b", "a b"),
     ("Pay $5 %% x$ %% now", "pay $ 5 now"),
     ("Costs $$ %% was $$ x %% now", "costs $ $ now"),
     ("> ```\n> %%\n\nShown", "shown"),
     ("```ad-note\na %%x%% b\n```", "a b"),
     ("100%% sure\n\nShown \\%\\% too", "100 % sure / shown % % too"),
-    ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type"),
+    ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type <unk>"),
     ("# Title\n\t%% x\ny %%\nShown", "title / shown"),
     ("# Title\n\t<!-- x\ny -->\nShown", "title / shown"),
     ("a <%% x\ny %% b", "a < b"),
@@ -119,11 +119,14 @@ COMMENTS = [
     ("a\n[//]: # (x y)\n\n[comment]: <> (z)", "a"),
 ]
 LEFTOVERS = [
-    ('The gain ($A$, $B$) and "`x`" [($y$)] stay', "the gain and stay"),
-    ("$U$: the voltage", "the voltage"),
-    ("Sources: <https://a.b>.", "sources ."),
-    ("It holds. $x$. Then $a$, $b$, and the $x$-axis, the $n$th", "it holds . then , and the axis , the"),
-    ("call main() now", "call main now"),
+    ('The gain ($A$, $B$) and "`x`" [($y$)] stay', "the gain <unk> and <unk> stay"),
+    ("$U$: the voltage", "<unk> : the voltage"),
+    ("Sources: <https://a.b>.", "sources : <unk> ."),
+    (
+        "It holds. $x$. Then $a$, $b$, and the $x$-axis, the $n$th",
+        "it holds . <unk> . then <unk> , <unk> , and the <unk> axis , the <unk>",
+    ),
+    ("call main() now", "call main ( ) now"),
 ]
 
 
@@ -151,7 +154,7 @@ def test_deep_nesting_is_refused(tmp_path, note):
 
 def test_nesting_below_the_limit_is_read(tmp_path):
     assert read_text(tmp_path, "> " * 60 + "deep") == ["deep"]
-    assert read_text(tmp_path, "[" * 3000 + "deep " + "$" * 3001) == ["deep $"]
+    assert read_text(tmp_path, "[" * 3000 + "deep " + "$" * 3001) == ["deep <unk> $"]
 
 
 def test_a_huge_note_is_refused(tmp_path):
@@ -177,4 +180,4 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 @given(MARKS, MARKS, MARKS, st.sampled_from(["%%{}%%", "<!--{}-->"]))
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
-    assert "secret" not in " ".join(map(clean, markdown.note_lines(note, lambda message: None)))
+    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, lambda message: None)))

@@ -37,7 +37,7 @@ def test_a_word_or_address_broken_at_a_hyphen_is_joined(tmp_path):
     text = textwrap.fill(STORY, 60) + "\n\nAll this, as the people of the town will tell you, is well-\nknown."
     text += "\n\nThe whole story can be read at https://example.org/ada-\nlovelace/diary today."
     known, address = read_text(tmp_path, text, "book.txt")[-2:]
-    assert known.endswith("is well-known .") and address.endswith("read at today .")
+    assert known.endswith("is well-known .") and address.endswith("read at <unk> today .")
 
 
 def test_gutenberg_licence_is_left_out(tmp_path):

@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from operator import itemgetter
 
 import numpy as np
@@ -29,11 +29,10 @@ class CorpusBuilder:
         self._ids = defaultdict[str, int](None, {"\n": END, UNKNOWN_MARK: UNKNOWN})
         self._ids.default_factory = self._ids.__len__  # a new word takes the next id without a Python call
         self._tokens = array("I")
-        self._documents: list[tuple[int, int, bool]] = []
+        self._documents: list[tuple[int, int, bool, int]] = []
         self._digests: set[bytes] = set()
-        self.banned = 0
 
-    def add(self, document: Document, divisible: bool) -> Skip | None:
+    def add(self, document: Document, divisible: bool, source: int) -> Skip | None:
         """Add all of a document, or none of it if it is empty, a duplicate, or fails on the way."""
         tokens = self._tokens
         start, types = len(tokens), len(self._ids)
@@ -53,36 +52,33 @@ class CorpusBuilder:
             del tokens[start:]
             return Skip.DUPLICATE
         self._digests.add(digest)
-        self._documents.append((start, len(tokens), divisible))
+        self._documents.append((start, len(tokens), divisible, source))
         return None
 
-    def finish(self, is_banned: Callable[[str], bool] | None) -> Corpus:
+    def finish(self) -> Corpus:
         tokens = np.frombuffer(self._tokens, np.int32)
         spelled = ["", "", *list(self._ids)[FIRST_WORD:]]
-        starts = self._document_starts(tokens)
+        starts, sources = self._blocks()
         if self._splitting is Splitting.TOKENIZED:
-            if not is_banned:
-                return Corpus(spelled, spelled, tokens, starts, self._splitting)
-            folded, spellings = spelled, dict(zip(spelled, spelled, strict=True))
-        else:
-            folded, spellings = [fold(word) for word in spelled], usual_spellings(spelled, tokens)
-        kept = [word for word in dict.fromkeys(folded[FIRST_WORD:]) if not (is_banned and is_banned(word))]
-        ids = {word: index for index, word in enumerate(kept, FIRST_WORD)}
-        new_ids = np.array([END, *(ids.get(word, UNKNOWN) for word in folded[1:])], np.int32)
+            return Corpus(spelled, spelled, tokens, starts, self._splitting, sources)
+        folded, spellings = [fold(word) for word in spelled], usual_spellings(spelled, tokens)
+        words = list(dict.fromkeys(folded[FIRST_WORD:]))
+        ids = {word: index for index, word in enumerate(words, FIRST_WORD)}
+        new_ids = np.array([END, UNKNOWN, *map(ids.__getitem__, folded[FIRST_WORD:])], np.int32)
         for start in range(0, len(tokens), _SLICE):
-            part = tokens[start : start + _SLICE]
-            renumbered = new_ids[part]
-            self.banned += int(np.count_nonzero((renumbered == UNKNOWN) & (part != UNKNOWN)))
-            part[:] = renumbered
-        return Corpus(["", "", *kept], ["", "", *map(spellings.__getitem__, kept)], tokens, starts, self._splitting)
+            tokens[start : start + _SLICE] = new_ids[tokens[start : start + _SLICE]]
+        usual = [spellings[word] for word in words]
+        return Corpus(["", "", *words], ["", "", *usual], tokens, starts, self._splitting, sources)
 
-    def _document_starts(self, tokens: NDArray[np.int32]) -> NDArray[np.int64]:
-        """Long files, and a note that is the whole corpus, are cut into blocks of whole lines."""
-        size = max(1, min(BLOCK_TOKENS, len(tokens) // _FEWEST_BLOCKS))
-        starts = []
-        for start, end, divisible in self._documents:
+    def _blocks(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Each document's start and source. Long files, and a lone note, are cut into blocks of whole lines."""
+        size = max(1, min(BLOCK_TOKENS, len(self._tokens) // _FEWEST_BLOCKS))
+        starts: list[int] = []
+        sources: list[int] = []
+        for start, end, divisible, source in self._documents:
             starts.append(start)
             if len(self._documents) == 1 or (divisible and end - start > BLOCK_TOKENS):
                 while start + size < end and (start := self._tokens.index(END, start + size - 1) + 1) < end:
                     starts.append(start)
-        return np.array(starts, np.int64)
+            sources += [source] * (len(starts) - len(sources))
+        return np.array(starts, np.int64), np.array(sources, np.int64)

@@ -10,8 +10,11 @@ from flashgram.corpus.tokenizer import Splitting
 END = 0
 """The id that ends each line. As a context it is the start of the next."""
 UNKNOWN = 1
-"""The id of a word that may not be known: a banned one, or WikiText's own placeholder."""
+"""The id of a word that may not be known: a banned one, a deleted formula or address, or WikiText's placeholder."""
 FIRST_WORD = 2
+
+GAP = "\ufffc"
+"""Stands in text where something was deleted, and becomes UNKNOWN. It is Unicode's object replacement character."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,3 +28,7 @@ class Corpus:
     document_starts: NDArray[np.int64]
     """Where each note, article or block of a long file starts in `tokens`."""
     splitting: Splitting
+    document_sources: NDArray[np.int64] | None = None
+    """For each of `document_starts`, the index of its source among those that were read."""
+    lines: list[str] | None = None
+    """With `ReadOptions.keep_lines`, each line of `tokens` as it was typed, with a GAP for each deletion."""

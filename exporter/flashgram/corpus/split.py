@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Cor
     held_out = _choose(corpus, int(share * len(corpus.tokens)), seed)
     if held_out.all():
         held_out[:] = False
-    return _select(corpus, ~held_out), _select(corpus, held_out)
+    return select_documents(corpus, ~held_out), select_documents(corpus, held_out)
 
 
 def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
@@ -27,7 +28,7 @@ def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
         return corpus
     if _lengths(corpus).min() > tokens:
         corpus = _by_lines(corpus)
-    return _select(corpus, _choose(corpus, tokens, seed))
+    return select_documents(corpus, _choose(corpus, tokens, seed))
 
 
 def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
@@ -49,10 +50,22 @@ def _lengths(corpus: Corpus) -> NDArray[np.int64]:
 
 
 def _by_lines(corpus: Corpus) -> Corpus:
-    return replace(corpus, document_starts=np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1))
+    """The same text, with each line a document."""
+    starts = np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1)
+    sources = corpus.document_sources
+    if sources is not None:
+        sources = sources[np.searchsorted(corpus.document_starts, starts, side="right") - 1]
+    return replace(corpus, document_starts=starts, document_sources=sources)
 
 
-def _select(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
+def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
+    """The documents whose flag is set, with the same `words`."""
     lengths = _lengths(corpus)
-    starts = np.cumsum(lengths[chosen]) - lengths[chosen]
-    return replace(corpus, tokens=corpus.tokens[np.repeat(chosen, lengths)], document_starts=starts)
+    is_kept = np.repeat(chosen, lengths)
+    return replace(
+        corpus,
+        tokens=corpus.tokens[is_kept],
+        document_starts=np.cumsum(lengths[chosen]) - lengths[chosen],
+        document_sources=None if corpus.document_sources is None else corpus.document_sources[chosen],
+        lines=None if corpus.lines is None else list(compress(corpus.lines, is_kept[corpus.tokens == END])),
+    )

@@ -53,8 +53,15 @@ _KINDS = {
 
 APOSTROPHES = "’ʼ"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
-_PLAIN_FORMS = {**_LIGATURES, **str.maketrans(APOSTROPHES + "‐‑", "''--", _INVISIBLE)}
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+_VARIATION_SELECTORS = "\ufe0e\ufe0f"
+_VISIBLE_FORMS = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
+_PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''", _VARIATION_SELECTORS)}
+
+
+def without_invisible(text: str) -> str:
+    """The part of `normalize` that changes nothing a reader can see."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_VISIBLE_FORMS))
 
 
 def normalize(text: str) -> str:

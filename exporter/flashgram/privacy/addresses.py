@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import regex
 
+from flashgram.corpus.corpus import GAP
 from flashgram.corpus.tokenizer import UNSPACED_SCRIPTS
 from flashgram.privacy.passwords import without_secrets
-from flashgram.sources.gaps import GAP
 
 LONGEST_WORD = 64
 _SHORTEST_KEY = 12
@@ -85,7 +85,7 @@ def scrub(line: str) -> str:
             lambda number: GAP if sum(map(str.isdigit, number[0])) >= _FEWEST_DIGITS else number[0], line
         )
     return " ".join(
-        [chunk if len(chunk) < _SHORTEST_KEY and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split()]
+        [chunk if len(chunk) < _SHORTEST_KEY and chunk.isalpha() else _scrub_chunk(chunk) for chunk in line.split(" ")]
     )
 
 

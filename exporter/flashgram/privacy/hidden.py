@@ -8,8 +8,8 @@ takes them out first. It asks the parser where the code is, since in code these 
 import re
 from collections.abc import Callable
 
+from flashgram.corpus.corpus import GAP
 from flashgram.privacy.comments import COMMENT_ENDS, COMMENT_START, UNCLOSED, Slips, comment_end
-from flashgram.sources.gaps import GAP
 from flashgram.sources.report import UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]

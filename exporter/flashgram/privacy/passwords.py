@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from flashgram.sources.gaps import GAP
+from flashgram.corpus.corpus import GAP
 
 PASSWORD = (
     r"pass(?:words?|w[oö]rt(?:er)?|wd|code)|kennwort|пароль|contraseña|senha|mot de passe|密码|密碼|パスワード|비밀번호"

@@ -2,9 +2,9 @@
 
 import re
 
-from flashgram.corpus.tokenizer import normalize
+from flashgram.corpus.tokenizer import without_invisible
 from flashgram.privacy.addresses import scrub
-from flashgram.sources.gaps import close_gaps
+from flashgram.sources.gaps import tidy_gaps
 
 # As one token each, or a model would learn that a full stop follows a full stop.
 _TYPED_SIGNS = {
@@ -27,9 +27,13 @@ def as_typed(row: str) -> str:
     return row
 
 
-def clean(line: str) -> str:
-    """Normalize first, so that no invisible character can disguise an address."""
-    line = scrub(normalize(line))
+def scrubbed(line: str) -> str:
+    """The line with a GAP for each private thing. No invisible character can disguise one."""
+    return scrub(without_invisible(line))
+
+
+def tidied(line: str) -> str:
+    """A scrubbed line, ready to be split into words."""
     if any(hint in line for hint in ("..", ". .", "--", ">", "<-", "::")):
         line = _TYPED_SIGN.sub(lambda sign: list(_TYPED_SIGNS)[(sign.lastindex or 1) - 1], line)
-    return close_gaps(line)
+    return tidy_gaps(line)

@@ -2,8 +2,8 @@
 
 import regex
 
+from flashgram.corpus.corpus import GAP
 from flashgram.privacy.passwords import is_secret
-from flashgram.sources.gaps import GAP
 
 _KEY = r"[*_]{0,2}(?P<key>[\w-]{1,40}(?: [\w-]{1,40}){0,2})[*_]{0,2}::"
 _LINK = r"\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)"

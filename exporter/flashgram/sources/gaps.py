@@ -1,34 +1,37 @@
-"""Close the gaps that deleted things leave in a line, with the punctuation that belonged to them."""
+"""Give each deletion one GAP, which takes along the endings, brackets and quotes that belonged to the deleted thing."""
 
 import regex
 
-GAP = "\ufffc"
-"""Stands where something was deleted. Unicode calls it the object replacement character."""
+from flashgram.corpus.corpus import GAP
 
-_LOOSE = r"[ ,;:.…/|&*^\-–—\p{Sm}]"
 _QUOTES = "\"'“”„‘’‚«»"
-_PASSES = 3  # brackets in brackets
+_BRACKET_DEPTH = 3
 
-_ATTACHED = regex.compile(rf"{GAP}(?:'s\b|(?:s|th)\b|-(?:t?e[mnrs]?|th)\b|-(?=\w))|(?<=\w)[-/]{GAP}|{GAP}/")
-_EMPTIED = regex.compile(
-    rf"{GAP}(?:{_LOOSE}*+{GAP})++"
-    rf"|[(\[{{（【「](?:{_LOOSE}|{GAP})*+[)\]}}）】」]"
-    rf"|[{_QUOTES}<] ?{GAP} ?[{_QUOTES}>]"
+_WITH_ENDING = regex.compile(
+    rf"""
+      {GAP} (?: ['’]s | s | th | -th | -t?e[mnrs]? ) \b   # $x$'s, the $n$th, das $n$-te
+    | {GAP} [-/] (?=\w)                                   # the $x$-axis
+    | (?<=\w) [-/] {GAP}                                  # non-$x$
+    """,
+    regex.VERBOSE,
 )
-_ORPHANED = regex.compile(
-    rf"(?<=^ ?|[(\[] ?){GAP}{_LOOSE}*+"  # "$x$: the input"
-    rf"|(?:[,;:/|=–—-] ?)?{GAP}(?= ?[,;:.!?)\]])"  # "see: URL."
-    rf"|[,;/|=–—-] ?{GAP} ?$"
+_WITH_WRAPPING = regex.compile(
+    rf"""
+      {GAP} (?: [ /|&*^\-\p{{Sm}}]*+ {GAP} )++                                # $a$ + $b$
+    | [(\[{{（【「] [ ]? {GAP} [ ,;:.…{GAP}]*+ [)\]}}）】」]                   # ($a$, $b$)
+    | [{_QUOTES}<] {GAP} [{_QUOTES}>]                                         # "`code`"
+    """,
+    regex.VERBOSE,
 )
-_SECOND_STOP = regex.compile(rf"(?<=[.!?] ?){GAP} ?[.,;:]")
+_AFTER_LAST_SENTENCE = regex.compile(rf"(?<=\w[.!?。！？]) ?{GAP}\.? ?$")
 
 
-def close_gaps(line: str) -> str:
-    if GAP not in line and "(" not in line and "[" not in line:
+def tidy_gaps(line: str) -> str:
+    if GAP not in line:
         return line
-    line = _ATTACHED.sub(GAP, " ".join(line.split()))
-    for _ in range(_PASSES):
-        line, changes = _EMPTIED.subn(GAP, line)
+    line = _WITH_ENDING.sub(GAP, " ".join(line.split()))
+    for _ in range(_BRACKET_DEPTH):
+        line, changes = _WITH_WRAPPING.subn(GAP, line)
         if not changes:
             break
-    return _ORPHANED.sub(" ", _SECOND_STOP.sub(" ", line)).replace(GAP, " ")
+    return _AFTER_LAST_SENTENCE.sub("", line)

@@ -9,8 +9,8 @@ from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from flashgram.corpus.corpus import GAP
 from flashgram.privacy.passwords import PASSWORD
-from flashgram.sources.gaps import GAP
 
 _MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
 _STRAY_MARKERS = regex.compile(
@@ -73,7 +73,7 @@ _BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
     ),
     ("password", "*_", rf"(?i)(?<=(?:{PASSWORD}) \(?)(?P<mark>[*_]{{1,2}})[^\s*]{{1,80}}?(?P=mark)", _deleted),
     ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
-    ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", _deleted),
+    ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", lambda match: ""),
     ("tag", "#", r"(?<![^\s(\[,;:：*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
     # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.
     ("url", ":", r"://[!#-'*-;=?-Z^_a-z~]*(?<![.,;:!?*_~='])", lambda match: r"\://url"),

@@ -11,11 +11,11 @@ from markdown_it.utils import EnvType
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from flashgram.corpus.corpus import GAP
 from flashgram.privacy.comments import COMMENT_START, without_comments
 from flashgram.privacy.hidden import frontmatter_of, without_hidden
 from flashgram.privacy.passwords import stands_under
 from flashgram.sources.fields import without_keys
-from flashgram.sources.gaps import GAP
 from flashgram.sources.inline import displayed, obsidian_inline_plugin, without_stray_markers
 from flashgram.sources.report import UnreadableError
 

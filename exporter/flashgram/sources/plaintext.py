@@ -30,7 +30,7 @@ _SENTENCE_END = regex.compile(
 )
 
 
-def sentences(rows: Iterable[str], warn: Callable[[str], None]) -> Iterator[str]:
+def sentences(rows: Iterable[str], warn: Callable[[str], None], keep_lines: bool) -> Iterator[str]:
     rows = without_comments((row.rstrip() for row in rows), warn)
     sample = list(islice(rows, _SAMPLE_ROWS))
     # Project Gutenberg's licence stands before and after the book.
@@ -40,7 +40,7 @@ def sentences(rows: Iterable[str], warn: Callable[[str], None]) -> Iterator[str]
         rows = chain(sample, rows)
     width = _wrap_width(sample[start:])
     for paragraph in _paragraphs(rows, width) if width else rows:
-        yield from _split_sentences(_without_typed_markup(paragraph))
+        yield from [paragraph] if keep_lines else _split_sentences(_without_typed_markup(paragraph))
 
 
 def _wrap_width(rows: list[str]) -> int | None:

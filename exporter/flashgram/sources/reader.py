@@ -1,14 +1,14 @@
 """Read vaults, folders, files and WikiText into one Corpus."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flashgram.corpus.builder import UNKNOWN_MARK, CorpusBuilder, Document
-from flashgram.corpus.corpus import Corpus
+from flashgram.corpus.corpus import GAP, Corpus
 from flashgram.corpus.tokenizer import Splitting, spelled_words
 from flashgram.errors import FlashgramError
-from flashgram.privacy.ban import read_ban_list
+from flashgram.privacy.ban import Bans, read_ban_entries
 from flashgram.progress import Progress, silent
 from flashgram.sources import wikitext
 from flashgram.sources.decoding import check_encoding, read_lines
@@ -26,13 +26,21 @@ _OTHER_FORMATS = frozenset(
 class ReadOptions:
     splitting: Splitting = Splitting.PROSE
     exclude: Sequence[str] = ()
-    """Patterns as in .gitignore."""
-    ban: Path | None = None
-    """A file of words that become UNKNOWN."""
+    """Patterns as in .gitignore. One that matches nothing is an error."""
+    ban: Sequence[Path] = ()
+    """Files of words and phrases that become UNKNOWN."""
     encoding: str = "utf-8"
     """For files without a byte order mark."""
     split: str = "train"
     """Which part of a WikiText set: train, validation or test."""
+    include_private: bool = False
+    """Also read the notes that are marked `private: true`, `publish: false` or `draft: true`."""
+    remembered_excludes: Sequence[str] = ()
+    """Patterns of an earlier export, which may match nothing."""
+    remembered_bans: Sequence[str] = ()
+    """Entries of an earlier export, as in `ReadReport.ban_entries`."""
+    keep_lines: bool = False
+    """Fill `Corpus.lines`. Lines are then not split into sentences, and one without a word, such as ":)", stays."""
 
 
 _DEFAULTS = ReadOptions()
@@ -43,14 +51,11 @@ def read_corpus(
 ) -> tuple[Corpus, ReadReport]:
     """A file that cannot be read is an error if it is a source itself, and a warning if it lies in a folder."""
     check_encoding(options.encoding)
-    is_banned = read_ban_list(options.ban, options.encoding) if options.ban else None
     reader = _Reader(options, progress)
     reader.read([str(source) for source in sources])
     if not reader.report.files:
         raise FlashgramError(_nothing_read(sources, reader.report))
-    corpus = reader.builder.finish(is_banned)
-    reader.report.banned = reader.builder.banned
-    return corpus, reader.report
+    return reader.finish(), reader.report
 
 
 class _Reader:
@@ -60,16 +65,34 @@ class _Reader:
         self._options = options
         self._progress = progress
         self._bytes_read = self._bytes_in_all = self._rows = self._blank_rows = 0
+        self._source = 0
+        self._typed_lines: list[str] = []
+        listed = [entry for path in options.ban for entry in read_ban_entries(path, options.encoding)]
+        self.report.ban_entries = list(dict.fromkeys([*options.remembered_bans, *listed]))
+        self._new_bans = set(listed) - set(options.remembered_bans)
+        self._bans = Bans(self.report.ban_entries)
+
+    def finish(self) -> Corpus:
+        self.report.banned, self.report.unmatched_bans = self._bans.count, self._bans.unmatched
+        if unmatched := [entry for entry in self._bans.unmatched if entry in self._new_bans]:
+            self.report.warnings.append(f"These banned entries matched nothing: {', '.join(unmatched)}.")
+        return replace(self.builder.finish(), lines=self._typed_lines if self._options.keep_lines else None)
 
     def read(self, sources: list[str]) -> None:
-        walker = Walker(self._options.exclude, self.report)
+        walker = Walker([*self._options.exclude, *self._options.remembered_excludes], self.report)
         listed = {
             source: None if _is_wikitext(source) else list(walker.files(_path(source), len(sources) == 1))
             for source in sources
         }
-        self.report.warnings += [f"--exclude {pattern} matched nothing." for pattern in walker.unused_patterns]
+        self.report.unmatched_excludes = list(walker.unused_patterns)
+        for pattern in walker.unused_patterns:
+            if pattern not in self._options.remembered_excludes:
+                nearest = walker.nearest_name(pattern)
+                cure = f"The nearest name is {nearest.rstrip('/')}." if nearest else "Correct it or leave it out."
+                raise FlashgramError(f"--exclude {pattern} matches nothing in the sources. {cure}")
         self._bytes_in_all = sum(path.stat().st_size for files in listed.values() for _, path in files or ())
         for source, files in listed.items():
+            self._source = sources.index(source)
             if files is None:
                 self._record(source, self._add_wikitext(source))
             for name, path in files or ():
@@ -91,13 +114,13 @@ class _Reader:
         self._rows = self._blank_rows = 0
 
     def _add_file(self, name: str, path: Path) -> Skip | None:
-        if self._options.ban and path.samefile(self._options.ban):
+        if any(map(path.samefile, self._options.ban)):
             return Skip.BAN_LIST
         if path.suffix.lower() in _OTHER_FORMATS:
             raise UnreadableError("is not Markdown or plain text. Save its text as a .md or .txt file.")
         rows = self._counted(read_lines(path, self._options.encoding, self._advance))
         if self._options.splitting is Splitting.TOKENIZED:
-            return self.builder.add(map(str.split, rows), divisible=True)
+            return self._add(rows, divisible=True)
 
         # Tokenized text is read in less time than the parser and its patterns take to load.
         from flashgram.sources import cleaning, markdown, plaintext
@@ -108,32 +131,53 @@ class _Reader:
             self.report.warnings.append(f"{name} {message}")
 
         if path.suffix.lower() not in MARKDOWN_SUFFIXES:
-            return self.builder.add(self._words(plaintext.sentences(rows, warn)), divisible=True)
+            return self._add(plaintext.sentences(rows, warn, self._options.keep_lines), divisible=True)
         note = markdown.gather_note(rows)
         if markdown.is_drawing(note):
             return Skip.DRAWING
-        return self.builder.add(self._words(markdown.note_lines(note, warn)), divisible=False)
+        return self._add(markdown.note_lines(note, warn), divisible=False)
 
     def _add_wikitext(self, name: str) -> Skip | None:
         rows = self._counted(wikitext.load_rows(name, self._options.split, self._progress))
-        skips = {self.builder.add(self._article_words(article), divisible=False) for article in wikitext.articles(rows)}
+        articles: Iterable[Iterable[str]] = wikitext.articles(rows)
+        if self._options.splitting is not Splitting.TOKENIZED:
+            articles = (map(wikitext.row_prose, article) for article in articles)
+        skips = {self._add(article, divisible=False) for article in articles}
         return None if None in skips else Skip.EMPTY
 
-    def _article_words(self, rows: list[str]) -> Document:
-        if self._options.splitting is Splitting.TOKENIZED:
-            return map(str.split, rows)
-        return self._words(map(wikitext.row_prose, rows))
+    def _add(self, lines: Iterable[str], divisible: bool) -> Skip | None:
+        typed: list[str] = []
+        split = self._tokenized_words if self._options.splitting is Splitting.TOKENIZED else self._prose_words
+        skip = self.builder.add(split(lines, typed), divisible, self._source)
+        if not skip:
+            self._typed_lines += typed
+        return skip
 
-    def _words(self, lines: Iterable[str]) -> Document:
+    def _tokenized_words(self, lines: Iterable[str], typed: list[str]) -> Document:
+        if self.report.ban_entries:
+            lines = self._bans.applied(lines)
+        if self._options.keep_lines:
+            typed += filter(str.strip, lines)
+            lines = typed
+        if self.report.ban_entries:
+            return ([UNKNOWN_MARK if GAP in word else word for word in line.split()] for line in lines)
+        return map(str.split, lines)
+
+    def _prose_words(self, lines: Iterable[str], typed: list[str]) -> Document:
         from flashgram.privacy.passwords import without_secret_lines
-        from flashgram.sources.cleaning import clean
+        from flashgram.sources.cleaning import scrubbed, tidied
 
-        for line in without_secret_lines(lines):
-            first, *others = clean(line).split(wikitext.PLACEHOLDER)
-            words = spelled_words(first, self._options.splitting)
+        splitting, keep_lines = self._options.splitting, self._options.keep_lines
+        for line in self._bans.applied(filter(str.strip, map(scrubbed, without_secret_lines(lines)))):
+            line = line.replace(wikitext.PLACEHOLDER, GAP)
+            first, *others = tidied(line).split(GAP)
+            words = spelled_words(first, splitting)
             for other in others:
-                words += [UNKNOWN_MARK, *spelled_words(other, self._options.splitting)]
-            if any(word[0].isalnum() for word in words):
+                words += [UNKNOWN_MARK, *spelled_words(other, splitting)]
+            if keep_lines and any(word != UNKNOWN_MARK for word in words):
+                typed.append(line)
+                yield words
+            elif any(word[0].isalnum() for word in words):
                 yield words
 
     def _counted(self, rows: Iterable[str]) -> Iterator[str]:

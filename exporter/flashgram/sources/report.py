@@ -12,6 +12,7 @@ class Skip(Enum):
     HIDDEN = "hidden, or node_modules"
     OBSIDIAN = "in Obsidian's excluded files"
     EXCLUDED = "matched by --exclude"
+    MARKED = "marked private, unpublished or draft (--include-private reads them)"
     LINK = "a link (name its target as a source to read it)"
     NOT_TEXT = "not a note"
     BAN_LIST = "the ban list"
@@ -36,7 +37,12 @@ class ReadReport:
     """Their lines as they are stored."""
     blank_rows: int = 0
     banned: int = 0
-    """Occurrences of banned words."""
+    """Occurrences of banned words and phrases."""
+    ban_entries: list[str] = field(default_factory=list)
+    """Every entry that was in force, from files and from `ReadOptions.remembered_bans`."""
+    unmatched_bans: list[str] = field(default_factory=list)
+    unmatched_excludes: list[str] = field(default_factory=list)
+    """Remembered patterns only, since a new one that matches nothing is an error."""
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 

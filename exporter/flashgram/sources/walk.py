@@ -4,6 +4,7 @@ import json
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import regex
@@ -50,6 +51,19 @@ class Walker:
         self._report = report
         self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
         self.unused_patterns = dict.fromkeys(exclude)
+        self._seen: list[str] = []
+
+    def nearest_name(self, pattern: str) -> str | None:
+        """The folder, or else the file, that a mistyped pattern most likely meant."""
+        typed = _composed(pattern).lower().replace("\\", "/").strip("./*")
+
+        def likeness(name: str) -> float:
+            forms = (name.lower().rstrip("/"), Path(name).stem.lower())
+            return max(SequenceMatcher(None, typed, form).ratio() for form in forms)
+
+        folder = max((name for name in self._seen if name.endswith("/")), key=likeness, default=None)
+        anything = max(self._seen, key=likeness, default=None)
+        return anything if anything and (not folder or likeness(anything) > max(0.8, likeness(folder))) else folder
 
     def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
         """Each file's name as the user would type it, and its path."""
@@ -98,6 +112,7 @@ class Walker:
             return Skip.LINK
         if any(rule.matches(path) for rule in filters):
             return Skip.OBSIDIAN
+        self._seen.append(_relative(path, root))
         if path.is_dir():
             return None
         if name.endswith((".excalidraw.md", ".excalidraw")):

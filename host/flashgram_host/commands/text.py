@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from flashgram_host.options import (
-    Ban,
+    Bans,
     Encoding,
     Exclude,
+    IncludePrivate,
     Nltk,
     Sources,
     Split,
@@ -28,7 +29,8 @@ def text(
     tokenized: Tokenized = False,
     nltk: Nltk = False,
     exclude: Exclude = None,
-    ban: Ban = None,
+    ban: Bans = None,
+    include_private: IncludePrivate = False,
     encoding: Encoding = "utf-8",
     split: Split = "train",
     skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped.")] = False,
@@ -42,7 +44,7 @@ def text(
     from flashgram.corpus.corpus import END, UNKNOWN
     from flashgram.sources.wikitext import PLACEHOLDER
 
-    options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split)
+    options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
     corpus, _ = read_with_report(sources, options, name_all=skipped)
     words = [printable(word) for word in corpus.words]
     words[END], words[UNKNOWN] = "\n", PLACEHOLDER
