@@ -1,11 +1,18 @@
-/* An AVR board in libsimavr, for simulator.py.
+/* An AVR board in libsimavr, for simavr.py.
  *
  *   simulator MODE MCU HZ NUMBER FILE.hex...
  *
  * Modes `realtime` and `fast` put the first UART on a pseudo-terminal and print its path. The chip runs while that
  * port is open, and opening it resets the chip, as DTR does on a board. NUMBER is the address that a reset jumps to.
- * Standard input takes one command a line, each answered with the deepest stack so far:
- *   reset | pin PORT BIT LEVEL | stack
+ * Standard input takes one command a line, and each gets a line in answer:
+ *   reset                    the EEPROM and the wiring stay
+ *   run MILLISECONDS         answers when that much of the chip's time has passed
+ *   switch NODE NODE CLOSED  see wiring.h
+ *   press NODE NODE MILLISECONDS  closes a switch, and answers when it has opened again
+ *   watch PIN
+ *   changes                  CYCLE PIN LEVEL for each change of a watched pin since the last such command
+ *   eeprom                   its bytes in hex
+ *   stack                    the deepest stack so far
  * The simulator ends with its standard input.
  *
  * Mode `batch` runs for at most NUMBER cycles, or until the chip sleeps with interrupts off, and prints
@@ -16,7 +23,7 @@
  */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
-#define _XOPEN_SOURCE 600
+#define _XOPEN_SOURCE 700
 
 #include <fcntl.h>
 #include <poll.h>
@@ -29,10 +36,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include <simavr/avr_ioport.h>
+#include <simavr/avr_eeprom.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_hex.h>
+
+#include "wiring.h"
 
 enum {
     GPIOR0_ADDRESS = 0x3E,
@@ -47,6 +56,11 @@ static avr_t *avr;
 static avr_uart_t *uart;
 static FILE *report;
 static int port = -1;
+
+/* A `run` or `press` that is yet to be answered. */
+static struct {
+    int slices, one, other;
+} waiting;
 
 static struct {
     uint8_t bytes[256];
@@ -149,6 +163,7 @@ static void reset(void)
 {
     avr_reset(avr);
     avr_regbit_set(avr, avr->reset_flags.extrf);
+    reset_pins(avr);
     incoming.start = incoming.end = 0;
     usleep(RESET_MICROSECONDS);
 }
@@ -170,22 +185,51 @@ static void open_port(void)
     fflush(report);
 }
 
+static void end_answer(void)
+{
+    fputc('\n', report);
+    fflush(report);
+}
+
+static void print_eeprom(void)
+{
+    avr_eeprom_desc_t eeprom = {.size = avr->e2end + 1};
+    avr_ioctl(avr, AVR_IOCTL_EEPROM_GET, &eeprom);
+    for (uint32_t i = 0; i < eeprom.size; i++)
+        fprintf(report, "%02x", eeprom.ee[i]);
+}
+
+static void require_pin(bool exists)
+{
+    if (!exists)
+        fail("there is no such pin on the", avr->mmcu);
+}
+
 static void obey_command(void)
 {
-    char line[64], name;
-    int bit, level;
+    char line[64];
+    int one, other, closed;
     if (!fgets(line, sizeof line, stdin))
         exit(0);
+    waiting.one = waiting.other = GROUND;
+    sscanf(line, "run %d", &waiting.slices);
+    if (sscanf(line, "press %d %d %d", &waiting.one, &waiting.other, &waiting.slices) == 3)
+        require_pin(set_switch(waiting.one, waiting.other, waiting.slices > 0));
+    if (waiting.slices > 0)
+        return;
     if (strcmp(line, "reset\n") == 0)
         reset();
-    if (sscanf(line, "pin %c %d %d", &name, &bit, &level) == 3) {
-        /* Held from outside, so that a pull-up does not undo it. */
-        avr_ioport_external_t held = {.name = name, .mask = 1 << bit, .value = level << bit};
-        avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL(name), &held);
-        avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(name), bit), level);
-    }
-    fprintf(report, "%d\n", stack.sketch + stack.interrupt);
-    fflush(report);
+    if (sscanf(line, "switch %d %d %d", &one, &other, &closed) == 3)
+        require_pin(set_switch(one, other, closed));
+    if (sscanf(line, "watch %d", &one) == 1)
+        require_pin(watch_pin(one));
+    if (strcmp(line, "changes\n") == 0)
+        print_changes(report);
+    if (strcmp(line, "eeprom\n") == 0)
+        print_eeprom();
+    if (strcmp(line, "stack\n") == 0)
+        fprintf(report, "%d", stack.sketch + stack.interrupt);
+    end_answer();
 }
 
 static void run_slice(void)
@@ -195,6 +239,8 @@ static void run_slice(void)
     while (avr->cycle < end && is_running()) {
         if (avr->cycle >= next_byte)
             next_byte = avr->cycle + receive();
+        if (wiring.unsettled)
+            settle_pins(avr);
         avr_run(avr);
         watch_stack();
     }
@@ -224,17 +270,21 @@ static void serve(bool realtime)
     for (;;) {
         struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = port}};
         poll(events, 2, 0);
-        if (events[0].revents)
-            obey_command();
         bool is_open = !(events[1].revents & POLLHUP);
         if (is_open && !was_open)
             reset();
         was_open = is_open;
+        if (events[0].revents)
+            obey_command();
         exchange_bytes();
         if (is_open)
             run_slice();
         else
             incoming.end = 0;
+        if (waiting.slices > 0 && --waiting.slices == 0) {
+            set_switch(waiting.one, waiting.other, false);
+            end_answer();
+        }
         if (realtime || !is_open || !is_running())
             keep_pace();
     }
@@ -317,5 +367,6 @@ int main(int argc, char **argv)
         return 0;
     }
     avr->reset_pc = (avr_flashaddr_t)number;
+    find_pins(avr);
     serve(strcmp(argv[1], "realtime") == 0);
 }
