@@ -11,6 +11,7 @@ def private_tool_folders(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("PLATFORMIO_", "FLASHGRAM_"))]:
             patch.delenv(name)
         patch.setenv("FLASHGRAM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("FLASHGRAM_DATA", str(tmp_path_factory.mktemp("data")))
         patch.setenv("PLATFORMIO_CORE_DIR", str(tmp_path_factory.mktemp("platformio")))
         patch.setenv("PLATFORMIO_BUILD_CACHE_DIR", str(tmp_path_factory.mktemp("objects")))  # the core compiles once
         patch.setenv("PLATFORMIO_SETTING_ENABLE_TELEMETRY", "false")
