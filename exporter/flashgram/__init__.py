@@ -1,19 +1,36 @@
-"""Turn notes into a language model that runs on an Arduino."""
+"""Turn notes into a language model that runs on an Arduino.
 
+`export` and `train` make models, and `load` opens them. Nothing here prints.
+"""
+
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
 
-if TYPE_CHECKING:
-    from flashgram.model import LanguageModel
+__all__ = ["FlashgramError", "export", "load", "train"]
 
-__all__ = ["FlashgramError", "load"]
+# numpy is slow to import, and not every command needs it. So the rest of the library is imported on first use.
+if TYPE_CHECKING:
+    from flashgram.jobs.export import export
+    from flashgram.jobs.train import train
+    from flashgram.model import LanguageModel
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in ("export", "train"):
+            raise AttributeError(f"module 'flashgram' has no attribute '{name}'")
+        return getattr(import_module(f"flashgram.jobs.{name}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def load(path: str | PathLike[str]) -> "LanguageModel":
     """Open a trained model's file, or an export: its folder or its packed image."""
-    from flashgram.loading import load_any  # numpy is slow to import, and not every command needs it
+    from flashgram.loading import load_any
 
     return load_any(Path(path))

@@ -1,22 +1,67 @@
 """Write a file so that a failure or an interrupt leaves its old contents whole."""
 
 import os
+import secrets
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from flashgram.errors import FlashgramError
 
 MANIFEST_FILE = ".flashgram.json"
 """Marks a folder as an export."""
+SCRATCH_PREFIX = ".flashgram-"
+OWNER_ONLY = 0o600
+_ANYONE = 0o666
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` when the block ends without an error."""
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder for drafts, which goes when the block ends.
+
+    Not from `tempfile`: on Windows that retries for ever in a folder that cannot be written, and files that are moved
+    out of its folders stay readable by their owner alone.
+    """
+    folder = _scratch_name(parent)
+    try:
+        folder.mkdir()
+        yield folder
+    finally:
+        with suppress(OSError):
+            remove_folder(folder)
+
+
+def remove_folder(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except PermissionError:  # Windows deletes no file that is marked read-only
+        for path in folder.rglob("*"):
+            if path.is_file() and not path.is_symlink():
+                path.chmod(stat.S_IREAD | stat.S_IWRITE)
+        shutil.rmtree(folder)
+
+
+def check_writable(folder: Path) -> None:
+    """Try it out, in the nearest folder that exists: on Windows, `os.access` calls every folder writable."""
+    nearest = next((path for path in (folder, *folder.absolute().parents) if path.exists()), folder)
+    if nearest.exists() and not nearest.is_dir():
+        raise FlashgramError(f"{nearest} is a file, not a folder. Give -o another place.")
+    try:
+        with scratch_folder(nearest):
+            pass
+    except OSError as error:
+        raise FlashgramError(f"cannot write to {nearest}: {error.strerror}. Give -o another place.") from error
+
+
+@contextmanager
+def replacing(path: Path, mode: int = _ANYONE) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` when the block ends without an error.
+
+    It keeps the permissions of the file that it replaces. A new one gets `mode`, less the umask.
+    """
     if path.is_dir():
         raise FlashgramError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not path.is_file():  # a rename would put a plain file in place of a pipe or a device
@@ -24,21 +69,29 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     target = path.resolve()
+    draft = _scratch_name(target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent, prefix=".flashgram-") as scratch:
-            draft = Path(scratch, "draft")
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        draft.touch(OWNER_ONLY if target.exists() else mode, exist_ok=False)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
     except OSError as error:
         raise FlashgramError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.chmod(OWNER_ONLY)  # Windows again: it may have become read-only
+            draft.unlink()
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
+def write_atomically(path: Path, data: bytes, mode: int = _ANYONE) -> None:
+    with replacing(path, mode) as file:
         file.write(data)
+
+
+def _scratch_name(parent: Path) -> Path:
+    return parent / f"{SCRATCH_PREFIX}{secrets.token_hex(4)}"

@@ -1,54 +1,85 @@
-"""The `flashgram` command."""
+"""The `flashgram` command: however it ends, it says why in a line, and its exit status is true.
+
+The rest of the program is imported inside `main`, so that this holds during start-up too.
+"""
 
 import io
 import os
+import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from flashgram import FlashgramError
-from flashgram_host.commands import board, evaluate, export, generate, lab, suggest, text
-from flashgram_host.terminal import say, show
-
-app = typer.Typer(
-    help="Turn your notes into a language model that runs on an Arduino.",
-    epilog="Start with: flashgram export YOUR-NOTES -o my-board",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for group in (export, board, generate, suggest, evaluate, text, lab):
-    app.add_typer(group.app)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        show(f"flashgram {version('flashgram')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
-    pass
+_INTERRUPTED = 130
+_OUT_OF_MEMORY = "out of memory. Close other programs, or give it less text."
+_NO_MEMORY_TO_START = ("failed to map segment", "cannot allocate memory", "can't start new thread")
 
 
 def main() -> None:
+    interrupts: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    def exit_on_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in a clean-up callback, and each import runs one."""
+        if lost.exc_type is KeyboardInterrupt:
+            os._exit(_INTERRUPTED)
+        sys.__unraisablehook__(lost)
+
+    try:
+        sys.unraisablehook = exit_on_lost_interrupt
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if interrupts:  # an extension module that is interrupted while it loads raises an ImportError instead
+            sys.exit(_INTERRUPTED)
+        _fail(error)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy up
+
+
+def _run() -> None:
+    _prepare_streams()
+    from flashgram_host.app import run
+
+    try:
+        run(sys.argv[1:])
+    finally:
+        _flush_results()
+
+
+def _prepare_streams() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        # As under PYTHONUNBUFFERED. Without a buffer, Python ignores a write that a full disk cuts short.
+        sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # a Windows pipe would take the legacy code page
+
+
+def _flush_results() -> None:
     try:
-        # Left to itself, typer on Windows expands wildcards and $NAMES in prompts and --exclude patterns too.
-        app([os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word for word in sys.argv[1:]])  # noqa: PTH111
-    except FlashgramError as error:
-        say(f"error: {error}")
-        sys.exit(1)
+        print(end="", flush=True)
     except OSError as error:
-        say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
-        sys.exit(1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
+            sys.exit(1)
+        raise
+
+
+def _fail(error: Exception) -> None:
+    if isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _NO_MEMORY_TO_START):
+        sys.exit(f"error: {_OUT_OF_MEMORY}")
+    from flashgram import FlashgramError
+    from flashgram_host.terminal import say
+
+    if isinstance(error, OSError) and error.strerror:
+        say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error.strerror}")
+    elif isinstance(error, FlashgramError | OSError):
+        say(f"error: {error}")
+    else:
+        raise error
+    sys.exit(1)

@@ -1,11 +1,14 @@
+import inspect
 import json
 import math
 from importlib.metadata import version
 
 import pytest
+from typer.main import get_command
 
 import flashgram as library
 from flashgram.reference.console import Console
+from flashgram_host.app import app
 from sketches import flashgram
 from vaults import write_files
 
@@ -64,6 +67,8 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
         (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
         (["vault", "-o", "new", "--budget", "40000"], "more than all the flash"),
         (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
+        (["-o", "new"], "no export to repeat"),
+        (["vault", "-o", "new", "--exclude", "Secret Dairy"], "Secret Diary"),
         (["vault", "full", "-o", "new"], "cannot be mixed"),
         (["full", "-o", "new", "--exclude", "x"], "Give them to `flashgram train`"),
     ],
@@ -90,13 +95,56 @@ def test_wildcards_are_expanded_in_sources_alone(folder, monkeypatch):
 
 
 def test_export_warns_of_what_is_easily_overlooked(tmp_path):
-    write_files(tmp_path, {"a.md": "Hello world.", "ban.txt": "world"})
-    export = "export", tmp_path / "a.md", "-o", tmp_path / "out"
-    assert "warning" not in flashgram(*export, "--board", "nano", "--ban", tmp_path / "ban.txt").stderr
-    again = flashgram(*export, "--budget", 30_000, "--classes", 50)
-    assert all(part in again.stderr for part in ("made with --ban", "was for --board nano", "--budget 24000 only"))
-    assert "fills only" in again.stderr
-    assert "Copy rate: 100.0% of the lines" in again.stdout
+    write_files(tmp_path, {"a.md": "Hello world."})
+    result = flashgram("export", tmp_path / "a.md", "-o", tmp_path / "out", "--budget", 30_000, "--classes", 50)
+    assert "beside the console" in result.stderr and "fills only" in result.stderr
+    assert "Copy rate: 100.0% of the lines" in result.stdout
+
+
+def test_only_typed_options_replace_the_remembered_ones(tmp_path):
+    write_files(tmp_path, {"a.txt": "a b a\n"})
+    first = as_json("export", tmp_path / "a.txt", "-o", tmp_path / "out", "--tokenized", "--board", "nano", "--library")
+    again = flashgram("export", "-o", tmp_path / "out", "--json")
+    assert json.loads(again.stdout) == first
+    assert f"Repeated the last export, from {tmp_path / 'a.txt'}" in again.stderr
+    assert library.load(tmp_path / "out").splitting == "tokenized"
+
+
+@pytest.mark.parametrize("command", ["export", "train"])
+def test_the_library_takes_every_option_of_the_command(command):
+    options = {parameter.name for parameter in get_command(app).commands[command].params} - {"as_json"}
+    assert options == set(inspect.signature(getattr(library, command)).parameters) - {"progress", "on_read"}
+
+
+def test_the_library_prints_nothing(folder, tmp_path, capfd):
+    exported = library.export(folder / "vault", tmp_path / "out")
+    trained = library.train([folder / "vault"], tmp_path / "full")
+    assert capfd.readouterr() == ("", "")
+    assert exported.model.image == (folder / "out" / "model.bin").read_bytes()
+    assert (tmp_path / "full").read_bytes() == (folder / "full").read_bytes()
+    assert trained.words == library.load(folder / "full").words
+
+
+def test_eval_says_when_the_model_learned_from_the_text(folder, model, tmp_path):
+    learned = flashgram("eval", model, folder / "vault", "--json")
+    assert json.loads(learned.stdout)["learned_share"] == 1 and "learned from 100% of this text" in learned.stderr
+    (tmp_path / "new.txt").write_text("The dog sleeps all day.")
+    assert "learned" not in flashgram("eval", model, tmp_path / "new.txt").stderr
+
+
+def test_eval_says_when_it_cannot_tell(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("FLASHGRAM_DATA", str(tmp_path / "another computer"))
+    result = flashgram("eval", folder / "out", folder / "vault", "--json")
+    assert json.loads(result.stdout)["learned_share"] is None and "no record" in result.stderr
+    library.export(folder / "full", tmp_path / "out")
+    assert as_json("eval", tmp_path / "out" / "model.bin", folder / "vault")["learned_share"] == 1
+
+
+def test_mostly_unknown_text_gets_no_perplexity(model, tmp_path):
+    (tmp_path / "gibberish.md").write_text("Xqz.\n\nWvk, jjh.\n")
+    figures = as_json("eval", model, tmp_path / "gibberish.md")
+    assert (figures["perplexity"], figures["adjusted_perplexity"]) == (None, None)
+    assert flashgram("score", model, "xqz wvk").stdout.endswith("perplexity none\n")
 
 
 def test_a_figure_that_misleads_comes_with_a_warning(folder):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from flashgram_host.cli import app
+from flashgram_host.app import app
 from sketches import flashgram
 
 ROOT = Path(__file__).parents[2]

@@ -13,6 +13,7 @@ from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.render.destination import check_destination
 from flashgram.render.library import write_library
+from flashgram.render.manifest import digest
 from flashgram.render.project import write_project
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
@@ -53,6 +54,38 @@ def test_edits_and_added_files_outlive_any_number_of_exports(project):
     after = snapshot(project)
     assert all(after[name] == before[name] for name in ("src/main.cpp", "platformio.ini", "src/extra.h"))
     assert after["model.bin"] == b"third"
+
+
+def from_an_older_release(directory, name, original, edited):
+    manifest = directory / ".flashgram.json"
+    fields = json.loads(manifest.read_text())
+    fields["files"][name] = digest(original)
+    manifest.write_text(json.dumps(fields))
+    (directory / name).write_bytes(edited)
+
+
+def test_an_edit_stays_in_a_kernel_file_that_has_not_changed(project):
+    append(project / "lib/flashgram/fg_kernel.h", "// mine")
+    written = write_project(b"new", [], UNO, project)
+    assert (written.kept, written.outdated, written.set_aside) == (("lib/flashgram/fg_kernel.h",), (), {})
+
+
+@pytest.mark.parametrize(("write", "kernel"), [(write_project, "lib/flashgram"), (write_library, "src")])
+@pytest.mark.parametrize("file", ["fg_kernel.h", "fg_since_removed.c"])
+def test_an_edited_file_of_an_older_kernel_is_set_aside(tmp_path, write, kernel, file):
+    name = f"{kernel}/{file}"
+    expected = snapshot(write(b"new", [], UNO, tmp_path).directory)
+    for spare, edit in ((f"{name}.edited", b"first edit"), (f"{name}.edited2", b"second edit")):
+        from_an_older_release(tmp_path, name, b"older", edit)
+        assert write(b"new", [], UNO, tmp_path).set_aside == {name: spare}
+        expected[spare] = edit
+        assert snapshot(tmp_path) == expected
+
+
+def test_an_edited_sketch_of_an_older_release_is_kept_and_called_outdated(project):
+    from_an_older_release(project, "src/main.cpp", b"older", b"mine")
+    assert write_project(b"new", [], UNO, project).outdated == ("src/main.cpp",)
+    assert (project / "src/main.cpp").read_bytes() == b"mine"
 
 
 def test_windows_line_ends_are_no_edit(project):
@@ -118,7 +151,12 @@ def test_a_project_does_not_become_a_library(project):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"version": 99}, "another version"), ({"files": 3}, "damaged"), ({"files": {"../other": ""}}, "damaged")],
+    [
+        ({"origin": {"purpose": "typing", "filters": [], "settings_id": "../other"}}, "damaged"),
+        ({"version": 99}, "Upgrade flashgram"),
+        ({"files": 3}, "damaged"),
+        ({"files": {"../other": ""}}, "damaged"),
+    ],
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(project, change, message):
     manifest = project / ".flashgram.json"
@@ -155,6 +193,7 @@ def test_trouble_at_any_step_leaves_the_old_export_whole(tmp_path, monkeypatch, 
 
 def test_a_renamed_library_leaves_nothing_of_the_old_model(tmp_path):
     write_library(b"old", [], UNO, tmp_path / "renamed", "diary")
+    append(tmp_path / "renamed/src/diary_model.h", "// edited")
     write_library(b"new", [], UNO, tmp_path / "renamed", "poems")
     assert snapshot(tmp_path / "renamed") == snapshot(
         write_library(b"new", [], UNO, tmp_path / "new", "poems").directory

@@ -1,7 +1,11 @@
+import errno
+import os
+
 import pytest
 
+import flashgram
 from flashgram import FlashgramError
-from flashgram.files import replacing, write_atomically
+from flashgram.files import replacing, scratch_folder, write_atomically
 
 
 def test_an_interrupt_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -35,3 +39,28 @@ def test_impossible_paths_are_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(FlashgramError, match=r"cannot write .*file/below"):
         write_atomically(tmp_path / "file" / "below", b"")
+
+
+@pytest.mark.parametrize("job", [flashgram.export, flashgram.train])
+def test_a_folder_that_only_seems_writable_is_refused_at_once(tmp_path, monkeypatch, job):
+    """As on Windows, where `os.access` says yes and `tempfile` then tries name after name."""
+    attempts = []
+
+    def deny(path, *_, **__):
+        attempts.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(os, "mkdir", deny)
+    with pytest.raises(FlashgramError, match=r"cannot write to .*: Access is denied"):
+        job("never read", tmp_path / "out")
+    assert len(attempts) == 1
+
+
+def test_drafts_have_ordinary_permissions(tmp_path):
+    """On Windows a file keeps those of the folder that it was made in."""
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain.txt").touch()
+    write_atomically(tmp_path / "ours.txt", b"")
+    assert (tmp_path / "ours.txt").stat().st_mode == (tmp_path / "plain.txt").stat().st_mode
+    with scratch_folder(tmp_path) as scratch:
+        assert scratch.stat().st_mode == (tmp_path / "plain").stat().st_mode

@@ -16,11 +16,13 @@ from flashgram.lm.counts import Counts, Table
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import Smoothing
 from flashgram.lm.smoothing import Smoother
+from flashgram.measures.learned import Hashes
 from flashgram.progress import Progress, silent
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "flashgram_model"
-_FIRST_NAME_AT = 30  # in a zip file; found there even when the rest is damaged
+_LEARNED_LINES = "learned_lines"
+_FIRST_NAME_AT = 30  # where a zip file has its first member's name, even if the rest is damaged
 
 
 def is_model_file(path: Path) -> bool:
@@ -31,7 +33,7 @@ def is_model_file(path: Path) -> bool:
     return head.startswith(b"PK") and head[_FIRST_NAME_AT:] == _DESCRIPTION.encode()
 
 
-def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent) -> None:
+def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, learned: Hashes | None = None) -> None:
     description = {
         "version": FORMAT_VERSION,
         "splitting": model.splitting,
@@ -39,9 +41,11 @@ def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent) 
         "words": model.vocabulary,
         "spellings": model.spellings,
     }
-    arrays = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
+    arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
         arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(Table)}
+    if learned is not None:
+        arrays[_LEARNED_LINES] = learned
     with zipfile.ZipFile(file, "w") as archive:  # as np.savez does, with progress
         for done, (name, array) in enumerate(arrays.items(), 1):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
@@ -61,8 +65,14 @@ def load_model(path: str | os.PathLike[str]) -> FullModel:
             raise FlashgramError(f"{path} is damaged. Copy it again, or run `flashgram train` again.") from error
 
 
+def read_learned_lines(path: Path) -> Hashes | None:
+    """From a file that `load_model` has accepted. None if it was written without them."""
+    with np.load(path, allow_pickle=False) as archive:
+        return np.asarray(archive[_LEARNED_LINES], np.uint64) if _LEARNED_LINES in archive else None
+
+
 def _read(archive: Any, path: Path) -> FullModel:
-    if archive.zip.testzip():  # before numpy believes a header
+    if archive.zip.testzip():  # first, since numpy would trust the sizes in a damaged header
         raise ValueError("wrong checksum")
     description = json.loads(archive[_DESCRIPTION].tobytes())
     if description["version"] != FORMAT_VERSION:

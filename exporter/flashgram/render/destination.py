@@ -1,38 +1,40 @@
 """Put an export into a folder without harming what is there."""
 
-import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from flashgram.boards import BOARDS, Board
 from flashgram.errors import FlashgramError
-from flashgram.files import MANIFEST_FILE
-from flashgram.render.manifest import Kind, Manifest, digest, read_manifest
+from flashgram.files import MANIFEST_FILE, check_writable, scratch_folder
+from flashgram.render.manifest import Kind, Manifest, Origin, digest, read_manifest
 
 CONFIGURATION_FILE = "platformio.ini"
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
+_MODEL_ENDINGS = ("_model.h", "_model.c", "_model.zip")
 
 
 @dataclass(frozen=True)
 class Written:
+    """Names of files are relative to the directory."""
+
     directory: Path
-    kept: tuple[str, ...]
-    """Files that the user has edited, left as they were; relative to the directory."""
+    kept: tuple[str, ...] = ()
+    """Files that the user has edited, left as they were."""
+    outdated: tuple[str, ...] = ()
+    """Those of them whose original has changed since."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """Edited files of an older kernel, each with the name that it has now."""
     archive: Path | None = None
     """A library's zip file."""
 
 
 def check_destination(directory: Path, board: Board, *, library: bool = False) -> None:
     """Refuse a folder that an export must not go into. This is quick, so it can come before the fitting."""
-    nearest = next(path for path in (directory, *directory.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise FlashgramError(f"{nearest} is a file. Give -o a new or empty folder.")
-    if not os.access(nearest, os.W_OK):
-        raise FlashgramError(f"you may not write to {nearest}. Give -o another folder.")
+    check_writable(directory)
     old = read_manifest(directory)
     if old is None:
         names = (path.name for path in directory.glob("*"))
@@ -42,21 +44,8 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
             )
     elif old.kind is not (Kind.LIBRARY if library else Kind.PROJECT):
         raise FlashgramError(f"{directory} holds an exported {old.kind.value}. Give -o another folder.")
-    elif old.board != _label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
-        configuration = directory / CONFIGURATION_FILE
-        lines = [line.partition(b";")[0] for line in configuration.read_bytes().splitlines()]
-        settings = b"\n".join([b"", *(b"".join(line.split()) for line in lines), b""])
-        needed = (
-            f"\nplatform={board.platform}",
-            f"\nboard={board.platformio_id}\n",
-            *board.build_flags,
-            *board.options,
-        )
-        if not all(setting.replace(" ", "").encode() in settings for setting in needed):
-            raise FlashgramError(
-                f"you have edited {configuration}, and it is for another board. "
-                "Move it away, export, and copy your changes into the new one; or give -o another folder."
-            )
+    elif old.board != board_label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
+        _check_configuration(directory / CONFIGURATION_FILE, board)
 
 
 def write_export(
@@ -66,36 +55,67 @@ def write_export(
     *,
     model: Mapping[str, bytes],
     sources: Mapping[str, bytes],
-    filters: Sequence[str],
-) -> tuple[str, ...]:
-    """Replace the `model` files, and those `sources` that the user has not edited. Returns the edited ones."""
+    origin: Origin,
+) -> Written:
+    """Replace the `model` files, and those `sources` that the user has not edited."""
     check_destination(directory, board, library=kind is Kind.LIBRARY)
-    old = read_manifest(directory) or Manifest(kind, _label(board), {})
+    old = read_manifest(directory) or Manifest(kind, board_label(board), {})
     for name, contents in model.items():
         if name not in old.files and _is_edited(directory, name, old) and _differs(directory / name, contents):
             raise FlashgramError(
                 f"flashgram did not write {directory / name}. Move it away, or give -o another folder."
             )
 
-    kept = [name for name in sources if _is_edited(directory, name, old) and _differs(directory / name, sources[name])]
-    fresh = {name: contents for name, contents in {**sources, **model}.items() if name not in kept}
-    obsolete = [name for name in old.files if name not in fresh and not _is_edited(directory, name, old)]
-    digests = {name: old.files[name] for name in kept if name in old.files}
-    digests |= {name: digest(contents) for name, contents in fresh.items()}
-    record = {MANIFEST_FILE: Manifest(kind, _label(board), dict(sorted(digests.items())), tuple(filters)).encode()}
+    dropped = [name for name in old.files if name not in sources and name not in model]
+    edited = [
+        name for name in sources if _is_edited(directory, name, old) and _differs(directory / name, sources[name])
+    ]
+    edited += [name for name in dropped if _is_edited(directory, name, old) and not name.endswith(_MODEL_ENDINGS)]
+    outdated = [name for name in edited if name not in sources or digest(sources[name]) != old.files.get(name)]
+    # A kernel's files only work together, and all of its folder is compiled: so an old one cannot stay in its place.
+    kernel = next(PurePosixPath(name).parent for name in model if name.endswith("_model.h"))
+    set_aside = {name: _spare_name(directory, name) for name in outdated if kernel in PurePosixPath(name).parents}
+    kept = sorted(set(edited) - set(set_aside))
 
-    # If the process is killed outright, the next export must still know which files are its own: so a first
-    # manifest comes before the files, and a later one after them.
-    changes: dict[str, bytes | None] = {**fresh, **dict.fromkeys(obsolete)}
+    fresh = {name: contents for name, contents in {**sources, **model}.items() if name not in kept}
+    digests = {name: old.files[name] for name in kept if name in old.files and name in sources}
+    digests |= {name: digest(contents) for name, contents in fresh.items()}
+    record = {MANIFEST_FILE: Manifest(kind, board_label(board), dict(sorted(digests.items())), origin).encode()}
+    changes: dict[str, bytes | None] = {spare: (directory / name).read_bytes() for name, spare in set_aside.items()}
+    changes |= fresh
+    changes |= {name: None for name in dropped if name not in kept}
     try:
+        # If the process is killed outright, the next export must still know which files are its own: so a first
+        # manifest comes before the files, and a later one after them.
         _apply(directory, {**changes, **record} if old.files else {**record, **changes})
     except OSError as error:
         raise FlashgramError(f"cannot write to {directory}: {error.strerror}. It is as it was.") from error
-    return tuple(sorted(kept))
+    return Written(
+        directory, tuple(kept), tuple(name for name in kept if name in outdated and name in digests), set_aside
+    )
 
 
-def _label(board: Board) -> str:
+def board_label(board: Board) -> str:
+    """As `--board` takes it without asking PlatformIO."""
     return board.name if board in BOARDS.values() else f"{board.platform}:{board.platformio_id}"
+
+
+def _check_configuration(path: Path, board: Board) -> None:
+    """An edited platformio.ini is kept, so it must already have all that the new board needs."""
+    lines = [line.partition(b";")[0] for line in path.read_bytes().splitlines()]
+    settings = b"\n".join([b"", *(b"".join(line.split()) for line in lines), b""])
+    needed = (f"\nplatform={board.platform}", f"\nboard={board.platformio_id}\n", *board.build_flags, *board.options)
+    if not all(setting.replace(" ", "").encode() in settings for setting in needed):
+        raise FlashgramError(
+            f"you have edited {path}, and it is for another board. "
+            "Move it away, export, and copy your changes into the new one; or give -o another folder."
+        )
+
+
+def _spare_name(directory: Path, name: str) -> str:
+    """A free name beside the file, which no compiler picks up."""
+    names = (f"{name}.edited{number if number > 1 else ''}" for number in count(1))
+    return next(spare for spare in names if not (directory / spare).exists())
 
 
 def _differs(path: Path, contents: bytes) -> bool:
@@ -110,10 +130,10 @@ def _is_edited(directory: Path, name: str, old: Manifest) -> bool:
 def _apply(directory: Path, changes: Mapping[str, bytes | None]) -> None:
     """Make all of the changes or none; None removes a file. All writing comes first, and then only renames."""
     directory.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=directory, prefix=".flashgram-") as scratch:
+    with scratch_folder(directory) as scratch:
         steps = []
         for number, (name, contents) in enumerate(changes.items()):
-            target, draft, backup = directory / name, Path(scratch, f"{number}.new"), Path(scratch, f"{number}.old")
+            target, draft, backup = directory / name, scratch / f"{number}.new", scratch / f"{number}.old"
             if contents is not None:
                 draft.write_bytes(contents)
             if target.exists():

@@ -4,12 +4,13 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.render.destination import Written, write_export
-from flashgram.render.manifest import Kind
+from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
     check_name,
@@ -30,7 +31,7 @@ def write_library(
     board: Board,
     directory: Path,
     name: str = DEFAULT_NAME,
-    filters: Sequence[str] = (),
+    origin: Origin = NO_ORIGIN,
 ) -> Written:
     check_name(name)
     kernel = firmware_files("src")
@@ -45,8 +46,8 @@ def write_library(
     model = inside("src", model_sources(image, name))
     archive = f"{name}_model.zip"
     model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
-    kept = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources, filters=filters)
-    return Written(directory, kept, directory / archive)
+    written = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources, origin=origin)
+    return replace(written, archive=directory / archive)
 
 
 def _public_names(header: str) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flashgram.boards import BAUD_RATE, Board
 from flashgram.render.destination import CONFIGURATION_FILE, Written, write_export
-from flashgram.render.manifest import Kind
+from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
     example_sketch,
@@ -21,7 +21,7 @@ LIBRARY_FOLDER = "lib/flashgram"
 
 
 def write_project(
-    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, filters: Sequence[str] = ()
+    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, origin: Origin = NO_ORIGIN
 ) -> Written:
     model = host_files(image, vocabulary) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
     sources = {
@@ -34,5 +34,4 @@ def write_project(
     sketch = directory / SKETCH_FILE
     if not sketch.exists() and any(path.suffix in (".ino", ".cpp", ".c") for path in sketch.parent.glob("*")):
         del sources[SKETCH_FILE]  # the user's own sketch has taken its place
-    kept = write_export(directory, Kind.PROJECT, board, model=model, sources=sources, filters=filters)
-    return Written(directory, kept)
+    return write_export(directory, Kind.PROJECT, board, model=model, sources=sources, origin=origin)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,6 +12,7 @@ from flashgram_host.options import (
     AsJson,
     Encoding,
     Exclude,
+    IncludePrivate,
     Model,
     Sources,
     Split,
@@ -22,11 +24,15 @@ from flashgram_host.options import (
 from flashgram_host.terminal import END_OF_LINE, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
-    pass
+    from flashgram.corpus.corpus import Corpus
+    from flashgram.measures.perplexity import UnknownShare
+    from flashgram.model import LanguageModel
 
 app = typer.Typer()
 
 _MANY_UNKNOWN = 0.25
+_MUCH_LEARNED = 0.1
+"""Less is no sign of the same text: short lines, such as headings and greetings, recur by chance."""
 
 
 @app.command()
@@ -35,12 +41,13 @@ def score(model: Model, text: Text, as_json: AsJson = False) -> None:
 
     Beside each word stands the order that supplied it.
     """
-    from flashgram.measures.perplexity import score_line
+    from flashgram.measures.perplexity import score_line, unknown_share_of_line
 
-    steps = score_line(flashgram.load(model), text)
+    loaded = flashgram.load(model)
+    steps, unknown = score_line(loaded, text), unknown_share_of_line(loaded, text)
     total = sum(math.log10(step.probability) if step.probability else -math.inf for step in steps)
-    _warn_of_unknown_words(sum(not step.known for step in steps) / len(steps))
-    perplexity = 10 ** (-total / len(steps))
+    _warn_of_unknown_words(unknown)
+    perplexity = math.nan if unknown.spoils_perplexity else 10 ** (-total / len(steps))
     if as_json:
         show_json(
             {"words": list(map(asdict, steps)), "log10_probability": _finite(total), "perplexity": _finite(perplexity)}
@@ -50,7 +57,7 @@ def score(model: Model, text: Text, as_json: AsJson = False) -> None:
     for step in steps:
         note = "" if step.known else ", as an unknown word"
         show(f"{step.word or END_OF_LINE:<{width}}  {step.probability:<9.3g}  {step.supplier}{note}")
-    show(f"log10 probability {total:.2f}, perplexity {perplexity:,.1f}")
+    show(f"log10 probability {total:.2f}, perplexity {_figure(perplexity, 1)}")
 
 
 @app.command("eval")
@@ -62,6 +69,7 @@ def evaluate_model(
     ] = False,
     tokenized: Tokenized = False,
     exclude: Exclude = None,
+    include_private: IncludePrivate = False,
     encoding: Encoding = "utf-8",
     split: Split = "test",
     as_json: AsJson = False,
@@ -74,21 +82,24 @@ def evaluate_model(
 
     from flashgram.corpus.tokenizer import Splitting
     from flashgram.measures.keystrokes import keystroke_savings
-    from flashgram.measures.perplexity import evaluate
+    from flashgram.measures.perplexity import evaluate, unknown_share
 
     loaded = flashgram.load(model)
-    options = read_options(tokenized, exclude, encoding=encoding, split=split)
+    options = read_options(tokenized, exclude, encoding=encoding, split=split, include_private=include_private)
     if loaded.splitting is Splitting.TOKENIZED and not tokenized:
         say("The model was made with --tokenized, so the text is read that way too.")
     elif tokenized and loaded.splitting is not Splitting.TOKENIZED:
         say("warning: the model was made without --tokenized, so it knows no word with a capital or punctuation on it.")
     corpus = read_sources(sources, options if tokenized else replace(options, splitting=loaded.splitting))
-    result = evaluate(loaded, corpus)
-    _warn_of_unknown_words(result.unknown_tokens / result.tokens)
+    result, unknown = evaluate(loaded, corpus), unknown_share(loaded, corpus)
+    _warn_of_unknown_words(unknown)
+    if unknown.spoils_perplexity:
+        result = replace(result, perplexity=math.nan, adjusted_perplexity=math.nan)
+    learned = _check_for_learned_text(model, loaded, corpus)
     with progress_bars() as progress:
         savings = keystroke_savings(loaded, corpus, progress) if keystrokes else None
     if as_json:
-        figures = {name: _finite(value) for name, value in asdict(result).items()}
+        figures = {name: _finite(value) for name, value in asdict(result).items()} | {"learned_share": learned}
         if savings:
             figures |= {
                 "keystroke_savings": savings.with_context,
@@ -96,8 +107,8 @@ def evaluate_model(
             }
         show_json(figures)
         return
-    show(f"Perplexity           {result.perplexity:,.2f}")
-    show(f"Adjusted perplexity  {result.adjusted_perplexity:,.2f}")
+    show(f"Perplexity           {_figure(result.perplexity, 2)}")
+    show(f"Adjusted perplexity  {_figure(result.adjusted_perplexity, 2)}")
     show(f"Unknown words        {result.unknown_tokens:,} of {result.tokens:,} tokens")
     if result.zero_tokens:
         show(f"Probability zero     {result.zero_tokens:,} of {result.tokens:,} tokens")
@@ -105,11 +116,37 @@ def evaluate_model(
         show(f"Keystroke savings    {savings.with_context:.1%} ({savings.by_frequency:.1%} by word frequency alone)")
 
 
-def _warn_of_unknown_words(share: float) -> None:
-    if share > _MANY_UNKNOWN:
-        say(f"warning: {share:.0%} of the tokens are unknown. All count as one word, which flatters the perplexity.")
+def _check_for_learned_text(path: Path, model: "LanguageModel", corpus: "Corpus") -> float | None:
+    from flashgram.lm.storage import read_learned_lines
+    from flashgram.measures.learned import learned_share, load_learned_lines
+    from flashgram.reference.model import ImageModel
+
+    lines = load_learned_lines(model.image) if isinstance(model, ImageModel) else read_learned_lines(path)
+    share = None if lines is None else learned_share(lines, corpus)
+    if share is None:
+        say("There is no record here of this model's own text. The figures are fair only if this text is new to it.")
+    elif share >= _MUCH_LEARNED:
+        say(
+            f"warning: the model learned from {share:.0%} of this text, which flatters the figures. "
+            "Give it text that it has not seen."
+        )
+    return share
+
+
+def _warn_of_unknown_words(unknown: "UnknownShare") -> None:
+    if unknown.spoils_perplexity:
+        say("warning: most of the text is unknown to the model. That flatters the perplexity, so none is given.")
+    elif unknown.of_tokens > _MANY_UNKNOWN:
+        say(
+            f"warning: {unknown.of_tokens:.0%} of the tokens are unknown. "
+            "All count as one word, which flatters the perplexity."
+        )
+
+
+def _figure(value: float, decimals: int) -> str:
+    return "none" if math.isnan(value) else f"{value:,.{decimals}f}"
 
 
 def _finite(value: float) -> float | None:
-    """JSON has no infinity."""
+    """JSON has neither infinity nor NaN."""
     return value if math.isfinite(value) else None

@@ -1,29 +1,29 @@
 """The laboratory: `train`, `arpa` and `study`."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import flashgram
 from flashgram import FlashgramError
 from flashgram.files import replacing
-from flashgram.lm.options import MAX_ORDER, Smoothing, TrainOptions
+from flashgram.lm.options import MAX_ORDER, Smoothing
 from flashgram_host.options import (
     AsJson,
-    Ban,
+    Bans,
     Encoding,
     Exclude,
+    IncludePrivate,
     Nltk,
     Sources,
     Split,
     Tokenized,
+    describe_reading,
     read_options,
-    read_sources,
     read_with_report,
 )
-from flashgram_host.outputs import check_outside_sources
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ Output = Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Wh
 
 @app.command()
 def train(
+    context: typer.Context,
     sources: Sources,
     output: Output,
     order: Annotated[int, typer.Option(help=f"Words in an n-gram, from 0 (uniform) to {MAX_ORDER}.")] = 3,
@@ -49,23 +50,14 @@ def train(
     tokenized: Tokenized = False,
     nltk: Nltk = False,
     exclude: Exclude = None,
-    ban: Ban = None,
+    ban: Bans = None,
+    include_private: IncludePrivate = False,
     encoding: Encoding = "utf-8",
     split: Split = "train",
 ) -> None:
     """Train a full n-gram model on all of the text."""
-    from flashgram.lm.storage import is_model_file, write_model
-    from flashgram.lm.training import train_model
-
-    options = TrainOptions(order, smoothing, discount, k)
-    _check_output(output, sources, is_model_file, "a flashgram model")
-    corpus = read_sources(sources, read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split))
-    with progress_bars() as progress, replacing(output) as file:
-        try:
-            model = train_model(corpus, options, progress)
-        except MemoryError:
-            raise FlashgramError("Out of memory while counting. Lower --order, or train on less text.") from None
-        write_model(model, file, progress)
+    with progress_bars() as progress:  # the options have the names of flashgram.train's parameters
+        model = flashgram.train(**context.params, progress=progress, on_read=describe_reading)
     _describe(model)
     say(f"Wrote {output}. Try it with `flashgram generate`, `next`, `score` or `eval`.")
 
@@ -75,12 +67,13 @@ def arpa(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
 ) -> None:
     """Write a trained model as an ARPA file, for other tools."""
+    from flashgram.jobs.outputs import check_output_file
     from flashgram.lm.arpa import is_own_arpa, write_arpa
     from flashgram.lm.storage import load_model
 
     if model.is_dir():
         raise FlashgramError(f"{model} is a folder. Only a model file from `flashgram train` has an ARPA form.")
-    _check_output(output, [str(model)], is_own_arpa, "an ARPA file from flashgram")
+    check_output_file(output, [str(model)], is_own_arpa, "an ARPA file from flashgram")
     loaded = load_model(model)
     with progress_bars() as progress, replacing(output) as file:
         write_arpa(loaded, file, progress)
@@ -99,16 +92,19 @@ def study(
     tokenized: Tokenized = False,
     nltk: Nltk = False,
     exclude: Exclude = None,
-    ban: Ban = None,
+    ban: Bans = None,
+    include_private: IncludePrivate = False,
     encoding: Encoding = "utf-8",
     split: Split = "train",
 ) -> None:
     """Write a report on a text and its models, as one HTML page."""
+    from flashgram.jobs.outputs import check_output_file
     from flashgram.study.report import is_own_report, render_report
     from flashgram.study.study import StudyOptions, run_study
 
-    _check_output(output, sources, is_own_report, "a flashgram report")
-    corpus, report = read_with_report(sources, read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split))
+    check_output_file(output, sources, is_own_report, "a flashgram report")
+    reading = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
+    corpus, report = read_with_report(sources, reading)
     with progress_bars() as progress, replacing(output) as file:
         figures = run_study(corpus, report, StudyOptions(prompt, seed), progress)
         file.write(render_report(figures).encode(errors="replace"))
@@ -120,15 +116,6 @@ def study(
         best = figures.orders[figures.recommendation.order]
         show(f"Recommended order: {best.order} (held-out perplexity {best.perplexity:,.1f})")
     say(f"Wrote {output}. Open it in a browser.")
-
-
-def _check_output(output: Path, sources: list[str], is_own: Callable[[Path], bool], kind: str) -> None:
-    """Refuse before the work starts, so that a slip of the hand costs neither a file nor a wait."""
-    check_outside_sources(output, sources)
-    if output.is_dir():
-        raise FlashgramError(f"{output} is a folder. Give -o the name of a file.")
-    if output.is_file() and output.stat().st_size and not is_own(output):
-        raise FlashgramError(f"{output} exists and is not {kind}. Give -o another name, or delete it first.")
 
 
 def _describe(model: "FullModel") -> None:

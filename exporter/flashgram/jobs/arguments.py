@@ -1,0 +1,32 @@
+"""The forms in which a Python program may give a job its arguments."""
+
+import os
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import TypeVar
+
+from flashgram.corpus.corpus import Corpus
+from flashgram.errors import FlashgramError
+from flashgram.sources.report import ReadReport
+
+Name = str | os.PathLike[str]
+Names = Name | Iterable[Name] | None
+"""None, one or several."""
+OnRead = Callable[[Corpus, ReadReport], None]
+"""Called once the sources are read, before the long part of the job."""
+
+_Choice = TypeVar("_Choice", bound=Enum)
+
+
+def listed(names: Names) -> list[str]:
+    if isinstance(names, str | os.PathLike):
+        names = [names]
+    return [os.fspath(name) for name in names or ()]
+
+
+def chosen(choices: type[_Choice], value: object, option: str) -> _Choice:
+    try:
+        return choices(value)
+    except ValueError:
+        names = ", ".join(choice.value for choice in choices)
+        raise FlashgramError(f"{option} {value} is not known. Choose from {names}.") from None

@@ -1,0 +1,200 @@
+"""`flashgram.export()`: from sources to a project or a library."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from flashgram.boards import Board, find_board
+from flashgram.corpus.corpus import Corpus
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.errors import FlashgramError
+from flashgram.fit.fitting import FitOptions, Fitted, fit_image, fit_trained_model
+from flashgram.image.layout import IMAGE_FILE
+from flashgram.jobs.arguments import Name, Names, OnRead, listed
+from flashgram.jobs.outputs import check_outside_sources
+from flashgram.jobs.remembering import recall
+from flashgram.jobs.settings import Settings, save_settings
+from flashgram.lm.storage import is_model_file, load_model, read_learned_lines
+from flashgram.measures.learned import Hashes, learned_lines, save_learned_lines
+from flashgram.measures.summary import Summary, summarize
+from flashgram.progress import Progress, silent
+from flashgram.reference.model import ImageModel
+from flashgram.render.destination import Written, board_label, check_destination
+from flashgram.render.library import write_library
+from flashgram.render.manifest import Origin
+from flashgram.render.old_builds import remove_old_builds
+from flashgram.render.project import write_project
+from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
+from flashgram.sources.reader import ReadOptions, read_corpus
+
+
+@dataclass(frozen=True)
+class Exported:
+    directory: Path
+    archive: Path | None
+    """A library's zip file."""
+    model: ImageModel
+    summary: Summary
+    board: Board
+    budget: int
+    settings: Settings
+    """As given and remembered."""
+    notes: list[str]
+    """What was remembered, and which edited files were kept."""
+    warnings: list[str]
+    """Not those of reading, which `on_read` gets."""
+
+
+def export(
+    sources: Names,
+    output: Name,
+    *,
+    board: str | None = None,
+    budget: int | None = None,
+    order: int | None = None,
+    top_k: int | None = None,
+    vocab: int | None = None,
+    classes: int | None = None,
+    library: bool | None = None,
+    name: str | None = None,
+    tokenized: bool | None = None,
+    exclude: Names = None,
+    ban: Names = None,
+    include_private: bool | None = None,
+    encoding: str | None = None,
+    split: str | None = None,
+    forget: bool = False,
+    progress: Progress = silent,
+    on_read: OnRead | None = None,
+) -> Exported:
+    """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
+
+    None is an option that is not given. With no sources, the last export into that folder is repeated.
+    """
+    arguments = locals() | {"sources": listed(sources) or None}
+    given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
+    directory = Path(output)
+    recalled = recall(directory, given, forget)
+    settings = recalled.settings
+    target = find_board(settings.board, settings.budget)
+    options = _fit_options(settings, target)
+    reading = _read_options(settings, listed(exclude), listed(ban))
+    _check(settings, target, directory, reading)
+
+    corpus: Corpus | None = None
+    warnings: list[str] = []
+    if any(is_model_file(Path(source)) for source in settings.sources):
+        fitted = _fit_trained(settings, reading, options, progress)
+        learned = read_learned_lines(Path(settings.sources[0]))
+    else:
+        corpus, report = read_corpus(settings.sources, settings.filters.added_to(reading, settings.sources), progress)
+        if on_read:
+            on_read(corpus, report)
+        warnings += settings.filters.warnings(reading, settings.sources, report)
+        settings = replace(settings, filters=settings.filters.extended(reading, settings.sources, report))
+        fitted, learned = fit_image(corpus, options, progress), learned_lines(corpus)
+    model = ImageModel(fitted.image)
+    summary = summarize(model, corpus, fitted.held_out_perplexity)
+    warnings += _size_warnings(settings, target, options.budget, summary)
+
+    settings_id = None
+    try:
+        settings_id = _remember(settings, target, model, learned)
+    except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
+        warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
+    old_image = (directory / IMAGE_FILE).read_bytes() if (directory / IMAGE_FILE).is_file() else b""
+    written = _write(
+        model, settings, target, directory, Origin(filters=settings.filters.options, settings_id=settings_id)
+    )
+    warnings += remove_old_builds(directory, b"" if old_image == model.image else old_image)
+    warnings += (
+        f"your edited {old} is from another version of the kernel, so it is now {new}. "
+        "Copy your changes into the new kernel if you still need them."
+        for old, new in written.set_aside.items()
+    )
+    notes = [*recalled.notes, *_kept_notes(written)]
+    return Exported(directory, written.archive, model, summary, target, options.budget, settings, notes, warnings)
+
+
+def _fit_options(settings: Settings, board: Board) -> FitOptions:
+    budget = settings.budget
+    if budget is None:
+        budget = board.library_budget if settings.library else board.budget
+    order = 3 if settings.order is None else settings.order
+    options = FitOptions(budget, order, settings.top_k, settings.vocab, settings.classes)
+    if board.flash_bytes and budget > board.flash_bytes:
+        raise FlashgramError(
+            f"--budget {budget} is more than all the flash of the {board.title}. "
+            f"{board.budget} fits beside the console; or choose a larger --board."
+        )
+    return options
+
+
+def _read_options(settings: Settings, exclude: list[str], ban: list[str]) -> ReadOptions:
+    return ReadOptions(
+        splitting=Splitting.TOKENIZED if settings.tokenized else Splitting.PROSE,
+        exclude=exclude,
+        ban=list(map(Path, ban)),
+        encoding=settings.encoding,
+        split=settings.split,
+        include_private=settings.include_private,
+    )
+
+
+def _check(settings: Settings, board: Board, directory: Path, reading: ReadOptions) -> None:
+    if settings.name != DEFAULT_NAME and not settings.library:
+        raise FlashgramError("--name is for a library. Add --library, or leave it out.")
+    check_name(settings.name)
+    check_outside_sources(directory, settings.sources)
+    check_destination(directory, board, library=settings.library)
+    for path in reading.ban:
+        if path.resolve() == (directory / VOCABULARY_FILE).resolve():
+            raise FlashgramError(f"the export would replace {path}. Give the ban list another name.")
+
+
+def _fit_trained(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Fitted:
+    if len(settings.sources) > 1:
+        raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
+    if reading.ban or reading.exclude:
+        raise FlashgramError("--ban and --exclude apply when text is read. Give them to `flashgram train`.")
+    if settings.filters.options:
+        raise FlashgramError(
+            f"the last export here used {' and '.join(settings.filters.options)}, which cannot filter a trained model. "
+            "Give the filters to `flashgram train`, and export with --forget."
+        )
+    trained = load_model(settings.sources[0])
+    if settings.order is None and trained.order < options.order:
+        options = replace(options, order=2)
+    return fit_trained_model(trained, options, progress)
+
+
+def _remember(settings: Settings, board: Board, model: ImageModel, learned: Hashes | None) -> str:
+    """Returns the settings' id."""
+    if learned is not None:
+        save_learned_lines(model.image, learned)
+    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in settings.sources]
+    return save_settings(replace(settings, sources=sources, board=board_label(board)))
+
+
+def _is_path(source: str) -> bool:
+    return source != "-" and Path(source).exists()
+
+
+def _write(model: ImageModel, settings: Settings, board: Board, directory: Path, origin: Origin) -> Written:
+    vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
+    if settings.library:
+        return write_library(model.image, vocabulary, board, directory, settings.name, origin)
+    return write_project(model.image, vocabulary, board, directory, origin)
+
+
+def _size_warnings(settings: Settings, board: Board, budget: int, summary: Summary) -> Iterator[str]:
+    if budget > board.budget and not settings.library:
+        yield f"beside the console, the {board.title} has room for --budget {board.budget} only."
+    if settings.classes and summary.classes != settings.classes:
+        yield f"this text {'fills only' if summary.classes < settings.classes else 'needs'} {summary.classes} classes."
+
+
+def _kept_notes(written: Written) -> Iterator[str]:
+    for name in written.kept:
+        newer = " There is a newer original: to get it, move yours away and export again."
+        yield f"Kept your edited {name}.{newer if name in written.outdated else ''}"

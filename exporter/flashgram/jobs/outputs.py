@@ -1,0 +1,32 @@
+"""Check where a job will write before the work starts, so that a slip of the hand costs neither a file nor a wait."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from flashgram.errors import FlashgramError
+from flashgram.files import check_writable
+from flashgram.sources.walk import vault_around
+
+
+def check_outside_sources(output: Path, sources: Sequence[str]) -> None:
+    places = [place for place in (output.resolve(), *output.resolve().parents) if place.exists()]
+    for source in filter(Path.exists, map(Path, filter(None, sources))):
+        vault = vault_around(source.resolve())
+        if any(place.samefile(source) for place in places):
+            what = f"inside {source}, which is read" if source.is_dir() else "also a source"
+        elif vault and any(place.samefile(vault) for place in places):
+            what = f"inside the vault {vault}"
+        else:
+            continue
+        raise FlashgramError(f"{output} is {what}. Give -o a place outside the sources.")
+
+
+def check_output_file(output: Path, sources: Sequence[str], is_own: Callable[[Path], bool], kind: str) -> None:
+    """Only an empty file may be replaced, or one of the `kind` that the job writes, as `is_own` tells."""
+    check_outside_sources(output, sources)
+    if output.is_dir():
+        raise FlashgramError(f"{output} is a folder. Give -o the name of a file.")
+    if output.is_file() and output.stat().st_size and not is_own(output):
+        raise FlashgramError(f"{output} exists and is not {kind}. Give -o another name, or delete it first.")
+    if output.is_file() or not output.exists():  # a pipe or a device is written in place
+        check_writable(output.resolve().parent)

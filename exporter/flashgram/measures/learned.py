@@ -1,0 +1,70 @@
+"""Whether a model learned from a text: its perplexity there says nothing about new text.
+
+Lines are known by 64-bit hashes, which are private, because they confirm a guess at a line. A trained model's file
+holds them, as it holds every n-gram. An export's lie in the user's data folder, found by a digest of the image.
+"""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.corpus.corpus import END, Corpus
+from flashgram.folders import data_folder, write_private
+
+Hashes = NDArray[np.uint64]
+
+_MOST_LINES = 1 << 18
+_MOST_EXPORTS = 100
+_LINES_AT_ONCE = 1 << 13
+_HEAD = b"FGLINES1"  # ends in the format's version
+
+
+def learned_lines(corpus: Corpus) -> Hashes:
+    """The distinct lines' hashes, sorted. Of a very large text only the lowest, which are a fair sample."""
+    return np.unique(_line_hashes(corpus))[:_MOST_LINES]
+
+
+def learned_share(learned: Hashes, corpus: Corpus) -> float | None:
+    """The share of the tokens that stand in learned lines. None if the sample has nothing to say about any line."""
+    hashes = _line_hashes(corpus)
+    lengths = np.diff(np.flatnonzero(corpus.tokens == END), prepend=-1)
+    if len(learned) == _MOST_LINES:
+        lengths[hashes > learned[-1]] = 0
+    return float(lengths[np.isin(hashes, learned)].sum() / lengths.sum()) if lengths.any() else None
+
+
+def save_learned_lines(image: bytes, learned: Hashes) -> None:
+    path = _path(image)
+    write_private(path, _HEAD + learned.astype("<u8").tobytes())
+    with suppress(OSError):  # another export may be tidying up too
+        for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-_MOST_EXPORTS]:
+            old.unlink()
+
+
+def load_learned_lines(image: bytes) -> Hashes | None:
+    """None unless this user has exported the image."""
+    with suppress(OSError, ValueError):
+        if (contents := _path(image).read_bytes()).startswith(_HEAD):
+            return np.frombuffer(contents, "<u8", offset=len(_HEAD))
+    return None
+
+
+def _path(image: bytes) -> Path:
+    return data_folder() / "learned" / hashlib.sha256(image).hexdigest()[:32]
+
+
+def _line_hashes(corpus: Corpus) -> Hashes:
+    """A line's hash is a sum over its pairs of neighbouring words, so it does not depend on the words' ids."""
+    digests = b"".join(hashlib.blake2s(word.encode(errors="replace"), digest_size=16).digest() for word in corpus.words)
+    as_first, as_second = np.frombuffer(digests, "<u8").reshape(-1, 2).T | np.uint64(1)
+    bounds = np.append(0, np.flatnonzero(corpus.tokens == END) + 1)
+    hashes = [np.empty(0, np.uint64)]
+    for line in range(0, len(bounds) - 1, _LINES_AT_ONCE):
+        starts = bounds[line : line + _LINES_AT_ONCE + 1]
+        tokens = corpus.tokens[starts[0] : starts[-1]]
+        pairs = as_first[np.roll(tokens, 1)] * as_second[tokens]  # the roll puts an END before the first line too
+        hashes.append(np.add.reduceat(pairs, starts[:-1] - starts[0]))
+    return np.concatenate(hashes)

@@ -1,0 +1,68 @@
+"""The commands, gathered into one program."""
+
+import os
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.main import get_command
+
+from flashgram_host.commands import board, evaluate, export, generate, lab, suggest, text
+from flashgram_host.terminal import show
+
+PATH_METAVARS = frozenset({"DIR", "FILE", "MODEL", "PATTERN", "SOURCE"})
+"""In a parameter with one of these names, `~/` is the home folder. In any other it is text."""
+
+app = typer.Typer(
+    help="Turn your notes into a language model that runs on an Arduino.",
+    epilog="Start with: flashgram export YOUR-NOTES -o my-board",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (export, board, generate, suggest, evaluate, text, lab):
+    app.add_typer(group.app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"flashgram {version('flashgram')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def run(arguments: list[str]) -> None:
+    """Given its arguments, typer takes them as typed. Otherwise, on Windows, it expands wildcards even in prompts."""
+    program: Any = get_command(app)
+    for command in program.commands.values():
+        for parameter in command.params:
+            if (parameter.metavar or "").partition(".")[0] in PATH_METAVARS:
+                parameter.callback = _expanding_home(parameter.callback)
+    program(arguments)
+
+
+def _expanding_home(callback: Callable[..., object] | None) -> Callable[..., object]:
+    """Windows' shells leave `~` to the program."""
+
+    def expanding(context: object, parameter: object, value: object) -> object:
+        return callback(context, parameter, _expanded(value)) if callback else _expanded(value)
+
+    return expanding
+
+
+def _expanded(value: Any) -> object:
+    if isinstance(value, list | tuple):
+        return type(value)(map(_expanded, value))
+    if str(value).startswith(("~/", "~\\")):
+        return type(value)(os.path.expanduser(value))  # noqa: PTH111 (a Path would drop a pattern's last slash)
+    return value

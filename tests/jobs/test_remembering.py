@@ -1,0 +1,172 @@
+"""A later export never lets in what an earlier one left out."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import flashgram
+from flashgram import FlashgramError
+from vaults import write_files
+
+TOPICS = {"Diary/a.md": "okapi", "Work/Health/b.md": "tapir", "c.md": "lemur", "d.md": "gecko"}
+ALL = set(TOPICS.values())
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLASHGRAM_DATA", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path / "vault", {name: f"The {word} is here. " * 4 for name, word in TOPICS.items()})
+    return write_files(tmp_path, {"first.txt": "lemur\n", "second.txt": "gecko\n"})
+
+
+def left_out(sources="vault", output="out", **options):
+    return ALL - set(flashgram.export(sources, output, **options).model.words)
+
+
+def snapshot(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_filters_add_up_until_they_are_forgotten():
+    assert left_out(exclude=["Diary", "Health"], ban="first.txt") == {"okapi", "tapir", "lemur"}
+    assert left_out(exclude="Diary") == {"okapi", "tapir", "lemur"}
+    assert left_out(exclude="d.md", sources=["vault", "first.txt"]) == ALL
+    assert left_out(forget=True, ban="second.txt") == {"gecko"}
+    assert left_out() == {"gecko"}
+
+
+def test_the_user_is_told_what_was_remembered_and_what_was_not():
+    flashgram.export("vault", "out", board="nano", exclude="Diary", ban="first.txt", budget=3000)
+    again = flashgram.export("vault", "out")
+    assert "--board nano --exclude Diary --ban first.txt" in again.notes[0] and "also had --budget" in again.notes[1]
+    assert (again.board.name, again.budget, again.warnings) == ("nano", again.board.budget, [])
+    assert flashgram.export("vault", "out", forget=True).board.name == "uno"
+
+
+def test_without_sources_the_last_export_is_repeated_from_anywhere(home, monkeypatch):
+    options = {"board": "mega", "budget": 50_000, "order": 2, "vocab": 5, "library": True, "name": "poems"}
+    flashgram.export("vault", "out", exclude="vault/Diary", ban="first.txt", **options)
+    before = snapshot("out")
+    monkeypatch.chdir(home / "vault" / "Work")
+    assert flashgram.export(None, home / "out").warnings == []
+    assert snapshot(home / "out") == before
+    for_uno = flashgram.export(None, home / "out", board="uno")
+    assert (for_uno.budget, for_uno.model.order) == (for_uno.board.library_budget, 2)
+
+
+def test_a_library_stays_a_library_of_its_name():
+    flashgram.export("vault", "out", library=True, name="poems")
+    assert flashgram.export("vault", "out", forget=True).archive == Path("out/poems_model.zip")
+
+
+def test_a_board_outside_the_table_keeps_its_budget():
+    flashgram.export("vault", "out", board="atmelavr:ATmega1284P", budget=5000)
+    assert flashgram.export("vault", "out").budget == 5000
+
+
+def test_the_shared_folder_holds_nothing_private_and_the_rest_is_the_owners_alone(home):
+    left_out(exclude="Diary", ban="first.txt")
+    shared = b"".join(snapshot("out").values()).lower()
+    assert [word for word in (b"diary", b"lemur", b"first.txt", home.name.encode()) if word in shared] == []
+    assert b"Diary" in b"".join(snapshot("data").values())
+    assert [path for path in (home / "data").rglob("*") if path.stat().st_mode & 0o077] == []
+
+
+def test_the_id_is_the_same_for_the_same_export_and_differs_between_users(home, monkeypatch):
+    for output in "ab":
+        left_out(output=output, exclude="Diary")
+    monkeypatch.setenv("FLASHGRAM_DATA", str(home / "other"))
+    left_out(output="c", exclude="Diary")
+    assert snapshot("a") == snapshot("b") != snapshot("c")
+
+
+def test_copies_remember_and_then_go_their_own_ways(home):
+    left_out(exclude="Diary")
+    shutil.copytree("out", "copy")
+    Path("out").rename("moved")
+    assert left_out(output="moved", forget=True, exclude="Health") == {"tapir"}
+    assert left_out(None, "copy") == {"okapi"}
+
+
+@pytest.mark.parametrize("pattern", ["Health", "Work/Health", "/Work/Health/", "vault/Work/Health", "vault/W*/Health"])
+@pytest.mark.parametrize("change", ["moved", "copied", "wider", "narrower"])
+def test_a_pattern_outlives_changes_to_the_source(home, monkeypatch, pattern, change):
+    write_files(home, {"vault/Work/e.md": "The work is here."})
+    output = home.with_name(f"{home.name}-out")
+    left_out(output=output, exclude=pattern)
+    if change in ("moved", "copied"):
+        (shutil.move if change == "moved" else shutil.copytree)("vault", "other")
+    monkeypatch.chdir(home / "data")
+    source = {"wider": home, "narrower": home / "vault" / "Work"}.get(change, home / "other")
+    assert "tapir" in left_out(source, output)
+
+
+def test_a_path_in_one_source_does_not_spread_to_another():
+    write_files(Path("more"), {"Diary/e.md": "The okapi is there. " * 4})
+    assert left_out(["vault", "more"], exclude="vault/Diary") == left_out(None) == set()
+
+
+def test_a_remembered_pattern_may_match_nothing():
+    left_out(exclude="Diary")
+    shutil.rmtree("vault/Diary")
+    [warning] = flashgram.export("vault", "out", exclude="Diary").warnings
+    assert "--exclude Diary now matches nothing" in warning
+
+
+@pytest.mark.parametrize(("edit", "banned"), [(None, {"lemur"}), ("gecko\n", {"lemur", "gecko"})])
+def test_a_ban_outlives_its_file(edit, banned):
+    left_out(ban="first.txt")
+    Path("first.txt").write_text(edit) if edit else Path("first.txt").unlink()
+    exported = flashgram.export(None, "out")
+    assert ALL - set(exported.model.words) == banned
+    assert "stays banned (lemur)" in exported.warnings[0]
+
+
+@pytest.mark.parametrize("loss", ["another computer", "damage", "version 1"])
+def test_unknown_filters_stop_the_export(home, loss):
+    left_out(exclude=["Diary", "Health"], board="nano")
+    [record] = (home / "data" / "exports").glob("*.json")
+    if loss == "another computer":
+        shutil.rmtree("data")
+    elif loss == "damage":
+        record.write_text(record.read_text().replace("Health", "Wealth"))
+    else:
+        fields = json.loads(Path("out/.flashgram.json").read_text())
+        fields |= {"version": 1, "filters": fields.pop("origin")["filters"]}
+        Path("out/.flashgram.json").write_text(json.dumps(fields))
+    before = snapshot("out")
+    for sources, exclude in ((None, None), ("vault", None), ("vault", "Diary")):
+        with pytest.raises(FlashgramError, match=r"(?s)left text out with --exclude.*--forget --board nano"):
+            flashgram.export(sources, "out", exclude=exclude)
+    assert snapshot("out") == before
+    assert left_out(exclude="Diary", forget=True) == {"okapi"}
+
+
+def test_without_filters_another_computer_needs_only_the_sources():
+    left_out(board="nano")
+    shutil.rmtree("data")
+    with pytest.raises(FlashgramError, match="no record of the sources"):
+        left_out(None)
+    assert flashgram.export("vault", "out").board.name == "nano"
+
+
+def test_what_cannot_be_repeated_is_named():
+    flashgram.train("vault", "full")
+    left_out(exclude="Diary")
+    with pytest.raises(FlashgramError, match="cannot filter a trained model"):
+        left_out("full")
+    with pytest.raises(FlashgramError, match="Name a SOURCE"):
+        left_out(None, forget=True)
+    shutil.move("vault", "other")
+    with pytest.raises(FlashgramError, match="which is gone"):
+        left_out(None)
+
+
+def test_a_data_folder_that_cannot_be_written_costs_only_the_memory():
+    Path("data").touch()
+    assert "will not be remembered" in flashgram.export("vault", "out", exclude="Diary").warnings[0]
+    with pytest.raises(FlashgramError, match="no record"):
+        left_out()

@@ -1,0 +1,73 @@
+import io
+
+import pytest
+from intelhex import IntelHex
+
+import flashgram
+from flashgram.folders import console_folder
+from flashgram.render import old_builds
+from vaults import write_files
+
+BUILDS = [
+    ".pio/build/uno/firmware.hex",
+    ".pio/build_cache/0F/0f3a",
+    "my-builds/project.checksum",
+    "my-builds/uno/notes_model.c.o",
+    "examples/Console/Console.ino.standard.hex",
+    "examples/Console/build/arduino.avr.uno/Console.ino.with_bootloader.bin",
+    "demo/.pio/libdeps/uno/notes_model/src/fg_kernel.h",
+    ".flashgram-0a1b2c3d/7.old",
+]
+OTHERS = [".pio/libdeps/uno/Servo/src/Servo.h", "data/font.bin", "project.checksum", "mine.ino", "mine.ino.bak"]
+
+
+@pytest.fixture
+def export(tmp_path):
+    def run(word):
+        write_files(tmp_path, {"a.md": f"The {word} is here. " * 4})
+        return flashgram.export(tmp_path / "a.md", tmp_path / "out", library=True)
+
+    return run
+
+
+def test_builds_go_and_all_else_stays(export, tmp_path):
+    folder = export("okapi").directory
+    write_files(folder, dict.fromkeys(BUILDS + OTHERS, "old"))
+    write_files(console_folder(folder), {"model.bin": "old"})
+    outside = write_files(tmp_path / "outside", {"project.checksum": "", "a.ino.hex": ""})
+    (folder / "link").symlink_to(outside)
+    assert export("tapir").warnings == []
+    assert [name for name in BUILDS + OTHERS if (folder / name).exists()] == OTHERS
+    assert not console_folder(folder).exists()
+    assert len(list(outside.iterdir())) == 2
+
+
+def as_hex(flash):
+    firmware, text = IntelHex(), io.StringIO()
+    firmware.puts(0, flash)
+    firmware.write_hex_file(text)
+    return text.getvalue().encode()
+
+
+def as_uf2(flash):
+    return b"".join((bytes(32) + flash[start : start + 256]).ljust(512) for start in range(0, len(flash), 256))
+
+
+@pytest.mark.parametrize(("name", "encode"), [("saved.hex", as_hex), ("saved.uf2", as_uf2), ("saved.bin", bytes)])
+def test_firmware_that_the_user_saved_is_named(export, name, encode):
+    old = export("okapi")
+    saved = old.directory / name
+    saved.write_bytes(encode(bytes(250) + old.model.image))
+    assert export("okapi").warnings == []
+    [warning] = export("tapir").warnings
+    assert f"{saved} holds the old model" in warning and saved.exists()
+
+
+def test_a_build_that_cannot_be_deleted_is_named(export, monkeypatch):
+    def refuse(folder):
+        raise PermissionError(13, "in use")
+
+    write_files(export("okapi").directory, {BUILDS[0]: "old"})
+    monkeypatch.setattr(old_builds, "remove_folder", refuse)
+    [warning] = export("tapir").warnings
+    assert "cannot delete the old build" in warning
