@@ -5,7 +5,6 @@ The rest of the program is imported inside `main`, so that this holds during sta
 
 import io
 import os
-import signal
 import sys
 
 _INTERRUPTED = 130
@@ -15,40 +14,42 @@ _NO_MEMORY_TO_START = ("failed to map segment", "cannot allocate memory", "can't
 
 def main() -> None:
     interrupts: list[int] = []
-
-    def interrupt(number: int, frame: object) -> None:
-        interrupts.append(number)
-        raise KeyboardInterrupt
-
-    def exit_on_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops an exception that is raised in a clean-up callback, and each import runs one."""
-        if lost.exc_type is KeyboardInterrupt:
-            os._exit(_INTERRUPTED)
-        sys.__unraisablehook__(lost)
-
     try:
-        sys.unraisablehook = exit_on_lost_interrupt
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            signal.signal(signal.SIGINT, interrupt)
-        _run()
+        _run(interrupts)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
         if interrupts:  # an extension module that is interrupted while it loads raises an ImportError instead
             sys.exit(_INTERRUPTED)
         _fail(error)
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy up
 
 
-def _run() -> None:
+def _run(interrupts: list[int]) -> None:
+    """Each Ctrl-C is noted in `interrupts`."""
+    sys.unraisablehook = _exit_on_lost_interrupt
+    import signal
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
     _prepare_streams()
     from flashgram_host.app import run
 
     try:
         run(sys.argv[1:])
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy up
         _flush_results()
+
+
+def _exit_on_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that is raised in a clean-up callback, and each import runs one."""
+    if lost.exc_type is KeyboardInterrupt:
+        os._exit(_INTERRUPTED)
+    sys.__unraisablehook__(lost)
 
 
 def _prepare_streams() -> None:
