@@ -5,8 +5,14 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from flashgram.errors import FlashgramError
+from flashgram.other_boards import other_boards
 
 BAUD_RATE = 115_200
+
+SMALLEST_KERNEL_BYTES = 4_000
+"""No program that writes a line takes less flash than this beside its model."""
+SMALLEST_CONSOLE_BYTES = 8_000
+_SMALLEST_MODEL_BYTES = 1_000
 
 UsbId = tuple[int, int]
 
@@ -16,11 +22,13 @@ class Avr:
     """What it takes to build for an AVR board, upload to it and simulate it without PlatformIO's registry."""
 
     macro: str
-    variant: str
-    bootloader: str
-    upload_protocol: str
-    upload_speed: int
+    variant: str = ""
+    """The pin layout in Arduino's AVR core; none for a chip that this core lacks."""
+    bootloader: str = ""
+    upload_protocol: str = ""
+    upload_speed: int = 0
     native_usb: bool = False
+    clock_hz: int = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -32,17 +40,42 @@ class Board:
     platformio_id: str
     mcu: str = ""
     flash_bytes: int = 0
-    """The largest sketch; like the other sizes, 0 for a board outside the table."""
+    """The largest sketch. This and `ram_bytes` are 0 where they are not known."""
     ram_bytes: int = 0
     budget: int = 0
     """The model's share of the flash beside the console, with a margin for other compiler versions."""
     library_budget: int = 0
     """A smaller share, which leaves room for the user's own code."""
     usb_ids: tuple[UsbId, ...] = ()
+    bootloader_usb_ids: tuple[UsbId, ...] = ()
+    """Those of `usb_ids` under which the bootloader has the port, and not the sketch."""
+    uf2_board_id: str = ""
+    """For a bootloader that appears as a drive: the Board-ID in its INFO_UF2.TXT."""
     build_flags: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     """Further lines of its PlatformIO environment."""
     avr: Avr | None = None
+
+    @property
+    def has_console(self) -> bool:
+        return not 0 < self.flash_bytes < SMALLEST_CONSOLE_BYTES + _SMALLEST_MODEL_BYTES
+
+    def model_budget(self, wanted: int | None, *, library: bool) -> int:
+        """The bytes for a model: those wanted, else the board's default. Raises if they cannot fit."""
+        default = self.library_budget if library else self.budget
+        room = self.flash_bytes - SMALLEST_KERNEL_BYTES
+        chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
+        if self.flash_bytes and room < _SMALLEST_MODEL_BYTES:
+            raise FlashgramError(f"{chip}, too few for the kernel and any model. Choose a larger --board.")
+        if self.flash_bytes and wanted and wanted > room:
+            cure = "a smaller --budget" if default >= wanted else f"--budget {default or self.library_budget}"
+            raise FlashgramError(
+                f"--budget {wanted} cannot fit: {chip}, and the kernel alone takes over {SMALLEST_KERNEL_BYTES:,}. "
+                f"Give {cure}{'' if library or self.has_console else ' with --library'}, or a larger --board."
+            )
+        if not library and not self.has_console:
+            raise FlashgramError(f"{chip}, too few for the console. Add --library, and call it from your own program.")
+        return default if wanted is None else wanted
 
 
 def _arduino(*products: int) -> tuple[UsbId, ...]:
@@ -61,10 +94,13 @@ USB_SERIAL_CHIPS: tuple[UsbId, ...] = (
     (0x067B, 0x2303),
 )
 
+ESPRESSIF_NATIVE_USB: UsbId = (0x303A, 0x1001)
+"""The USB port inside an ESP32-S3 or ESP32-C3. Their boards may have this, a serial chip, or both."""
+
 # Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
 _SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
-# For chips of 32 KB, whose budgets count on it. PlatformIO gives the linker -Wl flags only; the others travel in the
-# objects to link-time optimization.
+# Smaller code, which the budgets of 32 KB chips count on. PlatformIO passes only -Wl flags to the linker, which is why
+# relaxation is asked for twice.
 _SMALL_CODE = ("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants")
 
 _NANO = Board(
@@ -82,6 +118,46 @@ _NANO = Board(
     avr=Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
 )
 
+# Of the RA4M1's 256 KB, the bootloader keeps 16.
+_UNO_R4 = Board(
+    name="uno-r4",
+    title="Arduino Uno R4 Minima",
+    platform="renesas-ra",
+    platformio_id="uno_r4_minima",
+    mcu="ra4m1",
+    flash_bytes=245_760,
+    ram_bytes=32_768,
+    budget=160_000,
+    library_budget=100_000,
+    usb_ids=((0x2341, 0x0069), (0x2341, 0x0369)),
+)
+_ESP32 = Board(
+    name="esp32",
+    title="ESP32 development board",
+    platform="espressif32",
+    platformio_id="esp32dev",
+    mcu="esp32",
+    flash_bytes=3_145_728,
+    ram_bytes=327_680,
+    budget=2_000_000,
+    library_budget=1_000_000,
+    usb_ids=USB_SERIAL_CHIPS,
+    options=("board_build.partitions = huge_app.csv",),
+)
+_PICO = Board(
+    name="pico",
+    title="Raspberry Pi Pico",
+    platform="raspberrypi",
+    platformio_id="pico",
+    mcu="rp2040",
+    flash_bytes=2_097_152,
+    ram_bytes=270_336,
+    budget=1_500_000,
+    library_budget=1_000_000,
+    usb_ids=((0x2E8A, 0x00C0), (0x2E8A, 0x000A), (0x2E8A, 0xF00A)),
+    uf2_board_id="RPI-RP2",
+)
+
 BOARDS: dict[str, Board] = {
     board.name: board
     for board in (
@@ -95,7 +171,7 @@ BOARDS: dict[str, Board] = {
             ram_bytes=2_048,
             budget=24_000,
             library_budget=16_000,
-            usb_ids=_arduino(0x0001, 0x0043, 0x0243) + USB_SERIAL_CHIPS,
+            usb_ids=_arduino(0x0001, 0x0043, 0x006A, 0x0243) + USB_SERIAL_CHIPS,
             build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
         ),
@@ -118,6 +194,7 @@ BOARDS: dict[str, Board] = {
             budget=18_100,
             library_budget=12_000,
             usb_ids=_arduino(0x8036, 0x0036),
+            bootloader_usb_ids=_arduino(0x0036),
             build_flags=_SMALL_CODE,
             avr=Avr("ARDUINO_AVR_LEONARDO", "leonardo", "caterina", "avr109", 57_600, native_usb=True),
         ),
@@ -135,88 +212,149 @@ BOARDS: dict[str, Board] = {
             build_flags=_SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
         ),
-        Board(
-            name="esp32",
-            title="ESP32 development board",
-            platform="espressif32",
-            platformio_id="esp32dev",
-            mcu="esp32",
-            flash_bytes=3_145_728,
-            ram_bytes=327_680,
-            budget=2_000_000,
-            library_budget=1_000_000,
-            usb_ids=USB_SERIAL_CHIPS,
-            options=("board_build.partitions = huge_app.csv",),
+        _UNO_R4,
+        replace(
+            _UNO_R4,
+            name="uno-r4-wifi",
+            title="Arduino Uno R4 WiFi",
+            platformio_id="uno_r4_wifi",
+            usb_ids=((0x2341, 0x1002), (0x2341, 0x006D)),
         ),
         Board(
-            name="pico",
-            title="Raspberry Pi Pico",
-            platform="raspberrypi",
-            platformio_id="pico",
-            mcu="rp2040",
-            flash_bytes=2_097_152,
-            ram_bytes=270_336,
-            budget=1_500_000,
-            library_budget=1_000_000,
-            usb_ids=((0x2E8A, 0x00C0), (0x2E8A, 0x000A)),
+            name="nano-every",
+            title="Arduino Nano Every",
+            platform="atmelmegaavr",
+            platformio_id="nano_every",
+            mcu="atmega4809",
+            flash_bytes=48_640,
+            ram_bytes=6_144,
+            budget=33_000,
+            library_budget=24_000,
+            usb_ids=((0x2341, 0x0058),),
+        ),
+        Board(
+            name="nrf52840",
+            title="Arduino Nano 33 BLE",
+            platform="nordicnrf52",
+            platformio_id="nano33ble",
+            mcu="nrf52840",
+            flash_bytes=983_040,
+            ram_bytes=262_144,
+            budget=800_000,
+            library_budget=500_000,
+            usb_ids=((0x2341, 0x805A), (0x2341, 0x005A), (0x2341, 0x015A), (0x2341, 0x025A)),
+            bootloader_usb_ids=((0x2341, 0x005A),),
+        ),
+        Board(
+            name="esp8266",
+            title="ESP8266 NodeMCU",
+            platform="espressif8266",
+            platformio_id="nodemcuv2",
+            mcu="esp8266",
+            flash_bytes=1_044_464,
+            ram_bytes=81_920,
+            budget=700_000,
+            library_budget=500_000,
+            usb_ids=USB_SERIAL_CHIPS,
+        ),
+        _ESP32,
+        replace(
+            _ESP32,
+            name="esp32-s3",
+            title="ESP32-S3 development board",
+            platformio_id="esp32-s3-devkitc-1",
+            mcu="esp32s3",
+            usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
+        ),
+        replace(
+            _ESP32,
+            name="esp32-c3",
+            title="ESP32-C3 development board",
+            platformio_id="esp32-c3-devkitm-1",
+            mcu="esp32c3",
+            usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
+        ),
+        _PICO,
+        # PlatformIO's own platform has no Pico W. This is the one that the Arduino-Pico core's manual names.
+        replace(
+            _PICO,
+            name="pico-w",
+            title="Raspberry Pi Pico W",
+            platform="https://github.com/maxgerhardt/platform-raspberrypi.git",
+            platformio_id="rpipicow",
+            flash_bytes=2_093_056,
+            ram_bytes=262_144,
+        ),
+        Board(
+            name="attiny85",
+            title="ATtiny85",
+            platform="atmelavr",
+            platformio_id="attiny85",
+            mcu="attiny85",
+            flash_bytes=8_192,
+            ram_bytes=512,
+            library_budget=2_000,
+            avr=Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
         ),
     )
 }
 
-# Common boards outside the table, so that naming one needs no network.
-_COMMON_IDS = {
-    "atmelavr": "micro megaatmega1280 megaADK miniatmega328 pro8MHzatmega328 pro16MHzatmega328 sparkfun_promicro8 "
-    "sparkfun_promicro16 feather32u4 yun ATmega328P ATmega644P ATmega1284P ATmega2560",
-    "atmelmegaavr": "nano_every uno_wifi_rev2",
-    "atmelsam": "due zero mkrzero mkrwifi1010 nano_33_iot seeed_xiao adafruit_feather_m0",
-    "espressif32": "esp32-s3-devkitc-1 esp32-c3-devkitm-1 esp32doit-devkit-v1 nodemcu-32s arduino_nano_esp32",
-    "espressif8266": "d1_mini nodemcuv2 esp12e",
-    "renesas-ra": "uno_r4_minima uno_r4_wifi",
-    "ststm32": "bluepill_f103c8 blackpill_f411ce nucleo_f401re",
-    "teensy": "teensy31 teensy40 teensy41",
-}
-_QUALIFIED_ID = re.compile(r"(?:(\w[\w-]*):)?(\w[\w.+-]*)", re.ASCII)
+_QUALIFIED_ID = re.compile(
+    r"""(?: (?P<platform> \w[\w-]* ) : )?   # ststm32:
+        (?P<id> \w[\w.+-]* )                # bluepill_f103c8""",
+    re.ASCII | re.VERBOSE,
+)
 
 
 def listed_board(name: str) -> Board | None:
-    """The table's board of this name or PlatformIO id."""
-    return next((board for board in BOARDS.values() if name.lower() in (board.name, board.platformio_id)), None)
+    """The table's board of this name or PlatformIO id, in any spelling: "Uno R4" is uno-r4."""
+    plain = _plain(name)
+    return next((board for board in BOARDS.values() if plain in map(_plain, (board.name, board.platformio_id))), None)
 
 
 def find_board(name: str, budget: int | None = None) -> Board:
-    """A board of the table or, given a budget, any PlatformIO board as ID or PLATFORM:ID."""
-    if board := listed_board(name):
-        return board
+    """A board of the table or, given a budget, any PlatformIO board as ID or PLATFORM:ID. It needs no network."""
     match = _QUALIFIED_ID.fullmatch(name)
-    if budget is None or not match:
-        guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name.lower(), BOARDS, n=1))
+    platform, board_id = match.groups() if match else (None, name)
+    if (listed := listed_board(board_id)) and platform in (None, listed.platform):
+        return listed
+    others = other_boards()
+    if not platform and board_id not in others:
+        board_id = next((other for other in others if other.lower() == board_id.lower()), board_id)
+    known = others.get(board_id)
+    if not platform and not known:
         raise FlashgramError(
-            f"unknown board '{name}'.{guess} Choose from {', '.join(BOARDS)}, "
-            "or give any PlatformIO board id together with --budget BYTES."
+            f"unknown board '{name}'.{_suggestion(name, list(others))} Choose from {', '.join(BOARDS)}, "
+            "or give any PlatformIO board as --board PLATFORM:ID with --budget BYTES."
         )
-    platform, board_id = match.groups()
-    return Board(
+    flash_bytes = known.flash_bytes if known and platform in (None, known.platform) else 0
+    board = Board(
         name=re.sub(r"[^\w-]", "_", board_id),
         title=board_id,
-        platform=platform or _platform_of(board_id),
+        platform=platform or others[board_id].platform,
         platformio_id=board_id,
-        budget=budget,
-        library_budget=budget,
+        flash_bytes=flash_bytes,
+        budget=budget or 0,
+        library_budget=budget or 0,
     )
+    if budget is None:
+        board.model_budget(None, library=True)  # no use asking for a budget if nothing fits
+        flash = f" It has {flash_bytes:,} bytes of flash for the model and all code." if flash_bytes else ""
+        raise FlashgramError(f"{board_id} has no default budget, so give --budget BYTES.{flash}")
+    return board
 
 
-def _platform_of(board_id: str) -> str:
-    for platform, ids in _COMMON_IDS.items():
-        if board_id in ids.split():
-            return platform
+def _plain(name: str) -> str:
+    return re.sub(r"[ _-]", "", name.lower())
 
-    from platformio.exception import PlatformioException
-    from platformio.package.manager.platform import PlatformPackageManager
 
-    try:  # asks the installed platforms, then PlatformIO's list of boards
-        return str(PlatformPackageManager().board_config(board_id)["platform"])
-    except PlatformioException as error:
-        raise FlashgramError(
-            f"cannot find the platform of board '{board_id}'. Check the id with `pio boards`, "
-            f"or name the platform too, as in --board atmelavr:{board_id}"
-        ) from error
+def _suggestion(name: str, other_ids: list[str]) -> str:
+    """Up to three names that are spelled much like this one, or whose boards' titles are."""
+    spellings = {_plain(other): other for other in other_ids}
+    for board in BOARDS.values():
+        titles = (board.title, board.title.removeprefix("Arduino "), f"arduino {board.name}")
+        spellings |= {_plain(spelling): board.name for spelling in (*titles, board.name, board.platformio_id)}
+    if _plain(name) in spellings:
+        return f" Did you mean {spellings[_plain(name)]}?"
+    near = dict.fromkeys(spellings[spelling] for spelling in get_close_matches(_plain(name), spellings, n=3))
+    return f" Did you mean {' or '.join(near)}?" if near else ""

@@ -1,22 +1,28 @@
-"""Folders of tools that are made on first use and then kept."""
+"""Folders of tools and builds that are made on first use and then kept."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
+from flashgram.files import scratch_folder
+from flashgram.folders import cache_folder, console_folder
+
+
+def library_workspace(library: Path, name: str) -> Path:
+    """A private place to build with a library. The next export of that library deletes it."""
+    console_folder(library).mkdir(mode=0o700, parents=True, exist_ok=True)
+    (console_folder(library) / name).mkdir(exist_ok=True)
+    return console_folder(library) / name
 
 
 def cached_folder(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
     """The folder that `make` fills. Its name holds a digest of `recipe`, so a changed recipe gets a new folder."""
-    root = Path(os.environ.get("FLASHGRAM_CACHE") or user_cache_path("flashgram", appauthor=False)).absolute()
+    root = cache_folder()
     folder = root / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}"
     if not folder.is_dir():
         root.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=root) as scratch:
-            draft = Path(scratch, name)
+        with scratch_folder(root) as scratch:
+            draft = scratch / name
             draft.mkdir()
             make(draft)
             try:

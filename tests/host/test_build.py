@@ -12,7 +12,7 @@ from platformio.project.config import ProjectConfig
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, find_board
 from flashgram.render.project import write_project
-from flashgram_host.build import pio
+from flashgram_host.build.failures import explain_build_failure
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.simulator import simavr
@@ -28,7 +28,7 @@ def small(tmp_path):
     return write_project(image_of(3_000), (), UNO, tmp_path / "small").directory
 
 
-@pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.avr])
+@pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.avr and board.has_console])
 def test_a_full_model_fits_with_a_margin(built, name):
     board, console = BOARDS[name], built(name)
     model_bytes = len(console.project.model.image)
@@ -87,7 +87,7 @@ def test_header_and_kernel_of_different_versions_do_not_compile(small):
     ],
 )
 def test_failures_of_other_toolchains_are_explained(small, log, message):
-    assert re.search(message, pio.explain_build_failure(open_project(small), log))
+    assert re.search(message, explain_build_failure(open_project(small), log))
 
 
 def test_the_stock_platform_is_used_once_it_is_installed(tmp_path, monkeypatch):
@@ -114,7 +114,7 @@ def test_without_system_tools(tmp_path, monkeypatch):
     assert "stock atmelavr" in choose_toolchain(UNO).description
     with pytest.raises(FlashgramError, match="no avr-gcc"):
         choose_toolchain(UNO, Choice.SYSTEM)
-    with pytest.raises(FlashgramError, match=r"no simavr.*--reference"):
+    with pytest.raises(FlashgramError, match=r"no simulator.*--reference"):
         simavr.require_simulator(UNO)
 
 
@@ -127,9 +127,9 @@ def test_an_edited_configuration_decides_board_and_port(small):
 
 
 def test_a_board_outside_the_table(tmp_path):
-    write_project(image_of(3_000), (), find_board("uno_r4_wifi", 3_000), tmp_path)
+    write_project(image_of(3_000), (), find_board("teensy40", 3_000), tmp_path)
     board = open_project(tmp_path).board
-    assert (board.platform, board.platformio_id) == ("renesas-ra", "uno_r4_wifi")
+    assert (board.platform, board.platformio_id) == ("teensy", "teensy40")
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_a_broken_export_gets_one_line(small, file, contents, message):
         open_project(small)
 
 
-@pytest.mark.parametrize("name", BOARDS)
+@pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.has_console])
 def test_the_repositorys_environments_are_those_of_exports(tmp_path, name):
     write_project(b"", (), BOARDS[name], tmp_path)
     exported, ours = (

@@ -17,7 +17,6 @@ from flashgram.image.census import section_at
 from flashgram.reference.model import ImageModel
 from flashgram.render.library import write_library
 from flashgram.render.project import write_project
-from flashgram_host.build import pio
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import connect, reference_link
 from flashgram_host.link.ports import open_port
@@ -70,11 +69,6 @@ def test_flash_a_blank_board_through_its_bootloader_then_chat(tmp_path, name):
         assert "answers with this model" in flashed.stdout, flashed.stderr
         replies = flashgram("chat", tmp_path, "--port", board.port, stdin="/seed 4\nba\n").stdout
     assert replies == flashgram("chat", tmp_path, "--reference", stdin="/seed 4\nba\n").stdout != ""
-
-
-def test_a_nano_that_does_not_answer_may_have_the_other_bootloader(built):
-    log = "avrdude: stk500_getsync() attempt 10 of 10: not in sync: resp=0x00"
-    assert "--board nano-old" in pio.explain_upload_failure(built("nano").project, "COM3", log)
 
 
 def test_chat_in_a_pipe_gives_what_generate_gives(built):
@@ -147,7 +141,7 @@ def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
             if select.select([keyboard], [], [], 0.1)[0]:
                 screen += os.read(keyboard, 4096)
 
-    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "1000", "PROMPT_TOOLKIT_NO_CPR": "1"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     with subprocess.Popen([FLASHGRAM, "chat", project.directory, "--sim"], env=environment, **streams) as process:
         try:

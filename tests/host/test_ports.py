@@ -10,6 +10,7 @@ from flashgram.boards import BOARDS
 from flashgram_host.link import ports
 
 UNO = SimpleNamespace(device="COM3", description="Arduino Uno", vid=0x2341, pid=0x0043)
+NEWER_UNO = SimpleNamespace(device="COM7", description="Arduino Uno", vid=0x2341, pid=0x006A)
 CLONE = SimpleNamespace(device="COM4", description="USB2.0-Serial", vid=0x1A86, pid=0x7523)
 MEGA = SimpleNamespace(device="COM5", description="Arduino Mega", vid=0x2341, pid=0x0042)
 MODEM = SimpleNamespace(device="COM6", description="Modem", vid=0x1234, pid=0x5678)
@@ -25,7 +26,7 @@ def find(monkeypatch):
     return find
 
 
-@pytest.mark.parametrize("board", [UNO, CLONE])
+@pytest.mark.parametrize("board", [UNO, NEWER_UNO, CLONE])
 def test_the_board_is_found_by_its_usb_id(find, board):
     assert find([BUILT_IN, MODEM, MEGA, board]) == board.device
 
@@ -45,7 +46,12 @@ def test_between_several_the_user_is_asked(find):
 
 @pytest.mark.parametrize(
     ("plugged_in", "message"),
-    [([BUILT_IN], "no board found"), ([UNO, CLONE], "several boards.*COM3.*COM4"), ([MODEM], "no port has the USB id")],
+    [
+        ([BUILT_IN], "no board found"),
+        ([UNO, CLONE], "several boards.*COM3.*COM4"),
+        ([MODEM], "no port has the USB id"),
+        ([MEGA], "Export with --board mega"),
+    ],
 )
 def test_nothing_is_guessed(find, plugged_in, message):
     with pytest.raises(FlashgramError, match=message):
@@ -84,13 +90,3 @@ def test_a_port_in_use():
         ports.open_port(os.ttyname(far))
     os.close(near)
     os.close(far)
-
-
-def test_a_native_usb_board_may_return_from_an_upload_under_a_new_name(monkeypatch, tmp_path):
-    terminals = [os.openpty(), os.openpty()]
-    other, returned = (os.ttyname(far) for _, far in terminals)
-    sightings = iter([{other}, {other}, {other, returned}])
-    monkeypatch.setattr(ports, "usb_port_names", lambda: next(sightings))
-    assert ports.port_after_upload(str(tmp_path / "gone"), {other}) == returned
-    for descriptor in (*terminals[0], *terminals[1]):
-        os.close(descriptor)

@@ -1,6 +1,6 @@
-"""An exported folder, as the commands that need a board see it."""
+"""A PlatformIO project, and one that `export` wrote, as the commands that need a board see them."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
 from flashgram import FlashgramError, load
@@ -9,17 +9,33 @@ from flashgram.reference.model import ImageModel
 from flashgram.render.destination import CONFIGURATION_FILE
 from flashgram.render.manifest import Kind, read_manifest
 from flashgram.render.project import write_project
-from flashgram_host.cache import cached_folder
+from flashgram_host.cache import library_workspace
 
 
 @dataclass(frozen=True)
-class Project:
+class Sketch:
+    """One environment of a PlatformIO project."""
+
     directory: Path
     environment: str
     board: Board
-    model: ImageModel
+    _: KW_ONLY
     upload_port: str | None = None
     """As the user has set it in platformio.ini."""
+    uses_arduino: bool = True
+    model_bytes: int = 0
+    """0 if it is not known."""
+    copied_from: Path | None = None
+    """The user's folder, if the project was made around a copy of a sketch in it."""
+    libraries: tuple[Path, ...] = ()
+    """The folders of the libraries that were copied with it."""
+
+
+@dataclass(frozen=True)
+class Project(Sketch):
+    """An export, whose model is therefore known."""
+
+    model: ImageModel
 
 
 def load_export(directory: Path) -> ImageModel:
@@ -35,38 +51,58 @@ def open_project(directory: Path) -> Project:
     """A library has no sketch of its own, so it gets a project with the console."""
     model = load_export(directory)
     manifest = read_manifest(directory)
-    if manifest and manifest.kind is Kind.LIBRARY:
-        # Not inside the library, where this model would be shared along with a later one.
-        directory = cached_folder("console", str(directory.resolve()), lambda folder: folder.chmod(0o700))
-        write_project(model.image, (), manifest.target(), directory)
-    path = directory / CONFIGURATION_FILE
-    projects = [
-        Project(directory, name, _board(name, options), model, options.get("upload_port"))
-        for name, options in _environments(path).items()
-        if "platform" in options and "board" in options
-    ]
-    if not projects:
-        raise FlashgramError(f"{path} names no platform and board. Delete it and export again.")
+    exported_for = manifest.target() if manifest else None
+    if manifest and exported_for and manifest.kind is Kind.LIBRARY:
+        if not exported_for.has_console:
+            raise FlashgramError(
+                f"the {exported_for.title} has no room for the console. Build your own program with "
+                f"`flashgram build main.c --library {directory}`, or try `flashgram chat {directory} --reference`."
+            )
+        directory = library_workspace(directory, "console")
+        write_project(model.image, (), exported_for, directory)
     # The user may have renamed the environment, changed its board or added others.
-    exported_for = manifest.target().platformio_id if manifest else None
-    return min(projects, key=lambda project: project.board.platformio_id != exported_for)
+    wanted = exported_for.platformio_id if exported_for else None
+    sketch = min(read_environments(directory), key=lambda sketch: sketch.board.platformio_id != wanted)
+    return with_model(sketch, model)
 
 
-def _board(environment: str, options: dict[str, str]) -> Board:
-    board_id = options["board"]
-    return listed_board(board_id) or Board(environment, board_id, options["platform"], board_id)
+def with_model(sketch: Sketch, model: ImageModel) -> Project:
+    return Project(
+        sketch.directory,
+        sketch.environment,
+        sketch.board,
+        model,
+        upload_port=sketch.upload_port,
+        uses_arduino=sketch.uses_arduino,
+        model_bytes=len(model.image),
+    )
 
 
-def _environments(path: Path) -> dict[str, dict[str, str]]:
-    """The options of each environment that a plain `pio run` would build."""
+def read_environments(directory: Path) -> list[Sketch]:
+    """Each environment that names a board; first those that a plain `pio run` would build."""
     from platformio.exception import PlatformioException
     from platformio.project.config import ProjectConfig
 
+    path = directory / CONFIGURATION_FILE
     if not path.is_file():
         raise FlashgramError(f"{path} is missing. Export again to get it back.")
     try:
         configuration = ProjectConfig(str(path))
-        names = configuration.default_envs() or configuration.envs()
-        return {name: configuration.items(env=name, as_dict=True) for name in names}
+        names = dict.fromkeys([*configuration.default_envs(), *configuration.envs()])
+        environments = {name: configuration.items(env=name, as_dict=True) for name in names}
     except (PlatformioException, UnicodeDecodeError) as error:
         raise FlashgramError(f"PlatformIO cannot read {path}: {str(error).splitlines()[0]}") from error
+    sketches = [
+        Sketch(
+            directory,
+            name,
+            listed_board(options["board"]) or Board(name, options["board"], options["platform"], options["board"]),
+            upload_port=options.get("upload_port"),
+            uses_arduino=bool(options.get("framework")),
+        )
+        for name, options in environments.items()
+        if "platform" in options and "board" in options
+    ]
+    if not sketches:
+        raise FlashgramError(f"{path} names no platform and board. Add them; or delete it and export again.")
+    return sketches

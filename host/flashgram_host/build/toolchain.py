@@ -49,19 +49,24 @@ class Toolchain:
         return variables
 
 
-def choose_toolchain(board: Board, choice: Choice = Choice.AUTO) -> Toolchain:
+def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino: bool = True) -> Toolchain:
     """Left to itself: the stock platform if it is installed, else the system's tools, else a download."""
     arduino = arduino_core() if shutil.which("avr-gcc") else None
-    if choice is Choice.SYSTEM and not board.avr:
-        raise FlashgramError(f"the system's toolchain cannot build for {board.title}. Use --toolchain stock.")
+    is_possible = board.avr and (board.avr.variant or not uses_arduino)
+    if choice is Choice.SYSTEM and not is_possible:
+        what = "an Arduino sketch " if board.avr else ""
+        raise FlashgramError(f"the system's toolchain cannot build {what}for the {board.title}. Use --toolchain stock.")
     if choice is Choice.SYSTEM and not arduino:
         raise FlashgramError(
             "this system has no avr-gcc with an Arduino core. "
             "Run `sudo apt install gcc-avr avr-libc arduino-core-avr avrdude`, or use --toolchain stock."
         )
-    if arduino and board.avr and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
+    if arduino and is_possible and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
         return Toolchain("the system's avr-gcc and Arduino core", _private_core(arduino), private=True)
-    return Toolchain(f"PlatformIO's stock {board.platform} platform", _users_folder("core_dir"), private=False)
+    platform = (
+        f"the platform {board.platform}" if "/" in board.platform else f"PlatformIO's stock {board.platform} platform"
+    )
+    return Toolchain(platform, _users_folder("core_dir"), private=False)
 
 
 def arduino_core() -> Path | None:
@@ -135,7 +140,7 @@ def _board_manifest(board: Board, avr: Avr) -> object:
         "frameworks": ["arduino"],
         "build": {
             "mcu": board.mcu,
-            "f_cpu": f"{CLOCK_HZ}L",
+            "f_cpu": f"{avr.clock_hz}L",
             "variant": avr.variant,
             "extra_flags": f"-D{avr.macro}",
             "hwids": [[f"0x{number:04X}" for number in usb_id] for usb_id in board.usb_ids],

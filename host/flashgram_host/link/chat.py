@@ -2,38 +2,49 @@
 
 import codecs
 import io
+import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
+from typing import Protocol
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.utils import get_cwidth
 
 from flashgram import FlashgramError
 from flashgram.corpus.tokenizer import normalize, spelled_words
+from flashgram.model import LanguageModel
 from flashgram.reference.model import ImageModel
-from flashgram_host.link.connection import LINE_END, BoardResetError, Link
+from flashgram_host.link.connection import LINE_END, BoardResetError
+from flashgram_host.link.help import EXPLANATIONS, explain_commands, listed_commands
+from flashgram_host.link.wrapping import WordWrapper
 from flashgram_host.terminal import printable, say, show
 
-_COMMANDS = ("/help", "/info", "/length", "/next", "/quit", "/seed", "/suggest", "/temp", "/topk")
 _FAREWELLS = ("/quit", "/exit")
 
 
+class Partner(Protocol):
+    """The link to a board, or something that answers like one."""
+
+    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes: ...
+    def interrupt(self) -> None: ...
+
+
 class Chat(Completer):
-    def __init__(self, link: Link, model: ImageModel) -> None:
+    def __init__(self, link: Partner, model: LanguageModel) -> None:
         self._link, self._model = link, model
         self._trouble: FlashgramError | None = None
 
     def on_terminal(self) -> None:
-        say("Type the start of a sentence. Tab takes a suggestion, /help lists the commands, Ctrl-D ends.")
+        say("Type the start of a sentence. Tab takes a suggestion, /help explains the commands, Ctrl-D ends.")
         session: PromptSession[str] = PromptSession("> ", completer=self, reserve_space_for_menu=4)
         with suppress(EOFError, KeyboardInterrupt):
             while (line := session.prompt()).strip() not in _FAREWELLS:
                 try:
                     self._answer(line)
-                    if line.strip() == "/help":
-                        say("Here Ctrl-C stops a reply, and /quit or Ctrl-D ends the chat.")
                 except KeyboardInterrupt:
                     self._link.interrupt()
                     say("(interrupted)")
@@ -52,18 +63,29 @@ class Chat(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         """The board's own suggestions for the word being typed."""
         text = document.text_before_cursor
-        if text.startswith("/"):
-            yield from (Completion(command, -len(text)) for command in _COMMANDS if command.startswith(text))
-            return
         try:
+            if text.startswith("/"):
+                yield from self._command_completions(text)
+                return
             reply = self._link.ask(self._on_the_wire(f"/suggest {text}"))
         except FlashgramError as error:
             self._trouble = error  # to be told once the line editor has given the screen back
+            return
+        if reply.startswith(b"error: "):
             return
         begun = self._unfinished_length(text)
         for guess in reply.decode(errors="replace").splitlines():
             word, _, probability = printable(guess).rpartition(" ")
             yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
+
+    @cached_property
+    def _commands(self) -> list[str]:
+        return listed_commands(self._link.ask(b"/help").decode(errors="replace"))
+
+    def _command_completions(self, text: str) -> Iterator[Completion]:
+        for name in self._commands:
+            if name.startswith(text):
+                yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
 
     def _unfinished_length(self, text: str) -> int:
         """How many of the last characters a suggestion replaces: the word that one more letter would continue."""
@@ -71,7 +93,9 @@ class Chat(Completer):
         return next((size for size in range(len(text) + 1) if normalize(text[len(text) - size :]) == word), len(word))
 
     def _on_the_wire(self, text: str) -> bytes:
-        return self._model.typed(text).replace(b"\x7f", b" ")
+        if isinstance(self._model, ImageModel):
+            return self._model.typed(text).replace(b"\x7f", b" ")
+        return text.encode(errors="replace")
 
     def _answer(self, line: str) -> bool:
         """A continuation or a command's output is a result; notices and errors are messages."""
@@ -86,28 +110,44 @@ class Chat(Completer):
             return False
         lines = reply.decode(errors="replace").split("\r\n")[:-1]
         failed = bool(lines) and lines[0].startswith("error: ")
+        if line.strip().lower() == "/help" and is_command and not failed:
+            lines = explain_commands("\n".join(lines))
         for text in lines:
-            (show if is_command and not failed else say)(text)
+            if is_command and not failed:
+                show(_wrapped(text))
+            else:
+                say(text)
         return not failed
 
     def _continue(self, prompt: str) -> bytes:
         """Show the continuation as it comes, and return what follows it."""
+        if not sys.stdout.isatty():  # a pipe gets each reply whole, as one line
+            continuation, _, rest = self._link.ask(self._on_the_wire(prompt)).partition(LINE_END)
+            print(printable(continuation.decode(errors="replace")), flush=True)
+            return rest
+
         decoder, shown = codecs.getincrementaldecoder("utf-8")("replace"), 0
+        wrapper = WordWrapper(shutil.get_terminal_size().columns)
 
         def watch(reply: bytes) -> None:
             nonlocal shown
             continuation = reply.partition(LINE_END)[0].removesuffix(b"\r")
-            print(printable(decoder.decode(continuation[shown:])), end="", flush=True)
+            print(wrapper.feed(printable(decoder.decode(continuation[shown:]))), end="", flush=True)
             shown = len(continuation)
 
-        if not sys.stdout.isatty():  # a pipe gets whole replies only
-            continuation, _, rest = self._link.ask(self._on_the_wire(prompt)).partition(LINE_END)
-            print(printable(continuation.decode(errors="replace")), flush=True)
-            return rest
         try:
             return self._link.ask(self._on_the_wire(prompt), watch).partition(LINE_END)[2]
         finally:
-            print()
+            print(wrapper.finish())
+
+
+def _wrapped(line: str) -> str:
+    """For a terminal, a long line in rows that end at words."""
+    line, columns = printable(line), shutil.get_terminal_size().columns
+    if not sys.stdout.isatty() or get_cwidth(line) <= columns:
+        return line
+    wrapper = WordWrapper(columns)
+    return wrapper.feed(line) + wrapper.finish()
 
 
 def _as_taken(word: str, text: str, begun: int) -> str:

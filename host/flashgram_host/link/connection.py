@@ -46,6 +46,10 @@ class BoardResetError(FlashgramError):
     """The board started afresh. The link is still good."""
 
 
+class LostBoardError(FlashgramError):
+    """The port has gone."""
+
+
 class NoConsoleError(FlashgramError):
     """Whatever is on the port does not speak this protocol."""
 
@@ -166,7 +170,7 @@ class Link:
         try:
             yield
         except OSError as error:  # pyserial's errors are among these
-            raise FlashgramError(
+            raise LostBoardError(
                 f"lost the board on {self.name}: it was unplugged, or another program took the port. "
                 "Plug it in and start again."
             ) from error

@@ -3,23 +3,33 @@
 import errno
 import os
 import sys
-import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from fnmatch import fnmatch
+from pathlib import Path
 
 import serial
 from serial.tools.list_ports import comports
 
 from flashgram import FlashgramError
-from flashgram.boards import BAUD_RATE, Board
+from flashgram.boards import BAUD_RATE, BOARDS, Board
 
 Chooser = Callable[[Sequence[str]], int]
 """Asks the user to pick one of several described ports."""
 
 _POLL_SECONDS = 0.05
 _WRITE_TIMEOUT_SECONDS = 5
-_RETURN_SECONDS = 10
+
+
+class NoBoardError(FlashgramError):
+    """Nothing with a USB serial port is plugged in."""
+
+
+class PortError(FlashgramError):
+    """The port cannot be opened."""
+
+
+class MissingPortError(PortError):
+    pass
 
 
 def find_port(board: Board, choose: Chooser | None = None, configured: str | None = None) -> str:
@@ -38,31 +48,40 @@ def find_port(board: Board, choose: Chooser | None = None, configured: str | Non
         return matches[0].device
     candidates = matches or usb_ports
     if not candidates:
-        raise FlashgramError(
+        raise NoBoardError(
             "no board found. Plug it in with a cable that carries data, or name its port with --port. "
             "Without a board, try `flashgram chat DIR --sim` or `--reference`."
         )
     labels = [f"{port.device} ({port.description})" for port in candidates]
-    if choose:
-        return candidates[choose(labels)].device
+    if not matches and (other := _other_board([(port.vid, port.pid) for port in usb_ports])):
+        raise FlashgramError(
+            f"found the USB id of the {other.title}, not of the {board.title}. "
+            f"Export with --board {other.name}, or choose with --port: {', '.join(labels)}"
+        )
     cause = "several boards found" if matches else f"no port has the USB id of the {board.title}"
-    raise FlashgramError(f"{cause}. Choose with --port: {', '.join(labels)}")
+    return candidates[choose_among(labels, choose, cause)].device
+
+
+def choose_among(labels: Sequence[str], choose: Chooser | None, cause: str) -> int:
+    if not choose:
+        raise FlashgramError(f"{cause}. Choose with --port: {', '.join(labels)}")
+    return choose(labels)
+
+
+def _other_board(usb_ids: Sequence[object]) -> Board | None:
+    """The one board of the table that has one of these ids. A serial chip's id fits many boards."""
+    owners = [board for board in BOARDS.values() if set(board.usb_ids) & set(usb_ids)]
+    return owners[0] if len(owners) == 1 else None
 
 
 def usb_port_names() -> set[str]:
     return {port.device for port in comports() if port.vid is not None}
 
 
-def port_after_upload(name: str, others: set[str]) -> str:
-    """A board with native USB leaves while it restarts, and may come back under a name that is not among `others`."""
-    deadline = time.monotonic() + _RETURN_SECONDS
-    while time.monotonic() < deadline:
-        for candidate in (name, *sorted(usb_port_names() - others - {name})):
-            with suppress(FlashgramError):
-                open_port(candidate).close()
-                return candidate
-        time.sleep(_POLL_SECONDS)
-    return name
+def usb_id(name: str) -> tuple[int | None, int | None]:
+    """The port may be named by a link, as those in /dev/serial/by-id are."""
+    names = (name, str(Path(name).resolve())) if os.name == "posix" else (name.upper(),)
+    return next(((port.vid, port.pid) for port in comports() if port.device in names), (None, None))
 
 
 def open_port(name: str) -> serial.Serial:
@@ -71,17 +90,19 @@ def open_port(name: str) -> serial.Serial:
             name, BAUD_RATE, timeout=_POLL_SECONDS, write_timeout=_WRITE_TIMEOUT_SECONDS, exclusive=True
         )
     except serial.SerialException as error:
-        raise FlashgramError(_explain(name, error)) from error
+        # On Windows pyserial gives no errno, only the text of the exception that it caught.
+        if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):
+            raise MissingPortError(
+                f"there is no port {name}. Plug the board in, or leave out --port to have it found."
+            ) from error
+        raise PortError(_explain(name, error)) from error
 
 
 def _explain(name: str, error: serial.SerialException) -> str:
-    # On Windows pyserial gives no errno, only the text of the exception that it caught.
     if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError(" in str(error):
         return f"another program has {name} open. Close its serial monitor and try again."
     if error.errno == errno.EACCES:
         if sys.platform == "linux":
             return f"permission denied on {name}. Run `sudo usermod -aG dialout $USER`, then log out and in again."
         return f"permission denied on {name}. Check who may use that port."
-    if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):
-        return f"there is no port {name}. Plug the board in, or leave out --port to have it found."
     return f"cannot use {name} as a serial port: {os.strerror(error.errno) if error.errno else error}"

@@ -127,12 +127,16 @@ class Trace:
 
 
 def require_simulator(board: Board) -> Path:
-    """The simulator's program, compiled on first use."""
     if not _is_simulated(board):
         names = ", ".join(name for name, other in BOARDS.items() if _is_simulated(other))
         raise FlashgramError(
             f"the simulator has no {board.title}. Export for one of {names}, or use `flashgram chat DIR --reference`."
         )
+    return _program()
+
+
+def _program() -> Path:
+    """The simulator, compiled on first use."""
     sources = {name: (files("flashgram_host.simulator") / name).read_bytes() for name in ("simulator.c", "wiring.h")}
 
     def make(folder: Path) -> None:
@@ -174,7 +178,7 @@ def simulate(
 
 def trace(board: Board, firmware: Path, max_cycles: int = 4_000_000_000) -> Trace:
     """Run a HEX file until it sleeps with interrupts off."""
-    command = [str(require_simulator(board)), "batch", board.mcu, str(CLOCK_HZ), str(max_cycles), str(firmware)]
+    command = [str(_program()), "batch", board.mcu, str(CLOCK_HZ), str(max_cycles), str(firmware)]
     process = subprocess.run(command, capture_output=True, text=True)
     result = Trace()
     for kind, first, second in map(str.split, process.stdout.splitlines()):
@@ -197,7 +201,8 @@ def _node(pin: Pin) -> int:
 
 
 def _is_simulated(board: Board) -> bool:
-    return board.avr is not None and not board.avr.native_usb
+    """Whether the chip is one of simavr's, with its console on a UART."""
+    return board.avr is not None and bool(board.avr.variant) and not board.avr.native_usb
 
 
 def _bootloader(board: Board) -> Path:

@@ -16,7 +16,7 @@
  * The simulator ends with its standard input.
  *
  * Mode `batch` runs for at most NUMBER cycles, or until the chip sleeps with interrupts off, and prints
- *   mark CYCLE VALUE    for each write to GPIOR0
+ *   mark CYCLE VALUE    for each write to I/O register 0x1E, which is an ATmega's GPIOR0
  *   byte CYCLE VALUE    for each byte that the UART sends
  *   pc ADDRESS CYCLES   for the cycles spent on each instruction
  *   end CYCLE STACK     if the chip came to that sleep
@@ -358,8 +358,10 @@ int main(int argc, char **argv)
     for (avr_io_t *io = avr->io_port; io; io = io->next)
         if (strcmp(io->kind, "uart") == 0 && (!uart || ((avr_uart_t *)io)->name < uart->name))
             uart = (avr_uart_t *)io;
-    uart->flags = 0;
-    avr_irq_register_notify(uart->io.irq + UART_IRQ_OUTPUT, on_transmit, NULL);
+    if (uart) { /* an ATtiny has none, and so runs in mode `batch` only */
+        uart->flags = 0;
+        avr_irq_register_notify(uart->io.irq + UART_IRQ_OUTPUT, on_transmit, NULL);
+    }
 
     unsigned long long number = strtoull(argv[4], NULL, 10);
     if (strcmp(argv[1], "batch") == 0) {

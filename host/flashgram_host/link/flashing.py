@@ -1,0 +1,101 @@
+"""Put a built sketch on its board, and find the board again afterwards."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from flashgram import FlashgramError
+from flashgram.boards import ESPRESSIF_NATIVE_USB, Board
+from flashgram.reference.model import ImageModel
+from flashgram_host.build import pio
+from flashgram_host.build.project import Sketch
+from flashgram_host.build.toolchain import Toolchain
+from flashgram_host.link import drives, ports
+from flashgram_host.link.connection import LostBoardError, NoConsoleError, connect
+from flashgram_host.link.verify import check_model
+
+_RETURN_SECONDS = 15
+_POLL_SECONDS = 0.1
+_SERIAL_ON_NATIVE_USB = ("-DARDUINO_USB_MODE=1", "-DARDUINO_USB_CDC_ON_BOOT=1")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A board that is about to be flashed."""
+
+    board: Board
+    place: str
+    """Its serial port, or its bootloader's drive."""
+
+    @property
+    def is_drive(self) -> bool:
+        return Path(self.place).is_dir()
+
+    def build_flags(self) -> tuple[str, ...]:
+        """On an ESP32-S3 or ESP32-C3, `Serial` must be the one of its two ports that the cable is in."""
+        is_native = self.board.mcu in ("esp32s3", "esp32c3") and ports.usb_id(self.place) == ESPRESSIF_NATIVE_USB
+        return _SERIAL_ON_NATIVE_USB if is_native else ()
+
+
+def find_target(sketch: Sketch, port: str | None, choose: ports.Chooser | None) -> Target:
+    """This comes before the build, so that a missing or busy board is told at once."""
+    board = sketch.board
+    if board.avr and not board.avr.bootloader:
+        raise FlashgramError(
+            f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
+        )
+    target = Target(board, port or _find_place(sketch, choose))
+    if not target.is_drive:
+        ports.open_port(target.place).close()  # its messages are clearer than the uploader's
+    elif board.uf2_board_id and drives.board_id(Path(target.place)) != board.uf2_board_id:
+        raise FlashgramError(f"{target.place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
+    return target
+
+
+def _find_place(sketch: Sketch, choose: ports.Chooser | None) -> str:
+    board = sketch.board
+    if board.uf2_board_id and not sketch.upload_port:
+        found = [str(drive) for drive in drives.find_drives(board)]
+        if found:
+            return found[ports.choose_among(found, choose, "several boards found") if len(found) > 1 else 0]
+        if not any(ports.usb_id(name) in board.usb_ids for name in ports.usb_port_names()):
+            raise FlashgramError(drives.why_no_drive(board))
+    return ports.find_port(board, choose, sketch.upload_port)
+
+
+def upload(sketch: Sketch, toolchain: Toolchain, firmware: pio.Firmware, target: Target, echo: pio.Echo | None) -> None:
+    drive = None
+    if sketch.board.uf2_board_id:  # copying works where the uploader lacks a driver or a permission
+        drive = Path(target.place) if target.is_drive else drives.restart_as_drive(sketch.board, target.place)
+    if drive:
+        drives.copy_to_drive(firmware.hex, drive)
+    else:
+        pio.upload(sketch, toolchain, target.place, echo, target.build_flags())
+
+
+def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
+    """Ask the board for its model, and return its port. `others` are the ports of all else that is plugged in.
+
+    A board with native USB leaves to restart, and may come back under another name. Before that, its bootloader may
+    keep a port open for a moment.
+    """
+    deadline, trouble = time.monotonic() + _RETURN_SECONDS, ""
+    while time.monotonic() < deadline:
+        old = [] if target.is_drive else [target.place]
+        for name in (*old, *sorted(ports.usb_port_names() - others - {target.place})):
+            if ports.usb_id(name) in target.board.bootloader_usb_ids:
+                continue
+            try:
+                with connect(name) as link:
+                    check_model(link, model)
+                return name
+            except (ports.PortError, LostBoardError) as error:
+                trouble = "" if isinstance(error, (ports.MissingPortError, LostBoardError)) else str(error)
+            except NoConsoleError as error:
+                raise FlashgramError(
+                    f"the upload is done, but no console answers on {name}. Press the board's reset button and run "
+                    "`flashgram chat`; or, if your sketch has no console, add --no-check."
+                ) from error
+        time.sleep(_POLL_SECONDS)
+    advice = "the board has not come back. Plug it in again, and run `flashgram chat`."
+    raise FlashgramError(f"the upload is done, but {trouble or advice}")

@@ -1,0 +1,37 @@
+"""What each command of a console does. A board lists only their names, since explanations would cost flash."""
+
+import re
+
+EXPLANATIONS = {
+    "/next": ("TEXT", "The five likeliest words after TEXT"),
+    "/suggest": ("TEXT", "Three ways to complete the last word of TEXT; after a space, whole words"),
+    "/about": ("WORD", "A line that holds WORD"),
+    "/width": ("N", "Write whole sentences of at most N characters; 0 is any length"),
+    "/tries": ("N", "Write the best of N lines; 1 is plain sampling"),
+    "/keypad": ("DIGITS TEXT", "The words for these phone keys, after TEXT"),
+    "/learn": ("TEXT", "Remember the words of TEXT for later suggestions"),
+    "/forget": ("", "Drop all that was learned"),
+    "/pack": ("TEXT", "Compress TEXT into a packet, shown in hex"),
+    "/unpack": ("HEX", "The text in a packet"),
+    "/seed": ("N", "Restart the random numbers; the same seed gives the same lines"),
+    "/temp": ("T", "From 0, always the likeliest word, to 10, wild; 1 is the model as it is"),
+    "/topk": ("K", "Choose among the K likeliest words only; 0 is all"),
+    "/length": ("N", "Cut a line off after N words and punctuation marks"),
+    "/info": ("", "Which model this is"),
+    "/sum": ("N", "The checksum of the model's first N bytes, to locate damage"),
+    "/help": ("", "This list"),
+    "/quit": ("", "End the chat, as Ctrl-D does"),
+}
+_INTRODUCTION = "Type the start of a sentence to have it continued, or just Enter for a new one. Ctrl-C stops a reply."
+
+
+def listed_commands(reply: str) -> list[str]:
+    """Those in a console's answer to /help, and the chat's own."""
+    listed = [*re.findall(r"(?<!\S)/[a-z]+", reply), "/help", "/quit"]
+    return list(dict.fromkeys([name for name in EXPLANATIONS if name in listed] + listed))
+
+
+def explain_commands(reply: str) -> list[str]:
+    rows = [(name, *EXPLANATIONS.get(name, ("", "A command of this board's own"))) for name in listed_commands(reply)]
+    width = max(len(f"{name} {argument}") for name, argument, _ in rows)
+    return [_INTRODUCTION, *(f"{f'{name} {argument}':<{width}}  {meaning}" for name, argument, meaning in rows)]

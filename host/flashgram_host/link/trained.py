@@ -1,0 +1,74 @@
+"""A console for a model from `flashgram train`, which no board holds. It answers as a board's link does."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from flashgram import FlashgramError
+from flashgram.model import LanguageModel, Prediction, Sampling
+from flashgram.reference.console import PREDICTIONS, SUGGESTIONS
+from flashgram_host.terminal import END_OF_LINE
+
+_SEEDS = 1 << 32
+_SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, float]] = {
+    # The command: its field of Sampling, its type, and its least and greatest value.
+    "/seed": ("seed", int, 0, _SEEDS - 1),
+    "/temp": ("temperature", float, 0, 10),
+    "/topk": ("top_k", int, 0, math.inf),
+    "/length": ("length", int, 1, 10_000),
+}
+
+
+class TrainedConsole:
+    def __init__(self, model: LanguageModel) -> None:
+        self._model, self._sampling = model, Sampling()
+
+    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes:
+        text = line.decode()
+        try:
+            lines = self._run(text) if text.startswith("/") else self._continue(text)
+        except FlashgramError as error:
+            lines = [f"error: {error}"] if text.startswith("/") else ["", f"error: {error}"]
+        reply = "".join(f"{line}\r\n" for line in lines).encode()
+        if watch:
+            watch(reply)
+        return reply
+
+    def interrupt(self) -> None:
+        """Ctrl-C has already ended the reply."""
+
+    def _continue(self, prompt: str) -> list[str]:
+        line = next(self._model.generate(prompt, self._sampling))
+        self._sampling = replace(self._sampling, seed=(self._sampling.seed + 1) % _SEEDS)
+        return [line.continuation] if line.ended else [line.continuation, "(cycle)" if line.cycle else "(length)"]
+
+    def _run(self, line: str) -> list[str]:
+        name, _, argument = line.partition(" ")
+        match name.lower():
+            case "/help":
+                return ["/next", "/suggest", "/info", *_SETTINGS]
+            case "/info":
+                return [f"trained model order={self._model.order} words={len(self._model.words)}"]
+            case "/next":
+                return _listed(self._model.next_words(argument, PREDICTIONS))
+            case "/suggest":
+                return _listed(self._model.suggest(argument.lstrip(" "), SUGGESTIONS))
+            case setting if setting in _SETTINGS:
+                self._set(setting, argument)
+                return ["ok"]
+        raise FlashgramError("see /help")
+
+    def _set(self, command: str, argument: str) -> None:
+        field, parse, least, greatest = _SETTINGS[command]
+        try:
+            value = parse(argument.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not least <= value <= greatest:
+            raise FlashgramError("see /help")
+        self._sampling = replace(self._sampling, **{field: value})
+
+
+def _listed(predictions: Sequence[Prediction]) -> list[str]:
+    return [f"{guess.word or END_OF_LINE} {guess.probability:.1%}" for guess in predictions]

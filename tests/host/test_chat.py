@@ -1,0 +1,82 @@
+"""What `chat` adds to a console: wrapping, explanations, and models that no board holds."""
+
+import sys
+
+import pytest
+from prompt_toolkit.document import Document
+
+from flashgram.reference.model import ImageModel
+from flashgram_host.link.chat import Chat
+from flashgram_host.link.connection import reference_link
+from flashgram_host.link.help import EXPLANATIONS, explain_commands
+from flashgram_host.link.wrapping import WordWrapper
+from sketches import flashgram, image_of, made_up_lines
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("the cat sat on the mat.", ["the cat", "sat on the", "mat."]),
+        ("a größenwahnsinnig b c", ["a", "größenwahnsinnig b c"]),
+        ("日本語 日本 の", ["日本語", "日本 の"]),
+        ("", [""]),
+    ],
+)
+@pytest.mark.parametrize("piece", [1, 100])
+def test_text_is_wrapped_alike_however_it_arrives(text, rows, piece):
+    wrapper = WordWrapper(10)
+    shown = "".join(wrapper.feed(text[start : start + piece]) for start in range(0, len(text), piece))
+    assert (shown + wrapper.finish()).split("\n") == rows
+
+
+def test_a_terminal_gets_rows_that_end_at_words_and_a_pipe_gets_whole_lines(capsys, monkeypatch):
+    def replies():
+        model = ImageModel(image_of(3_000))
+        Chat(reference_link(model.image), model).in_pipe([""] * 5, echo=False)
+        return capsys.readouterr().out
+
+    monkeypatch.setenv("COLUMNS", "20")
+    piped = replies()
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    wrapped = replies()
+    assert len(piped.splitlines()) == 5
+    assert wrapped.split() == piped.split()
+    assert max(map(len, wrapped.splitlines())) <= 20 < max(map(len, piped.splitlines()))
+
+
+def test_help_explains_the_commands_that_the_board_lists_and_no_others():
+    lines = explain_commands("/seed N\n/pack /blink\nEsc stops a reply and/or a line.")[1:]
+    assert [line.split()[0] for line in lines] == ["/pack", "/seed", "/help", "/quit", "/blink"]
+    assert lines[0].endswith(EXPLANATIONS["/pack"][1])
+
+
+def test_each_command_of_the_console_is_explained_and_offered(capsys):
+    model = ImageModel(image_of(3_000))
+    chat = Chat(reference_link(model.image), model)
+    offered = [completion.text for completion in chat.get_completions(Document("/"), None)]
+    chat.in_pipe(["/help"], echo=False)
+    shown = capsys.readouterr().out
+    assert {"/seed", "/next", "/quit"} < set(offered)
+    assert all(EXPLANATIONS[name][1] in shown for name in offered)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    (folder / "text.txt").write_text("\n\n".join(made_up_lines(5_000, seed=1)), "utf-8")
+    assert flashgram("train", folder / "text.txt", "-o", folder / "full.model").returncode == 0
+    return folder / "full.model"
+
+
+def test_a_trained_model_answers_as_generate_does(trained):
+    word = next(made_up_lines(5_000, seed=1)).split()[0]
+    result = flashgram("chat", trained, stdin=f"/temp 0,9\n/seed 7\n{word}\n{word}\n/next {word}\n/temp nan\n")
+    lines = result.stdout.splitlines()
+    generated = [flashgram("generate", trained, word, "--seed", seed, "--temperature", 0.9).stdout for seed in (7, 8)]
+    assert lines[:4] == ["ok", "ok", *(line.rstrip("\n") for line in generated)]
+    assert [line[-1] for line in lines[4:]] == ["%"] * 5
+    assert (result.returncode, result.stderr.splitlines()[-1]) == (1, "error: see /help")
+
+
+def test_a_trained_model_is_on_no_board(trained):
+    assert "a board needs an export" in flashgram("chat", trained, "--sim").stderr

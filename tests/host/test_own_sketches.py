@@ -1,0 +1,141 @@
+"""`build`, `sim` and `flash` on what users write themselves around an exported library."""
+
+import json
+import shutil
+import signal
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS
+from flashgram.model import Sampling
+from flashgram.reference.model import ImageModel
+from flashgram.render.library import write_library
+from flashgram_host.build.sketches import open_sketch
+from flashgram_host.link.ports import open_port
+from flashgram_host.simulator.simavr import simulate
+from sketches import FLASHGRAM, flashgram, image_of, read_until
+
+SKETCH = """#include <Flashgram.h>
+#include <notes_model.h>
+Flashgram writer;
+void setup() { Serial.begin(115200); writer.begin(notes_model()); recite(); }
+void recite() { writer.printLine(Serial); }
+void loop() {}
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
+
+
+@pytest.fixture
+def library(tmp_path):
+    return write_library(image_of(3_000), (), BOARDS["nano"], tmp_path / "Zoë's library").directory
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    return folder
+
+
+def first_line(firmware):
+    with simulate(BOARDS["nano"], firmware, realtime=False) as board, open_port(board.port) as port:
+        return read_until(port, b"\r\n").decode().strip()
+
+
+def built_hex(*arguments):
+    result = flashgram("build", *arguments, "--json")
+    assert result.returncode == 0, result.stderr
+    return Path(json.loads(result.stdout)["hex"])
+
+
+def expected_line():
+    return next(ImageModel(image_of(3_000)).generate("", Sampling())).continuation
+
+
+def test_sim_runs_an_example_and_leaves_the_library_as_it_was(library):
+    files = set(library.rglob("*"))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job, and so its children, would ignore it
+    with subprocess.Popen([FLASHGRAM, "sim", library / "examples/ButtonLine"], stdout=subprocess.PIPE) as process:
+        try:
+            with open_port(process.stdout.readline().decode().strip()) as port:
+                assert read_until(port, b"\r\n") == b"Press the button.\r\n"
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (process.returncode, set(library.rglob("*"))) == (0, files)
+
+
+def test_a_sketch_as_notepad_saves_it_with_a_second_library(library, tmp_path):
+    text = "\ufeff#include <Greeter.h>\n" + SKETCH.replace("recite(); }", "greet(); recite(); }")
+    write(
+        tmp_path,
+        {
+            "Poet/Poet.ino": text.replace("\n", "\r\n"),
+            "libraries/Greeter/Greeter.h": "#include <Arduino.h>\n#include <Word.h>\nvoid greet();\n",
+            "libraries/Greeter/Greeter.cpp": '#include "Greeter.h"\nvoid greet() { Serial.print(WORD); }\n',
+            "libraries/Word/src/Word.h": '#define WORD "Hello: "\n',
+        },
+    )
+    assert first_line(built_hex(tmp_path / "Poet/Poet.ino")) == f"Hello: {expected_line()}"
+
+
+def test_a_platformio_project_with_the_library_in_lib_deps(library, tmp_path):
+    configuration = f"[env]\nplatform = atmelavr\nframework = arduino\nlib_deps = symlink://{library}\n"
+    environments = "[env:big]\nboard = megaatmega2560\n[env:small]\nboard = nanoatmega328new\n"
+    project = write(tmp_path / "own", {"platformio.ini": configuration + environments, "src/main.ino": SKETCH})
+    assert open_sketch(project / "platformio.ini").environment == "big"
+    assert open_sketch(project, board="nano").environment == "small"
+    with pytest.raises(FlashgramError, match=r"only big \(Arduino Mega 2560\), small"):
+        open_sketch(project, environment="tiny")
+    assert first_line(built_hex(project, "-e", "small")) == expected_line()
+
+
+def test_which_library_and_board_a_sketch_gets(library, tmp_path):
+    installed = tmp_path / "home/Arduino/libraries"
+    with zipfile.ZipFile(library / "notes_model.zip") as archive:
+        archive.extractall(installed)
+    sketch = write(tmp_path / "elsewhere/Poet", {"Poet.ino": SKETCH})
+
+    def chosen(*arguments, **options):
+        opened = open_sketch(*arguments, **options)
+        return opened.libraries, opened.board.name
+
+    assert chosen(sketch) == ((installed / "notes_model",), "uno")
+    assert chosen(sketch, libraries=[library]) == ((library,), "nano")
+    assert chosen(library / "examples/Console", board="mega") == ((library,), "mega")
+
+
+def test_between_two_libraries_beside_a_sketch_nothing_is_guessed(library, tmp_path):
+    shutil.copytree(library, tmp_path / "older")
+    with pytest.raises(FlashgramError, match=r"several libraries have notes_model.h. Choose with --library"):
+        open_sketch(write(tmp_path / "Poet", {"Poet.ino": SKETCH}))
+
+
+def test_a_missing_library_is_named_with_the_users_own_file(tmp_path):
+    sketch = write(tmp_path / "Poet", {"Poet.ino": "// A poet\n#include <poems_model.h>\nvoid setup() {}\n"})
+    cause, cure = flashgram("build", sketch).stderr.splitlines()[1:]
+    assert cause.startswith(f"error: the build failed: {sketch}/Poet.ino:2:")
+    assert cure == "Give the folder of the library that has poems_model.h with --library."
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        (".", {}, "holds no sketch"),
+        ("notes.md", {}, "is no sketch"),
+        ("Poet", {"environment": "uno"}, "--environment is for a PlatformIO project"),
+        ("Poet", {"libraries": [Path("missing")]}, "missing is no folder"),
+        ("Poet", {"board": "unoo"}, "Did you mean uno"),
+    ],
+)
+def test_mistakes(tmp_path, name, options, message):
+    write(tmp_path, {"notes.md": "A note.", "Poet/Poet.ino": SKETCH})
+    with pytest.raises(FlashgramError, match=message):
+        open_sketch(tmp_path / name, **options)
