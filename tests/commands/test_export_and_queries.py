@@ -65,7 +65,7 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
         (["~/vault", "-o", "vault/board"], "which is read"),
         (["vault", "-o", "out", "--ban", "out/vocabulary.txt"], "would replace"),
         (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
-        (["vault", "-o", "new", "--budget", "40000"], "more than all the flash"),
+        (["vault", "-o", "new", "--budget", "40000"], "cannot fit"),
         (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
         (["-o", "new"], "no export to repeat"),
         (["vault", "-o", "new", "--exclude", "Secret Dairy"], "Secret Diary"),

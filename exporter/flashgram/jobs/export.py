@@ -117,17 +117,9 @@ def export(
 
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:
-    budget = settings.budget
-    if budget is None:
-        budget = board.library_budget if settings.library else board.budget
+    budget = board.model_budget(settings.budget, library=settings.library)
     order = 3 if settings.order is None else settings.order
-    options = FitOptions(budget, order, settings.top_k, settings.vocab, settings.classes)
-    if board.flash_bytes and budget > board.flash_bytes:
-        raise FlashgramError(
-            f"--budget {budget} is more than all the flash of the {board.title}. "
-            f"{board.budget} fits beside the console; or choose a larger --board."
-        )
-    return options
+    return FitOptions(budget, order, settings.top_k, settings.vocab, settings.classes)
 
 
 def _read_options(settings: Settings, exclude: list[str], ban: list[str]) -> ReadOptions:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from flashgram.boards import listed_board
+from flashgram.boards import find_board, listed_board
 from flashgram.errors import FlashgramError
 from flashgram.jobs.settings import Settings, load_settings
 from flashgram.render.manifest import Kind, Manifest, read_manifest
@@ -37,7 +37,7 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     if last is None:
         _check_nothing_is_missed(directory, old, given)
         last = replace(fresh, board=old.board)
-    if str(given.get("board", last.board)).lower() != last.board.lower():
+    if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
         last = replace(last, budget=None)  # it was for the other board
     if "sources" not in given:
         _check_sources(last)

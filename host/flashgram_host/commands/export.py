@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
-from flashgram.boards import BOARDS
 from flashgram_host.options import (
     AsJson,
     Bans,
@@ -41,7 +40,7 @@ def export(
     sources: Sources = [],  # noqa: B006 (typer reads it, and nothing changes it)
     board: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"{', '.join(BOARDS)}, or a PlatformIO id with --budget. At first, uno."),
+        typer.Option(metavar="NAME", help="uno (at first), nano, mega, esp32, pico and more: see `flashgram boards`."),
     ] = None,
     budget: Annotated[
         int | None, typer.Option(metavar="BYTES", help="For the model. All that the board has if left out.")
@@ -130,7 +129,9 @@ def _say_what_comes_next(exported: "Exported") -> None:
 
     folder = exported.directory
     say(f"Wrote {folder}. Before you share it, look through its words in {folder / VOCABULARY_FILE}.")
-    if exported.archive:
+    if not exported.board.has_console:
+        say(f"Next: compile the C files in {folder / 'src'} with your program. fg_kernel.h describes each call.")
+    elif exported.archive:
         say(f"Next: in the Arduino IDE, Sketch > Include Library > Add .ZIP Library, and choose {exported.archive}")
     else:
         say(f"Next: flashgram flash {_quoted(folder)}\nWithout a board: flashgram chat {_quoted(folder)} --reference")
