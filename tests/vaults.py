@@ -26,3 +26,7 @@ def read_text(folder, text, name="Note.md", **options):
     """The lines that one file gives; there may be none."""
     write_files(folder, {name: text, "zz.md": "Sentinel"})
     return lines_of(read(folder / name, folder / "zz.md", **options)[0])[:-1]
+
+
+def text_of(*sources, **options):
+    return " ".join(lines_of(read(*sources, **options)[0]))

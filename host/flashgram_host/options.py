@@ -29,7 +29,7 @@ Sources = Annotated[
     typer.Argument(
         metavar="SOURCE",
         callback=_with_wildcards_expanded,
-        help="A vault, a folder, a Markdown or text file, or a WikiText name such as wikitext-2-raw-v1.",
+        help="A vault, folder, note, text, chat export or subtitle file, a WikiText name, or - for standard input.",
         show_default=False,
     ),
 ]
@@ -41,7 +41,6 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated."),
 ]
-Ban = Annotated[Path | None, typer.Option("--ban", metavar="FILE")]
 Bans = Annotated[
     list[Path] | None,
     typer.Option("--ban", metavar="FILE", help="Keep this file's words and phrases out of the model. May be repeated."),
@@ -59,13 +58,14 @@ Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a li
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
 Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
-_NAMES_SHOWN = 3
+_SKIPPED_SHOWN = 3
+_GUESSES_SHOWN = 10
 
 
 def read_options(
     tokenized: bool = False,
     exclude: list[str] | None = None,
-    ban: list[Path] | Path | None = None,
+    ban: list[Path] | None = None,
     encoding: str = "utf-8",
     *,
     nltk: bool = False,
@@ -81,7 +81,7 @@ def read_options(
     return ReadOptions(
         splitting,
         tuple(exclude or ()),
-        [ban] if isinstance(ban, Path) else tuple(ban or ()),
+        tuple(ban or ()),
         encoding,
         split,
         include_private,
@@ -115,7 +115,13 @@ def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = Fa
         if name_all:
             say("\n  ".join([f"Skipped {len(names):,}, {why.value}:", *names]))
         else:
-            shown = [Path(name).name for name in names[:_NAMES_SHOWN]] + ["..."] * (len(names) > _NAMES_SHOWN)
-            say(f"Skipped {len(names):,}, {why.value}: {', '.join(shown)}")
+            say(f"Skipped {len(names):,}, {why.value}: {_first_names(names, _SKIPPED_SHOWN)}")
+    for what, names in report.guesses.items():
+        shown = ", ".join(names) if name_all else _first_names(names, _GUESSES_SHOWN)
+        say(f"warning: Left out of {counted(len(names), 'file')}, {what.value}: {shown}")
     for warning in report.warnings:
         say(f"warning: {warning}")
+
+
+def _first_names(paths: list[str], count: int) -> str:
+    return ", ".join([Path(path).name for path in paths[:count]] + ["..."] * (len(paths) > count))

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from flashgram import FlashgramError
 from flashgram.sources import markdown
 from flashgram.sources.cleaning import scrubbed
+from flashgram.sources.links import PrivateNames
+from flashgram.sources.report import Guess
 from vaults import read, read_text, write_files
 
 FRONTMATTER = [
@@ -19,6 +21,12 @@ FRONTMATTER = [
     ("<%* let a = 1 -%>\n---\nauthor: x\n---\nBody", "body"),
     ("---\nodds: 5%%\n---\nBody", "body"),
     ("Intro\n\n---\nNote: stays\n---\n", "intro / note : stays"),
+    ("---\n\nA real paragraph.\n\n---\n\nAfter", "a real paragraph . / after"),
+    ("---\nMilk is cold.\n---\nAfter", "milk is cold . / after"),
+    ("---\n\nNote: it is hot.\n\n---\nAfter", "note : it is hot . / after"),
+    ("---\n# Title\n\nOne thing: this\n\nMore here\n---\nAfter", "title / one thing : this / more here / after"),
+    ("---\n\nauthor: x\n\n---\nBody", "body"),
+    ("---\nstray\nauthor: x\n---\nBody", "body"),
     ("---\n\nOnly a rule above", "only a rule above"),
 ]
 BLOCKS = [
@@ -41,7 +49,14 @@ BLOCKS = [
     ("::: warning\nInside\n:::", "inside"),
     ("> ```\n> code\n> ```\n> after", "after"),
     ("- item\n  ~~~js\n  code\n  ~~~\n- next", "item / next"),
-    ("Before\n\n    code %% here\n\nAfter", "before / after"),
+    ("Before\n\n    code(1) %% here\n\nAfter", "before / after"),
+    (
+        "Topic\n\n\tAll my *thoughts* %%x%% are here; see $a=b$.\n\t\tdeeper",
+        "topic / all my thoughts are here ; see <unk> . / deeper",
+    ),
+    ("# List\n    milk\n    eggs\n\n- a\n\n        Далеко справа", "list / milk / eggs / a / далеко справа"),
+    ("Run\n\n    sudo apt install x\n\nor\n\n\tint a;\n\tloop\n\nor\n\n    x = 1", "run / or / or"),
+    ("## 2.1. Setup\n**3. Step**", "setup / step"),
     ("Before\n```\nnever closed", "before"),
     ("Fact[^a] and more^[an aside].\n\n[^a]: Source", "fact and more ( an aside ) . / source"),
     ("Line ^id-1\n\n^id2\n\n***\n...", "line"),
@@ -82,6 +97,11 @@ MATH = [
     ("> $$\n> x\n>\n> y\n> $$\n> after", "after"),
     ("Cheap $$\n\nGood food\n\nDear $$", "cheap $ $ / good food / dear $ $"),
     ("Here $$ is the PID of my_script\n\nKept\n\n$$x^2$$\n\nToo", "here $ $ is the pid of my_script / kept / too"),
+    ("- 3 $ here\n- the _blue_ one\n- 9 $ there", "3 $ here / the blue one / 9 $ there"),
+    ("1. in US$ now\n2. see a_b\n3. in CA$.", "in us $ now / see a_b / in ca $ ."),
+    ("- cheap $$\n- the _blue_ one\n- dear $$", "cheap $ $ / the blue one / dear $ $"),
+    ("Pay 3 $ for the _blue_ one or 9 $ now", "pay 3 $ for the blue one or 9 $ now"),
+    ("Item | Cost\n-|-\ntea | 3$\nmy_pie | 4$", "item / cost / tea / 3 $ / my_pie / 4 $"),
     ("- Luigi: $$\n- Paul: $$", "luigi : $ $ / paul : $ $"),
     ("So $$speed = way over time$$ and $$sin(x)$$ hold", "so <unk> and <unk> hold"),
     ("Cost ($/kg) and wage ($/h)\nIn ($)\nOut ($)", "cost ( $ / kg ) and wage ( $ / h ) / in ( $ ) / out ( $ )"),
@@ -111,7 +131,7 @@ COMMENTS = [
     ("> ```\n> %%\n\nShown", "shown"),
     ("```ad-note\na %%x%% b\n```", "a b"),
     ("100%% sure\n\nShown \\%\\% too", "100 % sure / shown % % too"),
-    ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 % sure so / type <unk>"),
+    ("100%% sure %%x%% so\n\n```\n%% y\n```\nType `%%`", "100 / type <unk>"),
     ("# Title\n\t%% x\ny %%\nShown", "title / shown"),
     ("# Title\n\t<!-- x\ny -->\nShown", "title / shown"),
     ("a <%% x\ny %% b", "a < b"),
@@ -135,11 +155,22 @@ def test_prose_of_a_note(tmp_path, note, prose):
     assert " / ".join(read_text(tmp_path, note)) == prose
 
 
-def test_a_comment_that_is_never_closed_is_reported(tmp_path):
-    _, report = read(write_files(tmp_path, {"a.md": "Shown %% hidden"}))
-    assert report.warnings == [
-        f"{tmp_path / 'a.md'} has a comment that is never closed, so the rest of it was left out."
-    ]
+@pytest.mark.parametrize(
+    ("note", "guess"),
+    [
+        ("Shown %% hidden", Guess.OPEN_COMMENT),
+        ("Shown\n```c\nf();\n\nProse?", Guess.OPEN_FENCE),
+        ("- Shown\n  #+BEGIN_SRC\n- Prose?", Guess.OPEN_FENCE),
+        ("Shown\n\n$$x^2\nProse?", Guess.OPEN_FORMULA),
+        ("---\na: b\n\nProse?\n\n---\nShown", Guess.FRONTMATTER),
+        ("Shown\n\n    f(x)", Guess.INDENTED_CODE),
+        ("---\na: b\n---\nShown\n```c\nf();\n```\n> ~~~\n> a\n> ~~~\n$$x^2$$", None),
+    ],
+)
+def test_what_is_dropped_on_a_guess_is_reported(tmp_path, note, guess):
+    corpus, report = read(write_files(tmp_path, {"a.md": note}))
+    assert corpus.words[2:] == ["shown"]
+    assert report.guesses == ({guess: [str(tmp_path / "a.md")]} if guess else {})
 
 
 @pytest.mark.parametrize(
@@ -180,4 +211,4 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 @given(MARKS, MARKS, MARKS, st.sampled_from(["%%{}%%", "<!--{}-->"]))
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
-    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, lambda message: None)))
+    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, lambda guess: None, PrivateNames())))

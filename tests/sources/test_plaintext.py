@@ -2,7 +2,8 @@ import textwrap
 
 import pytest
 
-from vaults import read_text
+from flashgram.corpus.corpus import END
+from vaults import read, read_text, write_files
 
 STORY = (
     "The miller had kept the old wheel turning for longer than anyone in the valley could remember, and he saw no "
@@ -53,3 +54,31 @@ def test_sentences_in_other_languages(tmp_path):
         "下 雨 了 。",
         "天 冷 。",
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "The wheel goes round. The water falls and runs",
+            "Along the stones and underneath the little bridge",
+            "Where all day long the miller and his sons",
+            "Watch clouds come slowly up behind the ridge.",
+        ],
+        [
+            "the wheel goes round and the water falls",
+            "along the stones and under the bridge",
+            "where all day long the heron calls",
+            "and clouds come up behind the ridge.",
+        ],
+        ["On my way. Be there at 5", "ok", "Did you eat? I did not. Bring bread", "sure thing", "see you"],
+    ],
+    ids=["verse", "small verse", "messages"],
+)
+def test_verse_and_messages_keep_their_lines(tmp_path, rows):
+    assert read(write_files(tmp_path, {"a.txt": "\n".join(rows * 2)}))[0].tokens.tolist().count(END) == 2 * len(rows)
+
+
+def test_verse_within_a_book_keeps_its_lines(tmp_path):
+    text = "\n\n".join([textwrap.fill(STORY, 60), "  Round and round\n  the wheel goes", "1. Flour"])
+    assert read_text(tmp_path, text, "book.txt")[-3:] == ["round and round", "the wheel goes", "flour"]

@@ -9,7 +9,7 @@ from flashgram.corpus.corpus import END
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.sources import decoding
 from flashgram.sources.report import Skip
-from vaults import lines_of, read, read_text, write_files
+from vaults import lines_of, read, read_text, text_of, write_files
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "vault"
 NAMES = {
@@ -23,10 +23,6 @@ NAMES = {
 
 def settings(*filters):
     return {".obsidian/app.json": json.dumps({"userIgnoreFilters": filters})}
-
-
-def words_in(*sources, **options):
-    return " ".join(lines_of(read(*sources, **options)[0]))
 
 
 @pytest.mark.parametrize(
@@ -44,15 +40,15 @@ def words_in(*sources, **options):
     ],
 )
 def test_obsidians_excluded_files(tmp_path, entry, words):
-    assert words_in(write_files(tmp_path, NAMES | settings(entry))) == words
+    assert text_of(write_files(tmp_path, NAMES | settings(entry))) == words
 
 
 def test_a_vaults_settings_hold_from_above_and_below(tmp_path):
     vault = write_files(tmp_path / "vault", NAMES | settings("Work/Diary/"))
-    assert words_in(vault / "Work") == "four"
-    assert words_in(tmp_path) == "one two four five"
-    assert words_in(vault / "Work" / "Diary") == "three"
-    assert words_in(*sorted((vault / "Work").iterdir())) == "four"
+    assert text_of(vault / "Work") == "four"
+    assert text_of(tmp_path) == "one two four five"
+    assert text_of(vault / "Work" / "Diary") == "three"
+    assert text_of(*sorted((vault / "Work").iterdir())) == "four"
 
 
 @pytest.mark.parametrize("content", ['{"userIgnoreFilters": ["Diary/"', "[]", '{"userIgnoreFilters": "Diary/"}'])
@@ -76,7 +72,7 @@ def test_damaged_settings_stop_the_reading(tmp_path, content):
 def test_exclude(tmp_path, monkeypatch, pattern, words):
     write_files(tmp_path / "vault", NAMES)
     monkeypatch.chdir(tmp_path)
-    assert words_in("vault", exclude=[pattern]) == words
+    assert text_of("vault", exclude=[pattern]) == words
 
 
 def test_a_pattern_that_matches_nothing_stops_unless_it_is_remembered(tmp_path):
@@ -124,8 +120,8 @@ def test_a_file_that_fails_half_way_leaves_nothing_behind(tmp_path):
 def test_place_and_form_of_names_do_not_matter(tmp_path):
     files = {"b.md": "one", "Ä.md": "two", "B/a.md": "three", "a.txt": "four"}
     decomposed = {unicodedata.normalize("NFD", name): files[name] for name in reversed(files)}
-    assert words_in(write_files(tmp_path / "x", files)) == "three four one two"
-    assert words_in(write_files(tmp_path / ".hidden" / "node_modules" / "y", decomposed)) == "three four one two"
+    assert text_of(write_files(tmp_path / "x", files)) == "three four one two"
+    assert text_of(write_files(tmp_path / ".hidden" / "node_modules" / "y", decomposed)) == "three four one two"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -136,8 +132,12 @@ def test_encodings_and_line_ends(tmp_path, monkeypatch, encoding, newline):
     assert read_text(tmp_path, text.encode(encoding)) == ["größe", "हिन्दी भाषा"]
 
 
-def test_a_legacy_encoding_is_read_when_named(tmp_path):
-    assert read_text(tmp_path, "Größe".encode("cp1252"), encoding="latin1") == ["größe"]
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("größe", "latin1"), ("кот", "koi8-r"), ("cat", "utf-16le"), ("猫", "iso-2022-jp")]
+)
+def test_a_named_encoding_is_for_files_that_are_not_utf8(tmp_path, word, encoding):
+    for content in (word.encode(encoding), word.encode()):
+        assert text_of(write_files(tmp_path, {"a.md": content}), encoding=encoding) == word
 
 
 @pytest.mark.parametrize(

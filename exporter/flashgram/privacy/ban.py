@@ -51,6 +51,9 @@ class Bans:
         self._longest = max(map(len, self._phrases), default=0)
         self._harmless: set[str] = set()  # text between spaces in which no entry starts
 
+    def __bool__(self) -> bool:
+        return bool(self._phrases)
+
     @property
     def unmatched(self) -> list[str]:
         return [entry for entry, phrase in self._entries.items() if phrase not in self._matched]

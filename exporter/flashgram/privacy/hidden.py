@@ -6,11 +6,12 @@ takes them out first. It asks the parser where the code is, since in code these 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from flashgram.corpus.corpus import GAP
-from flashgram.privacy.comments import COMMENT_ENDS, COMMENT_START, UNCLOSED, Slips, comment_end
-from flashgram.sources.report import UnreadableError
+from flashgram.privacy.comments import COMMENT_START, comment_end, settled
+from flashgram.sources.formulas import FORMULA_SIGN, display_formula_end, inline_formula_end
+from flashgram.sources.report import Guess, Guessed, UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
 """Where each block of code starts and ends in a text, in order."""
@@ -18,91 +19,92 @@ CodeFinder = Callable[[str], list[tuple[int, int]]]
 MAX_HALF_FENCES = 20
 """After a comment with half a code fence in it, the rest of the note has to be parsed anew."""
 
-_KEY = r"[\w\"'][^\n:]{0,80}:(?:[ \t][^\n]*)?\n"
-_FRONTMATTER = re.compile(
-    # At the very start, whatever it holds; after blank lines or a template's code, only if it starts with a key.
-    rf"(?:---[ \t]*\n|[\s{GAP}]*---[ \t]*\n(?={_KEY}))(?:[^\n]*\n)*?(?:---+|\.\.\.)[ \t]*\n"
-    r"|\+\+\+[ \t]*\n(?:[^\n]*\n)*?\+\+\+[ \t]*\n"
-    rf"|\s*---[ \t]*\n{_KEY}(?:{_KEY}|[ \t-][^\n]*\n)*"  # never closed
-)
 _ELEMENTS = "script|style|pre|code|samp|svg|math|iframe|object|video|audio|head|template|textarea|select|rt"
 _ENVIRONMENTS = r"(?:equation|align|aligned|alignat|gather|multline|eqnarray|array|cases|[pbvV]?matrix|tikzpicture)\*?"
+_IN_BRACES = r"(?:[^{}\n]|\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})*"  # with braces up to three deep
 _MARK = re.compile(
-    r"(?=[-%<\\`$:{])(?:"
-    rf"(?P<comment>{COMMENT_START})"
-    r"|(?P<template><%(?!%))"
-    rf"|<(?P<element>(?i:{_ELEMENTS}))(?=[\s>])"
-    r"|<(?P<hidden>span|div|p)(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s>]))"
-    rf"|\\begin\{{(?P<environment>{_ENVIRONMENTS})\}}"
-    r"|(?P<tex>\\\((?:[^\\\n]|\\[^(\n])*?\\\)|\\\[(?:[^\\]|\\[^\[])*?\\\])"
-    r"|(?P<pasted>\{\\(?:display|text)style(?:[^{}\n]|\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})*\})"
-    r"|(?P<placeholder>\{\{(?!c\d+::)[^{}]*\}\}|\{%[^{}]*%\})"
-    r"|(?P<display>\$\$)"
-    r"|(?P<dollar>\$)"
-    # What follows is stepped over: an escape, a span of code, the rest of a URL.
-    r"|\\[^\n]|(?P<ticks>`{1,4})(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)|`+|://(?:[^\s<>)\]%`|]|%(?!%))*"
-    r")"
+    rf"""
+    (?=[-%<\\`$:{{\#]) (?:
+        (?P<comment> {COMMENT_START} )
+      | (?P<template> <%(?!%) )                                               # Templater
+      | < (?P<element> (?i:{_ELEMENTS}) ) (?=[\s>])
+      | < (?P<hidden> span|div|p ) (?= \s[^<>]*? (?: display:[ ]?none | (?<=\s)hidden[\s>] ) )
+      | \#\+ (?i: BEGIN_ (?P<block> SRC|QUERY|EXAMPLE|EXPORT|LATEX ) ) \b       # Logseq
+      | (?<!\S) : (?P<drawer> LOGBOOK|PROPERTIES ) : (?=[ \t]*\n)              # Logseq
+      | \\begin\{{ (?P<environment> {_ENVIRONMENTS} ) \}}
+      | (?P<tex> \\\( (?:[^\\\n]|\\[^(\n])*? \\\) | \\\[ (?:[^\\]|\\[^\[])*? \\\] )
+      | (?P<pasted> \{{\\ (?:display|text)style {_IN_BRACES} \}} )              # a formula copied from Wikipedia
+      | (?P<placeholder> \{{\{{ (?!c\d+::|cloze[ ]) [^{{}}]* \}}\}} | \{{% [^{{}}]* %\}} )
+      | (?P<display> \$\$ )
+      | (?P<dollar> \$ )
+      # The rest is stepped over: an escape, a span of code, the end of a URL.
+      | \\[^\n]
+      | (?P<ticks> `{{1,4}} ) (?!`) [^\n]*? (?<!`) (?P=ticks) (?!`) | `+
+      | :// (?: [^\s<>)\]%`|] | %(?!%) )*
+    )""",
+    re.VERBOSE,
 )
-_INLINE_MATH = re.compile(r"(?![)/])(?:[^$\\\n`%<]|\\.|%(?!%)|<(?!!--)|\n(?![ \t>]*\n))+\$", re.DOTALL)
-_TEX = re.compile(r"\\[A-Za-z]|[_^]\{")
-_FORMULA = re.compile(r"[\\_^=]")
-_PADDED_FORMULA = re.compile(r"[\\_^=]|\b[A-Za-z] [-+*/<>] ")
-_COMMENT_BEFORE_FORMULA = re.compile(r"(?![ \t]*\n)[^\\_^=]*?(?:%%|<!--)")
-_SENTENCE = re.compile(r"(?![^=^\\{]*[=^\\{]).*?[^\W\d_]{2}(?:[,.]? [^\W\d_]{2}|: )", re.DOTALL)
-_PRICE = re.compile(r"[\d.,]+[kKmM]?[.,;]?\s+\(?[^\W\d]{2}")
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
-_LEADS_LINE = re.compile(r"(?:^|\n)[ \t>*+-]*\Z")
+_DRAWER_LINES = re.compile(r"(?:[ \t]*\n[ \t]*(?:CLOCK:|\* State |:(?!LOGBOOK:|PROPERTIES:)[\w-]+:)[^\n]*)*")
 
 
-def frontmatter_of(note: str) -> str:
-    match = _FRONTMATTER.match(note)
-    return match[0] if match else ""
-
-
-def without_hidden(text: str, find_code: CodeFinder, warn: Callable[[str], None]) -> str:
+def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
     """Comments vanish. Math, templates and HTML elements that hold no prose leave a GAP."""
-    kept: list[str] = []
-    for _ in range(MAX_HALF_FENCES + 1):
-        text = _Pass(text, find_code, warn).run(kept)
-        if not text:
-            return "".join(kept)
-    raise UnreadableError(f"has over {MAX_HALF_FENCES} comments that hold half a code fence. Close the fences.")
+    reading = _Reading(text, find_code)
+    # The closing mark that a comment found may lie in code, so doubts are settled among the marks outside it.
+    if settled(text, reading.percent_marks) is not None:
+        guessed(Guess.AMBIGUOUS_COMMENT)
+        outside_code = [mark.start() for mark in _marks_outside(text, find_code(text)) if mark[0] == "%%"]
+        safe = settled(text, outside_code)
+        reading = _Reading(text[: reading.percent_marks[0]] if safe is None else safe, find_code)
+    for guess in reading.guesses:
+        guessed(guess)
+    return "".join(reading.kept)
 
 
-class _Pass:
-    def __init__(self, text: str, find_code: CodeFinder, warn: Callable[[str], None]) -> None:
+def _marks_outside(text: str, code: list[tuple[int, int]]) -> Iterator[re.Match[str]]:
+    edges = [0, *(edge for block in code for edge in block), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        yield from _MARK.finditer(text, start, end)
+
+
+class _Reading:
+    """One pass over a text, which pairs each opening mark with the next closing one."""
+
+    def __init__(self, text: str, find_code: CodeFinder) -> None:
+        self.kept: list[str] = []
+        self.guesses: list[Guess] = []
+        self.percent_marks: list[int] = []
         self._text = text
-        self._code = find_code(text)[::-1] if _MARK.search(text) else []
-        self._slips = Slips(self._comment_marks_after)
-        self._warn = warn
         self._missing: set[str] = set()
+        start = 0
+        for _ in range(MAX_HALF_FENCES + 1):
+            code = find_code(text[start:]) if _MARK.search(text, start) else []
+            start = self._read_from(start, [(start + first, start + end) for first, end in reversed(code)])
+            if start == len(text):
+                return
+        raise UnreadableError(f"has over {MAX_HALF_FENCES} comments that hold half a code fence. Close the fences.")
 
-    def run(self, kept: list[str]) -> str:
-        """Add what stays to `kept`. Return the rest of the text, if its blocks turn out to have been misread."""
-        text, code = self._text, self._code
-        copied = position = 0
+    def _read_from(self, position: int, code: list[tuple[int, int]]) -> int:
+        """Read to the end, or to where the blocks of code turn out to have been misread. `code` is last block first."""
+        text, copied = self._text, position
         while mark := _MARK.search(text, position):
             while code and code[-1][1] <= mark.start():
                 code.pop()
             if code and code[-1][0] <= mark.start():
                 position = code.pop()[1]
                 continue
-            if self._slips.is_one(mark):
-                kept.append(text[copied : mark.start() + 1])
-                copied = position = mark.end()
-                continue
             end = self._end_of(mark)
             position = end or mark.end()
             if not end:
                 continue
-            kept += [text[copied : mark.start()], "" if mark["comment"] else GAP]
+            self.kept += [text[copied : mark.start()], "" if mark["comment"] else GAP]
             copied = end
             while code and code[-1][0] < end:
                 start, stop = code.pop()
                 if stop > end + 1 and text[start:end].lstrip(" \t>").startswith(("```", "~~~")):
-                    return text[end:]
-        kept.append(text[copied:])
-        return ""
+                    return end
+        self.kept.append(text[copied:])
+        return len(text)
 
     def _end_of(self, mark: re.Match[str]) -> int | None:
         """Where the thing that starts at this mark ends, or None if it is to stay."""
@@ -115,17 +117,21 @@ class _Pass:
                 return self._element_end(mark)
             case "hidden":
                 return self._after(rf"(?i)</{mark['hidden']}\s*>", mark)
+            case "block":
+                return self._block_end(mark)
+            case "drawer":
+                return next(_DRAWER_LINES.finditer(self._text, mark.end())).end()
             case "environment":
                 return self._after(re.escape(rf"\end{{{mark['environment']}}}"), mark)
             case "tex":  # or brackets that are merely escaped
                 body = mark[0][2:-2]
-                return mark.end() if (_FORMULA.search(body) or len(body.strip()) < 3) and "%%" not in body else None
+                return mark.end() if (FORMULA_SIGN.search(body) or len(body.strip()) < 3) and "%%" not in body else None
             case "placeholder" | "pasted":
                 return mark.end()
             case "display":
-                return self._display_math_end(mark)
+                return self._display_formula_end(mark)
             case "dollar":
-                return self._inline_math_end(mark)
+                return inline_formula_end(self._text, mark.start())
         return None
 
     def _after(self, closer: str, mark: re.Match[str]) -> int | None:
@@ -135,53 +141,28 @@ class _Pass:
         self._missing.add(closer)
         return None
 
-    def _comment_end(self, mark: re.Match[str]) -> int | None:
-        end = comment_end(self._text, COMMENT_ENDS[mark[0]], mark.end())
-        if end < 0:
-            self._warn(UNCLOSED)
-        return end if end >= 0 else len(self._text)
+    def _comment_end(self, mark: re.Match[str]) -> int:
+        end = comment_end(self._text, mark, self.guesses.append)
+        if mark[0] == "%%":
+            is_closed = self._text.endswith("%%", mark.end(), end)
+            self.percent_marks += [mark.start(), end - 2] if is_closed else [mark.start()]
+        return end
 
-    def _comment_marks_after(self, position: int) -> int:
-        edges = [position, *(edge for block in reversed(self._code) for edge in block), len(self._text)]
-        stretches = zip(edges[::2], edges[1::2], strict=True)
-        return sum(mark[0] == "%%" for start, end in stretches for mark in _MARK.finditer(self._text, start, end))
+    def _block_end(self, mark: re.Match[str]) -> int:
+        if end := self._after(rf"(?i)#\+END_{mark['block']}", mark):
+            return end
+        self.guesses.append(Guess.OPEN_FENCE)
+        return len(self._text)
 
     def _element_end(self, mark: re.Match[str]) -> int | None:
         """A tag that is merely mentioned has no end: the next of its name opens another, or stands in code."""
-        tag = re.compile(rf"(?i)<{mark['element']}[\s>]|(?P<end></{mark['element']}\s*>)").search(
-            self._text, mark.end()
-        )
+        name = mark["element"]
+        tag = re.compile(rf"(?i)<{name}[\s>]|(?P<end></{name}\s*>)").search(self._text, mark.end())
         return tag.end() if tag and tag["end"] and self._text.count("`", mark.end(), tag.start()) % 2 == 0 else None
 
-    def _display_math_end(self, mark: re.Match[str]) -> int | None:
-        """A "$$" in a sentence, about money or a shell, is no formula, and none reaches into a comment."""
-        text = self._text
-        end = self._after(r"\$\$", mark)
-        if end and _COMMENT_BEFORE_FORMULA.match(text, mark.end(), end):
-            return None
-        blank = _BLANK_LINE.search(text, mark.end(), end or len(text))
-        paragraph_end = blank.start() if blank else end or len(text)
-        leads_line = _LEADS_LINE.search(text, max(0, mark.start() - 80), mark.start())
-        if not leads_line and _SENTENCE.match(text, mark.end(), paragraph_end):
-            return None
-        is_formula = _FORMULA.search(text, mark.end(), paragraph_end)
-        if end and (not blank or is_formula or leads_line):
-            return end
-        return paragraph_end if is_formula and text.find("%%", mark.end(), paragraph_end) < 0 else None
-
-    def _inline_math_end(self, mark: re.Match[str]) -> int | None:
-        """Obsidian's rule is no space inside the dollars and no digit after them. Plain TeX needs no such proof."""
-        match = _INLINE_MATH.match(self._text, mark.end())
-        if not match:
-            return None
-        body, end = match[0][:-1], match.end()
-        opens_price, closes_price = _PRICE.match(body), self._text[end : end + 1].isdigit()
-        if _TEX.search(body) and not (opens_price and closes_price):
-            return end
-        if closes_price:
-            return None
-        if body[0].isspace() or body[-1].isspace():
-            is_padded_formula = body[0] == body[-1] == " " and (_PADDED_FORMULA.search(body) or len(body) == 3)
-            return end if is_padded_formula else None
-        is_money = (opens_price and body.count(" ") > 1) or self._text[mark.start() - 1 : mark.start()].isdigit()
-        return None if is_money and not _FORMULA.search(body) else end
+    def _display_formula_end(self, mark: re.Match[str]) -> int | None:
+        closed_at = self._after(r"\$\$", mark)
+        end = display_formula_end(self._text, mark.start(), closed_at)
+        if end and end != closed_at:
+            self.guesses.append(Guess.OPEN_FORMULA)
+        return end

@@ -1,43 +1,69 @@
 """Secrets that only their label gives away."""
 
-import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import regex
 
 from flashgram.corpus.corpus import GAP
+from flashgram.privacy import labels
 
-PASSWORD = (
-    r"pass(?:words?|w[oö]rt(?:er)?|wd|code)|kennwort|пароль|contraseña|senha|mot de passe|密码|密碼|パスワード|비밀번호"
-)
-
-_PHRASE = r"pass ?phrase|(?:seed|recovery) phrase"
-_KEY = r"pwd?|(?:recovery|backup) codes?|(?:api|access|secret|licen[cs]e|wi-?fi|wlan)[ _-]?(?:key|schlüssel)"
-_TERM = r"psk|secret|token|private[ _-]?(?:key|schlüssel)"  # notes also define these, as in "Token: a unit of text"
-_PIN = r"pin(?:[ -]?code)?|puk"
-_LABEL = (
-    rf"(?<![^\W_\p{{Lo}}])(?:(?P<phrase>{_PHRASE})|(?P<password>{PASSWORD})|(?P<key>{_KEY})|(?P<term>{_TERM})"
-    rf"|(?P<pin>{_PIN})|pass|login)"
-    r"(?: (?:for|of|to|für|von|vom|zum|zur)(?: [\w'-]{1,30}){1,4}?| \([^()]{1,40}\))?"
-)
-_LINK = r"(?:[\"']|\s(?:is|ist|lautet))? ?(?P<colon>::?|[=：])\s*+|\s(?:is|ist|lautet|[-–—→]|->)\s"
+_FLAGS = regex.IGNORECASE | regex.VERBOSE
+_LABEL = rf"""
+    (?: (?P<password> {labels.PASSWORD} )
+      | (?<![^\W_\p{{Lo}}])
+        (?: (?P<key>{labels.KEY}) | (?P<code>{labels.CODE}) | (?P<pin>{labels.PIN}) | (?P<term>{labels.TERM})
+          | {labels.LOGIN} )
+    ) (?: (?<=\p{{Lo}}) | (?![\p{{Ll}}\p{{Lu}}]) )
+    (?: [ ] (?P<owner>{labels.OWNER}) (?:[ ][\w'’{GAP}-]{{1,30}}+){{1,4}}?         # Password for the router
+      | [ ]? \( [^()]{{1,40}}+ \)                                           # Password (old)
+      | (?P<aside> (?:[ -][\p{{L}}'’-]{{1,30}}+){{1,2}}? (?=[ ]?[:：]) )          # Password router:
+    )?
+"""
 _LABELLED = regex.compile(
-    rf"{_LABEL}(?:(?P<link>{_LINK})|(?<={PASSWORD}|{_PIN}) \(?)"
-    r"(?P<value>(?P<quoted>[\"“„][^\"“”]{1,80}[\"“”])|\S{1,80}+)(?P<last_words>(?: \S{1,80}+){0,3}\s*+$)?",
-    regex.IGNORECASE,
+    rf"""
+    {_LABEL}
+    (?: (?: ["'] | \s(?:{labels.IS}) )? [ ]? (?P<colon> ::? | [=：] ) \s*+
+      | \s (?P<dash> [-–—→] | [-=]> ) \s++
+      | (?P<verb> \s(?:{labels.IS})\s (?:(?:now|jetzt)\s)? | [ ]?(?:是|为|為|は|는|은|คือ)[ ]? )
+      | (?<={labels.PASSWORD}|{labels.CODE}|pin) (?: [ ]\(? | (?<=\p{{Lo}})(?=[!-~]) )      # password Summer24
+      | (?(owner) [ ] (?=\p{{L}}{{2}}\S{{0,80}}\d) | (?!) )        # password for it Summer24
+    )
+    (?P<value> (?P<quoted> ["“„«「] [^"“”»」]{{1,200}}+ ["“”»」] | ['‘] [^'’]{{1,200}}+ ['’](?!\w) ) | \S{{1,80}}+ )
+    """,
+    _FLAGS,
 )
-_ENDS_IN_LABEL = regex.compile(rf"{_LABEL} ?:?\s*$", regex.IGNORECASE)
-_HINT = re.compile("pass|phrase|kennwort|pw|psk|pin|puk|secret|token|key|code|login|schlüssel|senha|[ñп密パ비]")
-_UNLIKE_A_WORD = re.compile(r"(?!\d{1,4}-?[a-z]+\W*$)(?:.*[^\W\d].*\d|.*\d.*[^\W\d]|\d{4})")
-_PLAIN_WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}-]*[.,;:!?]*")
-_QUANTITY_OR_SHOUT = re.compile(r"(?:\d{1,4}(?:-?[a-z]+)?|[A-Z]{1,5})[.,;:!?]*")
-_BLANK = re.compile(r"\s|$")
+_ENDS_IN_LABEL = regex.compile(rf"{_LABEL} (?:[ ](?:{labels.IS}))? [ ]?[:：?]? \s*$", _FLAGS)
+_LABEL_WORD = regex.compile(  # every label has one of these
+    rf"""
+      {labels.PASSWORD} | (?<![^\W_\p{{Lo}}]) (?: {labels.TERM} | {labels.LOGIN} | {labels.PIN} | pwd? )
+      (?![a-z])
+    | (?: codes? | keys? | puk | cv[vc]2? ) \b | schlüssel | geheimzahl | пин | 验证码
+    | ^\W* (?: answers? | phrases? | words | passe | parola | sandi | khẩu | المرور | السر | عبور ) \b
+    """,
+    _FLAGS,
+)
+_PREDICATE = regex.compile(rf"(?:{labels.PREDICATE})\b(?![-'’])", _FLAGS)
+_UNLIKE_A_WORD = regex.compile(
+    r"""
+    (?! \d{1,4} -?[a-z]+ \W*$ )                    # not a quantity such as 256-bit,
+    (?: .*[^\W\d].*\d | .*\d.*[^\W\d] | \d{4} )    # but letters mixed with digits, or four digits
+    """,
+    regex.VERBOSE,
+)
+_PLAIN_WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}-]*[.,;:!?。]*")
+_QUANTITY_OR_SHOUT = regex.compile(r"(?:\d{1,4}(?:-?[a-z]+)?|[A-Z]{1,5})[.,;:!?]*")
+_NUMBER = regex.compile(r"[#*]?\d(?:[ -]?\d){2,30}+[#*]?(?!\w)")
+_WORD_END = regex.compile(r"[\s，。]|$")
+_CLAUSE_END = regex.compile(r"[.,;!?](?:\s|$)|[，。]|$")
+_VALUE_END = regex.compile(r"(?<=\S{3})\.(?= \p{Lu}\p{Ll}* [^.!?:]{8,300}[.!?])|。|$")  # the line's, or a sentence's
 _LONGEST_LABEL = 80
+_FEW_WORDS = 4
 
 
 def without_secrets(line: str) -> str:
     """Put a GAP in the place of each labelled secret."""
-    if not _HINT.search(line.lower()):
+    if not may_hold_label(line):
         return line
     kept, copied, position = [], 0, 0
     while match := _LABELLED.search(line, position):
@@ -48,8 +74,18 @@ def without_secrets(line: str) -> str:
     return "".join([*kept, line[copied:]])
 
 
+def may_hold_label(line: str) -> bool:
+    """A quick test, which spares most lines the patterns."""
+    return any(map(_may_be_label, line.split()))
+
+
+@lru_cache(maxsize=1 << 17)
+def _may_be_label(word: str) -> bool:
+    return _LABEL_WORD.search(word) is not None
+
+
 def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
-    """A label may end the line, or fill the table's cell, before its secret."""
+    """A label may end the line or message before its secret."""
     before = ""
     for line in lines:
         if not stands_under(before, line):
@@ -58,36 +94,53 @@ def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
 
 
 def stands_under(label: str, text: str) -> bool:
-    """Whether the text is a secret that the label heads. Under "Token", a plain word is more likely an example."""
-    if len(text) > _LONGEST_LABEL or len(text.split()) != 1:
+    """Whether the text is one word, and a secret that the label heads."""
+    if len(text) > _LONGEST_LABEL or len(text.split()) != 1 or not may_hold_label(label[-_LONGEST_LABEL:]):
         return False
     match = _ENDS_IN_LABEL.search(label[-_LONGEST_LABEL:])
-    return bool(match and (match["password"] or _UNLIKE_A_WORD.match(text.strip())) and is_secret(label, text))
+    # Under "Token", a plain word is more likely an example.
+    return bool(match and (match["password"] or _UNLIKE_A_WORD.match(text.strip())) and is_secret(match[0], text))
 
 
 def is_secret(label: str, value: str) -> bool:
-    return not without_secrets(f"{label[-_LONGEST_LABEL:].rstrip(' :')}: {value}").endswith(value)
+    return not without_secrets(f"{label[-_LONGEST_LABEL:].rstrip(' :：?')}: {value}").endswith(value)
 
 
 def _end_of_secret(match: regex.Match[str]) -> int | None:
     """ "Password: swordfish" holds a secret. "Token: a unit of text" and "the pin is 13" do not."""
-    line, value, last_words = match.string, match["value"], match["last_words"]
-    if match["pin"]:
-        return match.end("value") if re.fullmatch(r"\d{4,}\W*", value) else None
-    if match["phrase"] and match["colon"]:
-        return len(line)
-    if match["quoted"]:
-        return match.end("value")
+    line, value, start = match.string, match["value"], match.start("value")
+    if match["pin"] or match["code"]:
+        return _end_of_code(match)
+    if match["quoted"] and (_WORD_END.match(line, match.end()) or not line[match.end()].isalnum()):
+        return match.end()
     is_named = match["password"] or match["key"]
-    if match["colon"] and last_words is not None:
-        is_whole = match["password"] or ((match["key"] or match["term"]) and not last_words.strip())
-        if is_whole or any(map(_UNLIKE_A_WORD.match, [value, *last_words.split()])):
+    if match["colon"] or match["dash"]:
+        words = line[start : start + _LONGEST_LABEL * _FEW_WORDS].split()
+        looks_secret = len(words) <= _FEW_WORDS and any(map(_UNLIKE_A_WORD.match, words))
+        is_definition = match["aside"] or (match["dash"] and _PREDICATE.match(value))
+        if looks_secret or (is_named and (not is_definition or len(words) == 1)):
+            return _next(_VALUE_END, line, match.end() - 1)
+        if len(words) == 1 and match["colon"] and match["term"] and not match["aside"]:
             return len(line)
-    is_odd = match["link"] and not _PLAIN_WORD.fullmatch(value)
-    if (
-        _UNLIKE_A_WORD.match(value)
-        or (is_named and match["colon"])
-        or (is_odd and (is_named or match["phrase"] or (match["term"] and not _QUANTITY_OR_SHOUT.fullmatch(value))))
-    ):
-        return next(_BLANK.finditer(line, match.end("value"))).start()
+    is_linked = (match["colon"] or match["dash"] or match["verb"]) and (is_named or match["term"])
+    is_odd = is_linked and not _PLAIN_WORD.fullmatch(value) and (is_named or not _QUANTITY_OR_SHOUT.fullmatch(value))
+    if _UNLIKE_A_WORD.match(value) or is_odd:
+        return _next(_WORD_END, line, start + 1)
+    if match["verb"] and match["password"] and not _PREDICATE.match(value):
+        return _next(_CLAUSE_END, line, start + 1)
     return None
+
+
+def _end_of_code(match: regex.Match[str]) -> int | None:
+    line, start = match.string, match.start("value")
+    number = _NUMBER.match(line, start + bool(match["quoted"]))
+    if number and (match["code"] or (not match["aside"] and regex.search(r"\d{4}|\d{3}[ -]\d{3}", number[0]))):
+        return max(number.end(), match.end() if match["quoted"] else 0)
+    if match["code"] and (match["colon"] or match["verb"]) and _UNLIKE_A_WORD.match(match["value"]):
+        return _next(_WORD_END, line, start + 1)
+    is_short = len(line) - start < _LONGEST_LABEL and len(line[start:].split()) <= _FEW_WORDS
+    return len(line) if match["code"] and match["colon"] and not match["aside"] and is_short else None
+
+
+def _next(pattern: regex.Pattern[str], line: str, position: int) -> int:
+    return next(pattern.finditer(line, position)).start()

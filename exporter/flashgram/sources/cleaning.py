@@ -20,7 +20,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0")  # at a line's start, plain spaces would make code of it
 
 
-def as_typed(row: str) -> str:
+def without_paste_marks(row: str) -> str:
     """Undo what pasting brings along and would hide a marker such as "# " from the parser."""
     if "\x1b" in row or "\xa0" in row:
         return _NO_BREAK_SPACE.sub(" ", _COLOUR_CODE.sub("", row))

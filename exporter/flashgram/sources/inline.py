@@ -1,7 +1,8 @@
 """What a line of Obsidian's Markdown displays: the inline rules that markdown-it lacks, and its tokens as text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 
 import regex
 from markdown_it import MarkdownIt
@@ -10,86 +11,115 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from flashgram.corpus.corpus import GAP
-from flashgram.privacy.passwords import PASSWORD
+from flashgram.privacy.labels import PASSWORD
+
+PRIVATE_NAMES = "private_names"
+"""The key under which the parser's environment holds the vault's `PrivateNames`."""
 
 _MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
 _STRAY_MARKERS = regex.compile(
-    r"\*{2,}|~~+|`+|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![\w ])\*|\*(?![\w ])|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)"
+    r"""
+      \*{2,} | ~~+ | `+
+    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # not in snake_case
+    | (?<![\w ]) \* | \* (?![\w ])                 # beside punctuation or the line's edge
+    | (?<!\w) \* (?=\w) | (?<=\w) \* (?!\w)        # on one side of a word
+    """,
+    regex.VERBOSE,
 )
-_BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
+_BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")  # up to three deep
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?(\w*)")
 _BREAKING_TAGS = re.compile(r"br|hr|p|div|h[1-6]|li|t[dhr]|d[dt]|summary|details|blockquote|center|(?:fig)?caption")
 _STYLING_TAGS = re.compile(r"a|b|i|u|s|em|strong|span|font|mark|su[bp]|small|big|del|ins|kbd|abbr|cite|q|ruby|wbr")
 _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
 
+Rule = Callable[[StateInline, bool], bool]
+Display = Callable[[regex.Match[str], EnvType], str]
 
-def _wikilink(match: regex.Match[str]) -> str:
+
+def _label_unless_private(target: str, label: str, env: EnvType) -> str:
+    return GAP if env[PRIVATE_NAMES].are_revealed(target, label) else label
+
+
+def _wikilink(match: regex.Match[str], env: EnvType) -> str:
     """Its alias, or else the note's name without its folders, or else the heading."""
     target, _, alias = match["inside"].replace("\\|", "|").partition("|")
     path, _, heading = target.partition("#")
     name = path.rpartition("/")[2].strip().removesuffix(".md")
     if match["embed"] or (not alias and _ATTACHMENT.search(name)):
         return GAP
-    return alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
+    label = alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
+    return _label_unless_private(target, label, env)
 
 
-def _highlight(match: regex.Match[str]) -> str:
-    return " " if match["between"] else ""
+def _loose_link(match: regex.Match[str], env: EnvType) -> str:
+    return GAP if match["embed"] else _label_unless_private((match["target"] or "").strip("[]"), match["label"], env)
 
 
-def _deleted(match: regex.Match[str]) -> str:
-    return GAP
+def _as(template: str) -> Display:
+    """Show this text, with the match's groups in its {fields}."""
+    return lambda match, env: template.format_map(match.groupdict(""))
 
 
-def _label(match: regex.Match[str]) -> str:
-    return match["label"]
-
-
-Rule = Callable[[StateInline, bool], bool]
-Display = Callable[[regex.Match[str]], str]
-
-# Name, first characters, pattern, and the Markdown to show. No pattern reads past the next place where it could start.
+# Name, first characters, verbose pattern, and the Markdown to show.
+# No pattern reads past the next place where it could start.
 _BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
-    ("wikilink", "![", r"(?P<embed>!)?\[\[(?P<inside>(?:[^\[\]\n]|\[[^\[\]\n]*+\])++)\]\](?!\(http)", _wikilink),
+    # [[Note]], ![[Picture]], and Logseq's #[[long tag]]
+    (
+        "wikilink",
+        "![#",
+        r"(?P<embed>[!#])? \[\[ (?P<inside> (?: [^\[\]\n] | \[[^\[\]\n]*+\] )++ ) \]\] (?!\(http)",
+        _wikilink,
+    ),
+    # [^1], and Wikipedia's [2][citation needed]
     (
         "footnote_mark",
         "[",
-        r"\[\^[^\s\[\]]++\]|(?:\[(?:\d{1,3}|note \d|citation needed|edit)\]){1,20}+(?![(\[])",
-        lambda match: "",
+        r"\[\^ [^\s\[\]]++ \] | (?: \[ (?: \d{1,3} | note[ ]\d | citation[ ]needed | edit ) \] ){1,20}+ (?![(\[])",
+        _as(""),
     ),
     (
         "product",
         "*",
-        r"(?<=[\dA-Z]|\b\w)\*(?=[\dA-Z]|[^\Ws]\b)(?![\w ]{0,30}\w\*(?!\w))|(?<=\w)\*\*(?=\d)",
-        lambda match: r" \* ",
+        r"""(?<= [\dA-Z] | \b\w ) \* (?= [\dA-Z] | [^\Ws]\b )    # 3*4, R*I or a*b,
+            (?! [\w ]{0,30} \w\* (?!\w) )                        # unless a second star closes an emphasis
+          | (?<=\w) \*\* (?=\d)                                  # 2**3""",
+        _as(r" \* "),
     ),
-    ("less_than", "<", r"(?<=\w)<(?=\w++ [\w ,.]{1,80}>)", lambda match: r"\<"),
-    (
-        "inline_footnote",
-        "^",
-        r"\^\[(?P<label>(?:[^\[\]]|\[\[?[^\[\]]*+\]\]?)++)\]",
-        lambda match: f" ({match['label']})",
-    ),
-    ("password", "*_", rf"(?i)(?<=(?:{PASSWORD}) \(?)(?P<mark>[*_]{{1,2}})[^\s*]{{1,80}}?(?P=mark)", _deleted),
-    ("cloze", "{", r"\{\{c\d++::(?P<label>[^{}:]*+)[^{}]*+\}\}", _label),
-    ("attributes", "{", r"\{:? ?[#.][\w-][^{}\n]*+\}", lambda match: ""),
-    ("tag", "#", r"(?<![^\s(\[,;:：*_~=])#(?!\d++(?![\w/-]))[\w/\p{So}-]++", _deleted),
+    # if a<b and b>c
+    ("less_than", "<", r"(?<=\w) < (?= \w++ [ ] [\w ,.]{1,80} > )", _as(r"\<")),
+    # ^[an aside]
+    ("inline_footnote", "^", r"\^\[ (?P<label> (?: [^\[\]] | \[\[? [^\[\]]*+ \]\]? )++ ) \]", _as(" ({label})")),
+    # password **swordfish**
+    ("password", "*_", rf"(?i) (?<= (?:{PASSWORD}) [ ]\(? ) (?P<mark>[*_]{{1,2}}) [^\s*]{{1,80}}? (?P=mark)", _as(GAP)),
+    # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
+    ("cloze", "{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", _as("{label}")),
+    # {#anchor} and {: .class}
+    ("attributes", "{", r"\{ :? [ ]? [#.][\w-] [^{}\n]*+ \}", _as("")),
+    # #tag, but not C# or #1
+    ("tag", "#", r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", _as(GAP)),
     # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.
-    ("url", ":", r"://[!#-'*-;=?-Z^_a-z~]*(?<![.,;:!?*_~='])", lambda match: r"\://url"),
-    ("icon", ":", r"(?<![\w:]):(?:[A-Za-z][\w+-]{1,40}|[+-]1):(?![\w/])", _deleted),
-    ("highlight", "=", r"(?P<between>(?<=[A-Za-z0-9])==(?=[A-Za-z0-9]))|(?<=\S)==|==(?=\S)", _highlight),
+    ("url", ":", r":// [!#-'*-;=?-Z^_a-z~]* (?<![.,;:!?*_~='])", _as(r"\://url")),
+    # :smile: and :+1:
+    ("icon", ":", r"(?<![\w:]) : (?: [A-Za-z][\w+-]{1,40} | [+-]1 ) : (?![\w/])", _as(GAP)),
+    # a==b, and the marks of ==highlighted text==
+    ("equality", "=", r"(?<=[A-Za-z0-9]) == (?=[A-Za-z0-9])", _as(" ")),
+    ("highlight", "=", r"(?<=\S) == | == (?=\S)", _as("")),
 ]
-# What people write although CommonMark rejects it: spaces in a target, an undefined reference, a misquoted attribute.
+# What people write although CommonMark rejects it.
 _LAST_RESORTS: list[tuple[str, str, str, Display]] = [
     (
         "loose_link",
         "![",
-        r"(?P<embed>!)?\[(?P<label>[^\[\]]*+)\](?:\((?=[^()\n]*?[./#])(?:[^()\n]|\([^()\n]*+\))*+\)|(?<!\w\[\w{1,9}\]|\]\[\w{1,9}\])\[[^\[\]\n]*+\])",
-        lambda match: GAP if match["embed"] else match["label"],
+        r"""(?P<embed>!)? \[ (?P<label> [^\[\]]*+ ) \]
+            (?: \( (?= [^()\n]*? [./#] | \[\[ ) (?P<target> (?: [^()\n] | \([^()\n]*+\) )*+ ) \)    # [a](my note.md)
+              | (?<! \w\[\w{1,9}\] | \]\[\w{1,9}\] ) \[ [^\[\]\n]*+ \]      # [a][undefined], but not A[i][j]
+            )""",
+        _loose_link,
     ),
-    ("loose_tag", "<", r"<[A-Za-z][\w:-]*+\s++[\w:-]++ ?=[^<>]*+>|</?[A-Za-z]++:[\w-]++>", _deleted),
-    ("unpaired_wikilink", "![]", r"!?\[\[++|\]\]++", lambda match: " "),
+    # <img src=“misquoted”> and Word's <o:p>
+    ("loose_tag", "<", r"<[A-Za-z][\w:-]*+ \s++ [\w:-]++ [ ]?= [^<>]*+ > | </?[A-Za-z]++ : [\w-]++ >", _as(GAP)),
+    ("unpaired_wikilink", "![]", r"!?\[\[++ | \]\]++", _as(" ")),
 ]
 
 
@@ -97,9 +127,9 @@ def obsidian_inline_plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.at("link", _if_brackets_close(link))
     parser.inline.ruler.at("image", _if_brackets_close(image))
     for name, starts, pattern, display in _BEFORE_EMPHASIS_AND_LINKS:
-        parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern), display))
+        parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
     for name, starts, pattern, display in _LAST_RESORTS:
-        parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern), display))
+        parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
 
 
 def _if_brackets_close(rule: Rule) -> Rule:
@@ -117,7 +147,7 @@ def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Rule:
         match = pattern.match(state.src, state.pos, state.posMax)
         if not match:
             return False
-        state.push("display", "", 0).content = displayed(display(match), state.md, state.env)
+        state.push("display", "", 0).content = displayed(display(match, state.env), state.md, state.env)
         state.pos = match.end()
         return True
 
@@ -128,7 +158,7 @@ def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
     """The text that inline Markdown shows, with a GAP for each thing that is deleted."""
     if not _MARKUP.search(source):
         return source
-    return "".join(_texts(parser.inline.parse(source, parser, env, [])))
+    return "".join(_texts(parser.inline.parse(source, parser, env, []), env))
 
 
 def without_stray_markers(text: str) -> str:
@@ -136,9 +166,13 @@ def without_stray_markers(text: str) -> str:
     return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
 
 
-def _texts(tokens: list[Token]) -> Iterator[str]:
-    for token in tokens:
+def _texts(tokens: Iterable[Token], env: EnvType) -> Iterator[str]:
+    rest = iter(tokens)
+    for token in rest:
         match token.type:
+            case "link_open":
+                label = "".join(_texts(takewhile(lambda inner: inner.type != "link_close", rest), env))
+                yield _label_unless_private(str(token.attrs["href"]).strip("[]"), label, env)
             case "text" | "display":
                 yield token.content
             case "text_special":

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
@@ -12,42 +12,48 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.corpus.corpus import GAP
-from flashgram.privacy.comments import COMMENT_START, without_comments
-from flashgram.privacy.hidden import frontmatter_of, without_hidden
+from flashgram.privacy.comments import without_comments
+from flashgram.privacy.hidden import without_hidden
 from flashgram.privacy.passwords import stands_under
+from flashgram.privacy.sections import PARAGRAPH, Line, announces_secrets, without_secret_sections
+from flashgram.sources.code import looks_like_code
 from flashgram.sources.fields import without_keys
-from flashgram.sources.inline import displayed, obsidian_inline_plugin, without_stray_markers
-from flashgram.sources.report import UnreadableError
+from flashgram.sources.frontmatter import frontmatter_of
+from flashgram.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
+from flashgram.sources.links import PrivateNames
+from flashgram.sources.logseq import without_bookkeeping
+from flashgram.sources.report import Guess, Guessed, UnreadableError
 
-MAX_NOTE = 8_000_000
-"""Characters."""
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
 
 _DRAWING = re.compile(r"^(?:excalidraw-plugin|tldraw-file):", re.MULTILINE)
-_MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")
+_MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")  # a fence, or a new indent
 _LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
 _PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse|col|tabs)\b)", re.IGNORECASE)
 _ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
 _ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
-_LIST_ITEM = re.compile(r"\s*(?:[-*+>]|\d{1,3}[.)]) ")
-_INDENTED_PROSE = re.compile(rf"{_LIST_ITEM.pattern}|\s*(?:{COMMENT_START})")
-# Markers that the block parser leaves in a paragraph's lines.
-_LINE_START = re.compile(
-    r"^[ \t]*(?:(?:>+[ \t]*|[-*+•◦▪·][ \t]+|#{1,6}[ \t]+)){0,8}(?:"
-    r"\[![^\[\]\n]*\](?![(\[])[+-]?(?: #{1,6} )?"  # a callout's type
-    r"|\[[^\[\]\n]\](?=\s|$)"  # a task's box
-    r"|:{3,}[ \t]*(?:\{[^{}\n]*\}|[\w-]*)"  # a container's fence
-    r"|\[[^\[\]\n]*\]:[ \t]*(?:#|<>)[^\n]*"  # a comment dressed as a link definition
-    r"|\[TOC\]|(?:---|===) (?:(?:start|end)-multi-column|column-break|end-column).*"
-    r")?",
-    re.MULTILINE,
+_LINE_START = re.compile(  # markers that the block parser leaves in a paragraph's lines
+    r"""
+    ^[ \t]* (?: >+[ \t]* | [-*+•◦▪·][ \t]+ | \#{1,6}[ \t]+ ){0,8}
+    (?: \[! [^\[\]\n]* \] (?![(\[]) [+-]? (?:[ ]\#{1,6}[ ])?          # a callout's type
+      | \[ [^\[\]\n] \] (?=\s|$)                                      # a task's box
+      | :{3,} [ \t]* (?: \{[^{}\n]*\} | [\w-]* )                      # a container's fence
+      | \[ [^\[\]\n]* \]: [ \t]* (?:\#|<>) [^\n]*                     # a comment dressed as a link definition
+      | \[TOC\] | (?:---|===) [ ] (?: (?:start|end)-multi-column | column-break | end-column ) .*
+    )?
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
+_NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
 _ANNOTATIONS = re.compile(
-    r"(?<![\w\[\\])\^[A-Za-z0-9-]+[ \t]*$"  # a block id
-    r"|[📅⏳🛫✅➕❌] ?\d{4}-\d\d-\d\d|🔁 ?every[\w ,]*|(?:🆔|⛔) ?[a-z\d,]{6,}\b|[⏫🔼🔽⏬]"  # the Tasks plugin's
-    r"|@{1,2}\{[\d:-]+\}",  # a Kanban card's date
-    re.MULTILINE,
+    r"""
+      (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
+    | [📅⏳🛫✅➕❌] [ ]? \d{4}-\d\d-\d\d | 🔁 [ ]? every[\w ,]*       # the Tasks plugin's dates,
+    | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]                          # ids and priorities
+    | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -88,57 +94,64 @@ class _Table:
         elif token.type == "tr_open":
             self._row = []
 
+    @property
+    def is_past_first_cell(self) -> bool:
+        return len(self._row) > 1
+
     def without_secret(self, cell: str) -> str:
-        column = len(self._row)
+        head = self._heads[len(self._row)] if len(self._row) < len(self._heads) else ""
         self._row.append(cell)
-        return "" if column < len(self._heads) and stands_under(self._heads[column], cell) else cell
+        return "" if announces_secrets(head) or stands_under(head, cell) else cell
 
 
-def gather_note(rows: Iterable[str]) -> str:
-    kept, size = [], 0
-    for row in rows:
-        kept.append(row + "\n")
-        size += len(row) + 1
-        if size > MAX_NOTE:
-            raise UnreadableError(
-                f"has more than {MAX_NOTE:,} characters. Split it, or name it .txt to read it as text."
-            )
-    return "".join(kept)
+def is_drawing(frontmatter: str) -> bool:
+    return _DRAWING.search(frontmatter) is not None
 
 
-def is_drawing(note: str) -> bool:
-    return _DRAWING.search(frontmatter_of(note)) is not None
-
-
-def note_lines(note: str, warn: Callable[[str], None]) -> Iterator[str]:
+def note_lines(note: str, guessed: Guessed, private_names: PrivateNames, title: str = "") -> Iterator[str]:
     """Each line, heading and table cell, with a GAP for each thing that is deleted."""
-    frontmatter = frontmatter_of(note)
-    body = without_hidden(note[len(frontmatter) :], _find_code, warn)
+    frontmatter = frontmatter_of(note, guessed)
+    body = without_hidden(note[len(frontmatter) :], _find_code, guessed)
     if not frontmatter:
-        body = body[len(frontmatter_of(body)) :]  # a template's code or a comment may stand before it
+        body = body[len(frontmatter_of(body, guessed)) :]  # a template's code or a comment may stand before it
+    lines = without_secret_sections(_lines(body, 0, guessed, private_names), guessed, title)
     # Should the parser show as text what the first pass took for code, a comment in it still must not get out.
-    return without_comments(_lines(body, 0, warn), warn)
+    return without_comments(lines, guessed)
 
 
-def _lines(text: str, depth: int, warn: Callable[[str], None]) -> Iterator[str]:
-    env: EnvType = {}
+def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames) -> Iterator[Line]:
+    env: EnvType = {PRIVATE_NAMES: private_names}
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
-    untitled, table = False, _Table()
-    for token in _blocks(text, env, depth):
+    table, tokens = _Table(), _blocks(text, env, depth)
+    for index, token in enumerate(tokens):
         table.follow(token)
-        if token.type == "admonition_open":
-            untitled = token.content.lower() == token.meta["tag"]  # the plugin makes up a title from the type
-        elif token.type == "inline" and untitled:
-            untitled = False
-        elif token.type == "inline":
-            source = without_keys(_ANNOTATIONS.sub("", _LINE_START.sub("", token.content)))
-            for line in table.without_secret(without_stray_markers(displayed(source, _PARSER, env))).split("\n"):
-                yield from line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+        if token.type == "inline" and not _is_made_up_title(token, tokens[index - 2]):
+            opener = tokens[index - 1]
+            is_cell = opener.type in ("th_open", "td_open")
+            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
+            shown = table.without_secret(shown) if is_cell else shown
+            level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + opener.level
+            for number, line in enumerate(shown.split("\n")):
+                cells = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+                continues = number > 0 or (is_cell and table.is_past_first_cell)
+                yield from (Line(cell, level, continues) for cell in cells)
         elif token.type == "tr_close":
-            yield GAP  # so that a row's last cell labels nothing in the next
-        elif (prose := _prose_within(token)) is not None:
-            yield from _lines(without_hidden(prose, _find_code, warn), depth + token.level + 4, warn)
+            yield Line(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
+        elif token.type in ("fence", "code_block") and (prose := _prose_within(token, guessed)):
+            yield from _lines(
+                without_hidden(prose, _find_code, guessed), depth + token.level + 4, guessed, private_names
+            )
+
+
+def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
+    source = _ANNOTATIONS.sub("", _LINE_START.sub("", without_bookkeeping(source, is_list_item)))
+    return _NUMBERING.sub("", without_stray_markers(displayed(without_keys(source), _PARSER, env)))
+
+
+def _is_made_up_title(inline: Token, block: Token) -> bool:
+    """The plugin gives an untitled admonition its type for a title."""
+    return block.type == "admonition_open" and inline.content.lower() == block.meta["tag"]
 
 
 def _blocks(text: str, env: EnvType, depth: int = 0) -> list[Token]:
@@ -148,15 +161,25 @@ def _blocks(text: str, env: EnvType, depth: int = 0) -> list[Token]:
     return tokens
 
 
-def _prose_within(token: Token) -> str | None:
-    """The Markdown in what only looks like code: an admonition, or a list that is indented too far."""
-    if token.type == "fence" and _PROSE_FENCE.match(token.info):
-        options = _ADMONITION_OPTIONS.match(token.content)
-        end = options.end() if options else 0
-        return "\n\n".join([*_ADMONITION_TITLE.findall(token.content, 0, end), token.content[end:]])
-    if token.type == "code_block" and _LIST_ITEM.match(token.content):
-        return textwrap.dedent(token.content).lstrip()
-    return None
+def _prose_within(block: Token, guessed: Guessed) -> str:
+    """The Markdown in what the parser takes for code, but is an admonition or indented prose."""
+    if block.type == "code_block":
+        if looks_like_code(block.content):
+            guessed(Guess.INDENTED_CODE)
+            return ""
+        return _unindented(block.content)
+    if _PROSE_FENCE.match(block.info):
+        end = next(_ADMONITION_OPTIONS.finditer(block.content)).end()
+        return "\n\n".join([*_ADMONITION_TITLE.findall(block.content, 0, end), block.content[end:]])
+    if block.map and block.content.strip() and block.content.count("\n") == block.map[1] - block.map[0] - 1:
+        guessed(Guess.OPEN_FENCE)  # no row is left for the closing fence
+    return ""
+
+
+def _unindented(text: str) -> str:
+    """A list keeps its shape. Other rows lose all their indent, or the deeper ones would be taken for code again."""
+    text = textwrap.dedent(text).lstrip()
+    return text if text.startswith(("- ", "* ", "+ ", "1. ")) else "\n".join(map(str.lstrip, text.split("\n")))
 
 
 def _find_code(text: str) -> list[tuple[int, int]]:
@@ -166,6 +189,5 @@ def _find_code(text: str) -> list[tuple[int, int]]:
     return [
         (offsets[token.map[0]], offsets[token.map[1]])
         for token in _blocks(text, {})
-        if token.map
-        and (token.type == "fence" or (token.type == "code_block" and not _INDENTED_PROSE.match(token.content)))
+        if token.map and (token.type == "fence" or (token.type == "code_block" and looks_like_code(token.content)))
     ]

@@ -1,5 +1,6 @@
 """What was read, what was skipped, and why."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -11,16 +12,35 @@ class Skip(Enum):
 
     HIDDEN = "hidden, or node_modules"
     OBSIDIAN = "in Obsidian's excluded files"
+    LOGSEQ = "hidden in Logseq, or its settings and backups"
+    JOPLIN = "in Joplin's trash, or none of its notes"
     EXCLUDED = "matched by --exclude"
     MARKED = "marked private, unpublished or draft (--include-private reads them)"
     LINK = "a link (name its target as a source to read it)"
     NOT_TEXT = "not a note"
+    OTHER_FORMAT = "CSV, JSON or Org, which is not understood (save its text as .md or .txt)"
     BAN_LIST = "the ban list"
     EXPORT = "exported by flashgram"
     DRAWING = "a drawing"
     DUPLICATE = "the same text as an earlier note"
     EMPTY = "no prose"
     UNREADABLE = "unreadable"
+
+
+class Guess(Enum):
+    """Why a part of a file was left out, although its author may have meant it as prose."""
+
+    OPEN_COMMENT = "all that follows a comment that is never closed"
+    AMBIGUOUS_COMMENT = "all that might be a comment, since the comment marks can be paired in several ways"
+    OPEN_FENCE = "all that follows a code fence or block that is never closed"
+    OPEN_FORMULA = "the paragraph after a $$ that is never closed"
+    FRONTMATTER = "text at the top that looks like frontmatter, but is not well formed"
+    INDENTED_CODE = "indented text that looks like code"
+    SECRETS = "the lines under a heading or label that announces secrets"
+
+
+Guessed = Callable[[Guess], None]
+"""Hears of each guess about one file."""
 
 
 class UnreadableError(FlashgramError):
@@ -44,7 +64,13 @@ class ReadReport:
     unmatched_excludes: list[str] = field(default_factory=list)
     """Remembered patterns only, since a new one that matches nothing is an error."""
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
+    guesses: dict[Guess, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     def skip(self, name: str, why: Skip) -> None:
         self.skipped.setdefault(why, []).append(name)
+
+    def guess(self, name: str, what: Guess) -> None:
+        names = self.guesses.setdefault(what, [])
+        if name not in names[-1:]:
+            names.append(name)

@@ -1,6 +1,6 @@
 """Find the notes in a folder, in the same order on every system."""
 
-import json
+import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +12,16 @@ from pathspec import GitIgnoreSpec
 
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE
-from flashgram.sources.decoding import read_lines
-from flashgram.sources.report import ReadReport, Skip, UnreadableError
+from flashgram.sources import dendron, logseq, obsidian, subtitles, telegram
+from flashgram.sources.obsidian import vault_around
+from flashgram.sources.report import ReadReport, Skip
+
+__all__ = ["MARKDOWN_SUFFIXES", "Walker", "collection_around", "vault_around"]
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
+_DATA_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".org"})
 _TEXT_SUFFIXES = frozenset({".txt", ".text", ".tokens"})
+_PROGRAMS_FOLDERS = (".git", ".obsidian", ".venv", "node_modules", "__macosx", "logseq")
 
 
 def _composed(name: str) -> str:
@@ -35,91 +40,97 @@ def _relative(path: Path, root: Path) -> str:
 
 @dataclass(frozen=True)
 class _Filter:
-    """One entry of a vault's "Excluded files"."""
+    """One thing that the settings of a vault, graph or workspace exclude."""
 
-    vault: Path
+    folder: Path
     pattern: regex.Pattern[str]
+    why: Skip
 
     def matches(self, path: Path) -> bool:
-        return self.pattern.search(_relative(path, self.vault)) is not None
+        return self.pattern.search(_relative(path, self.folder)) is not None
 
 
 class Walker:
     """Lists the files of each source, and records what it passes over."""
 
-    def __init__(self, exclude: Sequence[str], report: ReadReport) -> None:
-        self._report = report
-        self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
+    def __init__(self, exclude: Sequence[str], include_private: bool, report: ReadReport) -> None:
         self.unused_patterns = dict.fromkeys(exclude)
-        self._seen: list[str] = []
+        self.withheld: list[Path] = []
+        """The excluded folders and notes, whose names are private too."""
+        self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
+        self._include_private = include_private
+        self._report = report
+        self._seen: list[tuple[Path, Path]] = []
+
+    def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
+        """Each file's name as the user would type it, and its path."""
+        root = source.resolve() if source.is_dir() else _located(source)
+        inherited = [rule for folder in root.parents for rule in self._filters(folder)]
+        matching = [rule for rule in inherited if rule.matches(root)]
+        # Whoever names an excluded folder alone means to read it. Among others, it may have come from vault/*.
+        if matching and not is_only_source:
+            self._withhold(str(source), root, root.parent, matching[0].why)
+        elif not (is_only_source and source.is_dir()) and self._is_excluded(root, root.parent):
+            self._withhold(str(source), root, root.parent, Skip.EXCLUDED)
+        elif source.is_dir():
+            yield from self._walk(source, root, [rule for rule in inherited if rule not in matching])
+        else:
+            yield str(source), source
 
     def nearest_name(self, pattern: str) -> str | None:
-        """The folder, or else the file, that a mistyped pattern most likely meant."""
+        """The folder that a mistyped pattern most likely meant, or a file whose name is much nearer."""
         typed = _composed(pattern).lower().replace("\\", "/").strip("./*")
 
         def likeness(name: str) -> float:
             forms = (name.lower().rstrip("/"), Path(name).stem.lower())
             return max(SequenceMatcher(None, typed, form).ratio() for form in forms)
 
-        folder = max((name for name in self._seen if name.endswith("/")), key=likeness, default=None)
-        anything = max(self._seen, key=likeness, default=None)
+        names = [_relative(path, root) for path, root in self._seen]
+        folder = max((name for name in names if name.endswith("/")), key=likeness, default=None)
+        anything = max(names, key=likeness, default=None)
         return anything if anything and (not folder or likeness(anything) > max(0.8, likeness(folder))) else folder
 
-    def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
-        """Each file's name as the user would type it, and its path."""
-        root = source.resolve() if source.is_dir() else _located(source)
-        vault = vault_around(root)
-        inherited = self._filters(vault) if vault and vault != root else []
-        # Whoever names an excluded folder alone means to read it. Among others, it may have come from vault/*.
-        if not is_only_source and any(rule.matches(root) for rule in inherited):
-            self._report.skip(str(source), Skip.OBSIDIAN)
-        elif not (is_only_source and source.is_dir()) and self._is_excluded(root, root.parent):
-            self._report.skip(str(source), Skip.EXCLUDED)
-        elif source.is_dir():
-            yield from self._walk(source, root, [rule for rule in inherited if not rule.matches(root)], bool(vault))
-        else:
-            yield str(source), source
-
-    def _walk(self, source: Path, root: Path, filters: list[_Filter], in_vault: bool) -> Iterator[tuple[str, Path]]:
-        stack = [(root, filters, in_vault)]
+    def _walk(self, source: Path, root: Path, filters: list[_Filter]) -> Iterator[tuple[str, Path]]:
+        stack = [(root, filters, vault_around(root) is not None)]
         while stack:
             path, filters, in_vault = stack.pop()
             name = str(source / path.relative_to(root))
             try:
-                if path != root and (why := self._reason_to_skip(path, root, filters, in_vault)):
+                if path != root and (why := self._reason_to_withhold(path, root, filters)):
+                    self._withhold(name, path, root, why)
+                elif path != root and (why := _reason_to_skip(path, in_vault)):
                     self._report.skip(name, why)
                 elif not path.is_dir():
                     yield name, path
                 elif (path / MANIFEST_FILE).is_file():
                     self._report.skip(name, Skip.EXPORT)
                 else:
-                    if _is_vault(path):
-                        filters, in_vault = filters + self._filters(path), True
+                    filters, in_vault = filters + self._filters(path), in_vault or obsidian.is_vault(path)
                     children = sorted(path.iterdir(), key=lambda child: (_composed(child.name), child.name))
+                    self._seen += [(child, root) for child in children if not child.name.startswith(".")]
                     stack += [(child, filters, in_vault) for child in reversed(children)]
             except OSError as error:
                 self._report.skip(name, Skip.UNREADABLE)
                 self._report.warnings.append(f"{name} cannot be read: {error.strerror}.")
 
-    def _reason_to_skip(self, path: Path, root: Path, filters: list[_Filter], in_vault: bool) -> Skip | None:
-        name = path.name.lower()
+    def _reason_to_withhold(self, path: Path, root: Path, filters: list[_Filter]) -> Skip | None:
         if self._is_excluded(path, root):
             return Skip.EXCLUDED
-        if name.startswith(".") or name in ("node_modules", "__macosx"):
+        if path.name.startswith(".") or path.name.lower() in ("node_modules", "__macosx"):
             return Skip.HIDDEN
-        # A link can lead out of the vault, into an excluded folder or in a circle. Junctions show only when resolved.
-        if path.is_symlink() or (path.is_dir() and path.resolve() != path):
-            return Skip.LINK
-        if any(rule.matches(path) for rule in filters):
-            return Skip.OBSIDIAN
-        self._seen.append(_relative(path, root))
-        if path.is_dir():
-            return None
-        if name.endswith((".excalidraw.md", ".excalidraw")):
-            return Skip.DRAWING
-        # In a vault a text file is an attachment, which Obsidian does not even list.
-        suffixes = MARKDOWN_SUFFIXES if in_vault else MARKDOWN_SUFFIXES | _TEXT_SUFFIXES
-        return None if path.suffix.lower() in suffixes and path.is_file() else Skip.NOT_TEXT
+        return next((rule.why for rule in filters if rule.matches(path)), None)
+
+    def _withhold(self, name: str, path: Path, root: Path, why: Skip) -> None:
+        """Skip a file or folder, but note the names in it, and the patterns that match one of them."""
+        self._report.skip(name, why)
+        if path.is_dir() and path.name.lower().startswith(_PROGRAMS_FOLDERS) and why in (Skip.HIDDEN, Skip.LOGSEQ):
+            return
+        self.withheld.append(path)
+        for folder, subfolders, files in () if path.is_symlink() else os.walk(path):
+            subfolders[:] = [child for child in subfolders if child.lower() not in _PROGRAMS_FOLDERS]
+            self.withheld += [Path(folder, file) for file in files if Path(file).suffix.lower() in MARKDOWN_SUFFIXES]
+            for child in subfolders + files if self.unused_patterns else ():
+                self._is_excluded(Path(folder, child), root)
 
     def _is_excluded(self, path: Path, root: Path) -> bool:
         """A pattern is as in .gitignore, or a path as the shell completes it."""
@@ -132,39 +143,35 @@ class Walker:
             self.unused_patterns.pop(pattern, None)
         return bool(matched)
 
-    def _filters(self, vault: Path) -> list[_Filter]:
-        """As in Obsidian: /an expression/ or else the start of a path, in any letter case."""
-        filters = []
-        for entry in _excluded_files(vault / ".obsidian" / "app.json"):
-            is_expression = len(entry) > 2 and entry[0] == entry[-1] == "/"
-            pattern = entry[1:-1] if is_expression else "^" + regex.escape(entry)
-            try:
-                filters.append(_Filter(vault, regex.compile(pattern, regex.IGNORECASE)))
-            except regex.error:
-                self._report.warnings.append(f"Obsidian's filter {entry} is no valid expression and excludes nothing.")
-        return filters
+    def _filters(self, folder: Path) -> list[_Filter]:
+        patterns = {Skip.OBSIDIAN: obsidian.excluded_files(folder, self._report.warnings.append)}
+        if logseq.is_graph(folder):
+            patterns[Skip.LOGSEQ] = logseq.hidden_files(folder)
+        if dendron.is_workspace(folder) and not self._include_private:
+            patterns[Skip.MARKED] = dendron.private_vaults(folder)
+        return [_Filter(folder, pattern, why) for why in patterns for pattern in patterns[why]]
 
 
-def vault_around(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if _is_vault(folder)), None)
+def collection_around(path: Path) -> Path | None:
+    """The vault, graph or workspace within which a note's links lead."""
+    tests = (obsidian.is_vault, logseq.is_graph, dendron.is_workspace)
+    return next((folder for folder in (path, *path.parents) if any(test(folder) for test in tests)), None)
 
 
-def _is_vault(folder: Path) -> bool:
-    return (folder / ".obsidian").is_dir()
-
-
-def _excluded_files(settings: Path) -> list[str]:
-    if not settings.exists():
-        return []
-    try:
-        entries = json.loads("\n".join(read_lines(settings, "utf-8")).strip() or "{}").get("userIgnoreFilters") or []
-    except (UnreadableError, ValueError, AttributeError):
-        entries = None
-    if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
-        raise FlashgramError(
-            f"{settings} is damaged, so the vault's excluded files are not known. Repair or remove it."
-        )
-    return [_composed(entry.strip()) for entry in entries if entry.strip()]
+def _reason_to_skip(path: Path, in_vault: bool) -> Skip | None:
+    name, suffix = path.name.lower(), path.suffix.lower()
+    # A link can lead out of the vault, into an excluded folder or in a circle. Junctions show only when resolved.
+    if path.is_symlink() or (path.is_dir() and path.resolve() != path):
+        return Skip.LINK
+    if path.is_dir():
+        return None
+    if name.endswith((".excalidraw.md", ".excalidraw")):
+        return Skip.DRAWING
+    # In a vault any other file is an attachment, which Obsidian does not even list.
+    is_text = suffix in _TEXT_SUFFIXES or suffix in subtitles.SUFFIXES or name == telegram.FILE_NAME
+    if path.is_file() and (suffix in MARKDOWN_SUFFIXES or (is_text and not in_vault)):
+        return None
+    return Skip.OTHER_FORMAT if suffix in _DATA_SUFFIXES and not is_text else Skip.NOT_TEXT
 
 
 def _gitignore(pattern: str) -> GitIgnoreSpec:

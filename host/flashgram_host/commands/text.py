@@ -33,7 +33,7 @@ def text(
     include_private: IncludePrivate = False,
     encoding: Encoding = "utf-8",
     split: Split = "train",
-    skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped.")] = False,
+    skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped or cut.")] = False,
 ) -> None:
     """Print what a model would learn from.
 

@@ -1,0 +1,37 @@
+"""Where sentences end."""
+
+from collections.abc import Iterator
+
+import regex
+
+_ABBREVIATION = r"""
+    \b (?: \p{L} | \d{1,2}                         # an initial, the end of "e.g.", a German ordinal
+         | Mrs? | Ms | Messrs | Dr | Prof | St | Mt | Jr | Sr | Rev | Capt | Col | Gen | Lt | Hr | Fr | Mme | Mlle
+         | No | Nr | Fig | Abb | Vol | vs | cf | ca | pp | bzw | vgl | ggf | evtl | inkl | sog )
+"""
+_SENTENCE_END = regex.compile(
+    rf"""
+      (?: [!?।؟] | \. (?<! {_ABBREVIATION} \. ) ) ["'’”“»«)\]]{{0,3}}
+      (?= \s++ ["'‘“„»«(\[¿¡]{{0,3}} [\p{{Lu}}\p{{Lo}}] )         # the next one starts with a capital
+    | [。！？] [」』”）]{{0,3}} (?![。！？])
+    """,
+    regex.VERBOSE,
+)
+_LAST_STOP = regex.compile(r"(?r)[.!?。！？][\"'’”»«)]?$")
+
+
+def split_sentences(paragraph: str) -> Iterator[str]:
+    start = 0
+    for end in _SENTENCE_END.finditer(paragraph):
+        yield paragraph[start : end.end()]
+        start = end.end()
+    yield paragraph[start:]
+
+
+def holds_two_sentences(text: str) -> bool:
+    return _SENTENCE_END.search(text) is not None
+
+
+def is_finished(text: str) -> bool:
+    """Whether the text ends with a stop."""
+    return _LAST_STOP.match(text) is not None

@@ -1,0 +1,183 @@
+"""Chat exports, subtitles and standard input. Every name and message here is made up."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from flashgram import FlashgramError
+from flashgram.corpus.corpus import GAP
+from flashgram.corpus.tokenizer import Splitting
+from flashgram.sources.report import Skip
+from flashgram_host.commands import text
+from vaults import read, read_text, write_files
+
+STAMPS = [
+    "12/03/2031, 10:15 - ",
+    "3/12/31, 9:05\u202fPM - ",
+    "12.03.31, 10:15 - ",
+    "12.03.31, 9:15 nachm. - ",
+    "12/3/31 9:15\xa0p.\xa0m. - ",
+    "12-03-2031 10:15 - ",
+    "2031/3/12 下午9:15 - ",
+    "2031-03-12, 10 h 15 - ",
+    "12/03/2031 à 10:15 - ",
+    "[12/03/2031, 10:15:07] ",
+    "\u200e[3/12/31, 9:15:07 AM] ",
+    "[12.3.2031 klo 10.15.07] ",
+    "[2031. 3. 12. 오후 9:15:07] ",
+    "[10:15, 12/03/2031] ",
+]
+TELEGRAM = {
+    "name": "Zebra",
+    "type": "personal_chat",
+    "messages": [
+        {"type": "service", "actor": "Okapi", "action": "pin_message", "text": "pinned"},
+        {"type": "message", "from": "Okapi", "date": "2031-01-01T10:00:00", "text": "Hi Zebra. At the gate?\nor not"},
+        {"type": "message", "from": None, "photo": "photos/1.jpg", "text": ""},
+        {"type": "message", "via_bot": "@gif", "text": "from a bot"},
+        {
+            "type": "message",
+            "text": ["ask ", {"type": "mention_name", "text": "Tapir"}, {"type": "bold", "text": " now"}],
+        },
+    ],
+}
+SUBTITLES = {
+    "a.srt": "1\n00:00:01,000 --> 00:00:03,000\n{\\an8}<i>Come in,</i>\nthe tea\n\n"
+    "2\n00:00:04,000 --> 00:00:05,000 X1:4\nis warm. [door\nslams]\n"
+    "3\n00:00:06,000 --> 00:00:07,000\n- ZEBRA: Milk & sugar\n- (softly) 2\n",
+    "a.vtt": "WEBVTT\nKind: captions\n\nNOTE by\nZebra\n\nSTYLE\n::cue {}\n\n"
+    "intro\n00:01.000 --> 00:03.000 align:start\n"
+    "<v Zebra>Come in, the<00:02.000><c> tea</c>\n\n00:03.000 --> 00:04.000\nCome in, the tea\nis warm.\n\n"
+    "00:05.000 --> 00:06.000\n♪ Milk &amp; sugar ♪\n>> 2",
+    "a.sbv": "0:00:01.000,0:00:03.000\nCome in, the tea is warm. Milk & sugar\n\n0:00:04.000,0:00:05.000\n2",
+    "a.ass": "[Script Info]\nTitle: Zebra\n\n[Events]\n"
+    "Dialogue: 0,0:00:01.00,0:00:03.00,Default,Zebra,0,0,0,,{\\i1}Come in,\\Nthe tea is warm.\n"
+    "Dialogue: 0,0:00:04.00,0:00:05.00,Default,,0,0,0,,Milk & sugar\\N- 2",
+}
+
+
+def typed_lines(folder, content, name):
+    return read(write_files(folder, {name: content}), keep_lines=True)[0].lines
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_whatsapp_in_each_region(tmp_path, stamp):
+    rows = [
+        "Messages and calls are end-to-end encrypted.",
+        "Zebra One: Come. Now: yes\nand bring bread",
+        "+49 171 1: ok",
+    ]
+    chat = "\n".join(stamp + row for row in rows)
+    assert read_text(tmp_path, chat, "chat.txt") == ["come . now : yes", "and bring bread", "ok"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        'Okapi changed the subject from "a: b" to "c"',
+        "Okapi changed the group description\nto two lines",
+        "Okapi: <Medien ausgeschlossen>",
+        "Okapi: IMG-20310312-WA0001.jpg (file attached)",
+        "Okapi: This message was deleted",
+        "Okapi: Missed video call",
+        "Okapi: null",
+        "Okapi: location: https://maps.google.com/?q=1,2",
+        "Okapi: POLL:\nWhen?\nOPTION: Now (1 vote)",
+        "Okapi: \u200eBild weggelassen",
+        "Okapi: \u200e<attached: 00000012-PHOTO.jpg>",
+        "Okapi: Tax return.pdf • \u200e3 pages \u200edocument omitted",
+        "Family: \u200eOkapi added you",
+    ],
+)
+def test_whatsapps_own_lines(tmp_path, row):
+    chat = "\n".join(STAMPS[0] + row for row in ("Zebra: one <This message was edited>", row, "Zebra: the family"))
+    assert read_text(tmp_path, chat, "chat.txt") == ["one", "the family"]
+
+
+def test_members_names_leave_the_messages_too(tmp_path):
+    rows = ["Will Zebra: hi Okapi, OKAPI! @\u2068Tapir T\u2069", "Okapi: i will, Will. I will", "太郎: 太郎です okapi"]
+    lines = typed_lines(tmp_path, "\n".join(STAMPS[0] + row for row in rows), "chat.txt")
+    assert [line.replace(GAP, "_") for line in lines] == ["hi _, _! _", "i will, _. I will", "_です _"]
+
+
+def test_a_diary_with_times_is_no_chat(tmp_path):
+    assert "walked" in read_text(tmp_path, f"{STAMPS[0]}walked\n{STAMPS[0]}slept", "diary.txt")[0]
+
+
+@pytest.mark.parametrize("name", ["chat.txt", "messages.txt"])
+def test_messages_are_kept_as_typed(tmp_path, name):
+    messages = ["Ok...  See  U -> *later*. Bye", "it’s ❤️ :)", ":)", "mail me@example.org , ok", "- 2 * 3"]
+    rows = [f"{STAMPS[0]}Zebra: {message}" for message in messages] if name == "chat.txt" else messages
+    assert typed_lines(tmp_path, "\n".join(rows), name) == [line.replace("me@example.org", GAP) for line in messages]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        TELEGRAM,
+        {
+            "personal_information": {"first_name": "Zebra"},
+            "chats": {"list": [{"id": 777000, "messages": [{"type": "message", "text": "New login"}]}, TELEGRAM]},
+        },
+    ],
+)
+def test_telegram(tmp_path, export):
+    lines = typed_lines(tmp_path, json.dumps(export, indent=1), "result.json")
+    assert lines == [f"Hi {GAP}. At the gate?", "or not", f"ask {GAP} now"]
+
+
+def test_messages_copied_from_telegram(tmp_path):
+    chat = "Zebra One, [12.03.2031 10:15]\nhi Okapi\n\nOkapi, [12.03.2031 10:16]\n[ Photo ]\nlook"
+    assert read_text(tmp_path, chat, "chat.txt") == ["hi <unk>", "look"]
+
+
+@pytest.mark.parametrize("name", SUBTITLES)
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_subtitles(tmp_path, name, is_renamed):
+    lines = read_text(tmp_path, SUBTITLES[name], "a.txt" if is_renamed else name)
+    assert lines == ["come in , the tea is warm .", "milk & sugar", "2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,text\n1,hello", "is a table"),
+        ("a.TSV", "id\ttext", "is a table"),
+        ("table", "id;text\n1;hello you\n2;bye", "is a table"),
+        ("a.org", "* Heading", "is an Org file"),
+        ("a.txt", "#+TITLE: Notes\n* Heading", "is an Org file"),
+        ("a.json", '{"a": 1}', "no Telegram export"),
+        ("a.json", '{"messages": [{"role": "user", "content": "hi"}]}', "no Telegram export"),
+        ("a.json", "[" * 100_000, "no Telegram export"),
+        ("a.txt", '[{"a": 1}]', "no Telegram export"),
+        ("a.jsonl", '{"a": 1}\n{"a": 2}', r"not one whole JSON text \(line 2\)"),
+        ("messages.html", "<p>", "export a chat as JSON"),
+        ("chat.zip", "PK", "Unpack it"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_file_that_is_not_understood_gets_a_message(tmp_path, name, content, message):
+    with pytest.raises(FlashgramError, match=message):
+        read_text(tmp_path, content, name)
+
+
+def test_in_a_folder_such_files_are_named(tmp_path):
+    write_files(tmp_path, {"a.csv": "a,b", "b.org": "* c", "c.md": "text"})
+    assert len(read(tmp_path)[1].skipped[Skip.OTHER_FORMAT]) == 2
+    assert read(tmp_path / "a.csv", splitting=Splitting.TOKENIZED)[0].words[-1] == "a,b"
+
+
+@pytest.mark.parametrize(
+    ("piped", "printed"),
+    [
+        ("Grüße. Bis bald.".encode("utf-16"), "grüße .\nbis bald .\n"),
+        ("# Title\n```\ncode\n```\nSee [[a|this]]", "title\nsee this\n"),
+        (f"{STAMPS[0]}Zebra: hello", "hello\n"),
+        (json.dumps(TELEGRAM), "hi <unk> . at the gate ?\nor not\nask <unk> now\n"),
+        ("", ""),
+    ],
+)
+def test_standard_input(piped, printed):
+    result = CliRunner().invoke(text.app, ["-"], input=piped)
+    assert (result.stdout, result.exit_code) == (printed, 0 if piped else 1)
