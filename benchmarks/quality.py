@@ -11,6 +11,8 @@ from functools import cached_property
 from unittest.mock import patch
 
 import numpy as np
+from flashgram.fit.level import Shape
+from flashgram.fit.trial import THOROUGH, Trial
 from matplotlib.figure import Figure
 
 from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
@@ -18,8 +20,6 @@ from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit import chain, vocabulary
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image
-from flashgram.fit.level import Shape
-from flashgram.fit.trial import THOROUGH, Trial
 from flashgram.image import spelling
 from flashgram.lm.options import TrainOptions
 from flashgram.lm.storage import write_model

@@ -8,11 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from flashgram.fit.trial import THOROUGH, Trial
+
 from flashgram.boards import BOARDS
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image
-from flashgram.fit.trial import THOROUGH, Trial
 from flashgram.fit.vocabulary import Lexicon, rank_words
 from flashgram.image import layout, writer
 from flashgram.measures.perplexity import evaluate

@@ -1,6 +1,8 @@
 """No test touches the user's own PlatformIO folder or cache, or the network."""
 
 import os
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -27,3 +29,11 @@ def built(tmp_path_factory):
     from sketches import build_console
 
     return cache(lambda board: build_console(board, tmp_path_factory.mktemp(board) / "Zoë's project"))
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A folder with what commit 66fbf03 made of the example vault, and with the programs of its manual."""
+    with tarfile.open(Path(__file__).with_name("released") / "66fbf03.tar.gz") as archive:
+        archive.extractall(tmp_path / "released", filter="data")
+    return tmp_path / "released"

@@ -6,10 +6,12 @@ from itertools import pairwise
 from flashgram.corpus.prose import Role, role_of
 from flashgram.corpus.tokenizer import Splitting, fold, split_prose
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES, UNKNOWN_CONTEXTS, UNKNOWN_WORD
+from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE, UNKNOWN_CONTEXTS, UNKNOWN_WORD
+from flashgram.image.levels import Level
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
 OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]
+OTHERS += ["w" * 30 + "Ww", "w" * 29 + "W", "достопримечательности"]
 
 
 def shares(rng, total, parts):
@@ -44,7 +46,8 @@ def random_contents(seed, words=None, contexts=None):
     for role, members in by_role.items():
         while members:
             size = rng.choice([1, 8, 9, 40, 255] if words < 1000 else [60, 255])
-            classes.append(random_class(rng, role, members[:size]))
+            language = rng.choice([0, 0, 0, FIRST_LANGUAGE, SECOND_LANGUAGE])
+            classes.append(random_class(rng, role | language, members[:size]))
             members = members[size:]
     numbers = list(range(len(classes)))
     ids = [c << 8 | rank for c, word_class in enumerate(classes) for rank in range(len(word_class.spellings))]
@@ -54,24 +57,12 @@ def random_contents(seed, words=None, contexts=None):
     def word():
         return rng.choice(rng.choice([ids, ids, heads, heads, range(UNKNOWN_WORD, UNKNOWN_WORD + UNKNOWN_CONTEXTS)]))
 
-    def word_table():
-        return random_table(rng, rng.choice([ids, heads]), MAX_WORD_ENTRIES)
+    def table(level):
+        return random_table(rng, rng.choice([ids, heads]) if level.lists_words else numbers, level.most_entries)
 
-    def class_table():
-        return random_table(rng, numbers, MAX_CLASS_ENTRIES)
-
-    return Contents(
-        order=3,
-        splitting=splitting,
-        missing_types=rng.randrange(1000),
-        classes=classes,
-        words_after_two_words={(word(), word()): word_table() for _ in range(contexts)},
-        words_after_word={word(): word_table() for _ in range(contexts)},
-        classes_after_word={word(): class_table() for _ in range(contexts)},
-        classes_after_two_classes={(word() >> 8, word() >> 8): class_table() for _ in range(contexts)},
-        classes_after_class={word() >> 8: class_table() for _ in range(contexts)},
-        root=class_table() if rng.random() < 0.8 else [],
-    )
+    tables = {level: {level.context(word(), word()): table(level) for _ in range(contexts)} for level in Level}
+    tables[Level.ROOT] = {(0, 0): table(Level.ROOT)} if rng.random() < 0.8 else {}
+    return Contents(3, splitting, rng.randrange(1000), classes, tables, needs_stop=rng.random() < 0.5)
 
 
 KEYS = [b"", b"\x03", b"\x1b", b"\x1b[", b"\x1b[Da", b"\x1b[3~ a", b"\x1b\x1b[1;5C", b"\x1ba["]

@@ -3,6 +3,7 @@
 from flashgram.corpus.prose import Role, role_of
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.levels import Level
 from flashgram.image.writer import pack
 from flashgram.reference.model import ImageModel
 
@@ -13,8 +14,8 @@ def chain_model(followers, splitting=Splitting.PROSE):
     ids = {None: 0} | {word: number << 8 for number, word in enumerate(words, 2)}
     classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(Role.MUTED, [""], [(1, 256)])]
     classes += [WordClass(role_of(word, splitting), [word], [(1, 256)]) for word in words]
-    tables = {ids[b]: [(ids[w], weight) for w, weight in table.items()] for b, table in followers.items() if table}
-    return ImageModel(pack(Contents(2, splitting, 0, classes, words_after_word=tables)))
+    tables = {(0, ids[b]): [(ids[w], weight) for w, weight in table.items()] for b, table in followers.items() if table}
+    return ImageModel(pack(Contents(2, splitting, 0, classes, {Level.WORDS_AFTER_WORD: tables})))
 
 
 def reciting(*words, splitting=Splitting.PROSE):

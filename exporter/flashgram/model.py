@@ -8,28 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import Corpus
-from flashgram.corpus.tokenizer import Splitting
+from flashgram.corpus.tokenizer import Splitting, tokenize
+from flashgram.generation import Generation, Sampling
 
-
-@dataclass(frozen=True)
-class Sampling:
-    seed: int = 1
-    temperature: float = 1.0
-    """0 is greedy."""
-    top_k: int = 0
-    """Choose among this many of the likeliest words; 0 is no limit."""
-    length: int = 60
-    """The most tokens in a continuation."""
-
-
-@dataclass(frozen=True)
-class Generation:
-    continuation: str
-    words: tuple[str, ...]
-    ended: bool
-    """False where the length limit or a cycle cut the line."""
-    cycle: tuple[str, ...] = ()
-    """The words that greedy decoding would repeat for ever."""
+__all__ = ["Generation", "LanguageModel", "Prediction", "Sampling"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +34,10 @@ class LanguageModel(ABC):
     @abstractmethod
     def probability(self, word: str | None, history: Sequence[str]) -> float:
         """A word outside `words` gets the whole probability of the unknown word."""
+
+    def knows(self, word: str) -> bool:
+        """Whether a word, as it would stand in a prompt, is one of `words`."""
+        return set(tokenize(word, self.splitting)) <= set(self.words)
 
     @abstractmethod
     def supplier(self, word: str | None, history: Sequence[str]) -> str:

@@ -5,7 +5,7 @@
 #include <fg_kernel.h>
 #include <notes_model.h>
 
-#define APART __attribute__((noinline, noclone))
+#define NOINLINE __attribute__((noinline, noclone))
 
 extern "C" fg_result baseline_next(fg_state *state, char *text);
 
@@ -13,7 +13,7 @@ namespace {
 
 enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/simulator/bench.py
 
-const uint16_t MANY_WORDS = 20000, SOME_WORDS = 2000, FEW_WORDS = 60, TYPED_WORDS = 50;
+const uint16_t MANY_WORDS = 20000, SOME_WORDS = 2000, FEW_WORDS = 300, TYPED_WORDS = 50;
 
 fg_state state;
 char spelling[FG_WORD_SIZE];
@@ -37,7 +37,7 @@ void beginSeries(const char *name) {
 // Called through a pointer, so that the compiler cannot fit the kernel to this one use.
 typedef fg_result (*Kernel)(fg_state *, char *);
 
-APART void timeWords(const char *name, Kernel volatile kernel, uint16_t words, uint16_t temperature, uint8_t topK) {
+NOINLINE void timeWords(const char *name, Kernel volatile kernel, uint16_t words, uint16_t temperature, uint8_t topK) {
     beginSeries(name);
     state.temperature = temperature;
     state.top_k = topK;
@@ -54,7 +54,7 @@ APART void timeWords(const char *name, Kernel volatile kernel, uint16_t words, u
     }
 }
 
-APART void timeSuggestions() {
+NOINLINE void timeSuggestions() {
     static fg_state copy;  // suggesting starts a new line
     fg_guess best[3];
     copy = state;
@@ -64,20 +64,24 @@ APART void timeSuggestions() {
     mark(COUNTED);
 }
 
-// Each letter and none, after some words that the model lacks: looking for one searches all spellings in vain.
+// Each letter and none, after some words that the model lacks: looking for one searches all classes in vain.
 void timeAfterUnknownWords(uint8_t words, uint8_t wordSize, char lastLetter) {
-    char *end = typed;
-    for (; words; words--) {
-        memset(end, 'e', wordSize);
-        end += wordSize;
-        *end++ = ' ';
+    for (char letter = 'a'; letter <= lastLetter; letter++) {
+        char *end = typed;
+        for (uint8_t left = words; left; left--) {
+            memset(end, 'e', wordSize);
+            *end = letter;
+            end += wordSize;
+            *end++ = ' ';
+        }
+        end[0] = '\0';
+        timeSuggestions();
+        end[0] = letter;
+        end[1] = '\0';
+        timeSuggestions();
+        strcpy_P(end + 1, PSTR("hzq"));
+        timeSuggestions();
     }
-    end[1] = '\0';
-    for (*end = 'a'; *end <= lastLetter; ++*end) timeSuggestions();
-    *end = '\0';
-    timeSuggestions();
-    strcpy_P(end, PSTR("thzq"));
-    timeSuggestions();
 }
 
 // Hard cases first; then the model's own lines, asking before each word and after its first letters.

@@ -17,13 +17,13 @@ static const char hint[] FG_ROM = "\n(set the line ending to Newline)\n";
 static const char input_lost[] FG_ROM = "error: input lost\n";
 static const char ready[] FG_ROM = "> ";
 
-static FG_APART void finish_reply(fg_console *console, const char *message) {
+static FG_NOINLINE void finish_reply(fg_console *console, const char *message) {
     if (message) fg_say(console, message);
     fg_say(console, ready);
     console->replying = false;
 }
 
-static FG_APART void answer_line(fg_console *console) {
+static FG_NOINLINE void answer_line(fg_console *console) {
     char *line = console->line;
     line[console->size] = 0;
     console->size = console->line_complete = 0;
@@ -32,18 +32,18 @@ static FG_APART void answer_line(fg_console *console) {
     } else if (console->damaged) {
         finish_reply(console, fg_damaged);
     } else {
-        fg_prompt(&console->state, line);
+        console->reply(console, line, NULL);
         console->replying = true;
     }
 }
 
-static FG_APART void write_word(fg_console *console) {
+static FG_NOINLINE void write_word(fg_console *console) {
     char word[FG_WORD_SIZE];
-    fg_result result = fg_next(&console->state, word);
+    fg_result result = console->reply(console, NULL, word);
     if (result == FG_OK) {
         fg_put_text(console, word + (console->state.written == 1 && *word == ' '));
     } else {
-        finish_reply(console, result == FG_END ? fg_newline : result == FG_CYCLE ? cut_by_cycle : cut_by_length);
+        finish_reply(console, result == FG_LENGTH ? cut_by_length : result == FG_CYCLE ? cut_by_cycle : fg_newline);
     }
 }
 
@@ -80,13 +80,31 @@ static void take_byte(fg_console *console, uint8_t byte) {
     console->previous = byte;
 }
 
-void fg_console_start(fg_console *console, fg_image image) {
+void fg_console_open(fg_console *console, fg_image image) {
     console->image = image;
     console->size = console->blanks = console->previous = 0;
     console->line_complete = console->input_lost = console->knows_line_ends = false;
     console->damaged = fg_open(&console->state, image) != FG_OK;
     fg_say(console, banner);
     finish_reply(console, console->damaged ? fg_damaged : NULL);
+}
+
+fg_result fg_reply_plainly(fg_console *console, const char *prompt, char *word) {
+    if (!prompt) return fg_next(&console->state, word);
+    fg_prompt(&console->state, prompt);
+    return FG_OK;
+}
+
+static const char *run_plainly(fg_console *console, uint8_t command, const char *text) {
+    return command == FG_SUGGEST ? fg_run_suggest(console, text) : fg_run_common(console, command, text);
+}
+
+void fg_console_start(fg_console *console, fg_image image) {
+    static const char help[] FG_ROM = FG_HELP("");
+    console->help = help;
+    console->run = run_plainly;
+    console->reply = fg_reply_plainly;
+    fg_console_open(console, image);
 }
 
 /* Input is read during a reply too, up to the end of one line; what follows that waits in the port. */

@@ -14,11 +14,16 @@ extern "C" {
 #define FG_NO_INPUT (-1)
 #define FG_INPUT_LOST (-2) /* the receive buffer was full, so bytes may have been dropped */
 
-typedef struct {
+typedef struct fg_console {
     /* Yours to set before fg_console_start. */
     int (*read)(void *port);
     void (*write)(void *port, uint8_t byte);
     void *port;
+
+    /* What a purpose's console adds; see fg_replies.h. */
+    const char *help;
+    const char *(*run)(struct fg_console *console, uint8_t command, const char *text);
+    fg_result (*reply)(struct fg_console *console, const char *prompt, char *word);
 
     /* The console's own. */
     fg_image image;
@@ -29,7 +34,7 @@ typedef struct {
     char line[FG_LINE_SIZE + 1];
 } fg_console;
 
-/* Checks the image and prints the banner. */
+/* Checks the image and prints the banner. This console has the common commands only, and samples plainly. */
 void fg_console_start(fg_console *console, fg_image image);
 
 /* Takes what input there is, and answers a command or writes one word. Returns whether it has more to write. */

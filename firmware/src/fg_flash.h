@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #define FG_INLINE static inline __attribute__((always_inline))
+/* On an AVR this saves flash, and keeps a rare path's registers and stack out of the common one. */
+#define FG_NOINLINE __attribute__((noinline))
 
 #if defined(__AVR__)
 #include <avr/pgmspace.h>
@@ -25,6 +27,7 @@
  * fg_take reads and advances, fg_skip advances, fg_where tells where it is. A cursor is void after any other read. */
 #if defined(__AVR__) && FLASHEND > 0xFFFF
 #define FG_FAR
+#define FG_LOAD "elpm"
 __extension__ typedef __uint24 fg_address;
 typedef fg_address fg_size;
 typedef uint16_t fg_cursor; /* its third byte lives in the RAMPZ register, which elpm carries into by itself */
@@ -55,6 +58,7 @@ FG_INLINE fg_address fg_where(fg_cursor cursor) {
 
 #else
 #if defined(__AVR__)
+#define FG_LOAD "lpm"
 typedef uint16_t fg_address;
 typedef uint16_t fg_size;
 typedef fg_address fg_cursor;
@@ -85,11 +89,25 @@ FG_INLINE uint8_t fg_byte(fg_address at) {
 
 /* Advances past the first byte that is not below the limit. */
 FG_INLINE void fg_skip_below(fg_cursor *cursor, uint8_t limit) {
-#if defined(__AVR__) && !defined(FG_FAR) /* avr-gcc would copy the cursor out and back at each byte */
-    __asm__("1: lpm __tmp_reg__, Z+\n\tcp __tmp_reg__, %1\n\tbrlo 1b" : "+z"(*cursor) : "r"(limit));
+#if defined(__AVR__) /* avr-gcc would copy the cursor out and back at each byte */
+    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tcp __tmp_reg__, %1\n\tbrlo 1b" : "+z"(*cursor) : "r"(limit));
 #else
     while (fg_take(cursor) < limit) {}
 #endif
+}
+
+/* Looks among the next `count` bytes, at least one, for the first from `least` to `least + span`. Returns how many of
+ * them were left with that one, or 0 if there is none. */
+FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least, uint8_t span) {
+#if defined(__AVR__)
+    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tsub __tmp_reg__, %2\n\tcp %3, __tmp_reg__\n\tbrsh 2f\n\t"
+                     "dec %1\n\tbrne 1b\n2:"
+                     : "+z"(cursor), "+&r"(count)
+                     : "r"(least), "r"(span));
+#else
+    while ((uint8_t)(fg_take(&cursor) - least) > span && --count) {}
+#endif
+    return count;
 }
 
 FG_INLINE uint16_t fg_pair(uint8_t high, uint8_t low) {

@@ -1,4 +1,4 @@
-/* What the kernel's files share. */
+/* What the kernel's files share. They are listed from the bottom up, and each calls only those before it. */
 #ifndef FG_INTERNAL_H
 #define FG_INTERNAL_H
 
@@ -6,16 +6,16 @@
 #include <stddef.h>
 
 #include "fg_kernel.h"
-#include "fg_layout.h"
-
-/* Not inlined: on an AVR that saves flash, and keeps a rare path's registers and stack out of the common one. */
-#define FG_APART __attribute__((noinline))
 
 #define FG_NO_WORD 0xFFFF
+#define FG_LANGUAGES (FG_FIRST_LANGUAGE | FG_SECOND_LANGUAGE)
 
 FG_INLINE uint8_t fg_class_of(fg_word word) { return (uint8_t)(word >> 8); }
 FG_INLINE uint8_t fg_rank_of(fg_word word) { return (uint8_t)word; }
 FG_INLINE fg_word fg_word_at(uint8_t word_class, uint8_t rank) { return fg_pair(word_class, rank); }
+FG_INLINE bool fg_is_found(fg_word word) { return fg_class_of(word) != fg_class_of(FG_NO_WORD); }
+
+FG_INLINE uint8_t fg_field(const fg_state *state, uint8_t offset) { return fg_byte(state->image + offset); }
 
 /* Where a class's block begins. The trigram buckets follow the classes in the directory. */
 FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
@@ -27,24 +27,59 @@ FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
     return state->image + (fg_size)((fg_size)fg_take(&entry) << 8 << 8 | fg_pair(middle, low));
 }
 
-FG_INLINE uint8_t fg_role_of(const fg_state *state, fg_word word) {
-    return fg_byte(fg_block(state, fg_class_of(word)) + FG_IN_ROLE);
+/* Returns how many words a class has, and puts the cursor on their heads. Its last band ends at that number. */
+FG_INLINE uint8_t fg_open_class(const fg_state *state, uint8_t word_class, fg_cursor *heads) {
+    *heads = fg_go(fg_block(state, word_class) + FG_IN_BANDS);
+    fg_skip(heads, (uint8_t)(fg_take(heads) - 2));
+    uint8_t words = fg_take(heads);
+    fg_skip(heads, 1);
+    return words;
 }
 
 /* The sum of the weights in a table that is not empty. */
 FG_INLINE uint8_t fg_total(const fg_table *table) { return fg_byte(table->start + (uint8_t)(table->size - 1)); }
+
+/* fg_arithmetic.c */
+
+/* p * weight / 256, rounded down. A weight of 0 stands for 256. */
+uint32_t fg_scale(uint32_t p, uint8_t weight);
+
+uint32_t fg_quotient(uint32_t number, uint8_t divisor);
+
+/* In 256ths, and right to about two of them. */
+int16_t fg_log2(uint32_t x);
+
+/* fg_random.c */
+
+uint8_t fg_random_byte(fg_state *state);
+uint16_t fg_random_wide(fg_state *state);
+uint8_t fg_random_below(fg_state *state, uint8_t limit);
 
 /* fg_image.c */
 
 /* Four bytes, the lowest first. */
 uint32_t fg_long_number(fg_address at);
 
+/* fg_check.c */
+
+/* Whether the parts of an image fit together, so that no call reads outside it or runs for ever. */
+bool fg_is_sound(fg_image image);
+
 /* fg_tables.c */
+
+/* Among barred roles, this bit stands for the end of the line. The unknown word is always barred. */
+#define FG_BAR_END FG_GLUE_LEFT
+
+bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred);
+uint8_t fg_role_of(const fg_state *state, uint8_t word_class);
 
 /* Makes a word the last of the context, and finds the context's tables. */
 void fg_advance(fg_state *state, fg_word word);
 void fg_start_line(fg_state *state);
-uint32_t fg_probability(const fg_state *state, fg_word word);
+
+/* A word's probability without the levels above one. From FG_ROOT, it is that of the word in any context. */
+uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level);
+FG_INLINE uint32_t fg_probability(const fg_state *state, fg_word word) { return fg_probability_from(state, word, 0); }
 
 /* fg_letters.c */
 
@@ -54,23 +89,81 @@ uint8_t fg_kind_at(const fg_state *state, const char *text);
 const char *fg_past_letter(const char *text);
 char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction);
 
+/* fg_tokens.c. If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */
+
+const char *fg_token_end(const fg_state *state, const char *text, bool open_ended);
+
+/* Finds the starts of the last two tokens, or NULL, not counting an unfinished word. Returns where the rest begins. */
+const char *fg_last_tokens(const fg_state *state, const char *text, bool open_ended, const char *last[2]);
+
 /* fg_words.c */
 
-/* What a search looks for: folded bytes that a word begins with. With their closing zero, the whole word. */
+/* A word as it is stored: its letters in lower case, marks up to FG_SKIP_MARK for its capitals, and a zero. Returns
+ * where the zero is. */
+char *fg_expand(const fg_state *state, fg_word word, char text[FG_WORD_SIZE - 1]);
+
+/* As fg_spell, for a real word whose role is at hand. */
+void fg_spell_as(const fg_state *state, fg_word word, uint8_t role, char *text);
+
+/* fg_search.c */
+
+/* Which words a search finds: those whose head lies in a range, and that `accepts` then agrees to. */
+typedef struct fg_filter {
+    uint8_t first_head, last_head;
+    bool (*accepts)(const struct fg_filter *filter, const fg_state *state, fg_word word);
+} fg_filter;
+
+/* A filter for the words that begin with some text, or that are it. */
 typedef struct {
-    uint8_t size;
-    uint8_t capitals; /* a digest of where the capitals were */
-    bool same_case;
-    char bytes[FG_MAX_WORD_BYTES + 4];
+    fg_filter filter;
+    bool whole;
+    uint8_t capitals, compared; /* a bit for each of the first eight bytes: is it a capital, and does that matter */
+    char bytes[FG_MAX_WORD_BYTES + FG_LETTER_BYTES + 1]; /* in lower case, up to a zero */
 } fg_key;
 
-FG_INLINE uint8_t fg_digest(uint8_t digest, uint8_t capital) { return (uint8_t)(3 * digest + capital); }
+/* Capitals matter only in tokenized text. What is too long for a word gets a key that matches none. */
+void fg_make_key(const fg_state *state, const char *text, const char *end, bool whole, fg_key *key);
 
-void fg_write_word(const fg_state *state, fg_word word, uint8_t role, char *text);
-fg_word fg_search(const fg_state *state, const fg_key *key, fg_word word, fg_word last);
+/* The first that the filter finds among `count` words of one class from `word` on, or FG_NO_WORD. Without a filter
+ * every word is found. */
+fg_word fg_search(const fg_state *state, const fg_filter *filter, fg_word word, uint8_t count);
 
 /* fg_ranking.c */
 
-uint8_t fg_rank(const fg_state *state, const fg_key *key, uint8_t barred_roles, fg_guess *best, uint8_t count);
+/* The likeliest words that the filter finds and that have none of the barred roles, best first. Returns how many. */
+uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, fg_guess *best, uint8_t count);
+
+/* fg_prompt.c. A key is the caller's scratch space, so that one is enough on the stack. */
+
+/* The word for a token. An unknown one gets the class of FG_UNKNOWN_WORD, and a rank that serves it as a context. */
+fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key);
+
+/* Starts a line whose context is the end of the text. Returns where the unfinished word begins. */
+const char *fg_read_context(fg_state *state, const char *text, bool open_ended, fg_key *key);
+
+/* fg_sampling.c */
+
+#define FG_ATTEMPTS 4096 /* draws for one word, before it is given up */
+
+/* The next word by the state's settings, with none of the barred roles; FG_END_OF_LINE if there is none. */
+fg_word fg_choose(fg_state *state, uint8_t barred);
+
+FG_INLINE bool fg_is_greedy(const fg_state *state) { return !state->temperature || state->top_k == 1; }
+
+/* fg_lines.c */
+
+/* The roles of what would look broken as the next word. */
+FG_INLINE uint8_t fg_barred_next(const fg_state *state) {
+    uint8_t barred = FG_MUTED | (state->role & FG_PUNCTUATION);
+    if (!state->written) barred |= FG_STOP | FG_BAR_END;
+    if ((state->role & (FG_PUNCTUATION | FG_STOP)) == FG_PUNCTUATION) barred |= FG_BAR_END;
+    uint8_t languages = state->role & FG_LANGUAGES;
+    if (languages == FG_FIRST_LANGUAGE) barred |= FG_SECOND_LANGUAGE;
+    if (languages == FG_SECOND_LANGUAGE) barred |= FG_FIRST_LANGUAGE;
+    return barred;
+}
+
+/* Adds a word to the line, and spells it with the space and the capital that prose needs there. */
+void fg_write(fg_state *state, fg_word word, char text[FG_WORD_SIZE]);
 
 #endif

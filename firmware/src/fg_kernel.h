@@ -14,14 +14,13 @@
 #include <stdint.h>
 
 #include "fg_flash.h"
+#include "fg_layout.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define FG_FORMAT_VERSION 1
-
-#define FG_WORD_SIZE 42 /* a space, the longest word and a zero */
+#define FG_WORD_SIZE (FG_MAX_WORD_BYTES + 2) /* a space, the longest word and a zero */
 #define FG_MAX_TOP_K 8
 #define FG_MAX_TEMPERATURE 1000
 #define FG_END_OF_LINE 0
@@ -30,10 +29,11 @@ extern "C" {
 
 typedef enum __attribute__((packed)) {
     FG_OK,
-    FG_END,    /* the line ended by itself */
-    FG_LENGTH, /* the line reached the length limit */
-    FG_CYCLE,  /* greedy decoding would repeat itself for ever */
-    FG_DAMAGED /* not an image of this format, or its checksum is wrong */
+    FG_END,          /* the line ended by itself */
+    FG_LENGTH,       /* the line reached the length limit */
+    FG_CYCLE,        /* greedy decoding would repeat itself for ever */
+    FG_DAMAGED,      /* the image's checksum is wrong, or its parts do not fit together */
+    FG_WRONG_VERSION /* the image is whole, but of another format than this kernel reads */
 } fg_result;
 
 typedef struct {
@@ -54,8 +54,6 @@ typedef struct {
     uint8_t size;
 } fg_table;
 
-enum { FG_TRIGRAM, FG_BIGRAM, FG_WORD_ROW, FG_PAIR_ROW, FG_CLASS_ROW, FG_ROOT, FG_LEVELS };
-
 typedef struct {
     /* Yours to set after fg_open. */
     uint16_t temperature; /* in hundredths, to FG_MAX_TEMPERATURE; 0 is greedy; at first 100 */
@@ -66,7 +64,7 @@ typedef struct {
     fg_address image, directory;
     uint8_t pointer_bytes;
     fg_word a, b; /* the context, b last */
-    uint8_t role; /* of b */
+    uint8_t role; /* of b, with the languages of all words of the line */
     uint8_t written;
     uint8_t random[4];
     fg_table chain[FG_LEVELS];   /* the context's tables, in the order of escape */
@@ -74,7 +72,9 @@ typedef struct {
     uint8_t trail_size;
 } fg_state;
 
-/* Checks the image, sets the defaults, seeds with 1 and starts an empty line. */
+/* Checks the image, sets the defaults, seeds with 1 and starts an empty line.
+ * On an AVR an image is compiled in, so its checksum is enough. Elsewhere it may come from anywhere, and every part of
+ * it is checked. */
 fg_result fg_open(fg_state *state, fg_image image);
 
 /* Adler-32. */

@@ -1,8 +1,8 @@
-/* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/reference/letters.py. */
+/* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/image/letters.py. */
 #include "fg_internal.h"
 
 /* Whether the text sorts before, with or after a stored letter. */
-static FG_APART int8_t compare(const char *text, fg_address letter) {
+static FG_NOINLINE int8_t compare(const char *text, fg_address letter) {
     fg_cursor cursor = fg_go(letter);
     for (uint8_t left = FG_LETTER_BYTES, byte; left && (byte = fg_take(&cursor)) != 0; left--) {
         uint8_t own = (uint8_t)*text++;
@@ -12,20 +12,20 @@ static FG_APART int8_t compare(const char *text, fg_address letter) {
 }
 
 /* The ranges run downwards, and the last begins at zero. */
-FG_APART uint8_t fg_kind_at(const fg_state *state, const char *text) {
+FG_NOINLINE uint8_t fg_kind_at(const fg_state *state, const char *text) {
     fg_address range = state->image + fg_number(state->image + FG_AT_KINDS);
     while (compare(text, range) < 0) range += FG_LETTER_BYTES + 1;
     return fg_byte(range + FG_LETTER_BYTES);
 }
 
-FG_APART const char *fg_past_letter(const char *text) {
+FG_NOINLINE const char *fg_past_letter(const char *text) {
     while ((*++text & 0xC0) == 0x80) {}
     return text;
 }
 
 /* Writes the text's first letter in the other case and returns its end; or returns NULL if there is no other case.
  * A capital has as many bytes as its lower case, so it can be written in place. */
-FG_APART char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction) {
+FG_NOINLINE char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction) {
     uint8_t byte = (uint8_t)*text;
     if (byte < 0x80) {
         if ((uint8_t)(byte - (direction == FG_TO_LOWER ? 'A' : 'a')) >= 26) return NULL;

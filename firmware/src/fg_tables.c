@@ -1,6 +1,15 @@
 /* Find the tables for a context, and weigh a word by them. Mirrors flashgram/reference/tables.py. */
 #include "fg_internal.h"
 
+FG_NOINLINE uint8_t fg_role_of(const fg_state *state, uint8_t word_class) {
+    return fg_byte(fg_block(state, word_class) + FG_IN_ROLE);
+}
+
+FG_NOINLINE bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
+    if (word_class < FG_FIRST_WORD_CLASS) return word_class || barred & FG_BAR_END;
+    return fg_byte(fg_block(state, word_class) + FG_IN_ROLE) & barred & ~FG_BAR_END;
+}
+
 /* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
  * Returns 0 if there is no such record. */
 FG_INLINE uint8_t find(fg_cursor *cursor, uint8_t skipped, uint8_t key) {
@@ -18,7 +27,7 @@ FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
     table->size = size;
 }
 
-static FG_APART void find_trigram(fg_state *state) {
+static FG_NOINLINE void find_trigram(fg_state *state) {
     uint8_t a_class = fg_class_of(state->a), a_rank = fg_rank_of(state->a);
     uint8_t b_class = fg_class_of(state->b), b_rank = fg_rank_of(state->b);
     uint8_t key = (uint8_t)(29 * b_class + a_class), check = (uint8_t)(37 * b_rank + a_rank);
@@ -30,14 +39,14 @@ static FG_APART void find_trigram(fg_state *state) {
         size--;
         if (fg_take(&cursor) == check) break;
     }
-    set_table(state->chain + FG_TRIGRAM, cursor, size);
+    set_table(state->chain + FG_WORDS_AFTER_TWO_WORDS, cursor, size);
 }
 
-FG_APART void fg_advance(fg_state *state, fg_word word) {
+FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
     state->a = state->b;
     state->b = word;
     fg_address block = fg_block(state, fg_class_of(word));
-    state->role = fg_byte(block + FG_IN_ROLE);
+    state->role = (uint8_t)((state->role & FG_LANGUAGES) | fg_byte(block + FG_IN_ROLE));
 
     fg_cursor cursor = fg_go(block + fg_number(block + FG_IN_WORD_CONTEXTS));
     uint8_t classes = find(&cursor, 0, fg_rank_of(word)), words = 0;
@@ -45,28 +54,22 @@ FG_APART void fg_advance(fg_state *state, fg_word word) {
         words = fg_take(&cursor);
         classes = (uint8_t)(classes - words - 1);
     }
-    set_table(state->chain + FG_BIGRAM, cursor, words);
+    set_table(state->chain + FG_WORDS_AFTER_WORD, cursor, words);
     fg_skip(&cursor, words);
-    set_table(state->chain + FG_WORD_ROW, cursor, classes);
+    set_table(state->chain + FG_CLASSES_AFTER_WORD, cursor, classes);
 
     cursor = fg_go(block + fg_number(block + FG_IN_ROW));
     classes = fg_take(&cursor);
-    set_table(state->chain + FG_CLASS_ROW, cursor, classes);
+    set_table(state->chain + FG_CLASSES_AFTER_CLASS, cursor, classes);
     classes = find(&cursor, classes, fg_class_of(state->a));
-    set_table(state->chain + FG_PAIR_ROW, cursor, classes);
+    set_table(state->chain + FG_CLASSES_AFTER_TWO_CLASSES, cursor, classes);
     find_trigram(state);
 }
 
-FG_APART void fg_start_line(fg_state *state) {
+FG_NOINLINE void fg_start_line(fg_state *state) {
     state->b = FG_END_OF_LINE;
-    state->written = state->trail_size = 0;
+    state->written = state->trail_size = state->role = 0;
     fg_advance(state, FG_END_OF_LINE);
-}
-
-/* p * weight / 256, for a weight of 1 to 256 given as one less, without passing 32 bits. */
-static FG_APART uint32_t scale(uint32_t p, uint8_t weight_less_one) {
-    uint16_t weight = (uint16_t)(weight_less_one + 1);
-    return (p >> 8) * weight + ((uint16_t)((uint8_t)p * weight) >> 8);
 }
 
 /* P(word | class): its band's weight, shared by the band's words. */
@@ -80,8 +83,8 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
         cumulative = fg_take(&cursor);
     } while (end <= fg_rank_of(word));
     uint8_t words = (uint8_t)(end - first);
-    p = scale(p, (uint8_t)(cumulative - before - 1));
-    return words > 1 ? p / words : p;
+    p = fg_scale(p, (uint8_t)(cumulative - before));
+    return words > 1 ? fg_quotient(p, words) : p;
 }
 
 /* A word's weight in a table, or its class's; 0 if it is not there. */
@@ -98,17 +101,17 @@ FG_INLINE uint8_t weight_in(const fg_table *table, bool lists_words, fg_word wor
     return 0;
 }
 
-/* From the last resort upwards, p = q + escape * p. */
-FG_APART uint32_t fg_probability(const fg_state *state, fg_word word) {
+/* From the last resort upwards, p = weight + escape * p. */
+FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
     for (uint8_t level = FG_LEVELS; level--;) {
         table--;
-        if (level == FG_BIGRAM) p = within_class(state, word, p);
-        if (!table->size) continue;
+        if (level == FG_WORD_LEVELS - 1) p = within_class(state, word, p);
+        if (!table->size || level < highest_level) continue;
         uint8_t total = fg_total(table);
-        uint16_t weight = (uint16_t)(weight_in(table, level <= FG_BIGRAM, word, total) * 128u);
-        p = scale(p, (uint8_t)~total) + ((uint32_t)weight << 16);
+        uint16_t weight = (uint16_t)(weight_in(table, level < FG_WORD_LEVELS, word, total) * 128u);
+        p = fg_scale(p, (uint8_t)-total) + ((uint32_t)weight << 16);
     }
     return p;
 }

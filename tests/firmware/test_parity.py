@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from flashgram.image.layout import CHECKSUM_BYTES, Header, checksum
+from flashgram.image.layout import Header
+from flashgram.image.levels import Level
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.reference.console import Console
@@ -44,10 +45,10 @@ def test_image_with_three_byte_pointers(native):
 
 
 def test_the_comparison_fails_when_one_table_byte_changes(native):
-    image = pack(replace(random_contents(3, words=40, contexts=10), words_after_word={0: [(0x200, 200)]}))
-    weight = ImageModel(image).reader.tables.chain(0, 0).words_after_word.start + 2
-    body = image[:weight] + bytes([image[weight] // 2]) + image[weight + 1 : -CHECKSUM_BYTES]
-    changed, session = body + checksum(body).to_bytes(CHECKSUM_BYTES, "little"), b"\n" * 50
+    contents, session = random_contents(3, words=40, contexts=10), b"\n" * 50
+    image, changed = (
+        pack(replace(contents, tables={Level.WORDS_AFTER_WORD: {(0, 0): [(0x200, weight)]}})) for weight in (200, 100)
+    )
     assert replies(native("console", image, typed=session)) == expected(image, session)
     assert replies(native("console", changed, typed=session)) != expected(image, session)
 

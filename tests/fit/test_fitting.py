@@ -113,7 +113,7 @@ def test_a_single_line_makes_a_model(line):
 
 
 def test_words_that_a_board_cannot_hold_or_a_terminal_would_obey_stay_out():
-    lines = [f"fine {'x' * 41} {'Ab' * 15} \x1b[2J bell\x07 \x9b2J"] * 9
+    lines = [f"fine {'x' * 47} {'Ab' * 16} \x1b[2J bell\x07 \x9b2J"] * 9
     assert ImageModel(fit_image(corpus_of(lines), FitOptions(4000)).image).words == ["fine"]
 
 

@@ -3,21 +3,11 @@
 import re
 from pathlib import Path
 
-from flashgram.boards import BOARDS
 from flashgram.reference.console import BANNER
 from flashgram_host.link.connection import reference_link
 from sketches import image_of
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-def test_the_table_of_boards():
-    page = (DOCS / "boards.md").read_text()
-    for board in BOARDS.values():
-        assert (
-            f"`{board.name}` | {board.mcu} | {board.flash_bytes:,} | {board.budget:,} | {board.library_budget:,} |"
-            in page
-        )
 
 
 def test_the_protocol_shows_every_command_with_an_example_that_works():

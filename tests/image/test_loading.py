@@ -4,7 +4,7 @@ import pytest
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.image.layout import Header
+from flashgram.image.layout import CHECKSUM_BYTES, Header, sealed
 from small_models import reciting
 
 IMAGE = reciting("hello", "there").image
@@ -23,9 +23,13 @@ def test_any_changed_byte_and_any_cut_is_refused(tmp_path):
             flashgram.load(tmp_path)
 
 
-def test_a_newer_format_is_named(tmp_path):
-    (tmp_path / "model.bin").write_bytes(IMAGE[: Header.VERSION] + b"\x02" + IMAGE[Header.VERSION + 1 :])
-    with pytest.raises(FlashgramError, match=r"format 2, and this flashgram reads format 1\. Upgrade"):
+def test_a_newer_format_is_told_from_damage(tmp_path):
+    changed = IMAGE[: Header.VERSION] + b"\x03" + IMAGE[Header.VERSION + 1 :]
+    (tmp_path / "model.bin").write_bytes(sealed(changed[:-CHECKSUM_BYTES]))
+    with pytest.raises(FlashgramError, match=r"format 3, and this flashgram reads formats up to 2\. Upgrade"):
+        flashgram.load(tmp_path)
+    (tmp_path / "model.bin").write_bytes(changed)
+    with pytest.raises(FlashgramError, match="damaged: its checksum is wrong"):
         flashgram.load(tmp_path)
 
 

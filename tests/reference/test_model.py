@@ -11,6 +11,7 @@ from flashgram.corpus.prose import Role, role_of
 from flashgram.corpus.tokenizer import Splitting, fold
 from flashgram.image.census import section_at, take_census
 from flashgram.image.layout import END_WORD, UNKNOWN_WORD
+from flashgram.image.levels import Level
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import Keyboard
 from flashgram.reference.model import ImageModel
@@ -26,13 +27,21 @@ def formula(contents, a, b, w):
     def mix(table, entry, lower):
         return dict(table).get(entry, 0) / 256 + (1 - sum(q for _, q in table) / 256) * lower
 
-    p = mix(contents.root, w >> 8, 1 / len(contents.classes))
-    p = mix(contents.classes_after_class.get(b >> 8, []), w >> 8, p)
-    p = mix(contents.classes_after_two_classes.get((a >> 8, b >> 8), []), w >> 8, p)
-    p = mix(contents.classes_after_word.get(b, []), w >> 8, p)
+    def table(level, *context):
+        return contents.tables[level].get(context, [])
+
+    p = mix(table(Level.ROOT, 0, 0), w >> 8, 1 / len(contents.classes))
+    p = mix(table(Level.CLASSES_AFTER_CLASS, 0, b >> 8), w >> 8, p)
+    p = mix(table(Level.CLASSES_AFTER_TWO_CLASSES, a >> 8, b >> 8), w >> 8, p)
+    p = mix(table(Level.CLASSES_AFTER_WORD, 0, b), w >> 8, p)
     p *= [weight / 256 / size for size, weight in contents.classes[w >> 8].bands for _ in range(size)][w & 255]
-    p = mix(contents.words_after_word.get(b, []), w, p)
-    return mix(contents.words_after_two_words.get((a, b), []), w, p)
+    p = mix(table(Level.WORDS_AFTER_WORD, 0, b), w, p)
+    return mix(table(Level.WORDS_AFTER_TWO_WORDS, a, b), w, p)
+
+
+def with_trigram(contents, table):
+    """At the start of a line, and no other."""
+    return replace(contents, tables=contents.tables | {Level.WORDS_AFTER_TWO_WORDS: {(0, 0): table}})
 
 
 def names_of(contents):
@@ -56,8 +65,11 @@ def test_probabilities_are_the_formulas(seed):
     model, names = ImageModel(pack(contents)), names_of(contents)
     words = [word for word in names if word != END_WORD]
     pairs = [
-        *contents.words_after_two_words,
-        *((words[-1], b) for b in (*contents.words_after_word, *contents.classes_after_word)),
+        *contents.tables[Level.WORDS_AFTER_TWO_WORDS],
+        *(
+            (words[-1], b)
+            for _, b in contents.tables[Level.WORDS_AFTER_WORD] | contents.tables[Level.CLASSES_AFTER_WORD]
+        ),
     ]
     pairs = [(a, b) for a, b in pairs if a in words and b in words] + [(END_WORD, END_WORD), (END_WORD, words[-1])]
     for a, b in pairs:
@@ -117,16 +129,16 @@ def test_suggestions_are_the_likeliest_completions_and_the_keystroke_count_uses_
 
 
 def test_the_census_counts_every_byte_and_entry():
-    contents = replace(random_contents(2, words=300, contexts=20), words_after_two_words={(0, 0): [(0x200, 9), (0, 1)]})
+    contents = with_trigram(random_contents(2, words=300, contexts=20), [(0x200, 9), (0, 1)])
     image = pack(contents)
     census = take_census(image)
     assert sum(census.bytes.values()) == len(image)
-    assert (census.bigrams, census.trigrams) == (sum(map(len, contents.words_after_word.values())), 2)
-    trigram = ImageModel(image).reader.tables.chain(0, 0).words_after_two_words
-    assert (section_at(image, 4), section_at(image, trigram.start)) == ("the header and index", "the trigram tables")
+    assert (census.bigrams, census.trigrams) == (sum(map(len, contents.tables[Level.WORDS_AFTER_WORD].values())), 2)
+    trigram = image.rindex(bytes([2, 0, 9, 0, 0, 10]))
+    assert (section_at(image, 4), section_at(image, trigram)) == ("the header and index", "the trigram tables")
 
 
 def test_distribution_is_in_the_order_of_words():
-    contents = replace(random_contents(1, words=50, contexts=1), words_after_two_words={(0, 0): [(0x200, 250)]})
+    contents = with_trigram(random_contents(1, words=50, contexts=1), [(0x200, 250)])
     model = ImageModel(pack(contents))
     assert model.words[np.argmax(model.distribution([]))] == names_of(contents)[0x200]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from flashgram.corpus.tokenizer import Splitting, split_prose
 from flashgram.model import Sampling
-from flashgram.reference import prompt
+from flashgram.reference.tokens import tokens as split_on_a_board
 from small_models import chain_model, reciting
 
 CHARACTERS = "aZ09äÄßкКαΣệ猫のกั่नस्,.'-_!(—“。😀\u0301"
@@ -21,7 +21,7 @@ def after(model, text):
 @given(st.text(CHARACTERS + "  \t\u00a0\u3000", max_size=20))
 def test_tokens_are_those_of_the_training_text(text):
     typed = MODEL.typed(text)
-    tokens = [typed[token.start : token.end].decode() for token in prompt.tokens(MODEL.reader.letters, typed)]
+    tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
     if set(typed.decode()) <= set(CHARACTERS + " \u00a0\u3000"):  # normalizing may compose a letter that it lacks
         assert tokens == split_prose(text)
 
@@ -49,7 +49,7 @@ def test_any_way_of_typing_a_word_finds_it(word, typed):
 
 def test_the_board_itself_folds_a_curly_apostrophe():
     reader = reciting("don't", "stop").reader
-    assert reader.context("DON’T".encode()) == reader.context(b"don't") == (0, 0x200)
+    assert reader.prompts.context("DON’T".encode()) == reader.prompts.context(b"don't") == (0, 0x200)
 
 
 def test_tokenized_text_prefers_the_same_case_and_falls_back_to_any():

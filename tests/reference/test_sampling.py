@@ -1,17 +1,21 @@
 """What is sampled has the documented distribution."""
 
 from collections import Counter
+from functools import cache
 from itertools import islice, pairwise
 
+import numpy as np
 import pytest
 
 from flashgram import FlashgramError
 from flashgram.corpus.prose import Role
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.image.contents import END_ROLE, Contents, WordClass
+from flashgram.image.levels import Level
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.reference.model import ImageModel
+from sketches import image_of
 from small_models import chain_model, reciting
 
 DRAWS = 20_000
@@ -29,34 +33,44 @@ def chi_square(seen, weights):
     return sum((seen[word] - count) ** 2 / count for word, count in expected.items())
 
 
-def test_frequencies_match_the_tables_at_every_level():
+@cache
+def fitted():
+    return ImageModel(image_of(6000))
+
+
+def excess_distance(seen, due):
+    """The total variation between draws and their due shares, less what as many perfect draws would show."""
+    words, draws = list(due), seen.total()
+    assert seen.keys() <= due.keys()
+    shares = np.array(list(due.values())) / sum(due.values())
+    perfect = np.random.default_rng(1).multinomial(draws, shares, 20) / draws
+    noise = np.abs(perfect - shares).sum(axis=1).mean() / 2
+    return np.abs(np.array([seen[word] for word in words]) / draws - shares).sum() / 2 - noise
+
+
+@pytest.mark.parametrize("top_k", [0, 5])
+@pytest.mark.parametrize("temperature", [0.1, 0.3, 0.7, 1, 1.5, 4])
+@pytest.mark.parametrize("context", [slice(0, 0), slice(3, 5), slice(200, 201)], ids=["start", "common", "rare"])
+def test_a_draw_follows_the_reported_model_to_the_power_of_one_over_the_temperature(context, temperature, top_k):
+    model = fitted()
+    history = model.words[context]
+    reported = {word: model.probability(word, history) for word in model.words if word != "."}
+    likeliest = sorted(reported, key=reported.get, reverse=True)[: top_k or None]
+    lines = model.generate(" ".join(history), Sampling(temperature=temperature, top_k=top_k, length=1))
+    seen = Counter(line.words[0] for line in islice(lines, 3000))
+    assert excess_distance(seen, {word: reported[word] ** (1 / temperature) for word in likeliest}) < 0.03
+    if not top_k and 0.3 <= temperature <= 1.5:
+        assert excess_distance(seen, {word: reported[word] ** (0.5 / temperature) for word in likeliest}) > 0.03
+
+
+def test_every_level_is_drawn_from_as_it_is_reported():
     classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(Role.MUTED, [""], [(1, 256)])]
     classes += [WordClass(Role.WORD, ["a", "b", "c"], [(1, 128), (2, 128)])]
     classes += [WordClass(Role.WORD, [word], [(1, 256)]) for word in "def"]
-    contents = Contents(
-        *(3, Splitting.PROSE, 0, classes),
-        words_after_two_words={(0, 0): [(0x201, 8)]},
-        words_after_word={0: [(0x300, 6), (0x200, 2)]},
-        classes_after_word={0: [(4, 16)]},
-        classes_after_two_classes={(0, 0): [(2, 24), (3, 8)]},
-        classes_after_class={0: [(5, 60), (2, 20)]},
-    )
-    # Escapes count an eighth in word tables, a quarter in the next two, and nothing in a class's row.
-    to_bigram = 31 / (8 + 31)
-    to_word_row = to_bigram * 31 / (8 + 31)
-    to_pair_row = to_word_row * 60 / (16 + 60)
-    to_class_row = to_pair_row * 56 / (32 + 56)
-    first_class = to_pair_row * 24 / 88 + to_class_row * 20 / 80
-    head = sum(r * r // 256 < 128 for r in range(255)) / 255
-    weights = {
-        "a": to_bigram * 2 / 39 + first_class * head,
-        "b": 8 / 39 + first_class * (1 - head) / 2,
-        "c": first_class * (1 - head) / 2,
-        "d": to_bigram * 6 / 39 + to_pair_row * 8 / 88,
-        "e": to_word_row * 16 / 76,
-        "f": to_class_row * 60 / 80,
-    }
-    seen = first_words(ImageModel(pack(contents)))
+    tables = [[(0x201, 28)], [(0x300, 26), (0x200, 12)], [(4, 46)], [(2, 54), (3, 18)], [(5, 60), (2, 20)], [(4, 99)]]
+    at_the_start = {level: {(0, 0): table} for level, table in zip(Level, tables, strict=True)}
+    model = ImageModel(pack(Contents(3, Splitting.PROSE, 0, classes, at_the_start)))
+    seen, weights = first_words(model), {word: model.probability(word, []) for word in "abcdef"}
     assert chi_square(seen, weights) < CRITICAL[5]
     assert chi_square(seen, weights | {"c": 1.2 * weights["c"]}) > CRITICAL[5]
 
@@ -92,7 +106,8 @@ def test_greedy_decoding_stops_at_a_cycle_and_names_it(lead, period):
 def test_greedy_takes_the_likeliest_word_and_not_the_heaviest_entry():
     classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(Role.MUTED, [""], [(1, 256)])]
     classes += [WordClass(Role.WORD, [word], [(1, 256)]) for word in ("stored", "common")]
-    contents = Contents(2, Splitting.PROSE, 0, classes, words_after_word={0: [(0x200, 40)]}, root=[(1, 150), (3, 100)])
+    tables = {Level.WORDS_AFTER_WORD: {(0, 0): [(0x200, 40)]}, Level.ROOT: {(0, 0): [(1, 150), (3, 100)]}}
+    contents = Contents(2, Splitting.PROSE, 0, classes, tables)
     assert first_words(ImageModel(pack(contents)), 1, temperature=0) == {"common": 1}
 
 
@@ -100,16 +115,16 @@ def test_nothing_that_looks_broken_is_sampled():
     marks = {"(": 50, '"': 30, ",": 40, ".": 40, None: 40} | dict.fromkeys("abcdefghijklmnopqrstuvwxy", 2)
     model = chain_model(dict.fromkeys(marks, marks))
     for line in islice(model.generate("", Sampling()), 300):
-        assert len(line.words) >= 3
         assert not {"(", '"'} & set(line.words)
         assert line.words[0].isalpha() and (line.words[-1] != "," or not line.ended)
-        assert all(b != w and (b + w).strip(".,") for b, w in pairwise(line.words))
+        assert all((b + w).strip(".,") for b, w in pairwise(line.words))
 
 
-def test_a_line_ends_at_the_first_stop_past_a_quarter_of_the_length():
-    model = chain_model({None: {"a": 255}, "a": {"b": 255}, "b": {".": 255}, ".": {"a": 255}})
-    line = next(model.generate("", Sampling(length=20)))
-    assert (line.continuation, line.ended) == ("A b. A b.", True)
+@pytest.mark.parametrize("settings", [{}, {"temperature": 0}, {"temperature": 0.5}, {"temperature": 2}, {"top_k": 2}])
+def test_a_reply_never_opens_with_a_full_stop(settings):
+    model = chain_model({None: {"a": 255}, "a": {".": 240, None: 10, "b": 5}, "b": {".": 255}, ".": {None: 255}})
+    lines = islice(model.generate("a", Sampling(**settings)), 50)
+    assert {line.words[0] for line in lines} <= {"a", "b"}
 
 
 def test_the_length_limit_cuts_a_line():

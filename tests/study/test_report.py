@@ -9,7 +9,6 @@ from pytest import approx
 from typer.testing import CliRunner
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS
 from flashgram.corpus.split import split_corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.fitting import FitOptions, fit_untuned
@@ -18,7 +17,7 @@ from flashgram.progress import silent
 from flashgram.reference.model import ImageModel
 from flashgram.sources.report import ReadReport
 from flashgram.study import orders
-from flashgram.study.boards import compare_boards
+from flashgram.study.boards import STUDIED_BOARDS, compare_boards
 from flashgram.study.report import render_report
 from flashgram.study.study import StudyOptions, run_study
 from flashgram_host.commands import lab
@@ -112,9 +111,9 @@ def test_board_figures_are_those_of_the_packed_images():
     lines = random_lines(600, types=30)
     training, held_out = split_corpus(corpus_of(lines))
     figures = compare_boards(training, held_out, "w3", 1, silent)
-    assert sorted(name for model in figures.models for name in model.boards) == sorted(BOARDS)
+    assert sorted(name for model in figures.models for name in model.boards) == sorted(STUDIED_BOARDS)
     [uno] = [model for model in figures.models if "uno" in model.boards]
-    image = fit_untuned(training, FitOptions(BOARDS["uno"].budget)).image
+    image = fit_untuned(training, FitOptions(STUDIED_BOARDS["uno"].budget)).image
     assert uno.model_bytes == len(image)
     assert uno.perplexity == approx(evaluate(ImageModel(image), held_out).adjusted_perplexity, rel=1e-3)
     assert uno.perplexity != uno.pruned_perplexity == approx(uno.perplexity, rel=0.05)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.fit.counts import Floats, Ints
+from flashgram.image.writer import BAND_BYTES
 
-BAND_BYTES = 2
 _MOST_BANDS = 24
 
 

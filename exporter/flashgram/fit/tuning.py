@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from flashgram.fit.classes import MOST_CLASSES
-from flashgram.fit.counts import Counts
-from flashgram.fit.trial import QUICK, Plan, Trial
-from flashgram.fit.vocabulary import MAX_WORDS, Lexicon, rank_words
+from flashgram.fit.counts import TrigramCounts
+from flashgram.fit.material import Material
+from flashgram.fit.single_fit import QUICK, Plan, SingleFit
+from flashgram.fit.vocabulary import MAX_WORDS, rank_words
 from flashgram.progress import Progress
 
 _TRIALS = 9
@@ -16,9 +17,9 @@ _STAGE = "Tuning on held-out text"
 
 
 class Tuning:
-    def __init__(self, training: Counts, held_out: Counts, lexicon: Lexicon, start: Plan, progress: Progress) -> None:
-        self._training, self._held_out, self._lexicon, self._progress = training, held_out, lexicon, progress
-        self._ranking = rank_words(training, lexicon, start.words)
+    def __init__(self, training: Material, held_out: TrigramCounts, start: Plan, progress: Progress) -> None:
+        self._training, self._held_out, self._progress = training, held_out, progress
+        self._ranking = rank_words(training, start.words)
         self._outcomes: dict[Plan, tuple[float, int]] = {}
         self.plan = start
 
@@ -56,7 +57,7 @@ class Tuning:
                 return
 
     def _with_words(self, factor: float) -> Plan:
-        """All the words of this text stand for all the words of the whole text."""
+        """A plan that takes every word of the training part takes every word of the whole text too."""
         ranked = len(self._ranking.ids)
         words = min(self.plan.words, ranked) * factor
         return replace(self.plan, words=MAX_WORDS if words >= ranked else max(1, int(words)))
@@ -68,7 +69,7 @@ class Tuning:
         """The adjusted perplexity, infinite if the plan does not fit, and the image's size."""
         if plan not in self._outcomes:
             self._progress(_STAGE, min(len(self._outcomes), _TRIALS), _TRIALS)
-            trial = Trial(self._training, self._lexicon, self._ranking, plan, QUICK)
+            trial = SingleFit(self._training, self._ranking, plan, QUICK)
             fits = len(trial.image) <= plan.budget
             self._outcomes[plan] = trial.adjusted_perplexity(self._held_out) if fits else math.inf, len(trial.image)
         return self._outcomes[plan]

@@ -1,14 +1,17 @@
-"""What an image holds, before it is packed."""
+"""What an image holds: the writer packs it, and the reader gives it back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from flashgram.corpus.prose import Role
 from flashgram.corpus.tokenizer import Splitting
+from flashgram.image.levels import Level
+from flashgram.purpose import Purpose
 
 END_ROLE = Role.PUNCTUATION | Role.STOP | Role.GLUE_RIGHT
 """What follows the end of a line begins a sentence, with no space before it."""
 UNKNOWN_ROLE = Role.PUNCTUATION | Role.MUTED
-"""Never written. It is a prompt's last word then, and a reply that opened with a full stop would look broken."""
+"""It is never written, and no punctuation follows it."""
 
 Table = list[tuple[int, int]]
 """Continuations, each a class or a word with its weight in 256ths. What is left of 256 is the escape."""
@@ -16,25 +19,39 @@ Table = list[tuple[int, int]]
 
 @dataclass(frozen=True)
 class WordClass:
-    role: Role
+    role: int
+    """The bits of a Role, and perhaps that of a language."""
     spellings: list[str]
     """By rank. The end of the line and the unknown word are spelled as nothing."""
     bands: list[tuple[int, int]]
     """Runs of equally likely words, likeliest first: how many words, and their 256ths together."""
 
+    @property
+    def top_share(self) -> int:
+        """The likeliest word's share of the class, in 256ths, rounded up."""
+        words, weight = self.bands[0]
+        return -(-weight // words)
+
 
 @dataclass(frozen=True)
 class Contents:
-    """A word is `class << 8 | rank`. Contexts run `a b`, and the tables are listed in the order of escape."""
+    """A word is `class << 8 | rank`."""
 
     order: int
     splitting: Splitting
     missing_types: int
     classes: list[WordClass]
-    words_after_two_words: dict[tuple[int, int], Table] = field(default_factory=dict)
-    words_after_word: dict[int, Table] = field(default_factory=dict)
-    classes_after_word: dict[int, Table] = field(default_factory=dict)
-    classes_after_two_classes: dict[tuple[int, int], Table] = field(default_factory=dict)
-    classes_after_class: dict[int, Table] = field(default_factory=dict)
-    root: Table = field(default_factory=list)
-    """The classes' own frequencies, escaping to all classes alike."""
+    tables: Mapping[Level, Mapping[tuple[int, int], Table]] = field(default_factory=dict)
+    """By level and `Level.context`."""
+    purpose: Purpose = Purpose.TYPING
+    needs_stop: bool = True
+    """Whether a whole sentence ends in a full stop or its like. In verse and chats the end of the line will do."""
+    keypad: bytes = b""
+    """Which keys the letters beyond ASCII lie on."""
+    letter_tables: bytes = b""
+    """What packing needs besides the words."""
+
+    # The writer works these out, unless they come from an earlier image.
+    kinds: bytes = b""
+    cases: bytes = b""
+    buckets: int = 0

@@ -1,14 +1,12 @@
-"""Where things lie in an image. docs/formats.md describes the format; firmware/src/fg_layout.h mirrors this file."""
+"""Where things lie in an image. docs/formats.md describes the format, and c_layout.py tells the firmware."""
 
 import zlib
 from enum import IntEnum
 
-from flashgram.errors import FlashgramError
-
 IMAGE_FILE = "model.bin"
 """The image in an export."""
 MAGIC = b"FLGM"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_IMAGE_BYTES = (1 << 24) - 1
 
 
@@ -25,12 +23,17 @@ class Header(IntEnum):
     CLASSES = 14
     FIRST_FINAL_CODE = 15
     BUCKET_MASK = 16
-    KINDS = 17
-    CASES = 19
-    ROOT = 21
-    DIRECTORY = 23
-    UNIFORM = 25  # ONE / CLASSES, to spare a board the division
-    PIECES = 29
+    PURPOSE = 17
+    NEEDS_STOP = 18
+    HEADS = 19
+    KINDS = 20
+    CASES = 22
+    KEYPAD = 24
+    ROOT = 26
+    DIRECTORY = 28
+    LETTER_TABLES = 30
+    UNIFORM = 33  # CERTAIN / CLASSES, to spare a board the division
+    PIECES = 37
 
     @property
     def width(self) -> int:
@@ -41,40 +44,49 @@ class Block(IntEnum):
     """Offsets in the block that holds all about one word class."""
 
     ROLE = 0
-    ROW = 1
-    WORD_CONTEXTS = 3
-    BANDS = 5
+    TOP_SHARE = 1
+    ROW = 2
+    WORD_CONTEXTS = 4
+    BANDS = 6
 
 
-END_WORD, UNKNOWN_WORD, FIRST_WORD = 0x000, 0x100, 0x200
+CERTAIN = 1 << 31
+"""Probability 1, in the integers that a board computes with."""
+
+END_WORD, UNKNOWN_WORD = 0x000, 0x100
 """A word is its class and its rank there, a byte each. The end of the line and the unknown word have a class each."""
-
+FIRST_WORD_CLASS = 2
 UNKNOWN_CONTEXTS = 33
+"""The ranks that the unknown word may take as a context."""
 
 STOP_KEY = 255
 """Ends a list of records, so no class, rank or key may have this value."""
 MAX_CLASSES = MAX_CLASS_WORDS = 255
+
 CAPITALS = 32
 """A bit beside a class's Role: its words begin with a capital, unless marked."""
-
-CLASS_ENTRY, WORD_ENTRY = 2, 3
-"""Bytes of a table entry: a class or a word, then the cumulative weight in 256ths."""
-MAX_CLASS_ENTRIES, MAX_WORD_ENTRIES = 55, 48
-"""So that a word's two tables fit a record of 255 bytes."""
+FIRST_LANGUAGE, SECOND_LANGUAGE = 64, 128
+"""Bits beside a class's Role: its words belong to just one of the text's two languages."""
 
 SPELLING_RUN = 8
 """Spellings come in runs of this many, each behind its length in bytes."""
 MAX_WORD_CODES = 255 // SPELLING_RUN
-MAX_WORD_BYTES = 40
-CAPITAL_MARK = 1
+MAX_WORD_BYTES = 46
+"""Letters and marks together."""
+FLIP_FIRST, SKIP_MARK = 1, 31
+"""The first and the last of the marks for capitals; see spelling.py."""
 NO_PIECE = 255
 LETTER_BYTES = 3
 CHECKSUM_BYTES = 4
-"""An image ends with the checksum of all that comes before."""
+"""An image of any version ends with the checksum of all that comes before."""
 
 
 def checksum(data: bytes) -> int:
     return zlib.adler32(data)
+
+
+def sealed(body: bytes) -> bytes:
+    return body + checksum(body).to_bytes(CHECKSUM_BYTES, "little")
 
 
 def stored_checksum(image: bytes) -> int:
@@ -92,21 +104,14 @@ def unknown_context(token: bytes, tokenized: bool) -> int:
     return UNKNOWN_WORD | (token[-1] & 31 if token[-1:] >= b"@" else 0)
 
 
-def trigram_key(a: int, b: int, bucket_mask: int) -> tuple[int, int, int]:
+def trigram_key(a: int, b: int, buckets: int) -> tuple[int, int, int]:
     """The bucket of the context `a b`, and the two bytes that stand for it there."""
     a_class, a_rank, b_class, b_rank = a >> 8, a & 255, b >> 8, b & 255
     key, check = (29 * b_class + a_class) & 255, (37 * b_rank + a_rank) & 255
-    return (key + check + b_class + b_rank) & bucket_mask, min(key, STOP_KEY - 1), check
+    return (key + check + b_class + b_rank) % buckets, min(key, STOP_KEY - 1), check
 
 
-def check(image: bytes) -> None:
-    """Refuse what a board would refuse."""
-    if not image.startswith(MAGIC) or len(image) < Header.PIECES:
-        raise FlashgramError("This is not a flashgram model image, or it is damaged. Export it again.")
-    if image[Header.VERSION] != FORMAT_VERSION:
-        raise FlashgramError(
-            f"The model image has format {image[Header.VERSION]}, and this flashgram reads format {FORMAT_VERSION}. "
-            "Upgrade flashgram, or export it again."
-        )
-    if stored_checksum(image) != checksum(image[:-CHECKSUM_BYTES]):
-        raise FlashgramError("The model image is damaged: its checksum is wrong. Export it again.")
+def trigram_context(bucket: int, key: int, check: int) -> tuple[int, int]:
+    """One of the contexts that have this `trigram_key`. An image does not say which one was meant."""
+    b_rank = (bucket - key - check) & 255
+    return key << 8 | (check - 37 * b_rank) & 255, b_rank

@@ -1,23 +1,35 @@
 """Spell words in about three bytes each.
 
-A word is lower-case UTF-8 with marks for capitals and a closing zero. It is cut into a head and some tails, each named
-by a one-byte code. A piece is stored as its first byte and the code of the tail that holds the rest, so a board spells
-by following links, with no stack.
+A word is stored as lower-case UTF-8, then marks for its capitals, then a zero. It is cut into a head and some tails,
+each named by a one-byte code. A piece is stored as its first byte and the code of the tail that holds the rest, so a
+board spells by following links, with no stack.
+
+A word always takes the longest head that it can, and heads are numbered in alphabetical order. So the words that begin
+with some letters have neighbouring heads, and a board finds them by comparing one byte of each word.
 """
 
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from flashgram.corpus.prose import capital_of
 from flashgram.corpus.tokenizer import Splitting, fold
-from flashgram.image.layout import CAPITAL_MARK, NO_PIECE
+from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
 
+_MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
 _LONGEST_PIECE = 12
 _LEARNING_WORDS = 5000
 _ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
 _LEAST_USES = 4  # a piece takes up to four bytes of the table
+
+
+class Folded(NamedTuple):
+    """A word in lower case, and the offsets of the letters that were capitals."""
+
+    text: bytes
+    capitals: tuple[int, ...]
 
 
 @lru_cache(1 << 12)
@@ -27,15 +39,42 @@ def is_capital(letter: str) -> bool:
 
 
 @lru_cache(1 << 17)
-def marked(spelling: str, splitting: Splitting, capital_first: bool) -> bytes:
-    """A mark flips the case of the next letter: lower, or capital where the word's class begins its words so."""
-    text = bytearray()
+def folded(spelling: str, splitting: Splitting) -> Folded:
+    text, capitals = b"", []
     for letter in spelling:
-        if is_capital(letter) != capital_first:
-            text.append(CAPITAL_MARK)
+        if is_capital(letter):
+            capitals.append(len(text))
         text += (fold(letter) if is_capital(letter) or splitting is not Splitting.TOKENIZED else letter).encode()
-        capital_first = False
-    return bytes(text) + b"\0"
+    return Folded(text, tuple(capitals))
+
+
+@lru_cache(1 << 17)
+def marked(spelling: str, splitting: Splitting, capital_first: bool) -> bytes:
+    """The word as it is stored in a class whose words begin with a capital, or do not.
+
+    FLIP_FIRST gives the first letter the other case. A mark from 2 to 30 moves on by 1 to 29 bytes and makes a capital
+    there. SKIP_MARK moves on by 29 bytes and makes none.
+    """
+    text, capitals = folded(spelling, splitting)
+    marks, at = [FLIP_FIRST] * ((0 in capitals) != capital_first), 0
+    for capital in filter(None, capitals):
+        skips, step = divmod(capital - at - 1, SKIP_MARK - 2)
+        marks += [SKIP_MARK] * skips + [step + 2]
+        at = capital
+    return text + bytes([*marks, 0])
+
+
+def unmarked(stored: bytes, capital_first: bool) -> Folded:
+    """The reverse of `marked`, without the closing zero."""
+    text = stored.rstrip(_MARKS)
+    capitals, at = [], 0
+    for mark in stored[len(text) :]:
+        at += min(mark, SKIP_MARK - 1) - 1
+        if mark == FLIP_FIRST:
+            capital_first = not capital_first
+        elif mark != SKIP_MARK:
+            capitals.append(at)
+    return Folded(text, (0, *capitals) if capital_first else tuple(capitals))
 
 
 @dataclass(frozen=True)
@@ -70,7 +109,7 @@ def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Code
     The `others` can be spelled too, but no piece is made for their sake.
     """
     heads = {word[:1] for word in (*words, *others)}
-    tails = {bytes([byte]) for byte in set(b"".join(word[1:] for word in (*words, *others)))}
+    tails = {bytes([byte]) for byte in {FLIP_FIRST, *b"".join(word[1:] for word in (*words, *others))}}
     sample = words[:: 1 + len(words) // _LEARNING_WORDS]
     for rounds_left in reversed(range(_ROUNDS)):
         cuts = [_cut(word, heads, tails) for word in sample]
@@ -84,27 +123,31 @@ def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Code
 
 
 def _cut(word: bytes, heads: Container[bytes], tails: Container[bytes]) -> tuple[bytes, ...]:
-    """The fewest pieces that spell a word, from the fewest that spell each of its beginnings."""
-    fewest: list[tuple[bytes, ...]] = [()]
-    for end in range(1, len(word) + 1):
-        if word[:end] in heads:
-            fewest.append((word[:end],))
-            continue
+    """The longest head, and the fewest tails that spell the rest."""
+    head = next(size for size in range(min(len(word) - 1, _LONGEST_PIECE), 0, -1) if word[:size] in heads)
+    fewest: dict[int, tuple[bytes, ...]] = {head: (word[:head],)}  # for each beginning of the word
+    for end in range(head + 1, len(word) + 1):
         best = start = end - 1
-        while start > 1 and word[start - 1 : end] in tails:  # every end of a tail is a tail
+        while start > head and word[start - 1 : end] in tails:  # every end of a tail is a tail
             start -= 1
             if len(fewest[start]) <= len(fewest[best]):
                 best = start
-        fewest.append((*fewest[best], word[best:end]))
-    return fewest[-1]
+        fewest[end] = (*fewest[best], word[best:end])
+    return fewest[len(word)]
 
 
 def _grow(cuts: list[tuple[bytes, ...]], heads: set[bytes], tails: set[bytes]) -> bool:
+    """Join the pieces that most often stand side by side. Returns whether any were joined."""
+
     def lacking_links(piece: bytes) -> list[bytes]:
         return [piece[start:] for start in range(1, len(piece)) if piece[start:] not in tails]
 
-    joins = Counter((i == 0, cut[i] + cut[i + 1]) for cut in cuts for i in range(len(cut) < 3, len(cut) - 1))
-    savings = {join: uses / (1 + len(lacking_links(join[1]))) for join, uses in joins.items() if uses >= _LEAST_USES}
+    joins = Counter((i == 0, cut[i] + cut[i + 1]) for cut in cuts for i in range(len(cut) - 1))
+    savings = {
+        (is_head, piece): uses / (1 + len(lacking_links(piece)))
+        for (is_head, piece), uses in joins.items()
+        if uses >= _LEAST_USES and not (is_head and piece[-1] <= SKIP_MARK)  # a head holds letters only
+    }
     grown = 0
     for is_head, piece in sorted(savings, key=lambda join: (-savings[join], join)):
         links = lacking_links(piece)

@@ -1,20 +1,23 @@
 """Pack a model's contents into an image."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.image import layout
 from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import CLASS_ENTRY, SPELLING_RUN, STOP_KEY, WORD_ENTRY, Block, Header
+from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header
+from flashgram.image.levels import Level
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.reference.tables import ONE
+from flashgram.purpose import Purpose
 
 CONTEXTS_A_BUCKET = 8
+BAND_BYTES = 2
 
 Records = list[tuple[int, bytes]]
+PackedTables = Mapping[tuple[int, int], bytes]
 
 
 def begins_with_capitals(spellings: Sequence[str]) -> bool:
@@ -27,43 +30,46 @@ def marked_words(spellings: Sequence[str], splitting: Splitting) -> list[bytes]:
     return [marked(spelling, splitting, capitals) for spelling in spellings if spelling]
 
 
-def bucket_count(trigram_contexts: int) -> int:
-    return min(256, 1 << (trigram_contexts // CONTEXTS_A_BUCKET).bit_length())
-
-
 def pointer_width(image_bytes: int) -> int:
     return 2 if image_bytes < 1 << 16 else 3
+
+
+def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], pointer_bytes: int) -> int:
+    """The bytes that so many entries and records take in an image, with the trigram buckets that hold them."""
+    buckets = _bucket_count(records.get(Level.WORDS_AFTER_TWO_WORDS, 0))
+    return buckets * (pointer_bytes + len(_records([]))) + sum(
+        level.entry_bytes * entries[level] + level.record_bytes * records[level] for level in entries
+    )
 
 
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     words = [marked_words(word_class.spellings, contents.splitting) for word_class in contents.classes]
     codebook = codebook or learn_codebook([word for members in words for word in members])
-    pairs, word_contexts = _class_pair_records(contents), _word_records(contents)
+    tables = {
+        level: {ab: _table(table, level, contents.classes) for ab, table in contents.tables.get(level, {}).items()}
+        for level in Level
+    }
+    rows, pairs = tables[Level.CLASSES_AFTER_CLASS], _pair_records(tables[Level.CLASSES_AFTER_TWO_CLASSES])
+    word_contexts = _word_records(tables[Level.WORDS_AFTER_WORD], tables[Level.CLASSES_AFTER_WORD])
     blocks = [
-        _block(
-            word_class,
-            map(codebook.encode, words[c]),
-            contents.classes_after_class.get(c, []),
-            pairs[c],
-            word_contexts[c],
-        )
+        _block(word_class, list(map(codebook.encode, words[c])), rows.get((0, c), b""), pairs[c], word_contexts[c])
         for c, word_class in enumerate(contents.classes)
     ]
-    buckets = _trigram_buckets(contents)
-    pieces = codebook.pack()
+    buckets = _trigram_buckets(tables[Level.WORDS_AFTER_TWO_WORDS], contents.buckets)
     spellings = (word for word_class in contents.classes for word in word_class.spellings)
     alphabet = alphabet_of(spellings, contents.splitting)
     front = [
-        pieces,
-        pack_kinds(alphabet, contents.splitting),
-        pack_cases(alphabet),
-        _sized(_table(contents.root, CLASS_ENTRY)),
+        codebook.pack(),
+        contents.kinds or pack_kinds(alphabet, contents.splitting),
+        contents.cases or pack_cases(alphabet),
+        contents.keypad,
+        _sized(tables[Level.ROOT].get((0, 0), b"")),
     ]
-    _, kinds_at, cases_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
+    _, kinds_at, cases_at, keypad_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
 
     parts = blocks + buckets
     pointer_bytes = pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
-    starts = accumulate(map(len, parts[:-1]), initial=directory_at + pointer_bytes * len(parts))
+    *starts, letter_tables_at = accumulate(map(len, parts), initial=directory_at + pointer_bytes * len(parts))
     fields = {
         Header.VERSION: layout.FORMAT_VERSION,
         Header.MISSING_TYPES: contents.missing_types,
@@ -74,64 +80,76 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         Header.CLASSES: len(blocks),
         Header.FIRST_FINAL_CODE: codebook.first_final_code,
         Header.BUCKET_MASK: len(buckets) - 1,
+        Header.PURPOSE: list(Purpose).index(contents.purpose),
+        Header.NEEDS_STOP: contents.needs_stop,
+        Header.HEADS: len(codebook.heads),
         Header.KINDS: kinds_at,
         Header.CASES: cases_at,
+        Header.KEYPAD: keypad_at,
         Header.ROOT: root_at,
         Header.DIRECTORY: directory_at,
-        Header.UNIFORM: ONE // len(blocks),
+        Header.LETTER_TABLES: letter_tables_at,
+        Header.UNIFORM: layout.CERTAIN // len(blocks),
     }
     header = b"".join(value.to_bytes(field.width, "little") for field, value in fields.items())
     directory = b"".join(start.to_bytes(pointer_bytes, "little") for start in starts)
-    body = b"".join([layout.MAGIC, header, *front, directory, *parts])
-    return body + layout.checksum(body).to_bytes(layout.CHECKSUM_BYTES, "little")
+    return layout.sealed(b"".join([layout.MAGIC, header, *front, directory, *parts, contents.letter_tables]))
 
 
-def _block(word_class: WordClass, codes: Iterable[bytes], row: Table, pairs: Records, word_contexts: Records) -> bytes:
+def _block(word_class: WordClass, codes: list[bytes], row: bytes, pairs: Records, word_contexts: Records) -> bytes:
     counts, weights = zip(*word_class.bands, strict=True)
     ends = zip(accumulate(counts), accumulate(weights), strict=True)
     bands = _sized(bytes(byte for count, weight in ends for byte in (count, weight - 1)))
-    spelled = list(codes)
-    runs = b"".join(_sized(b"".join(spelled[i : i + SPELLING_RUN])) for i in range(0, len(spelled), SPELLING_RUN))
-    class_contexts = _sized(_table(row, CLASS_ENTRY)) + _records(pairs)
-    row_at = Block.BANDS + len(bands) + len(runs)
+    runs = (codes[first : first + SPELLING_RUN] for first in range(0, len(codes), SPELLING_RUN))
+    spellings = bytes(word[0] for word in codes) + b"".join(_sized(b"".join(word[1:] for word in run)) for run in runs)
+    class_contexts = _sized(row) + _records(pairs)
+    row_at = Block.BANDS + len(bands) + len(spellings)
     role = word_class.role | (layout.CAPITALS if begins_with_capitals(word_class.spellings) else 0)
     offsets = row_at.to_bytes(2, "little") + (row_at + len(class_contexts)).to_bytes(2, "little")
-    return bytes([role]) + offsets + bands + runs + class_contexts + _records(word_contexts)
+    front = bytes([role, word_class.top_share % 256]) + offsets
+    return front + bands + spellings + class_contexts + _records(word_contexts)
 
 
-def _class_pair_records(contents: Contents) -> dict[int, Records]:
+def _pair_records(tables: PackedTables) -> dict[int, Records]:
     records = defaultdict(list)
-    for (a_class, b_class), table in contents.classes_after_two_classes.items():
-        records[b_class].append((a_class, _table(table, CLASS_ENTRY)))
+    for (a_class, b_class), table in tables.items():
+        records[b_class].append((a_class, table))
     return records
 
 
-def _word_records(contents: Contents) -> dict[int, Records]:
+def _word_records(words: PackedTables, classes: PackedTables) -> dict[int, Records]:
     records = defaultdict(list)
-    for b in contents.words_after_word.keys() | contents.classes_after_word.keys():
-        words = _table(contents.words_after_word.get(b, []), WORD_ENTRY)
-        records[b >> 8].append((b & 255, _sized(words) + _table(contents.classes_after_word.get(b, []), CLASS_ENTRY)))
+    for context in words.keys() | classes.keys():
+        b_class, b_rank = divmod(context[1], 256)
+        records[b_class].append((b_rank, _sized(words.get(context, b"")) + classes.get(context, b"")))
     return records
 
 
-def _trigram_buckets(contents: Contents) -> list[bytes]:
+def _bucket_count(contexts: int) -> int:
+    return min(256, 1 << (contexts // CONTEXTS_A_BUCKET).bit_length())
+
+
+def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
     """Of two contexts with one bucket and key, which is rare, the earlier is kept."""
-    buckets: list[dict[tuple[int, int], Table]] = [{} for _ in range(bucket_count(len(contents.words_after_two_words)))]
-    for (a, b), table in contents.words_after_two_words.items():
-        bucket, key, check = layout.trigram_key(a, b, len(buckets) - 1)
+    buckets: list[dict[tuple[int, int], bytes]] = [{} for _ in range(count or _bucket_count(len(tables)))]
+    for (a, b), table in tables.items():
+        bucket, key, check = layout.trigram_key(a, b, len(buckets))
         buckets[bucket].setdefault((key, check), table)
-    return [
-        _records([(key, bytes([check]) + _table(table, WORD_ENTRY)) for (key, check), table in bucket.items()])
-        for bucket in buckets
-    ]
+    return [_records([(key, bytes([check]) + table) for (key, check), table in bucket.items()]) for bucket in buckets]
 
 
-def _table(table: Table, entry_bytes: int) -> bytes:
-    """Heaviest first, so that a scan ends early."""
-    entries = sorted(table, key=lambda entry: (-entry[1], entry[0]))
+def _table(table: Table, level: Level, classes: Sequence[WordClass]) -> bytes:
+    """The entry that gives most to a single word comes first, so that a search for the likeliest words ends early."""
+
+    def most_given(entry: tuple[int, int]) -> tuple[int, int]:
+        continuation, weight = entry
+        return -weight * (1 if level.lists_words else classes[continuation].top_share), continuation
+
+    entries = sorted(table, key=most_given)
     totals = accumulate(weight for _, weight in entries)
     return b"".join(
-        (entry << 8 | total).to_bytes(entry_bytes, "big") for (entry, _), total in zip(entries, totals, strict=True)
+        (entry << 8 | total).to_bytes(level.entry_bytes, "big")
+        for (entry, _), total in zip(entries, totals, strict=True)
     )
 
 

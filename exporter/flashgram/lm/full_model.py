@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.corpus.prose import Role, join_words, role_of
-from flashgram.corpus.tokenizer import Splitting, normalize, tokenize
+from flashgram.corpus.tokenizer import Splitting, fold, normalize, tokenize
 from flashgram.errors import FlashgramError
 from flashgram.lm.counts import UNSEEN, Counts, Integers
 from flashgram.lm.sampling import choose, likeliest
 from flashgram.lm.smoothing import Level, Smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
+from flashgram.unfinished import word_start
 
 State = tuple[int, ...]
 """The ids of a history's last 0, 1, 2... words: the context of each order that the line reaches."""
@@ -87,12 +88,9 @@ class FullModel(LanguageModel):
         return self._predictions(probabilities, count)
 
     def suggest(self, text: str, count: int) -> list[Prediction]:
-        history = tokenize(text, self.splitting)
-        if self.splitting is Splitting.PROSE and normalize(text).endswith(("'", "-", "_")):
-            *history, last = tokenize(f"{text}a", self.splitting)  # as in "pull-", the word may go on
-            history += [last[:-1]] if last[:-1] else []
-        unfinished = history and not text[-1].isspace() and self._is_word(history[-1])
-        begun = history.pop() if unfinished else ""
+        start = word_start(text, self.splitting)
+        history = tokenize(text[:start], self.splitting)
+        begun = text[start:] if self.splitting is Splitting.TOKENIZED else fold(normalize(text[start:]))
         fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask
         return self._predictions(self._distribution(self._state(history)) * fits, count)
 

@@ -1,12 +1,14 @@
 """The board's console, byte for byte, less what depends on time. Mirrors fg_console.c and fg_commands.c."""
 
 import re
+from collections.abc import Callable, Iterable
+from random import Random
 
 from flashgram.image import layout
-from flashgram.image.layout import END_WORD, Header, read_field
-from flashgram.reference.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Reader, Stop
+from flashgram.image.layout import CERTAIN, END_WORD, Header, read_field
+from flashgram.reference.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
 from flashgram.reference.ranking import Guess
-from flashgram.reference.tables import ONE
+from flashgram.reference.reader import Reader
 
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
@@ -14,11 +16,11 @@ PREDICTIONS, SUGGESTIONS = 5, 3
 _READY = b"> "
 BANNER = b"flashgram: type some words, or /help\n"
 _HELP = (
-    b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
+    b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%s"
     b"Other text is continued. Esc stops.\n"
 )
 _INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
-_BAD_COMMAND = b"error: see /help\n"
+ACCEPTED, BAD_COMMAND = b"ok\n", b"error: see /help\n"
 _ENDINGS = {Stop.END: b"\n", Stop.LENGTH: b"\n(length)\n", Stop.CYCLE: b"\n(cycle)\n"}
 
 
@@ -47,9 +49,28 @@ class Line:
 
 
 class Console:
+    """It has the common commands only, and samples plainly. A purpose's console adds to `run` and `reply`."""
+
+    OWN_COMMANDS = b""
+    """Their lines in the help."""
+    SKETCH = "Console"
+    """The example that runs this console on a board."""
+    RESET_LINES: tuple[str, ...] = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
+    """They bring the console back to how it starts."""
+
     def __init__(self, image: bytes) -> None:
-        self._image, self._kernel = image, Kernel(Reader(image))
+        self.kernel = Kernel(Reader(image))
+        self._image = self.kernel.reader.image
         self._line, self._previous, self._in_sequence = Line(), 0, False
+
+    @classmethod
+    def help(cls) -> bytes:
+        return _HELP % cls.OWN_COMMANDS
+
+    @classmethod
+    def trial_lines(cls, chance: Random, text: Callable[[], str]) -> Iterable[str]:
+        """One round of its own commands, for `flashgram verify`. `text` gives a few random words."""
+        return ()
 
     def start(self) -> bytes:
         return _on_the_wire(BANNER)
@@ -71,27 +92,29 @@ class Console:
             if byte == 0x03:
                 return _on_the_wire(b"\n")
             if bytes([previous, byte]) != b"\r\n":
-                return _on_the_wire(self._run(text[1:]) if text.startswith(b"/") else self._continue(text))
+                return _on_the_wire(self._answer(text))
         elif byte in b"\x08\x7f":
             self._line.erase()
         else:
             self._line.add(byte)
         return b""
 
-    def _continue(self, prompt: bytes) -> bytes:
-        self._kernel.prompt(prompt)
-        reply = b""
-        while not isinstance(word := self._kernel.next(), Stop):
-            reply += word
-        return reply.removeprefix(b" ") + _ENDINGS[word]
+    def _answer(self, line: bytes) -> bytes:
+        if line.startswith(b"/"):
+            name, _, argument = line[1:].partition(b" ")
+            return self.run(name.lower(), argument.lstrip(b" "))
+        return self.reply(line)
 
-    def _run(self, line: bytes) -> bytes:
-        name, _, argument = line.partition(b" ")
-        name, argument, kernel = name.lower(), argument.lstrip(b" "), self._kernel
-        value = _number(argument, decimals=2 if name == b"temp" else 0)
+    def reply(self, prompt: bytes) -> bytes:
+        self.kernel.prompt(prompt)
+        return written(self.kernel.next)
+
+    def run(self, name: bytes, argument: bytes) -> bytes:
+        kernel = self.kernel
+        value = parse_number(argument, decimals=2 if name == b"temp" else 0)
         match name:
             case b"help":
-                return _HELP
+                return self.help()
             case b"info":
                 image = self._image
                 return _INFO % (
@@ -116,18 +139,27 @@ class Console:
             case b"length" if 1 <= value <= MAX_LENGTH:
                 kernel.length = value
             case _:
-                return _BAD_COMMAND
-        return b"ok\n"
+                return BAD_COMMAND
+        return ACCEPTED
 
     def _list(self, guesses: list[Guess]) -> bytes:
-        lines = b""
-        for word, probability in guesses:
-            text = b"(end)" if word == END_WORD else self._kernel.reader.spell(word)
-            lines += b"%s %d.%d%%\n" % (text, *divmod(probability // (ONE // 1000), 10))
-        return lines
+        spell = self.kernel.reader.spell
+        return b"".join(listed(b"(end)" if word == END_WORD else spell(word), chance) for word, chance in guesses)
 
 
-def _number(text: bytes, decimals: int) -> int:
+def written(next_word: Callable[[], bytes | Stop]) -> bytes:
+    """A reply's words, its line end, and the notice that may follow."""
+    reply = b""
+    while not isinstance(word := next_word(), Stop):
+        reply += word
+    return reply.removeprefix(b" ") + _ENDINGS[word]
+
+
+def listed(word: bytes, probability: int) -> bytes:
+    return b"%s %d.%d%%\n" % (word, *divmod(1000 * probability // CERTAIN, 10))
+
+
+def parse_number(text: bytes, decimals: int = 0) -> int:
     """In units of 10 ** -decimals; -1 if it is no such number."""
     match = re.fullmatch(rb"(\d*)(?:[.,](\d{0,%d}))? *" % decimals if decimals else rb"(\d*)() *", text)
     if not match or not any(match.groups()):

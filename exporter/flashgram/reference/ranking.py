@@ -1,11 +1,15 @@
-"""The likeliest words under the whole model. Mirrors firmware/src/fg_ranking.c."""
+"""The likeliest words under the whole model: what firmware/src/fg_ranking.c finds, by a plainer method."""
 
 from collections.abc import Iterable
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from flashgram.image.layout import UNKNOWN_WORD
+from flashgram.corpus.prose import Role
+from flashgram.image.layout import END_WORD, UNKNOWN_WORD
 from flashgram.reference.tables import Chain, Tables
+
+BAR_END = int(Role.GLUE_LEFT)
+"""Among barred roles, this bit stands for the end of the line."""
 
 
 class Guess(NamedTuple):
@@ -13,15 +17,22 @@ class Guess(NamedTuple):
     probability: int
 
 
-def rank(tables: Tables, chain: Chain, words: Iterable[int], count: int) -> list[Guess]:
+def is_barred(tables: Tables, word: int, barred: int) -> bool:
+    if word == END_WORD:
+        return bool(barred & BAR_END)
+    return word == UNKNOWN_WORD or bool(tables.roles[word >> 8] & barred & ~BAR_END)
+
+
+def rank(tables: Tables, chain: Chain, words: Iterable[int], barred: int, count: int) -> list[Guess]:
     """The best of `words`, which come in order. Of two equally likely words the lower number wins.
 
-    Only the words in the two word tables can outrank earlier words of their class.
+    Only the words in the word tables can outrank earlier words of their class.
     """
-    stored = {*tables.weights(chain.words_after_two_words), *tables.weights(chain.words_after_word)}
-    words = [word for word in words if word != UNKNOWN_WORD]
+    stored = {word for level, table in chain.items() if level.lists_words for word in table.of}
+    words = list(words)
     contenders = stored.intersection(words)
     for _, members in groupby(words, lambda word: word >> 8):
         contenders.update(islice(members, count))
-    guesses = (Guess(word, tables.probability(chain, word)) for word in contenders)
+    allowed = (word for word in contenders if not is_barred(tables, word, barred))
+    guesses = (Guess(word, tables.probability(chain, word)) for word in allowed)
     return sorted(guesses, key=lambda guess: (-guess.probability, guess.word))[:count]

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
+from flashgram.reference.consoles import console_class
 
 VOCABULARY_FILE = "vocabulary.txt"
 DEFAULT_NAME = "notes"
@@ -57,6 +58,26 @@ def firmware_files(*folder: str) -> dict[str, bytes]:
         location = location / part
     entries = sorted(location.iterdir(), key=lambda entry: entry.name)
     return {entry.name: entry.read_bytes() for entry in entries if entry.is_file()}
+
+
+def console_sketch(image: bytes, name: str) -> bytes:
+    """The sketch with the console for the model's purpose."""
+    return example_sketch(console_class(image).SKETCH, name)
+
+
+def examples(name: str) -> dict[str, bytes]:
+    """Every example sketch, by its path in a library."""
+    folders = sorted(folder.name for folder in (files("flashgram_firmware") / "examples").iterdir())
+    return {f"examples/{example}/{example}.ino": example_sketch(example, name) for example in folders}
+
+
+def public_names() -> dict[str, list[str]]:
+    """The classes and methods of the C++ headers, for the IDE to colour."""
+    headers = "".join(text.decode() for file, text in firmware_files("src").items() if file.startswith("Flashgram"))
+    classes = re.findall(r"^class (\w+)", headers, re.MULTILINE)
+    public = "".join(re.findall(r"^public:.*?^(?:private:|protected:|};)", headers, re.MULTILINE | re.DOTALL))
+    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
+    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
 
 
 def example_sketch(example: str, name: str) -> bytes:

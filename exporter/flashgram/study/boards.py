@@ -1,6 +1,6 @@
 """What a model loses on its way from the PC to each board."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from flashgram.progress import Progress
 from flashgram.reference.model import ImageModel
 from flashgram.study.orders import sample_line
 
+STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
 _CLASSES = 12
 _CLASS_WORDS = 7
 
@@ -55,8 +56,8 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, p
     """The two corpora share their ids."""
     seen = np.bincount(training.tokens, minlength=len(training.words)) > 0
     full, every = train_model(training, TrainOptions(order=3)), count_corpus(held_out)
-    tests = replace(every, count=every.count * seen[every.w])
-    budgets = sorted({board.budget for board in BOARDS.values()}, reverse=True)
+    tests = every.rows(seen[every.w])
+    budgets = sorted({board.budget for board in STUDIED_BOARDS.values()}, reverse=True)
     models: dict[bytes, BoardModel] = {}
     classes, problem = [], None
     for done, budget in enumerate(budgets):
@@ -66,7 +67,10 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, p
         except FlashgramError as error:
             problem = str(error)
             break
-        model, names = ImageModel(trial.image), [name for name, board in BOARDS.items() if board.budget == budget]
+        model, names = (
+            ImageModel(trial.image),
+            [name for name, board in STUDIED_BOARDS.items() if board.budget == budget],
+        )
         pruned, quantized = trial.adjusted_perplexity(tests, quantized=False), trial.adjusted_perplexity(tests)
         sample = sample_line(model, training, prompt, seed)
         if same := models.get(trial.image):

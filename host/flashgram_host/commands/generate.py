@@ -8,6 +8,7 @@ import typer
 
 import flashgram
 from flashgram import FlashgramError
+from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.options import (
     AsJson,
     Count,
@@ -38,7 +39,9 @@ def generate(
 
     if not math.isfinite(temperature):
         raise FlashgramError(f"--temperature takes a number, not {temperature}.")
-    lines = islice(flashgram.load(model).generate(prompt, Sampling(seed, temperature, top_k, length)), count)
+    loaded = flashgram.load(model)
+    say_if_last_word_is_unknown(loaded, prompt)
+    lines = islice(loaded.generate(prompt, Sampling(seed, temperature, top_k, length)), count)
     if as_json:
         show_json(
             [

@@ -11,10 +11,10 @@ from flashgram.image import layout
 from flashgram.image.census import section_at
 from flashgram.progress import Progress, silent
 from flashgram.reference.console import Console
+from flashgram.reference.consoles import CONSOLES, console_class
 from flashgram.reference.model import ImageModel
 from flashgram_host.link.connection import LINE_END, READY, Link
 
-DEFAULT_SETTINGS = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
 _FLASH_AGAIN = "Run `flashgram flash DIR`."
 _ODD_WORDS = ("xqzzy", "Größe", "ÉTÉ", "ΟΔΟΣ", "日本語", "🙂", "don't", "3.14", "1,000", "...", '"', "(", ">", "\t", "")
 
@@ -27,8 +27,8 @@ class Agreement:
 
 def check_model(link: Link, model: ImageModel) -> None:
     """Raise unless the board holds this very model."""
-    found, image, board = link.identity, model.image, f"the board on {link.name}"
-    if not found.damaged and found.format != layout.FORMAT_VERSION:
+    found, image, board = link.identity, model.stored, f"the board on {link.name}"
+    if not found.damaged and found.format != model.format:
         raise FlashgramError(f"{board} runs another version of flashgram, with format {found.format}. {_FLASH_AGAIN}")
     if not found.damaged and (found.checksum, found.size) == (model.checksum, len(image)):
         return
@@ -38,9 +38,24 @@ def check_model(link: Link, model: ImageModel) -> None:
     offset = _first_changed_byte(link, image)
     if offset == len(image):
         raise FlashgramError(f"{board} has this model, but a kernel that refuses it. Export again into a new folder.")
-    raise FlashgramError(
-        f"{board} {state}: it first differs at byte {offset}, in {section_at(image, offset)}. {_FLASH_AGAIN}"
-    )
+    place = f", in {section_at(image, offset)}" if model.format == layout.FORMAT_VERSION else ""
+    raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
+
+
+def require_current(model: ImageModel) -> None:
+    """The reference mirrors today's kernel only."""
+    if model.format != layout.FORMAT_VERSION:
+        raise FlashgramError(
+            f"this export and its firmware are from an older flashgram (format {model.format}), which writes other "
+            "lines. Bring them up to date with `flashgram export NOTES -o DIR`, then `flashgram flash DIR`."
+        )
+
+
+def _console_on(link: Link, model: ImageModel) -> type[Console]:
+    """A sketch may run another console than that of its model's purpose. Its help tells which."""
+    shown = link.ask(b"/help").replace(LINE_END, b"\n")
+    kinds: list[type[Console]] = [Console, *CONSOLES.values()]
+    return next((kind for kind in kinds if kind.help() == shown), console_class(model.image))
 
 
 def _first_changed_byte(link: Link, image: bytes) -> int:
@@ -52,30 +67,31 @@ def _first_changed_byte(link: Link, image: bytes) -> int:
 
 def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: Progress = silent) -> Agreement:
     """Send board and reference the same lines until they have written so many words, and raise at a difference."""
+    require_current(model)
     check_model(link, model)
-    reference = Console(model.image)
-    for setting in DEFAULT_SETTINGS:  # a board that does not reset when its port opens may have any others
+    reference = _console_on(link, model)(model.image)
+    for setting in reference.RESET_LINES:  # a board that does not reset when its port opens may have any others
         link.ask(setting.encode())
     replies = written = 0
     settings: dict[str, str] = {}
-    for line in _lines(model, random.Random(seed)):
+    for line in _lines(model, reference, random.Random(seed)):
         actual, expected = link.ask(line.encode()), reference.feed(f"{line}\n".encode()).removesuffix(READY)
         replies += 1
         if actual != expected:
             raise FlashgramError(_describe_difference(replies, line, list(settings.values()), actual, expected))
         if not line.startswith("/"):
             written += len(actual.partition(LINE_END)[0].split())
-        elif line.startswith(("/seed", "/temp", "/topk", "/length")):
+        elif line.split()[0] in (setting.split()[0] for setting in reference.RESET_LINES):
             settings[line.split()[0]] = line
         progress("Comparing", min(written, words), words)
         if written >= words or replies > 1000 + 10 * written:  # a model of a few words may write next to nothing
             break
-    for setting in DEFAULT_SETTINGS:
+    for setting in reference.RESET_LINES:
         link.ask(setting.encode())
     return Agreement(replies, written)
 
 
-def _lines(model: ImageModel, chance: random.Random) -> Iterator[str]:
+def _lines(model: ImageModel, console: Console, chance: random.Random) -> Iterator[str]:
     """Rounds of every command and setting. The settings that are slow on a board get fewer lines."""
 
     def word() -> str:
@@ -91,6 +107,7 @@ def _lines(model: ImageModel, chance: random.Random) -> Iterator[str]:
     while True:
         yield f"/seed {chance.getrandbits(32)}"
         yield from (f"/next {prompt()}", f"/suggest {prompt()} {word()[: chance.randrange(4)]}")
+        yield from console.trial_lines(chance, prompt)
         yield from ("/length 6", "/temp 0", prompt(), "/temp 1", f"/topk {chance.randint(1, 8)}", prompt(), "/topk 0")
         for temperature in (1, chance.randint(1, 99) / 100, 1, chance.randint(101, 400) / 100):
             yield from (f"/temp {temperature}", f"/length {chance.choice((20, 60, 60, 255))}")

@@ -15,7 +15,7 @@ from flashgram_host.build import pio
 from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import Toolchain
 from flashgram_host.link.connection import connect
-from flashgram_host.link.verify import verify
+from flashgram_host.link.verify import require_current, verify
 from flashgram_host.simulator.simavr import Trace, simulate, trace
 
 DEFAULT, BASELINE, SUGGESTIONS = "default", "baseline", "three suggestions"
@@ -50,6 +50,7 @@ class Benchmark:
 
 
 def benchmark(project: Project, toolchain: Toolchain, progress: Progress = silent) -> Benchmark:
+    require_current(project.model)
     with _scratch_copy(project) as scratch:
         progress("Measuring", 0, 3)
         console = pio.build(scratch, toolchain)

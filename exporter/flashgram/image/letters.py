@@ -3,17 +3,23 @@
 import struct
 
 from flashgram.corpus.tokenizer import Kind
-from flashgram.image.layout import Header, read_field
 
 
 class Letters:
-    def __init__(self, image: bytes) -> None:
-        kinds, cases, end = (read_field(image, field) for field in (Header.KINDS, Header.CASES, Header.ROOT))
-        self._ranges = [
-            (first.rstrip(b"\0"), Kind(kind)) for first, kind in struct.iter_unpack("3sB", image[kinds:cases])
-        ]
-        pairs = struct.iter_unpack("3s3s", image[cases : end - 1])
-        self._pairs = [(capital.rstrip(b"\0"), lower.rstrip(b"\0")) for capital, lower in pairs]
+    def __init__(self, kinds: bytes, cases: bytes) -> None:
+        """Takes the two tables of alphabet.py, and raises ValueError for ones that a board could not use."""
+        try:
+            ranges, pairs = struct.iter_unpack("3sB", kinds), struct.iter_unpack("3s3s", cases[:-1])
+        except struct.error as error:
+            raise ValueError(error) from error
+        self._ranges = [(first.partition(b"\0")[0], Kind(kind)) for first, kind in ranges]
+        self._pairs = [(capital.partition(b"\0")[0], lower.partition(b"\0")[0]) for capital, lower in pairs]
+        are_pairs = all(
+            len(capital.decode()) == len(lower.decode()) == 1 and (lower.isascii() or len(capital) == len(lower))
+            for capital, lower in self._pairs
+        )
+        if not are_pairs or self._ranges[-1:] != [(b"", Kind.SPACE)] or cases[-1:] != b"\0":
+            raise ValueError("not tables of kinds and cases")
 
     def kind_at(self, text: bytes, at: int) -> Kind:
         return next(kind for first, kind in self._ranges if text[at : at + len(first)] >= first)

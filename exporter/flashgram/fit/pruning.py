@@ -1,56 +1,24 @@
-"""One level of tables: which continuations to keep for each context, and with what weights."""
+"""One level of tables: which continuations to keep for each context, and with what weights.
+
+This is entropy pruning (Stolcke 1998), with each entry's gain in likelihood set against the bytes that it takes.
+"""
 
 from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Counts, Floats, Ints, distinct, look_up
+from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct, look_up
 from flashgram.image.contents import Table
-from flashgram.image.layout import CLASS_ENTRY, WORD_ENTRY
+from flashgram.image.levels import Detail, Level
 
 _BITS = 16
 _BIGRAM_FAVOUR = 1.5  # they make the lines read better, and held-out text scores the same
 
 
-class Shape(Enum):
-    """What a level takes of `a`, `b` and `w`: nothing, the class or the word. From the last resort upwards."""
-
-    ROOT = None, None, "class"
-    CLASSES_AFTER_CLASS = None, "class", "class"
-    CLASSES_AFTER_TWO_CLASSES = "class", "class", "class"
-    CLASSES_AFTER_WORD = None, "word", "class"
-    WORDS_AFTER_WORD = None, "word", "word"
-    WORDS_AFTER_TWO_WORDS = "word", "word", "word"
-
-    @property
-    def order(self) -> int:
-        return sum(part is not None for part in self.value)
-
-    @property
-    def lists_words(self) -> bool:
-        return bool(self.value[2] == "word")
-
-    @property
-    def entry_bytes(self) -> int:
-        return WORD_ENTRY if self.lists_words else CLASS_ENTRY
-
-    @property
-    def context_bytes(self) -> int:
-        """A record's key and length, and a third byte where the context is a word."""
-        return 3 if self.value[1] == "word" else 2 if self.order == 3 else 0
-
-    def keys(self, counts: Counts, classes: Ints) -> Ints:
-        keys = np.zeros(len(counts.w), np.int64)
-        for part, words in zip(self.value, (counts.a, counts.b, counts.w), strict=True):
-            keys = keys << _BITS | (0 if part is None else words if part == "word" else classes[words])
-        return keys
-
-
 @dataclass
 class _Candidates:
-    """The n-grams seen often enough to be worth a thought."""
+    """The n-grams whose count outlasts the discount."""
 
     ngram: Ints
     context: Ints
@@ -62,40 +30,39 @@ class _Candidates:
     """How much of its value should carry over to other documents."""
 
 
-class Level:
+class LevelFit:
     """P(w | context) = q(w | context) + escape(context) * lower(w), with q in 256ths."""
 
-    def __init__(self, shape: Shape, counts: Counts, classes: Ints, most_entries: int) -> None:
-        self.shape, self._most_entries = shape, most_entries
-        self._ngrams, self._ngram_of_row = distinct(shape.keys(counts, classes))
+    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int) -> None:
+        self.level, self._most_entries = level, most_entries
+        self._ngrams, self._ngram_of_row = distinct(self._keys(counts, classes))
         self.contexts, self._context_of = distinct(self._ngrams >> _BITS)
-        self._raw_count = self._by_ngram(counts.count)
-        documents = self._by_ngram(counts.fresh[max(2, shape.order) - 1])
-        self._burst = self._raw_count / np.clip(documents, 1e-3 + np.minimum(1, self._raw_count), None)
+        self._whole_count, self._occurrences = self._by_ngram(counts.count), self._by_ngram(counts.occurrences)
+        documents = self._by_ngram(counts.document_frequency(max(2, level.order)))
+        self._uses_a_document = self._occurrences / np.clip(documents, 1e-3 + np.minimum(1, self._occurrences), None)
         self._q = self._exact_q = self._share_given_up = np.zeros(len(self._ngrams), np.float32)
         self.worth = np.zeros(len(self._ngrams), np.float32)
-        """Of each n-gram, the price per byte below which it is kept."""
+        """What each n-gram gains, in nats a byte. It is kept if that is more than the price."""
 
     def fit(
         self, weight: Floats, lower: Floats, discount: float, price: float, paid: Ints | None, frozen: bool
     ) -> None:
         """Fit to the rows' `weight`, given their `lower` probabilities. Contexts in `paid` have a record already.
 
-        When `frozen`, the worths stand and only the weights are fitted.
+        When `frozen`, the choice of n-grams stands, and only their weights are fitted.
         """
         count = self._by_ngram(weight) + 1e-9
         total = np.bincount(self._context_of, count)
         # A count of 1, 2 and 3 or more gives up 0.8, 1 and 1.2 discounts, less where little of it escapes to here.
-        given_up = (
-            discount * np.minimum(1.2, 0.6 + 0.2 * self._raw_count) * np.sqrt(np.minimum(1, count / self._raw_count))
-        )
+        given_up = discount * np.minimum(1.2, 0.6 + 0.2 * self._occurrences) * self._whole_count / self._occurrences
+        given_up *= np.sqrt(np.minimum(1, count / self._whole_count))
         self._share_given_up = np.minimum(1, given_up / count)
         ngram = np.flatnonzero(self.worth > price if frozen else count - given_up > 0.05)
         mean_lower = np.exp(self._by_ngram(weight * np.log(lower))[ngram] / count[ngram])
-        count, given_up, burst = count[ngram], given_up[ngram], self._burst[ngram]
-        discounted = np.maximum(count - given_up * np.sqrt(burst), 0.01)
-        trust = np.maximum(count - given_up * burst, 0.01) / discounted
-        trust *= _BIGRAM_FAVOUR if self.shape is Shape.WORDS_AFTER_WORD else 1
+        count, given_up, recurrence = count[ngram], given_up[ngram], self._uses_a_document[ngram]
+        discounted = np.maximum(count - given_up * np.sqrt(recurrence), 0.01)
+        trust = np.maximum(count - given_up * recurrence, 0.01) / discounted
+        trust *= _BIGRAM_FAVOUR if self.level is Level.WORDS_AFTER_WORD else 1
         candidates = _Candidates(ngram, self._context_of[ngram], discounted, np.minimum(mean_lower, 0.999), trust)
         if not frozen:
             self._appraise(candidates, total, price, paid)
@@ -104,7 +71,7 @@ class Level:
     def _appraise(self, candidates: _Candidates, total: Floats, price: float, paid: Ints | None) -> None:
         """Value each n-gram at count * KL(Bernoulli(p) || Bernoulli(lower)), within what its kept siblings leave."""
         context, count, lower = candidates.context, candidates.count, candidates.lower
-        record_bytes = np.full(len(total), float(self.shape.context_bytes))
+        record_bytes = np.full(len(total), float(self.level.record_bytes))
         if paid is not None:
             record_bytes[np.isin(self.contexts, paid)] = 0
         kept = np.zeros(len(count), bool)
@@ -122,7 +89,7 @@ class Level:
     def _worth(self, value: Floats, context: Ints, record_bytes: Floats, price: float) -> Floats:
         """An entry is worth its value per byte, but no more than the best that its whole record can do."""
         worth = np.zeros(len(value))
-        entry_bytes = self.shape.entry_bytes
+        entry_bytes = self.level.entry_bytes
         near = np.flatnonzero(value > entry_bytes * price / 4)
         if len(near):
             near = near[np.lexsort((-value[near], context[near]))]
@@ -160,9 +127,9 @@ class Level:
         given_up = self._share_given_up[self._ngram_of_row]
         return probability, given_up + (1 - given_up) * escaped / probability
 
-    def score(self, counts: Counts, classes: Ints, lower: Floats, quantized: bool) -> Floats:
+    def score(self, counts: TrigramCounts, classes: Ints, lower: Floats, quantized: bool) -> Floats:
         """The probabilities of other rows than those of training."""
-        keys, q = self.shape.keys(counts, classes), self._q if quantized else self._exact_q
+        keys, q = self._keys(counts, classes), self._q if quantized else self._exact_q
         escape = look_up(self.contexts, self._escape(q), keys >> _BITS, 1)
         return np.asarray(look_up(self._ngrams, q, keys, 0) + escape * lower)
 
@@ -178,6 +145,12 @@ class Level:
             context, entry = divmod(key, 1 << _BITS)
             tables.setdefault(divmod(context, 1 << _BITS), []).append((entry, round(256 * q)))
         return tables
+
+    def _keys(self, counts: TrigramCounts, classes: Ints) -> Ints:
+        keys = np.zeros(len(counts.w), np.int64)
+        for detail, words in ((self.level.a, counts.a), (self.level.b, counts.b), (self.level.lists, counts.w)):
+            keys = keys << _BITS | (classes[words] if detail is Detail.CLASS else words if detail else 0)
+        return keys
 
     def _escape(self, q: Floats) -> Floats:
         return np.asarray(1 - np.bincount(self._context_of, q, len(self.contexts)), np.float32)

@@ -1,0 +1,59 @@
+"""All words of a text, and which of them a board can hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from flashgram.corpus.corpus import Corpus
+from flashgram.corpus.tokenizer import Splitting, fold, spelled_words
+from flashgram.errors import FlashgramError
+from flashgram.fit.counts import Ints
+from flashgram.image import layout
+from flashgram.image.spelling import is_capital, marked
+from flashgram.lm.full_model import FullModel
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    spellings: Sequence[str]
+    """By id."""
+    splitting: Splitting
+    kept: Sequence[int] = ()
+    """The ids of the words that the model always holds."""
+
+    @cached_property
+    def unknown_ranks(self) -> Ints:
+        """The rank in the unknown word's class that each word takes as a context, if it is left out."""
+        tokenized = self.splitting is Splitting.TOKENIZED
+        words = self.spellings if tokenized else map(fold, self.spellings)
+        return np.array([layout.unknown_context(word.encode(), tokenized) & 255 for word in words], np.int32)
+
+
+def lexicon_of(source: Corpus | FullModel, keep: Sequence[str] = ()) -> Lexicon:
+    """The words to keep are spelled as given, and get new ids if the text lacks them."""
+    if source.splitting is Splitting.NLTK:
+        raise FlashgramError("A board cannot split prompts as NLTK does. Train the model without --nltk to export it.")
+    name = str if source.splitting is Splitting.TOKENIZED else fold
+    spellings, kept = list(source.spellings), {}
+    ids = {name(spelling): number for number, spelling in enumerate(spellings)} if keep else {}
+    for word in (word for entry in keep for word in spelled_words(entry, source.splitting)):
+        if not fits_a_board(word):
+            raise FlashgramError(f"cannot keep '{word}': a word has at most {layout.MAX_WORD_BYTES} bytes on a board.")
+        kept[ids.setdefault(name(word), len(spellings))] = word
+        spellings += [word] * (ids[name(word)] == len(spellings))
+    for number, word in kept.items():
+        spellings[number] = word
+    return Lexicon(spellings, source.splitting, list(kept))
+
+
+def is_too_long(spelling: str) -> bool:
+    """With its marks, in a class that gives its first letter the wrong case."""
+    stored = marked(spelling, Splitting.TOKENIZED, not is_capital(spelling[0]))
+    return len(stored) - 1 > layout.MAX_WORD_BYTES
+
+
+def fits_a_board(spelling: str) -> bool:
+    """Short enough, and nothing in it that a terminal would obey."""
+    return not any(c < " " or "\x7f" <= c <= "\x9f" for c in spelling) and not is_too_long(spelling)

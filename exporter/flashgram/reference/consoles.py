@@ -1,0 +1,13 @@
+"""Which console a model has."""
+
+from flashgram.image.layout import Header
+from flashgram.purpose import Purpose
+from flashgram.reference.console import Console
+
+CONSOLES: dict[Purpose, type[Console]] = {}
+"""A purpose that is not listed has the plain console."""
+
+
+def console_class(image: bytes) -> type[Console]:
+    """The one that an exported project runs. The image is in today's format."""
+    return CONSOLES.get(list(Purpose)[image[Header.PURPOSE]], Console)

@@ -1,0 +1,45 @@
+"""What never changes in an image, read once and shared by its kernels."""
+
+from functools import lru_cache
+
+from flashgram.corpus.prose import Role
+from flashgram.corpus.tokenizer import Splitting, fold
+from flashgram.image.migration import open_image
+from flashgram.reference.prompt import Prompts
+from flashgram.reference.ranking import BAR_END, Guess, rank
+from flashgram.reference.tables import Tables
+from flashgram.reference.tokens import unfinished
+from flashgram.reference.words import Words
+
+NO_SUGGESTION = int(Role.PUNCTUATION) | BAR_END
+"""The roles that are not suggested."""
+
+
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        image = open_image(data)
+        self.image, self.contents, self.letters = image.data, image.contents, image.letters
+        self.tables, self.words = Tables(image.contents), Words(image)
+        self.prompts = Prompts(image, self.words)
+        self.tokenized = image.contents.splitting is Splitting.TOKENIZED
+        self.names = {word: text if self.tokenized else fold(text) for word, text in self.words.spellings.items()}
+        """Each word as `flashgram text` prints it."""
+        self.predict = lru_cache(1 << 14)(self._predict)
+        self.probability = lru_cache(1 << 18)(self._probability)
+
+    def suggest(self, text: bytes, count: int) -> list[Guess]:
+        start = unfinished(self.letters, text)
+        context = self.prompts.context(text[:start])
+        if start == len(text):
+            return self.predict(*context, NO_SUGGESTION, count)
+        words = self.prompts.completions(text[start:])
+        return rank(self.tables, self.tables.chain(*context), words, NO_SUGGESTION, count)
+
+    def spell(self, word: int) -> bytes:
+        return self.words.spellings.get(word, "").encode()
+
+    def _predict(self, a: int, b: int, barred: int, count: int) -> list[Guess]:
+        return rank(self.tables, self.tables.chain(a, b), self.tables.outcomes, barred, count)
+
+    def _probability(self, a: int, b: int, word: int) -> int:
+        return self.tables.probability(self.tables.chain(a, b), word)

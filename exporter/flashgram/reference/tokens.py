@@ -1,0 +1,49 @@
+"""Split a prompt as the training text was split. Mirrors firmware/src/fg_tokens.c."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flashgram.corpus.tokenizer import Kind
+from flashgram.image.letters import Letters, past_letter
+
+_ALPHANUMERIC = (Kind.LETTER, Kind.DIGIT)
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    is_word: bool
+
+
+def tokens(letters: Letters, text: bytes, open_ended: bool = False) -> Iterator[Token]:
+    """If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word."""
+    start = 0
+    while start < len(text):
+        if (kind := letters.kind_at(text, start)) is Kind.SPACE:
+            start = past_letter(text, start)
+        else:
+            end = _token_end(letters, text, start, open_ended)
+            yield Token(start, end, kind in _ALPHANUMERIC)
+            start = end
+
+
+def unfinished(letters: Letters, text: bytes) -> int:
+    """Where the unfinished word begins: the end of the text, if that is a space or punctuation."""
+    *_, last = Token(0, 0, False), *tokens(letters, text, open_ended=True)
+    return last.start if last.is_word and last.end == len(text) else len(text)
+
+
+def _token_end(letters: Letters, text: bytes, at: int, open_ended: bool) -> int:
+    kind = letters.kind_at(text, at)
+    is_word = kind in _ALPHANUMERIC
+    while True:
+        at = past_letter(text, at)
+        before, kind = kind, letters.kind_at(text, at)
+        if kind is Kind.MARK or (is_word and kind in _ALPHANUMERIC):
+            continue
+        following = past_letter(text, at)
+        after = letters.kind_at(text, following)
+        in_number = kind is Kind.COMMA and before is after is Kind.DIGIT
+        left_open = open_ended and following == len(text) and text[at : at + 1] != b"."
+        if not is_word or not (in_number or (kind is Kind.JOINER and (after in _ALPHANUMERIC or left_open))):
+            return at

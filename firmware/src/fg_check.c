@@ -1,0 +1,178 @@
+/* Check every part of an image, from its first byte to its last. Mirrors flashgram/image/reader.py.
+ * The keypad and the letter tables are checked where they are used. */
+#include "fg_internal.h"
+
+#if !defined(__AVR__)
+
+typedef struct {
+    fg_address image;
+    uint32_t at, end; /* no byte is read from `end` on */
+    bool sound;
+    uint8_t class_sizes[256]; /* 0 for a class that is not there */
+} checker;
+
+static bool require(checker *check, bool condition) { return check->sound = check->sound && condition; }
+
+static uint32_t number_at(checker *check, uint32_t at, uint8_t width) {
+    uint32_t number = 0;
+    if (require(check, at <= check->end && width <= check->end - at)) {
+        while (width--) number = number << 8 | fg_byte(check->image + at + width);
+    }
+    return number;
+}
+
+static uint8_t byte_at(checker *check, uint32_t at) { return (uint8_t)number_at(check, at, 1); }
+static uint8_t take(checker *check) { return byte_at(check, check->at++); }
+
+static uint32_t directory_entry(checker *check, uint32_t index) {
+    uint8_t width = byte_at(check, FG_AT_POINTER_BYTES);
+    return number_at(check, number_at(check, FG_AT_DIRECTORY, 2) + index * width, width);
+}
+
+static void check_table(checker *check, int size, int entry_bytes) {
+    require(check, size >= 0 && size % entry_bytes == 0);
+    for (uint8_t before = 0; size > 0 && check->sound; size -= entry_bytes) {
+        uint8_t word_class = take(check), rank = entry_bytes == FG_WORD_ENTRY ? take(check) : 0;
+        uint8_t cumulative = take(check);
+        require(check, rank < check->class_sizes[word_class] && cumulative > before);
+        before = cumulative;
+    }
+}
+
+/* A list of records, whose contents belong to a level. */
+static void check_list(checker *check, int level) {
+    while (take(check) != FG_STOP_KEY && check->sound) {
+        int size = take(check);
+        if (level == FG_WORDS_AFTER_TWO_WORDS) {
+            take(check);
+            check_table(check, size - 1, FG_WORD_ENTRY);
+            continue;
+        }
+        if (level == FG_WORDS_AFTER_WORD) {
+            int words = take(check);
+            check_table(check, words, FG_WORD_ENTRY);
+            size -= words + 1;
+        }
+        check_table(check, size, FG_CLASS_ENTRY);
+    }
+}
+
+/* The bytes of a stored letter, which must be one whole character; 0 if it is not. */
+static int letter_size(checker *check, uint32_t at) {
+    uint8_t first = byte_at(check, at);
+    int size = first < ' ' ? 0 : first < 0x80 ? 1 : first < 0xC0 ? 0 : first < 0xE0 ? 2 : 3;
+    for (int i = 1; i < FG_LETTER_BYTES; i++) {
+        uint8_t byte = byte_at(check, at + (uint32_t)i);
+        if (i < size ? (byte & 0xC0) != 0x80 : byte != 0) return 0;
+    }
+    return size;
+}
+
+static void check_letters(checker *check) {
+    uint32_t kinds = number_at(check, FG_AT_KINDS, 2), cases = number_at(check, FG_AT_CASES, 2);
+    require(check, kinds >= FG_AT_PIECES && cases > kinds && (cases - kinds) % (FG_LETTER_BYTES + 1) == 0);
+    require(check, number_at(check, cases - FG_LETTER_BYTES - 1, FG_LETTER_BYTES + 1) == 0);
+    for (uint32_t range = kinds; range + FG_LETTER_BYTES + 1 < cases && check->sound; range += FG_LETTER_BYTES + 1) {
+        require(check, byte_at(check, range) != 0); /* so that the end of a text is a space */
+    }
+    for (check->at = cases; byte_at(check, check->at); check->at += 2 * FG_LETTER_BYTES) {
+        int capital = letter_size(check, check->at), lower = letter_size(check, check->at + FG_LETTER_BYTES);
+        require(check, capital > 1 && (lower == 1 || lower == capital));
+    }
+    require(check, check->at + 1 == number_at(check, FG_AT_KEYPAD, 2));
+}
+
+/* Follows a head's links, and with `tails` the word's further codes too. */
+static void check_spelling(checker *check, uint8_t head, bool tails) {
+    uint32_t piece = FG_AT_PIECES + 2 + 4u * head, letters = 0, capital_at = 0;
+    bool is_final = false;
+    for (uint32_t size = 0; require(check, size <= FG_MAX_WORD_BYTES); size++) {
+        uint8_t byte = byte_at(check, piece), code = byte_at(check, piece + 1);
+        if (!byte) break;
+        if (byte > FG_SKIP_MARK) {
+            require(check, letters++ == size);
+        } else {
+            capital_at += byte - 1u - (byte == FG_SKIP_MARK);
+        }
+        if (code == FG_NO_PIECE) {
+            if (!tails) return;
+            require(check, !is_final);
+            code = take(check);
+            is_final = code >= byte_at(check, FG_AT_FIRST_FINAL_CODE);
+        }
+        piece = FG_AT_PIECES + 4u * code;
+    }
+    require(check, is_final && capital_at < letters);
+}
+
+/* Returns the number of words. */
+static uint8_t check_bands(checker *check) {
+    int size = take(check), end = 0, cumulative = -1;
+    for (; size > 0; size -= 2) {
+        int next_end = take(check), next_cumulative = take(check);
+        require(check, next_end > end && next_cumulative > cumulative);
+        end = next_end;
+        cumulative = next_cumulative;
+    }
+    require(check, size == 0 && cumulative == 255);
+    return (uint8_t)end;
+}
+
+static void check_block(checker *check, uint8_t word_class) {
+    uint32_t start = check->at;
+    check->at += FG_IN_BANDS;
+    uint8_t words = check_bands(check);
+    if (word_class >= FG_FIRST_WORD_CLASS) {
+        uint32_t heads = check->at, run_end = check->at += words;
+        for (uint32_t rank = 0; rank < words; rank++) {
+            if (rank % FG_SPELLING_RUN == 0) {
+                require(check, check->at == run_end);
+                run_end += 1u + take(check);
+            }
+            check_spelling(check, byte_at(check, heads + rank), true);
+        }
+    }
+    require(check, check->at == start + number_at(check, start + FG_IN_ROW, 2));
+    check_table(check, take(check), FG_CLASS_ENTRY);
+    check_list(check, FG_CLASSES_AFTER_TWO_CLASSES);
+    require(check, check->at == start + number_at(check, start + FG_IN_WORD_CONTEXTS, 2));
+    check_list(check, FG_WORDS_AFTER_WORD);
+}
+
+bool fg_is_sound(fg_image image) {
+    checker whole, *check = &whole;
+    check->image = image.start;
+    check->end = image.size - FG_CHECKSUM_BYTES;
+    check->sound = true;
+    uint32_t classes = byte_at(check, FG_AT_CLASSES), buckets = byte_at(check, FG_AT_BUCKET_MASK) + 1u, outcomes = 0;
+    uint8_t pointer_bytes = byte_at(check, FG_AT_POINTER_BYTES);
+    if (!require(check, classes > FG_FIRST_WORD_CLASS && (pointer_bytes == 2 || pointer_bytes == 3))) return false;
+    require(check, number_at(check, FG_AT_UNIFORM, 4) == FG_CERTAIN / classes);
+
+    for (uint32_t word_class = 0; word_class < sizeof check->class_sizes; word_class++) {
+        check->class_sizes[word_class] = 0;
+        if (word_class >= classes) continue;
+        check->at = directory_entry(check, word_class) + FG_IN_BANDS;
+        outcomes += check->class_sizes[word_class] = check_bands(check);
+    }
+    require(check, check->class_sizes[0] == 1 && check->class_sizes[1] == 1);
+    require(check, outcomes == number_at(check, FG_AT_WORDS, 2) + 2);
+
+    for (uint8_t head = 0; head < byte_at(check, FG_AT_HEADS); head++) check_spelling(check, head, false);
+    check_letters(check);
+    check->at = number_at(check, FG_AT_ROOT, 2);
+    require(check, check->at >= number_at(check, FG_AT_KEYPAD, 2));
+    check_table(check, take(check), FG_CLASS_ENTRY);
+    check->at += (classes + buckets) * pointer_bytes;
+    for (uint32_t index = 0; index < classes + buckets && check->sound; index++) {
+        require(check, check->at == directory_entry(check, index));
+        if (index < classes) {
+            check_block(check, (uint8_t)index);
+        } else {
+            check_list(check, FG_WORDS_AFTER_TWO_WORDS);
+        }
+    }
+    return require(check, check->at == number_at(check, FG_AT_LETTER_TABLES, 3));
+}
+
+#endif

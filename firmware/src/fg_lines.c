@@ -1,0 +1,40 @@
+/* Write a line, word by word. Mirrors flashgram/reference/kernel.py. */
+#include "fg_internal.h"
+
+/* Whether greedy decoding has had this context before. The trail starts afresh at each power of two, as in Brent's
+ * method, so it comes to lie within any cycle, however long. */
+static FG_NOINLINE bool has_returned(fg_state *state) {
+    uint8_t written = state->written;
+    fg_word *step = state->trail;
+    for (uint8_t left = state->trail_size; left; left--, step++) {
+        if (step[0] == state->a && step[1] == state->b) return true;
+    }
+    if (written >= FG_TRAIL && !(written & (written - 1))) {
+        state->trail_size = 0;
+        step = state->trail;
+    }
+    if (state->trail_size < FG_TRAIL) {
+        state->trail_size++;
+        step[0] = state->a;
+        step[1] = state->b;
+    }
+    return false;
+}
+
+void fg_write(fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
+    uint8_t before = state->role;
+    state->written++;
+    fg_advance(state, word);
+    if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';
+    fg_spell_as(state, state->b, state->role, text);
+    if (before & FG_STOP && !fg_field(state, FG_AT_TOKENIZED)) fg_change_case(state, text, text, FG_TO_CAPITAL);
+}
+
+fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
+    if (state->written >= state->length) return FG_LENGTH;
+    if (fg_is_greedy(state) && has_returned(state)) return FG_CYCLE;
+    fg_word word = fg_choose(state, fg_barred_next(state));
+    if (word == FG_END_OF_LINE) return FG_END;
+    fg_write(state, word, text);
+    return FG_OK;
+}

@@ -1,0 +1,44 @@
+/* Split a prompt as the training text was split. Mirrors flashgram/reference/tokens.py. */
+#include "fg_internal.h"
+
+FG_INLINE bool is_alphanumeric(uint8_t kind) { return kind == FG_LETTER || kind == FG_DIGIT; }
+
+static FG_NOINLINE const char *skip_spaces(const fg_state *state, const char *text) {
+    while (*text && fg_kind_at(state, text) == FG_SPACE) text = fg_past_letter(text);
+    return text;
+}
+
+FG_NOINLINE const char *fg_token_end(const fg_state *state, const char *text, bool open_ended) {
+    uint8_t kind = fg_kind_at(state, text);
+    bool is_word = is_alphanumeric(kind);
+    for (;;) {
+        uint8_t before = kind;
+        text = fg_past_letter(text);
+        kind = fg_kind_at(state, text);
+        if (kind == FG_MARK) continue;
+        if (!is_word) break;
+        if (is_alphanumeric(kind)) continue;
+        const char *next = *text ? fg_past_letter(text) : text;
+        uint8_t after = fg_kind_at(state, next);
+        if (kind == FG_COMMA && before == FG_DIGIT && after == FG_DIGIT) continue;
+        if (kind != FG_JOINER || !(is_alphanumeric(after) || (open_ended && !*next && *text != '.'))) break;
+    }
+    return text;
+}
+
+const char *fg_last_tokens(const fg_state *state, const char *text, bool open_ended, const char *last[2]) {
+    last[0] = last[1] = NULL;
+    while (*(text = skip_spaces(state, text))) {
+        const char *end = fg_token_end(state, text, open_ended);
+        if (open_ended && !*end && is_alphanumeric(fg_kind_at(state, text))) break;
+        last[0] = last[1];
+        last[1] = text;
+        text = end;
+    }
+    return text;
+}
+
+const char *fg_unfinished(const fg_state *state, const char *text) {
+    const char *last[2];
+    return fg_last_tokens(state, text, true, last);
+}
