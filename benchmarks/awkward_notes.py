@@ -82,6 +82,33 @@ PIECES = [
     ),
     *("(a:: ", "(a::[", "[a:: [a](", "a:: ", "[a:: b] ", "<pre ", "<pre>`</pre>", "a $$ aa", "aa aa $$\n", "a[a]"),
     *("password ", "password **", "password for a ", "pin:", "pin (", "passphrase", "pin|a\n-|-\n", "pin:: 1\n"),
+    *("%%\n", "a %%\n\n", "%%a%% ", "<!-- ", "<!--<!--a-->", "#+BEGIN_SRC\n", ":LOGBOOK:\n", "^^", "^^a ", "{:width 1"),
+    *("\ta\n\n", "\ta b", "\t`", "\t$", "\t](", "[[a|b.c", "[[a|abc.d]]", "private:: ", "(a::", "$a\n- b ", "$$\n- "),
+    *(
+        "Passwords:\n",
+        "password is ",
+        "password: a. B ",
+        "password is a ",
+        "code 1",
+        "password is '",
+        "密码",
+        "a.Com ",
+        "a/",
+    ),
+    *(
+        "612 34 56 79, ",
+        "1-2 (3",
+        "01.02.2024 ",
+        "0.1 ",
+        "+1",
+        "tel ",
+        "1.",
+        "A. ",
+        ", [1.1.1 ",
+        "`a` ",
+        "`a`-",
+        "(`a`,",
+    ),
 ]
 TOO_QUICK_TO_TELL = 0.1
 

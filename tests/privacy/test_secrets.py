@@ -71,7 +71,7 @@ The code is 404, the area code: it varies a lot from place to place
 Pin 13: light. Pin mode: 1000 ohms. The bypass: 2 lanes. Er desenha: casas
 In 1914-1918, at 299 792 458 m/s, from 12.03.2031 - 14.03.2031, 0 1 2 3 5 8 13 21 34
 Bits 0000 1111 0101, sizes 1024 2048 4096, 100 200 300 400, 0.125 0.250 0.500, +10 000 000
-It is late.So we go..ok
+It is 2.147.483.648 and late.So we go..ok
 """.strip().split("\n")
 
 

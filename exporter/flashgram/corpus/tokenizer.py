@@ -4,6 +4,7 @@ A board splits its prompt by the same rule, so the rule rests on each character'
 `image/alphabet.py` packs the kinds for the kernel.
 """
 
+import re
 import unicodedata
 from enum import Enum, IntEnum
 from functools import cache
@@ -55,18 +56,25 @@ APOSTROPHES = "’ʼ"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _VARIATION_SELECTORS = "\ufe0e\ufe0f"
-_VISIBLE_FORMS = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
+_VISIBLE_FORMS: dict[int, str | int | None] = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
 _PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''", _VARIATION_SELECTORS)}
+_REPLACED = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")  # faster than translating all of a line
 
 
 def without_invisible(text: str) -> str:
     """The part of `normalize` that changes nothing a reader can see."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_VISIBLE_FORMS))
+    return _replaced(text, _VISIBLE_FORMS)
 
 
 def normalize(text: str) -> str:
     """Give text that looks the same the same code points."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+    return _replaced(text, _PLAIN_FORMS)
+
+
+def _replaced(text: str, forms: dict[int, str | int | None]) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _REPLACED.sub(lambda match: match[0].translate(forms), text))
 
 
 def fold(word: str) -> str:

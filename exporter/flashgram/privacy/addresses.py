@@ -12,6 +12,7 @@ from flashgram.privacy.keys import SHORTEST_KEY, is_key
 from flashgram.privacy.numbers import without_numbers
 from flashgram.privacy.passwords import without_secrets
 
+_LONGEST_PLAIN_WORD = 23  # a longer one may be a key of small letters
 _STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
 # Chinese and Japanese go on without a space after an address: at the change of script, or at a particle.
 _IN_ADDRESS = rf"(?!(?<=[A-Za-z0-9]){UNSPACED_SCRIPTS}|[をにはでへ])[^{_STOP}()]"
@@ -75,15 +76,14 @@ def scrub(line: str) -> str:
         line = _PATH.sub(GAP, line)
     if any(hint in lowered for hint in ("at]", "at)", "at}", "}@", " @ ", " dot ")):
         line = _SPELLED_ADDRESS.sub(GAP, line)
-    chunks = without_numbers(without_secrets(line)).split(" ")
-    return " ".join(
-        [chunk if len(chunk) < SHORTEST_KEY and chunk.isalpha() else _scrub_chunk(chunk) for chunk in chunks]
-    )
+    return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line)).split(" ")))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def _scrub_chunk(chunk: str) -> str:
-    return _RUN.sub(_scrub_run, chunk)
+    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
+    is_plain_word = len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
+    return chunk if is_plain_word else _RUN.sub(_scrub_run, chunk)
 
 
 def _scrub_run(match: regex.Match[str]) -> str:

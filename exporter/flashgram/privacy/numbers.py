@@ -83,8 +83,8 @@ def _is_usual(text: str, groups: list[str], region: str) -> bool:
     number = _parsed(text, region) if len(groups) > 1 else None
     if number is None:
         return False
-    if all(len(group) == 3 for group in groups):  # large numbers are written so too: 299 792 458
-        return phonenumbers.number_type(number) == phonenumbers.PhoneNumberType.MOBILE
+    if all(len(group) == 3 for group in groups[1:]):  # large numbers are written so too: 299 792 458
+        return len(groups[0]) == 3 and phonenumbers.number_type(number) == phonenumbers.PhoneNumberType.MOBILE
     usual = re.findall(r"\d+", phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL))
     return groups[1:] == usual[1:] or groups[1:] == usual[2:] or groups[2:] == usual[1:]
 

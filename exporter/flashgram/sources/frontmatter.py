@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 
 import yaml
 
@@ -57,10 +58,13 @@ def _holds_properties(body: str, guessed: Guessed) -> bool:
 
 def is_marked_private(note: str) -> bool:
     """Any value of `private` or `draft` counts, unless it says no."""
-    return any(
-        value.lower() in _NO if key in _SHOWING else value.lower() not in (*_NO, *_UNSET)
-        for key, value in _properties(note, _HIDING + _SHOWING)
-    ) or any(value.lower() == "private" for _, value in _properties(note, ("visibility",)))
+    return any(_hides(key, value.lower()) for key, value in _properties(note, (*_HIDING, *_SHOWING, "visibility")))
+
+
+def _hides(key: str, value: str) -> bool:
+    if key in _HIDING:
+        return value not in (*_NO, *_UNSET)
+    return value in _NO if key in _SHOWING else value == "private"
 
 
 def other_names(note: str) -> list[str]:
@@ -70,10 +74,14 @@ def other_names(note: str) -> list[str]:
 
 def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """These keys' values, in the frontmatter or as `key:: value`. A list gives one pair for each item."""
-    for key, value in _INLINE_FIELD.findall(note) if "::" in note else ():
+    lowered = note.lower()
+    for key, value in _INLINE_FIELD.findall(note) if any(key + "::" in lowered for key in keys) else ():
         if key.lower() in keys:
             yield key.lower(), value.partition("]")[0].strip(" [\"'")
-    lines = frontmatter_of(_without_preamble(note)).strip().split("\n")[1:]
+    frontmatter = frontmatter_of(_without_preamble(note))
+    if not any(key in frontmatter.lower() for key in keys):
+        return
+    lines = frontmatter.strip().split("\n")[1:]
     block = textwrap.dedent("\n".join(line for line in lines if not line.startswith(("---", "...", "+++"))))
     # Each entry is parsed by itself, so that a broken one hides no other.
     for entry in _NEXT_ENTRY.split(block):
@@ -88,6 +96,7 @@ def _without_preamble(note: str) -> str:
     return note[note.find("\n---") + 1 :] if note.lstrip().startswith(("<%", "<!--", "%%")) else note
 
 
+@lru_cache(maxsize=256)
 def _parsed(entry: str) -> dict[str, object]:
     try:
         value = yaml.load(entry, yaml.BaseLoader)  # builds strings, lists and dicts only

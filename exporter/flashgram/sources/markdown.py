@@ -46,6 +46,7 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
     re.MULTILINE | re.VERBOSE,
 )
 _NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
+_MAY_BE_ANNOTATED = re.compile("[@^\u23e9-\U0001ffff]")
 _ANNOTATIONS = re.compile(
     r"""
       (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
@@ -145,7 +146,9 @@ def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames)
 
 
 def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
-    source = _ANNOTATIONS.sub("", _LINE_START.sub("", without_bookkeeping(source, is_list_item)))
+    source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
+    if _MAY_BE_ANNOTATED.search(source):
+        source = _ANNOTATIONS.sub("", source)
     return _NUMBERING.sub("", without_stray_markers(displayed(without_keys(source), _PARSER, env)))
 
 

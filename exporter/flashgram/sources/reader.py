@@ -14,12 +14,12 @@ from flashgram.privacy.ban import Bans, read_ban_entries
 from flashgram.progress import Progress, silent
 from flashgram.sources import wikitext
 from flashgram.sources.decoding import check_encoding, read_lines
-from flashgram.sources.formats import Prose, check_suffix, prose_of
 from flashgram.sources.links import PrivateNames
 from flashgram.sources.options import ReadOptions
+from flashgram.sources.refusals import check_suffix
 from flashgram.sources.report import ReadReport, Skip, UnreadableError
 from flashgram.sources.selection import select_files
-from flashgram.sources.words import prose_words, tokenized_words
+from flashgram.sources.words import Prose, prose_words, tokenized_words
 
 __all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
 
@@ -101,6 +101,10 @@ class _Reader:
         rows = self._counted(read_lines(content, self._options.encoding, self._advance))
         if self._is_tokenized:
             return self._add(Prose(rows))
+
+        # Tokenized text is read in less time than the parsers take to load.
+        from flashgram.sources.formats import prose_of
+
         prose = prose_of(rows, path, self._options, self._private_names, partial(self.report.guess, name))
         return prose if isinstance(prose, Skip) else self._add(prose)
 
@@ -117,7 +121,7 @@ class _Reader:
         if self._is_tokenized:
             words = tokenized_words(prose.lines, self._bans, typed)
         else:
-            words = prose_words(prose.lines, prose.in_paragraphs, self._options, self._bans, typed)
+            words = prose_words(prose, self._options, self._bans, typed)
         skip = self._builder.add(words, not prose.is_note, self._source)
         if typed and not skip:
             self._typed_lines += typed

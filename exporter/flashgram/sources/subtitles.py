@@ -8,8 +8,6 @@ import regex
 
 from flashgram.corpus.sentences import is_finished
 
-SUFFIXES = frozenset({".srt", ".vtt", ".sbv", ".ass", ".ssa"})
-
 _TIME = r"(?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?"
 _TIMING = regex.compile(rf"\s*{_TIME}(?: *--> *|,){_TIME}")
 _DIALOGUE = regex.compile(r"Dialogue:(?:[^,]*+,){9}(?P<text>.*)")

@@ -10,7 +10,6 @@ from flashgram.sources.chats import without_names
 from flashgram.sources.decoding import gather
 from flashgram.sources.report import UnreadableError
 
-FILE_NAME = "result.json"
 MAX_EXPORT = 250_000_000
 """Characters."""
 

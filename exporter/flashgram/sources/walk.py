@@ -12,15 +12,17 @@ from pathspec import GitIgnoreSpec
 
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE
-from flashgram.sources import dendron, logseq, obsidian, subtitles, telegram
+from flashgram.sources import dendron, logseq, obsidian
 from flashgram.sources.obsidian import vault_around
 from flashgram.sources.report import ReadReport, Skip
 
-__all__ = ["MARKDOWN_SUFFIXES", "Walker", "collection_around", "vault_around"]
+__all__ = ["MARKDOWN_SUFFIXES", "SUBTITLE_SUFFIXES", "Walker", "collection_around", "vault_around"]
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
+SUBTITLE_SUFFIXES = frozenset({".srt", ".vtt", ".sbv", ".ass", ".ssa"})
 _DATA_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".org"})
 _TEXT_SUFFIXES = frozenset({".txt", ".text", ".tokens"})
+_TELEGRAM_EXPORT = "result.json"
 _PROGRAMS_FOLDERS = (".git", ".obsidian", ".venv", "node_modules", "__macosx", "logseq")
 
 
@@ -168,7 +170,7 @@ def _reason_to_skip(path: Path, in_vault: bool) -> Skip | None:
     if name.endswith((".excalidraw.md", ".excalidraw")):
         return Skip.DRAWING
     # In a vault any other file is an attachment, which Obsidian does not even list.
-    is_text = suffix in _TEXT_SUFFIXES or suffix in subtitles.SUFFIXES or name == telegram.FILE_NAME
+    is_text = suffix in _TEXT_SUFFIXES or suffix in SUBTITLE_SUFFIXES or name == _TELEGRAM_EXPORT
     if path.is_file() and (suffix in MARKDOWN_SUFFIXES or (is_text and not in_vault)):
         return None
     return Skip.OTHER_FORMAT if suffix in _DATA_SUFFIXES and not is_text else Skip.NOT_TEXT

@@ -1,6 +1,7 @@
 """The steps that every reader's lines share: secrets and bans are deleted, and the rest is split into words."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from flashgram.corpus.builder import UNKNOWN_MARK, Document
 from flashgram.corpus.corpus import GAP
@@ -9,6 +10,17 @@ from flashgram.corpus.tokenizer import spelled_words
 from flashgram.privacy.ban import Bans
 from flashgram.sources.options import ReadOptions
 from flashgram.sources.wikitext import PLACEHOLDER
+
+
+@dataclass(frozen=True)
+class Prose:
+    """What a reader makes of a file."""
+
+    lines: Iterable[str]
+    is_note: bool = False
+    """A note is one document. Any other text may be cut into several."""
+    in_paragraphs: bool = False
+    """Whether the lines are still to be split into sentences."""
 
 
 def tokenized_words(lines: Iterable[str], bans: Bans, typed: list[str] | None) -> Document:
@@ -23,16 +35,14 @@ def tokenized_words(lines: Iterable[str], bans: Bans, typed: list[str] | None) -
     return map(str.split, lines)
 
 
-def prose_words(
-    lines: Iterable[str], in_paragraphs: bool, options: ReadOptions, bans: Bans, typed: list[str] | None
-) -> Iterator[list[str]]:
+def prose_words(prose: Prose, options: ReadOptions, bans: Bans, typed: list[str] | None) -> Iterator[list[str]]:
     """The words of each line that has any. With `keep_lines`, the line is added to `typed`."""
     # Tokenized text is read in less time than these patterns take to load.
     from flashgram.privacy.passwords import without_secret_lines
     from flashgram.sources.cleaning import scrubbed, tidied
 
-    lines = bans.applied(filter(str.strip, map(scrubbed, without_secret_lines(lines))))
-    if in_paragraphs and typed is None:
+    lines = bans.applied(filter(str.strip, map(scrubbed, without_secret_lines(prose.lines))))
+    if prose.in_paragraphs and typed is None:
         lines = (sentence for paragraph in lines for sentence in split_sentences(paragraph))
     for line in lines:
         line = line.replace(PLACEHOLDER, GAP)
