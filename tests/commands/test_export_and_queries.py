@@ -96,7 +96,7 @@ def test_wildcards_are_expanded_in_sources_alone(folder, monkeypatch):
 
 def test_export_warns_of_what_is_easily_overlooked(tmp_path):
     write_files(tmp_path, {"a.md": "Hello world."})
-    result = flashgram("export", tmp_path / "a.md", "-o", tmp_path / "out", "--budget", 30_000, "--classes", 50)
+    result = flashgram("export", tmp_path / "a.md", "-o", tmp_path / "out", "--budget", 27_000, "--classes", 50)
     assert "beside the console" in result.stderr and "fills only" in result.stderr
     assert "Copy rate: 100.0% of the lines" in result.stdout
 

@@ -57,6 +57,17 @@ def test_without_sources_the_last_export_is_repeated_from_anywhere(home, monkeyp
     assert (for_uno.budget, for_uno.model.order) == (for_uno.board.library_budget, 2)
 
 
+@pytest.mark.parametrize(("library", "default"), [(False, "writing"), (True, "typing")])
+def test_the_purpose_is_remembered(library, default):
+    other = {"writing": "typing", "typing": "writing"}[default]
+    assert flashgram.export("vault", "out", library=library).model.purpose == default
+    flashgram.export(None, "out", purpose=other)
+    assert flashgram.export("vault", "out").model.purpose == other
+    shutil.rmtree("data")
+    assert flashgram.export("vault", "out").model.purpose == other
+    assert flashgram.export("vault", "out", forget=True).model.purpose == default
+
+
 def test_a_library_stays_a_library_of_its_name():
     flashgram.export("vault", "out", library=True, name="poems")
     assert flashgram.export("vault", "out", forget=True).archive == Path("out/poems_model.zip")

@@ -1,4 +1,4 @@
-"""Exports never harm what is in their folder. Rendering does not look into an image, so any bytes will do."""
+"""Exports never harm what is in their folder."""
 
 import errno
 import itertools
@@ -11,6 +11,7 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
+from flashgram.reference.console import Console
 from flashgram.render.destination import check_destination
 from flashgram.render.library import write_library
 from flashgram.render.manifest import digest
@@ -25,6 +26,12 @@ def snapshot(directory):
 
 def append(path, text):
     path.write_text(path.read_text() + text)
+
+
+@pytest.fixture(autouse=True)
+def any_bytes_are_an_image(monkeypatch):
+    """Only the choice of the console looks into one."""
+    monkeypatch.setattr("flashgram.render.sources.console_class", lambda image: Console)
 
 
 @pytest.fixture

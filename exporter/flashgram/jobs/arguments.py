@@ -1,6 +1,7 @@
 """The forms in which a Python program may give a job its arguments."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import TypeVar
@@ -22,6 +23,15 @@ def listed(names: Names) -> list[str]:
     if isinstance(names, str | os.PathLike):
         names = [names]
     return [os.fspath(name) for name in names or ()]
+
+
+def shares(weights: str | Iterable[float] | None) -> list[float]:
+    """From numbers, or from text such as "70,30" or "70%:30%"."""
+    parts = re.findall(r"[^\s,;:/%]+", weights) if isinstance(weights, str) else weights
+    try:
+        return [float(part) for part in parts or ()]
+    except ValueError:
+        raise FlashgramError(f"--weights takes numbers, as in 70,30, and not {weights}.") from None
 
 
 def chosen(choices: type[_Choice], value: object, option: str) -> _Choice:

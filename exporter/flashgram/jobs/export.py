@@ -1,6 +1,6 @@
 """`flashgram.export()`: from sources to a project or a library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
 from flashgram.fit.fitting import FitOptions, Fitted, fit_image, fit_trained_model
 from flashgram.image.layout import IMAGE_FILE
-from flashgram.jobs.arguments import Name, Names, OnRead, listed
+from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
+from flashgram.jobs.kept_words import check_none_is_banned, read_kept_words
 from flashgram.jobs.outputs import check_outside_sources
 from flashgram.jobs.remembering import recall
 from flashgram.jobs.settings import Settings, save_settings
@@ -18,6 +19,7 @@ from flashgram.lm.storage import is_model_file, load_model, read_learned_lines
 from flashgram.measures.learned import Hashes, learned_lines, save_learned_lines
 from flashgram.measures.summary import Summary, summarize
 from flashgram.progress import Progress, silent
+from flashgram.purpose import Purpose
 from flashgram.reference.model import ImageModel
 from flashgram.render.destination import Written, board_label, check_destination
 from flashgram.render.library import write_library
@@ -25,7 +27,8 @@ from flashgram.render.manifest import Origin
 from flashgram.render.old_builds import remove_old_builds
 from flashgram.render.project import write_project
 from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.sources.decoding import check_encoding
+from flashgram.sources.reader import STANDARD_INPUT, ReadOptions, read_corpus
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,15 @@ def export(
     output: Name,
     *,
     board: str | None = None,
+    purpose: Purpose | str | None = None,
     budget: int | None = None,
     order: int | None = None,
     top_k: int | None = None,
     vocab: int | None = None,
     classes: int | None = None,
+    keep: Names = None,
+    weights: Iterable[float] | str | None = None,
+    rare_words: bool | None = None,
     library: bool | None = None,
     name: str | None = None,
     tokenized: bool | None = None,
@@ -69,17 +76,22 @@ def export(
 ) -> Exported:
     """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
 
-    None is an option that is not given. With no sources, the last export into that folder is repeated.
+    `purpose` is `--for`. None is an option that is not given. With no sources, the last export there is repeated.
     """
-    arguments = locals() | {"sources": listed(sources) or None}
+    arguments = locals() | {
+        "sources": listed(sources) or None,
+        "purpose": None if purpose is None else chosen(Purpose, purpose, "--for"),
+        "keep": listed(keep) or None,
+        "weights": shares(weights) or None,
+    }
     given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
     directory = Path(output)
     recalled = recall(directory, given, forget)
     settings = recalled.settings
     target = find_board(settings.board, settings.budget)
-    options = _fit_options(settings, target)
     reading = _read_options(settings, listed(exclude), listed(ban))
     _check(settings, target, directory, reading)
+    options = _fit_options(settings, target)
 
     corpus: Corpus | None = None
     warnings: list[str] = []
@@ -90,11 +102,12 @@ def export(
         corpus, report = read_corpus(settings.sources, settings.filters.added_to(reading, settings.sources), progress)
         if on_read:
             on_read(corpus, report)
+        check_none_is_banned(options.keep, report.ban_entries)
         warnings += settings.filters.warnings(reading, settings.sources, report)
         settings = replace(settings, filters=settings.filters.extended(reading, settings.sources, report))
         fitted, learned = fit_image(corpus, options, progress), learned_lines(corpus)
     model = ImageModel(fitted.image)
-    summary = summarize(model, corpus, fitted.held_out_perplexity)
+    summary = summarize(model, corpus, fitted)
     warnings += _size_warnings(settings, target, options.budget, summary)
 
     settings_id = None
@@ -103,9 +116,8 @@ def export(
     except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
         warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
     old_image = (directory / IMAGE_FILE).read_bytes() if (directory / IMAGE_FILE).is_file() else b""
-    written = _write(
-        model, settings, target, directory, Origin(filters=settings.filters.options, settings_id=settings_id)
-    )
+    origin = Origin(settings.purpose, settings.filters.options, settings_id)
+    written = _write(model, settings, target, directory, origin)
     warnings += remove_old_builds(directory, b"" if old_image == model.image else old_image)
     warnings += (
         f"your edited {old} is from another version of the kernel, so it is now {new}. "
@@ -117,9 +129,17 @@ def export(
 
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:
-    budget = board.model_budget(settings.budget, library=settings.library)
-    order = 3 if settings.order is None else settings.order
-    return FitOptions(budget, order, settings.top_k, settings.vocab, settings.classes)
+    return FitOptions(
+        budget=board.model_budget(settings.budget, library=settings.library),
+        order=3 if settings.order is None else settings.order,
+        top_k=settings.top_k,
+        words=settings.vocab,
+        classes=settings.classes,
+        purpose=settings.purpose,
+        keep=read_kept_words(settings.keep, settings.encoding),
+        weights=settings.weights,
+        rare_words=settings.rare_words,
+    )
 
 
 def _read_options(settings: Settings, exclude: list[str], ban: list[str]) -> ReadOptions:
@@ -137,16 +157,23 @@ def _check(settings: Settings, board: Board, directory: Path, reading: ReadOptio
     if settings.name != DEFAULT_NAME and not settings.library:
         raise FlashgramError("--name is for a library. Add --library, or leave it out.")
     check_name(settings.name)
+    check_encoding(settings.encoding)
+    if settings.weights and len(settings.weights) != len(settings.sources):
+        raise FlashgramError(
+            f"--weights takes one share for each source, so {len(settings.sources)} and not {len(settings.weights)}."
+        )
     check_outside_sources(directory, settings.sources)
     check_destination(directory, board, library=settings.library)
-    for path in reading.ban:
+    for path in (*reading.ban, *map(Path, settings.keep)):
         if path.resolve() == (directory / VOCABULARY_FILE).resolve():
-            raise FlashgramError(f"the export would replace {path}. Give the ban list another name.")
+            raise FlashgramError(f"the export would replace {path}. Give your list another name.")
 
 
 def _fit_trained(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Fitted:
     if len(settings.sources) > 1:
         raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
+    if settings.weights:
+        raise FlashgramError("--weights mixes texts, and a trained model is mixed already. Leave it out.")
     if reading.ban or reading.exclude:
         raise FlashgramError("--ban and --exclude apply when text is read. Give them to `flashgram train`.")
     if settings.filters.options:
@@ -165,11 +192,12 @@ def _remember(settings: Settings, board: Board, model: ImageModel, learned: Hash
     if learned is not None:
         save_learned_lines(model.image, learned)
     sources = [str(Path(source).absolute()) if _is_path(source) else source for source in settings.sources]
-    return save_settings(replace(settings, sources=sources, board=board_label(board)))
+    keep = [str(Path(path).absolute()) for path in settings.keep]
+    return save_settings(replace(settings, sources=sources, keep=keep, board=board_label(board)))
 
 
 def _is_path(source: str) -> bool:
-    return source != "-" and Path(source).exists()
+    return source != STANDARD_INPUT and Path(source).exists()
 
 
 def _write(model: ImageModel, settings: Settings, board: Board, directory: Path, origin: Origin) -> Written:

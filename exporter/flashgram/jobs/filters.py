@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flashgram.privacy.ban import read_ban_entries
 from flashgram.sources.reader import ReadOptions, ReadReport
+from flashgram.wording import first_few
 
 Place = tuple[str, str]
 """An absolute folder, and a path or pattern inside it."""
@@ -52,7 +53,7 @@ class Filters:
         files = filter(Path.is_file, [*reading.ban, *map(Path, self.ban_files)])
         still_listed = {entry for path in files for entry in read_ban_entries(path, reading.encoding)}
         if unlisted := [entry for entry in self.ban_entries if entry not in still_listed]:
-            shown = ", ".join(unlisted[:3] + ["..."] * (len(unlisted) > 3))
+            shown = first_few(unlisted)
             yield f"what is gone from your ban lists stays banned ({shown}). To allow it, start afresh with --forget."
 
     def _forms(self, pattern: str, sources: Sequence[str]) -> Iterator[str]:

@@ -7,9 +7,12 @@ from typing import Any
 from flashgram.boards import find_board, listed_board
 from flashgram.errors import FlashgramError
 from flashgram.jobs.settings import Settings, load_settings
+from flashgram.purpose import Purpose
 from flashgram.render.manifest import Kind, Manifest, read_manifest
+from flashgram.sources.reader import STANDARD_INPUT
+from flashgram.wording import first_few
 
-_ALWAYS_REMEMBERED = ("board", "library", "name", "filters")
+_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters")
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,8 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     if old is None:
         if "sources" not in given:
             raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
-        return Recalled(Settings(**given))
-    fresh = Settings(library=old.kind is Kind.LIBRARY, name=old.model_name() or Settings.name)
+        return Recalled(replace(_defaults(given.get("library", False)), **given))
+    fresh = replace(_defaults(old.kind is Kind.LIBRARY), name=old.model_name() or Settings.name)
     if forget:
         if "sources" not in given:
             raise FlashgramError("--forget drops the last export's sources too. Name a SOURCE.")
@@ -36,13 +39,13 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     last = load_settings(old.origin.settings_id) if old.origin.settings_id else None
     if last is None:
         _check_nothing_is_missed(directory, old, given)
-        last = replace(fresh, board=old.board)
+        last = replace(fresh, board=old.board, purpose=old.origin.purpose)
     if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
         last = replace(last, budget=None)  # it was for the other board
     if "sources" not in given:
         _check_sources(last)
         return Recalled(
-            replace(last, **given), [f"Repeated the last export, from {_few(last.sources)}.", *_notes(last, {})]
+            replace(last, **given), [f"Repeated the last export, from {first_few(last.sources)}.", *_notes(last, given)]
         )
 
     carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
@@ -59,6 +62,10 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     return Recalled(settings, notes)
 
 
+def _defaults(library: bool) -> Settings:
+    return Settings(library=library, purpose=Purpose.TYPING if library else Purpose.WRITING)
+
+
 def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, Any]) -> None:
     """For a folder from another computer or user, or from a release that remembered nothing."""
     if old.origin.filters:
@@ -66,14 +73,14 @@ def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, An
         raise FlashgramError(
             f"the last export into {directory} left text out with {' and '.join(old.origin.filters)}, and this "
             f"computer has no record of what.\nGive the sources and all of those filters again, with --forget "
-            f"--board {old.board}."
+            f"--board {old.board} --for {old.origin.purpose.value}."
         )
     if "sources" not in given:
         raise FlashgramError(f"this computer has no record of the sources of {directory}. Name them once more.")
 
 
 def _check_sources(last: Settings) -> None:
-    if "-" in last.sources:
+    if STANDARD_INPUT in last.sources:
         raise FlashgramError("the last export read standard input. Name the sources again; the filters still hold.")
     for source in map(Path, last.sources):
         if source.is_absolute() and not source.exists():
@@ -84,10 +91,8 @@ def _check_sources(last: Settings) -> None:
 
 def _notes(last: Settings, given: dict[str, Any]) -> list[str]:
     options = [f"--board {last.board}"] if "board" not in given and last.board != Settings.board else []
+    if "purpose" not in given and last.purpose is not _defaults(last.library).purpose:
+        options.append(f"--for {last.purpose.value}")
     options += [f"--exclude {pattern}" for pattern in last.filters.excludes]
     options += [f"--ban {Path(path).name}" for path in last.filters.ban_files]
     return [f"Remembered {' '.join(options)}. To start afresh, add --forget."] if options else []
-
-
-def _few(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

@@ -13,6 +13,7 @@ from pathlib import Path
 from flashgram.errors import FlashgramError
 from flashgram.folders import data_folder, write_private
 from flashgram.jobs.filters import Filters
+from flashgram.purpose import Purpose
 from flashgram.render.sources import DEFAULT_NAME
 
 SETTINGS_VERSION = 1
@@ -24,6 +25,7 @@ class Settings:
 
     sources: list[str] = field(default_factory=list)
     board: str = "uno"
+    purpose: Purpose = Purpose.WRITING
     library: bool = False
     name: str = DEFAULT_NAME
     budget: int | None = None
@@ -31,6 +33,9 @@ class Settings:
     top_k: int | None = None
     vocab: int | None = None
     classes: int | None = None
+    keep: list[str] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+    rare_words: bool = False
     tokenized: bool = False
     include_private: bool = False
     encoding: str = "utf-8"
@@ -57,9 +62,10 @@ def load_settings(settings_id: str) -> Settings | None:
     record = json.loads(contents)
     if record["version"] > SETTINGS_VERSION or not record["settings"].keys() <= asdict(Settings()).keys():
         raise FlashgramError("a newer flashgram made the last export here. Upgrade flashgram, or add --forget.")
-    filters = record["settings"].pop("filters")
+    fields = record["settings"]
+    filters = fields["filters"]
     filters["excludes"] = {pattern: list(map(tuple, places)) for pattern, places in filters["excludes"].items()}
-    return Settings(**record["settings"], filters=Filters(**filters))
+    return Settings(**fields | {"filters": Filters(**filters), "purpose": Purpose(fields["purpose"])})
 
 
 def _id(contents: bytes) -> str:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from flashgram.corpus.corpus import Corpus
+from flashgram.fit.fitting import Fitted, LeftOut
 from flashgram.image.census import take_census
 from flashgram.measures.copying import SPAN, quoted_share
 from flashgram.model import Sampling
 from flashgram.reference.model import ImageModel
 
-_LINES, _LINES_SHOWN = 500, 3
+_LINES, _LINES_SHOWN = 100, 3
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class Summary:
     spans: int
     """How many spans of its lines the copy rate is of. If none, it is of whole lines."""
     samples: list[str]
+    left_out: LeftOut
 
 
-def summarize(model: ImageModel, corpus: Corpus | None, held_out_perplexity: float | None) -> Summary:
+def summarize(model: ImageModel, corpus: Corpus | None, fitted: Fitted) -> Summary:
     census, lines = take_census(model.image), list(islice(model.generate("", Sampling()), _LINES))
     return Summary(
         model_bytes=len(model.image),
@@ -41,8 +43,9 @@ def summarize(model: ImageModel, corpus: Corpus | None, held_out_perplexity: flo
         bigrams=census.bigrams,
         trigrams=census.trigrams,
         top_k=census.top_k,
-        held_out_perplexity=held_out_perplexity,
+        held_out_perplexity=fitted.held_out_perplexity,
         copy_rate=quoted_share(corpus, [line.words for line in lines]) if corpus else None,
         spans=sum(max(0, len(line.words) - SPAN + 1) for line in lines),
         samples=[line.continuation for line in lines[:_LINES_SHOWN]],
+        left_out=fitted.left_out,
     )

@@ -1,7 +1,6 @@
 """An Arduino library that holds the kernel and one model, and its zip file for the IDE."""
 
 import io
-import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,15 +13,14 @@ from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
     check_name,
-    example_sketch,
+    examples,
     firmware_files,
     host_files,
     inside,
     model_sources,
+    public_names,
     render,
 )
-
-EXAMPLES = ("Console", "ButtonLine", "PredictiveKeyboard")
 
 
 def write_library(
@@ -34,28 +32,19 @@ def write_library(
     origin: Origin = NO_ORIGIN,
 ) -> Written:
     check_name(name)
-    kernel = firmware_files("src")
     values = {"name": name, "board": board, "size": len(image), "version": version("flashgram")}
     sources = {
         "library.properties": render("library.properties", **values),
         "library.json": render("library.json", **values),
-        "keywords.txt": render("keywords.txt", name=name, **_public_names(kernel["Flashgram.h"].decode())),
-        **inside("src", kernel),
-        **{f"examples/{example}/{example}.ino": example_sketch(example, name) for example in EXAMPLES},
+        "keywords.txt": render("keywords.txt", name=name, **public_names()),
+        **inside("src", firmware_files("src")),
+        **examples(name),
     }
     model = inside("src", model_sources(image, name))
     archive = f"{name}_model.zip"
     model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
     written = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources, origin=origin)
     return replace(written, archive=directory / archive)
-
-
-def _public_names(header: str) -> dict[str, list[str]]:
-    """The classes and methods of the C++ face, for the IDE to colour."""
-    classes = re.findall(r"^class (\w+)", header, re.MULTILINE)
-    public = "".join(re.findall(r"^public:.*?^private:", header, re.MULTILINE | re.DOTALL))
-    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
-    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
 
 
 def _zip(files: dict[str, bytes]) -> bytes:

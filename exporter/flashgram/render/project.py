@@ -8,7 +8,7 @@ from flashgram.render.destination import CONFIGURATION_FILE, Written, write_expo
 from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
-    example_sketch,
+    console_sketch,
     firmware_files,
     host_files,
     inside,
@@ -27,7 +27,7 @@ def write_project(
     sources = {
         CONFIGURATION_FILE: render("platformio.ini", board=board, baud_rate=BAUD_RATE),
         # Not an .ino file: PlatformIO cannot convert one whose path holds an apostrophe.
-        SKETCH_FILE: b"#include <Arduino.h>\n\n" + example_sketch("Console", DEFAULT_NAME),
+        SKETCH_FILE: b"#include <Arduino.h>\n\n" + console_sketch(image, DEFAULT_NAME),
         ".gitignore": b".pio/\n",
         **inside(LIBRARY_FOLDER, firmware_files("src")),
     }

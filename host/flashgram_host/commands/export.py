@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
+from flashgram.purpose import Purpose
+from flashgram.wording import first_few
 from flashgram_host.options import (
     AsJson,
     Bans,
@@ -42,6 +44,10 @@ def export(
         str | None,
         typer.Option(metavar="NAME", help="uno (at first), nano, mega, esp32, pico and more: see `flashgram boards`."),
     ] = None,
+    purpose: Annotated[
+        Purpose | None,
+        typer.Option("--for", help="What the model is fitted for. At first, writing; for a library, typing."),
+    ] = None,
     budget: Annotated[
         int | None, typer.Option(metavar="BYTES", help="For the model. All that the board has if left out.")
     ] = None,
@@ -49,6 +55,15 @@ def export(
     top_k: Annotated[int | None, typer.Option(metavar="K", help="The most words that a context keeps.")] = None,
     vocab: Annotated[int | None, typer.Option(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
     classes: Annotated[int | None, typer.Option(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
+    keep: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Words that the model always holds, one on each line.")
+    ] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="70,30", help="Each source's share, whatever its size.")
+    ] = None,
+    rare_words: Annotated[
+        bool, typer.Option("--rare-words", help="Also store words that occur only once, as a door code may.")
+    ] = False,
     library: Annotated[bool, typer.Option("--library", help="Write an Arduino library for your own sketch.")] = False,
     name: Annotated[
         str | None, typer.Option(help="With --library: names the model in code, as in NAME_model(). At first, notes.")
@@ -66,7 +81,7 @@ def export(
 ) -> None:
     """Fit a model to a board, and write a project or a library.
 
-    SOURCE may also be a file from `flashgram train`. The folder remembers its filters and its board.
+    SOURCE may also be a file from `flashgram train`. The folder remembers its filters, board and purpose.
     With no SOURCE, the last export into it is repeated.
     """
     # The options have the names of flashgram.export's parameters. A default would hide what the folder remembers.
@@ -77,7 +92,7 @@ def export(
 
     if as_json:
         place = {"directory": str(output), "board": exported.board.name, "budget": exported.budget}
-        show_json(place | asdict(exported.summary))
+        show_json(place | {"purpose": exported.settings.purpose} | asdict(exported.summary))
     else:
         _show_summary(exported)
     say()
@@ -97,14 +112,22 @@ def _show_summary(exported: "Exported") -> None:
     summary, budget, settings = exported.summary, exported.budget, exported.settings
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
     unspent = summary.model_bytes < 0.98 * budget and not limited
-    why = ", and more would not help on this much text" if unspent else ""
-    show(f"\n{summary.model_bytes:,} of {budget:,} bytes for the {exported.board.title}{why}:")
+    why = "; more would not help on this much text" if unspent else ""
+    target = f"the {exported.board.title}, fitted for {settings.purpose.value}"
+    show(f"\n{summary.model_bytes:,} of {budget:,} bytes for {target}{why}:")
     for part, size in summary.bytes.items():
         show(f"  {part:<17}{size:>10,}{size / summary.model_bytes:>6.0%}")
     show(
         f"{counted(summary.words, 'word')} in {counted(summary.classes, 'class')}; {counted(summary.bigrams, 'bigram')}"
         f" and {counted(summary.trigrams, 'trigram')}, at most {summary.top_k} to a context."
     )
+    if once := summary.left_out.seen_once:
+        show(
+            f"Left out {counted(once, 'word')} seen only once, {summary.left_out.seen_once_share:.1%} of the text, "
+            "since such a word may be a secret. --rare-words allows them."
+        )
+    if too_long := summary.left_out.too_long:
+        show(f"Left out {counted(len(too_long), 'word')} too long for a board: {first_few(too_long)}")
     from_counts = summary.copy_rate is None
     if summary.held_out_perplexity is None:
         show("Too little text to hold any out, so there is no perplexity.")
