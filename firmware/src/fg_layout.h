@@ -65,7 +65,10 @@ enum fg_kind {
     FG_MARK = 3,
     FG_SOLO = 4,
     FG_JOINER = 5,
-    FG_COMMA = 6
+    FG_COMMA = 6,
+    FG_DOT = 7,
+    FG_TRAILER = 8,
+    FG_PICTURE = 9
 };
 
 enum fg_purpose {

@@ -8,20 +8,24 @@ static FG_NOINLINE const char *skip_spaces(const fg_state *state, const char *te
     return text;
 }
 
+/* flashgram/corpus/tokenizer.py says what each kind does. */
 FG_NOINLINE const char *fg_token_end(const fg_state *state, const char *text, bool open_ended) {
-    uint8_t kind = fg_kind_at(state, text);
-    bool is_word = is_alphanumeric(kind);
+    uint8_t first = fg_kind_at(state, text), kind = first, before = FG_SPACE;
     for (;;) {
-        uint8_t before = kind;
+        uint8_t two_before = before;
+        before = kind;
         text = fg_past_letter(text);
         kind = fg_kind_at(state, text);
-        if (kind == FG_MARK) continue;
-        if (!is_word) break;
-        if (is_alphanumeric(kind)) continue;
+        if (kind == FG_MARK || (kind == FG_PICTURE && first == FG_PICTURE)) continue;
+        if (!is_alphanumeric(first)) break;
+        if (is_alphanumeric(kind) || kind == FG_TRAILER) continue;
+        if (kind == FG_DOT && before == FG_LETTER && two_before == FG_DOT) continue;
         const char *next = *text ? fg_past_letter(text) : text;
         uint8_t after = fg_kind_at(state, next);
         if (kind == FG_COMMA && before == FG_DIGIT && after == FG_DIGIT) continue;
-        if (kind != FG_JOINER || !(is_alphanumeric(after) || (open_ended && !*next && *text != '.'))) break;
+        if (kind != FG_JOINER && kind != FG_DOT) break;
+        /* In a model of format 1 the dot is a joiner. */
+        if (!is_alphanumeric(after) && !(open_ended && !*next && *text != '.')) break;
     }
     return text;
 }

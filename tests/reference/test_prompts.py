@@ -9,7 +9,7 @@ from flashgram.model import Sampling
 from flashgram.reference.tokens import tokens as split_on_a_board
 from small_models import chain_model, reciting
 
-CHARACTERS = "aZ09äÄßкКαΣệ猫のกั่नस्,.'-_!(—“。😀\u0301"
+CHARACTERS = "aZ09äÄßкКαΣệ猫のกั่नस्,.'-_!(—“。😀\u0301:/&·+#%°ıİ❤\ufe0f\u200d👍🏽🇩🇪\U000e0067𠀀𝑥"
 MODEL = chain_model({word: {} for word in ["a", *(f"a{character}" for character in CHARACTERS)]})
 
 
@@ -24,6 +24,14 @@ def test_tokens_are_those_of_the_training_text(text):
     tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
     if set(typed.decode()) <= set(CHARACTERS + " \u00a0\u3000"):  # normalizing may compose a letter that it lacks
         assert tokens == split_prose(text)
+
+
+@settings(derandomize=True, max_examples=400, deadline=None, database=None)
+@given(st.text("aä1..:'-+ ", max_size=12))
+def test_dots_and_signs_join_as_in_the_training_text(text):
+    typed = text.encode()
+    tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
+    assert tokens == split_prose(text)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +49,15 @@ def test_tokens_are_those_of_the_training_text(text):
         ("end", "the—end"),
         ("end", "“end"),
         ("猫", "我的猫"),
+        ("12:30", "at 12:30"),
+        ("C++", "in c++"),
+        ("students'", "the students’"),
+        ("e.g.", "as (E.g."),
+        ("col·lecció", "COL·LECCIÓ"),
+        ("👍🏽", "good👍🏽"),
+        ("🇩🇪", "from 🇩🇪"),
+        ("ışık", "ışık"),
+        ("ikinci-sınıf", "İkinci-sınıf"),
     ],
 )
 def test_any_way_of_typing_a_word_finds_it(word, typed):

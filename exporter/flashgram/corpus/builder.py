@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
-from flashgram.corpus.spelling import usual_spellings
+from flashgram.corpus.spelling import usual_spellings, with_dotless_i
 from flashgram.corpus.tokenizer import Splitting, fold
 from flashgram.sources.report import Skip
 
@@ -61,6 +61,7 @@ class CorpusBuilder:
         starts, sources = self._blocks()
         if self._splitting is Splitting.TOKENIZED:
             return Corpus(spelled, spelled, tokens, starts, self._splitting, sources)
+        spelled = with_dotless_i(spelled)
         folded, spellings = [fold(word) for word in spelled], usual_spellings(spelled, tokens)
         words = list(dict.fromkeys(folded[FIRST_WORD:]))
         ids = {word: index for index, word in enumerate(words, FIRST_WORD)}

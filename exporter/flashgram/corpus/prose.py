@@ -1,6 +1,6 @@
 """Join words into prose again: where spaces and capitals go."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntFlag
 from functools import lru_cache
 
@@ -29,6 +29,8 @@ _ROLES = {
     regex.compile(UNSPACED_SCRIPTS): Role.GLUE_LEFT | Role.GLUE_RIGHT,
     regex.compile(r"[^\p{L}\p{N}]+$"): _STRAY,
 }
+_CLOSING_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "'", "„": "“”", "‚": "‘'", "«": "»", "»": "«"}
+_ONLY_TURKISH = regex.compile("[ıİğ]")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -48,11 +50,33 @@ def join_words(words: Iterable[str], splitting: Splitting, after: str | None = N
     """Write spelled words as a line, or as what follows the word `after`. Tokenized text keeps its spaces."""
     if splitting is Splitting.TOKENIZED:
         return " ".join(words)
+    line = list(words)
+    is_turkish = _ONLY_TURKISH.search("".join(line)) is not None
     text = ""
     before = Role.STOP if after is None else role_of(after, splitting)
-    for word in words:
-        role = role_of(word, splitting)
+    starts_sentence = bool(before & Role.STOP)
+    for word, role in _with_roles(line, splitting):
         space = " " if text and not (before & Role.GLUE_RIGHT or role & Role.GLUE_LEFT) else ""
-        text += space + (capital_of(word[0]) + word[1:] if before & Role.STOP else word)
-        before = role
+        text += space + (_capitalized(word, is_turkish) if starts_sentence else word)
+        is_opening = role & Role.MUTED and role & Role.GLUE_RIGHT
+        starts_sentence, before = bool(role & Role.STOP or (starts_sentence and is_opening)), role
     return text
+
+
+def _with_roles(words: list[str], splitting: Splitting) -> Iterator[tuple[str, Role]]:
+    """Whether a quotation mark opens or closes depends on those before it: “ opens in English and closes in German."""
+    open_quotes: list[str] = []
+    for word in words:
+        if open_quotes and word in _CLOSING_QUOTES[open_quotes[-1]]:
+            is_curly = open_quotes.pop() == "‘"  # its partner was normalized as an apostrophe
+            yield "’" if is_curly else word, _STRAY | Role.GLUE_LEFT
+        elif word in _CLOSING_QUOTES:
+            open_quotes.append(word)
+            yield word, _STRAY | Role.GLUE_RIGHT
+        else:
+            yield word, role_of(word, splitting)
+
+
+def _capitalized(word: str, is_turkish: bool) -> str:
+    first = "I" if word[0] == "ı" else "İ" if word[0] == "i" and is_turkish else capital_of(word[0])
+    return first + word[1:]

@@ -9,6 +9,7 @@ _ABBREVIATION = r"""
          | Mrs? | Ms | Messrs | Dr | Prof | St | Mt | Jr | Sr | Rev | Capt | Col | Gen | Lt | Hr | Fr | Mme | Mlle
          | No | Nr | Fig | Abb | Vol | vs | cf | ca | pp | bzw | vgl | ggf | evtl | inkl | sog )
 """
+_IS_ABBREVIATION = regex.compile(_ABBREVIATION, regex.VERBOSE)
 _SENTENCE_END = regex.compile(
     rf"""
       (?: [!?।؟] | \. (?<! {_ABBREVIATION} \. ) ) ["'’”“»«)\]]{{0,3}}
@@ -26,6 +27,11 @@ def split_sentences(paragraph: str) -> Iterator[str]:
         yield paragraph[start : end.end()]
         start = end.end()
     yield paragraph[start:]
+
+
+def is_abbreviation(word: str) -> bool:
+    """Whether a dot after this word, as it is spelled, more likely belongs to it than ends a sentence."""
+    return _IS_ABBREVIATION.fullmatch(word) is not None
 
 
 def holds_two_sentences(text: str) -> bool:

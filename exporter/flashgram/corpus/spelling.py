@@ -14,6 +14,20 @@ _ENDING = 3
 _LONGEST_ACRONYM = 5
 
 
+def with_dotless_i(spelled: list[str]) -> list[str]:
+    """Turkish "Irmak" is "ırmak" at the start of a sentence, if the text has that word and has no "irmak"."""
+    dotless = {word for word in spelled if "ı" in word}
+    if not dotless:
+        return spelled
+    known = set(spelled)
+
+    def respelled(word: str) -> str:
+        small = fold(word.replace("I", "ı"))
+        return small if small in dotless and fold(word) not in known else word
+
+    return [respelled(word) if "I" in word else word for word in spelled]
+
+
 def usual_spellings(spelled: list[str], tokens: NDArray[np.int32]) -> dict[str, str]:
     """Each folded word's spelling. `tokens` are ids into `spelled`, where "The" and "the" are still apart."""
     telling = _count_telling_uses(spelled, tokens).tolist()
@@ -37,7 +51,10 @@ def _guess(word: str, form: str, endings: Counter[tuple[str, bool]]) -> str:
 
 
 def _count_telling_uses(spelled: list[str], tokens: NDArray[np.int32]) -> NDArray[np.int64]:
-    """A capital tells after a word or a comma, in a line that is not in Title Case, beside no word in capitals."""
+    """How often each form stands where its case shows how the word is spelled.
+
+    That is after a word or a comma. A capital counts only in a line that is not in Title Case, and not in shouting.
+    """
     continues = np.array([word[:1].isalpha() or word in (",", ";") for word in spelled])
     small = np.array([word.islower() for word in spelled])
     # Title Case leaves only short words small.

@@ -28,37 +28,57 @@ class Kind(IntEnum):
     DIGIT = 2
     MARK = 3  # stays with the character before it
     SOLO = 4  # a token by itself: punctuation, symbols, scripts without spaces
-    JOINER = 5  # part of a word between two letters or digits, else solo: don't, e-mail, 3.14
-    COMMA = 6  # part of a word between two digits, else solo: 1,000
+    JOINER = 5  # part of a word if a letter or digit follows, else solo: e-mail, and/or, col·lecció
+    COMMA = 6  # part of a word between two digits, else solo: 1,000 and 12:30
+    DOT = 7  # a joiner that also closes an abbreviation of single letters: 3.14, e.g.
+    TRAILER = 8  # part of the word that it follows, else solo: don't, students', C++, 50%
+    PICTURE = 9  # emoji in a row are one token, so a flag, a skin tone and a family stay whole
 
 
 UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 
-# Boards hold characters in 16 bits, so all that lies past U+FFFF, emoji for the most part, is solo.
+# A board tells characters apart by their first three bytes, so no letter lies past U+FFFF.
 _BASIC = r"[\x00-\uffff]"
 _SPACE = r"[\s\x00-\x1f\x7f-\x9f]"
 _DIGIT = "[0-9]"
-_LETTER = rf"[[[\p{{L}}\p{{N}}]&&{_BASIC}]--{UNSPACED_SCRIPTS}]"
+_ALPHANUMERIC = rf"[[[\p{{L}}\p{{N}}]&&{_BASIC}]--{UNSPACED_SCRIPTS}]"
+_LETTER = rf"[{_ALPHANUMERIC}--{_DIGIT}]"
 _MARK = rf"[[\p{{M}}\u200c\u200d]&&{_BASIC}]"
-_JOINER = r"['\-._]"
-_RUN = rf"{_LETTER}[{_LETTER}{_MARK}]*+"
-_TOKEN = regex.compile(rf"(?V1){_RUN}(?:(?:{_JOINER}|(?<={_DIGIT}),(?={_DIGIT})){_RUN})*+|[^{_SPACE}]{_MARK}*+")
+_JOINER = r"[\-_/&·]"
+_COMMA = "[,:]"
+_TRAILER = r"['+\#%°]"
+_PICTURE = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001ffff\U000e0000-\U000e007f]"
+_TOKEN = regex.compile(
+    rf"""
+      {_ALPHANUMERIC}
+      (?: [{_ALPHANUMERIC}{_MARK}{_TRAILER}]++
+        | (?: \.{_LETTER} )++ \.?
+        | [.{_JOINER}] (?={_ALPHANUMERIC})
+        | (?<={_DIGIT}) {_COMMA} (?={_DIGIT}) )*+
+    | {_PICTURE} [{_PICTURE}{_MARK}]*+
+    | [^{_SPACE}] {_MARK}*+
+    """,
+    regex.V1 | regex.VERBOSE,
+)
 _KINDS = {
     Kind.SPACE: _SPACE,
     Kind.DIGIT: _DIGIT,
     Kind.LETTER: _LETTER,
     Kind.MARK: _MARK,
     Kind.JOINER: _JOINER,
-    Kind.COMMA: ",",
+    Kind.COMMA: _COMMA,
+    Kind.DOT: r"\.",
+    Kind.TRAILER: _TRAILER,
+    Kind.PICTURE: _PICTURE,
 }
 
 APOSTROPHES = "’ʼ"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-_VARIATION_SELECTORS = "\ufe0e\ufe0f"
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufe0e\ufeff"
 _VISIBLE_FORMS: dict[int, str | int | None] = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
-_PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''", _VARIATION_SELECTORS)}
+_PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''")}
 _REPLACED = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")  # faster than translating all of a line
+_TURKISH_LETTER = re.compile("[ıİğĞşŞ]")
 
 
 def without_invisible(text: str) -> str:
@@ -78,8 +98,12 @@ def _replaced(text: str, forms: dict[int, str | int | None]) -> str:
 
 
 def fold(word: str) -> str:
-    """Lower the case letter by letter, as a board can: no letter's fate depends on its neighbours."""
-    return word.lower() if word.isascii() else "".join(c.lower()[0] if c <= "\uffff" else c for c in word)
+    """Lower the case letter by letter, as a board does. In a word that can only be Turkish, I becomes ı."""
+    if word.isascii():
+        return word.lower()
+    if "I" in word and "i" not in word and _TURKISH_LETTER.search(word):
+        word = word.replace("I", "ı")
+    return "".join(letter.lower()[0] if letter <= "\uffff" else letter for letter in word)
 
 
 def split_prose(line: str) -> list[str]:

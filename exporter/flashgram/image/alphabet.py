@@ -9,16 +9,24 @@ from flashgram.image.layout import LETTER_BYTES
 # Letters that the model never saw can only make unknown words. So it is enough to know the kind of each large block of
 # Unicode, by its first character, and of the spaces and punctuation that keyboards put between known words.
 _LANDMARKS = "\u00a0\u00a1\u00c0\u2000\u2010\u201c\u202f\u2030\u2c00\u3000\u3001\ua000\uff01\U00010000"
+_DOTTED_CAPITAL = "İ"
 
 
 def alphabet_of(spellings: Iterable[str], splitting: Splitting) -> dict[str, str]:
     """Each character that a prompt may spell a known word with, and what it folds to."""
-    seen = {letter for spelling in spellings for letter in spelling if letter <= "\uffff"}
+    seen = {letter for spelling in spellings for letter in spelling}
     lower = {fold(letter) for letter in seen}
     folds = {letter: letter for letter in seen | lower} | {capital_of(letter): letter for letter in lower}
     if splitting is not Splitting.TOKENIZED:
-        folds |= {letter: fold(letter) for letter in seen} | {APOSTROPHES[0]: "'"}
+        folds |= {letter: stored_form(letter) for letter in seen} | {APOSTROPHES[0]: "'"}
+        if "ı" in seen and _DOTTED_CAPITAL not in seen:
+            folds[_DOTTED_CAPITAL] = "i"
     return folds
+
+
+def stored_form(letter: str) -> str:
+    """A letter of prose as a board stores it. İ is longer than i, so a board cannot make it, and stores it whole."""
+    return letter if letter == _DOTTED_CAPITAL else fold(letter)
 
 
 def pack_kinds(alphabet: dict[str, str], splitting: Splitting) -> bytes:

@@ -27,12 +27,12 @@ _GAP_IN_WORD = regex.compile(rf"(?V1)(?:(?<!{_LETTER})(?:{_LETTER}++[\-'’ʼ._]
 _LINES_AT_ONCE = 1000
 
 
-def read_ban_entries(path: Path, encoding: str = "utf-8") -> list[str]:
-    """The words and phrases of a ban list, as they are written there."""
+def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list") -> list[str]:
+    """The words and phrases of a list, as they are written there."""
     try:
         lines = [_BULLET.sub("", _REMARK.sub("", line)) for line in read_lines(path, encoding)]
     except UnreadableError as error:
-        raise FlashgramError(f"The ban list {path} {error}") from None
+        raise FlashgramError(f"The {kind} {path} {error}") from None
     entries = (entry.strip().strip(_WRAPPING) for line in lines for entry in _BETWEEN_ENTRIES.split(line))
     return [entry for entry in entries if _keys(entry)]
 

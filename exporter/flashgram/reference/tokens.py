@@ -16,7 +16,7 @@ class Token(NamedTuple):
 
 
 def tokens(letters: Letters, text: bytes, open_ended: bool = False) -> Iterator[Token]:
-    """If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word."""
+    """If `open_ended`, the text is still being typed, so a last hyphen belongs to its word."""
     start = 0
     while start < len(text):
         if (kind := letters.kind_at(text, start)) is Kind.SPACE:
@@ -34,16 +34,20 @@ def unfinished(letters: Letters, text: bytes) -> int:
 
 
 def _token_end(letters: Letters, text: bytes, at: int, open_ended: bool) -> int:
-    kind = letters.kind_at(text, at)
-    is_word = kind in _ALPHANUMERIC
+    first = kind = letters.kind_at(text, at)
+    before = Kind.SPACE
     while True:
         at = past_letter(text, at)
-        before, kind = kind, letters.kind_at(text, at)
-        if kind is Kind.MARK or (is_word and kind in _ALPHANUMERIC):
+        two_before, before, kind = before, kind, letters.kind_at(text, at)
+        if kind is Kind.MARK or kind is first is Kind.PICTURE:
+            continue
+        if first not in _ALPHANUMERIC:
+            return at
+        if kind in (*_ALPHANUMERIC, Kind.TRAILER) or (two_before, before, kind) == (Kind.DOT, Kind.LETTER, Kind.DOT):
             continue
         following = past_letter(text, at)
         after = letters.kind_at(text, following)
         in_number = kind is Kind.COMMA and before is after is Kind.DIGIT
         left_open = open_ended and following == len(text) and text[at : at + 1] != b"."
-        if not is_word or not (in_number or (kind is Kind.JOINER and (after in _ALPHANUMERIC or left_open))):
+        if not (in_number or (kind in (Kind.JOINER, Kind.DOT) and (after in _ALPHANUMERIC or left_open))):
             return at
