@@ -11,10 +11,7 @@ def read_kept_words(paths: Sequence[str], encoding: str) -> list[str]:
     """A list of kept words is written like a ban list."""
     kept = []
     for path in paths:
-        try:
-            entries = read_ban_entries(Path(path), encoding)
-        except FlashgramError as error:
-            raise FlashgramError(str(error).replace("The ban list", "The --keep list", 1)) from None
+        entries = read_ban_entries(Path(path), encoding, "--keep list")
         if not entries:
             raise FlashgramError(f"The --keep list {path} has no words. Write one on each line.")
         kept += entries
