@@ -294,6 +294,7 @@ BOARDS: dict[str, Board] = {
             flash_bytes=8_192,
             ram_bytes=512,
             library_budget=2_000,
+            build_flags=_SMALL_CODE,
             avr=Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
         ),
     )

@@ -54,12 +54,12 @@ def test_build_reports_the_sizes_of_the_real_files(built):
     assert "the system's avr-gcc" in result.stderr
 
 
-@pytest.mark.parametrize("own_bytes", [8_000, 14_000])
+@pytest.mark.parametrize("own_bytes", [UNO.flash_bytes - UNO.budget + more for more in (0, 6_000)])
 def test_an_outgrown_flash_names_the_budget_that_fits(tmp_path, own_bytes):
     write_project(image_of(UNO.budget), (), UNO, tmp_path)
     (tmp_path / "src/main.cpp").write_text(
         "#include <Arduino.h>\n#include <notes_model.h>\n"
-        f"const char own[{own_bytes + 1000}] PROGMEM = {{1}};\n"
+        f"const char own[{own_bytes}] PROGMEM = {{1}};\n"
         "void setup() { PORTB = pgm_read_byte(own + PINB) + fg_byte(notes_model().start); }\nvoid loop() {}\n"
     )
     with pytest.raises(FlashgramError, match="too large for the Arduino Uno") as error:
@@ -71,7 +71,7 @@ def test_an_outgrown_flash_names_the_budget_that_fits(tmp_path, own_bytes):
 
 
 def test_header_and_kernel_of_different_versions_do_not_compile(small):
-    kernel = small / "lib/flashgram/fg_kernel.h"
+    kernel = small / "lib/flashgram/fg_layout.h"
     kernel.write_text(re.sub(r"FG_FORMAT_VERSION \d+", "FG_FORMAT_VERSION 99", kernel.read_text()))
     with pytest.raises(FlashgramError, match=r"notes_model.h has format version \d+, and this kernel reads another"):
         build(small)
@@ -152,7 +152,7 @@ def test_a_broken_export_gets_one_line(small, file, contents, message):
 
 @pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.has_console])
 def test_the_repositorys_environments_are_those_of_exports(tmp_path, name):
-    write_project(b"", (), BOARDS[name], tmp_path)
+    write_project(bytes(64), (), BOARDS[name], tmp_path)
     exported, ours = (
         ProjectConfig(str(folder / "platformio.ini")).items(env=name, as_dict=True) for folder in (tmp_path, ROOT)
     )

@@ -80,3 +80,12 @@ def test_a_trained_model_answers_as_generate_does(trained):
 
 def test_a_trained_model_is_on_no_board(trained):
     assert "a board needs an export" in flashgram("chat", trained, "--sim").stderr
+
+
+def test_an_unknown_last_word_is_told(capsys):
+    model = ImageModel(image_of(3_000))
+    known = max(model.words, key=len)
+    Chat(reference_link(model.image), model).in_pipe([f"{known} Xylophone", f"zither {known}", ""], echo=False)
+    notices = [line for line in capsys.readouterr().err.splitlines() if not line.startswith("(")]
+    assert len(notices) == 1
+    assert "does not know 'Xylophone'" in notices[0]

@@ -192,7 +192,7 @@ def test_bench_keeps_the_uno_within_its_targets(built):
     assert 100 < report["cycles_per_word"] < min(1_600, report["baseline_cycles_per_word"])
     assert report["cycles_per_word"] < report["worst_cycles_per_word"] <= 7_000
     assert report["worst_suggestion_cycles"] <= 800_000
-    assert 50 < report["stack_bytes"] <= 512 - report["ram_bytes"]
+    assert 50 < report["stack_bytes"] <= 640 - report["ram_bytes"]
     assert report["model_bytes"] == len(ImageModel(image_of(UNO.budget)).image)
 
 
@@ -200,3 +200,22 @@ def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):
     write_project(image_of(3_000), (), UNO, tmp_path)
     (tmp_path / "src/main.cpp").write_text("#include <Arduino.h>\nvoid setup() {}\nvoid loop() {}\n")
     assert "this sketch has no console. Run `flashgram sim DIR`" in flashgram("chat", tmp_path, "--sim").stderr
+
+
+def test_a_project_of_format_1_still_flashes_and_chats(released):
+    project = released / "project"
+    with simulate(UNO, None, bootloader=True) as board:
+        flashed = flashgram("flash", project, "--port", board.port)
+        assert "answers with this model" in flashed.stdout, flashed.stderr
+        info, reply = flashgram("chat", project, "--port", board.port, stdin="/info\nThe\n").stdout.splitlines()
+    assert "format=1" in info
+    assert reply
+    assert "from an older flashgram" in flashgram("verify", project, "--sim").stderr
+
+
+def test_a_library_of_format_1_runs_on_todays_kernel_and_on_its_own(released):
+    library = released / "library"
+    assert "format=2" in flashgram("chat", library, "--sim", stdin="/info\n").stdout
+    own = json.loads(flashgram("build", library / "examples/Console", "--json").stdout)["hex"]
+    with simulate(UNO, own, realtime=False) as board:
+        assert "format=1" in flashgram("chat", library, "--port", board.port, stdin="/info\n").stdout

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS
+from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
 from flashgram.model import Sampling
 from flashgram.reference.model import ImageModel
 from flashgram.render.library import write_library
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.link.ports import open_port
-from flashgram_host.simulator.simavr import simulate
+from flashgram_host.simulator.simavr import simulate, trace
 from sketches import FLASHGRAM, flashgram, image_of, read_until
 
 SKETCH = """#include <Flashgram.h>
@@ -139,3 +139,29 @@ def test_mistakes(tmp_path, name, options, message):
     write(tmp_path, {"notes.md": "A note.", "Poet/Poet.ino": SKETCH})
     with pytest.raises(FlashgramError, match=message):
         open_sketch(tmp_path / name, **options)
+
+
+def test_an_attiny85_writes_through_the_plain_c_api(tmp_path):
+    tiny = BOARDS["attiny85"]
+    image = image_of(tiny.library_budget)
+    library = write_library(image, (), tiny, tmp_path / "tiny").directory
+    program = """
+        #include <avr/sleep.h>
+        #include "notes_model.h"
+        int main(void) {
+            fg_state state;
+            char word[FG_WORD_SIZE];
+            if (fg_open(&state, notes_model()) != FG_OK) return 1;
+            fg_prompt(&state, "ba");
+            while (fg_next(&state, word) == FG_OK)
+                for (char *letter = word; *letter; letter++) EEARL = *letter;  /* the register that `trace` records */
+            sleep_mode();
+        }"""
+    report = json.loads(flashgram("build", write(tmp_path, {"main.c": program}) / "main.c", "--json").stdout)
+    run = trace(tiny, report["hex"], max_cycles=10_000_000)
+    expected = next(ImageModel(image).generate("ba", Sampling())).continuation
+    assert bytes(byte for _, byte in run.marks).decode().strip() == expected != ""
+    assert SMALLEST_KERNEL_BYTES < report["flash_bytes"] - len(image) < tiny.flash_bytes - tiny.library_budget - 500
+    assert report["ram_bytes"] + run.stack_bytes < tiny.ram_bytes - 100
+    assert "no room for the console" in flashgram("build", library).stderr
+    assert "with a programmer" in flashgram("flash", tmp_path / "main.c").stderr

@@ -42,7 +42,7 @@ def explain_build_failure(sketch: Sketch, log: str) -> str:
             if cause.startswith(copies):
                 cause = f"{sketch.copied_from}{cause.removeprefix(copies)}"
                 break
-    return f"the build failed: {cause}\n{_for_a_header(sketch, cause) or _for_any_tool(log) or _SEE_ALL}"
+    return f"the build failed: {cause}\n{_for_the_code(sketch, cause) or _for_any_tool(log) or _SEE_ALL}"
 
 
 def explain_upload_failure(board: Board, port: str, log: str) -> str:
@@ -79,7 +79,9 @@ def _to_shrink(sketch: Sketch, excess: int) -> str:
     return f"Export again with --budget {budget}."
 
 
-def _for_a_header(sketch: Sketch, cause: str) -> str | None:
+def _for_the_code(sketch: Sketch, cause: str) -> str | None:
+    if "multiple definition of `__vector_18'" in cause:
+        return "Another file uses Serial too. Remove the #include of FlashgramSmallSerial.h, which saves 900 bytes."
     if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
         return None
     if sketch.copied_from:

@@ -58,7 +58,7 @@ def open_project(directory: Path) -> Project:
                 f"the {exported_for.title} has no room for the console. Build your own program with "
                 f"`flashgram build main.c --library {directory}`, or try `flashgram chat {directory} --reference`."
             )
-        directory = library_workspace(directory, "console")
+        directory, model = library_workspace(directory, "console"), ImageModel(model.image)  # in today's format
         write_project(model.image, (), exported_for, directory)
     # The user may have renamed the environment, changed its board or added others.
     wanted = exported_for.platformio_id if exported_for else None

@@ -57,13 +57,17 @@ def chat(
             f"{path} is a file, and a board needs an export. Leave out --port and --sim, or export it."
         )
     if reference or path.is_file():
-        model = load(path) if path.is_file() else load_export(path)
-        converse(Chat(reference_link(model.image) if isinstance(model, ImageModel) else TrainedConsole(model), model))
+        loaded = load(path) if path.is_file() else load_export(path)
+        converse(
+            Chat(reference_link(loaded.image) if isinstance(loaded, ImageModel) else TrainedConsole(loaded), loaded)
+        )
         return
     project = open_project(path)
     with open_link(project, port, simulated, tools, verbose, realtime=sys.stdin.isatty()) as link:
-        check_model(link, project.model)
-        converse(Chat(link, project.model))
+        # A board with an old library runs either that library's kernel, or today's from `flash`.
+        model = project.model if link.identity.format == project.model.format else load_export(path)
+        check_model(link, model)
+        converse(Chat(link, model))
 
 
 @app.command()
@@ -82,11 +86,13 @@ def verify(
     Exits with 1 at a difference.
     """
     from flashgram_host.build.project import open_project
+    from flashgram_host.link.verify import require_current
     from flashgram_host.link.verify import verify as compare
 
     if port and simulated:
         raise FlashgramError("give only one of --port and --sim.")
     project = open_project(directory)
+    require_current(project.model)
     with open_link(project, port, simulated, tools, verbose, realtime=False) as link, progress_bars() as progress:
         agreement = compare(link, project.model, words, seed, progress)
     if as_json:

@@ -15,12 +15,13 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.utils import get_cwidth
 
 from flashgram import FlashgramError
-from flashgram.corpus.tokenizer import normalize, spelled_words
 from flashgram.model import LanguageModel
 from flashgram.reference.model import ImageModel
+from flashgram.unfinished import word_start
 from flashgram_host.link.connection import LINE_END, BoardResetError
 from flashgram_host.link.help import EXPLANATIONS, explain_commands, listed_commands
 from flashgram_host.link.wrapping import WordWrapper
+from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
 _FAREWELLS = ("/quit", "/exit")
@@ -73,7 +74,7 @@ class Chat(Completer):
             return
         if reply.startswith(b"error: "):
             return
-        begun = self._unfinished_length(text)
+        begun = len(text) - word_start(text, self._model.splitting)
         for guess in reply.decode(errors="replace").splitlines():
             word, _, probability = printable(guess).rpartition(" ")
             yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
@@ -86,11 +87,6 @@ class Chat(Completer):
         for name in self._commands:
             if name.startswith(text):
                 yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
-
-    def _unfinished_length(self, text: str) -> int:
-        """How many of the last characters a suggestion replaces: the word that one more letter would continue."""
-        word = spelled_words(f"{text}a", self._model.splitting)[-1][:-1]
-        return next((size for size in range(len(text) + 1) if normalize(text[len(text) - size :]) == word), len(word))
 
     def _on_the_wire(self, text: str) -> bytes:
         if isinstance(self._model, ImageModel):
@@ -121,6 +117,7 @@ class Chat(Completer):
 
     def _continue(self, prompt: str) -> bytes:
         """Show the continuation as it comes, and return what follows it."""
+        say_if_last_word_is_unknown(self._model, prompt)
         if not sys.stdout.isatty():  # a pipe gets each reply whole, as one line
             continuation, _, rest = self._link.ask(self._on_the_wire(prompt)).partition(LINE_END)
             print(printable(continuation.decode(errors="replace")), flush=True)

@@ -5,7 +5,7 @@ import re
 EXPLANATIONS = {
     "/next": ("TEXT", "The five likeliest words after TEXT"),
     "/suggest": ("TEXT", "Three ways to complete the last word of TEXT; after a space, whole words"),
-    "/about": ("WORD", "A line that holds WORD"),
+    "/about": ("WORD", "Put WORD into each line from now on; without a word, stop"),
     "/width": ("N", "Write whole sentences of at most N characters; 0 is any length"),
     "/tries": ("N", "Write the best of N lines; 1 is plain sampling"),
     "/keypad": ("DIGITS TEXT", "The words for these phone keys, after TEXT"),
