@@ -11,8 +11,9 @@ DEMO_PROMPTS := 'The' 'A capacitor' 'Die Spannung' '/next the' '/info'
 
 RUN_PACKAGES := python3 python3-venv gcc libc6-dev gcc-avr avr-libc arduino-core-avr avrdude libsimavr-dev libelf-dev
 TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm
+CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106
 
-.PHONY: demo test lint setup lock clean run-packages test-packages
+.PHONY: demo test test-chips test-windows lint setup lock clean run-packages test-packages
 .NOTPARALLEL:
 
 demo: setup
@@ -23,6 +24,18 @@ demo: setup
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+# The next two are too heavy for `make test`. docs/boards.md says what they try.
+test-chips: test-packages .venv/dev.installed
+	@sh requirements/install-packages.sh $(CHIP_PACKAGES)
+	@command -v npm > /dev/null || sh requirements/install-packages.sh nodejs npm
+	npm install --prefix build/chips --no-audit --no-fund --no-save --ignore-scripts rp2040js@1.4.3
+	$(BIN)/pytest tests/heavy/check_chips.py
+
+test-windows: test-packages .venv/dev.installed
+	@sh requirements/install-packages.sh wine wine64
+	bash tests/heavy/install-under-wine.sh
+	$(BIN)/pytest tests/heavy/check_windows.py
 
 lint: test-packages .venv/dev.installed
 	$(BIN)/ruff check

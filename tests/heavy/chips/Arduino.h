@@ -1,0 +1,40 @@
+// As much of Arduino's API as flashgram's classes and console use. It stands in for the makers' cores.
+#ifndef ARDUINO_H
+#define ARDUINO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define constrain(value, low, high) ((value) < (low) ? (low) : (value) > (high) ? (high) : (value))
+
+extern "C" size_t strlen(const char *text);
+unsigned long millis();
+void setup();
+void loop();
+
+class Print {
+public:
+    virtual size_t write(uint8_t byte) = 0;
+    size_t print(const char *text);
+    size_t print(char letter);
+    size_t println(const char *text = "");
+};
+
+class Stream : public Print {
+public:
+    virtual int available() = 0;
+    virtual int read() = 0;
+};
+
+class HardwareSerial : public Stream {
+public:
+    void begin(unsigned long baud);
+    explicit operator bool() const { return true; }
+    int available() override;
+    int read() override;
+    size_t write(uint8_t byte) override;
+};
+
+extern HardwareSerial Serial;
+
+#endif
