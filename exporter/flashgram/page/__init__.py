@@ -1,0 +1,1 @@
+"""A model and the C kernel, as WebAssembly, in one web page."""

@@ -1,0 +1,92 @@
+// The C kernel, through the functions in ../glue. The page's scripts are joined into one, this one first.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+
+const encode = (text) => new TextEncoder().encode(text);
+const decode = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+
+// Gives text that looks the same the same code points, as the notes were given them.
+function normalized(text) {
+  if (!DATA.plainForms) return text;
+  return Array.from(text, (character) => DATA.plainForms[character] ?? character).join("").normalize("NFC");
+}
+
+// What a board's console keeps of a typed line. Mirrors `Line` in flashgram/reference/console.py.
+function keptByBoard(text) {
+  const { size, keptHead, mostBlanks } = DATA.line;
+  const spaced = normalized(text).replace(/[\0- ]+/g, (blanks) => " ".repeat(Math.min(blanks.length, mostBlanks)));
+  const bytes = encode(spaced);
+  return bytes.length <= size ? bytes : Uint8Array.of(...bytes.slice(0, keptHead), ...bytes.slice(keptHead - size));
+}
+
+class Kernel {
+  static RESULTS = ["ok", "end", "length", "cycle"]; // the first few of fg_result
+  static WASM_PAGE = 65536;
+
+  static async open() {
+    const kernel = new Kernel();
+    const page = { report: (...word) => kernel.#report(...word) };
+    const { instance } = await WebAssembly.instantiate(fromBase64(DATA.kernel), { page });
+    kernel.#load(instance.exports, fromBase64(DATA.image));
+    return kernel;
+  }
+
+  #c;
+  #free; // the memory from here on holds the text of one call
+  #reported;
+
+  // The words that continue a prompt, and why they stop.
+  line(prompt, { seed, temperature }) {
+    const { words, result } = this.#call("line", keptByBoard(prompt), seed, Math.round(100 * temperature));
+    return { words, ending: Kernel.RESULTS[result] };
+  }
+
+  next(prompt) {
+    return this.#call("next", keptByBoard(prompt)).words;
+  }
+
+  suggest(text, count) {
+    return this.#call("suggest", keptByBoard(text), count).words;
+  }
+
+  // The word that is still being typed at the end of the text, normalized.
+  unfinished(text) {
+    return this.#textAt(this.#call("unfinished", encode(normalized(text))).result);
+  }
+
+  // The prompt's last word, if the model lacks it.
+  unknown(prompt) {
+    return this.#call("unknown", keptByBoard(prompt)).words[0]?.text;
+  }
+
+  #load(exports, image) {
+    this.#c = exports;
+    this.#free = exports.__heap_base.value;
+    if (this.#call("open", image, image.length).result) throw new Error("the model in it is damaged");
+    this.#free += image.length;
+  }
+
+  // Calls a C function with some bytes, which get a zero at their end, and with further numbers.
+  #call(name, bytes, ...numbers) {
+    const missing = this.#free + bytes.length + 1 - this.#c.memory.buffer.byteLength;
+    if (missing > 0) this.#c.memory.grow(Math.ceil(missing / Kernel.WASM_PAGE));
+    this.#memory.set(bytes, this.#free);
+    this.#memory[this.#free + bytes.length] = 0;
+    this.#reported = [];
+    return { result: this.#c[name](this.#free, ...numbers), words: this.#reported };
+  }
+
+  #report(text, probability, level) {
+    const unsigned = probability >>> 0;
+    this.#reported.push({ text: this.#textAt(text), probability: unsigned / DATA.certain, table: DATA.tables[level] });
+  }
+
+  #textAt(address) {
+    return decode(this.#memory.subarray(address, this.#memory.indexOf(0, address)));
+  }
+
+  get #memory() {
+    return new Uint8Array(this.#c.memory.buffer);
+  }
+}

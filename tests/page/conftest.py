@@ -1,0 +1,54 @@
+"""Pages in real Chromium, opened from disk."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from flashgram.page.build import compile_kernel
+from flashgram.page.render import render_page
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def fresh_kernel():
+    """So that a stale kernel.wasm fails only the test that is about it."""
+    return compile_kernel()
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests start their own
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "These tests need Chromium."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+
+
+@pytest.fixture(scope="module")
+def window(browser):
+    return browser.new_context(offline=True)
+
+
+@pytest.fixture
+def show(window, fresh_kernel, tmp_path):
+    """Opens a model's page. Afterwards, none may have had an error or have asked for anything but its own file."""
+    tabs, errors, requests = [], [], []
+
+    def open_page(model, kernel=fresh_kernel, title="", prepare=lambda tab: None):
+        file = tmp_path / f"{len(tabs)}.html"
+        file.write_text(render_page(model, kernel, title), "utf-8")
+        tabs.append(tab := window.new_page())
+        tab.set_default_timeout(20_000)
+        tab.on("pageerror", lambda error: errors.append(error))
+        tab.on("console", lambda message: errors.append(message.text))
+        tab.on("request", lambda request: request.url == file.as_uri() or requests.append(request.url))
+        prepare(tab)
+        tab.goto(file.as_uri())
+        tab.locator("#parts").wait_for()
+        return tab
+
+    yield open_page
+    for tab in tabs:
+        tab.close()
+    assert (errors, requests) == ([], [])

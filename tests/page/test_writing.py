@@ -1,0 +1,167 @@
+"""What the page writes and predicts, against the Python reference."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+import flashgram
+from flashgram.corpus.tokenizer import Splitting, tokenize
+from flashgram.generation import Sampling
+from flashgram.image.writer import pack
+from flashgram.page import build
+from flashgram.page.render import TABLES, render_page
+from flashgram.reference.model import ImageModel
+from random_models import random_contents, random_text
+from sketches import image_of
+from small_models import chain_model, reciting
+
+# Fills in the fields for each case, and reads what the page then shows.
+TRY_CASES = """(cases) => cases.map((fields) => {
+  for (const [id, value] of Object.entries(fields)) document.getElementById(id).value = value;
+  document.getElementById("prompt").dispatchEvent(new Event("input"));
+  const all = (selector, read) => Array.from(document.querySelectorAll(selector), read);
+  const line = document.getElementById("line").textContent.slice(document.querySelector(".typed").textContent.length);
+  return {
+    line: line.replace(/^ /, ""),
+    tags: all(".word", (word) => word.dataset.table),
+    tables: all("#word-by-word tr", (row) => row.cells[1].textContent),
+    next: all("#next-words .bar", (bar) => [bar.querySelector("bdi")?.textContent, bar.children[1].textContent]),
+  };
+})"""
+ODD_PROMPTS = ["", "it’s", "Kapazita\u0308t", "hy\u00adphen ﬁne", "😀" * 40, "a" + " " * 200, "x" * 85 + " é"]
+
+
+def random_cases(model, count):
+    rng = random.Random(1)
+    prompts = ODD_PROMPTS + [random_text(rng, model.words) for _ in range(count)]
+    return [
+        {
+            "prompt": prompt,
+            "seed": rng.choice([0, 1, 2**32 - 1, rng.randrange(2**32)]),
+            "temperature": rng.choice([1, 1, 1, 0, 0.29, 0.75, 1.5, 10]),
+        }
+        for prompt in prompts
+    ]
+
+
+def sampling_of(case):
+    return Sampling(**{name: value for name, value in case.items() if name != "prompt"})
+
+
+def check_against_reference(tab, model, count=20):
+    cases = random_cases(model, count)
+    for case, shown in zip(cases, tab.evaluate(TRY_CASES, cases), strict=True):
+        assert shown["line"] == next(model.generate(case["prompt"], sampling_of(case))).continuation, case
+        guesses = model.next_words(case["prompt"], 8)
+        assert [share for _, share in shown["next"]] == [f"{int(1000 * g.probability) / 10}%" for g in guesses], case
+        assert [word and word.upper() for word, _ in shown["next"]] == [g.word and g.word.upper() for g in guesses]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ImageModel(image_of(3_000))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_models_answer_as_the_reference(show, seed):
+    model = ImageModel(pack(random_contents(seed, words=150, contexts=200)))
+    check_against_reference(show(model), model)
+
+
+def test_a_model_of_over_64_kb_answers_as_the_reference(show):
+    model = ImageModel(pack(random_contents(5, words=6000, contexts=1500)))
+    assert len(model.image) > 1 << 16
+    check_against_reference(show(model), model, count=3)
+
+
+def test_an_export_of_format_1_answers_as_the_reference_and_names_each_words_table(show, released):
+    model = flashgram.load(released / "project")
+    assert model.format == 1
+    tab = show(model)
+    check_against_reference(tab, model)
+    cases = [{"prompt": "The voltage", "seed": seed, "temperature": 1.5} for seed in range(30)]
+    label_of, seen = {table.tag: table.label for table in TABLES}, set()
+    for case, shown in zip(cases, tab.evaluate(TRY_CASES, cases), strict=True):
+        words = [
+            *tokenize(case["prompt"], model.splitting),
+            *next(model.generate(case["prompt"], sampling_of(case))).words,
+        ]
+        suppliers = [model.supplier(words[at], words[:at]) for at in range(2, len(words))]
+        assert shown["tables"] == [label_of[tag] for tag in shown["tags"]] == suppliers
+        seen.update(suppliers)
+    assert len(seen) >= 6
+
+
+def test_the_packaged_kernel_is_built_from_todays_source(show, model):
+    packaged = build.KERNEL.read_bytes()
+    if not packaged.endswith(build.stamp(build.sources())):
+        pytest.fail("kernel.wasm is stale. Run: python -m flashgram.page.build", pytrace=False)
+    cases = random_cases(model, 30)
+    assert show(model, packaged).evaluate(TRY_CASES, cases) == show(model).evaluate(TRY_CASES, cases)
+
+
+def test_a_change_to_any_source_changes_the_stamp():
+    sources = build.sources()
+    assert {"fg_kernel.h", "fg_tables.c", "page.h"} < set(sources)
+    assert len({build.stamp(sources | {name: text + b" "}) for name, text in sources.items()}) == len(sources)
+
+
+def test_a_line_is_built_with_the_keyboard_alone(show):
+    tab = show(chain_model({None: {"red": 255}, "red": {"sky": 250}, "sky": {",": 250}, ",": {"skyline": 250}}))
+    prompt, keys = tab.get_by_label("Start a line"), tab.keyboard
+    keys.press("Tab")
+    expect(prompt).to_be_focused()
+    keys.press("Enter")
+    expect(tab.get_by_label("Seed")).to_have_value("2")
+    keys.type("Re")
+    expect(tab.locator("#line-notes")).to_contain_text("does not know “Re”")
+    for key in ("Tab", "Tab", "Enter"):  # past the button, to the completion
+        keys.press(key)
+    expect(prompt).to_have_value("Red ")
+    expect(prompt).to_be_focused()
+    for key in ("Tab", "Tab", "Enter", "Space", "Enter"):  # the focus stays on the first bar
+        keys.press(key)
+    expect(prompt).to_have_value("Red sky, skyline")
+    expect(tab.locator("[aria-live=polite]")).to_contain_text("Red sky, skyline")
+
+
+def test_a_wrong_setting_is_named_and_gives_no_line(show, model):
+    tab = show(model)
+    for label, value in [("Seed", "-1"), ("Seed", "1.5"), ("Seed", "4294967296"), ("Temperature", "11"), ("Seed", "")]:
+        tab.get_by_label(label).fill(value)
+        expect(tab.locator("#line-notes")).to_contain_text(f"The {label.lower()} is")
+        expect(tab.get_by_label(label)).to_have_attribute("aria-invalid", "true")
+        expect(tab.locator(".word")).to_have_count(0)
+        tab.get_by_label(label).fill("1")
+        expect(tab.locator(".word").first).to_be_visible()
+
+
+def test_markup_in_words_prompts_and_titles_stays_text(show):
+    words = ["</script>", "<img/src=x>", "<!--", "<b>&amp;", "{{title}}"]
+    tab = show(reciting(*words, splitting=Splitting.TOKENIZED), title="</title><i>Mine</i>")
+    expect(tab.locator("#line")).to_have_text(" ".join(words))
+    expect(tab.get_by_role("heading", level=1)).to_have_text("</title><i>Mine</i>")
+    tab.locator("button.bar").first.click()
+    tab.get_by_label("Start a line").press_sequentially(" <u>")
+    expect(tab.locator(".typed")).to_have_text("</script> <u>")
+    expect(tab.locator("img, u, h1 i, #line b")).to_have_count(0)
+
+
+def test_controls_have_names_and_the_page_fits_a_small_phone(show):
+    tab = show(reciting("w" * 40, "достопримечательности"), title="x" * 80)
+    tab.set_viewport_size({"width": 320, "height": 568})
+    tab.get_by_text("word by word").click()
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 320
+    tree = tab.context.new_cdp_session(tab).send("Accessibility.getFullAXTree")["nodes"]
+    controls = [node for node in tree if node.get("role", {}).get("value") in ("button", "textbox", "spinbutton")]
+    assert len(controls) > 5
+    assert all(node["name"]["value"] for node in controls)
+
+
+def test_the_page_runs_after_a_checkout_has_changed_its_line_ends(window, fresh_kernel, model, tmp_path):
+    (tmp_path / "page.html").write_text(render_page(model, fresh_kernel), "utf-8", newline="\r\n")
+    with window.new_page() as tab:
+        tab.goto((tmp_path / "page.html").as_uri())
+        expect(tab.locator(".word").first).to_be_visible()
+        assert tab.evaluate("fetch('data:,').then(() => 'fetched', () => 'refused')") == "refused"
