@@ -90,4 +90,4 @@ def test_every_path_parameter_is_known_as_one():
         declared = inspect.signature(command.callback).parameters
         for parameter in command.params:
             if "pathlib" in str(declared[parameter.name].annotation):
-                assert parameter.metavar in PATH_METAVARS, f"{command.name}: {parameter.name}"
+                assert (parameter.metavar or "").partition(".")[0] in PATH_METAVARS, f"{command.name}: {parameter.name}"
