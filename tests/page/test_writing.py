@@ -45,6 +45,10 @@ def random_cases(model, count):
     ]
 
 
+def percentage(probability):
+    return f"{int(1000 * probability) / 10}%" if probability >= 0.001 else "<0.1%"
+
+
 def sampling_of(case):
     return Sampling(**{name: value for name, value in case.items() if name != "prompt"})
 
@@ -54,7 +58,7 @@ def check_against_reference(tab, model, count=20):
     for case, shown in zip(cases, tab.evaluate(TRY_CASES, cases), strict=True):
         assert shown["line"] == next(model.generate(case["prompt"], sampling_of(case))).continuation, case
         guesses = model.next_words(case["prompt"], 8)
-        assert [share for _, share in shown["next"]] == [f"{int(1000 * g.probability) / 10}%" for g in guesses], case
+        assert [share for _, share in shown["next"]] == [percentage(guess.probability) for guess in guesses], case
         assert [word and word.upper() for word, _ in shown["next"]] == [g.word and g.word.upper() for g in guesses]
 
 
@@ -138,12 +142,13 @@ def test_a_wrong_setting_is_named_and_gives_no_line(show, model):
 
 
 def test_markup_in_words_prompts_and_titles_stays_text(show):
-    words = ["</script>", "<img/src=x>", "<!--", "<b>&amp;", "{{title}}"]
+    words = ["</script>", "<img/src=x>", "<!--a", "<b>&amp;", "{{title}}"]
     tab = show(reciting(*words, splitting=Splitting.TOKENIZED), title="</title><i>Mine</i>")
     expect(tab.locator("#line")).to_have_text(" ".join(words))
     expect(tab.get_by_role("heading", level=1)).to_have_text("</title><i>Mine</i>")
     tab.locator("button.bar").first.click()
-    tab.get_by_label("Start a line").press_sequentially(" <u>")
+    tab.get_by_label("Start a line").press("End")
+    tab.keyboard.type(" <u>")
     expect(tab.locator(".typed")).to_have_text("</script> <u>")
     expect(tab.locator("img, u, h1 i, #line b")).to_have_count(0)
 

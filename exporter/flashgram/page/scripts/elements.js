@@ -25,7 +25,7 @@ function replaceItems(list, items, fallback) {
 }
 
 // Rounded down, as a board does.
-const percentage = (probability) => `${(Math.floor(1000 * probability) / 10).toFixed(1)}%`;
+const percentage = (share) => (share < 0.001 ? "<0.1%" : `${(Math.floor(1000 * share) / 10).toFixed(1)}%`);
 
 const capitalized = (word) => word.replace(/^./u, (letter) => letter.toUpperCase());
 
