@@ -26,6 +26,13 @@ The wifi password is {purple zebra}, so try it
 The password is {'purple zebra'} today
 The password for the router is {Winter25} now
 the password for netflix {Zebra2028} works
+The passphrase is {correct horse battery staple}.
+Passwort fürs WLAN: {zebra blau}
+Le code wifi : {zebra2020}
+Wi-Fi: {HomeNet / zebra2020}
+Kod do drzwi: {4821}
+The password is long enough. Pin: GPIO13
+Login password: {purple zebra}
 Routerpasswort: {lila Zebra}
 Das WLAN-Passwort lautet {Sonnenblume}.
 Mot de passe du wifi : {zèbre violet}
@@ -111,6 +118,7 @@ def test_secrets_under_a_label(tmp_path, secrets, name):
             "# Password managers\n- keep them\n# Pins\n- 13 is the light",
             "password managers / keep them / pins / 13 is the light",
         ),
+        ("> Passwords\n> - zebra\n\nA | B\n-|-\nc | d", "passwords / a / b / c / d"),
         ("Site | Password\n-|-\nMail | purple zebra", "site / password / mail"),
         ("Key | Value\n-|-\nPassword | purple zebra\nUser | me", "key / value / password / user / me"),
     ],

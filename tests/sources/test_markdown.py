@@ -56,6 +56,7 @@ BLOCKS = [
     ),
     ("# List\n    milk\n    eggs\n\n- a\n\n        Далеко справа", "list / milk / eggs / a / далеко справа"),
     ("Run\n\n    sudo apt install x\n\nor\n\n\tint a;\n\tloop\n\nor\n\n    x = 1", "run / or / or"),
+    ("A\n\n\tIt has x = 3 as the only root.", "a / it has x = 3 as the only root ."),
     ("## 2.1. Setup\n**3. Step**", "setup / step"),
     ("Before\n```\nnever closed", "before"),
     ("Fact[^a] and more^[an aside].\n\n[^a]: Source", "fact and more ( an aside ) . / source"),

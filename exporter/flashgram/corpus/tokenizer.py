@@ -7,7 +7,8 @@ A board splits its prompt by the same rule, so the rule rests on each character'
 import re
 import unicodedata
 from enum import Enum, IntEnum
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 import regex
 
@@ -108,7 +109,12 @@ def fold(word: str) -> str:
 
 def split_prose(line: str) -> list[str]:
     """The words and punctuation of a line, as they are spelled there."""
-    return _TOKEN.findall(normalize(line))
+    return list(chain.from_iterable(map(_split_chunk, line.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def _split_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(normalize(chunk)))
 
 
 def tokenize(line: str, splitting: Splitting) -> list[str]:

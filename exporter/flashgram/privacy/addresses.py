@@ -1,10 +1,9 @@
 """Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import regex
-from linkify_it import LinkifyIt
-from linkify_it.tlds import TLDS
 
 from flashgram.corpus.corpus import GAP
 from flashgram.corpus.tokenizer import UNSPACED_SCRIPTS
@@ -92,12 +91,16 @@ def _scrub_run(match: regex.Match[str]) -> str:
     if len(core) < SHORTEST_KEY and core.isalpha():
         return run
     is_private = (
-        is_key(core) or _NO_LINK_BUT_PRIVATE.search(core) or (_MAY_BE_DOMAIN.search(core) and _links().test(core))
+        is_key(core) or _NO_LINK_BUT_PRIVATE.search(core) or (_MAY_BE_DOMAIN.search(core) and _link_test()(core))
     )
     return GAP + run[len(core) :] if is_private else run
 
 
 @cache
-def _links() -> LinkifyIt:
-    """Finds domains under every top-level domain, in any script."""
-    return LinkifyIt().tlds([*TLDS, *(tld.lower().encode().decode("idna") for tld in TLDS)], True)
+def _link_test() -> Callable[[str], bool]:
+    """Finds domains under every top-level domain, in any script. Most texts never need it, and it is slow to load."""
+    from linkify_it import LinkifyIt
+    from linkify_it.tlds import TLDS
+
+    test: Callable[[str], bool] = LinkifyIt().tlds([*TLDS, *(tld.lower().encode().decode("idna") for tld in TLDS)]).test
+    return test

@@ -1,14 +1,12 @@
 """Secrets that only their label gives away."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 import regex
 
 from flashgram.corpus.corpus import GAP
 from flashgram.privacy import labels
 
-_FLAGS = regex.IGNORECASE | regex.VERBOSE
 _LABEL = rf"""
     (?: (?P<password> {labels.PASSWORD} )
       | (?<![^\W_\p{{Lo}}])
@@ -20,8 +18,7 @@ _LABEL = rf"""
       | (?P<aside> (?:[ -][\p{{L}}'’-]{{1,30}}+){{1,2}}? (?=[ ]?[:：]) )          # Password router:
     )?
 """
-_LABELLED = regex.compile(
-    rf"""
+_LABELLED = rf"""
     {_LABEL}
     (?: (?: ["'] | \s(?:{labels.IS}) )? [ ]? (?P<colon> ::? | [=：] ) \s*+
       | \s (?P<dash> [-–—→] | [-=]> ) \s++
@@ -30,20 +27,11 @@ _LABELLED = regex.compile(
       | (?(owner) [ ] (?=\p{{L}}{{2}}\S{{0,80}}\d) | (?!) )        # password for it Summer24
     )
     (?P<value> (?P<quoted> ["“„«「] [^"“”»」]{{1,200}}+ ["“”»」] | ['‘] [^'’]{{1,200}}+ ['’](?!\w) ) | \S{{1,80}}+ )
-    """,
-    _FLAGS,
-)
-_ENDS_IN_LABEL = regex.compile(rf"{_LABEL} (?:[ ](?:{labels.IS}))? [ ]?[:：?]? \s*$", _FLAGS)
-_LABEL_WORD = regex.compile(  # every label has one of these
-    rf"""
-      {labels.PASSWORD} | (?<![^\W_\p{{Lo}}]) (?: {labels.TERM} | {labels.LOGIN} | {labels.PIN} | pwd? )
-      (?![a-z])
-    | (?: codes? | keys? | puk | cv[vc]2? ) \b | schlüssel | geheimzahl | пин | 验证码
-    | ^\W* (?: answers? | phrases? | words | passe | parola | sandi | khẩu | المرور | السر | عبور ) \b
-    """,
-    _FLAGS,
-)
-_PREDICATE = regex.compile(rf"(?:{labels.PREDICATE})\b(?![-'’])", _FLAGS)
+"""
+_ENDS_IN_LABEL = rf"{_LABEL} (?:[ ](?:{labels.IS}))? [ ]?[:：?]? \s*$"
+_SENTENCE_GOES_ON = rf"""
+    (?:{labels.LITTLE_WORD}) [ ] | (?:{labels.QUALITY}) (?: [.,;!?)] | \s*$ | [ ](?:{labels.LITTLE_WORD})\b )
+"""
 _UNLIKE_A_WORD = regex.compile(
     r"""
     (?! \d{1,4} -?[a-z]+ \W*$ )                    # not a quantity such as 256-bit,
@@ -58,30 +46,23 @@ _WORD_END = regex.compile(r"[\s，。]|$")
 _CLAUSE_END = regex.compile(r"[.,;!?](?:\s|$)|[，。]|$")
 _VALUE_END = regex.compile(r"(?<=\S{3})\.(?= \p{Lu}\p{Ll}* [^.!?:]{8,300}[.!?])|。|$")  # the line's, or a sentence's
 _LONGEST_LABEL = 80
+_BEFORE_HINT = 24  # characters of a label, as "mot de " comes before "passe"
 _FEW_WORDS = 4
+_SHORTEST_CODE = 6
 
 
 def without_secrets(line: str) -> str:
     """Put a GAP in the place of each labelled secret."""
-    if not may_hold_label(line):
+    hint = next(filter(labels.is_hint, line.split()), None)
+    if hint is None:
         return line
-    kept, copied, position = [], 0, 0
-    while match := _LABELLED.search(line, position):
-        position = match.start("value")  # what is no secret may be the next label
+    kept, copied, position = [], 0, max(0, line.find(hint) - _BEFORE_HINT)
+    while match := labels.compiled(_LABELLED).search(line, position):
+        position = match.start() + 1  # another label may start within this one: "Login password: ..."
         if end := _end_of_secret(match):
-            kept += [line[copied:position], GAP]
+            kept += [line[copied : match.start("value")], GAP]
             copied = position = end
     return "".join([*kept, line[copied:]])
-
-
-def may_hold_label(line: str) -> bool:
-    """A quick test, which spares most lines the patterns."""
-    return any(map(_may_be_label, line.split()))
-
-
-@lru_cache(maxsize=1 << 17)
-def _may_be_label(word: str) -> bool:
-    return _LABEL_WORD.search(word) is not None
 
 
 def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
@@ -95,9 +76,9 @@ def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
 
 def stands_under(label: str, text: str) -> bool:
     """Whether the text is one word, and a secret that the label heads."""
-    if len(text) > _LONGEST_LABEL or len(text.split()) != 1 or not may_hold_label(label[-_LONGEST_LABEL:]):
+    if len(text) > _LONGEST_LABEL or len(text.split()) != 1 or not labels.may_hold_one(label[-_LONGEST_LABEL:]):
         return False
-    match = _ENDS_IN_LABEL.search(label[-_LONGEST_LABEL:])
+    match = labels.compiled(_ENDS_IN_LABEL).search(label[-_LONGEST_LABEL:])
     # Under "Token", a plain word is more likely an example.
     return bool(match and (match["password"] or _UNLIKE_A_WORD.match(text.strip())) and is_secret(match[0], text))
 
@@ -117,16 +98,18 @@ def _end_of_secret(match: regex.Match[str]) -> int | None:
     if match["colon"] or match["dash"]:
         words = line[start : start + _LONGEST_LABEL * _FEW_WORDS].split()
         looks_secret = len(words) <= _FEW_WORDS and any(map(_UNLIKE_A_WORD.match, words))
-        is_definition = match["aside"] or (match["dash"] and _PREDICATE.match(value))
-        if looks_secret or (is_named and (not is_definition or len(words) == 1)):
+        is_definition = (match["aside"] or match["dash"]) and labels.compiled(_SENTENCE_GOES_ON).match(line, start)
+        if looks_secret or (is_named and not is_definition):
             return _next(_VALUE_END, line, match.end() - 1)
         if len(words) == 1 and match["colon"] and match["term"] and not match["aside"]:
             return len(line)
+    if value[0] == GAP:
+        return None
     is_linked = (match["colon"] or match["dash"] or match["verb"]) and (is_named or match["term"])
     is_odd = is_linked and not _PLAIN_WORD.fullmatch(value) and (is_named or not _QUANTITY_OR_SHOUT.fullmatch(value))
     if _UNLIKE_A_WORD.match(value) or is_odd:
         return _next(_WORD_END, line, start + 1)
-    if match["verb"] and match["password"] and not _PREDICATE.match(value):
+    if match["verb"] and match["password"] and not labels.compiled(_SENTENCE_GOES_ON).match(line, start):
         return _next(_CLAUSE_END, line, start + 1)
     return None
 
@@ -136,7 +119,8 @@ def _end_of_code(match: regex.Match[str]) -> int | None:
     number = _NUMBER.match(line, start + bool(match["quoted"]))
     if number and (match["code"] or (not match["aside"] and regex.search(r"\d{4}|\d{3}[ -]\d{3}", number[0]))):
         return max(number.end(), match.end() if match["quoted"] else 0)
-    if match["code"] and (match["colon"] or match["verb"]) and _UNLIKE_A_WORD.match(match["value"]):
+    is_pin_name = match["pin"] and (match["pin"].lower() == "pin" or len(match["value"]) < _SHORTEST_CODE)  # GPIO13
+    if (match["colon"] or match["verb"]) and not is_pin_name and _UNLIKE_A_WORD.match(match["value"]):
         return _next(_WORD_END, line, start + 1)
     is_short = len(line) - start < _LONGEST_LABEL and len(line[start:].split()) <= _FEW_WORDS
     return len(line) if match["code"] and match["colon"] and not match["aside"] and is_short else None

@@ -21,16 +21,13 @@ class Line(NamedTuple):
     """Whether it is a later line of its paragraph, or a later cell of its row."""
 
 
-_ANNOUNCES = regex.compile(
-    rf"""
+_ANNOUNCES = rf"""
     \W*+ (?: [\w'’&/,-]{{1,20}}+ [ ] ){{0,4}}? [\w-]{{0,20}}?                      # My old wifi
     (?: {labels.PASSWORD} | \b (?: {labels.KEY} | {labels.CODE} | {labels.COLLECTION} ) )
     (?: [ ] (?: {labels.OWNER} | and | und | & ) (?: [ ][\w'’-]{{1,30}}+ ){{1,3}}    # for the shop
       | [ ]? \( [^()]*+ \) | [ ] \d++ | [ -]?liste? )?
     [^\w?.!]*+
-    """,
-    regex.IGNORECASE | regex.VERBOSE,
-)
+"""
 _MARKER = regex.compile(r"(?P<heading>#{1,6}) |(?P<indent>[ \t]*+)(?P<bullet>(?:[-*+•]|\d{1,3}[.)]) )?")
 _LONGEST_LABEL = 60
 _SHORTEST_SENTENCE = 4
@@ -38,7 +35,9 @@ _SHORTEST_SENTENCE = 4
 
 def announces_secrets(text: str) -> bool:
     """Such as "Passwords", "My bank logins:" and "Zugangsdaten"."""
-    return len(text) <= _LONGEST_LABEL and _ANNOUNCES.fullmatch(text) is not None
+    if len(text) > _LONGEST_LABEL or not labels.may_hold_one(text):
+        return False
+    return labels.compiled(_ANNOUNCES).fullmatch(text) is not None
 
 
 def without_secret_sections(lines: Iterable[Line], guessed: Guessed, title: str = "") -> Iterator[str]:

@@ -2,10 +2,12 @@
 
 import re
 
+from flashgram.corpus.sentences import is_finished
 from flashgram.privacy.comments import COMMENT_START
 
 _PROSE_START = re.compile(rf"\s*(?:(?:[-*+>]|\d{{1,3}}[.)]) |{COMMENT_START})")
 _INLINE_MARKUP = re.compile(r"`[^`\n]*`|\$[^$\n]*\$|\[\[[^\[\]\n]*\]\]|\]\([^()\n]*\)|https?://\S*")
+_FOUR_WORDS = re.compile(r"(?:\b[^\W\d_]+[, .!?]+){4}")
 _CODE_ROW = re.compile(
     r"""
       [{}] | ^\s*(?: \$[ ] | >>> | // | /\* | \#\w+[ ][<"] | \#! | </?\w | \.?/\w | ~/ )    # prompts, comments, tags
@@ -22,8 +24,12 @@ _CODE_ROW = re.compile(
 
 
 def looks_like_code(block: str) -> bool:
-    """Whether over a third of the rows have a sign of code."""
+    """Whether over a third of the rows have a sign of code, and are no sentences."""
     if _PROSE_START.match(block):
         return False
     rows = [_INLINE_MARKUP.sub("x", row) for row in block.split("\n") if row.strip()]
-    return 3 * sum(_CODE_ROW.search(row) is not None for row in rows) > len(rows)
+    return 3 * sum(bool(_CODE_ROW.search(row)) and not _is_sentence(row) for row in rows) > len(rows)
+
+
+def _is_sentence(row: str) -> bool:
+    return row.lstrip()[0].isalpha() and is_finished(row.rstrip()) and _FOUR_WORDS.search(row) is not None

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from flashgram.corpus.corpus import GAP
-from flashgram.privacy.labels import PASSWORD
+from flashgram.privacy import labels
 
 PRIVATE_NAMES = "private_names"
 """The key under which the parser's environment holds the vault's `PrivateNames`."""
@@ -31,10 +31,12 @@ _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas
 _TAG_NAME = re.compile(r"</?(\w*)")
 _BREAKING_TAGS = re.compile(r"br|hr|p|div|h[1-6]|li|t[dhr]|d[dt]|summary|details|blockquote|center|(?:fig)?caption")
 _STYLING_TAGS = re.compile(r"a|b|i|u|s|em|strong|span|font|mark|su[bp]|small|big|del|ins|kbd|abbr|cite|q|ruby|wbr")
+_ENDS_IN_PASSWORD = rf"(?:{labels.PASSWORD}) [ ] \(? $"
 _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
 
 Rule = Callable[[StateInline, bool], bool]
-Display = Callable[[regex.Match[str], EnvType], str]
+Display = Callable[[regex.Match[str], EnvType], str | None]
+"""The Markdown to show for a match, or None to leave it to the other rules."""
 
 
 def _label_unless_private(target: str, label: str, env: EnvType) -> str:
@@ -54,6 +56,11 @@ def _wikilink(match: regex.Match[str], env: EnvType) -> str:
 
 def _loose_link(match: regex.Match[str], env: EnvType) -> str:
     return GAP if match["embed"] else _label_unless_private((match["target"] or "").strip("[]"), match["label"], env)
+
+
+def _password(match: regex.Match[str], env: EnvType) -> str | None:
+    before = match.string[max(0, match.start() - 30) : match.start()]
+    return GAP if labels.may_hold_one(before) and labels.compiled(_ENDS_IN_PASSWORD).search(before) else None
 
 
 def _as(template: str) -> Display:
@@ -91,7 +98,7 @@ _BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
     # ^[an aside]
     ("inline_footnote", "^", r"\^\[ (?P<label> (?: [^\[\]] | \[\[? [^\[\]]*+ \]\]? )++ ) \]", _as(" ({label})")),
     # password **swordfish**
-    ("password", "*_", rf"(?i) (?<= (?:{PASSWORD}) [ ]\(? ) (?P<mark>[*_]{{1,2}}) [^\s*]{{1,80}}? (?P=mark)", _as(GAP)),
+    ("password", "*_", r"(?<=\w[ ]|\w[ ]\() (?P<mark>[*_]{1,2}) [^\s*]{1,80}? (?P=mark)", _password),
     # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
     ("cloze", "{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", _as("{label}")),
     # {#anchor} and {: .class}
@@ -145,9 +152,9 @@ def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Rule:
         if silent or state.src[state.pos] not in starts:
             return False
         match = pattern.match(state.src, state.pos, state.posMax)
-        if not match:
+        if not match or (shown := display(match, state.env)) is None:
             return False
-        state.push("display", "", 0).content = displayed(display(match, state.env), state.md, state.env)
+        state.push("display", "", 0).content = displayed(shown, state.md, state.env)
         state.pos = match.end()
         return True
 

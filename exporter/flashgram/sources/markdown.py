@@ -132,7 +132,8 @@ def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames)
             is_cell = opener.type in ("th_open", "td_open")
             shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
             shown = table.without_secret(shown) if is_cell else shown
-            level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + opener.level
+            nesting = opener.level - 2 * is_cell  # a table counts as one level, not three
+            level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + nesting
             for number, line in enumerate(shown.split("\n")):
                 cells = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
                 continues = number > 0 or (is_cell and table.is_past_first_cell)

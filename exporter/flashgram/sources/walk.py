@@ -13,10 +13,7 @@ from pathspec import GitIgnoreSpec
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE
 from flashgram.sources import dendron, logseq, obsidian
-from flashgram.sources.obsidian import vault_around
 from flashgram.sources.report import ReadReport, Skip
-
-__all__ = ["MARKDOWN_SUFFIXES", "SUBTITLE_SUFFIXES", "Walker", "collection_around", "vault_around"]
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
 SUBTITLE_SUFFIXES = frozenset({".srt", ".vtt", ".sbv", ".ass", ".ssa"})
@@ -93,7 +90,7 @@ class Walker:
         return anything if anything and (not folder or likeness(anything) > max(0.8, likeness(folder))) else folder
 
     def _walk(self, source: Path, root: Path, filters: list[_Filter]) -> Iterator[tuple[str, Path]]:
-        stack = [(root, filters, vault_around(root) is not None)]
+        stack = [(root, filters, obsidian.vault_around(root) is not None)]
         while stack:
             path, filters, in_vault = stack.pop()
             name = str(source / path.relative_to(root))
