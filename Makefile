@@ -10,10 +10,11 @@ DEMO := build/demo
 DEMO_PROMPTS := 'The' 'A capacitor' 'Die Spannung' '/next the' '/info'
 
 RUN_PACKAGES := python3 python3-venv gcc libc6-dev gcc-avr avr-libc arduino-core-avr avrdude libsimavr-dev libelf-dev
-TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm
+TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm \
+	clang lld chromium
 CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106
 
-.PHONY: demo test test-chips test-windows lint setup lock clean run-packages test-packages
+.PHONY: demo test test-chips test-windows lint setup page-kernel lock clean run-packages test-packages
 .NOTPARALLEL:
 
 demo: setup
@@ -34,7 +35,7 @@ test-chips: test-packages .venv/dev.installed
 
 test-windows: test-packages .venv/dev.installed
 	@sh requirements/install-packages.sh wine wine64
-	bash tests/heavy/install-under-wine.sh
+	bash tests/heavy/wine/install.sh
 	$(BIN)/pytest tests/heavy/check_windows.py
 
 lint: test-packages .venv/dev.installed
@@ -58,6 +59,10 @@ test-packages:
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement $<
 	PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
 	touch $@
+
+# The page's kernel is shipped compiled. Run this after a change to firmware/src.
+page-kernel: test-packages .venv/dev.installed
+	$(BIN)/python -m flashgram.page.build
 
 # Run this after a change to pyproject.toml's dependencies. It needs uv.
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml

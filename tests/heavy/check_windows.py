@@ -16,14 +16,6 @@ WINDOWS = ROOT / "build" / "windows"
 SCRIPTS = WINDOWS / "venv" / "Scripts"
 DEVICES = WINDOWS / "wine" / "dosdevices"
 
-# Where Windows ends an empty read quietly, Wine 8 reports error 1460, so here pyserial reads only what has arrived.
-WITH_WINES_PORTS = """
-import serial, time
-from flashgram_host.cli import main
-read = serial.Serial.read
-serial.Serial.read = lambda port, size=1: read(port, size) if port.in_waiting else time.sleep(0.002) or b""
-main()
-"""
 # No compiler for Windows is at hand. The real PlatformIO and SCons run this in place of a platform's build script.
 MOCK_BUILDER = """
 from pathlib import Path
@@ -42,6 +34,7 @@ AlwaysBuild(env.Alias("upload", files, upload))
 
 def windows(*arguments, program="flashgram", stdin="", succeeds=True, **variables):
     command = ["wine", SCRIPTS / f"{program}.exe", *map(on_windows, arguments)]
+    variables["PYTHONPATH"] = on_windows(Path(__file__).with_name("wine"))
     result = subprocess.run(
         command, input=stdin, capture_output=True, encoding="utf-8", env=os.environ | variables, timeout=600
     )
@@ -156,8 +149,7 @@ def test_mistakes_about_boards_and_ports(exported):
 
 def test_flash_chat_and_verify_on_a_com_port(exported, mock_tools, attach, tmp_path):
     def on_the_port(command, *options, stdin=""):
-        arguments = ("-c", WITH_WINES_PORTS, command, exported, "--port", "COM42", *options)
-        return windows(*arguments, program="python", stdin=stdin, **mock_tools).stdout
+        return windows(command, exported, "--port", "COM42", *options, stdin=stdin, **mock_tools).stdout
 
     uno = build(shutil.copytree(exported, tmp_path / "uno"))
     with simulate(uno.project.board, uno.firmware.hex) as board:
