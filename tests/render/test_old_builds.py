@@ -5,6 +5,7 @@ from intelhex import IntelHex
 
 import flashgram
 from flashgram.folders import console_folder
+from flashgram.page.render import write_page
 from flashgram.render import old_builds
 from vaults import write_files
 
@@ -40,6 +41,14 @@ def test_builds_go_and_all_else_stays(export, tmp_path):
     assert [name for name in BUILDS + OTHERS if (folder / name).exists()] == OTHERS
     assert not console_folder(folder).exists()
     assert len(list(outside.iterdir())) == 2
+
+
+def test_a_page_of_the_old_model_goes(export):
+    folder = export("okapi").directory
+    write_page(folder, folder / "index.html")
+    assert export("okapi").warnings == []
+    [warning] = export("tapir").warnings
+    assert "flashgram page" in warning and not (folder / "index.html").exists()
 
 
 def as_hex(flash):

@@ -2,6 +2,7 @@
 
 import io
 import os
+from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +10,13 @@ from intelhex import IntelHex, IntelHexError  # type: ignore[import-untyped]
 
 from flashgram.files import SCRATCH_PREFIX, remove_folder
 from flashgram.folders import console_folder
+from flashgram.page.render import is_own_page
 from flashgram.render.manifest import read_manifest
 
 _BUILD_MARKERS = ("project.checksum", "build.options.json")
 """PlatformIO and arduino-cli put these into their build folders, whatever the user has named those."""
 _FIRMWARE_SUFFIXES = frozenset({".bin", ".elf", ".hex", ".uf2"})
+_PAGE_SUFFIXES = frozenset({".htm", ".html"})
 _UF2_BLOCK, _UF2_HEADER, _UF2_PAYLOAD = 512, 32, 256
 
 
@@ -22,8 +25,16 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
 
     `old_image` is empty where the model has not changed.
     """
+    files = (folder / name for folder, _, names in _walk(directory) for name in names)
+    builds = [console_folder(directory), *_built_by_tools(directory)]
     warnings = []
-    for path in [console_folder(directory), *_built_by_tools(directory)]:
+    for path in (path for path in files if old_image and not any(map(path.is_relative_to, builds))):
+        if _is_page_of(path, old_image):
+            builds.append(path)
+            warnings.append(f"the page {path} held the old model, so it goes. Make it again with `flashgram page`.")
+        elif path.suffix.lower() in _FIRMWARE_SUFFIXES and _holds(path, old_image):
+            warnings.append(f"your {path} holds the old model. Delete it before you share the folder.")
+    for path in builds:
         try:
             if path.is_dir() and not path.is_symlink():
                 remove_folder(path)
@@ -31,10 +42,6 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
                 path.unlink(missing_ok=True)
         except OSError as error:
             warnings.append(f"cannot delete the old build {path}: {error.strerror}. Delete it before you share this.")
-    for folder, _, names in _walk(directory):
-        for path in (folder / name for name in names):
-            if old_image and path.suffix.lower() in _FIRMWARE_SUFFIXES and _holds(path, old_image):
-                warnings.append(f"your {path} holds the old model. Delete it before you share the folder.")
     return warnings
 
 
@@ -66,6 +73,13 @@ def _walk(directory: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
             sub for sub in subfolders if sub != ".git" and (folder / sub).resolve() == folder.resolve() / sub
         ]
         yield folder, subfolders, names
+
+
+def _is_page_of(path: Path, image: bytes) -> bool:
+    try:
+        return path.suffix.lower() in _PAGE_SUFFIXES and is_own_page(path) and b64encode(image) in path.read_bytes()
+    except OSError:
+        return False
 
 
 def _holds(path: Path, image: bytes) -> bool:
