@@ -75,7 +75,8 @@ def test_a_trained_model_answers_as_generate_does(trained):
     generated = [flashgram("generate", trained, word, "--seed", seed, "--temperature", 0.9).stdout for seed in (7, 8)]
     assert lines[:4] == ["ok", "ok", *(line.rstrip("\n") for line in generated)]
     assert [line[-1] for line in lines[4:]] == ["%"] * 5
-    assert (result.returncode, result.stderr.splitlines()[-1]) == (1, "error: see /help")
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("error: see /help, which says: /temp T")
 
 
 def test_a_trained_model_is_on_no_board(trained):
@@ -89,3 +90,9 @@ def test_an_unknown_last_word_is_told(capsys):
     notices = [line for line in capsys.readouterr().err.splitlines() if not line.startswith("(")]
     assert len(notices) == 1
     assert "does not know 'Xylophone'" in notices[0]
+
+
+def test_another_purposes_command_names_that_purpose(capsys):
+    model = ImageModel(image_of(3_000))
+    assert not Chat(reference_link(model.image), model).in_pipe(["/PACK hello"], echo=False)
+    assert "no /pack. That of an export with --for messages has" in capsys.readouterr().err

@@ -89,12 +89,13 @@ def test_a_sketch_as_notepad_saves_it_with_a_second_library(library, tmp_path):
 def test_a_platformio_project_with_the_library_in_lib_deps(library, tmp_path):
     configuration = f"[env]\nplatform = atmelavr\nframework = arduino\nlib_deps = symlink://{library}\n"
     environments = "[env:big]\nboard = megaatmega2560\n[env:small]\nboard = nanoatmega328new\n"
-    project = write(tmp_path / "own", {"platformio.ini": configuration + environments, "src/main.ino": SKETCH})
+    project = write(tmp_path / "Zoë's own", {"platformio.ini": configuration + environments, "src/main.ino": SKETCH})
     assert open_sketch(project / "platformio.ini").environment == "big"
     assert open_sketch(project, board="nano").environment == "small"
     with pytest.raises(FlashgramError, match=r"only big \(Arduino Mega 2560\), small"):
         open_sketch(project, environment="tiny")
     assert first_line(built_hex(project, "-e", "small")) == expected_line()
+    assert [path.name for path in project.glob("src/*")] == ["main.ino"]
 
 
 def test_which_library_and_board_a_sketch_gets(library, tmp_path):

@@ -6,6 +6,7 @@ import sys
 from flashgram.boards import Board
 from flashgram.fit.fitting import MIN_BUDGET
 from flashgram_host.build.project import Sketch
+from flashgram_host.build.toolchain import system_can_build
 
 _SEE_ALL = "Add --verbose to see all of PlatformIO's output."
 _CAUSE_LINES = 3
@@ -34,7 +35,8 @@ def explain_build_failure(sketch: Sketch, log: str) -> str:
     if excess := _excess_bytes(log):
         return f"the sketch is {excess:,} bytes too large for the {sketch.board.title}. {_to_shrink(sketch, excess)}"
     if re.search(r"HTTPClientError|InternetConnectionError|not connected to the Internet", log):
-        offline = ", or install the Debian packages gcc-avr, avr-libc and arduino-core-avr" if sketch.board.avr else ""
+        has_other_way = system_can_build(sketch.board, sketch.uses_arduino) and "Library Manager" not in log
+        offline = ", or install the Debian packages gcc-avr, avr-libc and arduino-core-avr" if has_other_way else ""
         return f"PlatformIO cannot download the compiler or a library. Connect to the internet{offline}."
     cause = _cause(log)
     if sketch.copied_from:  # name the user's file, not the copy

@@ -58,6 +58,8 @@ def _run(
     variables = toolchain.environment() | {"PLATFORMIO_BUILD_DIR": str(_build_folder(sketch).parent)}
     if flags:
         variables["PLATFORMIO_BUILD_FLAGS"] = " ".join([variables.get("PLATFORMIO_BUILD_FLAGS", ""), *flags]).strip()
+    if set(str(sketch.directory.resolve())) & set("'\";"):
+        variables["PLATFORMIO_EXTRA_SCRIPTS"] = f"pre:{Path(__file__).with_name('relative_ino.py')}\n"
     lines = []
     with subprocess.Popen(
         [sys.executable, "-m", "platformio", "run", "--environment", sketch.environment, *arguments],

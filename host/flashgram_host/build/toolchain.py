@@ -52,7 +52,7 @@ class Toolchain:
 def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino: bool = True) -> Toolchain:
     """Left to itself: the stock platform if it is installed, else the system's tools, else a download."""
     arduino = arduino_core() if shutil.which("avr-gcc") else None
-    is_possible = board.avr and (board.avr.variant or not uses_arduino)
+    is_possible = system_can_build(board, uses_arduino)
     if choice is Choice.SYSTEM and not is_possible:
         what = "an Arduino sketch " if board.avr else ""
         raise FlashgramError(f"the system's toolchain cannot build {what}for the {board.title}. Use --toolchain stock.")
@@ -67,6 +67,10 @@ def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino
         f"the platform {board.platform}" if "/" in board.platform else f"PlatformIO's stock {board.platform} platform"
     )
     return Toolchain(platform, _users_folder("core_dir"), private=False)
+
+
+def system_can_build(board: Board, uses_arduino: bool) -> bool:
+    return board.avr is not None and (bool(board.avr.variant) or not uses_arduino)
 
 
 def arduino_core() -> Path | None:

@@ -19,7 +19,7 @@ from flashgram.model import LanguageModel
 from flashgram.reference.model import ImageModel
 from flashgram.unfinished import word_start
 from flashgram_host.link.connection import LINE_END, BoardResetError
-from flashgram_host.link.help import EXPLANATIONS, explain_commands, listed_commands
+from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
 from flashgram_host.link.wrapping import WordWrapper
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
@@ -108,6 +108,8 @@ class Chat(Completer):
         failed = bool(lines) and lines[0].startswith("error: ")
         if line.strip().lower() == "/help" and is_command and not failed:
             lines = explain_commands("\n".join(lines))
+        elif lines == ["error: see /help"]:
+            lines = [explain_refusal(line.split()[0].lower(), self._commands)]
         for text in lines:
             if is_command and not failed:
                 show(_wrapped(text))

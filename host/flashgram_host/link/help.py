@@ -22,6 +22,11 @@ EXPLANATIONS = {
     "/help": ("", "This list"),
     "/quit": ("", "End the chat, as Ctrl-D does"),
 }
+_PURPOSES = {
+    "writing": ("/about", "/width", "/tries"),
+    "typing": ("/keypad", "/learn", "/forget"),
+    "messages": ("/pack", "/unpack"),
+}
 _INTRODUCTION = "Type the start of a sentence to have it continued, or just Enter for a new one. Ctrl-C stops a reply."
 
 
@@ -29,6 +34,17 @@ def listed_commands(reply: str) -> list[str]:
     """Those in a console's answer to /help, and the chat's own."""
     listed = [*re.findall(r"(?<!\S)/[a-z]+", reply), "/help", "/quit"]
     return list(dict.fromkeys([name for name in EXPLANATIONS if name in listed] + listed))
+
+
+def explain_refusal(name: str, listed: list[str]) -> str:
+    """A console answers every mistake with the same few bytes."""
+    if name in listed and name in EXPLANATIONS:
+        argument, meaning = EXPLANATIONS[name]
+        return f"error: see /help, which says: {name} {argument}  {meaning}"
+    for purpose, commands in _PURPOSES.items():
+        if name in commands:
+            return f"error: this console has no {name}. That of an export with --for {purpose} has."
+    return "error: see /help"
 
 
 def explain_commands(reply: str) -> list[str]:
