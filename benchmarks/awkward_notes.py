@@ -110,11 +110,17 @@ PIECES = [
         "(`a`,",
     ),
 ]
+STARTS = {
+    "note.md": "Start\n\n",
+    "note.txt": "Start\n\n",
+    "chat.txt": "12/03/2031, 10:15 - Ada: ",
+    "film.srt": "1\n00:00:01,000 --> 00:00:03,000\n",
+}
 TOO_QUICK_TO_TELL = 0.1
 
 
 def seconds(path: Path, piece: str, size: int) -> float:
-    path.write_text("Start\n\n" + piece * (size // len(piece)) + "end\n", encoding="utf-8")
+    path.write_text(STARTS[path.name] + piece * (size // len(piece)) + "end\n", encoding="utf-8")
     start = time.process_time()
     with suppress(FlashgramError):  # a quick refusal is a right answer
         read_corpus([str(path)])
@@ -127,7 +133,7 @@ def main() -> None:
     size = parser.parse_args().size
     results = []
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("note.md", "note.txt"):
+        for name in STARTS:
             for piece in PIECES:
                 small, large = (seconds(Path(folder, name), piece, length) for length in (size // 4, size))
                 results.append((large / small if large > TOO_QUICK_TO_TELL else 0.0, large, name, piece))

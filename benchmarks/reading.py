@@ -1,31 +1,53 @@
-"""Time and peak memory of reading each source, in a process of its own: reading.py [--tokenized] SOURCE... (Linux)."""
+"""Time and peak memory of reading each source, in a process of its own (Linux)."""
 
 import argparse
-import resource
-import time
-from concurrent.futures import ProcessPoolExecutor
+import os
+import subprocess
+import sys
+from typing import NamedTuple
 
+# Loading the readers and compiling their patterns counts. In the first release they lay in flashgram.corpus.
+PROGRAM = """
+import resource, sys, time
+import numpy
+start = time.process_time()
+import flashgram, pathlib, importlib
+package = "sources" if (pathlib.Path(flashgram.__file__).parent / "sources").is_dir() else "corpus"
+reader = importlib.import_module(f"flashgram.{package}.reader")
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.sources.reader import ReadOptions, read_corpus
+corpus, _ = reader.read_corpus([sys.argv[1]], reader.ReadOptions(Splitting(sys.argv[2])))
+print(time.process_time() - start, len(corpus.tokens), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+"""
 
 
-def measure(source: str, splitting: Splitting) -> str:
-    wall, cpu = time.perf_counter(), time.process_time()
-    corpus, _ = read_corpus([source], ReadOptions(splitting))
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return f"{len(corpus.tokens):>12,} tokens {wall:7.2f} s {cpu:7.2f} s CPU {megabytes:6.0f} MB  {source}"
+class Run(NamedTuple):
+    seconds: float
+    tokens: float
+    megabytes: float
+
+
+def measure(source: str, splitting: str, code: str = "") -> Run:
+    command = [sys.executable, "-c", PROGRAM, source, splitting]
+    return Run(*map(float, subprocess.check_output(command, env={**os.environ, "PYTHONPATH": code}).split()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--tokenized", action="store_true")
+    parser.add_argument("--runs", type=int, default=3, help="the quickest counts")
+    parser.add_argument("--against", metavar="EXPORTER", help="another checkout's exporter folder, to run in turns")
     arguments = parser.parse_args()
-    splitting = Splitting.TOKENIZED if arguments.tokenized else Splitting.PROSE
+    splitting = "tokenized" if arguments.tokenized else "prose"
     for source in arguments.sources:
-        with ProcessPoolExecutor(1) as process:
-            print(process.submit(measure, source, splitting).result())
+        runs, others = [], []
+        for _ in range(arguments.runs):
+            runs.append(measure(source, splitting))
+            if arguments.against:
+                others.append(measure(source, splitting, arguments.against))
+        run = min(runs)
+        ratio = f" {run.seconds / min(others).seconds:5.2f} times as long" if others else ""
+        print(f"{run.tokens:>12,.0f} tokens {run.seconds:7.2f} s CPU {run.megabytes:6.0f} MB{ratio}  {source}")
 
 
 if __name__ == "__main__":

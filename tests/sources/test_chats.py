@@ -164,6 +164,8 @@ def test_a_file_that_is_not_understood_gets_a_message(tmp_path, name, content, m
 
 def test_in_a_folder_such_files_are_named(tmp_path):
     write_files(tmp_path, {"a.csv": "a,b", "b.org": "* c", "c.md": "text"})
+    write_files(tmp_path / "chat", {"result.json": json.dumps(TELEGRAM)})
+    assert read(tmp_path, splitting=Splitting.TOKENIZED)[0].words[2:] == ["text"]
     assert len(read(tmp_path)[1].skipped[Skip.OTHER_FORMAT]) == 2
     assert read(tmp_path / "a.csv", splitting=Splitting.TOKENIZED)[0].words[-1] == "a,b"
 

@@ -1,8 +1,11 @@
 """The words by which people label their secrets, as patterns for regex's verbose mode, in any letter case."""
 
+import re
 from functools import cache, lru_cache
 
 import regex
+
+from flashgram.corpus.tokenizer import fold
 
 PASSWORD = r"""
     pass[ ]?words? | passwd | pass[ ]?codes? | pass[ ]?phrases? | wallet[ ]seed
@@ -68,18 +71,21 @@ QUALITY = r"""
 """
 """So do these, at the end of a clause or before a little word. Any other word is taken for the password."""
 
-_HINT = rf"""
-    {PASSWORD} | {COLLECTION} | (?<![^\W_\p{{Lo}}]) (?: {TERM} | {LOGIN} | {PIN} | pwd? ) (?![a-z])
-  | (?: codes? | keys? | puk | cv[vc]2? ) \b | schlüssel | geheimzahl | пин | 验证码
-  | ^\W* (?: answers? | phrases? | seed | recovery | mnemonic | passe | parola | sandi
-      | khẩu | المرور | السر | عبور ) \b
-"""
+_HINT = re.compile(  # for a word in small letters
+    rf"""
+      {PASSWORD} | (?<![a-z]) (?: {TERM} | {LOGIN} | {PIN} | pwd? ) s? (?![a-z])
+    | (?: codes? | keys? | puk | cv[vc]2? ) \b | schlüssel | geheimzahl | zugänge | identifiants | credenciales
+    | пин | 验证码 | ^\W* (?: answers? | phrases? | seed | recovery | mnemonic | passe | parola | sandi | khẩu
+                           | المرور | السر | عبور ) \b
+    """,
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=1 << 17)
 def is_hint(word: str) -> bool:
     """Every label holds such a word. Testing for it spares most lines the slow patterns."""
-    return compiled(_HINT).search(word) is not None
+    return _HINT.search(fold(word)) is not None
 
 
 def may_hold_one(text: str) -> bool:

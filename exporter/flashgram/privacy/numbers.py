@@ -10,7 +10,7 @@ from flashgram.corpus.corpus import GAP
 _DIGITS_OF_NATIONAL = range(9, 13)
 _FEWEST_DIGITS = 7
 
-_HINT = re.compile(r"\d\d[ ./)-]{1,3}\d\d|\+ ?\d|\d{7}")
+_HINT = re.compile(r"[0-9](?:[ ./()–-]{0,3}[0-9]){6}")
 _ACCOUNT = regex.compile(
     r"""
     (?<![\w,+/-]|\d\.)

@@ -22,7 +22,7 @@ def tokens(letters: Letters, text: bytes, open_ended: bool = False) -> Iterator[
         if (kind := letters.kind_at(text, start)) is Kind.SPACE:
             start = past_letter(text, start)
         else:
-            end = _token_end(letters, text, start, open_ended)
+            end = token_end(letters, text, start, open_ended)
             yield Token(start, end, kind in _ALPHANUMERIC)
             start = end
 
@@ -33,7 +33,7 @@ def unfinished(letters: Letters, text: bytes) -> int:
     return last.start if last.is_word and last.end == len(text) else len(text)
 
 
-def _token_end(letters: Letters, text: bytes, at: int, open_ended: bool) -> int:
+def token_end(letters: Letters, text: bytes, at: int, open_ended: bool) -> int:
     first = kind = letters.kind_at(text, at)
     before = Kind.SPACE
     while True:

@@ -55,6 +55,8 @@ def gather(rows: Iterable[str], limit: int, cure: str) -> str:
 def _decode(file: Path | bytes, encoding: str, advance: Callable[[int], None]) -> Iterator[str]:
     names_utf8 = webencodings.lookup(encoding) is webencodings.UTF8
     try:
+        if not names_utf8 and isinstance(file, Path) and file.is_fifo():
+            file = file.read_bytes()  # a pipe cannot be read twice
         actual = "utf-8" if names_utf8 or _is_utf8(file) else encoding
         yield from webencodings.iter_decode(_pieces(file, advance), actual, errors="strict")[0]
     except UnicodeError:

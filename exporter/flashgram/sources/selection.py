@@ -25,7 +25,7 @@ class Selection:
 
 def select_files(sources: Sequence[Path], is_only_source: bool, options: ReadOptions, report: ReadReport) -> Selection:
     selection = Selection()
-    walker = _walker(options, report)
+    walker = Walker(options, report)
     listed = {source: list(walker.files(source, is_only_source)) for source in sources}
     _check_patterns(walker, options, report)
     for source, files in listed.items():
@@ -35,7 +35,7 @@ def select_files(sources: Sequence[Path], is_only_source: bool, options: ReadOpt
 
     # A source may be part of a vault, and its links lead to the rest.
     roots = {source.resolve() for source in sources}
-    around = _walker(options, ReadReport())
+    around = Walker(options, ReadReport())
     for collection in {collection_around(root) for root in roots} - roots:
         if collection:
             _unmarked(list(around.files(collection, True)), selection.private_names, options, ReadReport())
@@ -53,10 +53,6 @@ def reason_to_withhold(note: str, options: ReadOptions) -> Skip | None:
     if fields and not joplin.is_live_note(fields):
         return Skip.JOPLIN
     return Skip.MARKED if not options.include_private and frontmatter.is_marked_private(body) else None
-
-
-def _walker(options: ReadOptions, report: ReadReport) -> Walker:
-    return Walker([*options.exclude, *options.remembered_excludes], options.include_private, report)
 
 
 def _check_patterns(walker: Walker, options: ReadOptions, report: ReadReport) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -10,9 +10,11 @@ from pathlib import Path
 import regex
 from pathspec import GitIgnoreSpec
 
+from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE
 from flashgram.sources import dendron, logseq, obsidian
+from flashgram.sources.options import ReadOptions
 from flashgram.sources.report import ReadReport, Skip
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
@@ -52,12 +54,13 @@ class _Filter:
 class Walker:
     """Lists the files of each source, and records what it passes over."""
 
-    def __init__(self, exclude: Sequence[str], include_private: bool, report: ReadReport) -> None:
+    def __init__(self, options: ReadOptions, report: ReadReport) -> None:
+        exclude = [*options.exclude, *options.remembered_excludes]
         self.unused_patterns = dict.fromkeys(exclude)
         self.withheld: list[Path] = []
         """The excluded folders and notes, whose names are private too."""
         self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
-        self._include_private = include_private
+        self._options = options
         self._report = report
         self._seen: list[tuple[Path, Path]] = []
 
@@ -97,7 +100,7 @@ class Walker:
             try:
                 if path != root and (why := self._reason_to_withhold(path, root, filters)):
                     self._withhold(name, path, root, why)
-                elif path != root and (why := _reason_to_skip(path, in_vault)):
+                elif path != root and (why := _reason_to_skip(path, in_vault, self._options.splitting)):
                     self._report.skip(name, why)
                 elif not path.is_dir():
                     yield name, path
@@ -122,7 +125,8 @@ class Walker:
     def _withhold(self, name: str, path: Path, root: Path, why: Skip) -> None:
         """Skip a file or folder, but note the names in it, and the patterns that match one of them."""
         self._report.skip(name, why)
-        if path.is_dir() and path.name.lower().startswith(_PROGRAMS_FOLDERS) and why in (Skip.HIDDEN, Skip.LOGSEQ):
+        holds_no_notes = path.name.lower().startswith(_PROGRAMS_FOLDERS) if path.is_dir() else not path.suffix
+        if holds_no_notes and why in (Skip.HIDDEN, Skip.LOGSEQ):
             return
         self.withheld.append(path)
         for folder, subfolders, files in () if path.is_symlink() else os.walk(path):
@@ -146,7 +150,7 @@ class Walker:
         patterns = {Skip.OBSIDIAN: obsidian.excluded_files(folder, self._report.warnings.append)}
         if logseq.is_graph(folder):
             patterns[Skip.LOGSEQ] = logseq.hidden_files(folder)
-        if dendron.is_workspace(folder) and not self._include_private:
+        if dendron.is_workspace(folder) and not self._options.include_private:
             patterns[Skip.MARKED] = dendron.private_vaults(folder)
         return [_Filter(folder, pattern, why) for why in patterns for pattern in patterns[why]]
 
@@ -157,7 +161,7 @@ def collection_around(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if any(test(folder) for test in tests)), None)
 
 
-def _reason_to_skip(path: Path, in_vault: bool) -> Skip | None:
+def _reason_to_skip(path: Path, in_vault: bool, splitting: Splitting) -> Skip | None:
     name, suffix = path.name.lower(), path.suffix.lower()
     # A link can lead out of the vault, into an excluded folder or in a circle. Junctions show only when resolved.
     if path.is_symlink() or (path.is_dir() and path.resolve() != path):
@@ -167,7 +171,8 @@ def _reason_to_skip(path: Path, in_vault: bool) -> Skip | None:
     if name.endswith((".excalidraw.md", ".excalidraw")):
         return Skip.DRAWING
     # In a vault any other file is an attachment, which Obsidian does not even list.
-    is_text = suffix in _TEXT_SUFFIXES or suffix in SUBTITLE_SUFFIXES or name == _TELEGRAM_EXPORT
+    needs_reader = suffix in SUBTITLE_SUFFIXES or name == _TELEGRAM_EXPORT
+    is_text = suffix in _TEXT_SUFFIXES or (needs_reader and splitting is not Splitting.TOKENIZED)
     if path.is_file() and (suffix in MARKDOWN_SUFFIXES or (is_text and not in_vault)):
         return None
     return Skip.OTHER_FORMAT if suffix in _DATA_SUFFIXES and not is_text else Skip.NOT_TEXT
