@@ -45,9 +45,16 @@ def test_a_terminal_gets_rows_that_end_at_words_and_a_pipe_gets_whole_lines(caps
 
 
 def test_help_explains_the_commands_that_the_board_lists_and_no_others():
-    lines = explain_commands("/seed N\n/pack /blink\nEsc stops a reply and/or a line.")[1:]
+    lines = explain_commands("/seed N\n/pack /blink\nEsc stops a reply and/or a line.", 120)[1:]
     assert [line.split()[0] for line in lines] == ["/pack", "/seed", "/help", "/quit", "/blink"]
     assert lines[0].endswith(EXPLANATIONS["/pack"][1])
+
+
+def test_on_a_narrow_terminal_an_explanation_stays_in_its_column():
+    assert explain_commands("/topk", 40)[1:3] == [
+        "/topk K  Choose among the K likeliest",
+        "         words only; 0 is all",
+    ]
 
 
 def test_each_command_of_the_console_is_explained_and_offered(capsys):

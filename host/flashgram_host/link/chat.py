@@ -107,7 +107,7 @@ class Chat(Completer):
         lines = reply.decode(errors="replace").split("\r\n")[:-1]
         failed = bool(lines) and lines[0].startswith("error: ")
         if line.strip().lower() == "/help" and is_command and not failed:
-            lines = explain_commands("\n".join(lines))
+            lines = explain_commands("\n".join(lines), _columns())
         elif lines == ["error: see /help"]:
             lines = [explain_refusal(line.split()[0].lower(), self._commands)]
         for text in lines:
@@ -126,7 +126,7 @@ class Chat(Completer):
             return rest
 
         decoder, shown = codecs.getincrementaldecoder("utf-8")("replace"), 0
-        wrapper = WordWrapper(shutil.get_terminal_size().columns)
+        wrapper = WordWrapper(_columns())
 
         def watch(reply: bytes) -> None:
             nonlocal shown
@@ -140,10 +140,15 @@ class Chat(Completer):
             print(wrapper.finish())
 
 
+def _columns() -> int:
+    """A pipe has no edge to wrap at."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+
+
 def _wrapped(line: str) -> str:
     """For a terminal, a long line in rows that end at words."""
-    line, columns = printable(line), shutil.get_terminal_size().columns
-    if not sys.stdout.isatty() or get_cwidth(line) <= columns:
+    line, columns = printable(line), _columns()
+    if get_cwidth(line) <= columns:
         return line
     wrapper = WordWrapper(columns)
     return wrapper.feed(line) + wrapper.finish()

@@ -1,6 +1,7 @@
 """What each command of a console does. A board lists only their names, since explanations would cost flash."""
 
 import re
+import textwrap
 
 EXPLANATIONS = {
     "/next": ("TEXT", "The five likeliest words after TEXT"),
@@ -47,7 +48,11 @@ def explain_refusal(name: str, listed: list[str]) -> str:
     return "error: see /help"
 
 
-def explain_commands(reply: str) -> list[str]:
+def explain_commands(reply: str, columns: int) -> list[str]:
     rows = [(name, *EXPLANATIONS.get(name, ("", "A command of this board's own"))) for name in listed_commands(reply)]
-    width = max(len(f"{name} {argument}") for name, argument, _ in rows)
-    return [_INTRODUCTION, *(f"{f'{name} {argument}':<{width}}  {meaning}" for name, argument, meaning in rows)]
+    width = max(len(f"{name} {argument}  ") for name, argument, _ in rows)
+    lines = [_INTRODUCTION]
+    for name, argument, meaning in rows:
+        usage = f"{name} {argument}".ljust(width)
+        lines += textwrap.wrap(meaning, max(columns, 2 * width), initial_indent=usage, subsequent_indent=" " * width)
+    return lines
