@@ -33,7 +33,7 @@ class Kernel {
   }
 
   #c;
-  #free; // the memory from here on holds the text of one call
+  #free; // the memory from here on holds the arguments of one call
   #reported;
 
   // The words that continue a prompt, and why they stop.
@@ -67,14 +67,21 @@ class Kernel {
     this.#free += image.length;
   }
 
-  // Calls a C function with some bytes, which get a zero at their end, and with further numbers.
-  #call(name, bytes, ...numbers) {
-    const missing = this.#free + bytes.length + 1 - this.#c.memory.buffer.byteLength;
-    if (missing > 0) this.#c.memory.grow(Math.ceil(missing / Kernel.WASM_PAGE));
-    this.#memory.set(bytes, this.#free);
-    this.#memory[this.#free + bytes.length] = 0;
+  // Calls a C function. An argument that is bytes is copied into the module's memory, with a zero at its end.
+  #call(name, ...values) {
+    let free = this.#free;
+    const place = (bytes) => {
+      const address = free;
+      free += bytes.length + 1;
+      const missing = free - this.#memory.length;
+      if (missing > 0) this.#c.memory.grow(Math.ceil(missing / Kernel.WASM_PAGE));
+      this.#memory.set(bytes, address);
+      this.#memory[free - 1] = 0;
+      return address;
+    };
     this.#reported = [];
-    return { result: this.#c[name](this.#free, ...numbers), words: this.#reported };
+    const result = this.#c[name](...values.map((value) => (value instanceof Uint8Array ? place(value) : value)));
+    return { result, words: this.#reported };
   }
 
   #report(text, probability, level) {
