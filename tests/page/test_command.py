@@ -1,0 +1,73 @@
+"""`flashgram page`, without a browser."""
+
+import base64
+import getpass
+import json
+import re
+
+import pytest
+
+import flashgram as library
+from flashgram import FlashgramError
+from flashgram.boards import BOARDS
+from flashgram.page.render import write_page
+from sketches import flashgram
+
+
+def data_of(page):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+
+
+def test_an_unos_page_is_small_and_tells_nothing_of_where_it_was_made(released, tmp_path):
+    export = (released / "project").rename(tmp_path / "Zoë's diary")
+    result = flashgram("page", export, "-o", tmp_path / "secret-name.html")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "holds words and phrases of your notes" in result.stderr
+    page = (tmp_path / "secret-name.html").read_text("utf-8")
+    assert len(library.load(export).stored) > 0.9 * BOARDS["uno"].budget
+    assert len(page.encode()) <= 250_000
+    assert "holds words and phrases of the notes" in page
+    data = data_of(page)
+    assert base64.b64decode(data["image"]) == library.load(export).image
+    everything = page.encode() + base64.b64decode(data["kernel"])
+    for private in ("diary", "secret-name", tmp_path.name, f"/{getpass.getuser()}/", library.__path__[0], "://"):
+        assert private.encode() not in everything
+
+
+def test_a_page_depends_on_the_model_alone(released, tmp_path):
+    (tmp_path / "bare.bin").write_bytes((released / "library" / "model.bin").read_bytes())
+    write_page(released / "library", tmp_path / "a.html")
+    write_page(tmp_path / "bare.bin", tmp_path / "new folder" / "b.html")
+    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "new folder" / "b.html").read_bytes()
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_it_replaces_its_own_page(released, tmp_path, line_end):
+    page = tmp_path / "page.html"
+    write_page(released / "project", page, "Old")
+    page.write_bytes(page.read_bytes().replace(b"\n", line_end))
+    write_page(released / "project", page, "New")
+    assert "<title>New</title>" in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["mine.html", "project/model.bin", "project/vocabulary.txt"])
+def test_it_replaces_no_other_file(released, name):
+    (released / "mine.html").write_text("<!doctype html>\n<title>My flashgram page</title>")
+    before = (released / name).read_bytes()
+    with pytest.raises(FlashgramError, match="exists and is not a flashgram page"):
+        write_page(released / "project", released / name)
+    assert (released / name).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("export", "output", "message"),
+    [
+        ("trained.model", "page.html", "is a trained model"),
+        (".", "page.html", "is not an export"),
+        ("project", "library", "is a folder"),
+    ],
+)
+def test_mistakes_are_named(released, export, output, message):
+    with pytest.raises(FlashgramError, match=message):
+        write_page(released / export, released / output)
+    assert not (released / "page.html").exists()
