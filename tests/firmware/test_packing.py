@@ -1,0 +1,95 @@
+"""The C coder under the sanitizers, against Python. FLASHGRAM_FUZZ=100 runs a hundred times as many seeds."""
+
+import os
+import random
+from dataclasses import replace
+
+import pytest
+
+from flashgram.errors import FlashgramError
+from flashgram.image.writer import pack
+from flashgram.packing.letter_tables import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
+from flashgram.packing.packer import Packer
+from flashgram.reference.reader import Reader
+from random_models import random_contents, random_text
+from traffic import STORED_IMAGE, awkward_messages
+
+DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES = range(4)
+BARE, CHECKED = 0, 2
+ROUNDS = int(os.environ.get("FLASHGRAM_FUZZ", "1"))
+
+
+@pytest.fixture
+def in_c(native):
+    def run(image, calls):
+        lines = "".join(f"{command} {room} {check} x{data.hex()}\n" for command, data, room, check in calls)
+        answers = map(bytes.split, native("packing", image, typed=lines.encode()).splitlines())
+        return [(int(result), bytes.fromhex(data[1:].decode())) for result, data in answers]
+
+    return run
+
+
+def hold_to_python(in_c, image, messages, rng):
+    """Both directions, in buffers that just fit and that just do not; then packets that nobody packed."""
+    packer, expected = Packer(Reader(image)), {}
+    for message in messages:
+        check = rng.choice([BARE, CHECKED])
+        packet = packer.pack(message, bare=not check)
+        assert len(packet) <= len(message) + 1 + check
+        for command, given, result in (("pack", message, packet), ("unpack", packet, message)):
+            expected[command, given, len(result), check] = DONE, result
+            if result:
+                expected[command, given, rng.choice([len(result) - 1, rng.randrange(len(result))]), check] = (
+                    NO_ROOM,
+                    b"",
+                )
+        for stray in (
+            packet[: rng.randint(0, len(packet))],
+            rng.choice([b"", b"\0\0"]) + rng.randbytes(rng.randrange(9)),
+        ):
+            try:
+                expected["unpack", stray, 60, BARE] = DONE, packer.unpack(stray, bare=True, room=60)
+            except FlashgramError:
+                expected["unpack", stray, 60, BARE] = NO_ROOM, b""
+    assert dict(zip(expected, in_c(image, expected), strict=True)) == expected
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_c_and_python_agree_on_a_fitted_model(in_c, seed):
+    hold_to_python(in_c, STORED_IMAGE, awkward_messages(300, seed), random.Random(seed))
+
+
+@pytest.mark.parametrize("seed", range(8 * ROUNDS))
+def test_c_and_python_agree_on_any_tables(in_c, seed):
+    rng, contents = random.Random(seed), random_contents(seed)
+    recipes = bytes(
+        byte & rng.choice([255, 15, 3]) if at % 3 == 2 else byte for at, byte in enumerate(rng.randbytes(108))
+    )
+    tables = bytes([VERSION]) + recipes + rng.randbytes(rng.choice([1, 2, 500, MOST_WEIGHT_BYTES]))
+    if seed % 2:  # with learned weights, packets are seldom the message as it is
+        tables = Reader(STORED_IMAGE).contents.letter_tables
+    known = [word for word_class in contents.classes[2:] for word in word_class.spellings]
+    messages = [random_text(rng, known).encode()[:100] for _ in range(20)] + awkward_messages(5, seed)[-10:]
+    hold_to_python(in_c, pack(replace(contents, letter_tables=tables)), messages, rng)
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [b"", b"\1", b"\1" * HEADER_BYTES, b"\0" * 500, b"\2" * 500, b"\1" * (HEADER_BYTES + MOST_WEIGHT_BYTES + 1)],
+    ids=len,
+)
+def test_unusable_letter_tables_are_refused(in_c, tables):
+    image = pack(replace(random_contents(1, words=12), letter_tables=tables))
+    assert in_c(image, [("pack", b"hi", 9, BARE), ("unpack", b"hi", 9, BARE)]) == [(NO_LETTER_TABLES, b"")] * 2
+    with pytest.raises(FlashgramError, match="letter tables"):
+        Packer(Reader(image))
+
+
+def test_a_damaged_packet_is_refused(in_c):
+    image = STORED_IMAGE
+    packet = Packer(Reader(image)).pack(b"hello all, we are at the lake")
+    flipped = [
+        (int.from_bytes(packet, "big") ^ 1 << bit).to_bytes(len(packet), "big") for bit in range(8 * len(packet))
+    ]
+    damaged = [*flipped, *(packet[:size] for size in range(len(packet))), packet + b"\0"]
+    assert set(in_c(image, [("unpack", data, 999, CHECKED) for data in damaged])) == {(BAD_PACKET, b"")}
