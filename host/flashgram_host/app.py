@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.main import get_command
 
-from flashgram_host.commands import board, evaluate, export, generate, lab, page, suggest, text
+from flashgram_host.commands import board, evaluate, export, generate, lab, pack, page, suggest, text
 from flashgram_host.terminal import show
 
 PATH_METAVARS = frozenset({"DIR", "FILE", "MODEL", "PATTERN", "SOURCE"})
@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (export, board, page, generate, suggest, evaluate, text, lab):
+for group in (export, board, page, generate, suggest, pack, evaluate, text, lab):
     app.add_typer(group.app)
 
 

@@ -68,6 +68,7 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
         (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
         (["vault", "-o", "new", "--budget", "40000"], "cannot fit"),
         (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
+        (["full", "-o", "new", "--for", "messages"], "needs the messages themselves"),
         (["-o", "new"], "no export to repeat"),
         (["vault", "-o", "new", "--exclude", "Secret Dairy"], "Secret Diary"),
         (["vault", "full", "-o", "new"], "cannot be mixed"),
@@ -131,6 +132,13 @@ def test_eval_says_when_the_model_learned_from_the_text(folder, model, tmp_path)
     assert json.loads(learned.stdout)["learned_share"] == 1 and "learned from 100% of this text" in learned.stderr
     (tmp_path / "new.txt").write_text("The dog sleeps all day.")
     assert "learned" not in flashgram("eval", model, tmp_path / "new.txt").stderr
+
+
+def test_an_export_for_messages_reports_its_packing_and_knows_its_messages(tmp_path):
+    chat = write_files(tmp_path, {"chat.txt": "".join(f"Hi. See you at {n % 12}? Bus {n}!\n" for n in range(80))})
+    report = as_json("export", chat / "chat.txt", "-o", tmp_path / "out", "--for", "messages", "--budget", 2000)
+    assert report["purpose"] == "messages" and 0 < report["held_out_bits"] < 8
+    assert as_json("eval", tmp_path / "out", chat / "chat.txt")["learned_share"] == 1
 
 
 def test_eval_says_when_it_cannot_tell(folder, tmp_path, monkeypatch):

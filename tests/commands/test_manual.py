@@ -62,7 +62,10 @@ def test_the_readmes_exchange_is_what_the_simulated_uno_says(clone):
 
 
 def test_every_command_is_listed():
-    listed = re.findall(r"^\| `(\w+)[ `]", (ROOT / "docs" / "commands.md").read_text("utf-8"), re.MULTILINE)
+    first_cells = re.findall(
+        r"^\| (`\w.*?) \|", (ROOT / "docs" / "commands.md").read_text("utf-8").split("\n## ")[0], re.M
+    )
+    listed = re.findall(r"(?:^|, )`(\w+)", ", ".join(first_cells))
     assert set(listed) == set(get_command(app).commands)
 
 

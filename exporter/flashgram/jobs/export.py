@@ -9,6 +9,7 @@ from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
 from flashgram.fit.fitting import FitOptions, Fitted, fit_image, fit_trained_model
+from flashgram.fit.messages import fit_for_messages
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
 from flashgram.jobs.kept_words import check_none_is_banned, read_kept_words
@@ -105,7 +106,8 @@ def export(
         check_none_is_banned(options.keep, report.ban_entries)
         warnings += settings.filters.warnings(reading, settings.sources, report)
         settings = replace(settings, filters=settings.filters.extended(reading, settings.sources, report))
-        fitted, learned = fit_image(corpus, options, progress), learned_lines(corpus)
+        fit = fit_for_messages if settings.purpose is Purpose.MESSAGES else fit_image
+        fitted, learned = fit(corpus, options, progress), learned_lines(corpus)
     model = ImageModel(fitted.image)
     summary = summarize(model, corpus, fitted)
     warnings += _size_warnings(settings, target, options.budget, summary)
@@ -150,6 +152,7 @@ def _read_options(settings: Settings, exclude: list[str], ban: list[str]) -> Rea
         encoding=settings.encoding,
         split=settings.split,
         include_private=settings.include_private,
+        keep_lines=settings.purpose is Purpose.MESSAGES,
     )
 
 
@@ -172,6 +175,8 @@ def _check(settings: Settings, board: Board, directory: Path, reading: ReadOptio
 def _fit_trained(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Fitted:
     if len(settings.sources) > 1:
         raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
+    if settings.purpose is Purpose.MESSAGES:
+        raise FlashgramError("--for messages needs the messages themselves. Give them in place of the trained model.")
     if settings.weights:
         raise FlashgramError("--weights mixes texts, and a trained model is mixed already. Leave it out.")
     if reading.ban or reading.exclude:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from flashgram.corpus.corpus import Corpus
 from flashgram.fit.fitting import Fitted, LeftOut
+from flashgram.fit.messages import FittedForMessages
 from flashgram.image.census import take_census
 from flashgram.measures.copying import SPAN, quoted_share
 from flashgram.model import Sampling
@@ -24,6 +25,8 @@ class Summary:
     trigrams: int
     top_k: int
     held_out_perplexity: float | None
+    held_out_bits: float | None
+    """Bits a character of bare packets, for a model of messages."""
     copy_rate: float | None
     """None without the text to compare with."""
     spans: int
@@ -44,6 +47,7 @@ def summarize(model: ImageModel, corpus: Corpus | None, fitted: Fitted) -> Summa
         trigrams=census.trigrams,
         top_k=census.top_k,
         held_out_perplexity=fitted.held_out_perplexity,
+        held_out_bits=fitted.held_out_bits if isinstance(fitted, FittedForMessages) else None,
         copy_rate=quoted_share(corpus, [line.words for line in lines]) if corpus else None,
         spans=sum(max(0, len(line.words) - SPAN + 1) for line in lines),
         samples=[line.continuation for line in lines[:_LINES_SHOWN]],

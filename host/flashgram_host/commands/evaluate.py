@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
+from flashgram.purpose import Purpose
 from flashgram_host.options import (
     AsJson,
     Encoding,
@@ -83,6 +84,7 @@ def evaluate_model(
     from flashgram.corpus.tokenizer import Splitting
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.perplexity import evaluate, unknown_share
+    from flashgram.reference.model import ImageModel
 
     loaded = flashgram.load(model)
     options = read_options(tokenized, exclude, encoding=encoding, split=split, include_private=include_private)
@@ -90,6 +92,7 @@ def evaluate_model(
         say("The model was made with --tokenized, so the text is read that way too.")
     elif tokenized and loaded.splitting is not Splitting.TOKENIZED:
         say("warning: the model was made without --tokenized, so it knows no word with a capital or punctuation on it.")
+    options = replace(options, keep_lines=isinstance(loaded, ImageModel) and loaded.purpose is Purpose.MESSAGES)
     corpus = read_sources(sources, options if tokenized else replace(options, splitting=loaded.splitting))
     result, unknown = evaluate(loaded, corpus), unknown_share(loaded, corpus)
     _warn_of_unknown_words(unknown)

@@ -139,11 +139,18 @@ def _show_summary(exported: "Exported") -> None:
     else:
         what = "8-word spans" if summary.spans else "lines"
         show(f"Copy rate: {summary.copy_rate:.1%} of the {what} that it writes are in your text.")
-    if not any(summary.samples):
+    if settings.purpose is not Purpose.MESSAGES:
+        _show_samples(summary.samples)
+    elif summary.held_out_bits is not None:
+        show(f"Packing: {summary.held_out_bits:.2f} bits a character on held-out messages, without the model's check.")
+
+
+def _show_samples(samples: list[str]) -> None:
+    if not any(samples):
         show("It writes nothing, for lack of words. Raise --vocab, or give it more text.")
         return
     show("It writes:")
-    for line in summary.samples:
+    for line in samples:
         show(f"  {line}")
 
 
@@ -158,6 +165,8 @@ def _say_what_comes_next(exported: "Exported") -> None:
         say(f"Next: in the Arduino IDE, Sketch > Include Library > Add .ZIP Library, and choose {exported.archive}")
     else:
         say(f"Next: flashgram flash {_quoted(folder)}\nWithout a board: flashgram chat {_quoted(folder)} --reference")
+    if exported.settings.purpose is Purpose.MESSAGES:
+        say(f"To pack the lines that you type: flashgram pack {_quoted(folder)}")
 
 
 def _quoted(path: Path) -> str:
