@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from flashgram.errors import FlashgramError
 from flashgram.other_boards import other_boards
+from flashgram.purpose import Purpose
 
 BAUD_RATE = 115_200
 
@@ -13,6 +14,11 @@ SMALLEST_KERNEL_BYTES = 4_000
 """No program that writes a line takes less flash than this beside its model."""
 SMALLEST_CONSOLE_BYTES = 8_000
 _SMALLEST_MODEL_BYTES = 1_000
+_CODER_BYTES = 3_000
+"""The code that packs messages. In a console it takes the place of about 1,000 bytes of other commands."""
+_CODER_BYTES_IN_CONSOLE = 2_000
+_TIGHT_FLASH_BYTES = 65_536
+"""On a larger chip, every budget leaves room for that code."""
 
 UsbId = tuple[int, int]
 
@@ -60,15 +66,21 @@ class Board:
     def has_console(self) -> bool:
         return not 0 < self.flash_bytes < SMALLEST_CONSOLE_BYTES + _SMALLEST_MODEL_BYTES
 
-    def model_budget(self, wanted: int | None, *, library: bool) -> int:
+    def model_budget(self, wanted: int | None, *, library: bool, purpose: Purpose = Purpose.WRITING) -> int:
         """The bytes for a model: those wanted, else the board's default. Raises if they cannot fit."""
-        default = self.library_budget if library else self.budget
+        default = self.library_budget if library or not self.has_console else self.budget
         room = self.flash_bytes - SMALLEST_KERNEL_BYTES
+        if purpose is Purpose.MESSAGES:
+            room -= _CODER_BYTES
+            if self.flash_bytes < _TIGHT_FLASH_BYTES and self in BOARDS.values():
+                default -= _CODER_BYTES if library else _CODER_BYTES_IN_CONSOLE
         chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
+        if purpose is Purpose.MESSAGES and not self.has_console:
+            raise FlashgramError(f"{chip}, too few for the code that packs messages. Choose a larger --board.")
         if self.flash_bytes and room < _SMALLEST_MODEL_BYTES:
             raise FlashgramError(f"{chip}, too few for the kernel and any model. Choose a larger --board.")
         if self.flash_bytes and wanted and wanted > room:
-            cure = "a smaller --budget" if default >= wanted else f"--budget {default or self.library_budget}"
+            cure = "a smaller --budget" if default >= wanted else f"--budget {default}"
             raise FlashgramError(
                 f"--budget {wanted} cannot fit: {chip}, and the kernel alone takes over {SMALLEST_KERNEL_BYTES:,}. "
                 f"Give {cure}{'' if library or self.has_console else ' with --library'}, or a larger --board."

@@ -1,6 +1,7 @@
 """What `chat` adds to a console: wrapping, explanations, and models that no board holds."""
 
 import sys
+from types import SimpleNamespace
 
 import pytest
 from prompt_toolkit.document import Document
@@ -103,3 +104,11 @@ def test_another_purposes_command_names_that_purpose(capsys):
     model = ImageModel(image_of(3_000))
     assert not Chat(reference_link(model.image), model).in_pipe(["/PACK hello"], echo=False)
     assert "no /pack. That of an export with --for messages has" in capsys.readouterr().err
+
+
+def test_a_message_to_pack_is_sent_as_typed_or_not_at_all(capsys):
+    sent, message = [], "/pack  it’s a\u0308      " + "long " * 40
+    board = SimpleNamespace(ask=lambda line: sent.append(line) or b"00\r\n")
+    assert not Chat(board, ImageModel(image_of(3_000))).in_pipe([message, "/pack a\tb"], echo=False)
+    assert sent == [message.encode()]
+    assert "no tab or other control character" in capsys.readouterr().err

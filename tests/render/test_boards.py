@@ -7,6 +7,7 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, find_board
+from flashgram.purpose import Purpose
 from flashgram_host.build.toolchain import arduino_core
 from sketches import flashgram
 
@@ -90,6 +91,16 @@ def test_a_boards_own_budgets_are_accepted(board):
     assert board.model_budget(board.library_budget, library=True) == board.model_budget(None, library=True) > 0
     if board.has_console:
         assert board.model_budget(board.budget, library=False) == board.model_budget(None, library=False) > 0
+
+
+def test_packing_messages_needs_more_code():
+    def less(name, library):
+        budgets = [BOARDS[name].model_budget(None, library=library, purpose=purpose) for purpose in Purpose]
+        return max(budgets) - min(budgets)
+
+    assert (less("uno", False), less("uno", True), less("mega", False)) == (2_000, 3_000, 0)
+    with pytest.raises(FlashgramError, match="too few for the code that packs messages"):
+        less("attiny85", True)
 
 
 @pytest.mark.parametrize("name", ["uno", "leonardo", "mega"])

@@ -89,13 +89,16 @@ class Chat(Completer):
                 yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
 
     def _on_the_wire(self, text: str) -> bytes:
-        if isinstance(self._model, ImageModel):
+        if isinstance(self._model, ImageModel) and not _is_verbatim(text):
             return self._model.typed(text).replace(b"\x7f", b" ")
         return text.encode(errors="replace")
 
     def _answer(self, line: str) -> bool:
         """A continuation or a command's output is a result; notices and errors are messages."""
         is_command = line.startswith("/")
+        if _is_verbatim(line) and any(letter < " " or letter == "\x7f" for letter in line):
+            say("error: a console takes no tab or other control character. `flashgram pack` does.")
+            return False
         try:
             trouble, self._trouble = self._trouble, None
             if trouble:
@@ -138,6 +141,11 @@ class Chat(Completer):
             return self._link.ask(self._on_the_wire(prompt), watch).partition(LINE_END)[2]
         finally:
             print(wrapper.finish())
+
+
+def _is_verbatim(line: str) -> bool:
+    """A message and a packet must reach the console exactly as they were typed."""
+    return line.lower().startswith(("/pack ", "/unpack "))
 
 
 def _columns() -> int:
