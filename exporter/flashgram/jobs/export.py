@@ -132,7 +132,7 @@ def export(
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:
     return FitOptions(
-        budget=board.model_budget(settings.budget, library=settings.library),
+        budget=board.model_budget(settings.budget, library=settings.library, purpose=settings.purpose),
         order=3 if settings.order is None else settings.order,
         top_k=settings.top_k,
         words=settings.vocab,
@@ -213,8 +213,8 @@ def _write(model: ImageModel, settings: Settings, board: Board, directory: Path,
 
 
 def _size_warnings(settings: Settings, board: Board, budget: int, summary: Summary) -> Iterator[str]:
-    if budget > board.budget and not settings.library:
-        yield f"beside the console, the {board.title} has room for --budget {board.budget} only."
+    if not settings.library and budget > (room := board.model_budget(None, library=False, purpose=settings.purpose)):
+        yield f"beside the console, the {board.title} has room for --budget {room} only."
     if settings.classes and summary.classes != settings.classes:
         yield f"this text {'fills only' if summary.classes < settings.classes else 'needs'} {summary.classes} classes."
 
