@@ -9,9 +9,16 @@ from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.tokenizer import Splitting, tokenize
+from flashgram.errors import FlashgramError
 from flashgram.generation import Generation, Sampling
+from flashgram.image.alphabet import alphabet_of
+from flashgram.image.keypad import pack_keypad
+from flashgram.reference.keys import Keys
+from flashgram.reference.matching import Match, Pattern
 
 __all__ = ["Generation", "LanguageModel", "Prediction", "Sampling"]
+
+_CANNOT_PACK = "Only a model that was exported with --for messages packs."
 
 
 @dataclass(frozen=True)
@@ -30,10 +37,15 @@ class LanguageModel(ABC):
     splitting: Splitting
     missing_types: int
     """How many distinct words of the training text the model lacks."""
+    memory: int = 0
+    """Bytes in which it remembers recent words. Only an export can have any."""
 
     @abstractmethod
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        """A word outside `words` gets the whole probability of the unknown word."""
+        """A word outside `words` gets the whole probability of the unknown word, unless `learn` has taught it.
+
+        With a memory, all of the history counts as just learned.
+        """
 
     def knows(self, word: str) -> bool:
         """Whether a word, as it would stand in a prompt, is one of `words`."""
@@ -58,6 +70,29 @@ class LanguageModel(ABC):
     @abstractmethod
     def suggest(self, text: str, count: int) -> list[Prediction]:
         """The likeliest words, not punctuation, that complete the last word of `text` or follow its last space."""
+
+    def keypad(
+        self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
+    ) -> list[Prediction]:
+        """The likeliest words after `text` that begin with these keys or, if `whole`, have just these.
+
+        The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
+        """
+        keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
+        pattern = Pattern(keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole)
+        offers = self.suggest(f"{text} ", len(self.words))
+        matches = [(pattern.match(keys.word((offer.word or "").encode())), offer) for offer in offers]
+        return [offer for wanted in Match for match, offer in matches if match is wanted][:count]
+
+    def learn(self, line: str) -> None:  # noqa: B027
+        """Remember the line's words. Without a memory, it does nothing."""
+
+    def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
+        """Text is packed as UTF-8. `bare` leaves out the check that both ends have the same model."""
+        raise FlashgramError(_CANNOT_PACK)
+
+    def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
+        raise FlashgramError(_CANNOT_PACK)
 
     @abstractmethod
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:

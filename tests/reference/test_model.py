@@ -123,7 +123,8 @@ def test_suggestions_are_the_likeliest_completions_and_the_keystroke_count_uses_
         for typed in reversed(range(len(word))):
             listed = model.suggest(" ".join([*history, word[:typed]]), 3)
             rivals = [model.probability(other, history) for other in offered if other.startswith(word[:typed])]
-            assert [guess.probability for guess in listed] == pytest.approx(sorted(rivals)[::-1][:3], abs=1e-8)
+            exact = [guess.probability for guess in listed[: len(rivals)]]  # forgiven matches may follow
+            assert exact == pytest.approx(sorted(rivals)[::-1][:3], abs=1e-8)
             saved = len(word) - typed if word in [name(guess.word) for guess in listed] else saved
         assert keyboard.keys_saved(word, model.distribution(history)) == saved
 

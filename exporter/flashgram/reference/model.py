@@ -1,13 +1,13 @@
 """An exported model, behind the interface of all models."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import FIRST_WORD, Corpus
-from flashgram.corpus.tokenizer import normalize
+from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.corpus.tokenizer import fold, normalize
 from flashgram.image.layout import (
     CERTAIN,
     END_WORD,
@@ -19,17 +19,21 @@ from flashgram.image.layout import (
 )
 from flashgram.image.levels import Level, mixture
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
+from flashgram.packing.packer import Packer
+from flashgram.reference import saving
 from flashgram.reference.console import Line
 from flashgram.reference.generating import write_lines
+from flashgram.reference.keyboard import Keyboard, Suggestion
 from flashgram.reference.ranking import Guess
 from flashgram.reference.reader import Reader
+from flashgram.reference.recall import Recall
 from flashgram.reference.tables import Chain
 
 _FINE_UNITS = 1 << 128  # so many that rounding does not show in a float
 
 
 class ImageModel(LanguageModel):
-    def __init__(self, stored: bytes) -> None:
+    def __init__(self, stored: bytes, memory: int = 0) -> None:
         self.reader = Reader(stored)
         self.image, contents, self._tables = self.reader.image, self.reader.contents, self.reader.tables
         """In today's format, whatever was stored."""
@@ -41,6 +45,8 @@ class ImageModel(LanguageModel):
         self._names = self.reader.names
         self._ids: dict[str | None, int] = {name: word for word, name in self._names.items()} | {None: END_WORD}
         self.words = list(self._names.values())
+        self.keyboard, self.memory = Keyboard(self.reader, memory), memory
+        self._recall_for = lru_cache(1)(lambda _: Recall(self.keyboard.memory, self._context))
 
     @property
     def classes(self) -> list[list[str]]:
@@ -49,11 +55,16 @@ class ImageModel(LanguageModel):
 
     def typed(self, text: str) -> bytes:
         """What a board has of this text once the host has sent it."""
-        text = text if self.reader.tokenized else normalize(text)
-        return bytes(Line(text.encode(errors="replace")).text)
+        return bytes(Line(self._encoded(text)).text)
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        return self._probability(self._chain(history), self._id(word))
+        of_model = self._probability(self._chain(history), number := self._id(word))
+        if not self.memory:
+            return of_model
+        recall = self._recall(history)
+        if word and number == UNKNOWN_WORD and fold(word) in recall.of_learned:
+            return recall.of_learned[fold(word)]
+        return recall.probability(number, of_model)
 
     def knows(self, word: str) -> bool:
         return self.reader.prompts.context(self.typed(word))[1] >> 8 >= FIRST_WORD_CLASS
@@ -63,6 +74,8 @@ class ImageModel(LanguageModel):
         return next((level.label for level in holders), "uniform")
 
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
+        if self.memory:
+            return np.fromiter(self._with_memory(corpus), np.float64, len(corpus.tokens))
         w = np.array([END_WORD, UNKNOWN_WORD, *map(self._id, corpus.words[FIRST_WORD:])], np.int64)[corpus.tokens]
         b = np.r_[END_WORD, np.array([END_WORD, *map(self._context, corpus.words[1:])])[corpus.tokens[:-1]]]
         a = np.where(b == END_WORD, END_WORD, np.r_[END_WORD, b[:-1]])
@@ -82,22 +95,74 @@ class ImageModel(LanguageModel):
             return lower
 
         uniform = np.full(self._tables.classes, 1 / self._tables.classes)
-        return mixture(uniform, at_level, lambda of_classes: of_classes[words >> 8] * within_class)[FIRST_WORD:]
+        distribution = mixture(uniform, at_level, lambda of_classes: of_classes[words >> 8] * within_class)
+        if self.memory:
+            recall = self._recall(history)
+            distribution *= recall.scale
+            distribution[np.searchsorted(words, list(recall.added))] += list(recall.added.values())
+        return distribution[FIRST_WORD:]
 
     def next_words(self, prompt: str, count: int) -> list[Prediction]:
         a, b = self.reader.prompts.context(self.typed(prompt))
         return self._predictions(self.reader.predict(a, b, 0, count))
 
     def suggest(self, text: str, count: int) -> list[Prediction]:
-        return self._predictions(self.reader.suggest(self.typed(text), count))
+        return _spelled(self.keyboard.complete(self.typed(text), count))
+
+    def keypad(
+        self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
+    ) -> list[Prediction]:
+        key_of = self.keyboard.keys.checked_layout(layout, digits)
+        return _spelled(self.keyboard.keypad(self.typed(text), digits.encode(), count, key_of, whole))
+
+    def learn(self, line: str) -> None:
+        for row in line.splitlines():
+            self.keyboard.memory.learn(self._encoded(row))
+
+    def forget(self, words: str | None = None) -> None:
+        """Take these words out of the memory, or all."""
+        if words is None:
+            self.keyboard.memory.entries = ()
+        else:
+            self.keyboard.memory.forget(self._encoded(words))
+
+    def save_memory(self, storage: bytearray) -> None:
+        """Write the bytes that a board would write into an EEPROM of this size."""
+        saving.save(self.keyboard.memory, storage)
+
+    def load_memory(self, storage: bytes | bytearray) -> bool:
+        """False if the storage holds no sound save; the memory then stays as it is."""
+        return saving.load(self.keyboard.memory, storage)
+
+    def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
+        return self._packer.pack(message.encode() if isinstance(message, str) else message, bare)
+
+    def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
+        return self._packer.unpack(packet, bare)
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         return write_lines(self.reader, self.typed(prompt), sampling)
 
     @cached_property
+    def _packer(self) -> Packer:
+        return Packer(self.reader)
+
+    @cached_property
     def _vocabulary(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         bands = self._tables.band_of
         return np.array(list(bands)), np.array([band.weight / 256 / band.words for band in bands.values()])
+
+    def _encoded(self, text: str) -> bytes:
+        return (text if self.reader.tokenized else normalize(text)).replace("\0", " ").encode(errors="replace")
+
+    def _recall(self, history: Sequence[str]) -> Recall:
+        return self._recall_for(self.keyboard.memory.entries).after(history)
+
+    def _with_memory(self, corpus: Corpus) -> Iterator[float]:
+        history: list[str] = []
+        for token in corpus.tokens.tolist():
+            yield self.probability(None if token == END else corpus.words[token], history)
+            history = [] if token == END else [*history, corpus.words[token]]
 
     def _id(self, word: str | None) -> int:
         return self._ids.get(word, UNKNOWN_WORD)
@@ -114,3 +179,7 @@ class ImageModel(LanguageModel):
 
     def _predictions(self, guesses: list[Guess]) -> list[Prediction]:
         return [Prediction(self._spellings.get(word), probability / CERTAIN) for word, probability in guesses]
+
+
+def _spelled(suggestions: list[Suggestion]) -> list[Prediction]:
+    return [Prediction(letters.decode(errors="replace"), chance / CERTAIN) for letters, chance in suggestions]

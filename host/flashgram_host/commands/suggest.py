@@ -1,7 +1,7 @@
 """`next` and `suggest`: the likeliest words of any model."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,7 +11,6 @@ from flashgram_host.options import (
     Count,
     Model,
     Prompt,
-    Text,
 )
 from flashgram_host.terminal import END_OF_LINE, say, show, show_json
 
@@ -28,9 +27,26 @@ def next_words(model: Model, prompt: Prompt = "", count: Count = 10, as_json: As
 
 
 @app.command()
-def suggest(model: Model, text: Text, count: Count = 3, as_json: AsJson = False) -> None:
+def suggest(
+    model: Model,
+    text: Annotated[
+        str, typer.Argument(metavar="TEXT", help="What has been typed, in quotes.", show_default=False)
+    ] = "",
+    keypad: Annotated[
+        str | None, typer.Option(metavar="DIGITS", help="The words for these phone keys, after the text.")
+    ] = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="KEYS", help='Keys of your own, as in "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".')
+    ] = None,
+    count: Count = 3,
+    as_json: AsJson = False,
+) -> None:
     """The best completions of the last, unfinished word. After a space, the best next words."""
-    _show_predictions(flashgram.load(model).suggest(text, count), as_json)
+    if layout is not None and keypad is None:
+        raise flashgram.FlashgramError("--layout is for a keypad. Add --keypad DIGITS, or leave it out.")
+    loaded = flashgram.load(model)
+    found = loaded.suggest(text, count) if keypad is None else loaded.keypad(text, keypad, count, layout=layout)
+    _show_predictions(found, as_json)
 
 
 def _show_predictions(predictions: "list[Prediction]", as_json: bool) -> None:
