@@ -3,7 +3,7 @@
 
 FG_INLINE bool is_alphanumeric(uint8_t kind) { return kind == FG_LETTER || kind == FG_DIGIT; }
 
-static FG_NOINLINE const char *skip_spaces(const fg_state *state, const char *text) {
+const char *fg_skip_spaces(const fg_state *state, const char *text) {
     while (*text && fg_kind_at(state, text) == FG_SPACE) text = fg_past_letter(text);
     return text;
 }
@@ -32,7 +32,7 @@ FG_NOINLINE const char *fg_token_end(const fg_state *state, const char *text, bo
 
 const char *fg_last_tokens(const fg_state *state, const char *text, bool open_ended, const char *last[2]) {
     last[0] = last[1] = NULL;
-    while (*(text = skip_spaces(state, text))) {
+    while (*(text = fg_skip_spaces(state, text))) {
         const char *end = fg_token_end(state, text, open_ended);
         if (open_ended && !*end && is_alphanumeric(fg_kind_at(state, text))) break;
         last[0] = last[1];

@@ -172,6 +172,7 @@ def test_a_labelled_secret_goes_from_within_a_sentence(line):
 
 
 def test_comments_in_plain_text(tmp_path):
+    assert read_text(tmp_path, "One\n  %%a%%", "a.txt") == ["one"]
     text = "One %%a\n\nb%% two <!-- c --> three.\nFour <!-- d\ne"
     assert read_text(tmp_path, text, "a.txt") == ["one", "two three .", "four"]
 

@@ -32,7 +32,7 @@ _TYPED_MARKUP = re.compile(
 
 def read_text(rows: Iterable[str], guessed: Guessed) -> tuple[Iterator[str], bool]:
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
-    rows = without_comments((row.rstrip() for row in rows), guessed)
+    rows = map(str.rstrip, without_comments(rows, guessed))
     rows = without_secret_sections(plain_outline(rows), guessed)
     sample = list(islice(rows, _SAMPLE_ROWS))
     # Project Gutenberg's licence stands before and after the book.

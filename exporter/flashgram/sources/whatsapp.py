@@ -25,8 +25,8 @@ _HEAD = regex.compile(
 _NOTICE = regex.compile(
     r"""
       <[^<>]++>                                    # <Media omitted>, in any language
-    | .+ \.\w{2,4} [ ] \( [^()]++ \)               # IMG-1.jpg (file attached)
-    | .+ [ ] •                                     # Tax.pdf • 3 pages, cut at the invisible mark
+    | .{1,200} \.\w{2,4} [ ] \( [^()]++ \)         # IMG-1.jpg (file attached)
+    | .{1,200} [ ] •                               # Tax.pdf • 3 pages, cut at the invisible mark
     | (?:image|video|audio|sticker|GIF|document|Contact[ ]card)[ ]omitted
     | [\w ]{1,30}: [ ] https://maps\.google\.\S++ | live[ ]location[ ]shared
     | null | Missed[ ](?:group[ ])?(?:voice|video)[ ]call | Verpasster[ ](?:Sprach|Video)anruf
