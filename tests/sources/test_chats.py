@@ -101,6 +101,11 @@ def test_members_names_leave_the_messages_too(tmp_path):
     assert [line.replace(GAP, "_") for line in lines] == ["hi _, _! _", "i will, _. I will", "_です _"]
 
 
+def test_a_note_is_a_chat_only_if_most_of_it_is(tmp_path):
+    assert read_text(tmp_path, f"{STAMPS[0]}Zebra: one %% x %%\n{STAMPS[0]}Okapi: two") == ["one", "two"]
+    assert read_text(tmp_path, f"{STAMPS[0]}Meeting: notes\n\n# Plan\n```\ncode\n```")[1:] == ["plan"]
+
+
 def test_a_diary_with_times_is_no_chat(tmp_path):
     assert "walked" in read_text(tmp_path, f"{STAMPS[0]}walked\n{STAMPS[0]}slept", "diary.txt")[0]
 

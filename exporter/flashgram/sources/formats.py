@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from flashgram.privacy.comments import without_comments
 from flashgram.sources import dendron, joplin, logseq, markdown, plaintext, subtitles, telegram, whatsapp
 from flashgram.sources.cleaning import without_paste_marks
 from flashgram.sources.decoding import gather_note
@@ -40,12 +41,14 @@ def prose_of(
     sample = [row[:_SAMPLE_WIDTH] for row in first_rows]
     start = "\n".join(sample) + "\n"
     is_named_note = suffix in MARKDOWN_SUFFIXES
-    if whatsapp.is_chat(sample[: 1 if is_named_note else None]) and whatsapp.is_chat(sample):
-        return Prose(whatsapp.messages(rows))
+    if is_named_note and whatsapp.is_nothing_but_chat(sample):
+        return Prose(whatsapp.messages(without_comments(rows, guessed)))
     if is_named_note or frontmatter_of(start):
         return _note(gather_note(rows), path, options, private_names, guessed)
     if suffix in _JSON_SUFFIXES or _JSON.match(start):
         return Prose(telegram.messages(rows))
+    if whatsapp.is_chat(sample):
+        return Prose(whatsapp.messages(rows))
     if telegram.is_copied_chat(sample):
         return Prose(telegram.copied_messages(rows))
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):

@@ -54,6 +54,12 @@ def is_chat(sample: list[str]) -> bool:
     return 3 * sum(bool(head["sender"]) for head in heads) >= len(heads)
 
 
+def is_nothing_but_chat(sample: list[str]) -> bool:
+    """A stricter test for a note, which may just start with a date."""
+    stamped = [bool(_HEAD.match(row)) for row in sample if row.strip()]
+    return is_chat(sample) and stamped[0] and 2 * sum(stamped) > len(stamped)
+
+
 def messages(rows: Iterable[str]) -> Iterator[str]:
     kept, senders = [], set()
     is_written = False  # whether the row belongs to a message that a person wrote
