@@ -11,7 +11,8 @@ from flashgram.image.levels import Level
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
 OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]
-OTHERS += ["w" * 30 + "Ww", "w" * 29 + "W", "достопримечательности"]
+OTHERS += ["w" * 30 + "Ww", "w" * 29 + "W", "достопримечательности", "12:30", "C++", "students'", "e.g."]
+OTHERS += ["z.B.", "and/or", "col·lecció", "50%", "👍🏽", "🇩🇪", "👩‍🌾", "❤️", "ışık", "İzmir", "+", "&"]
 
 
 def shares(rng, total, parts):

@@ -10,7 +10,8 @@ import numpy as np
 
 from flashgram.boards import BOARDS
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.fit.fitting import FitOptions, fit_untuned
+from flashgram.fit.fitting import FitOptions, fit_image, fit_untuned
+from flashgram.purpose import Purpose
 from flashgram.render.project import write_project
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project, open_project
@@ -38,9 +39,10 @@ def made_up_lines(tokens, seed):
 
 
 @cache
-def image_of(budget, seed=1):
+def image_of(budget, seed=1, purpose=Purpose.TYPING):
     corpus = corpus_of(list(made_up_lines(max(20_000, 3 * budget), seed)), Splitting.PROSE)
-    return fit_untuned(corpus, FitOptions(budget)).image
+    fit = fit_image if purpose is Purpose.WRITING else fit_untuned
+    return fit(corpus, FitOptions(budget, purpose=purpose)).image
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from flashgram.errors import FlashgramError
+
 
 @dataclass(frozen=True)
 class Sampling:
@@ -12,6 +14,21 @@ class Sampling:
     """Choose among this many of the likeliest words; 0 is no limit."""
     length: int = 60
     """The most tokens in a continuation."""
+    tries: int | None = None
+    """Write so many whole sentences and keep the best; 1 is plain sampling. None is as the model's console does."""
+    width: int = 0
+    """A whole sentence of at most so many characters, with the prompt; 0 is no limit."""
+    about: str = ""
+    """A word that the line must hold."""
+
+    def no_sentence_fits(self) -> FlashgramError:
+        wishes = [f"--width {self.width}"] * bool(self.width) + [f"--about {self.about}"] * bool(self.about)
+        return FlashgramError(f"found no whole sentence for {' '.join(wishes)}. Allow more width, or more --tries.")
+
+    def lacks_word(self) -> FlashgramError:
+        return FlashgramError(
+            f"the model lacks the word '{self.about}'. Give --about one word that it has, or export with --keep."
+        )
 
 
 @dataclass(frozen=True)

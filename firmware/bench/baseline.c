@@ -52,7 +52,12 @@ static void find_chain(const fg_state *state, table chain[FG_LEVELS]) {
     chain[FG_ROOT] = sized(state, number_at(state, FG_AT_ROOT, 2));
 }
 
-static uint16_t draw_from_class(fg_state *state, uint16_t word_class) {
+static bool is_barred(const fg_state *state, uint16_t word, uint8_t barred) {
+    return fg_bars(barred, fg_class_of(word), (uint8_t)role_of(state, word));
+}
+
+static uint16_t draw_from_class(fg_state *state, uint16_t word_class, uint8_t barred) {
+    if (is_barred(state, (uint16_t)(word_class << 8), barred)) return FG_NO_WORD;
     uint16_t point = fg_random_byte(state), first = 0;
     fg_size at = block_of(state, word_class) + FG_IN_BANDS + 1;
     for (; byte_at(state, at + 1) < point; at += 2) first = byte_at(state, at);
@@ -60,17 +65,18 @@ static uint16_t draw_from_class(fg_state *state, uint16_t word_class) {
     return (uint16_t)(word_class << 8 | (first + (words > 1 ? fg_random_below(state, words) : 0)));
 }
 
-static uint16_t draw(fg_state *state, const table chain[FG_LEVELS]) {
+static uint16_t draw(fg_state *state, const table chain[FG_LEVELS], uint8_t barred) {
     for (uint16_t level = 0; level < FG_LEVELS; level++) {
         if (!chain[level].size) continue;
         fg_size at = chain[level].start;
         uint16_t point = fg_random_byte(state), width = level < FG_WORD_LEVELS ? FG_WORD_ENTRY : FG_CLASS_ENTRY;
         if (point >= byte_at(state, at + chain[level].size - 1)) continue;
         while (byte_at(state, at + width - 1) <= point) at += width;
-        if (level < FG_WORD_LEVELS) return (uint16_t)(byte_at(state, at) << 8 | byte_at(state, at + 1));
-        return draw_from_class(state, byte_at(state, at));
+        if (level >= FG_WORD_LEVELS) return draw_from_class(state, byte_at(state, at), barred);
+        uint16_t word = (uint16_t)(byte_at(state, at) << 8 | byte_at(state, at + 1));
+        return is_barred(state, word, barred) ? FG_NO_WORD : word;
     }
-    return draw_from_class(state, fg_random_below(state, (uint8_t)byte_at(state, FG_AT_CLASSES)));
+    return draw_from_class(state, fg_random_below(state, (uint8_t)byte_at(state, FG_AT_CLASSES)), barred);
 }
 
 static void spell(const fg_state *state, uint16_t word, char *text) {
@@ -106,15 +112,9 @@ fg_result baseline_next(fg_state *state, char *text) {
     table chain[FG_LEVELS];
     find_chain(state, chain);
     uint8_t before = state->role, barred = fg_barred_next(state);
-    uint16_t word = FG_END_OF_LINE;
-    for (uint16_t attempt = 0; attempt < FG_ATTEMPTS; attempt++) {
-        uint16_t drawn = draw(state, chain);
-        if (!fg_is_barred(state, fg_class_of(drawn), barred)) {
-            word = drawn;
-            break;
-        }
-    }
-    if (word == FG_END_OF_LINE) return FG_END;
+    uint16_t word = FG_NO_WORD;
+    for (uint16_t attempt = 0; attempt < FG_ATTEMPTS && word == FG_NO_WORD; attempt++) word = draw(state, chain, barred);
+    if (word == FG_END_OF_LINE || word == FG_NO_WORD) return FG_END;
     state->a = state->b;
     state->b = word;
     state->role = (uint8_t)((before & FG_LANGUAGES) | role_of(state, word));

@@ -5,6 +5,7 @@
 #include <Arduino.h>
 
 #include "fg_console.h"
+#include "fg_writing_console.h"
 
 // `Console` is a C struct that begins with an fg_console, and `start` is the function that starts it.
 template <class Console, void (*start)(Console *, fg_image)>
@@ -56,5 +57,8 @@ private:
 
 // It has the common commands only, and samples plainly, whatever its model was fitted for.
 class FlashgramConsole : public FlashgramConsoleOf<fg_console, fg_console_start> {};
+
+// It replies with whole sentences.
+class FlashgramWritingConsole : public FlashgramConsoleOf<fg_writing_console, fg_writing_console_start> {};
 
 #endif

@@ -23,7 +23,7 @@ static FG_NOINLINE void finish_reply(fg_console *console, const char *message) {
     console->replying = false;
 }
 
-static FG_NOINLINE void answer_line(fg_console *console) {
+static void answer_line(fg_console *console) {
     char *line = console->line;
     line[console->size] = 0;
     console->size = console->line_complete = 0;
@@ -35,6 +35,7 @@ static FG_NOINLINE void answer_line(fg_console *console) {
         console->reply(console, line, NULL);
         console->replying = true;
     }
+    console->altered = false;
 }
 
 static FG_NOINLINE void write_word(fg_console *console) {
@@ -57,14 +58,16 @@ static void take_byte(fg_console *console, uint8_t byte) {
         console->knows_line_ends = true;
     } else if (byte == CTRL_C || byte == ESCAPE) {
         if (byte == CTRL_C || console->replying) {
-            size = 0;
+            size = console->altered = 0;
             finish_reply(console, console->replying ? interrupted : fg_newline);
         }
     } else if (byte == BACKSPACE || byte == DELETE) {
         while (size && (line[--size] & 0xC0) == 0x80) {}
     } else if (byte <= ' ' && console->blanks == MOST_BLANKS) {
+        console->altered = true;
         return;
     } else {
+        if (byte < ' ' || size == FG_LINE_SIZE) console->altered = true;
         if (byte <= ' ') {
             byte = ' ';
             blanks = (uint8_t)(console->blanks + 1);
@@ -82,7 +85,7 @@ static void take_byte(fg_console *console, uint8_t byte) {
 
 void fg_console_open(fg_console *console, fg_image image) {
     console->image = image;
-    console->size = console->blanks = console->previous = 0;
+    console->size = console->blanks = console->previous = console->altered = 0;
     console->line_complete = console->input_lost = console->knows_line_ends = false;
     console->damaged = fg_open(&console->state, image) != FG_OK;
     fg_say(console, banner);
@@ -122,7 +125,7 @@ uint8_t fg_console_poll(fg_console *console, uint16_t milliseconds) {
     } else if (console->line_complete) {
         answer_line(console);
     } else if (console->input_lost && idle > QUIET_MS) {
-        console->size = console->blanks = console->previous = console->input_lost = 0;
+        console->size = console->blanks = console->previous = console->altered = console->input_lost = 0;
         finish_reply(console, input_lost);
     } else if (console->size && !console->knows_line_ends && idle > HINT_MS) {
         console->knows_line_ends = true;

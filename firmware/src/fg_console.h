@@ -30,6 +30,8 @@ typedef struct fg_console {
     uint16_t last_input; /* milliseconds */
     uint8_t size, blanks, previous;
     uint8_t damaged, replying, line_complete, input_lost, knows_line_ends;
+    uint8_t altered;                 /* the line was too long, or held blanks or controls that were not kept */
+    uint8_t number[4], number_bytes; /* a command's argument, low byte first, and the bytes that it needs; 5 if none */
     fg_state state;
     char line[FG_LINE_SIZE + 1];
 } fg_console;

@@ -78,36 +78,19 @@ FG_INLINE uint8_t fg_take(fg_cursor *cursor) { return FG_ROM_BYTE((*cursor)++); 
 #endif
 
 FG_INLINE fg_cursor fg_go(fg_address at) { return at; }
-FG_INLINE void fg_skip(fg_cursor *cursor, uint8_t bytes) { *cursor += bytes; }
+FG_INLINE void fg_skip(fg_cursor *cursor, uint8_t bytes) {
+#if defined(__AVR__) /* so that the cursor stays in the register that reads */
+    __asm__("add %A0, %1\n\tadc %B0, __zero_reg__" : "+z"(*cursor) : "r"(bytes));
+#else
+    *cursor += bytes;
+#endif
+}
 FG_INLINE fg_address fg_where(fg_cursor cursor) { return cursor; }
 #endif
 
 FG_INLINE uint8_t fg_byte(fg_address at) {
     fg_cursor cursor = fg_go(at);
     return fg_take(&cursor);
-}
-
-/* Advances past the first byte that is not below the limit. */
-FG_INLINE void fg_skip_below(fg_cursor *cursor, uint8_t limit) {
-#if defined(__AVR__) /* avr-gcc would copy the cursor out and back at each byte */
-    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tcp __tmp_reg__, %1\n\tbrlo 1b" : "+z"(*cursor) : "r"(limit));
-#else
-    while (fg_take(cursor) < limit) {}
-#endif
-}
-
-/* Looks among the next `count` bytes, at least one, for the first from `least` to `least + span`. Returns how many of
- * them were left with that one, or 0 if there is none. */
-FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least, uint8_t span) {
-#if defined(__AVR__)
-    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tsub __tmp_reg__, %2\n\tcp %3, __tmp_reg__\n\tbrsh 2f\n\t"
-                     "dec %1\n\tbrne 1b\n2:"
-                     : "+z"(cursor), "+&r"(count)
-                     : "r"(least), "r"(span));
-#else
-    while ((uint8_t)(fg_take(&cursor) - least) > span && --count) {}
-#endif
-    return count;
 }
 
 FG_INLINE uint16_t fg_pair(uint8_t high, uint8_t low) {
@@ -119,6 +102,18 @@ FG_INLINE uint16_t fg_pair(uint8_t high, uint8_t low) {
     return pair.number;
 #else
     return (uint16_t)(high << 8 | low);
+#endif
+}
+
+FG_INLINE uint32_t fg_long_pair(uint16_t high, uint16_t low) {
+#if defined(__AVR__)
+    union {
+        uint16_t halves[2];
+        uint32_t number;
+    } pair = {{low, high}};
+    return pair.number;
+#else
+    return (uint32_t)high << 16 | low;
 #endif
 }
 

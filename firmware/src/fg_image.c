@@ -14,12 +14,11 @@ FG_NOINLINE uint32_t fg_checksum(fg_address start, fg_size size) {
         low = add_modulo(low, fg_take(&cursor));
         high = add_modulo(high, low);
     }
-    return (uint32_t)high << 16 | low;
+    return fg_long_pair(high, low);
 }
 
 FG_NOINLINE uint32_t fg_long_number(fg_address at) {
     fg_cursor cursor = fg_go(at);
-    uint32_t number = 0;
-    for (uint8_t left = 4; left; left--) number = number >> 8 | (uint32_t)fg_take(&cursor) << 24;
-    return number;
+    uint8_t first = fg_take(&cursor), second = fg_take(&cursor), third = fg_take(&cursor);
+    return fg_long_pair(fg_pair(fg_take(&cursor), third), fg_pair(second, first));
 }

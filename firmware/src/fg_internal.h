@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "fg_kernel.h"
+#include "fg_scans.h"
 
 #define FG_NO_WORD 0xFFFF
 #define FG_LANGUAGES (FG_FIRST_LANGUAGE | FG_SECOND_LANGUAGE)
@@ -51,6 +52,15 @@ int16_t fg_log2(uint32_t x);
 
 /* fg_random.c */
 
+/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/reference/randomness.py. */
+FG_INLINE uint8_t fg_step(fg_generator *generator) {
+    uint8_t b = generator->b, c = generator->c, result = (uint8_t)(generator->a + b + generator->counter++);
+    generator->a = b ^ (uint8_t)(b >> 2);
+    generator->b = (uint8_t)(c + (c << 1));
+    generator->c = (uint8_t)((uint8_t)(c << 3 | c >> 5) + result);
+    return result;
+}
+
 uint8_t fg_random_byte(fg_state *state);
 uint16_t fg_random_wide(fg_state *state);
 uint8_t fg_random_below(fg_state *state, uint8_t limit);
@@ -70,8 +80,14 @@ bool fg_is_sound(fg_image image);
 /* Among barred roles, this bit stands for the end of the line. The unknown word is always barred. */
 #define FG_BAR_END FG_GLUE_LEFT
 
+FG_INLINE uint8_t fg_bars(uint8_t barred, uint8_t word_class, uint8_t role) {
+    if (word_class == fg_class_of(FG_UNKNOWN_WORD)) return true;
+    return barred & (word_class ? role & (uint8_t)~FG_BAR_END : FG_BAR_END);
+}
+
+uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8_t offset);
+FG_INLINE uint8_t fg_role_of(const fg_state *state, uint8_t word_class) { return fg_in_block(state, word_class, FG_IN_ROLE); }
 bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred);
-uint8_t fg_role_of(const fg_state *state, uint8_t word_class);
 
 /* Makes a word the last of the context, and finds the context's tables. */
 void fg_advance(fg_state *state, fg_word word);
@@ -91,6 +107,7 @@ char *fg_change_case(const fg_state *state, const char *text, char *changed, uin
 
 /* fg_tokens.c. If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */
 
+const char *fg_skip_spaces(const fg_state *state, const char *text);
 const char *fg_token_end(const fg_state *state, const char *text, bool open_ended);
 
 /* Finds the starts of the last two tokens, or NULL, not counting an unfinished word. Returns where the rest begins. */
@@ -102,8 +119,8 @@ const char *fg_last_tokens(const fg_state *state, const char *text, bool open_en
  * where the zero is. */
 char *fg_expand(const fg_state *state, fg_word word, char text[FG_WORD_SIZE - 1]);
 
-/* As fg_spell, for a real word whose role is at hand. */
-void fg_spell_as(const fg_state *state, fg_word word, uint8_t role, char *text);
+/* Takes the marks from behind a word's letters, and makes the capitals that they stand for. */
+void fg_apply_capitals(const fg_state *state, char *text, uint8_t role);
 
 /* fg_search.c */
 
@@ -130,12 +147,14 @@ fg_word fg_search(const fg_state *state, const fg_filter *filter, fg_word word, 
 
 /* fg_ranking.c */
 
-/* The likeliest words that the filter finds and that have none of the barred roles, best first. Returns how many. */
+/* The likeliest words that the filter finds and that have none of the barred roles, best first. Returns how many;
+ * the places after them hold FG_NO_WORD. */
 uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, fg_guess *best, uint8_t count);
 
 /* fg_prompt.c. A key is the caller's scratch space, so that one is enough on the stack. */
 
-/* The word for a token. An unknown one gets the class of FG_UNKNOWN_WORD, and a rank that serves it as a context. */
+/* The word for a token, which may lie in the key's own bytes. An unknown one gets the class of FG_UNKNOWN_WORD, and a
+ * rank that serves it as a context. */
 fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key);
 
 /* Starts a line whose context is the end of the text. Returns where the unfinished word begins. */
@@ -144,13 +163,6 @@ const char *fg_read_context(fg_state *state, const char *text, bool open_ended, 
 /* fg_sampling.c */
 
 #define FG_ATTEMPTS 4096 /* draws for one word, before it is given up */
-
-/* The next word by the state's settings, with none of the barred roles; FG_END_OF_LINE if there is none. */
-fg_word fg_choose(fg_state *state, uint8_t barred);
-
-FG_INLINE bool fg_is_greedy(const fg_state *state) { return !state->temperature || state->top_k == 1; }
-
-/* fg_lines.c */
 
 /* The roles of what would look broken as the next word. */
 FG_INLINE uint8_t fg_barred_next(const fg_state *state) {
@@ -162,6 +174,13 @@ FG_INLINE uint8_t fg_barred_next(const fg_state *state) {
     if (languages == FG_SECOND_LANGUAGE) barred |= FG_FIRST_LANGUAGE;
     return barred;
 }
+
+/* The next word by the state's settings, without those roles and some more; FG_NO_WORD if there is none. */
+fg_word fg_choose(fg_state *state, uint8_t also_barred);
+
+#define FG_IS_GREEDY(state) (!(state)->temperature || (state)->top_k == 1)
+
+/* fg_lines.c */
 
 /* Adds a word to the line, and spells it with the space and the capital that prose needs there. */
 void fg_write(fg_state *state, fg_word word, char text[FG_WORD_SIZE]);

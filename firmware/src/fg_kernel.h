@@ -29,11 +29,12 @@ extern "C" {
 
 typedef enum __attribute__((packed)) {
     FG_OK,
-    FG_END,          /* the line ended by itself */
-    FG_LENGTH,       /* the line reached the length limit */
-    FG_CYCLE,        /* greedy decoding would repeat itself for ever */
-    FG_DAMAGED,      /* the image's checksum is wrong, or its parts do not fit together */
-    FG_WRONG_VERSION /* the image is whole, but of another format than this kernel reads */
+    FG_END,           /* the line ended by itself */
+    FG_LENGTH,        /* the line reached the length limit */
+    FG_CYCLE,         /* greedy decoding would repeat itself for ever */
+    FG_DAMAGED,       /* the image's checksum is wrong, or its parts do not fit together */
+    FG_WRONG_VERSION, /* the image is whole, but of another format than this kernel reads */
+    FG_NO_SENTENCE    /* none was found that has the width and the word */
 } fg_result;
 
 typedef struct {
@@ -47,12 +48,17 @@ typedef uint16_t fg_word;
 typedef struct {
     fg_word word;
     uint32_t probability; /* of FG_CERTAIN */
+    const char *learned;  /* only the keyboard sets it; see fg_keyboard.h */
 } fg_guess;
 
 typedef struct {
     fg_address start;
     uint8_t size;
 } fg_table;
+
+typedef struct {
+    uint8_t a, b, c, counter;
+} fg_generator;
 
 typedef struct {
     /* Yours to set after fg_open. */
@@ -66,7 +72,7 @@ typedef struct {
     fg_word a, b; /* the context, b last */
     uint8_t role; /* of b, with the languages of all words of the line */
     uint8_t written;
-    uint8_t random[4];
+    fg_generator random;
     fg_table chain[FG_LEVELS];   /* the context's tables, in the order of escape */
     fg_word trail[FG_TRAIL + 1]; /* a stretch of greedy decoding, to notice its return */
     uint8_t trail_size;

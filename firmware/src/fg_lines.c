@@ -26,15 +26,16 @@ void fg_write(fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     state->written++;
     fg_advance(state, word);
     if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';
-    fg_spell_as(state, state->b, state->role, text);
+    bool is_marked = (uint8_t)fg_expand(state, state->b, text)[-1] <= FG_SKIP_MARK;
+    if (is_marked || state->role & FG_CAPITALS) fg_apply_capitals(state, text, state->role);
     if (before & FG_STOP && !fg_field(state, FG_AT_TOKENIZED)) fg_change_case(state, text, text, FG_TO_CAPITAL);
 }
 
 fg_result fg_next(fg_state *state, char text[FG_WORD_SIZE]) {
     if (state->written >= state->length) return FG_LENGTH;
-    if (fg_is_greedy(state) && has_returned(state)) return FG_CYCLE;
-    fg_word word = fg_choose(state, fg_barred_next(state));
-    if (word == FG_END_OF_LINE) return FG_END;
+    if (FG_IS_GREEDY(state) && has_returned(state)) return FG_CYCLE;
+    fg_word word = fg_choose(state, 0);
+    if (word == FG_END_OF_LINE || !fg_is_found(word)) return FG_END;
     fg_write(state, word, text);
     return FG_OK;
 }

@@ -8,7 +8,7 @@ const char fg_bad_command[] FG_ROM = "error: see /help\n";
 
 static FG_NOINLINE void put(fg_console *console, char byte) { console->write(console->port, (uint8_t)byte); }
 
-FG_NOINLINE void fg_put_text(fg_console *console, const char *text) {
+void fg_put_text(fg_console *console, const char *text) {
     while (*text) put(console, *text++);
 }
 

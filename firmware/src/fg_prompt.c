@@ -42,7 +42,7 @@ FG_NOINLINE void fg_prompt(fg_state *state, const char *text) {
     fg_read_context(state, text, false, &key);
 }
 
-FG_NOINLINE uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t count) {
+uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t count) {
     fg_key key;
     text = fg_read_context(state, text, true, &key);
     const char *end = text;

@@ -9,90 +9,108 @@ typedef struct {
     const fg_state *state;
     const fg_filter *filter;
     fg_guess *best, *last;
-    uint8_t barred;
-    uint16_t unread; /* the most that the unread rests of the word tables give to one word */
+    uint8_t barred, found;
+    uint16_t threshold; /* the probability of the last of the best */
+    uint16_t unread;    /* the most that the unread rests of the word tables give to one word */
     uint8_t searched_classes[32];
 } ranking;
 
-/* Bounds need only the upper half of a probability. Theirs is rounded up. */
+/* Bounds need only the upper half of a probability. */
 FG_INLINE uint16_t upper_half(uint32_t probability) { return (uint16_t)(probability >> 16); }
 
 static FG_NOINLINE uint16_t scaled_up(uint16_t bound, uint8_t weight) {
     return (uint16_t)(fg_scale(bound, weight) + 1);
 }
 
-/* Puts a word in its place among the best, and returns its probability. Of equals, the lower number wins. */
-static FG_NOINLINE uint32_t place(const fg_state *state, fg_word word, fg_guess *best, const fg_guess *last) {
-    for (const fg_guess *known = best; known <= last; known++) {
-        if (known->word == word) return known->probability;
+/* Puts a word in its place among the best; of equals, the lower number wins. Returns whether a later word of its class
+ * could still get there. Those are no likelier, but for what the word tables add. */
+static bool consider(ranking *list, fg_word word) {
+    fg_guess *slot = list->best;
+    while (slot->word != word && slot != list->last) slot++;
+    uint32_t probability = slot->word == word ? slot->probability : fg_probability(list->state, word);
+    bool has_room = slot != list->last; /* behind it */
+    if (slot->word != word) {
+        if (!fg_is_found(slot->word)) list->found++;
+        while (probability > slot->probability || (probability == slot->probability && word < slot->word)) {
+            if (slot != list->last) {
+                slot[1].word = slot->word;
+                slot[1].probability = slot->probability;
+                has_room = true;
+            }
+            slot->word = word;
+            slot->probability = probability;
+            if (slot == list->best) break;
+            slot--;
+        }
+        list->threshold = upper_half(list->last->probability);
     }
-    uint32_t probability = fg_probability(state, word);
-    for (fg_guess *slot = best + (last - best); probability >= slot->probability; slot--) {
-        if (probability == slot->probability && word > slot->word) break;
-        if (slot != last) slot[1] = slot[0];
-        slot->word = word;
-        slot->probability = probability;
-        if (slot == best) break;
-    }
-    return probability;
+    return has_room || (list->unread && (uint16_t)(upper_half(probability) + list->unread) >= list->threshold);
 }
 
-/* Considers one word, or with a count of 255 its whole class. A class's words come likeliest first, but for what the
- * word tables add. */
 static FG_NOINLINE void search(ranking *list, fg_word word, uint8_t count) {
     if (fg_is_barred(list->state, fg_class_of(word), list->barred)) return;
-    if (count > 1) {
-        uint8_t *searched = list->searched_classes + fg_class_of(word) / 8, bit = (uint8_t)(1 << fg_class_of(word) % 8);
-        if (*searched & bit) return;
-        *searched |= bit;
-    }
-    for (; fg_is_found(word = fg_search(list->state, list->filter, word, count)); word++) {
-        uint32_t next_at_most = place(list->state, word, list->best, list->last) + ((uint32_t)list->unread << 16);
-        if (count == 1 || next_at_most < list->last->probability) return;
-        if (next_at_most == list->last->probability && word >= list->last->word) return;
+    while (fg_is_found(word = fg_search(list->state, list->filter, word, count)) && consider(list, word) && count > 1) {
+        word++;
     }
 }
 
-static FG_NOINLINE void read_tables(ranking *list) {
-    uint16_t reach = upper_half(FG_CERTAIN), unread = 0; /* what escapes to a level; what the rests give to a word */
-    for (uint8_t level = 0; level < FG_LEVELS; level++) {
-        const fg_table *table = list->state->chain + level;
-        fg_address entry = table->start;
-        if (!table->size) continue;
-        uint8_t total = fg_total(table), cumulative = 0;
-        do {
-            bool lists_words = level < FG_WORD_LEVELS;
-            uint8_t word_class = fg_byte(entry++), rank = lists_words ? fg_byte(entry++) : 0, before = cumulative;
-            cumulative = fg_byte(entry++);
-            uint16_t given = scaled_up(reach, (uint8_t)(cumulative - before));
-            if (!lists_words) given = scaled_up(given, fg_byte(fg_block(list->state, word_class) + FG_IN_TOP_SHARE));
-            if (given < (uint16_t)(upper_half(list->last->probability) - unread) / 2) { /* half is left for below */
-                unread = (uint16_t)(unread + given);
-                if (lists_words) list->unread = unread;
-                break;
-            }
-            search(list, fg_word_at(word_class, rank), lists_words ? 1 : 255);
-        } while (cumulative != total);
-        reach = scaled_up(reach, (uint8_t)-total);
+static FG_NOINLINE void search_class(ranking *list, uint8_t word_class) {
+    uint8_t *searched = list->searched_classes + word_class % 32, bit = 1;
+    for (uint8_t above = word_class; above >= 32; above = (uint8_t)(above - 32)) bit = (uint8_t)(bit << 1);
+    if (*searched & bit) return;
+    *searched |= bit;
+    search(list, fg_word_at(word_class, 0), 255);
+}
+
+/* `reach` is what escapes to this table. Returns what its unread rest gives to one word, which is less than half of
+ * what the tables before have left of the threshold. */
+static uint16_t read_table(ranking *list, const fg_table *table, uint16_t reach, uint16_t unread) {
+    bool lists_words = table < list->state->chain + FG_WORD_LEVELS;
+    uint8_t cumulative = 0;
+    for (uint8_t at = 0; at < table->size; at = (uint8_t)(at + FG_CLASS_ENTRY + lists_words)) {
+        fg_cursor entry = fg_go(table->start + at);
+        uint8_t word_class = fg_take(&entry), rank = lists_words ? fg_take(&entry) : 0, before = cumulative;
+        cumulative = fg_take(&entry);
+        uint16_t given = scaled_up(reach, (uint8_t)(cumulative - before));
+        if (!lists_words) given = scaled_up(given, fg_in_block(list->state, word_class, FG_IN_TOP_SHARE));
+        if (given < (uint16_t)(list->threshold - unread) / 2) {
+            if (lists_words) list->unread = (uint16_t)(unread + given);
+            return given;
+        }
+        if (lists_words) {
+            search(list, fg_word_at(word_class, rank), 1);
+        } else {
+            search_class(list, word_class);
+        }
     }
-    uint8_t classes = fg_field(list->state, FG_AT_CLASSES);
-    if ((uint16_t)(reach / classes + 1 + unread) < upper_half(list->last->probability)) return;
-    while (classes--) search(list, fg_word_at(classes, 0), 255);
+    return 0;
 }
 
 FG_NOINLINE uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, fg_guess *best, uint8_t count) {
     if (!count) return 0;
     ranking list;
+    for (uint8_t *byte = (uint8_t *)&list; byte < (uint8_t *)(&list + 1);) *byte++ = 0;
     list.state = state;
     list.filter = filter;
     list.best = best;
     list.barred = barred;
-    list.unread = 0;
-    for (uint8_t i = 0; i < sizeof list.searched_classes; i++) list.searched_classes[i] = 0;
-    for (uint8_t left = count; left; left--) *(list.last = best++) = (fg_guess){FG_NO_WORD, 0};
-    read_tables(&list);
-    while (count && !fg_is_found((--best)->word)) count--;
-    return count;
+    for (; count; count--) {
+        best->word = FG_NO_WORD;
+        best->probability = 0;
+        list.last = best++;
+    }
+
+    uint16_t reach = upper_half(FG_CERTAIN), unread = 0;
+    for (const fg_table *table = state->chain; table < state->chain + FG_LEVELS; table++) {
+        if (!table->size) continue;
+        unread = (uint16_t)(unread + read_table(&list, table, reach, unread));
+        reach = scaled_up(reach, (uint8_t)-fg_total(table));
+    }
+    uint8_t classes = fg_field(state, FG_AT_CLASSES);
+    if ((uint16_t)(reach / classes + 1 + unread) >= list.threshold) {
+        while (classes--) search_class(&list, classes);
+    }
+    return list.found;
 }
 
 uint8_t fg_predict(const fg_state *state, fg_guess *best, uint8_t count) { return fg_rank(state, NULL, 0, best, count); }

@@ -34,8 +34,11 @@ const char *fg_run_command(fg_console *console, const char *text);
 const char *fg_run_common(fg_console *console, uint8_t command, const char *text);
 const char *fg_run_suggest(fg_console *console, const char *text);
 
-/* Sets a setting to the number in the text, if that lies within the bounds. */
-const char *fg_set_byte(const char *text, uint8_t *setting, uint8_t least, uint8_t most);
+/* Sets a setting to the command's number, if it has one within the bounds. */
+const char *fg_set_byte(const fg_console *console, uint8_t *setting, uint8_t least, uint8_t most);
+
+/* A line for each word, with its probability. It overwrites the console's line. */
+void fg_list_guesses(fg_console *console, const fg_guess *guess, uint8_t count);
 
 /* Ends a listed word's line with its probability. */
 void fg_put_percentage(fg_console *console, uint32_t probability);

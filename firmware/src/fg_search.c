@@ -1,10 +1,15 @@
 /* From letters to the words that begin with them. Mirrors flashgram/reference/words.py. */
 #include "fg_internal.h"
 
-FG_INLINE bool agrees(const fg_key *key, const char *stored, uint8_t capitals) {
+static bool matches(const fg_filter *filter, const fg_state *state, fg_word word) {
+    const fg_key *key = (const fg_key *)filter;
+    char text[FG_WORD_SIZE - 1];
+    const char *stored = text;
+    fg_expand(state, word, text);
     for (const char *wanted = key->bytes; *wanted;) {
         if (*wanted++ != *stored++) return false;
     }
+    uint8_t capitals = fg_role_of(state, fg_class_of(word)) & FG_CAPITALS ? 1 : 0;
     for (uint8_t bit = 1, byte; (byte = (uint8_t)*stored++) != 0;) {
         if (byte > FG_SKIP_MARK) {
             if (key->whole) return false;
@@ -14,12 +19,6 @@ FG_INLINE bool agrees(const fg_key *key, const char *stored, uint8_t capitals) {
         }
     }
     return !((capitals ^ key->capitals) & key->compared);
-}
-
-static bool matches(const fg_filter *filter, const fg_state *state, fg_word word) {
-    char stored[FG_WORD_SIZE - 1];
-    fg_expand(state, word, stored);
-    return agrees((const fg_key *)filter, stored, (fg_role_of(state, fg_class_of(word)) & FG_CAPITALS) != 0);
 }
 
 /* A word takes the longest head that it can. So a matching word has the longest head that the key begins with, or a

@@ -1,13 +1,12 @@
 /* Find the tables for a context, and weigh a word by them. Mirrors flashgram/reference/tables.py. */
 #include "fg_internal.h"
 
-FG_NOINLINE uint8_t fg_role_of(const fg_state *state, uint8_t word_class) {
-    return fg_byte(fg_block(state, word_class) + FG_IN_ROLE);
+FG_NOINLINE uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8_t offset) {
+    return fg_byte(fg_block(state, word_class) + offset);
 }
 
 FG_NOINLINE bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
-    if (word_class < FG_FIRST_WORD_CLASS) return word_class || barred & FG_BAR_END;
-    return fg_byte(fg_block(state, word_class) + FG_IN_ROLE) & barred & ~FG_BAR_END;
+    return fg_bars(barred, word_class, fg_role_of(state, word_class));
 }
 
 /* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
@@ -27,7 +26,7 @@ FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
     table->size = size;
 }
 
-static FG_NOINLINE void find_trigram(fg_state *state) {
+FG_INLINE void find_trigram(fg_state *state) {
     uint8_t a_class = fg_class_of(state->a), a_rank = fg_rank_of(state->a);
     uint8_t b_class = fg_class_of(state->b), b_rank = fg_rank_of(state->b);
     uint8_t key = (uint8_t)(29 * b_class + a_class), check = (uint8_t)(37 * b_rank + a_rank);
@@ -87,31 +86,19 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
     return words > 1 ? fg_quotient(p, words) : p;
 }
 
-/* A word's weight in a table, or its class's; 0 if it is not there. */
-FG_INLINE uint8_t weight_in(const fg_table *table, bool lists_words, fg_word word, uint8_t total) {
-    fg_cursor cursor = fg_go(table->start);
-    uint8_t before, cumulative = 0;
-    do {
-        before = cumulative;
-        uint8_t difference = fg_take(&cursor) ^ fg_class_of(word);
-        if (lists_words) difference |= fg_take(&cursor) ^ fg_rank_of(word);
-        cumulative = fg_take(&cursor);
-        if (!difference) return (uint8_t)(cumulative - before);
-    } while (cumulative != total);
-    return 0;
-}
-
 /* From the last resort upwards, p = weight + escape * p. */
 FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
-    for (uint8_t level = FG_LEVELS; level--;) {
+    uint8_t level = FG_LEVELS;
+    do {
         table--;
-        if (level == FG_WORD_LEVELS - 1) p = within_class(state, word, p);
+        if (--level == FG_WORD_LEVELS - 1) p = within_class(state, word, p);
         if (!table->size || level < highest_level) continue;
-        uint8_t total = fg_total(table);
-        uint16_t weight = (uint16_t)(weight_in(table, level < FG_WORD_LEVELS, word, total) * 128u);
-        p = fg_scale(p, (uint8_t)-total) + ((uint32_t)weight << 16);
-    }
+        uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
+        uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
+        p = fg_scale(p, (uint8_t)-total);
+        p = fg_long_pair((uint16_t)((uint16_t)(p >> 16) + weight * 128), (uint16_t)p);
+    } while (level);
     return p;
 }

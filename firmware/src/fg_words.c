@@ -12,7 +12,7 @@ FG_NOINLINE char *fg_expand(const fg_state *state, fg_word word, char text[FG_WO
         fg_skip(&cursor, size);
         size = fg_take(&cursor);
     }
-    for (rank %= FG_SPELLING_RUN; rank; rank--) fg_skip_below(&cursor, first_final);
+    fg_skip_finals(&cursor, rank % FG_SPELLING_RUN, first_final);
     fg_address tails = fg_where(cursor);
 
     for (cursor = fg_go(pieces + 2 + (uint16_t)(4 * code)); (*text = (char)fg_take(&cursor)) != 0; text++) {
@@ -23,30 +23,26 @@ FG_NOINLINE char *fg_expand(const fg_state *state, fg_word word, char text[FG_WO
     return text;
 }
 
-/* Takes the marks from behind a word's letters, and makes the capitals that they stand for. */
-static FG_NOINLINE void apply_capitals(const fg_state *state, char *text, uint8_t capital_first) {
+FG_NOINLINE void fg_apply_capitals(const fg_state *state, char *text, uint8_t role) {
     char *marks = text, *letter = text;
     while ((uint8_t)*marks > FG_SKIP_MARK) marks++;
     for (uint8_t mark; (mark = (uint8_t)*marks) != 0;) {
         *marks++ = 0;
         letter += mark - 1;
         if (mark == FG_FLIP_FIRST) {
-            capital_first ^= FG_CAPITALS;
+            role ^= FG_CAPITALS;
         } else if (mark == FG_SKIP_MARK) {
             letter--;
         } else {
             fg_change_case(state, letter, letter, FG_TO_CAPITAL);
         }
     }
-    if (capital_first) fg_change_case(state, text, text, FG_TO_CAPITAL);
-}
-
-void fg_spell_as(const fg_state *state, fg_word word, uint8_t role, char *text) {
-    role &= FG_CAPITALS;
-    if ((uint8_t)fg_expand(state, word, text)[-1] <= FG_SKIP_MARK || role) apply_capitals(state, text, role);
+    if (role & FG_CAPITALS) fg_change_case(state, text, text, FG_TO_CAPITAL);
 }
 
 void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     *text = 0;
-    if (fg_class_of(word) >= FG_FIRST_WORD_CLASS) fg_spell_as(state, word, fg_role_of(state, fg_class_of(word)), text);
+    if (fg_class_of(word) < FG_FIRST_WORD_CLASS) return;
+    fg_expand(state, word, text);
+    fg_apply_capitals(state, text, fg_role_of(state, fg_class_of(word)));
 }

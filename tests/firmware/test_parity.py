@@ -1,5 +1,6 @@
 """The C kernel and console against the Python reference, byte for byte."""
 
+import random
 import subprocess
 from dataclasses import replace
 from itertools import islice
@@ -11,9 +12,12 @@ from flashgram.image.layout import Header
 from flashgram.image.levels import Level
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
+from flashgram.purpose import Purpose
 from flashgram.reference.console import Console
 from flashgram.reference.model import ImageModel
-from random_models import random_contents, random_session
+from flashgram.reference.writing_console import WritingConsole
+from random_models import random_contents, random_session, random_text
+from sketches import image_of
 
 DRIVERS = Path(__file__).with_name("c")
 
@@ -36,6 +40,24 @@ def case(seed, **sizes):
 def test_random_models_prompts_and_settings(native, seed):
     image, session = case(seed)
     assert replies(native("console", image, typed=session)) == expected(image, session)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_whole_sentences(native, seed):
+    image = image_of(6000, purpose=Purpose.WRITING) if seed < 4 else pack(random_contents(seed))
+    known, rng = ImageModel(image).words, random.Random(seed)
+    lines = []
+    for _ in range(12):
+        lines += [
+            rng.choice([f"/tries {rng.choice([0, 1, 2, 9, 60, 256])}", f"/width {rng.choice([0, 0, 9, 40, 256])}"])
+        ]
+        lines += [rng.choice(["/about", f"/about {rng.choice(known)} ", f"/about {random_text(rng, known)}"])]
+        lines += [
+            rng.choice(["/temp 1"] * 4 + ["/temp 0", "/temp 0.8", "/topk 3", "/topk 0", "/length 4", "/length 60"])
+        ]
+        lines += [rng.choice(["", "", "(", '"a" ["', "„(“«", "“."]) + random_text(rng, known), ""]
+    session, console = "".join(f"{line}\n" for line in [*lines, "/help"]).encode(), WritingConsole(image)
+    assert replies(native("writing_console", image, typed=session)) == replies(console.start() + console.feed(session))
 
 
 def test_image_with_three_byte_pointers(native):

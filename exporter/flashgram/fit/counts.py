@@ -53,13 +53,16 @@ class TrigramCounts:
     def of_words(self, vocabulary_size: int) -> Floats:
         return np.bincount(self.w, self.count, vocabulary_size)
 
+    def occurrences_of(self, vocabulary_size: int) -> Floats:
+        return np.bincount(self.w, self.occurrences, vocabulary_size)
+
     def renamed(self, as_context: Ints, as_word: Ints) -> "TrigramCounts":
         """With each word replaced by its entry in one of the two tables."""
         return added(TrigramCounts(as_context[self.a], as_context[self.b], as_word[self.w], self.columns))
 
     def expecting_new_words(self, known: NDArray[np.bool_]) -> "TrigramCounts":
         """More rows: where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
-        once = self.rows((known & (np.bincount(self.w, self.occurrences, len(known)) == 1))[self.w])
+        once = self.rows((known & (self.occurrences_of(len(known)) == 1))[self.w])
         return replace(once, w=np.full_like(once.w, UNKNOWN), columns=once.columns * _SINGLETONS_AS_NEW)
 
     def with_fewer_singletons(self) -> "TrigramCounts":

@@ -11,6 +11,7 @@ from flashgram.corpus.prose import Role, role_of
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, added, without_documents
 from flashgram.fit.lexicon import Lexicon
+from flashgram.privacy.rare_words import seen_too_seldom
 
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02
 """Of the text, what one kept word is made to take, and the most for all of them together."""
@@ -31,17 +32,22 @@ class Material:
         return np.array([role_of(spellings[i], splitting) | self.extra_roles.get(i, 0) for i in ids.tolist()], np.int64)
 
 
-def source_weights(corpus: Corpus, shares: Sequence[float]) -> Floats | None:
-    """For each token, the weight that gives its source its share. On average they are 1."""
+def material_of(counts: TrigramCounts, lexicon: Lexicon, least_occurrences: int = 1) -> Material:
+    occurrences = counts.occurrences_of(len(lexicon.spellings))
+    return with_kept_words(Material(counts, lexicon, ~seen_too_seldom(occurrences, least_occurrences)))
+
+
+def shared_out(corpus: Corpus, shares: Sequence[float], weights: Floats | None = None) -> Floats | None:
+    """The tokens' weights, scaled so that each source has its share of their sum."""
     if not shares or corpus.document_sources is None:
-        return None
+        return weights
     if corpus.document_sources.max() >= len(shares):
         raise FlashgramError(f"--weights has {len(shares)} shares. Give one for each source.")
-    lengths = np.diff(corpus.document_starts, append=len(corpus.tokens))
-    sizes = np.bincount(corpus.document_sources, lengths, len(shares))
+    sources = np.repeat(corpus.document_sources, np.diff(corpus.document_starts, append=len(corpus.tokens)))
+    sizes = np.bincount(sources, weights, len(shares))
     present = np.where(sizes > 0, shares, 0)
-    weights = present / present.sum() * sizes.sum() / np.maximum(sizes, 1)
-    return np.repeat(weights[corpus.document_sources].astype(np.float32), lengths)
+    factors: Floats = (present / present.sum() * sizes.sum() / np.maximum(sizes, 1e-9)).astype(np.float32)[sources]
+    return factors if weights is None else np.asarray(factors * weights)
 
 
 def with_kept_words(material: Material) -> Material:

@@ -13,7 +13,6 @@ from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
 
 _BITS = 16
-_BIGRAM_FAVOUR = 1.5  # they make the lines read better, and held-out text scores the same
 
 
 @dataclass
@@ -33,8 +32,8 @@ class _Candidates:
 class LevelFit:
     """P(w | context) = q(w | context) + escape(context) * lower(w), with q in 256ths."""
 
-    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int) -> None:
-        self.level, self._most_entries = level, most_entries
+    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int, favour: float) -> None:
+        self.level, self._most_entries, self._favour = level, most_entries, favour
         self._ngrams, self._ngram_of_row = distinct(self._keys(counts, classes))
         self.contexts, self._context_of = distinct(self._ngrams >> _BITS)
         self._whole_count, self._occurrences = self._by_ngram(counts.count), self._by_ngram(counts.occurrences)
@@ -62,7 +61,7 @@ class LevelFit:
         count, given_up, recurrence = count[ngram], given_up[ngram], self._uses_a_document[ngram]
         discounted = np.maximum(count - given_up * np.sqrt(recurrence), 0.01)
         trust = np.maximum(count - given_up * recurrence, 0.01) / discounted
-        trust *= _BIGRAM_FAVOUR if self.level is Level.WORDS_AFTER_WORD else 1
+        trust *= self._favour
         candidates = _Candidates(ngram, self._context_of[ngram], discounted, np.minimum(mean_lower, 0.999), trust)
         if not frozen:
             self._appraise(candidates, total, price, paid)
@@ -116,6 +115,14 @@ class LevelFit:
         self._q, self._exact_q = np.zeros_like(self._q), np.zeros_like(self._q)
         self._exact_q[candidates.ngram[kept]] = q
         self._q[candidates.ngram[kept]] = _quantized(q, context) / 256
+
+    def sharpen(self, escape_odds: float) -> None:
+        """Multiply each table's odds of escaping by a factor below 1."""
+        kept = np.flatnonzero(self._q)
+        context = self._context_of[kept]
+        total = np.bincount(context, self._q[kept])[context]
+        self._exact_q[kept] = self._q[kept] / (total + escape_odds * (1 - total))
+        self._q[kept] = _quantized(self._exact_q[kept], context) / 256
 
     def mix(self, lower: Floats) -> tuple[Floats, Floats]:
         """Each training row's probability at this level, and the share of its count that escapes.

@@ -1,34 +1,23 @@
 """One fit, with every size given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.errors import FlashgramError
 from flashgram.fit.classes import Bigrams, exchange, learn_classes
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, added
 from flashgram.fit.material import Material
+from flashgram.fit.options import FitOptions
+from flashgram.fit.plan import Plan
 from flashgram.fit.stack import LevelStack
 from flashgram.fit.vocabulary import Ranking
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, Table, WordClass
-from flashgram.image.layout import UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header
+from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header
 from flashgram.image.levels import Detail, Level
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack, pointer_width
-from flashgram.purpose import Purpose
-
-
-@dataclass(frozen=True)
-class Plan:
-    budget: int
-    words: int
-    classes: int
-    top_k: int
-    levels: tuple[Level, ...]
-    purpose: Purpose
-    discount: float = 1.2
-    least_price: float = 0.1
-    """In nats a byte. Below it nothing is kept, however much room is left."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +87,7 @@ class SingleFit:
     ) -> tuple[Codebook, int]:
         """Returns the codebook to spell with, and the room that spelling leaves."""
         plan = self.plan
-        self._stack = LevelStack(counts, classes, plan.levels, plan.top_k, plan.discount, plan.least_price, plan.budget)
+        self._stack = LevelStack(counts, classes, plan)
         codebook = self._own_codebook() if effort.own_codebook else codebook
         room = plan.budget - self._fixed_bytes(codebook)
         for _ in range(effort.rounds):
@@ -142,3 +131,22 @@ class SingleFit:
             purpose=self.plan.purpose,
             needs_stop=self._needs_stop,
         )
+
+
+def fit_within_budget(
+    material: Material, ranking: Ranking, plan: Plan, options: FitOptions, effort: Effort
+) -> SingleFit:
+    """With fewer words if it must and may."""
+    kept = len(material.lexicon.kept)
+    if not len(ranking.ids):
+        raise FlashgramError(
+            f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes that occurs twice."
+        )
+    while len((fit := SingleFit(material, ranking, plan, effort)).image) > plan.budget:
+        if options.words or plan.words <= max(1, kept):
+            raise FlashgramError(
+                f"The words and classes alone take {len(fit.image):,} bytes, and the budget is {plan.budget:,}. "
+                f"Raise --budget, or {'--keep fewer words' if plan.words <= kept else 'lower --vocab or --classes'}."
+            )
+        plan = replace(plan, words=max(1, min(plan.words, len(ranking.ids)) * 2 // 3))
+    return fit

@@ -1,12 +1,11 @@
 """All levels, fitted together to a number of bytes."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from flashgram.corpus.corpus import UNKNOWN
 from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import Floats, Ints, TrigramCounts
+from flashgram.fit.plan import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
 from flashgram.image.levels import WORD_LEVELS, Level, mixture
@@ -19,36 +18,29 @@ _RAREST_WORD = 0.2
 class LevelStack:
     """Class tables choose a class, bands a word in it, and word tables stand above both."""
 
-    def __init__(
-        self,
-        counts: TrigramCounts,
-        classes: Ints,
-        levels: Sequence[Level],
-        top_k: int,
-        discount: float,
-        least_price: float,
-        budget: int,
-    ) -> None:
+    def __init__(self, counts: TrigramCounts, classes: Ints, plan: Plan) -> None:
         """Past the words, whose `classes` are given, come the ids that unknown words have as contexts."""
         self._word_classes, self.classes = classes, np.r_[classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
-        self._counts, self._discount, self._least_price = counts, discount, least_price
-        most = {level: min(level.most_entries, top_k) if level.lists_words else level.most_entries for level in levels}
-        self.levels = {level: LevelFit(level, counts, self.classes, most[level]) for level in Level if level in levels}
-        self._pointer_bytes = pointer_width(budget)
+        self._counts, self._plan = counts, plan
+        self.levels = {level: self._level_fit(level) for level in Level if level in plan.levels}
+        self._pointer_bytes = pointer_width(plan.budget)
         self._escaped: dict[Level, Floats] = {}
-        self.price = max(least_price, _SLOPE * float(counts.count.sum()) / budget)
+        self.price = max(plan.least_price, _SLOPE * float(counts.count.sum()) / plan.budget)
         """What a byte must earn, in nats of the training text."""
         self.bands = self._bands_for(counts.count)
 
     def refit(self, room: int) -> None:
         """Fit every level, from the bottom, to the counts that escape to it; then move the price to fill `room`."""
         self._round(frozen=False)
-        self.price = max(self._least_price, self._price_for(room))
+        self.price = max(self._plan.least_price, self._price_for(room))
 
     def settle(self, room: int) -> None:
         """Keep just what fits `room`, and fit its weights."""
-        self.price = max(self._least_price, self._price_for(room))
+        self.price = max(self._plan.least_price, self._price_for(room))
         self._round(frozen=True)
+        for level, odds in self._plan.escape_odds:
+            if level in self.levels:
+                self.levels[level].sharpen(odds)
 
     def size(self, price: float) -> int:
         """Bytes of bands and tables at a price."""
@@ -74,6 +66,10 @@ class LevelStack:
         escaped = [share for level, share in self._escaped.items() if level.lists_words]
         return np.asarray(self._counts.count * np.prod(escaped, axis=0))
 
+    def _level_fit(self, level: Level) -> LevelFit:
+        most = min(level.most_entries, self._plan.top_k) if level.lists_words else level.most_entries
+        return LevelFit(level, self._counts, self.classes, most, dict(self._plan.favour).get(level, 1))
+
     def _round(self, frozen: bool) -> None:
         weights, weight = {}, self._counts.count
         for level in self.levels:
@@ -84,7 +80,7 @@ class LevelStack:
 
         def refit(level: Level, lower: Floats) -> Floats:
             if fit := self.levels.get(level):
-                fit.fit(weights.pop(level), lower, self._discount, self.price, self._paid_records(level), frozen)
+                fit.fit(weights.pop(level), lower, self._plan.discount, self.price, self._paid_records(level), frozen)
                 lower, self._escaped[level] = fit.mix(lower)
             return lower
 

@@ -4,16 +4,25 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from flashgram.corpus.corpus import Corpus
+from flashgram.corpus.split import sample_corpus, split_corpus
 from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
-from flashgram.fit.single_fit import QUICK, Plan, SingleFit
+from flashgram.fit.plan import Plan
+from flashgram.fit.single_fit import QUICK, SingleFit
 from flashgram.fit.vocabulary import MAX_WORDS, rank_words
 from flashgram.progress import Progress
 
+TUNING_TOKENS = 3_000_000
+HELD_OUT = 0.1
 _TRIALS = 9
 _WORTH_A_STEP = 0.999
 _STAGE = "Tuning on held-out text"
+
+
+def training_and_held_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    return split_corpus(sample_corpus(corpus, TUNING_TOKENS), HELD_OUT)
 
 
 class Tuning:

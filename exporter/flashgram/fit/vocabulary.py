@@ -32,7 +32,7 @@ def rank_words(material: Material, expected: int) -> Ranking:
     """
     counts, lexicon = material.counts, material.lexicon
     most, size = min(MAX_WORDS, 2 * expected), len(lexicon.spellings)
-    count, occurrences = counts.of_words(size), np.bincount(counts.w, counts.occurrences, size)
+    count, occurrences = counts.of_words(size), counts.occurrences_of(size)
     spread = count * np.sqrt(np.bincount(counts.w, counts.document_frequency(1), size) / np.maximum(occurrences, 1e-9))
     spread[:FIRST_WORD] = 0
     by_spread = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]

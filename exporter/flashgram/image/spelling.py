@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from flashgram.corpus.prose import capital_of
 from flashgram.corpus.tokenizer import Splitting, fold
+from flashgram.image.alphabet import stored_form
 from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
 
 _MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
@@ -44,7 +45,7 @@ def folded(spelling: str, splitting: Splitting) -> Folded:
     for letter in spelling:
         if is_capital(letter):
             capitals.append(len(text))
-        text += (fold(letter) if is_capital(letter) or splitting is not Splitting.TOKENIZED else letter).encode()
+        text += (stored_form(letter) if is_capital(letter) or splitting is not Splitting.TOKENIZED else letter).encode()
     return Folded(text, tuple(capitals))
 
 

@@ -13,7 +13,7 @@ from flashgram.image.levels import Level
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.purpose import Purpose
 
-CONTEXTS_A_BUCKET = 8
+CONTEXTS_A_BUCKET = 4
 BAND_BYTES = 2
 
 Records = list[tuple[int, bytes]]

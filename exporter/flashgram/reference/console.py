@@ -21,7 +21,12 @@ _HELP = (
 )
 _INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
 ACCEPTED, BAD_COMMAND = b"ok\n", b"error: see /help\n"
-_ENDINGS = {Stop.END: b"\n", Stop.LENGTH: b"\n(length)\n", Stop.CYCLE: b"\n(cycle)\n"}
+_ENDINGS = {
+    Stop.END: b"\n",
+    Stop.LENGTH: b"\n(length)\n",
+    Stop.CYCLE: b"\n(cycle)\n",
+    Stop.NO_SENTENCE: b"\n(no sentence fits)\n",
+}
 
 
 class Line:
@@ -29,11 +34,14 @@ class Line:
 
     def __init__(self, text: bytes = b"") -> None:
         self.text, self._blanks = bytearray(), 0
+        self.altered = False
+        """Whether it was too long, or held blanks or controls that were not kept."""
         for byte in text:
             self.add(byte)
 
     def add(self, byte: int) -> None:
         self._blanks = self._blanks + 1 if byte <= 0x20 else 0
+        self.altered |= byte < 0x20 or self._blanks > MOST_BLANKS or len(self.text) == LINE_SIZE
         if self._blanks <= MOST_BLANKS:
             if len(self.text) == LINE_SIZE:
                 del self.text[KEPT_HEAD]
@@ -62,6 +70,8 @@ class Console:
         self.kernel = Kernel(Reader(image))
         self._image = self.kernel.reader.image
         self._line, self._previous, self._in_sequence = Line(), 0, False
+        self.answered = Line()
+        """The line that is being answered."""
 
     @classmethod
     def help(cls) -> bytes:
@@ -88,11 +98,11 @@ class Console:
         elif byte == 0x1B:
             self._line.skip()
         elif byte in b"\r\n\x03":
-            text, self._line = bytes(self._line.text), Line()
+            self.answered, self._line = self._line, Line()
             if byte == 0x03:
                 return _on_the_wire(b"\n")
             if bytes([previous, byte]) != b"\r\n":
-                return _on_the_wire(self._answer(text))
+                return _on_the_wire(self._answer(bytes(self.answered.text)))
         elif byte in b"\x08\x7f":
             self._line.erase()
         else:

@@ -3,8 +3,9 @@
 from flashgram.image.layout import Header
 from flashgram.purpose import Purpose
 from flashgram.reference.console import Console
+from flashgram.reference.writing_console import WritingConsole
 
-CONSOLES: dict[Purpose, type[Console]] = {}
+CONSOLES: dict[Purpose, type[Console]] = {Purpose.WRITING: WritingConsole}
 """A purpose that is not listed has the plain console."""
 
 

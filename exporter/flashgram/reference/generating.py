@@ -2,30 +2,48 @@
 
 from collections.abc import Iterator
 
+from flashgram.corpus.tokenizer import normalize
 from flashgram.errors import FlashgramError
-from flashgram.model import Generation, Sampling
+from flashgram.generation import Generation, Sampling
+from flashgram.purpose import Purpose
 from flashgram.reference.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
 from flashgram.reference.reader import Reader
+from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH, Sentences
+
+_SEARCHES = 8
+"""Where a board says that no sentence fits, it is asked again up to so many times."""
 
 
 def write_lines(reader: Reader, prompt: bytes, sampling: Sampling) -> Iterator[Generation]:
     _check(sampling)
     kernel = Kernel(reader)
-    kernel.temperature, kernel.top_k, kernel.length = (
-        round(100 * sampling.temperature),
-        sampling.top_k,
-        sampling.length,
-    )
+    kernel.temperature, kernel.top_k, kernel.length = round(100 * sampling.temperature), sampling.top_k, sampling.length
     kernel.seed(sampling.seed)
+    sentences = Sentences(kernel)
+    sentences.tries = sampling.tries or (DEFAULT_TRIES if reader.contents.purpose is Purpose.WRITING else 1)
+    sentences.width = sampling.width
+    about = sampling.about if reader.tokenized else normalize(sampling.about)
+    if not sentences.write_about(about.strip().encode(errors="replace")):
+        raise sampling.lacks_word()
     while True:
-        kernel.prompt(prompt)
-        reply, contexts = b"", [(kernel.a, kernel.b)]
-        while not isinstance(result := kernel.next(), Stop):
-            reply += result
-            contexts.append((kernel.a, kernel.b))
-        words = tuple(reader.names[b] for _, b in contexts[1:])
-        period = 1 + contexts[-2::-1].index(contexts[-1]) if result is Stop.CYCLE else 0
-        yield Generation(reply.decode().removeprefix(" "), words, result is Stop.END, words[len(words) - period :])
+        lines = (_line(sentences, prompt) for _ in range(_SEARCHES))
+        if (line := next(filter(None, lines), None)) is None:
+            raise sampling.no_sentence_fits()
+        yield line
+
+
+def _line(sentences: Sentences, prompt: bytes) -> Generation | None:
+    kernel = sentences.kernel
+    sentences.start(prompt)
+    reply, contexts = b"", [(kernel.a, kernel.b)]
+    while not isinstance(result := sentences.next(), Stop):
+        reply += result
+        contexts[kernel.written :] = [(kernel.a, kernel.b)]  # a closing mark is no word
+    if result is Stop.NO_SENTENCE:
+        return None
+    words = tuple(kernel.reader.names[b] for _, b in contexts[1:])
+    period = 1 + contexts[-2::-1].index(contexts[-1]) if result is Stop.CYCLE else 0
+    return Generation(reply.decode().removeprefix(" "), words, result is Stop.END, words[len(words) - period :])
 
 
 def _check(sampling: Sampling) -> None:
@@ -33,6 +51,8 @@ def _check(sampling: Sampling) -> None:
         "--temperature": (sampling.temperature, MAX_TEMPERATURE // 100),
         "--top-k": (sampling.top_k, MAX_TOP_K),
         "--length": (sampling.length, MAX_LENGTH),
+        "--tries": (sampling.tries or 1, MOST_TRIES),
+        "--width": (sampling.width, MOST_WIDTH),
         "--seed": (sampling.seed, (1 << 32) - 1),
     }
     for name, (value, most) in limits.items():

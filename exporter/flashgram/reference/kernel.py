@@ -17,13 +17,14 @@ TRAIL = 8
 # Plain integers, because flags are slow in the inner loop.
 GLUE_LEFT, GLUE_RIGHT, STOP = int(Role.GLUE_LEFT), int(Role.GLUE_RIGHT), int(Role.STOP)
 PUNCTUATION, MUTED = int(Role.PUNCTUATION), int(Role.MUTED)
-_LANGUAGES = FIRST_LANGUAGE | SECOND_LANGUAGE
+LANGUAGES = FIRST_LANGUAGE | SECOND_LANGUAGE
 
 
 class Stop(Enum):
     END = "end"
     LENGTH = "length"
     CYCLE = "cycle"
+    NO_SENTENCE = "no sentence"
 
 
 class Kernel:
@@ -41,14 +42,14 @@ class Kernel:
 
     def start(self, a: int, b: int) -> None:
         self.a = self.b = END_WORD
-        self.written = self._languages = 0
+        self.written = self.role = 0
         self._trail: list[tuple[int, int]] = []
         self.advance(a)
         self.advance(b)
 
     def advance(self, word: int) -> None:
-        self.a, self.b, self.role = self.b, word, self._tables.role(word)
-        self._languages |= self.role & _LANGUAGES
+        self.a, self.b = self.b, word
+        self.role = self.role & LANGUAGES | self._tables.role(word)  # with the languages of all words of the line
 
     def predict(self, count: int) -> list[Guess]:
         return self.reader.predict(self.a, self.b, 0, count)
@@ -64,13 +65,12 @@ class Kernel:
             barred |= STOP | BAR_END
         if self.role & (PUNCTUATION | STOP) == PUNCTUATION:
             barred |= BAR_END
-        if self._languages in (FIRST_LANGUAGE, SECOND_LANGUAGE):
-            barred |= self._languages ^ _LANGUAGES
+        if self.role & LANGUAGES in (FIRST_LANGUAGE, SECOND_LANGUAGE):
+            barred |= ~self.role & LANGUAGES
         return barred
 
-    def choose(self, barred: int) -> int:
-        if self.is_greedy:
-            return next((guess.word for guess in self.reader.predict(self.a, self.b, barred, 1)), END_WORD)
+    def choose(self, barred: int) -> int | None:
+        """None if no word was found that is not barred."""
         if self.temperature == 100 and not self.top_k:
             return draw_plainly(self._tables, self._tables.chain(self.a, self.b), self.generator, barred)
         top_k = min(self.top_k, MAX_TOP_K)
@@ -91,7 +91,7 @@ class Kernel:
         if self.is_greedy and self._has_returned():
             return Stop.CYCLE
         word = self.choose(self.barred())
-        return Stop.END if word == END_WORD else self.write(word)
+        return Stop.END if word is None or word == END_WORD else self.write(word)
 
     def _has_returned(self) -> bool:
         """The trail starts afresh at each power of two, as in Brent's method, so it comes to lie within any cycle."""

@@ -15,6 +15,10 @@ class Generator:
         self.state = b ^ b >> 2, 3 * c & 255, ((c << 3 | c >> 5) + result) & 255, (counter + 1) & 255
         return result
 
+    def branch(self) -> None:
+        """Leave this stream of numbers for another."""
+        self.state = *self.state[:3], self.state[3] ^ 0x55
+
     def wide(self) -> int:
         """Any number of 16 bits."""
         return self.byte() << 8 | self.byte()

@@ -20,7 +20,7 @@ class Guess(NamedTuple):
 def is_barred(tables: Tables, word: int, barred: int) -> bool:
     if word == END_WORD:
         return bool(barred & BAR_END)
-    return word == UNKNOWN_WORD or bool(tables.roles[word >> 8] & barred & ~BAR_END)
+    return word >> 8 == UNKNOWN_WORD >> 8 or bool(tables.roles[word >> 8] & barred & ~BAR_END)
 
 
 def rank(tables: Tables, chain: Chain, words: Iterable[int], barred: int, count: int) -> list[Guess]:

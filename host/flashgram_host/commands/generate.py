@@ -30,7 +30,19 @@ def generate(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same lines.")] = 1,
     temperature: Annotated[float, typer.Option(min=0, help="0 is greedy; above 1 is wilder.")] = 1.0,
     top_k: Annotated[int, typer.Option(min=0, help="Choose among so many of the likeliest words; 0 is all.")] = 0,
-    length: Annotated[int, typer.Option(min=1, help="The most tokens in a line.")] = 60,
+    length: Annotated[int, typer.Option(min=1, help="Cut a line off after so many tokens.")] = 60,
+    tries: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="The best of so many whole sentences; 1 is plain sampling. As its board does if left out."
+        ),
+    ] = None,
+    width: Annotated[
+        int, typer.Option(min=0, help="A whole sentence of at most so many characters, with the prompt; 0 is any.")
+    ] = 0,
+    about: Annotated[
+        str, typer.Option(metavar="WORD", help="A word that the line must hold.", show_default=False)
+    ] = "",
     count: Count = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -41,7 +53,7 @@ def generate(
         raise FlashgramError(f"--temperature takes a number, not {temperature}.")
     loaded = flashgram.load(model)
     say_if_last_word_is_unknown(loaded, prompt)
-    lines = islice(loaded.generate(prompt, Sampling(seed, temperature, top_k, length)), count)
+    lines = islice(loaded.generate(prompt, Sampling(seed, temperature, top_k, length, tries, width, about)), count)
     if as_json:
         show_json(
             [

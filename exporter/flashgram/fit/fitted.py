@@ -1,0 +1,52 @@
+"""What a fit gives back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from flashgram.corpus.corpus import FIRST_WORD
+from flashgram.fit.counts import Floats
+from flashgram.fit.lexicon import Lexicon, is_too_long
+from flashgram.fit.plan import Plan
+from flashgram.fit.single_fit import SingleFit
+from flashgram.fit.vocabulary import MAX_WORDS
+from flashgram.image.contents import Contents
+from flashgram.image.spelling import Codebook
+from flashgram.privacy.rare_words import seen_too_seldom
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Words that were not stored, whatever the budget."""
+
+    seen_once: int
+    seen_once_share: float
+    """Of the text's tokens."""
+    too_long: list[str]
+    """Those that could have been stored otherwise, commonest first."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    image: bytes
+    plan: Plan
+    held_out_perplexity: float | None
+    """Adjusted, of the best model of the tuning, which had not seen that text. None if there was too little text."""
+    left_out: LeftOut
+    contents: Contents
+    codebook: Codebook
+    """What the image was packed from."""
+
+    @classmethod
+    def of(cls, fit: SingleFit, held_out_perplexity: float | None, left_out: LeftOut) -> "Fitted":
+        return cls(fit.image, fit.plan, held_out_perplexity, left_out, fit.contents, fit.codebook)
+
+
+def left_out_of(occurrences: Floats, lexicon: Lexicon, least: int) -> LeftOut:
+    """`occurrences` are by id."""
+    tokens, occurrences = float(occurrences.sum()), occurrences.copy()
+    occurrences[[*range(FIRST_WORD), *lexicon.kept]] = 0
+    seen_once = int(seen_too_seldom(occurrences, least).sum())
+    storable = np.argsort(-occurrences, kind="stable")[: np.count_nonzero(occurrences >= least)][:MAX_WORDS]
+    too_long = [word for word in map(lexicon.spellings.__getitem__, storable.tolist()) if is_too_long(word)]
+    return LeftOut(seen_once, seen_once / tokens, too_long)

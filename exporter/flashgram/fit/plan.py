@@ -1,0 +1,50 @@
+"""Every size and setting of one fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from flashgram.fit.classes import MOST_CLASSES
+from flashgram.fit.counts import TrigramCounts
+from flashgram.fit.options import FitOptions
+from flashgram.fit.vocabulary import typical_size
+from flashgram.image.levels import Level
+from flashgram.purpose import Purpose
+
+_WORDS_A_CLASS = 70
+
+
+@dataclass(frozen=True)
+class Plan:
+    budget: int
+    words: int
+    classes: int
+    top_k: int
+    levels: tuple[Level, ...]
+    purpose: Purpose
+    discount: float = 1.2
+    least_price: float = 0.1
+    """In nats a byte. Below it nothing is kept, however much room is left."""
+    favour: tuple[tuple[Level, float], ...] = ((Level.WORDS_AFTER_WORD, 1.5),)
+    """How much more than its gain an entry of a level is worth. Held-out text scores the same with this default."""
+    escape_odds: tuple[tuple[Level, float], ...] = ()
+    """Factors for the odds of leaving a level's tables, applied last. Below 1 they make the model sharper."""
+
+
+def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
+    words = options.words or typical_size(options.budget)
+    classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100)
+    classes = np.clip(max(classes, min(words, len(np.unique(counts.w))) / _WORDS_A_CLASS), 2, MOST_CLASSES)
+    return Plan(
+        budget=options.budget,
+        words=words,
+        classes=options.classes or int(classes),
+        top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,
+        levels=tuple(level for level in Level if level.order <= options.order),
+        purpose=options.purpose,
+    )
+
+
+def for_little_text(plan: Plan) -> Plan:
+    """Nearly all of it occurs once, and a model that discounts that away writes no sentence."""
+    return replace(plan, discount=0.4, least_price=0.005)

@@ -1,0 +1,158 @@
+"""Whole sentences, each the best of several tries. Mirrors firmware/src/fg_sentences.c."""
+
+from collections import deque
+from enum import Enum, auto
+from functools import lru_cache
+
+from flashgram.image.layout import END_WORD
+from flashgram.image.levels import Level
+from flashgram.reference.kernel import LANGUAGES, PUNCTUATION, STOP, Kernel, Stop
+from flashgram.reference.ranking import BAR_END, is_barred
+from flashgram.reference.sampling import logarithm
+from flashgram.reference.tables import Chain
+
+DEFAULT_TRIES = 48
+MOST_TRIES = MOST_WIDTH = 255
+LONGEST = 22
+"""Tokens."""
+WORK_A_TRY = 24
+"""In words at temperature 1. It bounds the time."""
+
+# Scores are in 16ths of a bit.
+_MOST_GAIN = 160
+_FITTING_GAIN = 48  # a context that favours the wanted word so much gets it at once
+_HANDICAP = 128  # of every sentence, so that a long one needs less gain a word
+_RECENT = 8  # a word that is among the last so many again gains nothing
+
+_CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("()", "[]", '""', "“”", "„“", "«»")}
+_MOST_OPEN = 2
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class _Stage(Enum):
+    PLAIN = auto()
+    LACKING_WORD = auto()
+    WRITING = auto()
+    CLOSING = auto()
+    NOT_FOUND = auto()
+
+
+class Sentences:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel, self._reader = kernel, kernel.reader
+        self.tries, self.width, self._about = DEFAULT_TRIES, 0, END_WORD
+        self._needs_stop = kernel.reader.contents.needs_stop
+        self._stage = _Stage.PLAIN
+        self._gain = lru_cache(1 << 18)(self._mutual_information)
+
+    def write_about(self, word: bytes) -> bool:
+        """Make later sentences hold a word; an empty text ends that. Changes nothing if the model lacks it."""
+        word = word.rstrip(b" ")
+        found = self._reader.prompts.look_up(word) if word else END_WORD
+        if is_barred(self._reader.tables, found, PUNCTUATION):
+            return False
+        self._about = found
+        return True
+
+    def start(self, text: bytes) -> None:
+        kernel, has_wishes = self.kernel, self.width or self._about
+        kernel.prompt(text)
+        self._stage = _Stage.PLAIN
+        if not has_wishes and (self.tries == 1 or kernel.is_greedy):
+            return
+        self._closers = open_marks(text)
+        self._role = kernel.role | self._reader.tables.role(self._about) & LANGUAGES
+        self._context = (END_WORD, END_WORD) if self._has_stopped() else (kernel.a, kernel.b)
+        seed = self._best_seed(self.width - _characters(text) - len(self._closers) if self.width else 1 << 15)
+        kernel.generator.state = seed or kernel.generator.state
+        self._begin_try()
+        if not seed:
+            self._stage = _Stage.NOT_FOUND if has_wishes else _Stage.PLAIN
+
+    def next(self) -> bytes | Stop:
+        if self._stage is _Stage.PLAIN:
+            return self.kernel.next()
+        if self._stage is _Stage.NOT_FOUND:
+            return Stop.NO_SENTENCE
+        if self._stage is not _Stage.CLOSING:
+            if self.kernel.written >= self.kernel.length:
+                return Stop.LENGTH
+            text = self.kernel.write(word) if (word := self._choose()) else b""
+            if not text or self._has_stopped():
+                self._stage = _Stage.CLOSING
+            if text:
+                return text
+        return self._closers.pop() if self._closers else Stop.END
+
+    def _best_seed(self, room: int) -> tuple[int, ...] | None:
+        kernel, generator = self.kernel, self.kernel.generator
+        work = WORK_A_TRY * max(self.tries, DEFAULT_TRIES)
+        work //= (16 if kernel.top_k else 8 if kernel.temperature != 100 else 1) * (2 if self._about else 1)
+        scored: list[tuple[int, tuple[int, ...]]] = []
+        generator.branch()  # or the tries after the last sentence's best would come again
+        self._try(room)  # settles the language; the rarer one would always score higher
+        self._role |= kernel.role & LANGUAGES
+        while work > 0 and len(scored) < self.tries:
+            seed = generator.state
+            if (score := self._try(room)) is not None:
+                scored.append((score, seed))
+            work -= kernel.written + 1
+        return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def _try(self, room: int) -> int | None:
+        """Write one sentence unseen, in the room that the width leaves. Returns its score."""
+        kernel, score, recent = self.kernel, -_HANDICAP, deque[int](maxlen=_RECENT)
+        self._begin_try()
+        while not (kernel.written and self._has_stopped()):
+            stage, word = self._stage, self._choose()
+            if word == END_WORD:
+                break
+            if word is None or word == kernel.b or kernel.written == LONGEST:
+                return None
+            gained = min(self._gain(kernel.a, kernel.b, word), _MOST_GAIN)
+            gained *= 1 if stage is self._stage else 3  # the wanted word must fit above all
+            score += min(gained, 0) if word in recent else gained
+            recent.append(word)
+            if (room := room - _characters(kernel.write(word))) < 0:
+                return None
+        return int(score / kernel.written) if self._stage is _Stage.WRITING else None
+
+    def _begin_try(self) -> None:
+        self.kernel.start(*self._context)
+        self.kernel.role = self._role
+        self._stage = _Stage.LACKING_WORD if self._about else _Stage.WRITING
+        self._about_at = self.kernel.generator.byte() & 7
+
+    def _choose(self) -> int | None:
+        kernel = self.kernel
+        is_due = self._stage is _Stage.LACKING_WORD and (
+            kernel.written == self._about_at or self._gain(kernel.a, kernel.b, self._about) >= _FITTING_GAIN
+        )
+        word = self._about if is_due else kernel.choose(kernel.barred() | (BAR_END if self._needs_stop else 0))
+        if word == self._about:
+            self._stage = _Stage.WRITING
+        return word
+
+    def _has_stopped(self) -> bool:
+        return self._needs_stop and bool(self.kernel.role & STOP)
+
+    def _mutual_information(self, a: int, b: int, word: int) -> int:
+        """How much likelier the context makes a word than it is anywhere."""
+        tables = self._reader.tables
+        root: Chain = {level: table for level, table in tables.chain(a, b).items() if level is Level.ROOT}
+        return logarithm(self._reader.probability(a, b, word)) - logarithm(tables.probability(root, word)) >> 4
+
+
+def open_marks(text: bytes) -> list[bytes]:
+    """What closes the brackets and quotes that a text leaves open, the innermost last."""
+    closers: list[bytes] = []
+    for at in range(len(text)):
+        if closers and text.startswith(closers[-1], at):
+            closers.pop()
+        elif len(closers) < _MOST_OPEN:
+            closers += [closing for opening, closing in _CLOSERS.items() if text.startswith(opening, at)]
+    return closers
+
+
+def _characters(text: bytes) -> int:
+    return len(text.translate(None, _CONTINUATION_BYTES))

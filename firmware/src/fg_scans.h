@@ -1,0 +1,72 @@
+/* The kernel's innermost loops over flash. On an AVR they are in assembly, since avr-gcc copies a cursor out of its
+ * register and back at each byte, and so takes up to twice as long. */
+#ifndef FG_SCANS_H
+#define FG_SCANS_H
+
+#include "fg_flash.h"
+
+/* Advances past so many bytes that are not below the limit, and all others between them. */
+FG_INLINE void fg_skip_finals(fg_cursor *cursor, uint8_t count, uint8_t limit) {
+#if defined(__AVR__)
+    __asm__ volatile("rjmp 2f\n1: " FG_LOAD " __tmp_reg__, Z+\n\tcp __tmp_reg__, %2\n\tbrlo 1b\n2: dec %1\n\tbrpl 1b"
+                     : "+z"(*cursor), "+&r"(count)
+                     : "r"(limit));
+#else
+    while (count) count = (uint8_t)(count - (fg_take(cursor) >= limit));
+#endif
+}
+
+/* Looks among the next `count` bytes, at least one, for the first from `least` to `least + span`. Returns how many of
+ * them were left with that one, or 0 if there is none. */
+FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least, uint8_t span) {
+#if defined(__AVR__)
+    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tsub __tmp_reg__, %2\n\tcp %3, __tmp_reg__\n\tbrsh 2f\n\t"
+                     "dec %1\n\tbrne 1b\n2:"
+                     : "+z"(cursor), "+&r"(count)
+                     : "r"(least), "r"(span));
+#else
+    while ((uint8_t)(fg_take(&cursor) - least) > span && --count) {}
+#endif
+    return count;
+}
+
+/* The weight of an entry in a table whose weights sum to `total`, or 0 if it is not there. */
+FG_INLINE uint8_t fg_find_weight(fg_cursor cursor, uint8_t total, uint8_t lists_words, uint8_t word_class, uint8_t rank) {
+    uint8_t before, cumulative = 0;
+#if defined(__AVR__)
+    uint8_t other_rank = rank;
+    __asm__ volatile("1: mov %1, %2\n\t" FG_LOAD " __tmp_reg__, Z+\n\tsbrc %4, 0\n\t" FG_LOAD " %3, Z+\n\t"
+                     FG_LOAD " %2, Z+\n\tcp __tmp_reg__, %5\n\tcpc %3, %6\n\tbreq 2f\n\t"
+                     "cpse %2, %7\n\trjmp 1b\n\tmov %1, %2\n2:"
+                     : "+z"(cursor), "=&r"(before), "+&r"(cumulative), "+&r"(other_rank)
+                     : "r"(lists_words), "r"(word_class), "r"(rank), "r"(total));
+#else
+    for (;;) {
+        before = cumulative;
+        uint8_t other_class = fg_take(&cursor), other_rank = lists_words ? fg_take(&cursor) : rank;
+        cumulative = fg_take(&cursor);
+        if (other_class == word_class && other_rank == rank) break;
+        if (cumulative == total) return 0;
+    }
+#endif
+    return (uint8_t)(cumulative - before);
+}
+
+/* The first entry of a table whose cumulative weight is above a point. In a table of classes, it has the rank given. */
+FG_INLINE uint16_t fg_find_entry(fg_cursor cursor, uint8_t point, uint8_t lists_words, uint8_t rank) {
+    uint8_t word_class;
+#if defined(__AVR__)
+    __asm__ volatile("1: " FG_LOAD " %1, Z+\n\tsbrc %3, 0\n\t" FG_LOAD " %2, Z+\n\t"
+                     FG_LOAD " __tmp_reg__, Z+\n\tcp %4, __tmp_reg__\n\tbrsh 1b"
+                     : "+z"(cursor), "=&r"(word_class), "+&r"(rank)
+                     : "r"(lists_words), "r"(point));
+#else
+    do {
+        word_class = fg_take(&cursor);
+        if (lists_words) rank = fg_take(&cursor);
+    } while (fg_take(&cursor) <= point);
+#endif
+    return fg_pair(word_class, rank);
+}
+
+#endif
