@@ -21,7 +21,7 @@ from flashgram.packing.letter_tables import (
 _BATCH = 16_384
 _LEAST_STEPS = 200
 _RATE, _FACTOR_RATE = 2.0, 0.1
-_DECAY = 0.1
+_DECAY = 0.5  # a Gaussian prior on what each feature adds to a sum
 _ROUNDING_FROM = 0.5
 _WIDE_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
@@ -35,7 +35,7 @@ def fit_letter_tables(
     steps = max(_LEAST_STEPS, passes * batches)
     weights, squares, is_fixed = np.zeros(2 * size, np.float32), np.ones(2 * size), np.zeros(2 * size, np.bool_)
     for step in range(steps):
-        slope = sum((lesson.learn(weights, step % batches, batches) for lesson in lessons), -_DECAY / batches * weights)
+        slope = np.sum([lesson.learn(weights, step % batches, batches) for lesson in lessons], axis=0)
         squares += slope * slope
         weights += np.where(is_fixed, 0, _RATE * slope / np.sqrt(squares))
         weights.clip(LEAST_WEIGHT, MOST_WEIGHT, weights)
@@ -54,7 +54,7 @@ class _Lesson:
         order = np.random.RandomState(1).permutation(len(questions.answers))
         found = hashes(recipe, topic, questions.contexts, questions.numbers.astype(np.uint32))
         self._indices = np.array([weight_index(found[i], weights).astype(np.uint16)[order] for i in self._used])
-        self._may_teach = np.array([is_common[order] for is_common in _seen_often(questions, recipe, least)])
+        self._counts, self._least = np.array([counts[order] for counts in _counts(questions, recipe)]), least
         self.signs = np.where(questions.answers[order], np.float32(1), np.float32(-1))
         self._factors = np.array([recipe[i].factor / HALVING for i in self._used], np.float32)
         self._squares = np.ones(len(self._used))
@@ -66,11 +66,14 @@ class _Lesson:
         picked = weights[indices]
         wrong = np.exp2(-1 - np.maximum(self._factors @ picked * signs, 0))
         pull = signs * wrong / (1 - wrong)
-        slope = picked @ pull * self._factors
+        counts, factors = self._counts[:, part], self._factors[:, None]
+        decay = _DECAY * factors * picked / counts
+        slope = (picked * (pull - decay)).sum(axis=1) * self._factors
         self._squares += slope * slope
         self._factors *= np.exp(_FACTOR_RATE * slope / np.sqrt(self._squares))
         self._factors.clip(1 / HALVING, 255 / HALVING, self._factors)
-        pulls = np.outer(self._factors, pull) * self._may_teach[:, part]
+        # An outcome that the text holds only once moves no weight toward itself, so it cannot be read out again.
+        pulls = factors * (pull * (counts >= self._least) - decay)
         return np.bincount(indices.ravel(), pulls.ravel(), len(weights))
 
     def recipe(self) -> Recipe:
@@ -78,17 +81,14 @@ class _Lesson:
         return [term._replace(factor=factors.get(i, 0)) for i, term in enumerate(self._recipe)]
 
 
-def _seen_often(questions: Questions, recipe: Recipe, least: int) -> list[NDArray[np.bool_]]:
-    """For each term with a weight: whether the same answer was given `least` times to what the term looks at.
-
-    Only then does the answer move that weight. So a run of letters that the text holds once leaves no trace of its own.
-    """
-    found, start = [], questions.numbers.astype(np.uint64) * np.uint64(2) + questions.answers
+def _counts(questions: Questions, recipe: Recipe) -> list[NDArray[np.uint8]]:
+    """For each term with a weight and each question: how often, up to 255, what the term sees had that outcome."""
+    found, start = [], questions.numbers.astype(np.uint64) << np.uint64(8) | questions.outcomes
     for term in recipe:
         if term.is_first:
             keys = start
         keys = (keys * np.uint64(257) + (questions.contexts[term.place] & term.mask)) * _WIDE_HASH_FACTOR
         if term.factor:
             _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-            found.append(counts[places] >= least)
+            found.append(np.minimum(counts, 255).astype(np.uint8)[places])
     return found

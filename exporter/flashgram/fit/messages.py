@@ -31,6 +31,7 @@ _CHARACTERS_A_WEIGHT_BYTE = 8  # a text has nothing to teach more weights than t
 _TUNING_TOKENS = 1_000_000
 _TRIAL_CHARACTERS, _SCORED_CHARACTERS, _FINAL_CHARACTERS = 400_000, 50_000, 3_000_000
 _TRIALS = 6
+_WORTH_A_STEP = 0.999
 _STAGE = "Sharing the budget between words and letters"
 
 
@@ -82,7 +83,7 @@ def _as_packed(corpus: Corpus, messages: list[str]) -> Corpus:
 
 
 class _SplitSearch:
-    """Steps the letter tables' size, then the number of words, for as long as held-out packets shrink."""
+    """Steps the number of words, then the letter tables' size, for as long as held-out packets shrink."""
 
     def __init__(self, corpus: Corpus, options: FitOptions, progress: Progress) -> None:
         self._options, self._progress = options, progress
@@ -101,22 +102,24 @@ class _SplitSearch:
         if not self._scored or math.isinf(self._try(self._best)):
             return self._best, None
         if self._is_full:  # otherwise words and letters both have all the room that they can use
-            words = self._words
-            self._climb(self._with_bytes, 1.6)
+            bits, self._best = self._bits[self._best], self._best._replace(words=self._words)
+            self._bits = {self._best: bits}
             if not self._options.words:
-                self._climb(
-                    lambda split, by: split._replace(words=_scaled(split.words or words, by, 1, MAX_WORDS)), 1.3
-                )
+                self._climb(self._with_words, 1.4)
+            self._climb(self._with_bytes, 1.6)
         self._progress(_STAGE, _TRIALS, _TRIALS)
         return self._best, self._bits[self._best]
 
     def _with_bytes(self, split: _Split, factor: float) -> _Split:
         return split._replace(weight_bytes=_scaled(split.weight_bytes, factor, _LEAST_WEIGHT_BYTES, self._most_bytes))
 
+    def _with_words(self, split: _Split, factor: float) -> _Split:
+        return split._replace(words=_scaled(split.words or 1, factor, 1, MAX_WORDS))
+
     def _climb(self, step: Callable[[_Split, float], _Split], factor: float) -> None:
         start = self._best
         for direction in (factor, 1 / factor):
-            while self._try(neighbour := step(self._best, direction)) < self._bits[self._best]:
+            while self._try(neighbour := step(self._best, direction)) < _WORTH_A_STEP * self._bits[self._best]:
                 self._best = neighbour
             if self._best != start:
                 return

@@ -22,6 +22,8 @@ class Questions:
     contexts: NDArray[np.uint8]
     numbers: NDArray[np.uint8]
     answers: NDArray[np.bool_]
+    outcomes: NDArray[np.uint8]
+    """For question 0 the answer. For the others all eight answers, which make up a byte's change."""
 
 
 def questions_of(messages: Iterable[str], reader: Reader) -> dict[Topic, Questions]:
@@ -51,6 +53,7 @@ class _Records:
             contexts=np.hstack([answers[:-1], *[changes[:-1]] * 8]),
             numbers=np.hstack([0 * answers[-1], *(marked >> bit + 1 for bit in range(8))]).astype(np.uint8),
             answers=np.hstack([answers[-1], *(marked >> bit & 1 for bit in range(8))]).astype(np.bool_),
+            outcomes=np.hstack([answers[-1], *[changes[-1]] * 8]),
         )
 
 
