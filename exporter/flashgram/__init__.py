@@ -29,8 +29,11 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-def load(path: str | PathLike[str]) -> "LanguageModel":
-    """Open a trained model's file, or an export: its folder or its packed image."""
+def load(path: str | PathLike[str], memory: int = 0) -> "LanguageModel":
+    """Open a trained model's file, or an export: its folder or its packed image.
+
+    `memory` gives an export that many bytes in which to learn words, as a sketch gives them on a board.
+    """
     from flashgram.loading import load_any
 
-    return load_any(Path(path))
+    return load_any(Path(path), memory)

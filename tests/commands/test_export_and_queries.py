@@ -192,6 +192,17 @@ def test_score_and_eval_agree_with_the_python_interface(model, tmp_path):
     assert as_json("eval", model, tmp_path / "test.txt")["perplexity"] == pytest.approx(math.prod(each) ** (-1 / 5))
 
 
+def test_eval_scores_with_a_memory(folder, tmp_path):
+    words, loaded = ["floor", "the", "floor", "the", "floor"], library.load(folder / "out", memory=128)
+    each = [loaded.probability(word, words[:place]) for place, word in enumerate([*words, None])]
+    (tmp_path / "test.txt").write_text(" ".join(words))
+    with_memory = as_json("eval", folder / "out", tmp_path / "test.txt", "--memory", 128)["perplexity"]
+    assert with_memory == pytest.approx(math.prod(each) ** (-1 / 6))
+    assert with_memory != as_json("eval", folder / "out", tmp_path / "test.txt")["perplexity"]
+    with pytest.raises(library.FlashgramError, match="Only an export has a memory"):
+        library.load(folder / "full", memory=128)
+
+
 def test_adjusted_perplexity_shares_the_unknown_word_among_the_missing_types(tmp_path):
     write_files(tmp_path, {"train.txt": "a b a b a b c\na b d\n", "test.txt": "a d x\n"})
     flashgram("export", tmp_path / "train.txt", "--tokenized", "--vocab", 2, "-o", tmp_path / "out")

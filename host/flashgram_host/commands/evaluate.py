@@ -68,6 +68,9 @@ def evaluate_model(
     keystrokes: Annotated[
         bool, typer.Option("--keystrokes", help="Also measure the keys that suggestions save.")
     ] = False,
+    memory: Annotated[
+        int, typer.Option(metavar="BYTES", help="Score with a memory of this size, as a board would have.")
+    ] = 0,
     tokenized: Tokenized = False,
     exclude: Exclude = None,
     include_private: IncludePrivate = False,
@@ -86,7 +89,7 @@ def evaluate_model(
     from flashgram.measures.perplexity import evaluate, unknown_share
     from flashgram.reference.model import ImageModel
 
-    loaded = flashgram.load(model)
+    loaded = flashgram.load(model, memory)
     options = read_options(tokenized, exclude, encoding=encoding, split=split, include_private=include_private)
     if loaded.splitting is Splitting.TOKENIZED and not tokenized:
         say("The model was made with --tokenized, so the text is read that way too.")
@@ -99,7 +102,7 @@ def evaluate_model(
     if unknown.spoils_perplexity:
         result = replace(result, perplexity=math.nan, adjusted_perplexity=math.nan)
     learned = _check_for_learned_text(model, loaded, corpus)
-    with progress_bars() as progress:
+    with progress_bars() as progress:  # last, because typing fills the memory
         savings = keystroke_savings(loaded, corpus, progress) if keystrokes else None
     if as_json:
         figures = {name: _finite(value) for name, value in asdict(result).items()} | {"learned_share": learned}
