@@ -12,7 +12,7 @@ BAUD_RATE = 115_200
 
 SMALLEST_KERNEL_BYTES = 4_000
 """No program that writes a line takes less flash than this beside its model."""
-SMALLEST_CONSOLE_BYTES = 8_000
+SMALLEST_CONSOLE_BYTES = 7_500
 _SMALLEST_MODEL_BYTES = 1_000
 _CODER_BYTES = 3_000
 """The code that packs messages. In a console it takes the place of about 1,000 bytes of other commands."""
@@ -111,9 +111,12 @@ ESPRESSIF_NATIVE_USB: UsbId = (0x303A, 0x1001)
 
 # Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
 _SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
-# Smaller code, which the budgets of 32 KB chips count on. PlatformIO passes only -Wl flags to the linker, which is why
+# Smaller code, which the budgets of AVR chips count on. PlatformIO passes only -Wl flags to the linker, which is why
 # relaxation is asked for twice.
-_SMALL_CODE = ("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants")
+_SMALL_CODE = (
+    *("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants"),
+    *("-fira-algorithm=priority", "-fno-ssa-phiopt", "-fno-tree-dominator-opts"),
+)
 
 _NANO = Board(
     name="nano",
@@ -203,7 +206,7 @@ BOARDS: dict[str, Board] = {
             mcu="atmega32u4",
             flash_bytes=28_672,
             ram_bytes=2_560,
-            budget=16_000,
+            budget=15_200,
             library_budget=12_000,
             usb_ids=_arduino(0x8036, 0x0036),
             bootloader_usb_ids=_arduino(0x0036),
@@ -221,7 +224,7 @@ BOARDS: dict[str, Board] = {
             budget=240_000,
             library_budget=200_000,
             usb_ids=_arduino(0x0010, 0x0042, 0x0210, 0x0242) + USB_SERIAL_CHIPS,
-            build_flags=_SMALL_SEND_BUFFER,
+            build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
             avr=Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
         ),
         _UNO_R4,

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from flashgram.boards import BOARDS
+from flashgram.purpose import Purpose
 from flashgram.reference.model import ImageModel
 from flashgram.render.project import write_project
 from flashgram_host.link.connection import Link, Patience
@@ -16,6 +17,7 @@ from sketches import image_of
 
 ROOT = Path(__file__).parents[2]
 STAND_INS = Path(__file__).with_name("chips")
+WORDS = 2_000
 WARNINGS = "-Wall -Wextra -Wshadow -Werror"
 LANGUAGES = {".c": "-std=c99 -pedantic -Wconversion", ".cpp": "-std=gnu++11 -fno-exceptions -fno-rtti"}
 COMPILERS = {
@@ -44,9 +46,10 @@ def compile_project(board, image, folder, *more):
     return sorted(folder.glob("*.o"))
 
 
+@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
 @pytest.mark.parametrize("board", ["uno-r4", "esp32-c3", "esp8266"])
-def test_it_compiles_without_a_warning_and_keeps_the_model_out_of_ram(board, tmp_path):
-    image = image_of(100_000)
+def test_it_compiles_without_a_warning_and_keeps_the_model_out_of_ram(board, purpose, tmp_path):
+    image = image_of(20_000, purpose=purpose)
     objects = compile_project(board, image, tmp_path)
     listing = run(COMPILERS[board].split()[0].replace("gcc", "size"), "-A", *objects)
     sections = [line.split()[:2] for line in listing.splitlines() if line.startswith(".")]
@@ -78,6 +81,15 @@ class Pipes:
 def test_an_rp2040_with_a_model_of_over_a_megabyte_agrees_with_the_reference(tmp_path):
     image = image_of(1_200_000)
     assert len(image) > 1 << 20
+    assert words_that_agree_on_an_rp2040(image, tmp_path) >= WORDS
+
+
+@pytest.mark.parametrize("purpose", [Purpose.WRITING, Purpose.MESSAGES], ids=lambda purpose: purpose.value)
+def test_the_other_consoles_agree_there_too(purpose, tmp_path):
+    assert words_that_agree_on_an_rp2040(image_of(20_000, purpose=purpose), tmp_path) >= WORDS
+
+
+def words_that_agree_on_an_rp2040(image, tmp_path):
     objects = compile_project("pico", image, tmp_path, STAND_INS / "rp2040.cpp")
     linking = ("-nostdlib", "-Wl,--gc-sections", "-T", STAND_INS / "rp2040.ld", *objects, "-lgcc")
     run(*COMPILERS["pico"].split(), *linking, cwd=tmp_path)
@@ -86,4 +98,4 @@ def test_an_rp2040_with_a_model_of_over_a_megabyte_agrees_with_the_reference(tmp
     environment = os.environ | {"NODE_PATH": str(ROOT / "build/chips/node_modules")}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as emulator:
         link = Link(Pipes(emulator), "the emulator", Patience(start=300, silence=300))
-        assert verify(link, ImageModel(image), 2_000).words >= 2_000
+        return verify(link, ImageModel(image), WORDS).words

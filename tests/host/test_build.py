@@ -10,7 +10,8 @@ import pytest
 from platformio.project.config import ProjectConfig
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS, find_board
+from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
+from flashgram.purpose import Purpose
 from flashgram.render.project import write_project
 from flashgram_host.build.failures import explain_build_failure
 from flashgram_host.build.project import open_project
@@ -20,7 +21,7 @@ from sketches import build, flashgram, image_of
 
 ROOT = Path(__file__).parents[2]
 UNO = BOARDS["uno"]
-COMPILER_MARGIN = 256
+COMPILER_MARGIN = 512
 
 
 @pytest.fixture
@@ -28,12 +29,22 @@ def small(tmp_path):
     return write_project(image_of(3_000), (), UNO, tmp_path / "small").directory
 
 
-@pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.avr and board.has_console])
-def test_a_full_model_fits_with_a_margin(built, name):
+@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
+@pytest.mark.parametrize("name", ["uno", "leonardo", "mega"])
+def test_each_console_leaves_a_margin_beside_the_default_budget(tmp_path, name, purpose):
+    """The Nanos have the Uno's chip, and so its code."""
+    image = image_of(3_000, purpose=purpose)
+    code_bytes = build(write_project(image, (), BOARDS[name], tmp_path).directory).firmware.flash_bytes - len(image)
+    for board in (board for board in BOARDS.values() if board.mcu == BOARDS[name].mcu):
+        budget = board.model_budget(None, library=False, purpose=purpose)
+        assert SMALLEST_CONSOLE_BYTES < code_bytes <= board.flash_bytes - budget - COMPILER_MARGIN
+
+
+@pytest.mark.parametrize("name", ["uno", "mega"])
+def test_a_full_model_fits(built, name):
     board, console = BOARDS[name], built(name)
-    model_bytes = len(console.project.model.image)
-    assert 0.98 * board.budget < model_bytes <= board.budget
-    assert 0 < console.firmware.flash_bytes - model_bytes <= board.flash_bytes - board.budget - COMPILER_MARGIN
+    assert 0.98 * board.budget < len(console.project.model.image) <= board.budget
+    assert console.firmware.flash_bytes <= board.flash_bytes - COMPILER_MARGIN
 
 
 def test_no_statement_holds_a_string_too_long_for_a_newer_compiler(built):

@@ -17,6 +17,8 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, float]] = {
     "/temp": ("temperature", float, 0, 10),
     "/topk": ("top_k", int, 0, math.inf),
     "/length": ("length", int, 1, 10_000),
+    "/tries": ("tries", int, 1, 10_000),
+    "/width": ("width", int, 0, math.inf),
 }
 
 
@@ -39,21 +41,27 @@ class TrainedConsole:
         """Ctrl-C has already ended the reply."""
 
     def _continue(self, prompt: str) -> list[str]:
-        line = next(self._model.generate(prompt, self._sampling))
-        self._sampling = replace(self._sampling, seed=(self._sampling.seed + 1) % _SEEDS)
+        sampling = self._sampling
+        self._sampling = replace(sampling, seed=(sampling.seed + 1) % _SEEDS)
+        line = next(self._model.generate(prompt, sampling))
         return [line.continuation] if line.ended else [line.continuation, "(cycle)" if line.cycle else "(length)"]
 
     def _run(self, line: str) -> list[str]:
         name, _, argument = line.partition(" ")
         match name.lower():
             case "/help":
-                return ["/next", "/suggest", "/info", *_SETTINGS]
+                return ["/next", "/suggest", "/about", "/info", *_SETTINGS]
             case "/info":
                 return [f"trained model order={self._model.order} words={len(self._model.words)}"]
             case "/next":
                 return _listed(self._model.next_words(argument, PREDICTIONS))
             case "/suggest":
                 return _listed(self._model.suggest(argument.lstrip(" "), SUGGESTIONS))
+            case "/about":
+                if not self._model.knows(argument):
+                    raise FlashgramError("unknown word")
+                self._sampling = replace(self._sampling, about=argument.strip())
+                return ["ok"]
             case setting if setting in _SETTINGS:
                 self._set(setting, argument)
                 return ["ok"]
