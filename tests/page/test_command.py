@@ -11,20 +11,22 @@ import flashgram as library
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.page.render import write_page
-from sketches import flashgram
+from flashgram.render.project import write_project
+from sketches import flashgram, image_of
 
 
 def data_of(page):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
 
 
-def test_an_unos_page_is_small_and_tells_nothing_of_where_it_was_made(released, tmp_path):
-    export = (released / "project").rename(tmp_path / "Zoë's diary")
+def test_an_unos_page_is_small_and_tells_nothing_of_where_it_was_made(tmp_path):
+    uno = BOARDS["uno"]
+    export = write_project(image_of(uno.budget), (), uno, tmp_path / "Zoë's diary").directory
     result = flashgram("page", export, "-o", tmp_path / "secret-name.html")
     assert (result.returncode, result.stdout) == (0, "")
     assert "holds words and phrases of your notes" in result.stderr
     page = (tmp_path / "secret-name.html").read_text("utf-8")
-    assert len(library.load(export).stored) > 0.9 * BOARDS["uno"].budget
+    assert len(library.load(export).stored) > 0.9 * uno.budget
     assert len(page.encode()) <= 250_000
     assert "holds words and phrases of the notes" in page
     data = data_of(page)

@@ -18,14 +18,25 @@ from flashgram.image.layout import CERTAIN, stored_checksum
 from flashgram.image.levels import Level
 from flashgram.jobs.outputs import check_output_file
 from flashgram.loading import load_any
+from flashgram.packing.packer import CHECK_BYTES, MAX_MESSAGE_BYTES
 from flashgram.page.build import KERNEL
+from flashgram.purpose import Purpose
 from flashgram.reference import console
 from flashgram.reference.kernel import MAX_TEMPERATURE
 from flashgram.reference.model import ImageModel
+from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH
 
 DEFAULT_TITLE = "A very small language model"
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
 _FILES = files("flashgram.page")
+_PARTS = {
+    Purpose.WRITING: ("writing", "board"),
+    Purpose.TYPING: ("writing", "board"),
+    Purpose.MESSAGES: ("packing", "writing", "board"),
+}
+"""Each part has a template and a script of its name."""
+_SEARCHES = 8
+"""How often `generate` asks where no sentence fits."""
 
 
 class Table(NamedTuple):
@@ -75,7 +86,7 @@ def render_page(model: ImageModel, kernel: bytes, title: str = "") -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    parts = ["writing", "board"]
+    parts = _PARTS[model.purpose]
     script = "\n".join(_text(f"scripts/{name}.js") for name in ("kernel", "elements", "serial", *parts, "start"))
     style = _text("templates/page.css")
     return _HEAD + environment.get_template("page.html.j2").render(
@@ -84,6 +95,9 @@ def render_page(model: ImageModel, kernel: bytes, title: str = "") -> str:
         parts=parts,
         tables=TABLES,
         most_temperature=MAX_TEMPERATURE // 100,
+        tries=DEFAULT_TRIES if model.purpose is Purpose.WRITING else 1,
+        most_tries=MOST_TRIES,
+        most_width=MOST_WIDTH,
         script=script,
         style=style,
         script_hash=_policy_hash(script),
@@ -102,6 +116,9 @@ def _data(model: ImageModel, kernel: bytes) -> dict[str, object]:
         "tables": [table._asdict() for table in TABLES],
         "plainForms": None if model.reader.tokenized else _plain_forms(),
         "line": {"size": console.LINE_SIZE, "keptHead": console.KEPT_HEAD, "mostBlanks": console.MOST_BLANKS},
+        "searches": _SEARCHES,
+        "checkBytes": CHECK_BYTES,
+        "longestMessage": MAX_MESSAGE_BYTES,
         "baudRate": BAUD_RATE,
     }
 

@@ -1,10 +1,13 @@
 /* Open the model, write a line, and list the likeliest words. */
+#include "fg_sentences.h"
 #include "page.h"
 
 fg_state page_opened;
+fg_image page_image;
 
 PAGE_EXPORT("open") fg_result page_open(const uint8_t *image, uint32_t size) {
-    return fg_open(&page_opened, (fg_image){image, size});
+    page_image = (fg_image){image, size};
+    return fg_open(&page_opened, page_image);
 }
 
 static bool holds(const fg_table *table, bool lists_words, fg_word word) {
@@ -22,17 +25,31 @@ static void report(const fg_state *context, fg_word word, const char *text) {
     page_report(text, fg_probability(context, word), level);
 }
 
-PAGE_EXPORT("line") fg_result page_line(const char *prompt, uint32_t seed, uint16_t temperature) {
+enum { AT_END, AT_LENGTH, AT_CYCLE, NO_SENTENCE, LACKS_WORD }; /* Kernel.ENDINGS in the script */
+
+/* Where a board would say that no sentence fits, it is asked again, as by `flashgram generate`. */
+PAGE_EXPORT("line") int page_line(const char *prompt, const char *about, uint32_t seed, uint16_t temperature,
+                                  uint8_t tries, uint8_t width, uint8_t searches) {
     fg_state state = page_opened;
+    fg_sentence sentence = FG_DEFAULT_SENTENCE;
     state.temperature = temperature;
+    sentence.tries = tries;
+    sentence.width = width;
     fg_seed(&state, seed);
-    fg_prompt(&state, prompt);
+    if (!fg_write_about(&state, &sentence, about)) return LACKS_WORD;
+    while (fg_start_sentence(&state, &sentence, prompt) != FG_OK) {
+        if (!--searches) return NO_SENTENCE;
+    }
     for (;;) {
         char text[FG_WORD_SIZE];
         fg_state before = state;
-        fg_result result = fg_next(&state, text);
-        if (result != FG_OK) return result;
-        report(&before, state.b, text);
+        fg_result result = fg_next_in_sentence(&state, &sentence, text);
+        if (result != FG_OK) return result == FG_LENGTH ? AT_LENGTH : result == FG_CYCLE ? AT_CYCLE : AT_END;
+        if (state.written != before.written) {
+            report(&before, state.b, text);
+        } else { /* it closes a bracket or quote of the prompt */
+            page_report(text, 0, PAGE_NO_TABLE);
+        }
     }
 }
 
@@ -71,5 +88,5 @@ PAGE_EXPORT("unknown") void page_unknown(char *prompt) {
     if (fg_class_of(state.b) != fg_class_of(FG_UNKNOWN_WORD)) return;
     fg_last_tokens(&state, prompt, false, last);
     prompt[fg_token_end(&state, last[1], false) - prompt] = 0;
-    page_report(last[1], 0, FG_LEVELS);
+    page_report(last[1], 0, PAGE_NO_TABLE);
 }

@@ -21,7 +21,7 @@ function keptByBoard(text) {
 }
 
 class Kernel {
-  static RESULTS = ["ok", "end", "length", "cycle"]; // the first few of fg_result
+  static ENDINGS = ["end", "length", "cycle", "noSentence", "lacksWord"];
   static WASM_PAGE = 65536;
 
   static async open() {
@@ -37,9 +37,11 @@ class Kernel {
   #reported;
 
   // The words that continue a prompt, and why they stop.
-  line(prompt, { seed, temperature }) {
-    const { words, result } = this.#call("line", keptByBoard(prompt), seed, Math.round(100 * temperature));
-    return { words, ending: Kernel.RESULTS[result] };
+  line(prompt, { about, seed, temperature, tries, width }) {
+    const texts = [keptByBoard(prompt), encode(normalized(about).trim())];
+    const numbers = [seed, Math.round(100 * temperature), tries, width, DATA.searches];
+    const { words, result } = this.#call("line", ...texts, ...numbers);
+    return { words, ending: Kernel.ENDINGS[result] };
   }
 
   next(prompt) {
@@ -58,6 +60,20 @@ class Kernel {
   // The prompt's last word, if the model lacks it.
   unknown(prompt) {
     return this.#call("unknown", keptByBoard(prompt)).words[0]?.text;
+  }
+
+  pack(message, checked) {
+    return this.#convert("pack", message, checked, message.length + 1 + DATA.checkBytes);
+  }
+
+  // Null for a packet that is damaged, or of another model.
+  unpack(packet, checked) {
+    return this.#convert("unpack", packet, checked, DATA.longestMessage);
+  }
+
+  #convert(name, input, checked, room) {
+    const size = this.#call(name, new Uint8Array(room), room, input, input.length, checked).result;
+    return size < 0 ? null : this.#memory.slice(this.#free, this.#free + size);
   }
 
   #load(exports, image) {

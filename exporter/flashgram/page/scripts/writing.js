@@ -5,9 +5,12 @@ PARTS.push((kernel) => {
   const ENDINGS = {
     length: "The line stops here because it has reached the length limit.",
     cycle: "The line stops here because at temperature 0 it would repeat itself for ever.",
+    noSentence: "No whole sentence was found for these settings. Allow more width or more tries.",
+    lacksWord: "The model lacks the word that the line is to be about.",
   };
   const prompt = byId("prompt");
-  const [seed, temperature] = ["seed", "temperature"].map(byId);
+  const [seed, temperature, tries, width, about] = ["seed", "temperature", "tries", "width", "about"].map(byId);
+  const numbers = [seed, temperature, tries, width];
 
   // Spaces the kernel's text, which brings its own space or is glued on, to follow what is typed.
   const following = (typed, text) => (/\S$/.test(typed) ? text : text.replace(/^ /, ""));
@@ -20,24 +23,21 @@ PARTS.push((kernel) => {
     update();
   }
 
+  // A mark that closes a bracket or quote of the prompt comes from no table.
+  function marked({ text, table, probability }) {
+    if (!table) return text;
+    const word = text.replace(/^ /, "");
+    const title = `${table.label}, ${percentage(probability)}`;
+    return element("span", { class: word.length > 1 ? "word" : "word narrow", "data-table": table.tag, title }, word);
+  }
+
   function showLine(words) {
-    const shown = words.flatMap(({ text, table, probability }) => [
-      text.startsWith(" ") ? " " : "",
-      element(
-        "span",
-        {
-          class: text.trim().length > 1 ? "word" : "word narrow",
-          "data-table": table.tag,
-          title: `${table.label}, ${percentage(probability)}`,
-        },
-        text.replace(/^ /, ""),
-      ),
-    ]);
+    const shown = words.flatMap((word) => [word.text.startsWith(" ") ? " " : "", marked(word)]);
     const typed = prompt.value.trim();
     byId("line").replaceChildren(element("span", { class: "typed" }, typed), ...shown);
     byId("line-text").textContent = typed + following(typed, words.map((word) => word.text).join(""));
     byId("word-by-word").replaceChildren(
-      ...words.map(({ text, table, probability }) =>
+      ...words.filter((word) => word.table).map(({ text, table, probability }) =>
         element(
           "tr",
           {},
@@ -81,16 +81,16 @@ PARTS.push((kernel) => {
 
   // A message for the first setting that is out of range.
   function mistake() {
-    const fields = [seed, temperature];
     // The temperature's arrows go in tenths, but any number between may be typed.
     const isWrong = (field) => !field.validity.valid && !(field === temperature && isInRange(field));
-    for (const field of fields) field.setAttribute("aria-invalid", isWrong(field));
-    return fields.find(isWrong)?.dataset.mistake;
+    for (const field of numbers) field.setAttribute("aria-invalid", isWrong(field));
+    return numbers.find(isWrong)?.dataset.mistake;
   }
 
   function update() {
     const wrong = mistake();
-    const settings = { seed: seed.valueAsNumber, temperature: temperature.valueAsNumber };
+    const settings = { about: about.value };
+    for (const field of numbers) settings[field.id] = field.valueAsNumber || 0;
     const { words, ending } = wrong ? { words: [] } : kernel.line(prompt.value, settings);
     const unknown = kernel.unknown(prompt.value);
     const notes = [wrong, unknown && `The model does not know “${unknown}”.`, ENDINGS[ending]];
@@ -106,7 +106,7 @@ PARTS.push((kernel) => {
     update();
   }
 
-  for (const field of [prompt, seed, temperature]) field.addEventListener("input", update);
+  for (const field of [prompt, about, ...numbers]) field.addEventListener("input", update);
   onEnter(prompt, another);
   byId("another").addEventListener("click", another);
   update();
