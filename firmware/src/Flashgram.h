@@ -3,6 +3,7 @@
 #define FLASHGRAM_H
 
 #include "FlashgramConsole.h"
+#include "FlashgramDisplay.h"
 #include "FlashgramModel.h"
 
 #endif

@@ -22,14 +22,21 @@ def compile_c():
 
 
 @pytest.fixture(scope="session")
-def native(compile_c, tmp_path_factory):
+def native(tmp_path_factory):
     """Runs a driver of c/ on an image, under the sanitizers."""
     folder = tmp_path_factory.mktemp("native")
 
     @cache
+    def objects():
+        sources = [*sorted((FIRMWARE / "src").glob("*.c")), FIRMWARE / "bench" / "baseline.c"]
+        subprocess.run(["gcc", *WARNINGS, *SANITIZERS, f"-I{FIRMWARE / 'src'}", "-c", *sources], check=True, cwd=folder)
+        return sorted(folder.glob("*.o"))
+
+    @cache
     def build(driver):
-        sources = [DRIVERS / f"{driver}.c", FIRMWARE / "bench" / "baseline.c"]
-        return compile_c("gcc", SANITIZERS, sources, folder / driver)
+        command = ["gcc", *WARNINGS, *SANITIZERS, f"-I{FIRMWARE / 'src'}", DRIVERS / f"{driver}.c", *objects()]
+        subprocess.run([*command, "-o", folder / driver], check=True)
+        return folder / driver
 
     def run(driver, image, *arguments, typed=b""):
         (folder / "model.bin").write_bytes(image)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -20,6 +21,7 @@ from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator.simavr import simulate
+from lcd_screen import LIBRARIES, Lcd
 from sketches import image_of, read_for, read_until
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
@@ -60,6 +62,7 @@ def shelf(tmp_path_factory):
     for name, size in SIZES.items():
         with zipfile.ZipFile(write_library(image_of(size), (), UNO, folder / name, name).archive) as archive:
             archive.extractall(folder / "libraries")
+    shutil.copytree(LIBRARIES, folder / "libraries", dirs_exist_ok=True)
     (folder / "cache").mkdir()
     return folder
 
@@ -176,13 +179,91 @@ def test_a_library_that_is_not_called_costs_no_flash(ide, board):
     assert flash_bytes(included) == flash_bytes(ide({"Sketch.ino": empty}, board))
 
 
+def test_the_released_manuals_programs_still_run(ide, shelf, released):
+    with running(ide({"Sketch.ino": (released / "first_sketch.ino").read_text()})) as (_, port):
+        assert read_line(port).removeprefix("The").strip() == first_line("notes", "The")
+    source = shelf / "notes/src"
+    run(["cc", "-std=c99", f"-I{source}", "plain.c", *source.glob("*.c")], cwd=released)
+    assert run([released / "a.out"]).strip() == first_line("notes", "the voltage")
+
+
+def test_whole_sentences_are_those_of_generate(ide):
+    model = model_of("poems")
+    word = model.words[20]
+    sketch = f"""
+        #include <Flashgram.h>
+        #include <poems_model.h>
+        Flashgram writer;
+        void setup() {{
+            Serial.begin(115200);
+            writer.begin(poems_model());
+            writer.setTries(5);
+            writer.setWidth(60);
+            Serial.println(writer.setAbout("nonesuch"));
+            writer.setAbout("{word}");
+            writer.printSentence(Serial);
+            writer.setWidth(2);
+            Serial.println(writer.printSentence(Serial));
+        }}
+        void loop() {{}}"""
+    expected = next(model.generate("", Sampling(tries=5, width=60, about=word))).continuation
+    with running(ide({"Sketch.ino": sketch})) as (_, port):
+        assert [read_line(port) for _ in range(3)] == ["0", expected, "0"]
+
+
+def test_the_lcd_example_shows_whole_sentences_in_ascii(ide, shelf):
+    firmware = ide(example(shelf, "LcdSentence"))
+    words = {word.replace("ä", "ae") for word in model_of("notes").words}
+    with simulate(UNO, firmware, realtime=False) as board:
+        lcd, shown = Lcd(board), set()
+        with open_port(board.port):
+            board.run_for(0.5)
+            assert lcd.rows() == ["Press the", "button."]
+            for _ in range(3):
+                board.press(7)
+                board.run_for(2)
+                shown.add(" ".join(lcd.rows()).strip())
+    assert len(shown) == 3
+    for sentence in shown:
+        assert sentence[0].isupper() and sentence.endswith(".")
+        assert set(sentence[:-1].lower().split()) <= words
+
+
+def test_a_display_wraps_at_words_keeps_punctuation_with_them_and_turns_the_page(ide):
+    sketch = """
+        #include <Flashgram.h>
+        #include <notes_model.h>
+        struct Log {
+            void clear() { Serial.print('#'); }
+            void setCursor(uint8_t column, uint8_t row) { Serial.print('@'); Serial.print(column); Serial.print(row); }
+            void write(uint8_t byte) { Serial.write(byte); }
+        } screen;
+        FlashgramDisplay<Log> display(screen, 8, 2);
+        void setup() {
+            Serial.begin(115200);
+            display.setPause(1);
+            display.print("süß öde");
+            display.print(", abc defg");
+            display.println(". abcdefghij");
+            Serial.println(display.overflowed());
+            display.clear();
+            display.useAscii();
+            display.println("Größe é Жук");
+            Serial.println(display.overflowed());
+        }
+        void loop() {}"""
+    with running(ide({"Sketch.ino": sketch})) as (_, port):
+        assert read_line(port) == "@00süß@40öde,@01abc#@00defg.@01abcdefgh#@00ij1"
+        assert read_line(port) == "#@00Groesse@01e@21Zhuk0"
+
+
 def test_the_guides_first_sketch_runs_without_console_heap_or_floats(ide):
     sketch = re.search(r"```cpp\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
     firmware = ide({"Sketch.ino": sketch})
     with running(firmware) as (_, port):
         assert read_line(port).removeprefix("The").strip() == first_line("notes", "The")
     assert "notes_model" in symbols(firmware)
-    assert not re.search("malloc|sf3|console|suggest", symbols(firmware))
+    assert not re.search("malloc|sf3|console|suggest|_sentence\\b", symbols(firmware))
     assert b"/help" not in firmware.with_suffix(".elf").read_bytes()
 
 

@@ -46,12 +46,11 @@ class Contents:
     purpose: Purpose = Purpose.TYPING
     needs_stop: bool = True
     """Whether a whole sentence ends in a full stop or its like. In verse and chats the end of the line will do."""
-    keypad: bytes = b""
-    """Which keys the letters beyond ASCII lie on."""
     letter_tables: bytes = b""
     """What packing needs besides the words."""
 
     # The writer works these out, unless they come from an earlier image.
     kinds: bytes = b""
     cases: bytes = b""
+    keypad: bytes = b""
     buckets: int = 0

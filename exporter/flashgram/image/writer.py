@@ -8,6 +8,7 @@ from flashgram.corpus.tokenizer import Splitting
 from flashgram.image import layout
 from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
+from flashgram.image.keypad import pack_keypad
 from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header
 from flashgram.image.levels import Level
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
@@ -62,7 +63,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         codebook.pack(),
         contents.kinds or pack_kinds(alphabet, contents.splitting),
         contents.cases or pack_cases(alphabet),
-        contents.keypad,
+        contents.keypad or pack_keypad(alphabet),
         _sized(tables[Level.ROOT].get((0, 0), b"")),
     ]
     _, kinds_at, cases_at, keypad_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))

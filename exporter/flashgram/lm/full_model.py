@@ -1,7 +1,7 @@
 """A model with every n-gram of its text."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +11,10 @@ from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.corpus.prose import Role, join_words, role_of
 from flashgram.corpus.tokenizer import Splitting, fold, normalize, tokenize
 from flashgram.errors import FlashgramError
+from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.lm.counts import UNSEEN, Counts, Integers
 from flashgram.lm.sampling import choose, likeliest
+from flashgram.lm.sentences import SentenceWriter
 from flashgram.lm.smoothing import Level, Smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
 from flashgram.unfinished import word_start
@@ -97,12 +99,33 @@ class FullModel(LanguageModel):
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         history = tokenize(prompt, self.splitting)
         start, random = self._state(history), np.random.default_rng(sampling.seed)
+        wants_sentences = (sampling.tries or 1) > 1 or sampling.width or sampling.about
         while True:
-            ids, ended, period = self._continue(start, sampling, random)
+            if wants_sentences:
+                ids = self._sentence(prompt, sampling, random)
+                ids, ended, period = ids[: sampling.length], len(ids) <= sampling.length, 0
+            else:
+                ids, ended, period = self._continue(start, sampling, random)
             words = tuple(self.vocabulary[word] for word in ids)
             spelled = (self.spellings[word] for word in ids)
             continuation = join_words(spelled, self.splitting, history[-1] if history else None)
             yield Generation(continuation, words, ended, words[len(words) - period :])
+
+    def _sentence(self, prompt: str, sampling: Sampling, random: np.random.Generator) -> list[int]:
+        history, about = tokenize(prompt, self.splitting), tokenize(sampling.about, self.splitting)
+        if sampling.about and not (len(about) == 1 and about[0] in self._ids and self._is_word(about[0])):
+            raise sampling.lacks_word()
+        is_finished = bool(history) and role_of(history[-1], self.splitting) & Role.STOP
+        start = self._state([] if is_finished else history)
+
+        def fits(words: list[int]) -> bool:
+            text = join_words((self.spellings[word] for word in words), self.splitting)
+            return not sampling.width or len(f"{prompt.rstrip()} {text}".strip()) <= sampling.width
+
+        writer = SentenceWriter(
+            lambda words: self._writable(reduce(self._advance, words, start)), self._frequencies, self._roles
+        )
+        return writer.best(sampling, self._ids[about[0]] if about else None, fits, random)
 
     def _continue(self, state: State, sampling: Sampling, random: np.random.Generator) -> tuple[list[int], bool, int]:
         """The words, whether the line ended, and the period of the cycle that greedy decoding fell into."""
@@ -192,6 +215,15 @@ class FullModel(LanguageModel):
     @cached_property
     def _word_mask(self) -> NDArray[np.bool_]:
         return np.array([self._is_word(token) for token in self.vocabulary])
+
+    @cached_property
+    def _roles(self) -> NDArray[np.int64]:
+        return np.array([END_ROLE, UNKNOWN_ROLE, *(role_of(word, self.splitting) for word in self.words)], np.int64)
+
+    @cached_property
+    def _frequencies(self) -> NDArray[np.float64]:
+        counts = self.counts.table(1).counts + 0.5
+        return np.asarray(counts / counts.sum())
 
     @cached_property
     def _uniform(self) -> NDArray[np.float64]:

@@ -10,7 +10,7 @@ from flashgram.reference.kernel import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, K
 from flashgram.reference.reader import Reader
 from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH, Sentences
 
-_SEARCHES = 8
+SEARCHES = 8
 """Where a board says that no sentence fits, it is asked again up to so many times."""
 
 
@@ -26,7 +26,7 @@ def write_lines(reader: Reader, prompt: bytes, sampling: Sampling) -> Iterator[G
     if not sentences.write_about(about.strip().encode(errors="replace")):
         raise sampling.lacks_word()
     while True:
-        lines = (_line(sentences, prompt) for _ in range(_SEARCHES))
+        lines = (_line(sentences, prompt) for _ in range(SEARCHES))
         if (line := next(filter(None, lines), None)) is None:
             raise sampling.no_sentence_fits()
         yield line

@@ -19,9 +19,9 @@ WORK_A_TRY = 24
 """In words at temperature 1. It bounds the time."""
 
 # Scores are in 16ths of a bit.
-_MOST_GAIN = 160
-_FITTING_GAIN = 48  # a context that favours the wanted word so much gets it at once
-_HANDICAP = 128  # of every sentence, so that a long one needs less gain a word
+MOST_GAIN = 160
+FITTING_GAIN = 48  # a context that favours the wanted word so much gets it at once
+HANDICAP = 128  # of every sentence, so that a long one needs less gain a word
 _RECENT = 8  # a word that is among the last so many again gains nothing
 
 _CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("()", "[]", '""', "“”", "„“", "«»")}
@@ -101,7 +101,7 @@ class Sentences:
 
     def _try(self, room: int) -> int | None:
         """Write one sentence unseen, in the room that the width leaves. Returns its score."""
-        kernel, score, recent = self.kernel, -_HANDICAP, deque[int](maxlen=_RECENT)
+        kernel, score, recent = self.kernel, -HANDICAP, deque[int](maxlen=_RECENT)
         self._begin_try()
         while not (kernel.written and self._has_stopped()):
             stage, word = self._stage, self._choose()
@@ -109,7 +109,7 @@ class Sentences:
                 break
             if word is None or word == kernel.b or kernel.written == LONGEST:
                 return None
-            gained = min(self._gain(kernel.a, kernel.b, word), _MOST_GAIN)
+            gained = min(self._gain(kernel.a, kernel.b, word), MOST_GAIN)
             gained *= 1 if stage is self._stage else 3  # the wanted word must fit above all
             score += min(gained, 0) if word in recent else gained
             recent.append(word)
@@ -126,7 +126,7 @@ class Sentences:
     def _choose(self) -> int | None:
         kernel = self.kernel
         is_due = self._stage is _Stage.LACKING_WORD and (
-            kernel.written == self._about_at or self._gain(kernel.a, kernel.b, self._about) >= _FITTING_GAIN
+            kernel.written == self._about_at or self._gain(kernel.a, kernel.b, self._about) >= FITTING_GAIN
         )
         word = self._about if is_due else kernel.choose(kernel.barred() | (BAR_END if self._needs_stop else 0))
         if word == self._about:
