@@ -18,6 +18,9 @@ FG_INLINE bool fg_is_packing(const fg_coder *coder) { return coder->packet.is_ou
 /* Writes the byte to an output, or reads one from an input, and returns it. Past the end it only counts, and gives 0. */
 uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte);
 
+enum { FG_ROOM_LEFT, FG_FULL, FG_OVERRUN };
+uint8_t fg_fill_of(const fg_buffer *buffer);
+
 /* Moves on by a byte of the packet until the range is at least 2^24. */
 void fg_widen(fg_coder *coder);
 
@@ -45,8 +48,13 @@ enum {
     FG_RANK_BEFORE,
     FG_CLASS_BEFORE,
     FG_OFFSET, /* within the token */
-    FG_STORED  /* the word's byte at that offset */
+    FG_STORED, /* the word's byte at that offset */
+    FG_CONTEXT_BYTES
 };
+
+/* It borrows the state's trail, which is idle while no line is being written. */
+FG_INLINE uint8_t *fg_context(const fg_coder *coder) { return (uint8_t *)coder->state->trail; }
+typedef char fg_context_fits[sizeof((fg_state *)0)->trail >= FG_CONTEXT_BYTES ? 1 : -1];
 
 /* Each has a recipe of its own in the letter tables. */
 enum { FG_SPACING, FG_KNOWN, FG_SPELLING, FG_TOPICS };

@@ -15,22 +15,23 @@ bool fg_open_letter_tables(fg_coder *coder) {
     fg_address image = coder->state->image;
     fg_size start = sizeof(fg_size) == 2 ? fg_number(image + FG_AT_LETTER_TABLES)
                                          : (fg_size)(fg_long_number(image + FG_AT_LETTER_TABLES) & 0xFFFFFF);
-    fg_size weight_bytes = coder->image_size - start - WEIGHTS_AT - FG_CHECKSUM_BYTES;
     coder->tables = image + start;
-    coder->weight_bytes = (uint16_t)weight_bytes;
-    return weight_bytes - 1 < MOST_WEIGHT_BYTES && fg_byte(image + start) == VERSION;
+    coder->size -= start + WEIGHTS_AT + FG_CHECKSUM_BYTES;
+    return coder->size - 1 < MOST_WEIGHT_BYTES && fg_byte(image + start) == VERSION;
 }
 
 FG_INLINE int16_t sum_of_weights(const fg_coder *coder, uint8_t topic, uint8_t question) {
+    const uint8_t *context = fg_context(coder);
     int16_t sum = 0;
     uint16_t hash = 0;
     uint8_t at = (uint8_t)(1 + topic * RECIPE_BYTES);
     for (uint8_t left = TERMS; left; left--, at = (uint8_t)(at + TERM_BYTES)) {
         fg_cursor term = fg_go(coder->tables + at);
-        uint8_t place = fg_take(&term), seen = coder->context[place & 15] & fg_take(&term), factor = fg_take(&term);
+        uint8_t place = fg_take(&term), seen = context[place % FG_CONTEXT_BYTES] & fg_take(&term);
+        uint8_t factor = fg_take(&term);
         if (place & NEW_FEATURE) hash = (uint16_t)(fg_pair(at, question) * HASH_FACTOR);
         hash = (uint16_t)((hash ^ seen) * HASH_FACTOR);
-        uint32_t spot = (uint32_t)hash * coder->weight_bytes;
+        uint32_t spot = (uint32_t)hash * (uint16_t)coder->size;
         uint8_t weights = fg_byte(coder->tables + WEIGHTS_AT + (uint16_t)(spot >> 16));
         if (spot & 0x8000) weights >>= 4;
         sum = (int16_t)(sum + (int8_t)((weights & 15) - 8) * factor);

@@ -12,7 +12,11 @@ static FG_NOINLINE void rewind_buffers(fg_coder *coder) {
 FG_INLINE bool code_tokens(fg_coder *coder) {
     fg_buffer *packet = &coder->packet, *message = &coder->message;
     fg_start_line(coder->state);
-    coder->range = coder->gap_is_wide = AS_IT_IS;
+    uint8_t *context = fg_context(coder);
+    for (uint8_t left = FG_CONTEXT_BYTES; left; left--) *context++ = 0;
+    coder->gap = coder->value = 0;
+    coder->gap_is_wide = true;
+    coder->range = AS_IT_IS;
     if (fg_is_packing(coder)) {
         packet->at = (size_t)-3; /* the window's first three bytes lie before the packet */
     } else {
@@ -23,9 +27,9 @@ FG_INLINE bool code_tokens(fg_coder *coder) {
     for (;; fg_code_token(coder)) {
         fg_widen(coder);
         if (!fg_is_packing(coder)) {
-            if (message->at > message->size || fg_is_last_token(coder)) return true;
+            if (fg_fill_of(message) == FG_OVERRUN || fg_is_last_token(coder)) return true;
         } else {
-            bool is_over = message->at == message->size;
+            bool is_over = fg_fill_of(message) == FG_FULL;
             if (is_over) fg_end_packet(coder);
             if (packet->at > message->size) return false;
             if (is_over) return true;
@@ -38,16 +42,14 @@ FG_INLINE void copy_as_it_is(fg_coder *coder) {
     rewind_buffers(coder);
     fg_transfer(packet, AS_IT_IS);
     if (fg_is_packing(coder)) {
-        while (message->at < message->size) fg_transfer(packet, fg_pass(coder, 0));
+        while (fg_fill_of(message) == FG_ROOM_LEFT) fg_transfer(packet, fg_pass(coder, 0));
     } else {
-        while (packet->at < packet->size) fg_pass(coder, fg_transfer(packet, 0));
+        while (fg_fill_of(packet) == FG_ROOM_LEFT) fg_pass(coder, fg_transfer(packet, 0));
     }
 }
 
 FG_NOINLINE fg_packing fg_convert(fg_coder *coder) {
     fg_buffer *packet = &coder->packet, *message = &coder->message;
-    uint8_t *own = (uint8_t *)coder + offsetof(fg_coder, value);
-    for (uint8_t left = sizeof *coder - offsetof(fg_coder, value); left; left--) *own++ = 0;
     if (!fg_open_letter_tables(coder)) return FG_NO_LETTER_TABLES;
     if (packet->size < coder->check_bytes) return fg_is_packing(coder) ? FG_NO_ROOM : FG_BAD_PACKET;
 
@@ -55,7 +57,7 @@ FG_NOINLINE fg_packing fg_convert(fg_coder *coder) {
     rewind_buffers(coder);
     if (!code_tokens(coder)) copy_as_it_is(coder);
     if (!fg_is_packing(coder)) packet->at = packet->size;
-    if (message->at > message->size || packet->at > packet->size) return FG_NO_ROOM;
+    if (fg_fill_of(message) == FG_OVERRUN || fg_fill_of(packet) == FG_OVERRUN) return FG_NO_ROOM;
 
     packet->size += coder->check_bytes;
     uint16_t check = coder->check;

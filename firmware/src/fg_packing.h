@@ -42,25 +42,23 @@ typedef struct {
 typedef struct {
     fg_buffer packet, message;
     fg_state *state;
-    fg_size image_size;
+    fg_size size; /* of the image, and once its letter tables are open, of their weights */
     uint8_t check_bytes;
-
     uint32_t value, range, gap;
     uint8_t gap_is_wide;
     uint16_t check;
     fg_address tables;
-    uint16_t weight_bytes;
-    uint8_t context[16];
 } fg_coder;
 
 /* Fills the output buffer, whose `at` is then the result's size. */
 fg_packing fg_convert(fg_coder *coder);
 
-FG_INLINE fg_packing fg_convert_to(fg_coder *coder, fg_buffer *to, fg_buffer *from, fg_state *state, fg_image image,
-                                   const void *input, size_t input_size, void *output, size_t *size, fg_check check) {
+FG_INLINE fg_packing fg_convert_with(fg_coder *coder, uint8_t packing, fg_state *state, fg_image image,
+                                     const void *input, size_t input_size, void *output, size_t *size, fg_check check) {
+    fg_buffer *to = packing ? &coder->packet : &coder->message, *from = packing ? &coder->message : &coder->packet;
     from->is_output = 0, from->bytes = (uint8_t *)input, from->size = input_size;
     to->is_output = 1, to->bytes = (uint8_t *)output, to->size = *size;
-    coder->state = state, coder->image_size = image.size, coder->check_bytes = check;
+    coder->state = state, coder->size = image.size, coder->check_bytes = check;
     fg_packing result = fg_convert(coder);
     *size = result == FG_DONE ? to->at : 0;
     return result;
@@ -70,15 +68,14 @@ FG_INLINE fg_packing fg_convert_to(fg_coder *coder, fg_buffer *to, fg_buffer *fr
 FG_INLINE fg_packing fg_pack(fg_state *state, fg_image image, const void *message, size_t message_size, void *packet,
                              size_t *size, fg_check check) {
     fg_coder coder;
-    return fg_convert_to(&coder, &coder.packet, &coder.message, state, image, message, message_size, packet, size,
-                         check);
+    return fg_convert_with(&coder, 1, state, image, message, message_size, packet, size, check);
 }
 
 /* Likewise, with `*size` for `message`, to which no zero is added. For any bytes, its time is bounded by that room. */
 FG_INLINE fg_packing fg_unpack(fg_state *state, fg_image image, const void *packet, size_t packet_size, void *message,
                                size_t *size, fg_check check) {
     fg_coder coder;
-    return fg_convert_to(&coder, &coder.message, &coder.packet, state, image, packet, packet_size, message, size, check);
+    return fg_convert_with(&coder, 0, state, image, packet, packet_size, message, size, check);
 }
 
 #ifdef __cplusplus

@@ -13,6 +13,10 @@ FG_NOINLINE uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte) {
     return buffer->bytes[at];
 }
 
+FG_NOINLINE uint8_t fg_fill_of(const fg_buffer *buffer) {
+    return buffer->at < buffer->size ? FG_ROOM_LEFT : buffer->at == buffer->size ? FG_FULL : FG_OVERRUN;
+}
+
 /* Shifts a byte in, and returns the one that falls out. */
 static FG_NOINLINE uint8_t shift(uint32_t *number, uint8_t byte) {
     uint8_t top = (uint8_t)(*number >> 24);

@@ -14,7 +14,7 @@ FG_NOINLINE uint8_t fg_pass(fg_coder *coder, uint8_t byte) {
     uint16_t check = coder->check ^ fg_pair(byte, 0);
     for (uint8_t left = 8; left; left--) check = (uint16_t)(check & 0x8000 ? check << 1 ^ CRC_POLYNOMIAL : check << 1);
     coder->check = check;
-    uint8_t *recent = coder->context + FG_RECENT;
+    uint8_t *recent = fg_context(coder) + FG_RECENT;
     if (*recent < FIRST_OF_SEVERAL) {
         for (uint8_t *older = recent + FG_RECENT_BYTES - 1; older > recent; older--) *older = older[-1];
     }
@@ -38,8 +38,14 @@ FG_INLINE uint8_t find_token(const fg_coder *coder, uint8_t ahead, fg_key *key, 
     *word = FG_UNKNOWN_WORD;
     if (size == 1) return 0;
     const char *end = fg_token_end(coder->state, key->bytes, false);
-    fg_word found = fg_look_up(coder->state, key->bytes, end, key);
-    if (fg_class_of(found) >= FG_FIRST_WORD_CLASS) *word = found;
+    fg_make_key(coder->state, key->bytes, end, true, key);
+    for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(coder->state, FG_AT_CLASSES); word_class++) {
+        fg_word found = fg_search(coder->state, &key->filter, fg_word_at(word_class, 0), 255);
+        if (fg_is_found(found)) {
+            *word = found;
+            break;
+        }
+    }
     return (uint8_t)(end - key->bytes);
 }
 
@@ -55,7 +61,7 @@ FG_INLINE uint8_t code_change(fg_coder *coder, uint8_t topic, uint8_t change) {
 void fg_code_token(fg_coder *coder) {
     fg_key key;
     fg_word word;
-    uint8_t *context = coder->context;
+    uint8_t *context = fg_context(coder);
     bool is_spaced = peek(coder, 0) == ' ' && peek(coder, 1);
     uint8_t size = find_token(coder, is_spaced, &key, &word);
     word = fg_code_word(coder, word);
@@ -68,7 +74,7 @@ void fg_code_token(fg_coder *coder) {
     const char *letters = key.bytes;
     fg_spell(coder->state, word, key.bytes);
     uint8_t topic = *letters ? FG_KNOWN : FG_SPELLING;
-    for (context[FG_OFFSET] = 0; coder->message.at <= coder->message.size; context[FG_OFFSET]++) {
+    for (context[FG_OFFSET] = 0; fg_fill_of(&coder->message) != FG_OVERRUN; context[FG_OFFSET]++) {
         uint8_t byte = context[FG_STORED] = (uint8_t)*letters, change = byte;
         if (byte) letters++;
         if (context[FG_OFFSET] < size) change ^= peek(coder, 0);

@@ -8,10 +8,11 @@ import pytest
 
 from flashgram.errors import FlashgramError
 from flashgram.image.writer import pack
+from flashgram.packing.console import MessagesConsole
 from flashgram.packing.letter_tables import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
 from flashgram.packing.packer import Packer
 from flashgram.reference.reader import Reader
-from random_models import random_contents, random_text
+from random_models import random_contents, random_session, random_text
 from traffic import STORED_IMAGE, awkward_messages
 
 DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES = range(4)
@@ -93,3 +94,14 @@ def test_a_damaged_packet_is_refused(in_c):
     ]
     damaged = [*flipped, *(packet[:size] for size in range(len(packet))), packet + b"\0"]
     assert set(in_c(image, [("unpack", data, 999, CHECKED) for data in damaged])) == {(BAD_PACKET, b"")}
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_the_consoles_agree(native, seed):
+    rng, reference, packer = random.Random(seed), MessagesConsole(STORED_IMAGE), Packer(Reader(STORED_IMAGE))
+    lines = [b"/pack", b"/pack ", b"/PACK  a ", b"/unpack", b"/unpack ffff", b"/packet", b"/pack " + b"a" * 90]
+    for message in awkward_messages(60, seed):
+        digits = packer.pack(message).hex(*rng.choice([[], [], [" "]])).encode()
+        lines += [b"/pack " + message, b"/unpack " + rng.choice([digits, digits.upper(), digits[1:], message])]
+    typed = b"\n".join(lines) + b"\n" + random_session(seed, ["the", "lake", "моста"], 20)
+    assert native("messages_console", STORED_IMAGE, typed=typed) == reference.start() + reference.feed(typed)

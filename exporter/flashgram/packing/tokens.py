@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, MAX_WORD_BYTES, UNKNOWN_WORD
+from flashgram.image.layout import END_WORD, MAX_WORD_BYTES, UNKNOWN_WORD
 from flashgram.packing.letter_tables import CONTEXT_BYTES, Place, Topic
+from flashgram.reference.prompt import fold_typed
 from flashgram.reference.reader import Reader
 from flashgram.reference.tokens import token_end
 
@@ -47,9 +48,10 @@ class Splitter:
     def _find_first_token(self, text: bytes) -> tuple[int, bytes]:
         if not text[0]:
             return UNKNOWN_WORD, text[:1]
-        text = text[: token_end(self._reader.letters, text, 0, False)]
-        word = self._reader.prompts.look_up(text)
-        return (word if word >> 8 >= FIRST_WORD_CLASS else UNKNOWN_WORD), text
+        reader = self._reader
+        text = text[: token_end(reader.letters, text, 0, False)]
+        found = reader.words.search(fold_typed(reader.letters, text), whole=True, same_case=reader.tokenized)
+        return (found[0] if found else UNKNOWN_WORD), text
 
 
 class TokenCoder(ABC):

@@ -1,0 +1,17 @@
+// Talk to the model from any serial monitor at 115200 baud: type /pack and a message, or /help.
+
+#include <FlashgramPacker.h>
+#include <FlashgramSmallSerial.h>  // remove this line if another file or a library uses Serial
+#include <notes_model.h>
+
+FlashgramMessagesConsole console;
+
+void setup() {
+    Serial.begin(115200);
+    while (!Serial && millis() < 3000) {}  // a board with native USB waits a while for its monitor
+    console.begin(Serial, notes_model());
+}
+
+void loop() {
+    console.poll();
+}
