@@ -53,7 +53,7 @@ public:
 
 private:
     int convert(bool packing, const void *input, size_t size, void *output, size_t room) {
-        writing_ = false;
+        endLine();
         result_ = FG_NO_LETTER_TABLES;
         fg_coder coder;
         if (ready_) result_ = fg_convert_with(&coder, packing, &state_, model_, input, size, output, &room, check_);
