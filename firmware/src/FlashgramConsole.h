@@ -7,6 +7,12 @@
 #include "fg_console.h"
 #include "fg_writing_console.h"
 
+// FlashgramSmallClock.h has another.
+template <class Console, class = void>
+struct FlashgramClock {
+    static uint16_t milliseconds() { return millis(); }
+};
+
 // `Console` is a C struct that begins with an fg_console, and `start` is the function that starts it.
 template <class Console, void (*start)(Console *, fg_image)>
 class FlashgramConsoleOf {
@@ -21,7 +27,7 @@ public:
     }
 
     // Call it from loop(). It writes at most one word.
-    void poll() { fg_console_poll(common(), millis()); }
+    void poll() { fg_console_poll(common(), FlashgramClock<Console>::milliseconds()); }
 
 protected:
     Console console_;

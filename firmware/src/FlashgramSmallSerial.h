@@ -1,4 +1,4 @@
-// On an Uno or a Nano, a Serial that takes 800 bytes less flash than Arduino's, and leaves them to the model.
+// On an Uno or a Nano, a Serial that takes 850 bytes less flash than Arduino's, and leaves them to the model.
 // It speaks 8N1, and waits for each byte that it sends. On other chips this file does nothing.
 //
 // Include it in one file of a sketch only. If another file or a library uses Serial, do not include it at all: the
@@ -7,6 +7,8 @@
 #define FLASHGRAM_SMALL_SERIAL_H
 
 #include <Arduino.h>
+
+#include "FlashgramSmallClock.h"
 
 #if defined(__AVR_ATmega328P__)
 

@@ -34,6 +34,8 @@ _FAVOUR = ((Level.WORDS_AFTER_TWO_WORDS, 4.0), (Level.WORDS_AFTER_WORD, 2.5))
 _ESCAPE_ODDS = tuple(zip(Level, (0.12, 0.12, 0.25, 0.25, 0.05), strict=False))
 _DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
 """The lowest is taken that does not make the model quote its text."""
+_ENOUGH_PHRASES, _ROOMY = 100_000, 0.15
+"""Tokens, and bytes a token."""
 _MOST_COPIED, _LINES_CHECKED = 0.02, 80
 _UNKNOWN_WORD, _UNKNOWN_CONTEXT = 0.02, 0.05
 _RUNNING_ON = 0.1
@@ -54,7 +56,7 @@ def fit_for_writing(corpus: Corpus, options: FitOptions, progress: Progress) -> 
     storable = ~seen_too_seldom(occurrences, least)
     material = with_kept_words(Material(counted(sentences.corpus), lexicon, storable, languages, sentences.needs_stop))
     progress(_STAGE, 1, 3)
-    for discount in _DISCOUNTS:
+    for discount in _discounts(len(sentences.corpus.tokens), options.budget):
         final = _fit(material, options, discount, THOROUGH)
         if len(sentences.corpus.tokens) < LITTLE_TEXT or not _quotes(final, sentences.corpus):
             break
@@ -74,6 +76,12 @@ def fit_counts_for_writing(counts: TrigramCounts, lexicon: Lexicon, options: Fit
     needs_stop = bool(last.count[material.roles(last.b) & Role.STOP > 0].sum() > 0.2 * last.count.sum())
     final = _fit(replace(material, needs_stop=needs_stop), options, _DISCOUNTS[2], THOROUGH)
     return Fitted.of(final, None, left_out_of(counts.occurrences_of(len(lexicon.spellings)), lexicon, least))
+
+
+def _discounts(tokens: int, budget: int) -> tuple[float, ...]:
+    """From 1.3 on, nothing is stored that occurs once. Such trigrams chain into nonsense, so they may fill a roomy
+    budget only where the text is too small to have phrases enough."""
+    return _DISCOUNTS[2:] if tokens >= _ENOUGH_PHRASES and budget > _ROOMY * tokens else _DISCOUNTS
 
 
 def _fit(material: Material, options: FitOptions, discount: float, effort: Effort) -> SingleFit:
