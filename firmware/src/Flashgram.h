@@ -5,5 +5,6 @@
 #include "FlashgramConsole.h"
 #include "FlashgramDisplay.h"
 #include "FlashgramModel.h"
+#include "FlashgramPacker.h"
 
 #endif

@@ -16,6 +16,8 @@ from flashgram.fit.counts import Floats, Ints
 _LEAST_STOPPED = 0.35
 """With a smaller share of its tokens in sentences that end in a stop, a text is verse or a chat."""
 _FRAGMENT = 0.2
+_QUESTION, _QUESTION_MARKS = 0.1, ("?", "？", "؟")
+"""By the end of a sentence, a trigram has forgotten whether it began a question. So it should begin few."""
 _SHORTEST_SENTENCE = 4
 _LONGEST_ASIDE = 40
 _REPEATED_SPAN = 6
@@ -27,10 +29,11 @@ class Sentences:
     def __init__(self, corpus: Corpus) -> None:
         roles = np.array([0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8)
         self._is_stop = roles & Role.STOP > 0
+        self._is_question_mark = np.array([word in _QUESTION_MARKS for word in corpus.words])
         corpus = _without_asides_and_quotes(_without_abbreviation_dots(corpus))
         corpus = replace(corpus, tokens=np.where(roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
         cut = _cut_after(corpus, self._is_stop[corpus.tokens] & ~self._is_stop[np.roll(corpus.tokens, -1)])
-        self.needs_stop = bool(np.mean(self._end_in_stops(cut)) >= _LEAST_STOPPED)
+        self.needs_stop = bool(np.mean(_in_lines_ending(cut, self._is_stop)) >= _LEAST_STOPPED)
         self.corpus = _without_repeated_lines(cut if self.needs_stop else corpus)
 
     def weights(self, part: Corpus) -> Floats:
@@ -38,15 +41,17 @@ class Sentences:
         weights = 1 / _repetitions(part.tokens)
         if self.needs_stop:
             lengths = line_lengths(part.tokens)
-            is_whole = self._end_in_stops(part) & (np.repeat(lengths, lengths) > _SHORTEST_SENTENCE)
+            is_whole = _in_lines_ending(part, self._is_stop) & (np.repeat(lengths, lengths) > _SHORTEST_SENTENCE)
             at_edge = (part.tokens == END) | (np.roll(part.tokens, 1) == END)
             weights *= np.where(is_whole, 1, np.where(at_edge, _FRAGMENT**3, _FRAGMENT))
+            weights[_in_lines_ending(part, self._is_question_mark)] *= _QUESTION
         return weights.astype(np.float32)
 
-    def _end_in_stops(self, corpus: Corpus) -> NDArray[np.bool_]:
-        """For each token, whether its line does."""
-        ends = np.flatnonzero(corpus.tokens == END)
-        return np.repeat(self._is_stop[corpus.tokens[ends - 1]], line_lengths(corpus.tokens))
+
+def _in_lines_ending(corpus: Corpus, is_wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each token, whether its line ends in one of the wanted words."""
+    ends = np.flatnonzero(corpus.tokens == END)
+    return np.repeat(is_wanted[corpus.tokens[ends - 1]], line_lengths(corpus.tokens))
 
 
 def line_lengths(tokens: Ints) -> Ints:

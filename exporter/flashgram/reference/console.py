@@ -77,8 +77,7 @@ class Console:
     def help(cls) -> bytes:
         return _HELP % cls.OWN_COMMANDS
 
-    @classmethod
-    def trial_lines(cls, chance: Random, text: Callable[[], str]) -> Iterable[str]:
+    def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterable[str]:
         """One round of its own commands, for `flashgram verify`. `text` gives a few random words."""
         return ()
 

@@ -16,8 +16,7 @@ class WritingConsole(Console):
         super().__init__(image)
         self._sentences = Sentences(self.kernel)
 
-    @classmethod
-    def trial_lines(cls, chance: Random, text: Callable[[], str]) -> Iterator[str]:
+    def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterator[str]:
         """A chosen sentence takes a board as long as fifty plain lines, so the round goes on with plain ones."""
         yield from ("/temp 1", "/length 60", f"/tries {DEFAULT_TRIES}", text(), f"/tries {chance.randint(2, 8)}")
         yield from (f"/about {text().rpartition(' ')[2]}", text(), text(), "/about")
