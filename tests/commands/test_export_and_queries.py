@@ -51,7 +51,7 @@ def test_an_export_holds_no_name_path_or_private_text(folder):
 
 
 def test_export_tells_what_to_do_next(folder, tmp_path):
-    result = flashgram("export", folder / "full", "-o", tmp_path / "my board", "--board", "nano")
+    result = flashgram("export", folder / "full", "-o", tmp_path / "my board", "--board", "nano", "--for", "typing")
     assert "Arduino Nano" in result.stdout and "Held-out perplexity" in result.stdout
     assert "flattered" in result.stdout
     assert f"flashgram flash '{tmp_path / 'my board'}'" in result.stderr

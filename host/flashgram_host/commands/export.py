@@ -129,11 +129,7 @@ def _show_summary(exported: "Exported") -> None:
     if too_long := summary.left_out.too_long:
         show(f"Left out {counted(len(too_long), 'word')} too long for a board: {first_few(too_long)}")
     from_counts = summary.copy_rate is None
-    if summary.held_out_perplexity is None:
-        show("Too little text to hold any out, so there is no perplexity.")
-    else:
-        flattered = ", flattered: a trained model has no whole notes to hold out" if from_counts else ""
-        show(f"Held-out perplexity (adjusted): {summary.held_out_perplexity:,.1f}{flattered}")
+    show(_held_out_line(summary.held_out_perplexity, settings.purpose, from_counts))
     if from_counts:
         show("Copy rate: unknown without the text.")
     else:
@@ -143,6 +139,16 @@ def _show_summary(exported: "Exported") -> None:
         _show_samples(summary.samples)
     elif summary.held_out_bits is not None:
         show(f"Packing: {summary.held_out_bits:.2f} bits a character on held-out messages, without the model's check.")
+
+
+def _held_out_line(perplexity: float | None, purpose: Purpose, from_counts: bool) -> str:
+    if perplexity is None:
+        cause = "a trained model has no whole notes" if from_counts else "there is too little text"
+        return f"Held-out perplexity: unknown, since {cause} to hold out."
+    figure = f"Held-out perplexity (adjusted): {perplexity:,.1f}"
+    if from_counts:
+        return f"{figure}, flattered: a trained model has no whole notes to hold out"
+    return f"{figure}; --for typing makes it lower" if purpose is Purpose.WRITING else figure
 
 
 def _show_samples(samples: list[str]) -> None:
