@@ -1,3 +1,4 @@
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,17 @@ def test_weights_mix_the_sources_by_share(weights):
 def test_a_bad_option_is_named(options, message):
     with pytest.raises(FlashgramError, match=message):
         flashgram.export("cats.txt", "out", **options)
+
+
+def test_a_word_list_is_for_typing_and_its_licence_travels_along(monkeypatch):
+    monkeypatch.setattr("flashgram.sources.wordlist._from_wordfreq", lambda source: {"ok": 0.02, "thanks": 0.01})
+    assert flashgram.export("wordfreq:en", "project", budget=1000).model.purpose == "typing"
+    exported = flashgram.export(["wordfreq:en", "cats.txt"], "out", library=True, budget=1000)
+    assert {"thanks", "cat"} <= set(exported.model.words) and "CC BY-SA" in " ".join(exported.notes)
+    with zipfile.ZipFile(exported.archive) as archive:
+        assert archive.read("notes_model/CREDITS.txt") == Path("project/CREDITS.txt").read_bytes()
+    flashgram.export("cats.txt", "out")
+    assert not Path("out/CREDITS.txt").exists()
 
 
 def test_the_summary_counts_what_was_left_out(folder):

@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flashgram.boards import Board, find_board
-from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import FitOptions, Fitted, fit_image, fit_trained_model
-from flashgram.fit.messages import fit_for_messages
+from flashgram.fit.fitting import FitOptions
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
-from flashgram.jobs.kept_words import check_none_is_banned, read_kept_words
+from flashgram.jobs.kept_words import read_kept_words
+from flashgram.jobs.learning import Basis, learn
 from flashgram.jobs.outputs import check_outside_sources
 from flashgram.jobs.remembering import recall
 from flashgram.jobs.settings import Settings, save_settings
-from flashgram.lm.storage import is_model_file, load_model, read_learned_lines
-from flashgram.measures.learned import Hashes, learned_lines, save_learned_lines
+from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.measures.summary import Summary, summarize
 from flashgram.progress import Progress, silent
 from flashgram.purpose import Purpose
@@ -29,7 +27,7 @@ from flashgram.render.old_builds import remove_old_builds
 from flashgram.render.project import write_project
 from flashgram.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
 from flashgram.sources.decoding import check_encoding
-from flashgram.sources.reader import STANDARD_INPUT, ReadOptions, read_corpus
+from flashgram.sources.reader import STANDARD_INPUT, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -38,13 +36,14 @@ class Exported:
     archive: Path | None
     """A library's zip file."""
     model: ImageModel
+    basis: Basis
     summary: Summary
     board: Board
     budget: int
     settings: Settings
     """As given and remembered."""
     notes: list[str]
-    """What was remembered, and which edited files were kept."""
+    """What was remembered, whose data was used, and which edited files were kept."""
     warnings: list[str]
     """Not those of reading, which `on_read` gets."""
 
@@ -94,40 +93,29 @@ def export(
     _check(settings, target, directory, reading)
     options = _fit_options(settings, target)
 
-    corpus: Corpus | None = None
-    warnings: list[str] = []
-    if any(is_model_file(Path(source)) for source in settings.sources):
-        fitted = _fit_trained(settings, reading, options, progress)
-        learned = read_learned_lines(Path(settings.sources[0]))
-    else:
-        corpus, report = read_corpus(settings.sources, settings.filters.added_to(reading, settings.sources), progress)
-        if on_read:
-            on_read(corpus, report)
-        check_none_is_banned(options.keep, report.ban_entries)
-        warnings += settings.filters.warnings(reading, settings.sources, report)
-        settings = replace(settings, filters=settings.filters.extended(reading, settings.sources, report))
-        fit = fit_for_messages if settings.purpose is Purpose.MESSAGES else fit_image
-        fitted, learned = fit(corpus, options, progress), learned_lines(corpus)
-    model = ImageModel(fitted.image)
-    summary = summarize(model, corpus, fitted)
-    warnings += _size_warnings(settings, target, options.budget, summary)
+    learned = learn(settings, reading, options, progress, on_read)
+    settings, model = replace(settings, filters=learned.filters), ImageModel(learned.fitted.image)
+    summary = summarize(model, learned.corpus, learned.fitted)
+    warnings = [*learned.warnings, *_size_warnings(settings, target, options.budget, summary)]
 
     settings_id = None
     try:
-        settings_id = _remember(settings, target, model, learned)
+        settings_id = _remember(settings, target, model, learned.lines)
     except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
         warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
     old_image = (directory / IMAGE_FILE).read_bytes() if (directory / IMAGE_FILE).is_file() else b""
     origin = Origin(settings.purpose, settings.filters.options, settings_id)
-    written = _write(model, settings, target, directory, origin)
+    written = _write(model, settings, target, directory, origin, learned.credits)
     warnings += remove_old_builds(directory, b"" if old_image == model.image else old_image)
     warnings += (
         f"your edited {old} is from another version of the kernel, so it is now {new}. "
         "Copy your changes into the new kernel if you still need them."
         for old, new in written.set_aside.items()
     )
-    notes = [*recalled.notes, *_kept_notes(written)]
-    return Exported(directory, written.archive, model, summary, target, options.budget, settings, notes, warnings)
+    notes = [*recalled.notes, *learned.notes, *learned.credits, *_kept_notes(written)]
+    return Exported(
+        directory, written.archive, model, learned.basis, summary, target, options.budget, settings, notes, warnings
+    )
 
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:
@@ -172,26 +160,6 @@ def _check(settings: Settings, board: Board, directory: Path, reading: ReadOptio
             raise FlashgramError(f"the export would replace {path}. Give your list another name.")
 
 
-def _fit_trained(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Fitted:
-    if len(settings.sources) > 1:
-        raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
-    if settings.purpose is Purpose.MESSAGES:
-        raise FlashgramError("--for messages needs the messages themselves. Give them in place of the trained model.")
-    if settings.weights:
-        raise FlashgramError("--weights mixes texts, and a trained model is mixed already. Leave it out.")
-    if reading.ban or reading.exclude:
-        raise FlashgramError("--ban and --exclude apply when text is read. Give them to `flashgram train`.")
-    if settings.filters.options:
-        raise FlashgramError(
-            f"the last export here used {' and '.join(settings.filters.options)}, which cannot filter a trained model. "
-            "Give the filters to `flashgram train`, and export with --forget."
-        )
-    trained = load_model(settings.sources[0])
-    if settings.order is None and trained.order < options.order:
-        options = replace(options, order=2)
-    return fit_trained_model(trained, options, progress)
-
-
 def _remember(settings: Settings, board: Board, model: ImageModel, learned: Hashes | None) -> str:
     """Returns the settings' id."""
     if learned is not None:
@@ -205,11 +173,13 @@ def _is_path(source: str) -> bool:
     return source != STANDARD_INPUT and Path(source).exists()
 
 
-def _write(model: ImageModel, settings: Settings, board: Board, directory: Path, origin: Origin) -> Written:
+def _write(
+    model: ImageModel, settings: Settings, board: Board, directory: Path, origin: Origin, credits: list[str]
+) -> Written:
     vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
     if settings.library:
-        return write_library(model.image, vocabulary, board, directory, settings.name, origin)
-    return write_project(model.image, vocabulary, board, directory, origin)
+        return write_library(model.image, vocabulary, board, directory, settings.name, origin, credits)
+    return write_project(model.image, vocabulary, board, directory, origin, credits)
 
 
 def _size_warnings(settings: Settings, board: Board, budget: int, summary: Summary) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Join the options that an export is given with what its folder remembers of the last one."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from flashgram.jobs.settings import Settings, load_settings
 from flashgram.purpose import Purpose
 from flashgram.render.manifest import Kind, Manifest, read_manifest
 from flashgram.sources.reader import STANDARD_INPUT
+from flashgram.sources.wordlist import is_word_list
 from flashgram.wording import first_few
 
 _ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters")
@@ -29,8 +31,10 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     if old is None:
         if "sources" not in given:
             raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
-        return Recalled(replace(_defaults(given.get("library", False)), **given))
-    fresh = replace(_defaults(old.kind is Kind.LIBRARY), name=old.model_name() or Settings.name)
+        return Recalled(replace(_defaults(given.get("library", False), given["sources"]), **given))
+    fresh = replace(
+        _defaults(old.kind is Kind.LIBRARY, given.get("sources", ())), name=old.model_name() or Settings.name
+    )
     if forget:
         if "sources" not in given:
             raise FlashgramError("--forget drops the last export's sources too. Name a SOURCE.")
@@ -62,8 +66,9 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
     return Recalled(settings, notes)
 
 
-def _defaults(library: bool) -> Settings:
-    return Settings(library=library, purpose=Purpose.TYPING if library else Purpose.WRITING)
+def _defaults(library: bool, sources: Sequence[str] = ()) -> Settings:
+    for_typing = library or any(map(is_word_list, sources))  # a list has no sentences to learn writing from
+    return Settings(library=library, purpose=Purpose.TYPING if for_typing else Purpose.WRITING)
 
 
 def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, Any]) -> None:

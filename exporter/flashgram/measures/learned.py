@@ -15,6 +15,7 @@ from flashgram.corpus.corpus import END, Corpus
 from flashgram.folders import data_folder, write_private
 
 Hashes = NDArray[np.uint64]
+NO_LINES: Hashes = np.empty(0, np.uint64)
 
 _MOST_LINES = 1 << 18
 _MOST_EXPORTS = 100
@@ -61,7 +62,7 @@ def _line_hashes(corpus: Corpus) -> Hashes:
     digests = b"".join(hashlib.blake2s(word.encode(errors="replace"), digest_size=16).digest() for word in corpus.words)
     as_first, as_second = np.frombuffer(digests, "<u8").reshape(-1, 2).T | np.uint64(1)
     bounds = np.append(0, np.flatnonzero(corpus.tokens == END) + 1)
-    hashes = [np.empty(0, np.uint64)]
+    hashes = [NO_LINES]
     for line in range(0, len(bounds) - 1, _LINES_AT_ONCE):
         starts = bounds[line : line + _LINES_AT_ONCE + 1]
         tokens = corpus.tokens[starts[0] : starts[-1]]

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from flashgram.boards import Board
+from flashgram.render.credits import credits_file
 from flashgram.render.destination import Written, write_export
 from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
@@ -30,6 +31,7 @@ def write_library(
     directory: Path,
     name: str = DEFAULT_NAME,
     origin: Origin = NO_ORIGIN,
+    credits: Sequence[str] = (),
 ) -> Written:
     check_name(name)
     values = {"name": name, "board": board, "size": len(image), "version": version("flashgram")}
@@ -38,6 +40,7 @@ def write_library(
         "library.json": render("library.json", **values),
         "keywords.txt": render("keywords.txt", name=name, **public_names()),
         **inside("src", firmware_files("src")),
+        **credits_file(credits),
         **examples(name),
     }
     model = inside("src", model_sources(image, name))

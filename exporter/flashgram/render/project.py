@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flashgram.boards import BAUD_RATE, Board
+from flashgram.render.credits import credits_file
 from flashgram.render.destination import CONFIGURATION_FILE, Written, write_export
 from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
 from flashgram.render.sources import (
@@ -21,7 +22,12 @@ LIBRARY_FOLDER = "lib/flashgram"
 
 
 def write_project(
-    image: bytes, vocabulary: Sequence[str], board: Board, directory: Path, origin: Origin = NO_ORIGIN
+    image: bytes,
+    vocabulary: Sequence[str],
+    board: Board,
+    directory: Path,
+    origin: Origin = NO_ORIGIN,
+    credits: Sequence[str] = (),
 ) -> Written:
     model = host_files(image, vocabulary) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
     sources = {
@@ -30,6 +36,7 @@ def write_project(
         SKETCH_FILE: b"#include <Arduino.h>\n\n" + console_sketch(image, DEFAULT_NAME),
         ".gitignore": b".pio/\n",
         **inside(LIBRARY_FOLDER, firmware_files("src")),
+        **credits_file(credits),
     }
     sketch = directory / SKETCH_FILE
     if not sketch.exists() and any(path.suffix in (".ino", ".cpp", ".c") for path in sketch.parent.glob("*")):

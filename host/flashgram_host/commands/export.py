@@ -81,8 +81,8 @@ def export(
 ) -> None:
     """Fit a model to a board, and write a project or a library.
 
-    SOURCE may also be a file from `flashgram train`. The folder remembers its filters, board and purpose.
-    With no SOURCE, the last export into it is repeated.
+    SOURCE may also be a file from `flashgram train`, a list of words with counts, or wordfreq:LANGUAGE.
+    The folder remembers its filters, board and purpose. With no SOURCE, the last export into it is repeated.
     """
     # The options have the names of flashgram.export's parameters. A default would hide what the folder remembers.
     given = {key: value for key, value in context.params.items() if _was_typed(context, key) and key != "as_json"}
@@ -109,6 +109,8 @@ def _was_typed(context: typer.Context, parameter: str) -> bool:
 
 
 def _show_summary(exported: "Exported") -> None:
+    from flashgram.jobs.learning import Basis
+
     summary, budget, settings = exported.summary, exported.budget, exported.settings
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
     unspent = summary.model_bytes < 0.98 * budget and not limited
@@ -128,27 +130,29 @@ def _show_summary(exported: "Exported") -> None:
         )
     if too_long := summary.left_out.too_long:
         show(f"Left out {counted(len(too_long), 'word')} too long for a board: {first_few(too_long)}")
-    from_counts = summary.copy_rate is None
-    show(_held_out_line(summary.held_out_perplexity, settings.purpose, from_counts))
-    if from_counts:
+    show(_held_out_line(exported))
+    if summary.copy_rate is None:
         show("Copy rate: unknown without the text.")
     else:
         what = "8-word spans" if summary.spans else "lines"
         show(f"Copy rate: {summary.copy_rate:.1%} of the {what} that it writes are in your text.")
-    if settings.purpose is not Purpose.MESSAGES:
-        _show_samples(summary.samples)
-    elif summary.held_out_bits is not None:
+    if summary.held_out_bits is not None:
         show(f"Packing: {summary.held_out_bits:.2f} bits a character on held-out messages, without the model's check.")
+    if settings.purpose is not Purpose.MESSAGES and exported.basis is not Basis.WORD_LIST:
+        _show_samples(summary.samples)
 
 
-def _held_out_line(perplexity: float | None, purpose: Purpose, from_counts: bool) -> str:
+def _held_out_line(exported: "Exported") -> str:
+    from flashgram.jobs.learning import Basis
+
+    perplexity, basis = exported.summary.held_out_perplexity, exported.basis
+    cause = "there is too little text" if basis is Basis.TEXT else f"{basis.value} has no whole notes"
     if perplexity is None:
-        cause = "a trained model has no whole notes" if from_counts else "there is too little text"
         return f"Held-out perplexity: unknown, since {cause} to hold out."
     figure = f"Held-out perplexity (adjusted): {perplexity:,.1f}"
-    if from_counts:
-        return f"{figure}, flattered: a trained model has no whole notes to hold out"
-    return f"{figure}; --for typing makes it lower" if purpose is Purpose.WRITING else figure
+    if basis is not Basis.TEXT:
+        return f"{figure}, flattered: {cause} to hold out"
+    return f"{figure}; --for typing makes it lower" if exported.settings.purpose is Purpose.WRITING else figure
 
 
 def _show_samples(samples: list[str]) -> None:
