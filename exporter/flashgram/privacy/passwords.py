@@ -10,8 +10,8 @@ from flashgram.privacy import labels
 _LABEL = rf"""
     (?: (?P<password> {labels.PASSWORD} )
       | (?<![^\W_\p{{Lo}}])
-        (?: (?P<key>{labels.KEY}) | (?P<code>{labels.CODE}) | (?P<pin>{labels.PIN}) | (?P<term>{labels.TERM})
-          | {labels.LOGIN} )
+        (?: (?P<key>{labels.KEY}) | (?P<code>{labels.CODE}) | (?P<pin>{labels.PIN})
+          | (?P<loose> (?P<term>{labels.TERM}) | {labels.LOGIN} ) )
     ) (?: (?<=\p{{Lo}}) | (?![\p{{Ll}}\p{{Lu}}]) )
     (?: [ ] (?P<owner>{labels.OWNER}) (?:[ ][\w'’{GAP}-]{{1,30}}+){{1,4}}?         # Password for the router
       | [ ]? \( [^()]{{1,40}}+ \)                                           # Password (old)
@@ -23,8 +23,8 @@ _LABELLED = rf"""
     (?: (?: ["'] | \s(?:{labels.IS}) )? [ ]? (?P<colon> ::? | [=：] ) \s*+
       | \s (?P<dash> [-–—→] | [-=]> ) \s++
       | (?P<verb> \s(?:{labels.IS})\s (?:(?:now|jetzt)\s)? | [ ]?(?:是|为|為|は|는|은|คือ)[ ]? )
-      | (?<={labels.PASSWORD}|{labels.CODE}|pin) (?: [ ]\(? | (?<=\p{{Lo}})(?=[!-~]) )      # password Summer24
-      | (?(owner) [ ] (?=\p{{L}}{{2}}\S{{0,80}}\d) | (?!) )        # password for it Summer24
+      | (?(owner) [ ] (?=\p{{L}}{{2}}\S{{0,80}}\d)                           # password for it Summer24
+                | (?(loose) (?!) | (?: [ ]\(? | (?<=\p{{Lo}})(?=[!-~]) ) ) )  # password Summer24
     )
     (?P<value> (?P<quoted> ["“„«「] [^"“”»」]{{1,200}}+ ["“”»」] | ['‘] [^'’]{{1,200}}+ ['’](?!\w) ) | \S{{1,80}}+ )
 """

@@ -5,7 +5,6 @@ from os.path import isfile
 from pathlib import Path, PurePosixPath
 
 import regex
-import yaml
 
 from flashgram.errors import FlashgramError
 from flashgram.sources.decoding import read_lines
@@ -31,6 +30,8 @@ def is_workspace(folder: Path) -> bool:
 
 def private_vaults(workspace: Path) -> list[regex.Pattern[str]]:
     """The folders whose `visibility` is private."""
+    import yaml  # slow to load, and few sources lie in a workspace
+
     path = workspace / "dendron.yml"
     try:
         settings = yaml.safe_load("\n".join(read_lines(path, "utf-8"))) or {}

@@ -5,8 +5,6 @@ import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
 
-import yaml
-
 from flashgram.corpus.corpus import GAP
 from flashgram.sources.report import Guess, Guessed
 
@@ -98,6 +96,8 @@ def _without_preamble(note: str) -> str:
 
 @lru_cache(maxsize=256)
 def _parsed(entry: str) -> dict[str, object]:
+    import yaml  # slow to load, and most notes have no key that needs it
+
     try:
         value = yaml.load(entry, yaml.BaseLoader)  # builds strings, lists and dicts only
     except (yaml.YAMLError, RecursionError):
