@@ -86,6 +86,16 @@ def test_a_line_waits_for_the_reply_before_it_and_esc_stops_that(tab, board):
     assert wait_for_log(tab, "[2J > ") == "> one\n> slow\n(interrupted)\n> two\n<i>\\x1b[2J\n> "
 
 
+def test_a_prompt_is_normalized_but_a_message_is_sent_as_typed(tab, board):
+    connect(tab)
+    board.heard, board.answer = b"", lambda heard: b"%d\r\n> " % board.heard.count(b"\n")
+    for line in ("it’s\tme", "/pack a\tb", "/pack it’s"):
+        send(tab, line)
+    wait_for_log(tab, "2 > ")
+    assert board.heard.decode() == "it's me\n/pack it’s\n"
+    expect(tab.locator("#board-status")).to_contain_text("takes no tab")
+
+
 def test_it_tells_which_model_the_board_holds(show, released):
     model = flashgram.load(released / "project")
     board = Board(image_of(3_000))

@@ -11,6 +11,7 @@ import flashgram as library
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.page.render import write_page
+from flashgram.render.credits import CREDITS_FILE
 from flashgram.render.project import write_project
 from sketches import flashgram, image_of
 
@@ -41,6 +42,12 @@ def test_a_page_depends_on_the_model_alone(released, tmp_path):
     write_page(released / "library", tmp_path / "a.html")
     write_page(tmp_path / "bare.bin", tmp_path / "new folder" / "b.html")
     assert (tmp_path / "a.html").read_bytes() == (tmp_path / "new folder" / "b.html").read_bytes()
+
+
+def test_a_word_lists_credit_goes_with_the_page(released, tmp_path):
+    (released / "project" / CREDITS_FILE).write_text("Words by <Zoë>, CC BY-SA 4.0\n", "utf-8")
+    write_page(released / "project", tmp_path / "page.html")
+    assert "Words by &lt;Zoë&gt;, CC BY-SA 4.0</footer>" in (tmp_path / "page.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])

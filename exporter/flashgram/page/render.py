@@ -1,4 +1,4 @@
-"""Fill the page's template. All that it learns of an export is in the model's image."""
+"""Fill the page's template. Of an export it takes only the model's image, and the credits for a public word list."""
 
 import hashlib
 import unicodedata
@@ -25,6 +25,7 @@ from flashgram.reference import console
 from flashgram.reference.kernel import MAX_TEMPERATURE
 from flashgram.reference.model import ImageModel
 from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH
+from flashgram.render.credits import CREDITS_FILE
 
 DEFAULT_TITLE = "A very small language model"
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
@@ -67,7 +68,7 @@ def write_page(export: Path, output: Path, title: str = "") -> int:
     if not isinstance(model, ImageModel):
         raise FlashgramError(f"{export} is a trained model, which no board runs. Give the folder of an export.")
     check_output_file(output, [], is_own_page, "a flashgram page")
-    page = render_page(model, KERNEL.read_bytes(), title).encode(errors="replace")
+    page = render_page(model, KERNEL.read_bytes(), title, _credits(export)).encode(errors="replace")
     write_atomically(output, page)
     return len(page)
 
@@ -77,7 +78,7 @@ def is_own_page(path: Path) -> bool:
         return file.read(2 * len(_HEAD)).replace(b"\r", b"").startswith(_HEAD.encode())
 
 
-def render_page(model: ImageModel, kernel: bytes, title: str = "") -> str:
+def render_page(model: ImageModel, kernel: bytes, title: str = "", credits: str = "") -> str:
     environment = Environment(
         loader=PackageLoader("flashgram.page"),
         autoescape=True,
@@ -91,6 +92,7 @@ def render_page(model: ImageModel, kernel: bytes, title: str = "") -> str:
     style = _text("templates/page.css")
     return _HEAD + environment.get_template("page.html.j2").render(
         title=title.strip() or DEFAULT_TITLE,
+        credits=credits,
         model=model,
         parts=parts,
         tables=TABLES,
@@ -104,6 +106,12 @@ def render_page(model: ImageModel, kernel: bytes, title: str = "") -> str:
         style_hash=_policy_hash(style),
         data=_data(model, kernel),
     )
+
+
+def _credits(export: Path) -> str:
+    """A page is shared without its export, so it must carry what the licence of the data asks for."""
+    file = (export if export.is_dir() else export.parent) / CREDITS_FILE
+    return file.read_text("utf-8-sig", errors="replace").strip() if file.is_file() else ""
 
 
 def _data(model: ImageModel, kernel: bytes) -> dict[str, object]:

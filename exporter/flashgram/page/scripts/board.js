@@ -2,6 +2,7 @@
 
 PARTS.push(() => {
   const LONGEST_LOG = 50000; // characters
+  const CONTROLS = /[\0-\x1f\x7f]/;
   const LOST = "The board was unplugged, or another program took its port.";
   const [connect, status, log, field] = ["connect", "board-status", "log", "board-line"].map(byId);
   let link; // while a port is open
@@ -74,7 +75,12 @@ PARTS.push(() => {
   const fail = (which, error) => close(which, error instanceof BoardError ? error.message : LOST);
 
   function send() {
-    const [to, line] = [link, normalized(field.value).replace(/[\0-\x1f\x7f]/g, " ")];
+    const isVerbatim = /^\/(un)?pack /i.test(field.value); // a message must arrive exactly as it was typed
+    if (isVerbatim && CONTROLS.test(field.value)) {
+      status.textContent = "A console takes no tab or other control character in a message.";
+      return;
+    }
+    const [to, line] = [link, isVerbatim ? field.value : normalized(field.value).split(CONTROLS).join(" ")];
     field.value = "";
     queue = queue.then(async () => {
       print(`${line}\n`);
