@@ -62,15 +62,15 @@ class Keyboard:
     def _best(self, chain: _Chain, query: _Query, wanted: Match, shares: list[int], count: int) -> list[Suggestion]:
         """Of equals, the model's own choice comes first, and then the more recent."""
         matches, pattern = self._matches(query, wanted), self._pattern(query)
-        scores: dict[int | bytes, int] = dict(self._likeliest(chain, query, wanted, count))
+        likeliest, recalled = dict(self._likeliest(chain, query, wanted, count)), []
         for (word, letters, _, _), share in zip(self.memory.entries, shares, strict=True):
             if letters and share and pattern.match(self.keys.word(letters)) is wanted:
-                scores.setdefault(letters, share)
+                recalled.append(Suggestion(letters, share))
             elif word in matches:
-                scores.pop(word, None)
-                scores[word] = self._probability(chain, word) + share
-        best = sorted(scores.items(), key=lambda pair: -pair[1])[:count]
-        return [Suggestion(word if isinstance(word, bytes) else self.reader.spell(word), score) for word, score in best]
+                likeliest.pop(word, None)
+                recalled.append(Suggestion(self.reader.spell(word), self._probability(chain, word) + share))
+        own = (Suggestion(self.reader.spell(word), probability) for word, probability in likeliest.items())
+        return sorted([*own, *recalled], key=lambda suggestion: -suggestion.probability)[:count]
 
     def _rank(self, chain: _Chain, query: _Query, wanted: Match, count: int) -> list[Guess]:
         return rank(self.reader.tables, dict(chain), self._matches(query, wanted), NO_SUGGESTION, count)

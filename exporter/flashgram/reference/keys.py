@@ -28,7 +28,7 @@ class Keys:
     def __init__(self, table: bytes) -> None:
         """Takes the table of image/keypad.py, or any other bytes."""
         self._plain_letters: dict[tuple[int, int, int], int] = {}
-        while len(table) >= ROW_HEADER and len(table) >= ROW_HEADER + table[3]:
+        while len(table) > ROW_HEADER:
             lead, middle, first, count = table[:ROW_HEADER]
             for index, plain in enumerate(table[ROW_HEADER:][:count]):
                 self._plain_letters.setdefault((lead, middle, (first + index) % 256), plain)

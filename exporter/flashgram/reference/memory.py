@@ -74,7 +74,7 @@ class Memory:
 
     def learn(self, line: bytes) -> None:
         a = b = END_WORD
-        for token, word in self._words_of(line):
+        for token, word in self.words_of(line):
             self.remember(token, word, a, b)
             a, b = b, word
 
@@ -84,11 +84,10 @@ class Memory:
             return
         kept, uses, room = 0, 0, self.size - fresh.size
         for entry in self.entries:
-            size = entry.size
-            if entry.word == fresh.word and size == fresh.size and self._has_letters(entry, token):
+            if self.is_same(entry, fresh):
                 uses = entry.uses
                 break
-            if (room := room - size) <= 0:  # one byte closes the list
+            if (room := room - entry.size) <= 0:  # one byte closes the list
                 break
             kept += 1
         if uses or fresh.letters or self.reader.probability(a, b, word) < _EXPECTED:
@@ -96,11 +95,15 @@ class Memory:
             self.entries = (fresh, *self.entries[:kept], *(self.entries[kept + 1 :] if uses else ()))
 
     def forget(self, words: bytes) -> None:
-        for token, word in self._words_of(words):
-            self.entries = tuple(entry for entry in self.entries if not self.holds(entry, token, word))
+        for token, word in self.words_of(words):
+            if unwanted := self.entry_for(token, word):
+                self.entries = tuple(entry for entry in self.entries if not self.is_same(entry, unwanted))
 
-    def holds(self, entry: Entry, token: bytes, word: int) -> bool:
-        return entry.size == 3 + len(token) and self._has_letters(entry, token) if entry.letters else entry.word == word
+    def is_same(self, entry: Entry, fresh: Entry) -> bool:
+        """Capitals do not count."""
+        if entry.word != fresh.word or len(entry.letters) != len(fresh.letters):
+            return False
+        return not entry.letters or bool(self._pattern_of(fresh.letters).match(self._keys.word(entry.letters)))
 
     def entry_for(self, token: bytes, word: int) -> Entry | None:
         """With no uses yet. Punctuation and new numbers get none, nor does "late.see", which lacks a space."""
@@ -110,14 +113,10 @@ class Memory:
             return None
         return Entry(UNKNOWN_WORD, token, 0, 0)
 
-    def _has_letters(self, entry: Entry, token: bytes) -> bool:
-        """Capitals do not count."""
-        return not entry.letters or bool(self._pattern_of(token).match(self._keys.word(entry.letters)))
-
     def _make_pattern(self, token: bytes) -> Pattern:
         return Pattern(self._keys.word(fold_typed(self.reader.letters, token).text), whole=True)
 
-    def _words_of(self, line: bytes) -> Iterator[tuple[bytes, int]]:
+    def words_of(self, line: bytes) -> Iterator[tuple[bytes, int]]:
         for start, end, _ in tokens(self.reader.letters, line):
             yield line[start:end], self.reader.prompts.look_up(line[start:end])
 

@@ -43,9 +43,11 @@ def load(memory: Memory, storage: bytes | bytearray) -> bool:
     entries: list[Entry] = []
     room = memory.size
     for (uses,), (after,), letters in _ENTRY.findall(latest.entries):
+        if [token for token, _ in memory.words_of(letters)] != [letters]:  # this model splits text otherwise
+            continue
         word = memory.reader.prompts.look_up(letters)
         entry = memory.entry_for(letters, word)
-        if entry and entry.size < room and not any(memory.holds(own, letters, word) for own in entries):
+        if entry and entry.size < room and not any(memory.is_same(own, entry) for own in entries):
             entries.append(entry._replace(uses=uses, after=after))
             room -= entry.size
     memory.entries = tuple(entries)

@@ -1,10 +1,11 @@
 // Typing with few keys. Type in a serial monitor at 115200 baud: 1, 2 or 3 takes a suggestion, and a full stop
-// finishes the message.
+// finishes the message. Its words are learned until the next reset, and `dont` finds "don't".
 
-#include <Flashgram.h>
+#include <FlashgramKeyboard.h>
 #include <notes_model.h>
 
-Flashgram model;
+FlashgramKeyboard model;
+uint8_t memory[512];
 char message[161];
 
 void append(const char *text) {
@@ -40,6 +41,7 @@ void press(char key) {
     } else if (key == '.') {
         Serial.print(F("Sent: "));
         Serial.println(message);
+        model.learn(message);
         message[0] = '\0';
     } else if (static_cast<uint8_t>(key) >= ' ') {
         const char typed[] = {key, '\0'};
@@ -63,6 +65,7 @@ void show() {
 void setup() {
     Serial.begin(115200);
     if (!model.begin(notes_model())) Serial.println(F("The model is damaged."));
+    model.useMemory(memory);
     show();
 }
 

@@ -1,0 +1,122 @@
+// Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM. Export with --for typing.
+//
+//   2 to 9  a letter, with one press    *  the next choice; after the last, spell the word with several presses a letter
+//   1       punctuation                 0  take the word; hold it to send the message to Serial, at 115200 baud
+//                                       #  erase
+//
+// The keypad's rows are on pins 6 to 9, and its columns on A0 to A2.
+// The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground.
+
+#include <EEPROM.h>
+#include <FlashgramEditor.h>
+#include <LiquidCrystal.h>
+#include <fg_ascii.h>
+#include <notes_model.h>
+
+const uint8_t ROW_PINS[] = {6, 7, 8, 9}, COLUMN_PINS[] = {A0, A1, A2};
+const char KEYS[][4] = {"123", "456", "789", "*0#"};
+const uint16_t BOUNCE_MILLISECONDS = 10, HOLD_MILLISECONDS = 700;
+const uint8_t WIDTH = 16;
+
+LiquidCrystal lcd(12, 11, 5, 4, 3, 2);
+FlashgramKeyboard keyboard;
+uint8_t memory[512];
+char message[161];
+FlashgramEditor editor(keyboard, message);
+
+// One row of the LCD, which has only ASCII. Of too much text it keeps the start or, if it scrolls, the end.
+struct Row {
+    char cells[WIDTH + 1];
+    bool scrolls;
+
+    void add(const char *text) {
+        while (*text) {
+            char character[5] = {*text++}, spelling[FG_ASCII_SIZE];
+            for (uint8_t size = 1; size < 4 && (*text & 0xC0) == 0x80;) character[size++] = *text++;
+            fg_to_ascii(character, spelling);
+            for (const char *letter = spelling; *letter; letter++) {
+                if (cells[WIDTH - 1] && scrolls) memmove(cells, cells + 1, WIDTH);
+                if (!cells[WIDTH - 1]) cells[strlen(cells)] = *letter;
+            }
+        }
+    }
+
+    void show(uint8_t row) {
+        lcd.setCursor(0, row);
+        for (uint8_t column = 0; column < WIDTH; column++) lcd.write(cells[column] ? cells[column] : ' ');
+    }
+};
+
+void show() {
+    Row text = {"", true}, choices = {"", false};
+    text.add(editor.text());
+    text.add(editor.keys());
+    text.add("_");
+    if (!editor.choices()) choices.add(editor.isSpelling() ? "Spell, then 0" : "* to spell");
+    for (uint8_t i = editor.chosen(); i < editor.choices(); i++) {
+        choices.add(i == editor.chosen() ? ">" : " ");
+        choices.add(editor.choice(i));
+    }
+    text.show(0);
+    choices.show(1);
+}
+
+// One row at a time is pulled low; a pressed key pulls its column low with it.
+char pressedKey() {
+    char key = 0;
+    for (uint8_t row = 0; row < sizeof ROW_PINS; row++) {
+        pinMode(ROW_PINS[row], OUTPUT);
+        for (uint8_t column = 0; column < sizeof COLUMN_PINS; column++) {
+            if (digitalRead(COLUMN_PINS[column]) == LOW) key = KEYS[row][column];
+        }
+        pinMode(ROW_PINS[row], INPUT);
+    }
+    return key;
+}
+
+// Waits until the key is let go, and returns true; or returns false once it has been held for long.
+bool isLetGo(char key) {
+    for (uint16_t held = 0; held < HOLD_MILLISECONDS; held += BOUNCE_MILLISECONDS) {
+        delay(BOUNCE_MILLISECONDS);
+        if (pressedKey() != key) return true;
+    }
+    return false;
+}
+
+void send() {
+    Serial.println(editor.finish());
+    keyboard.save(EEPROM);
+    editor.clear();
+}
+
+void setup() {
+    Serial.begin(115200);
+    lcd.begin(WIDTH, 2);
+    for (uint8_t pin : COLUMN_PINS) pinMode(pin, INPUT_PULLUP);
+    if (!keyboard.begin(notes_model())) Serial.println(F("The model is damaged."));
+    keyboard.useMemory(memory);
+    keyboard.load(EEPROM);
+    editor.clear();
+    show();
+}
+
+void loop() {
+    char key = pressedKey();
+    if (!key) return;
+    if (key == '0') {
+        if (isLetGo(key)) {
+            editor.take();
+        } else {
+            send();
+        }
+    } else if (key == '*') {
+        editor.next();
+    } else if (key == '#') {
+        editor.erase();
+    } else {
+        editor.press(key);
+    }
+    show();
+    while (!isLetGo(key)) {}
+    delay(BOUNCE_MILLISECONDS);
+}

@@ -1,0 +1,91 @@
+/* An input method: words for letters or for the keys of a keypad, and a memory that learns.
+ *
+ *     static uint8_t memory[512];
+ *     fg_keyboard keyboard;
+ *     fg_guess best[3];
+ *     fg_keyboard_open(&keyboard, &state);
+ *     fg_use_memory(&keyboard, memory, sizeof memory);
+ *     fg_learn(&keyboard, "see you at Zoe's");
+ *     uint8_t found = fg_keypad(&keyboard, "meet me at ", "963", best, 3);
+ *
+ * Every call that takes text starts a new line in the state, as fg_prompt does.
+ */
+#ifndef FG_KEYBOARD_H
+#define FG_KEYBOARD_H
+
+#include <stdbool.h>
+
+#include "fg_kernel.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FG_MIN_MEMORY 128
+
+struct fg_query;
+
+/* All of it is the kernel's own. The two functions are pointers so that a program links only those that it sets. */
+typedef struct fg_keyboard {
+    fg_state *state;
+    uint8_t (*key_of)(uint8_t plain_letter, const struct fg_keyboard *keyboard);
+    const char *layout;
+    uint8_t (*recall)(const struct fg_query *query);
+    uint8_t *memory, *memory_end;
+} fg_keyboard;
+
+/* With a phone's keys, and no memory. The state has been opened. */
+void fg_keyboard_open(fg_keyboard *keyboard, fg_state *state);
+
+/* Keys of your own, such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz'": for each key its name, which is one ASCII character,
+ * and its letters. The text must outlive the keyboard. NULL brings the phone's keys back. */
+void fg_use_layout(fg_keyboard *keyboard, const char *layout);
+
+/* Each of these three finds up to `count` words and returns how many. Exact matches come
+ * first, and among them and among the rest the likeliest. */
+
+/* Completions of the text's unfinished word. */
+uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count);
+
+/* Words that follow the text and begin with these keys. */
+uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count);
+
+/* Words that follow the text and have just these keys. */
+uint8_t fg_keypad_whole(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count);
+
+/* The letters of a word that only the memory has, until the memory changes; NULL for a word of the model. */
+FG_INLINE const char *fg_learned(const fg_guess *guess) { return guess->word == FG_UNKNOWN_WORD ? guess->learned : 0; }
+
+/* As fg_spell, for either kind of word. */
+void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]);
+
+/* Starts an empty memory in a buffer that outlives the keyboard. One below FG_MIN_MEMORY bytes is not used. */
+void fg_use_memory(fg_keyboard *keyboard, void *buffer, uint16_t size);
+
+/* Remembers the words of one line. Without a memory, these three do nothing. */
+void fg_learn(fg_keyboard *keyboard, const char *line);
+void fg_forget(fg_keyboard *keyboard, const char *words);
+void fg_forget_all(fg_keyboard *keyboard);
+
+/* EEPROM, or anything else that keeps single bytes. Addresses run from 0 to `size` - 1. If the functions need more,
+ * make this the first field of a struct of your own. */
+typedef struct fg_storage {
+    uint8_t (*read)(const struct fg_storage *storage, uint16_t address);
+    void (*write)(const struct fg_storage *storage, uint16_t address, uint8_t byte);
+    uint16_t size;
+} fg_storage;
+
+#define FG_MIN_STORAGE 128
+
+/* Writes into the half of the storage that does not hold the latest save. If that is too small for the whole memory,
+ * words that the model lacks come first, and then recent ones. Returns whether the save reads back. */
+bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage);
+
+/* Replaces the memory with the latest sound save. If there is none, returns false and leaves the memory as it is. */
+bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

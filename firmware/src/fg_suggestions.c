@@ -1,0 +1,47 @@
+/* The best words for letters or keys, from the model and the memory. Mirrors flashgram/reference/keyboard.py. */
+#include "fg_typing.h"
+
+FG_NOINLINE uint8_t fg_find_words(fg_keyboard *keyboard, const char *text, const char *keys, uint8_t how,
+                                  fg_guess *best, uint8_t count) {
+    fg_query query;
+    uint8_t left = count;
+    if (!count) return 0;
+    query.keyboard = *keyboard;
+    query.how = how;
+    query.last = best + count - 1;
+    query.wanted = FG_EXACT;
+    text = fg_read_context(query.keyboard.state, text, !keys, &query.key);
+    if (keys) text = keys;
+    const char *end = text;
+    while (*end) end++;
+    fg_make_key(query.keyboard.state, text, end, false, &query.key);
+    do {
+        if (query.how || query.wanted != FG_EXACT) fg_use_matcher(&query);
+        fg_rank(query.keyboard.state, &query.key.filter, FG_PUNCTUATION | FG_BAR_END, query.best = best, left);
+        uint8_t scale = query.keyboard.recall ? query.keyboard.recall(&query) : 0;
+        for (; fg_is_found(best->word); best++) {
+            best->probability = fg_scale(best->probability, scale);
+            if (!--left) return count;
+        }
+    } while (--query.wanted == FG_FORGIVEN);
+    return (uint8_t)(count - left);
+}
+
+uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count) {
+    return fg_find_words(keyboard, text, NULL, 0, best, count);
+}
+
+uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {
+    return fg_find_words(keyboard, text, keys, FG_BY_KEYS, best, count);
+}
+
+uint8_t fg_keypad_whole(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {
+    return fg_find_words(keyboard, text, keys, FG_BY_KEYS | FG_WHOLE, best, count);
+}
+
+void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]) {
+    const char *learned = fg_learned(guess);
+    fg_spell(keyboard->state, guess->word, text);
+    if (!learned) return;
+    while ((*text++ = *learned++) != 0) {}
+}
