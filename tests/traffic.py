@@ -6,8 +6,11 @@ from pathlib import Path
 
 from flashgram.sources.reader import ReadOptions, read_corpus
 
-STORED_IMAGE = (Path(__file__).parent / "packing" / "letter-tables-1.bin").read_bytes()
+STORED = Path(__file__).with_name("packing")
+STORED_IMAGE = (STORED / "letter-tables-1.bin").read_bytes()
 """Fitted once to `traffic(1000)` with a budget of 6,000 bytes. Never fit it again: the golden packets are its own."""
+GOLDEN_PACKETS = dict(map(bytes.fromhex, row.split(":")) for row in (STORED / "golden-1.txt").read_text().split())
+"""Checked packets and their messages. Every later release must unpack them."""
 
 ENGLISH = [
     "hi|hello all|ok|good morning|thanks|sorry|yes|no|hey",

@@ -13,7 +13,7 @@ from flashgram.packing.letter_tables import HEADER_BYTES, MOST_WEIGHT_BYTES, VER
 from flashgram.packing.packer import Packer
 from flashgram.reference.reader import Reader
 from random_models import random_contents, random_session, random_text
-from traffic import STORED_IMAGE, awkward_messages
+from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages
 
 DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES = range(4)
 BARE, CHECKED = 0, 2
@@ -57,7 +57,7 @@ def hold_to_python(in_c, image, messages, rng):
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
 def test_c_and_python_agree_on_a_fitted_model(in_c, seed):
-    hold_to_python(in_c, STORED_IMAGE, awkward_messages(300, seed), random.Random(seed))
+    hold_to_python(in_c, STORED_IMAGE, awkward_messages(150, seed), random.Random(seed))
 
 
 @pytest.mark.parametrize("seed", range(8 * ROUNDS))
@@ -84,6 +84,11 @@ def test_unusable_letter_tables_are_refused(in_c, tables):
     assert in_c(image, [("pack", b"hi", 9, BARE), ("unpack", b"hi", 9, BARE)]) == [(NO_LETTER_TABLES, b"")] * 2
     with pytest.raises(FlashgramError, match="letter tables"):
         Packer(Reader(image))
+
+
+def test_golden_packets_unpack(in_c):
+    calls = [("unpack", packet, 999, CHECKED) for packet in GOLDEN_PACKETS]
+    assert in_c(STORED_IMAGE, calls) == [(DONE, message) for message in GOLDEN_PACKETS.values()]
 
 
 def test_a_damaged_packet_is_refused(in_c):

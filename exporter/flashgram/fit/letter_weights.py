@@ -18,6 +18,10 @@ from flashgram.packing.letter_tables import (
     weight_index,
 )
 
+LEAST_OCCURRENCES = 10
+"""How often a run of letters must occur to move its weight. A secret seen once shares its single letters and pairs
+with other text, and with 2 it would still pack a byte or two shorter than its like, by the sum of those."""
+
 _BATCH = 16_384
 _LEAST_STEPS = 200
 _RATE, _FACTOR_RATE = 2.0, 0.1
@@ -29,7 +33,7 @@ _WIDE_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 def fit_letter_tables(
     questions: Mapping[Topic, Questions], recipes: Mapping[Topic, Recipe], size: int, least: int, passes: int
 ) -> LetterTables:
-    """With `size` bytes of weights. The recipes' factors are where learning starts."""
+    """With `size` bytes of weights. An outcome teaches a feature only if they occur together `least` times."""
     lessons = [_Lesson(topic, questions[topic], recipes[topic], 2 * size, least) for topic in Topic]
     batches = 1 + sum(len(lesson.signs) for lesson in lessons) // _BATCH
     steps = max(_LEAST_STEPS, passes * batches)
@@ -72,7 +76,6 @@ class _Lesson:
         self._squares += slope * slope
         self._factors *= np.exp(_FACTOR_RATE * slope / np.sqrt(self._squares))
         self._factors.clip(1 / HALVING, 255 / HALVING, self._factors)
-        # An outcome that the text holds only once moves no weight toward itself, so it cannot be read out again.
         pulls = factors * (pull * (counts >= self._least) - decay)
         return np.bincount(indices.ravel(), pulls.ravel(), len(weights))
 

@@ -14,7 +14,7 @@ from flashgram.corpus.split import sample_corpus, split_corpus
 from flashgram.corpus.tokenizer import Splitting, split_prose
 from flashgram.errors import FlashgramError
 from flashgram.fit.fitting import MIN_BUDGET, FitOptions, Fitted, fit_image, fit_untuned
-from flashgram.fit.letter_weights import fit_letter_tables
+from flashgram.fit.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.fit.questions import questions_of
 from flashgram.fit.recipes import RECIPES
 from flashgram.fit.single_fit import SingleFit
@@ -148,7 +148,7 @@ def _with_letter_tables(fit: Fitted | SingleFit, messages: list[str], options: F
     """They get all the room that the words have left, as far as they can use it."""
     size = min(options.budget - len(fit.image) - HEADER_BYTES, _useful_bytes(messages))
     questions = questions_of(messages, Reader(fit.image))
-    tables = fit_letter_tables(questions, RECIPES, size, least=1 if options.rare_words else 2, passes=passes)
+    tables = fit_letter_tables(questions, RECIPES, size, 1 if options.rare_words else LEAST_OCCURRENCES, passes)
     return pack(replace(fit.contents, letter_tables=tables.to_bytes()), fit.codebook)
 
 
