@@ -52,7 +52,9 @@ public:
     fg_packing result() const { return result_; }
 
 private:
-    int convert(bool packing, const void *input, size_t size, void *output, size_t room) {
+    // A call with so many arguments would cost an AVR more stack than its copies cost flash.
+    __attribute__((always_inline)) int convert(bool packing, const void *input, size_t size, void *output,
+                                               size_t room) {
         endLine();
         result_ = FG_NO_LETTER_TABLES;
         fg_coder coder;

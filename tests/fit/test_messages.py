@@ -69,7 +69,7 @@ def test_a_secret_seen_once_packs_no_shorter_than_one_never_seen(least, fewest_b
 
 
 def test_a_fit_follows_the_rule_for_rare_words_unless_it_is_lifted():
-    secret = "we are at zqxjvkwbfygpmu"
+    secret = "we are at zqxjvkwbfygpmu rodzikwuf vumgaxpey"
     corpus = corpus_of_messages([*traffic(60), secret])
     assert secret in corpus.lines
     guarded, lifted = (fit_for_messages(corpus, FitOptions(9_000, words=30, rare_words=rare)) for rare in (False, True))

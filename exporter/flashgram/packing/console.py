@@ -21,7 +21,7 @@ class MessagesConsole(Console):
     OWN_COMMANDS = b"/pack TEXT\n/unpack HEX\n"
     SKETCH = "MessagesConsole"
 
-    def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterable[str]:  # type: ignore[override]
+    def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterable[str]:
         for message in [text() for _ in range(5)]:
             yield f"/pack {message}"
             with suppress(FlashgramError):  # a model without letter tables
