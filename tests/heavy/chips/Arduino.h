@@ -7,7 +7,14 @@
 
 #define constrain(value, low, high) ((value) < (low) ? (low) : (value) > (high) ? (high) : (value))
 
-extern "C" size_t strlen(const char *text);
+extern "C" {
+size_t strlen(const char *text);
+void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
+void *memset(void *to, int byte, size_t size);
+}
+
+void delay(unsigned long milliseconds);
 unsigned long millis();
 void setup();
 void loop();
