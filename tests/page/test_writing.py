@@ -149,6 +149,7 @@ def test_a_change_to_any_source_changes_the_stamp():
 def test_a_line_is_built_with_the_keyboard_alone(show):
     tab = show(chain_model({None: {"red": 255}, "red": {"sky": 250}, "sky": {",": 250}, ",": {"skyline": 250}}))
     prompt, keys = tab.get_by_label("Start a line"), tab.keyboard
+    tab.get_by_role("button", name="Forget all").focus()  # the keypad's last control
     keys.press("Tab")
     expect(prompt).to_be_focused()
     keys.press("Enter")
@@ -159,8 +160,11 @@ def test_a_line_is_built_with_the_keyboard_alone(show):
         keys.press(key)
     expect(prompt).to_have_value("Red ")
     expect(prompt).to_be_focused()
-    for key in ("Tab", "Tab", "Enter", "Space", "Enter"):  # the focus stays on the first bar
+    for key in ("Tab", "Tab", "Enter"):
         keys.press(key)
+    expect(tab.get_by_role("button", name="comma")).to_be_focused()  # the focus stays on the first bar
+    keys.press("Space")
+    keys.press("Enter")
     expect(prompt).to_have_value("Red sky, skyline")
     expect(tab.locator("[aria-live=polite]")).to_contain_text("Red sky, skyline")
 

@@ -20,24 +20,25 @@ from flashgram.jobs.outputs import check_output_file
 from flashgram.loading import load_any
 from flashgram.packing.packer import CHECK_BYTES, MAX_MESSAGE_BYTES
 from flashgram.page.build import KERNEL
+from flashgram.page.key_labels import key_labels
 from flashgram.purpose import Purpose
 from flashgram.reference import console
+from flashgram.reference.generating import SEARCHES
 from flashgram.reference.kernel import MAX_TEMPERATURE
 from flashgram.reference.model import ImageModel
 from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH
 from flashgram.render.credits import CREDITS_FILE
 
 DEFAULT_TITLE = "A very small language model"
+MEMORY_BYTES = 1024
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
 _FILES = files("flashgram.page")
 _PARTS = {
     Purpose.WRITING: ("writing", "board"),
-    Purpose.TYPING: ("writing", "board"),
+    Purpose.TYPING: ("keypad", "writing", "board"),
     Purpose.MESSAGES: ("packing", "writing", "board"),
 }
 """Each part has a template and a script of its name."""
-_SEARCHES = 8
-"""How often `generate` asks where no sentence fits."""
 
 
 class Table(NamedTuple):
@@ -96,6 +97,7 @@ def render_page(model: ImageModel, kernel: bytes, title: str = "", credits: str 
         model=model,
         parts=parts,
         tables=TABLES,
+        key_labels=key_labels,
         most_temperature=MAX_TEMPERATURE // 100,
         tries=DEFAULT_TRIES if model.purpose is Purpose.WRITING else 1,
         most_tries=MOST_TRIES,
@@ -124,7 +126,8 @@ def _data(model: ImageModel, kernel: bytes) -> dict[str, object]:
         "tables": [table._asdict() for table in TABLES],
         "plainForms": None if model.reader.tokenized else _plain_forms(),
         "line": {"size": console.LINE_SIZE, "keptHead": console.KEPT_HEAD, "mostBlanks": console.MOST_BLANKS},
-        "searches": _SEARCHES,
+        "searches": SEARCHES,
+        "memoryBytes": MEMORY_BYTES,
         "checkBytes": CHECK_BYTES,
         "longestMessage": MAX_MESSAGE_BYTES,
         "baudRate": BAUD_RATE,

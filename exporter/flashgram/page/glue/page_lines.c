@@ -67,17 +67,6 @@ PAGE_EXPORT("next") void page_next(const char *prompt) {
     }
 }
 
-PAGE_EXPORT("suggest") void page_suggest(const char *typed, uint8_t count) {
-    fg_state state = page_opened;
-    fg_guess best[PAGE_MOST_GUESSES];
-    uint8_t found = fg_suggest(&state, typed, best, count < PAGE_MOST_GUESSES ? count : PAGE_MOST_GUESSES);
-    for (const fg_guess *guess = best; guess < best + found; guess++) {
-        char text[FG_WORD_SIZE];
-        fg_spell(&state, guess->word, text);
-        report(&state, guess->word, text);
-    }
-}
-
 PAGE_EXPORT("unfinished") const char *page_unfinished(const char *typed) { return fg_unfinished(&page_opened, typed); }
 
 /* Reports the prompt's last token if the model lacks it. */

@@ -9,7 +9,9 @@ const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => characte
 // Gives text that looks the same the same code points, as the notes were given them.
 function normalized(text) {
   if (!DATA.plainForms) return text;
-  return Array.from(text, (character) => DATA.plainForms[character] ?? character).join("").normalize("NFC");
+  return Array.from(text, (character) => DATA.plainForms[character] ?? character)
+    .join("")
+    .normalize("NFC");
 }
 
 // What a board's console keeps of a typed line. Mirrors `Line` in flashgram/reference/console.py.
@@ -48,8 +50,22 @@ class Kernel {
     return this.#call("next", keptByBoard(prompt)).words;
   }
 
-  suggest(text, count) {
-    return this.#call("suggest", keptByBoard(text), count).words;
+  // The best words for the text's unfinished word, or after a space the best next words.
+  complete(text) {
+    return this.#call("complete", keptByBoard(text)).words.map((word) => word.text);
+  }
+
+  // The best words that follow the text and begin with these keys, or if `whole` have just these.
+  keypad(text, keys, whole) {
+    return this.#call("keypad", keptByBoard(text), encode(keys), whole).words.map((word) => word.text);
+  }
+
+  learn(line) {
+    this.#call("learn", encode(normalized(line)));
+  }
+
+  forget() {
+    this.#call("forget");
   }
 
   // The word that is still being typed at the end of the text, normalized.
@@ -81,6 +97,8 @@ class Kernel {
     this.#free = exports.__heap_base.value;
     if (this.#call("open", image, image.length).result) throw new Error("the model in it is damaged");
     this.#free += image.length;
+    this.#call("use_memory", new Uint8Array(DATA.memoryBytes), DATA.memoryBytes);
+    this.#free += DATA.memoryBytes;
   }
 
   // Calls a C function. An argument that is bytes is copied into the module's memory, with a zero at its end.

@@ -5,7 +5,10 @@ PARTS.push((kernel) => {
   const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
   function showSizes(messageSize, packetSize, note) {
-    for (const [id, size] of [["message-size", messageSize], ["packet-size", packetSize]]) {
+    for (const [id, size] of [
+      ["message-size", messageSize],
+      ["packet-size", packetSize],
+    ]) {
       byId(id).querySelector(".share").textContent = counted(size, "byte");
       byId(id).style.setProperty("--share", `${(100 * size) / Math.max(messageSize, packetSize, 1)}%`);
     }
@@ -39,7 +42,8 @@ PARTS.push((kernel) => {
 
   function unpack() {
     const hex = packet.value.replace(/\s/g, "");
-    if (/[^0-9a-f]/i.test(hex) || hex.length % 2) return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f.");
+    if (/[^0-9a-f]/i.test(hex) || hex.length % 2)
+      return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f.");
     const bytes = Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
     const unpacked = bytes.length ? kernel.unpack(bytes, checked.checked) : bytes;
     if (!unpacked) {

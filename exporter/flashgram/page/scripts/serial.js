@@ -82,7 +82,7 @@ class Link {
     const decoder = new TextDecoder();
     while (this.#port.readable && !this.#closing) {
       this.#reader = this.#port.readable.getReader();
-      for (let chunk; (chunk = await this.#reader.read().catch(() => null))?.value; ) {
+      for (let chunk; (chunk = await this.#reader.read().catch(() => null))?.value;) {
         const text = decoder.decode(chunk.value, { stream: true });
         this.#heard = (this.#heard + text).slice(-Link.LONGEST_REPLY);
         this.onText(text);

@@ -8,6 +8,15 @@ PARTS.push((kernel) => {
     noSentence: "No whole sentence was found for these settings. Allow more width or more tries.",
     lacksWord: "The model lacks the word that the line is to be about.",
   };
+  // Screen readers pass over these marks in silence.
+  const SPOKEN = new Map([
+    [".", "full stop"],
+    [",", "comma"],
+    [":", "colon"],
+    [";", "semicolon"],
+    ["?", "question mark"],
+    ["!", "exclamation mark"],
+  ]);
   const prompt = byId("prompt");
   const [seed, temperature, tries, width, about] = ["seed", "temperature", "tries", "width", "about"].map(byId);
   const numbers = [seed, temperature, tries, width];
@@ -37,15 +46,17 @@ PARTS.push((kernel) => {
     byId("line").replaceChildren(element("span", { class: "typed" }, typed), ...shown);
     byId("line-text").textContent = typed + following(typed, words.map((word) => word.text).join(""));
     byId("word-by-word").replaceChildren(
-      ...words.filter((word) => word.table).map(({ text, table, probability }) =>
-        element(
-          "tr",
-          {},
-          element("th", { scope: "row" }, element("bdi", { translate: "no" }, text.trim())),
-          element("td", {}, table.label),
-          element("td", {}, percentage(probability)),
+      ...words
+        .filter((word) => word.table)
+        .map(({ text, table, probability }) =>
+          element(
+            "tr",
+            {},
+            element("th", { scope: "row" }, element("bdi", { translate: "no" }, text.trim())),
+            element("td", {}, table.label),
+            element("td", {}, percentage(probability)),
+          ),
         ),
-      ),
     );
   }
 
@@ -56,11 +67,13 @@ PARTS.push((kernel) => {
         text ? element("bdi", { translate: "no" }, text.trim()) : element("i", {}, "end of the line"),
         " ",
         element("span", { class: "share" }, percentage(probability)),
-        element("span", { class: "unseen" }, `, ${table.label}`),
       ];
       const attributes = { class: "bar", "data-table": table.tag, title: table.label };
+      const name = `${SPOKEN.get(text.trim()) ?? text.trim()} ${percentage(probability)}, ${table.label}`;
       const take = () => type(prompt.value.trimEnd() + following(prompt.value.trimEnd(), text));
-      const bar = text ? button(take, attributes, ...label) : element("div", attributes, ...label);
+      const bar = text
+        ? button(take, { ...attributes, "aria-label": name }, ...label)
+        : element("div", attributes, ...label);
       bar.style.setProperty("--share", `${(100 * probability) / guesses[0].probability}%`);
       return element("li", {}, bar);
     });
@@ -70,12 +83,18 @@ PARTS.push((kernel) => {
   function showCompletions() {
     const begun = kernel.unfinished(prompt.value);
     const before = normalized(prompt.value).slice(0, -begun.length);
-    const words = begun ? kernel.suggest(prompt.value, COMPLETIONS + 1).map(({ text }) => text) : [];
+    const words = begun ? kernel.complete(prompt.value) : [];
     const chips = words
       .map((word) => (/^\p{Lu}/u.test(begun) ? capitalized(word) : word))
       .filter((word) => word !== begun)
       .slice(0, COMPLETIONS)
-      .map((word) => element("li", {}, button(() => type(`${before}${word} `), { dir: "auto" }, word)));
+      .map((word) =>
+        element(
+          "li",
+          {},
+          button(() => type(`${before}${word} `), { dir: "auto" }, word),
+        ),
+      );
     replaceItems(byId("completions"), chips, prompt);
   }
 
