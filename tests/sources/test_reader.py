@@ -146,6 +146,7 @@ def test_a_named_encoding_is_for_files_that_are_not_utf8(tmp_path, word, encodin
         ("missing", {}, "missing does not exist"),
         ("", {}, "An empty path does not exist"),
         ("wikitext-2", {}, "The sets are wikitext-2-v1"),
+        ("wordfreq:en", {}, "only `flashgram export` takes"),
         ("empty", {}, "No text was found in empty"),
         ("old.txt", {}, "old.txt is not utf-8 text.*--encoding"),
         ("a.pdf", {}, "not Markdown or plain text"),

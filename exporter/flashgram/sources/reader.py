@@ -152,6 +152,8 @@ def _path(source: str) -> Path:
     path = Path(source)
     if source and path.exists():
         return path
+    if source.startswith("wordfreq:"):
+        raise FlashgramError(f"{source} is a word list, which only `flashgram export` takes.")
     if "wikitext" in path.name.lower() and not path.suffix:
         raise FlashgramError(f"{source} is no file, folder or WikiText set. The sets are {', '.join(wikitext.NAMES)}.")
     raise FlashgramError(f"{source or 'An empty path'} does not exist. Name a vault, a folder or a text file.")
