@@ -36,6 +36,7 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
     assert 2_900 < len(fitted.image) <= 3_000
     assert bits < 2.5
     assert fitted.held_out_bits == pytest.approx(bits, rel=0.2)
+    assert packed_bits(model, ["🦊🐸🥳🤖"]) < 8 * 16, "emoji that the text lacks"
     assert model.purpose is Purpose.MESSAGES
     assert model.suggest("waiting at the br", 1)[0].word == "bridge"
 

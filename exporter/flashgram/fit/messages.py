@@ -18,6 +18,7 @@ from flashgram.fit.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.fit.questions import questions_of
 from flashgram.fit.recipes import RECIPES
 from flashgram.fit.single_fit import SingleFit
+from flashgram.fit.stand_ins import stand_ins
 from flashgram.fit.vocabulary import MAX_WORDS
 from flashgram.image.writer import pack
 from flashgram.packing.letter_tables import HEADER_BYTES, MOST_WEIGHT_BYTES
@@ -147,7 +148,7 @@ def _word_options(options: FitOptions, split: _Split) -> FitOptions:
 def _with_letter_tables(fit: Fitted | SingleFit, messages: list[str], options: FitOptions, passes: int) -> bytes:
     """They get all the room that the words have left, as far as they can use it."""
     size = min(options.budget - len(fit.image) - HEADER_BYTES, _useful_bytes(messages))
-    questions = questions_of(messages, Reader(fit.image))
+    questions = questions_of([*messages, *stand_ins(messages)], Reader(fit.image))
     tables = fit_letter_tables(questions, RECIPES, size, 1 if options.rare_words else LEAST_OCCURRENCES, passes)
     return pack(replace(fit.contents, letter_tables=tables.to_bytes()), fit.codebook)
 
