@@ -6,7 +6,7 @@ met their like would spend a byte and a half on each of their bytes.
 
 import random
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from flashgram.corpus.corpus import GAP
 
@@ -29,7 +29,7 @@ def stand_ins(messages: Sequence[str]) -> Iterator[str]:
         return f"https://{host}/{some(_SYLLABLES, 0, 3)}/{some(string.ascii_letters + string.digits, 0, 8)}"
 
     emoji = list(map(chr, _EMOJI))
-    kinds = [
+    kinds: list[Callable[[], str]] = [
         link,
         lambda: some(string.digits, 4, 12),
         lambda: f"{some(string.digits, 2, 2)}.{some(string.digits, 4, 7)}",
