@@ -127,6 +127,7 @@ void fg_apply_capitals(const fg_state *state, char *text, uint8_t role);
 /* Which words a search finds: those whose head lies in a range, and that `accepts` then agrees to. */
 typedef struct fg_filter {
     uint8_t first_head, last_head;
+    const uint8_t *heads; /* NULL, or a bit for each head, which must be set too: bit head / 32 of byte head % 32 */
     bool (*accepts)(const struct fg_filter *filter, const fg_state *state, fg_word word);
 } fg_filter;
 

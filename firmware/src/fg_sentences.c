@@ -3,12 +3,15 @@
 
 #include "fg_internal.h"
 
-#define LONGEST 22        /* tokens */
-#define WORK_A_TRY 24     /* in words at temperature 1; bounds the time */
-#define MOST_GAIN 160     /* of one word, in 16ths of a bit like all scores */
-#define FITTING_GAIN 48   /* a context that favours the wanted word so much gets it at once */
-#define HANDICAP 128      /* of every sentence, so that a long one needs less gain a word */
-#define RECENT 8          /* a word that is among the last so many again gains nothing */
+#define LONGEST 22    /* tokens */
+#define WORK_A_TRY 24 /* in words at temperature 1; bounds the time */
+#define RECENT 8      /* a word that is among the last so many again gains nothing */
+#define OPENING 3     /* tokens that gain little, or all sentences would open alike */
+
+/* Scores are in 16ths of a bit. */
+#define MOST_GAIN 96
+#define MOST_OPENING_GAIN 40
+#define FITTING_GAIN 48 /* a context that favours the wanted word so much gets it at once */
 #define NO_SCORE INT16_MIN
 
 enum { PLAIN, LACKING_WORD, WRITING, CLOSING, NOT_FOUND };
@@ -56,16 +59,17 @@ static FG_NOINLINE int16_t room_after(int16_t room, const char *text) {
 static FG_NOINLINE int16_t try_sentence(fg_state *state, fg_sentence *sentence, int16_t room) {
     fg_word recent[RECENT];
     char text[FG_WORD_SIZE];
-    int16_t score = -HANDICAP;
+    int16_t score = 0;
     begin_try(state, sentence);
     do {
         uint8_t stage = sentence->stage, written = state->written;
         fg_word word = choose(state, sentence);
         if (word == FG_END_OF_LINE) break;
         if (!fg_is_found(word) || word == state->b || written == LONGEST) return NO_SCORE;
-        int16_t gained = gain(state, word);
-        if (gained > MOST_GAIN) gained = MOST_GAIN;
-        if (stage != sentence->stage) gained = (int16_t)(3 * gained); /* the wanted word must fit above all */
+        int16_t gained = gain(state, word), most = written < OPENING ? MOST_OPENING_GAIN : MOST_GAIN;
+        if (gained > most) gained = most;
+        /* One bad join spoils a sentence, and the wanted word must fit above all. */
+        if (gained < 0 || stage != sentence->stage) gained = (int16_t)(3 * gained);
         for (uint8_t i = 0; i < written && i < RECENT; i++) {
             if (recent[i] == word && gained > 0) gained = 0;
         }

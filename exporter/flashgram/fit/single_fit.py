@@ -77,6 +77,9 @@ class SingleFit:
         )
         return float(np.exp(np.average(cost, weights=counts.count)))
 
+    def unknown_share(self, held_out: TrigramCounts) -> float:
+        return float(np.average(self._as_word[held_out.w] == UNKNOWN, weights=held_out.count))
+
     def _bigrams(self, counts: TrigramCounts, weight: Floats) -> Bigrams:
         """What recurs within one document counts for less."""
         before = np.where(counts.b < len(self._words), counts.b, UNKNOWN)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.split import sample_corpus, split_corpus
+from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
@@ -13,11 +14,14 @@ from flashgram.fit.plan import Plan
 from flashgram.fit.single_fit import QUICK, SingleFit
 from flashgram.fit.vocabulary import MAX_WORDS, rank_words
 from flashgram.progress import Progress
+from flashgram.purpose import Purpose
 
 TUNING_TOKENS = 3_000_000
 HELD_OUT = 0.1
 _TRIALS = 9
 _WORTH_A_STEP = 0.999
+_SPELLING_COST = 5
+"""Nats. A typist has to spell an unknown word out, so for typing it costs more than its perplexity says."""
 _STAGE = "Tuning on held-out text"
 
 
@@ -30,6 +34,9 @@ class Tuning:
         self._training, self._held_out, self._progress = training, held_out, progress
         self._ranking = rank_words(training, start.words)
         self._outcomes: dict[Plan, tuple[float, int]] = {}
+        self._perplexities: dict[Plan, float] = {}
+        is_typed = start.purpose is Purpose.TYPING and training.lexicon.splitting is not Splitting.TOKENIZED
+        self._spelling_cost = _SPELLING_COST if is_typed else 0  # tokenized text is there to be scored
         self.plan = start
 
     def run(self, words: bool, classes: bool, discount: bool) -> float | None:
@@ -48,9 +55,9 @@ class Tuning:
             self._climb(lambda factor: replace(self.plan, discount=self.plan.discount * factor), 1 / 1.3)
         if discount and not self._is_full():
             self._climb(lambda factor: replace(self.plan, least_price=self.plan.least_price * factor), 1 / 3)
-        perplexity, _ = self._outcome(self.plan)
+        cost, _ = self._outcome(self.plan)
         self._progress(_STAGE, _TRIALS, _TRIALS)
-        return perplexity if math.isfinite(perplexity) else None
+        return self._perplexities[self.plan] if math.isfinite(cost) else None
 
     def _is_full(self) -> bool:
         return self._outcome(self.plan)[1] >= 0.99 * self.plan.budget
@@ -75,10 +82,11 @@ class Tuning:
         return replace(self.plan, classes=max(1, min(MOST_CLASSES, round(self.plan.classes * factor))))
 
     def _outcome(self, plan: Plan) -> tuple[float, int]:
-        """The adjusted perplexity, infinite if the plan does not fit, and the image's size."""
+        """The adjusted perplexity with the cost of spelling, infinite if the plan does not fit; and its size."""
         if plan not in self._outcomes:
             self._progress(_STAGE, min(len(self._outcomes), _TRIALS), _TRIALS)
             trial = SingleFit(self._training, self._ranking, plan, QUICK)
-            fits = len(trial.image) <= plan.budget
-            self._outcomes[plan] = trial.adjusted_perplexity(self._held_out) if fits else math.inf, len(trial.image)
+            self._perplexities[plan] = trial.adjusted_perplexity(self._held_out)
+            cost = self._perplexities[plan] * math.exp(self._spelling_cost * trial.unknown_share(self._held_out))
+            self._outcomes[plan] = cost if len(trial.image) <= plan.budget else math.inf, len(trial.image)
         return self._outcomes[plan]

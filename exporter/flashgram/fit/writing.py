@@ -31,7 +31,7 @@ _VOCABULARY = 0.5
 """Of the words that a model for typing would have. A rare word seldom stands where it fits."""
 _WORDS_A_CLASS = 10
 _FAVOUR = ((Level.WORDS_AFTER_TWO_WORDS, 4.0), (Level.WORDS_AFTER_WORD, 2.5))
-_ESCAPE_ODDS = tuple(zip(Level, (0.12, 0.12, 0.25, 0.25, 0.05), strict=False))
+_ESCAPE_ODDS = tuple(zip(Level, (0.13, 0.13, 0.25, 0.25, 0.05), strict=False))
 _DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
 """The lowest is taken that does not make the model quote its text."""
 _ENOUGH_PHRASES, _ROOMY = 100_000, 0.15

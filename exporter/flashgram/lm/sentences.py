@@ -11,7 +11,7 @@ from flashgram.corpus.corpus import END, FIRST_WORD
 from flashgram.corpus.prose import Role
 from flashgram.generation import Sampling
 from flashgram.lm.sampling import choose
-from flashgram.reference.sentences import DEFAULT_TRIES, FITTING_GAIN, HANDICAP, LONGEST, MOST_GAIN
+from flashgram.reference.sentences import DEFAULT_TRIES, FITTING_GAIN, LONGEST, word_score
 
 _ATTEMPTS_A_TRY = 40
 _LAST_PLACE = 8  # for the wanted word, if no context has favoured it before
@@ -44,7 +44,7 @@ class SentenceWriter:
         self, sampling: Sampling, about: int | None, fits: Callable[[list[int]], bool], random: np.random.Generator
     ) -> tuple[float, list[int]] | None:
         words: list[int] = []
-        score, place = -float(HANDICAP), random.integers(_LAST_PLACE)
+        score, place = 0, random.integers(_LAST_PLACE)
         while len(words) < LONGEST and fits(words):
             probabilities = self._after(words)
             if (
@@ -58,7 +58,7 @@ class SentenceWriter:
             else:
                 return None
             if word != END:
-                score += self._gain(probabilities, word)
+                score += word_score(self._gain(probabilities, word), word, words, word == about)
                 words.append(word)
             if word == END or (self._needs_stop and self._is_stop[word]):
                 return (score / len(words), words) if fits(words) and about in (None, *words) else None
@@ -69,6 +69,6 @@ class SentenceWriter:
         allowed[END] = bool(words) and not self._needs_stop
         return np.asarray(allowed)
 
-    def _gain(self, probabilities: NDArray[np.float64], word: int) -> float:
+    def _gain(self, probabilities: NDArray[np.float64], word: int) -> int:
         """In 16ths of a bit."""
-        return min(MOST_GAIN, 16 * math.log2(max(probabilities[word], 1e-12) / self._unigrams[word]))
+        return int(16 * math.log2(max(probabilities[word], 1e-12) / self._unigrams[word]))

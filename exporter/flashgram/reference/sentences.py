@@ -1,6 +1,5 @@
 """Whole sentences, each the best of several tries. Mirrors firmware/src/fg_sentences.c."""
 
-from collections import deque
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -18,11 +17,13 @@ LONGEST = 22
 WORK_A_TRY = 24
 """In words at temperature 1. It bounds the time."""
 
-# Scores are in 16ths of a bit.
-MOST_GAIN = 160
-FITTING_GAIN = 48  # a context that favours the wanted word so much gets it at once
-HANDICAP = 128  # of every sentence, so that a long one needs less gain a word
 _RECENT = 8  # a word that is among the last so many again gains nothing
+_OPENING = 3  # tokens that gain little, or all sentences would open alike
+
+# Scores are in 16ths of a bit.
+_MOST_GAIN, _MOST_OPENING_GAIN = 96, 40
+FITTING_GAIN = 48
+"""A context that favours the wanted word so much gets it at once."""
 
 _CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("()", "[]", '""', "“”", "„“", "«»")}
 _MOST_OPEN = 2
@@ -101,7 +102,7 @@ class Sentences:
 
     def _try(self, room: int) -> int | None:
         """Write one sentence unseen, in the room that the width leaves. Returns its score."""
-        kernel, score, recent = self.kernel, -HANDICAP, deque[int](maxlen=_RECENT)
+        kernel, score, words = self.kernel, 0, list[int]()
         self._begin_try()
         while not (kernel.written and self._has_stopped()):
             stage, word = self._stage, self._choose()
@@ -109,10 +110,8 @@ class Sentences:
                 break
             if word is None or word == kernel.b or kernel.written == LONGEST:
                 return None
-            gained = min(self._gain(kernel.a, kernel.b, word), MOST_GAIN)
-            gained *= 1 if stage is self._stage else 3  # the wanted word must fit above all
-            score += min(gained, 0) if word in recent else gained
-            recent.append(word)
+            score += word_score(self._gain(kernel.a, kernel.b, word), word, words, is_wanted=stage is not self._stage)
+            words.append(word)
             if (room := room - _characters(kernel.write(word))) < 0:
                 return None
         return int(score / kernel.written) if self._stage is _Stage.WRITING else None
@@ -141,6 +140,13 @@ class Sentences:
         tables = self._reader.tables
         root: Chain = {level: table for level, table in tables.chain(a, b).items() if level is Level.ROOT}
         return logarithm(self._reader.probability(a, b, word)) - logarithm(tables.probability(root, word)) >> 4
+
+
+def word_score(gain: int, word: int, earlier: list[int], is_wanted: bool) -> int:
+    gain = min(gain, _MOST_OPENING_GAIN if len(earlier) < _OPENING else _MOST_GAIN)
+    if gain < 0 or is_wanted:  # one bad join spoils a sentence, and the wanted word must fit above all
+        gain *= 3
+    return min(gain, 0) if word in earlier[-_RECENT:] else gain
 
 
 def open_marks(text: bytes) -> list[bytes]:
