@@ -132,7 +132,8 @@ def test_failures_to_connect_are_named(tab, board):
 )
 def test_a_reply_that_never_ends_is_given_up(tab, board, answer, status):
     connect(tab)
-    tab.evaluate("Link.PATIENCE.silence = 2000")
+    if status == "stopped answering":
+        tab.evaluate("Link.PATIENCE.silence = 200")
     board.answer = lambda heard: answer
     send(tab, "one")
     expect(tab.locator("#board-status")).to_contain_text(status)

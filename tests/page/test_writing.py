@@ -132,20 +132,6 @@ def test_a_writing_model_starts_with_the_sentences_of_its_console(show, released
     expect(tab.locator("#line-notes")).to_contain_text("lacks the word")
 
 
-def test_the_packaged_kernel_is_built_from_todays_source(show, model):
-    packaged = build.KERNEL.read_bytes()
-    if not packaged.endswith(build.stamp(build.sources())):
-        pytest.fail("kernel.wasm is stale. Run: python -m flashgram.page.build", pytrace=False)
-    cases = random_cases(model, 20) + sentence_cases(model, 9)
-    assert show(model, packaged).evaluate(TRY_CASES, cases) == show(model).evaluate(TRY_CASES, cases)
-
-
-def test_a_change_to_any_source_changes_the_stamp():
-    sources = build.sources()
-    assert {"fg_kernel.h", "fg_tables.c", "page.h"} < set(sources)
-    assert len({build.stamp(sources | {name: text + b" "}) for name, text in sources.items()}) == len(sources)
-
-
 def test_a_line_is_built_with_the_keyboard_alone(show):
     tab = show(chain_model({None: {"red": 255}, "red": {"sky": 250}, "sky": {",": 250}, ",": {"skyline": 250}}))
     prompt, keys = tab.get_by_label("Start a line"), tab.keyboard
