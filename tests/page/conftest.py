@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from flashgram.page.build import compile_kernel
 from flashgram.page.render import render_page
 
+FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=20_000)
 
 
@@ -22,12 +23,14 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     assert chromium, "These tests need Chromium."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture(scope="module")
 def window(browser):
-    return browser.new_context(offline=True)
+    context = browser.new_context(offline=True, viewport={"width": 800, "height": 600})
+    context.new_page()  # it keeps the window open between tests
+    return context
 
 
 @pytest.fixture

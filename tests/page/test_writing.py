@@ -10,7 +10,6 @@ import flashgram
 from flashgram.corpus.tokenizer import Splitting, tokenize
 from flashgram.generation import Sampling
 from flashgram.image.writer import pack
-from flashgram.page import build
 from flashgram.page.render import TABLES, render_page
 from flashgram.purpose import Purpose
 from flashgram.reference.consoles import console_class
