@@ -14,7 +14,7 @@ from flashgram.generation import Generation, Sampling
 from flashgram.image.alphabet import alphabet_of
 from flashgram.image.keypad import pack_keypad
 from flashgram.reference.keys import Keys
-from flashgram.reference.matching import Match, Pattern
+from flashgram.reference.matching import Pattern
 
 __all__ = ["Generation", "LanguageModel", "Prediction", "Sampling"]
 
@@ -79,10 +79,11 @@ class LanguageModel(ABC):
         The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
         """
         keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
-        pattern = Pattern(keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole)
+        pattern = Pattern(
+            keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole and bool(digits)
+        )
         offers = self.suggest(f"{text} ", len(self.words))
-        matches = [(pattern.match(keys.word((offer.word or "").encode())), offer) for offer in offers]
-        return [offer for wanted in Match for match, offer in matches if match is wanted][:count]
+        return [offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count]
 
     def learn(self, line: str) -> None:  # noqa: B027
         """Remember the line's words. Without a memory, it does nothing."""

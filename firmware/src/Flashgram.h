@@ -4,7 +4,10 @@
 
 #include "FlashgramConsole.h"
 #include "FlashgramDisplay.h"
+#include "FlashgramEditor.h"
+#include "FlashgramKeyboard.h"
 #include "FlashgramModel.h"
 #include "FlashgramPacker.h"
+#include "FlashgramTypingConsole.h"
 
 #endif

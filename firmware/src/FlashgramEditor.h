@@ -1,4 +1,4 @@
-// Writes a message on a keypad: one press for each letter, and several for the letters of a word that has to be spelled.
+// Writes a message on a keypad: one press for each letter, or several in a word that has to be spelled.
 #ifndef FLASHGRAM_EDITOR_H
 #define FLASHGRAM_EDITOR_H
 
@@ -58,8 +58,9 @@ public:
     bool take() {
         char *word = text_ + wordAt_;
         if (spelling_) {
-            if (*word && strchr(".,?!:;", *word) && wordAt_ && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
             keyboard_.learn(word);
+            bool closes = *word && strchr(".,?!:;", *word) && wordAt_;
+            if (closes && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
         } else if (!choices_) {
             spell();
             return true;

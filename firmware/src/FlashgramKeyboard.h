@@ -29,7 +29,7 @@ public:
         fg_use_memory(&keyboard_, buffer, size);
     }
 
-    // Keys of your own in place of a phone's: each key's name and its letters, as in "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
+    // Keys of your own: each key's name and its letters, as in "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
     void setLayout(const char *layout) { fg_use_layout(&keyboard_, layout); }
     const char *layout() const { return keyboard_.layout; }
 
@@ -66,7 +66,9 @@ public:
 
     // From 0 to 1, among all that could follow. It links floating-point code; perMille() does not.
     float probability(uint8_t index) const { return index < found_ ? best_[index].probability / float(FG_CERTAIN) : 0; }
-    uint16_t perMille(uint8_t index) const { return index < found_ ? (best_[index].probability >> 10) * 1000 >> 21 : 0; }
+    uint16_t perMille(uint8_t index) const {
+        return index < found_ ? (best_[index].probability >> 10) * 1000 >> 21 : 0;
+    }
 
     // These change the memory, so they also drop the suggestions.
     void learn(const char *line) {
@@ -131,7 +133,7 @@ private:
         return false;
     }
 
-    fg_keyboard keyboard_;
+    fg_keyboard keyboard_ = {};
     fg_guess best_[MAX_SUGGESTIONS];
     uint8_t found_ = 0;  // not that of Flashgram, which counts its own suggestions
 };

@@ -10,9 +10,11 @@ FG_INLINE uint8_t look_up(fg_address image, uint8_t lead, uint8_t middle, uint8_
         uint8_t differs = fg_take(&cursor) ^ lead;
         differs |= fg_take(&cursor) ^ middle;
         uint8_t index = (uint8_t)(last - fg_take(&cursor)), count = fg_take(&cursor);
-        bool is_here = !differs && index < count;
-        fg_skip(&cursor, is_here ? index : count);
-        if (is_here && fg_where(cursor) < end) return fg_take(&cursor);
+        if (!differs && index < count) {
+            fg_skip(&cursor, index);
+            return fg_where(cursor) < end ? fg_take(&cursor) : last;
+        }
+        fg_skip(&cursor, count);
     }
     return last;
 }
@@ -54,7 +56,6 @@ static uint8_t key_in_layout(uint8_t letter, const fg_keyboard *keyboard) {
 void fg_keyboard_open(fg_keyboard *keyboard, fg_state *state) {
     keyboard->state = state;
     keyboard->key_of = key_on_a_phone;
-    keyboard->layout = NULL;
     keyboard->recall = NULL;
 }
 

@@ -7,17 +7,21 @@
 FG_NOINLINE fg_match fg_match_letters(const fg_query *query, const char *letters) {
     const char *typed = query->key.bytes;
     fg_match match = FG_EXACT;
-    for (uint8_t letter = 0, how = query->how;;) {
+    for (uint8_t letter = 0;;) {
         uint8_t before = letter;
         letter = fg_plain_letter(letters, &query->keyboard);
-        uint8_t wanted = fg_plain_letter(typed, &query->keyboard), key = letter;
-        if (!wanted) return letter && how & FG_WHOLE ? FG_NO_MATCH : match;
+        uint8_t wanted = fg_plain_letter(typed, &query->keyboard);
+        if (!wanted) return letter && query->how & FG_WHOLE ? FG_NO_MATCH : match;
         if (!letter) return FG_TOO_SHORT;
-        if (how & FG_BY_KEYS) key = query->keyboard.key_of(letter, &query->keyboard);
         letters = fg_past_letter(letters);
-        if (key == wanted) {
+        if (query->how & FG_BY_KEYS) {
+            if (query->keyboard.key_of(letter, &query->keyboard) != wanted) return FG_NO_MATCH;
+            typed++;
+            continue;
+        }
+        if (letter == wanted) {
             typed = fg_past_letter(typed);
-            if (!((typed[-1] ^ letters[-1]) & ~CASE_BIT) || how & FG_BY_KEYS) continue;
+            if (!((typed[-1] ^ letters[-1]) & ~CASE_BIT)) continue;
         } else if (letter >= '0' && letter != before) { /* below '0' lie the apostrophe, the hyphen and the full stop */
             return FG_NO_MATCH;
         }
@@ -27,38 +31,37 @@ FG_NOINLINE fg_match fg_match_letters(const fg_query *query, const char *letters
 
 static bool accepts(const fg_filter *filter, const fg_state *state, fg_word word) {
     const fg_query *query = (const fg_query *)(const void *)((const char *)filter - offsetof(fg_query, key));
-    fg_cursor heads;
-    fg_open_class(state, fg_class_of(word), &heads);
-    fg_skip(&heads, fg_rank_of(word));
-    uint8_t head = fg_take(&heads), bits = query->possible_heads[head / 8];
-    for (head %= 8; head; head--) bits >>= 1;
-    if (!(bits & 1)) return false;
     char letters[FG_WORD_SIZE - 1];
     fg_expand(state, word, letters);
     return fg_match_letters(query, letters) == query->wanted;
 }
 
-FG_NOINLINE void fg_use_matcher(fg_query *query) {
+FG_INLINE void spell_head(fg_address pieces, uint8_t code, char *letters) {
+    uint8_t offset = 2, left = LONGEST_HEAD; /* of the four bytes for a code, the last two are the head's */
+    do {
+        fg_cursor piece = fg_go(pieces + (uint16_t)(4 * code));
+        fg_skip(&piece, offset);
+        offset = 0;
+        *letters++ = (char)fg_take(&piece);
+        code = fg_take(&piece);
+    } while (code != FG_NO_PIECE && --left);
+    *letters = 0;
+}
+
+/* A word cannot match if its head does not, so each head is tried once, in place of all its words. */
+void fg_use_matcher(fg_query *query) {
     fg_filter *filter = &query->key.filter;
     filter->accepts = accepts;
-    filter->first_head = filter->last_head = 0;
-    for (uint8_t head = fg_field(query->keyboard.state, FG_AT_HEADS), bits = 0; head--;) {
-        char letters[LONGEST_HEAD + 1], *end = letters;
-        fg_address pieces = query->keyboard.state->image + FG_AT_PIECES;
-        fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * head));
-        for (uint8_t left = LONGEST_HEAD; left; left--) {
-            *end++ = (char)fg_take(&piece);
-            uint8_t code = fg_take(&piece);
-            if (code == FG_NO_PIECE) break;
-            piece = fg_go(pieces + (uint16_t)(4 * code));
-        }
-        *end = 0;
-        bits = (uint8_t)(bits << 1);
-        if (fg_match_letters(query, letters) != FG_NO_MATCH) {
-            bits |= 1;
-            filter->first_head = head;
-            if (!filter->last_head) filter->last_head = head;
-        }
-        query->possible_heads[head / 8] = bits;
+    filter->heads = query->possible_heads;
+    filter->first_head = 0;
+    filter->last_head = 255;
+    fg_address pieces = query->keyboard.state->image + FG_AT_PIECES;
+    for (uint8_t head = fg_field(query->keyboard.state, FG_AT_HEADS); head--;) {
+        char letters[LONGEST_HEAD + 1];
+        spell_head(pieces, head, letters);
+        fg_match match = fg_match_letters(query, letters);
+        uint8_t *bits = query->possible_heads + head % 32, shifted = (uint8_t)(*bits << 1);
+        if (match != FG_NO_MATCH) shifted++;
+        *bits = shifted;
     }
 }

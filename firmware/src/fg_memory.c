@@ -5,7 +5,7 @@
 #define SAME_CONTEXT 16
 
 /* Stands for the word before. */
-static FG_NOINLINE uint8_t context_of(const fg_state *state) {
+FG_INLINE uint8_t context_of(const fg_state *state) {
     return (uint8_t)(5 * fg_class_of(state->b) + fg_rank_of(state->b));
 }
 
@@ -17,25 +17,28 @@ FG_NOINLINE uint8_t fg_entry_size(const uint8_t *entry) {
     return size;
 }
 
-static FG_NOINLINE void offer(const fg_query *query, const uint8_t *entry, uint32_t share) {
-    fg_guess *last = query->last;
+/* A word that is in the list already gives up that place, and any other the last. */
+FG_INLINE void offer(const fg_query *query, const uint8_t *entry, uint32_t share) {
+    fg_guess *slot = query->last, *behind = NULL;
     fg_word word = FG_UNKNOWN_WORD;
-    const char *letters = fg_letters_in(entry);
     if (entry[FG_IN_USES] & FG_SPELLED) {
-        if (fg_match_letters(query, letters) != query->wanted) return;
+        if (fg_match_letters(query, fg_letters_in(entry)) != query->wanted) return;
     } else {
         word = fg_search(query->keyboard.state, &query->key.filter, fg_word_in(entry), 1);
         if (!fg_is_found(word)) return;
         share += fg_probability(query->keyboard.state, word);
-        for (last = query->best; last != query->last && last->word != word;) last++;
+        for (slot = query->best; slot != query->last && slot->word != word;) slot++;
     }
-    if (share <= last->probability) return;
-    for (; last != query->best && share > last[-1].probability; last--) last[0] = last[-1];
-    last->word = word;
-    last->probability = share;
-    last->learned = letters;
+    for (; share > slot->probability; behind = slot--) {
+        if (behind) *behind = *slot;
+        slot->word = word;
+        slot->probability = share;
+        slot->learned = fg_letters_in(entry);
+        if (slot == query->best) break;
+    }
 }
 
+/* Offers each entry's word, and returns the weight for fg_scale that makes all probabilities sum to 1. */
 static uint8_t recall(const fg_query *query) {
     uint32_t left = FG_CERTAIN / 2;
     uint8_t recency = 255;
@@ -47,12 +50,15 @@ static uint8_t recall(const fg_query *query) {
         recency = (uint8_t)(recency - recency / 32);
         offer(query, entry, share);
     }
-    uint16_t total = (uint16_t)(384 - ((uint16_t)(left >> 16) >> 7));
-    return (uint8_t)((uint16_t)-total / total + 1);
+    uint8_t unshared = (uint8_t)((uint16_t)(2 * (uint16_t)(left >> 16)) >> 8); /* left >> 23, so in 256ths */
+    uint16_t total = (uint16_t)(256 + 128 - unshared);
+    return (uint8_t)((uint16_t)-total / total + 1); /* 256 * 256 / total */
 }
 
 void fg_use_memory(fg_keyboard *keyboard, void *buffer, uint16_t size) {
-    keyboard->recall = size < FG_MIN_MEMORY ? NULL : recall;
+    keyboard->recall = NULL;
+    if (size < FG_MIN_MEMORY) return;
+    keyboard->recall = recall;
     keyboard->memory = buffer;
     keyboard->memory_end = keyboard->memory + size;
     fg_forget_all(keyboard);
@@ -84,8 +90,8 @@ void fg_read_token(fg_token *token, const char *text) {
 /* Capitals do not count. */
 bool fg_holds(const fg_token *token, const uint8_t *entry) {
     if (!(*entry & FG_SPELLED)) return fg_word_in(entry) == token->word;
-    return token->first && fg_entry_size(entry) == token->size &&
-           fg_match_letters(&token->query, fg_letters_in(entry)) >= FG_FORGIVEN;
+    if (!token->first || fg_entry_size(entry) != token->size) return false;
+    return fg_match_letters(&token->query, fg_letters_in(entry)) & FG_FORGIVEN;
 }
 
 void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t after) {
@@ -99,7 +105,7 @@ void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t after) {
 }
 
 /* The entries before the word's own move back over it. If it has none, the oldest drop out. */
-static FG_NOINLINE void remember(fg_token *token) {
+FG_INLINE void remember(fg_token *token) {
     const fg_keyboard *keyboard = &token->query.keyboard;
     uint8_t *entry = keyboard->memory, *next;
     for (; !*entry || !fg_holds(token, entry); entry = next) {

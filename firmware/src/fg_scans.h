@@ -16,16 +16,29 @@ FG_INLINE void fg_skip_finals(fg_cursor *cursor, uint8_t count, uint8_t limit) {
 #endif
 }
 
-/* Looks among the next `count` bytes, at least one, for the first from `least` to `least + span`. Returns how many of
- * them were left with that one, or 0 if there is none. */
-FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least, uint8_t span) {
+/* Looks among the next `count` bytes, at least one, for the first from `least` to `least + span` that is in a set:
+ * bit byte / 32 of set[byte % 32], or NULL for all. Returns how many were left with that one, or 0 if there is none. */
+FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least, uint8_t span, const uint8_t *set) {
 #if defined(__AVR__)
-    __asm__ volatile("1: " FG_LOAD " __tmp_reg__, Z+\n\tsub __tmp_reg__, %2\n\tcp %3, __tmp_reg__\n\tbrsh 2f\n\t"
-                     "dec %1\n\tbrne 1b\n2:"
-                     : "+z"(cursor), "+&r"(count)
-                     : "r"(least), "r"(span));
+    uint8_t byte;
+    const uint8_t *bits;
+    __asm__ volatile("1: " FG_LOAD " %2, Z+\n\tsub %2, %4\n\tcp %5, %2\n\tbrsh 3f\n"
+                     "2: dec %1\n\tbrne 1b\n\trjmp 5f\n"
+                     "3: movw %3, %6\n\tsbiw %3, 0\n\tbreq 5f\n\t"
+                     /* load set[byte % 32] */
+                     "add %2, %4\n\tmov __tmp_reg__, %2\n\tandi %2, 31\n\t"
+                     "add %A3, %2\n\tadc %B3, __zero_reg__\n\tld %2, X\n\t"
+                     /* shift it by 4, 2 and 1, as the byte's top three bits say */
+                     "sbrc __tmp_reg__, 7\n\tswap %2\n\tsbrs __tmp_reg__, 6\n\trjmp 4f\n\tlsr %2\n\tlsr %2\n"
+                     "4: sbrc __tmp_reg__, 5\n\tlsr %2\n\tsbrs %2, 0\n\trjmp 2b\n5:"
+                     : "+z"(cursor), "+&r"(count), "=&d"(byte), "=&x"(bits)
+                     : "r"(least), "r"(span), "r"(set)
+                     : "memory");
 #else
-    while ((uint8_t)(fg_take(&cursor) - least) > span && --count) {}
+    for (; count; count--) {
+        uint8_t byte = fg_take(&cursor);
+        if ((uint8_t)(byte - least) <= span && (!set || set[byte % 32] >> byte / 32 & 1)) break;
+    }
 #endif
     return count;
 }

@@ -5,6 +5,7 @@ static bool matches(const fg_filter *filter, const fg_state *state, fg_word word
     const fg_key *key = (const fg_key *)filter;
     char text[FG_WORD_SIZE - 1];
     const char *stored = text;
+    if (!*key->bytes) return true;
     fg_expand(state, word, text);
     for (const char *wanted = key->bytes; *wanted;) {
         if (*wanted++ != *stored++) return false;
@@ -59,6 +60,7 @@ FG_NOINLINE void fg_make_key(const fg_state *state, const char *text, const char
         bit = (uint8_t)(bit << 1);
     }
     *bytes = 0;
+    key->filter.heads = NULL;
     key->filter.accepts = matches;
     key->whole = whole;
     key->capitals = capitals;
@@ -76,8 +78,8 @@ FG_NOINLINE fg_word fg_search(const fg_state *state, const fg_filter *filter, fg
         if (fg_class_of(word) < FG_FIRST_WORD_CLASS) break;
         if (left > count) left = count;
         fg_skip(&heads, fg_rank_of(word));
-        count = fg_find_within(heads, left, filter->first_head, (uint8_t)(filter->last_head - filter->first_head));
-        if (!count) break;
+        uint8_t span = (uint8_t)(filter->last_head - filter->first_head);
+        if (!(count = fg_find_within(heads, left, filter->first_head, span, filter->heads))) break;
         word = (fg_word)(word + (uint8_t)(left - count));
         if (filter->accepts(filter, state, word)) return word;
     }

@@ -7,24 +7,25 @@ FG_NOINLINE uint8_t fg_find_words(fg_keyboard *keyboard, const char *text, const
     uint8_t left = count;
     if (!count) return 0;
     query.keyboard = *keyboard;
-    query.how = how;
     query.last = best + count - 1;
     query.wanted = FG_EXACT;
     text = fg_read_context(query.keyboard.state, text, !keys, &query.key);
     if (keys) text = keys;
+    query.how = *text ? how : 0; /* before the first key, every word matches */
     const char *end = text;
     while (*end) end++;
     fg_make_key(query.keyboard.state, text, end, false, &query.key);
-    do {
-        if (query.how || query.wanted != FG_EXACT) fg_use_matcher(&query);
+    for (bool is_last = query.how;; is_last = true) { /* only letters are forgiven, in a second round */
+        if (is_last) fg_use_matcher(&query);
         fg_rank(query.keyboard.state, &query.key.filter, FG_PUNCTUATION | FG_BAR_END, query.best = best, left);
         uint8_t scale = query.keyboard.recall ? query.keyboard.recall(&query) : 0;
         for (; fg_is_found(best->word); best++) {
             best->probability = fg_scale(best->probability, scale);
             if (!--left) return count;
         }
-    } while (--query.wanted == FG_FORGIVEN);
-    return (uint8_t)(count - left);
+        if (is_last) return (uint8_t)(count - left);
+        query.wanted = FG_FORGIVEN;
+    }
 }
 
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count) {

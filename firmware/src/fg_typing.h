@@ -9,7 +9,7 @@ typedef enum __attribute__((packed)) {
     FG_NO_MATCH,
     FG_TOO_SHORT, /* the word ends first, so a longer word that begins with it may match */
     FG_FORGIVEN,
-    FG_EXACT
+    FG_EXACT /* it has the bit of FG_FORGIVEN too */
 } fg_match;
 
 enum { FG_BY_KEYS = 1, FG_WHOLE = 2 };

@@ -12,7 +12,7 @@ static const char help[] FG_ROM = FG_HELP("/keypad TEXT 43\n/learn TEXT\n/forget
 
 FG_INLINE void list_words(fg_typing_console *typing, const char *text, uint8_t how) {
     fg_guess best[SUGGESTIONS], *guess = best;
-    for (uint8_t left = fg_find_words(&typing->keyboard, text, NULL, how, best, SUGGESTIONS); left; left--, guess++) {
+    for (uint8_t left = fg_find_words(&typing->keyboard, text, NULL, how, best, SUGGESTIONS); left--; guess++) {
         if (guess->word == FG_UNKNOWN_WORD) fg_put_text(&typing->console, guess->learned);
         fg_list_guesses(&typing->console, guess, 1);
     }
@@ -32,7 +32,7 @@ static const char *run(fg_console *console, uint8_t command, const char *text) {
         fg_learn(&typing->keyboard, text);
     } else {
         if (*text) return fg_bad_command;
-        fg_forget_all(&typing->keyboard);
+        *typing->memory = 0; /* fg_forget_all, in less flash */
     }
     return fg_accepted;
 }

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from flashgram.image.layout import MAX_WORD_BYTES
@@ -12,11 +13,11 @@ from flashgram.reference.memory import Memory
 from flashgram.reference.prompt import fold_typed
 from flashgram.reference.ranking import Guess, rank
 from flashgram.reference.reader import NO_SUGGESTION, Reader
-from flashgram.reference.tables import Weights
+from flashgram.reference.tables import Chain, Weights
 from flashgram.reference.tokens import unfinished
 
-_Chain = tuple[tuple[Level, Weights], ...]
-"""Many contexts have the same tables, so results are kept by these."""
+_Chain = tuple[Weights | None, ...]
+"""A context's table at each level. Many contexts have the same, so results are kept by these."""
 
 
 class Suggestion(NamedTuple):
@@ -34,11 +35,12 @@ class Keyboard:
     def __init__(self, reader: Reader, memory: int = 0) -> None:
         self.reader, self.keys = reader, Keys(reader.contents.keypad)
         self.memory = Memory(reader, self.keys, memory)
+        self._context = lru_cache(16)(reader.prompts.context)
         self._pattern = lru_cache(16)(self._make_pattern)
         self._by_beginning = lru_cache(4)(self._index_by_beginning)
         self._matches = lru_cache(1 << 13)(self._find_matches)
         self._likeliest = lru_cache(1 << 16)(self._rank)
-        self._probability = lru_cache(1 << 18)(lambda chain, word: reader.tables.probability(dict(chain), word))
+        self._probability = lru_cache(1 << 18)(lambda chain, word: reader.tables.probability(_by_level(chain), word))
 
     def complete(self, text: bytes, count: int, key_of: bytes | None = None) -> list[Suggestion]:
         """For the text's unfinished word. With `key_of`, that is a run of keys."""
@@ -51,10 +53,11 @@ class Keyboard:
         return self._find(text, _Query(keys, key_of, whole), count)
 
     def _find(self, text: bytes, query: _Query, count: int) -> list[Suggestion]:
-        a, b = self.reader.prompts.context(text)
-        chain, (shares, scale) = tuple(self.reader.tables.chain(a, b).items()), self.memory.shares(b)
+        a, b = self._context(text)
+        chain, (shares, scale) = tuple(map(self.reader.tables.chain(a, b).get, Level)), self.memory.shares(b)
+        query = query if query.typed else _Query(b"", None, False)  # before the first key, every word matches
         found: list[Suggestion] = []
-        for wanted in Match:
+        for wanted in [Match.EXACT] if query.key_of else Match:
             if (left := count - len(found)) > 0:
                 found += self._best(chain, query, wanted, shares, left)
         return [Suggestion(letters, score * scale >> 8) for letters, score in found]
@@ -62,18 +65,20 @@ class Keyboard:
     def _best(self, chain: _Chain, query: _Query, wanted: Match, shares: list[int], count: int) -> list[Suggestion]:
         """Of equals, the model's own choice comes first, and then the more recent."""
         matches, pattern = self._matches(query, wanted), self._pattern(query)
-        likeliest, recalled = dict(self._likeliest(chain, query, wanted, count)), []
+        likeliest = dict(self._likeliest(chain, query, wanted, count))
+        recalled: list[tuple[int, int, bytes]] = []
         for (word, letters, _, _), share in zip(self.memory.entries, shares, strict=True):
             if letters and share and pattern.match(self.keys.word(letters)) is wanted:
-                recalled.append(Suggestion(letters, share))
+                recalled.append((share, word, letters))
             elif word in matches:
                 likeliest.pop(word, None)
-                recalled.append(Suggestion(self.reader.spell(word), self._probability(chain, word) + share))
-        own = (Suggestion(self.reader.spell(word), probability) for word, probability in likeliest.items())
-        return sorted([*own, *recalled], key=lambda suggestion: -suggestion.probability)[:count]
+                recalled.append((self._probability(chain, word) + share, word, b""))
+        own = [(probability, word, b"") for word, probability in likeliest.items()]
+        best = sorted(own + recalled, key=itemgetter(0), reverse=True)[:count]
+        return [Suggestion(letters or self.reader.spell(word), score) for score, word, letters in best]
 
     def _rank(self, chain: _Chain, query: _Query, wanted: Match, count: int) -> list[Guess]:
-        return rank(self.reader.tables, dict(chain), self._matches(query, wanted), NO_SUGGESTION, count)
+        return rank(self.reader.tables, _by_level(chain), self._matches(query, wanted), NO_SUGGESTION, count)
 
     def _find_matches(self, query: _Query, wanted: Match) -> dict[int, None]:
         """The model's words, in order."""
@@ -101,6 +106,11 @@ class Keyboard:
             for beginning in beginnings | {b""}:
                 index[beginning].append((word, letters))
         return index
+
+
+@lru_cache(16)
+def _by_level(chain: _Chain) -> Chain:
+    return {level: table for level, table in zip(Level, chain, strict=True) if table}
 
 
 def _places_from(plain: bytes, start: int) -> range:

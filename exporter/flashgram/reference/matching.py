@@ -1,7 +1,7 @@
 """Does a word begin with what was typed? Mirrors firmware/src/fg_matching.c.
 
-Three things are forgiven: an accent that is missing or wrong, a missing apostrophe, hyphen or full stop, and a doubled
-letter that was typed once.
+Keys must be exact. In letters, three things are forgiven: an accent that is missing or wrong; a missing apostrophe,
+hyphen or full stop; and a doubled letter that was typed once.
 """
 
 from enum import Enum
@@ -25,19 +25,21 @@ class Pattern(NamedTuple):
     """Whether the word ends with what was typed."""
 
     def match(self, word: Word) -> Match | None:
+        if self.key_of:
+            keys = word.plain.translate(self.key_of)
+            return Match.EXACT if (keys if self.whole else keys[: len(self.typed.plain)]) == self.typed.plain else None
         match, at = Match.EXACT, 0
-        letters = word.plain.translate(self.key_of)
         for wanted, last_byte in zip(*self.typed, strict=True):
-            while at < len(letters) and letters[at] != wanted:
+            while at < len(word.plain) and word.plain[at] != wanted:
                 if not may_be_left_out(word.plain, at):
                     return None
                 match, at = Match.FORGIVEN, at + 1
-            if at == len(letters):
+            if at == len(word.plain):
                 return None
-            if not self.key_of and (last_byte ^ word.last_bytes[at]) & ~_CASE_BIT:
+            if (last_byte ^ word.last_bytes[at]) & ~_CASE_BIT:
                 match = Match.FORGIVEN
             at += 1
-        return None if self.whole and at < len(letters) else match
+        return None if self.whole and at < len(word.plain) else match
 
 
 def may_be_left_out(plain: bytes, at: int) -> bool:

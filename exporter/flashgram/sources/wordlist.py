@@ -146,8 +146,8 @@ def _from_wordfreq(source: str) -> Counts:
     if language not in languages:
         raise FlashgramError(f"wordfreq has no language '{language}'. It has {', '.join(languages)}.")
     frequencies = islice(wordfreq.get_frequency_dict(language).items(), MOST_WORDS)
-    # It lumps numbers together, as "0000".
-    return {_respelled(word, language): share for word, share in frequencies if "00" not in word}
+    # It lumps numbers together, as "0000" or "0.0".
+    return {_respelled(word, language): share for word, share in frequencies if "0" not in word}
 
 
 def _respelled(word: str, language: str) -> str:

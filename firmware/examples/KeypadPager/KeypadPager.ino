@@ -1,16 +1,17 @@
 // Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM. Export with --for typing.
 //
-//   2 to 9  a letter, with one press    *  the next choice; after the last, spell the word with several presses a letter
-//   1       punctuation                 0  take the word; hold it to send the message to Serial, at 115200 baud
-//                                       #  erase
+//   2 to 9  a letter, with one press
+//   1       punctuation
+//   *       the next choice; after the last, spell the word with several presses a letter
+//   0       take the word; hold it to send the message to Serial, at 115200 baud
+//   #       erase
 //
 // The keypad's rows are on pins 6 to 9, and its columns on A0 to A2.
 // The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground.
 
 #include <EEPROM.h>
-#include <FlashgramEditor.h>
+#include <Flashgram.h>
 #include <LiquidCrystal.h>
-#include <fg_ascii.h>
 #include <notes_model.h>
 
 const uint8_t ROW_PINS[] = {6, 7, 8, 9}, COLUMN_PINS[] = {A0, A1, A2};

@@ -1,7 +1,7 @@
 // Typing with few keys. Type in a serial monitor at 115200 baud: 1, 2 or 3 takes a suggestion, and a full stop
 // finishes the message. Its words are learned until the next reset, and `dont` finds "don't".
 
-#include <FlashgramKeyboard.h>
+#include <Flashgram.h>
 #include <notes_model.h>
 
 FlashgramKeyboard model;

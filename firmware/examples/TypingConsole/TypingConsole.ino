@@ -2,7 +2,6 @@
 
 #include <Flashgram.h>
 #include <FlashgramSmallSerial.h>  // remove this line if another file or a library uses Serial
-#include <FlashgramTypingConsole.h>
 #include <notes_model.h>
 
 FlashgramTypingConsole console;

@@ -1,0 +1,72 @@
+"""Word lists and wordfreq, from reading to the exported model."""
+
+import pytest
+
+import flashgram
+from flashgram import FlashgramError
+from flashgram.sources.options import ReadOptions
+from flashgram.sources.wordlist import is_word_list, read_with_word_lists
+
+COUNTS = {"ok": 1200, "don't": 70, "Zoë": 3}
+
+
+def counts_in(path, **options):
+    corpus, [listed], _ = read_with_word_lists([str(path)], ReadOptions(**options))
+    assert corpus is None
+    return listed.counts
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("plain.txt", "ok 1200\ndon't 70\nZoë 3\n".encode()),
+        ("uniq.txt", "   1200 ok\n     70 don't\n      3 Zoë".encode()),
+        ("excel.csv", '\ufeffword,count\r\nok,"1,200"\r\n"don’t",70\r\nZoë,3\r\n'.encode()),
+        ("german.CSV", "Wort;Anzahl\nZoe\u0308;3\nok;1200\ndon't;70\nnever;0\n".encode()),
+        ("unicode.tsv", "# my words\n\nok\t1000\ndon't\t70.0\nZoë\t3\nok\t2e2\n".encode("utf-16")),
+    ],
+)
+def test_lists_as_they_are_saved(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert list(counts_in(tmp_path / name).items()) == list(COUNTS.items())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "hello\nthere\n", "See you at 5\nI am in room 12\nCall 110\n", "1 2\n3 4\n", "1. milk\n2. eggs\n3. tea\n"],
+)
+def test_other_texts_are_no_lists(tmp_path, text):
+    (tmp_path / "notes.txt").write_text(text)
+    assert not is_word_list(str(tmp_path / "notes.txt"))
+
+
+def test_a_bad_row_is_named(tmp_path):
+    (tmp_path / "list.txt").write_text("ok 5\n" * 9 + "thanks many\n")
+    with pytest.raises(FlashgramError, match=r"list\.txt is a word list, but line 10 is not"):
+        counts_in(tmp_path / "list.txt")
+
+
+def test_bans_and_privacy_rules_hold(tmp_path):
+    (tmp_path / "list.txt").write_text("ok 9\nBob 8\nbob's 7\nada@example.org 6\nyes 5\n")
+    (tmp_path / "ban.txt").write_text("bob\n")
+    assert counts_in(tmp_path / "list.txt", ban=[tmp_path / "ban.txt"]) == {"ok": 9, "yes": 5}
+
+
+def test_wordfreq_alone_gives_everyday_words_and_its_licence(tmp_path):
+    exported = flashgram.export("wordfreq:en", tmp_path / "out", budget=5000)
+    assert [exported.model.suggest(text, 1)[0].word for text in ("", "than", "i'")] == ["the", "than", "I'm"]
+    assert {"ok", "thanks", "00", "0.0"} & set(exported.model.words) == {"ok", "thanks"}
+    assert "CC BY-SA 4.0" in " ".join(exported.notes) + (tmp_path / "out" / "CREDITS.txt").read_text()
+    with pytest.raises(FlashgramError, match=r"no language 'xx'\. It has ar, "):
+        flashgram.export("wordfreq:xx", tmp_path / "other")
+
+
+def test_a_list_adds_words_to_a_text_and_weights_set_its_share(tmp_path):
+    (tmp_path / "list.txt").write_text("thanks 300\nok 600\nthere 100\n")
+    (tmp_path / "own.txt").write_text("".join(f"Station {n} calling base over\n" for n in range(40)) + "in Quito\n")
+    sources, models = [tmp_path / "list.txt", tmp_path / "own.txt"], []
+    for weights in ("10,90", "60,40"):
+        models.append(model := flashgram.export(sources, tmp_path / weights, budget=2000, weights=weights).model)
+        assert model.suggest("calling ", 1)[0].word == "base"
+        assert [offer.word for offer in model.suggest("th", 3) + model.suggest("q", 3)] == ["thanks", "there", "Quito"]
+    assert models[1].probability("ok", ["station"]) > models[0].probability("ok", ["station"])
