@@ -17,8 +17,6 @@ _SMALLEST_MODEL_BYTES = 1_000
 _CODER_BYTES = 3_000
 """The code that packs messages. In a console it takes the place of about 1,000 bytes of other commands."""
 _CODER_BYTES_IN_CONSOLE = 2_000
-_TIGHT_FLASH_BYTES = 65_536
-"""On a larger chip, every budget leaves room for that code."""
 
 UsbId = tuple[int, int]
 
@@ -72,7 +70,7 @@ class Board:
         room = self.flash_bytes - SMALLEST_KERNEL_BYTES
         if purpose is Purpose.MESSAGES:
             room -= _CODER_BYTES
-            if self.flash_bytes < _TIGHT_FLASH_BYTES and self in BOARDS.values():
+            if self.mcu.startswith("atmega"):  # the budgets of other chips leave room for it anyway
                 default -= _CODER_BYTES if library else _CODER_BYTES_IN_CONSOLE
         chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
         if purpose is Purpose.MESSAGES and not self.has_console:

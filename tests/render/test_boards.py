@@ -98,7 +98,7 @@ def test_packing_messages_needs_more_code():
         budgets = [BOARDS[name].model_budget(None, library=library, purpose=purpose) for purpose in Purpose]
         return max(budgets) - min(budgets)
 
-    assert (less("uno", False), less("uno", True), less("mega", False)) == (2_000, 3_000, 0)
+    assert (less("uno", False), less("uno", True), less("pico", False)) == (2_000, 3_000, 0)
     with pytest.raises(FlashgramError, match="too few for the code that packs messages"):
         less("attiny85", True)
 
