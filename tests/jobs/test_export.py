@@ -108,5 +108,12 @@ def test_a_released_export_is_brought_up_to_date(released, kind, sketch, kernel)
         assert build(old).firmware.hex.exists()
 
 
+def test_an_edited_configuration_is_told_the_flags_that_it_lacks(released):
+    configuration = released / "project" / "platformio.ini"
+    configuration.write_text(configuration.read_text().replace("-mrelax ", ""))
+    [warning] = flashgram.export("cats.txt", released / "project").warnings
+    assert "lacks. Add -mrelax" in warning and "-mcall-prologues" not in warning
+
+
 def test_a_released_trained_model_is_exported(released):
     assert "voltage" in flashgram.export(released / "trained.model", "out", budget=2000, purpose="typing").model.words

@@ -120,7 +120,7 @@ def test_an_edited_configuration_must_be_for_the_new_board(project):
     assert write_project(b"new", [], MEGA, project).kept == ("platformio.ini",)
 
 
-@pytest.mark.parametrize(("old", "new"), [("mega", "uno"), ("uno", "pico")])
+@pytest.mark.parametrize(("old", "new"), [("leonardo", "uno"), ("uno", "pico")])
 def test_the_boards_name_alone_does_not_make_a_configuration_fit(tmp_path, old, new):
     write_project(b"old", [], BOARDS[old], tmp_path)
     configuration = tmp_path / "platformio.ini"

@@ -20,7 +20,7 @@ from flashgram.measures.summary import Summary, summarize
 from flashgram.progress import Progress, silent
 from flashgram.purpose import Purpose
 from flashgram.reference.model import ImageModel
-from flashgram.render.destination import Written, board_label, check_destination
+from flashgram.render.destination import CONFIGURATION_FILE, Written, board_label, check_destination, missing_settings
 from flashgram.render.library import write_library
 from flashgram.render.manifest import Origin
 from flashgram.render.old_builds import remove_old_builds
@@ -107,11 +107,7 @@ def export(
     origin = Origin(settings.purpose, settings.filters.options, settings_id)
     written = _write(model, settings, target, directory, origin, learned.credits)
     warnings += remove_old_builds(directory, b"" if old_image == model.image else old_image)
-    warnings += (
-        f"your edited {old} is from another version of the kernel, so it is now {new}. "
-        "Copy your changes into the new kernel if you still need them."
-        for old, new in written.set_aside.items()
-    )
+    warnings += _edit_warnings(written, target)
     notes = [*recalled.notes, *learned.notes, *learned.credits, *_kept_notes(written)]
     return Exported(
         directory, written.archive, model, learned.basis, summary, target, options.budget, settings, notes, warnings
@@ -187,6 +183,18 @@ def _size_warnings(settings: Settings, board: Board, budget: int, summary: Summa
         yield f"beside the console, the {board.title} has room for --budget {room} only."
     if settings.classes and summary.classes != settings.classes:
         yield f"this text {'fills only' if summary.classes < settings.classes else 'needs'} {summary.classes} classes."
+
+
+def _edit_warnings(written: Written, board: Board) -> Iterator[str]:
+    for old, new in written.set_aside.items():
+        yield (
+            f"your edited {old} is from another version of the kernel, so it is now {new}. "
+            "Copy your changes into the new kernel if you still need them."
+        )
+    if CONFIGURATION_FILE in written.kept and (
+        missing := missing_settings(written.directory / CONFIGURATION_FILE, board)
+    ):
+        yield f"the model's size counts on settings that your {CONFIGURATION_FILE} lacks. Add {' '.join(missing)}"
 
 
 def _kept_notes(written: Written) -> Iterator[str]:

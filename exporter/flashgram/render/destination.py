@@ -100,12 +100,22 @@ def board_label(board: Board) -> str:
     return board.name if board in BOARDS.values() else f"{board.platform}:{board.platformio_id}"
 
 
+def missing_settings(configuration: Path, board: Board) -> list[str]:
+    """The board's build flags and options that a platformio.ini lacks."""
+    settings = _settings(configuration)
+    return [needed for needed in (*board.build_flags, *board.options) if needed.replace(" ", "") not in settings]
+
+
+def _settings(configuration: Path) -> str:
+    """Without comments and spaces, and each between two line ends."""
+    lines = (line.partition(";")[0] for line in configuration.read_text("utf-8", errors="replace").splitlines())
+    return "\n".join(["", *("".join(line.split()) for line in lines), ""])
+
+
 def _check_configuration(path: Path, board: Board) -> None:
     """An edited platformio.ini is kept, so it must already have all that the new board needs."""
-    lines = [line.partition(b";")[0] for line in path.read_bytes().splitlines()]
-    settings = b"\n".join([b"", *(b"".join(line.split()) for line in lines), b""])
-    needed = (f"\nplatform={board.platform}", f"\nboard={board.platformio_id}\n", *board.build_flags, *board.options)
-    if not all(setting.replace(" ", "").encode() in settings for setting in needed):
+    names = (f"\nplatform={board.platform}", f"\nboard={board.platformio_id}\n")
+    if not all(name.replace(" ", "") in _settings(path) for name in names) or missing_settings(path, board):
         raise FlashgramError(
             f"you have edited {path}, and it is for another board. "
             "Move it away, export, and copy your changes into the new one; or give -o another folder."
