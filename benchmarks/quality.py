@@ -11,16 +11,19 @@ from functools import cached_property
 from unittest.mock import patch
 
 import numpy as np
-from flashgram.fit.level import Shape
-from flashgram.fit.trial import THOROUGH, Trial
 from matplotlib.figure import Figure
 
 from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.corpus.tokenizer import Splitting
-from flashgram.fit import chain, vocabulary
-from flashgram.fit.counts import count_corpus
+from flashgram.fit.counts import count_corpus, without_documents
 from flashgram.fit.fitting import FitOptions, fit_image
+from flashgram.fit.lexicon import Lexicon, lexicon_of
+from flashgram.fit.material import material_of
+from flashgram.fit.pruning import LevelFit
+from flashgram.fit.single_fit import THOROUGH, SingleFit
+from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
+from flashgram.image.levels import Level
 from flashgram.lm.options import TrainOptions
 from flashgram.lm.storage import write_model
 from flashgram.lm.training import train_model
@@ -30,7 +33,7 @@ from flashgram.reference.model import ImageModel
 from flashgram.sources.reader import ReadOptions, read_corpus
 from top_k_baseline import best_top_k
 
-BUDGETS = (8_000, 16_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
+BUDGETS = (8_000, 16_000, 22_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
 HEADLINE = (25_000, 240_000)
 
 
@@ -83,38 +86,38 @@ class Ablation:
         return count_corpus(self.train)
 
     def score(self, plan, effort=THOROUGH, counts=None, patches=(), **changes):
-        counts, lexicon = counts or self.counts, vocabulary.Lexicon(self.train.spellings, self.train.splitting)
+        material = material_of(counts or self.counts, lexicon_of(self.train))
         with ExitStack() as stack:
             for replacement in patches:
                 stack.enter_context(patch.object(*replacement))
             plan = replace(plan, **changes)
-            trial = Trial(counts, lexicon, vocabulary.rank_words(counts, lexicon, plan.words), plan, effort)
+            trial = SingleFit(material, rank_words(material, plan.words), plan, effort)
         assert len(trial.image) <= plan.budget
         return trial.adjusted_perplexity(counts_in_ids_of(self.train, self.valid))
 
     def all_of(self, plan):
-        def without(*shapes):
-            return tuple(shape for shape in Shape if shape not in shapes)
+        def without(*levels):
+            return tuple(level for level in Level if level not in levels)
 
-        below_words = Shape.CLASSES_AFTER_CLASS, Shape.CLASSES_AFTER_TWO_CLASSES, Shape.CLASSES_AFTER_WORD
-        one_document = replace(self.counts, fresh=np.tile(self.counts.count, (3, 1)))
+        below_words = Level.CLASSES_AFTER_CLASS, Level.CLASSES_AFTER_TWO_CLASSES, Level.CLASSES_AFTER_WORD
+        one_document = without_documents(self.counts.a, self.counts.b, self.counts.w, self.counts.count)
         one_context = property(lambda lexicon: np.zeros(len(lexicon.spellings), np.int32))
-        mix = chain.Level.mix
+        mix = LevelFit.mix
         yield "Nothing", self.score(plan)
-        yield "Class contexts (a unigram below the words)", self.score(plan, shapes=without(*below_words), classes=1)
+        yield "Class contexts (a unigram below the words)", self.score(plan, levels=without(*below_words), classes=1)
         yield (
             "Pieces of spelling (a byte a letter)",
             self.score(plan, patches=[(spelling, "_ROUNDS", 0)], words=plan.words * 3 // 4),
         )
-        yield "Classes after two classes", self.score(plan, shapes=without(Shape.CLASSES_AFTER_TWO_CLASSES))
-        yield "Classes after a word", self.score(plan, shapes=without(Shape.CLASSES_AFTER_WORD))
-        yield "Words after two words", self.score(plan, shapes=without(Shape.WORDS_AFTER_TWO_WORDS))
+        yield "Classes after two classes", self.score(plan, levels=without(Level.CLASSES_AFTER_TWO_CLASSES))
+        yield "Classes after a word", self.score(plan, levels=without(Level.CLASSES_AFTER_WORD))
+        yield "Words after two words", self.score(plan, levels=without(Level.WORDS_AFTER_TWO_WORDS))
         yield (
             "Refitting to what escapes",
-            self.score(plan, patches=[(chain.Level, "mix", lambda *a: (mix(*a)[0], np.ones_like(a[1])))]),
+            self.score(plan, patches=[(LevelFit, "mix", lambda *a: (mix(*a)[0], np.ones_like(a[1])))]),
         )
         yield "Counting documents", self.score(plan, counts=one_document)
-        yield "An unknown word's ending", self.score(plan, patches=[(vocabulary.Lexicon, "unknown_ranks", one_context)])
+        yield "An unknown word's ending", self.score(plan, patches=[(Lexicon, "unknown_ranks", one_context)])
         yield "Merging down from more classes", self.score(plan, replace(THOROUGH, overshoot=1))
         yield "Clustering again", self.score(plan, replace(THOROUGH, reclustering=False))
 

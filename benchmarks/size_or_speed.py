@@ -8,16 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from flashgram.fit.trial import THOROUGH, Trial
-
 from flashgram.boards import BOARDS
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import FitOptions, fit_image
-from flashgram.fit.vocabulary import Lexicon, rank_words
-from flashgram.image import layout, writer
+from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import material_of
+from flashgram.fit.single_fit import THOROUGH, SingleFit
+from flashgram.fit.vocabulary import rank_words
+from flashgram.image import layout, reader, writer
 from flashgram.measures.perplexity import evaluate
-from flashgram.reference import words
 from flashgram.render.project import LIBRARY_FOLDER, write_project
 from flashgram.sources.reader import ReadOptions, read_corpus
 from flashgram_host.build.project import open_project
@@ -26,7 +26,7 @@ from flashgram_host.simulator.bench import DEFAULT, build_bench_sketch, read_tim
 from flashgram_host.simulator.simavr import trace
 
 UNO = BOARDS["uno"]
-INDEXES = ((2, 2), (4, 4), (layout.SPELLING_RUN, writer.CONTEXTS_A_BUCKET), (32, 1000))
+INDEXES = ((2, 1), (4, 2), (layout.SPELLING_RUN, writer.CONTEXTS_A_BUCKET), (32, 1000))
 """Words in a run of spellings, and the most trigram contexts in an average bucket."""
 
 
@@ -42,15 +42,15 @@ def measure(image, run, valid):
 def main():
     train, valid = (read_corpus([path], ReadOptions(Splitting.TOKENIZED))[0] for path in sys.argv[1:])
     plan = fit_image(train, FitOptions(UNO.budget)).plan
-    counts, lexicon = count_corpus(train), Lexicon(train.spellings, train.splitting)
-    ranking = rank_words(counts, lexicon, plan.words)
+    material = material_of(count_corpus(train), lexicon_of(train))
+    ranking = rank_words(material, plan.words)
     print("| Words a run | Contexts a bucket | Adjusted perplexity | Cycles a word | Worst |\n" + "| --- " * 5 + "|")
     for run, bucket in INDEXES:
         with (
             patch.multiple(writer, SPELLING_RUN=run, CONTEXTS_A_BUCKET=bucket),
-            patch.object(words, "SPELLING_RUN", run),
+            patch.object(reader, "SPELLING_RUN", run),
         ):
-            perplexity, timing = measure(Trial(counts, lexicon, ranking, plan, THOROUGH).image, run, valid)
+            perplexity, timing = measure(SingleFit(material, ranking, plan, THOROUGH).image, run, valid)
         print(f"| {run} | {bucket} | {perplexity:.1f} | {timing.mean_cycles:,.0f} | {timing.worst_cycles:,} |")
 
 

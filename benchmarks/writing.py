@@ -1,16 +1,24 @@
-"""How an export's lines read, and what exporting costs: writing.py SOURCE [options of export]"""
+"""How an export's lines read, and what exporting costs: writing.py SOURCE [options of export]
 
-import json
-import subprocess
+How well they are put together takes an outside judge; docs/benchmarks.md says which.
+"""
+
 import sys
-from itertools import islice
+from itertools import islice, pairwise
 from tempfile import TemporaryDirectory
 
 import flashgram
+from flashgram.measures.copying import copy_rate
 from flashgram.model import Sampling
+from flashgram.sources.reader import read_corpus
 from processes import FLASHGRAM, measure
 
-LINES = 500
+LINES, PAIRS = 400, 1500
+
+
+def is_whole_sentence(line):
+    """It starts with no small letter, and ends in a stop that the model drew."""
+    return line.ended and not line.continuation[:1].islower() and line.continuation.endswith((".", "!", "?"))
 
 
 def stutters(words):
@@ -24,14 +32,16 @@ def main():
     with TemporaryDirectory() as folder:
         command = [FLASHGRAM, "export", *sys.argv[1:], "-o", folder]
         cost = measure(*command)
-        summary = json.loads(subprocess.run([*command, "--json"], capture_output=True, check=True).stdout)
-        lines = list(islice(flashgram.load(folder).generate("", Sampling()), LINES))
-    print(f"export: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {summary['model_bytes']:,} bytes")
-    print(f"held-out adjusted perplexity: {summary['held_out_perplexity']:.0f}")
-    print(f"distinct: {len({line.words for line in lines}) / LINES:.1%}")
-    print(f"end by themselves: {sum(line.ended for line in lines) / LINES:.1%}")
+        model = flashgram.load(folder)
+        lines = list(islice(model.generate("", Sampling()), LINES))
+    print(f"export: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {len(model.image):,} bytes")
+    pairs = list(pairwise(" ".join(line.continuation for line in lines).lower().split()))[:PAIRS]
+    print(f"words a line: {sum(len(line.continuation.split()) for line in lines) / LINES:.1f}")
+    print(f"whole sentences: {sum(map(is_whole_sentence, lines)) / LINES:.1%}")
+    print(f"distinct lines: {len({line.words for line in lines}) / LINES:.1%}")
+    print(f"distinct among the first {len(pairs):,} word pairs: {len(set(pairs)) / len(pairs):.0%}")
     print(f"stutter: {sum(stutters(line.words) for line in lines) / LINES:.1%}")
-    print(f"8-word spans copied: {summary['copy_rate']:.1%}")
+    print(f"8-word spans copied: {copy_rate(read_corpus(sys.argv[1:2])[0], [line.words for line in lines]):.1%}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 #include <Arduino.h>
 #include <avr/sleep.h>
-#include <fg_kernel.h>
+#include <fg_sentences.h>
 #include <notes_model.h>
 
 #define NOINLINE __attribute__((noinline, noclone))
@@ -52,6 +52,32 @@ NOINLINE void timeWords(const char *name, Kernel volatile kernel, uint16_t words
             fg_prompt(&state, "");
         }
     }
+}
+
+// Until the reply can start, after a prompt of unknown words, which is the slowest to look up.
+NOINLINE void timeSentences(uint8_t count, uint16_t temperature, uint8_t topK, uint8_t width, bool about) {
+    fg_sentence sentence = FG_DEFAULT_SENTENCE;
+    state.temperature = temperature;
+    state.top_k = topK;
+    sentence.width = width;
+    fg_spell(&state, about ? FG_FIRST_WORD_CLASS << 8 : FG_END_OF_LINE, spelling);
+    fg_write_about(&state, &sentence, spelling);
+    while (count--) {
+        mark(START);
+        fg_start_sentence(&state, &sentence, count % 2 ? "" : "szq rezq");
+        mark(COUNTED);
+    }
+}
+
+inline void timeWriting() {
+    beginSeries(PSTR("choosing a sentence\n"));
+    timeSentences(10, 100, 0, 0, false);
+    beginSeries(PSTR("the same, other settings\n"));
+    timeSentences(2, 100, 0, 12, false);
+    timeSentences(2, 100, 0, 32, true);
+    timeSentences(2, 50, 0, 0, false);
+    timeSentences(2, 200, 0, 0, false);
+    timeSentences(2, 100, 8, 0, false);
 }
 
 NOINLINE void timeSuggestions() {
@@ -133,6 +159,7 @@ void setup() {
         timeWords(PSTR("greedy\n"), fg_next, FEW_WORDS, 0, 0);
         timeWords(PSTR("top-k 5\n"), fg_next, FEW_WORDS, 100, 5);
         timeTyping();
+        if (fg_byte(notes_model().start + FG_AT_PURPOSE) == FG_FOR_WRITING) timeWriting();
 #endif
     }
     sleep_enable();

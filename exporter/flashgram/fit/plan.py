@@ -9,6 +9,7 @@ from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.options import FitOptions
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.levels import Level
+from flashgram.image.writer import usable_bytes
 from flashgram.purpose import Purpose
 
 _WORDS_A_CLASS = 70
@@ -36,7 +37,7 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
     classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100)
     classes = np.clip(max(classes, min(words, len(np.unique(counts.w))) / _WORDS_A_CLASS), 2, MOST_CLASSES)
     return Plan(
-        budget=options.budget,
+        budget=usable_bytes(options.budget),
         words=words,
         classes=options.classes or int(classes),
         top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,

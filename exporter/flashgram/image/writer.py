@@ -16,6 +16,7 @@ from flashgram.purpose import Purpose
 
 CONTEXTS_A_BUCKET = 4
 BAND_BYTES = 2
+_MOST_BUCKETS = 256
 
 Records = list[tuple[int, bytes]]
 PackedTables = Mapping[tuple[int, int], bytes]
@@ -33,6 +34,11 @@ def marked_words(spellings: Sequence[str], splitting: Splitting) -> list[bytes]:
 
 def pointer_width(image_bytes: int) -> int:
     return 2 if image_bytes < 1 << 16 else 3
+
+
+def usable_bytes(budget: int) -> int:
+    """Just past 64 KB, wider pointers could take more than the further bytes give."""
+    return (1 << 16) - 1 if 0 <= budget - (1 << 16) < layout.MAX_CLASSES + _MOST_BUCKETS else budget
 
 
 def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], pointer_bytes: int) -> int:
@@ -127,7 +133,7 @@ def _word_records(words: PackedTables, classes: PackedTables) -> dict[int, Recor
 
 
 def _bucket_count(contexts: int) -> int:
-    return min(256, 1 << (contexts // CONTEXTS_A_BUCKET).bit_length())
+    return min(_MOST_BUCKETS, 1 << (contexts // CONTEXTS_A_BUCKET).bit_length())
 
 
 def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:

@@ -1,0 +1,67 @@
+"""Images whose checksum is right, but whose parts may not fit together."""
+
+import random
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from flashgram import FlashgramError
+from flashgram.image.c_layout import c_layout
+from flashgram.image.layout import CHECKSUM_BYTES, Header, sealed
+from flashgram.image.levels import Level
+from flashgram.image.migration import open_image
+from flashgram.image.writer import pack, size_of_tables
+from flashgram.model import Sampling
+from flashgram.reference.model import ImageModel
+from random_models import random_contents
+
+OLD = Path(__file__).with_name("format-1.bin").read_bytes()
+
+
+def resealed(image, rng):
+    body = bytearray(image[:-CHECKSUM_BYTES])
+    for _ in range(rng.choice([1, 1, 2, 8])):
+        at = rng.randrange(Header.VERSION + 1, rng.choice([Header.PIECES, len(body), len(body), len(body)]))
+        body[at] = rng.choice([0, 1, 255, body[at] ^ 1, rng.randrange(256)])
+    return sealed(bytes(body[: rng.randrange(Header.VERSION + 1, len(body))] if rng.random() < 0.05 else body))
+
+
+@pytest.mark.parametrize(
+    ("image", "rounds"), [(pack(random_contents(3, words=30, contexts=8)), 1500), (OLD, 120)], ids=["2", "1"]
+)
+def test_a_changed_image_is_refused_or_works(image, rounds):
+    rng, opened = random.Random(1), 0
+    for _ in range(rounds):
+        try:
+            model = ImageModel(resealed(image, rng))
+        except FlashgramError as error:
+            assert "damaged" in str(error)
+            continue
+        opened += 1
+        prompt = f"Äx’s {rng.choice(model.words)} {rng.choice(model.words)}"
+        assert model.next_words(prompt, 3)
+        model.suggest(prompt[:-1], 3)
+        assert model.distribution([]).sum() + model.probability(None, []) <= 1 + 1e-9
+        list(islice(model.generate(prompt, Sampling(temperature=rng.choice([0, 0.8, 1, 2]), length=5)), 1))
+    assert rounds / 20 < opened < rounds / 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_what_is_read_packs_to_the_same_bytes(seed):
+    image = pack(random_contents(seed, contexts=20))
+    assert pack(open_image(image).contents) == image
+
+
+@pytest.mark.parametrize("level", [level for level in Level if level.record_bytes])
+def test_the_table_of_levels_gives_the_writers_sizes(level):
+    contents = random_contents(4, words=200, contexts=3)
+    tables = contents.tables[level]
+    bare, with_tables = (len(pack(type(contents)(**vars(contents) | {"tables": t}))) for t in ({}, {level: tables}))
+    size = size_of_tables({level: sum(map(len, tables.values()))}, {level: len(tables)}, pointer_bytes=2)
+    assert with_tables - bare == size - size_of_tables({}, {}, pointer_bytes=2)
+
+
+def test_the_firmwares_constants_are_those_of_the_format():
+    header = Path(__file__).parents[2] / "firmware" / "src" / "fg_layout.h"
+    assert header.read_text() == c_layout(), "run: python -m flashgram.image.c_layout > firmware/src/fg_layout.h"
