@@ -1,7 +1,6 @@
 /* Draw a word with weight P ^ (1 / temperature). Mirrors flashgram/reference/sampling.py; docs/method.md says why. */
 #include "fg_internal.h"
 
-#define LOG2_OF_7 719 /* in 256ths */
 #define ANY_RANK 255
 
 FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
@@ -44,48 +43,49 @@ static FG_NOINLINE fg_word draw(fg_state *state, uint8_t barred, uint16_t attemp
 /* Any class and any rank, all alike; FG_NO_WORD if there is no such word, or it is barred. */
 static fg_word draw_blindly(fg_state *state, uint8_t barred) {
     uint8_t word_class = fg_random_below(state, fg_field(state, FG_AT_CLASSES));
-    fg_word word = fg_word_at(word_class, fg_random_byte(state));
-    return fg_is_barred(state, word_class, barred) ? FG_NO_WORD : fg_search(state, NULL, word, 1);
+    fg_word word = fg_search(state, NULL, fg_word_at(word_class, fg_random_byte(state)), 1);
+    return fg_is_found(word) && fg_is_barred(state, word_class, barred) ? FG_NO_WORD : word;
 }
 
-/* With the chance x ^ power, where x is the word's probability over the pivot; but never if that is more than 1.
- * Logarithms and powers are in 256ths. */
-static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, int16_t pivot, int16_t power) {
-    int16_t minus_log_x = (int16_t)(pivot - fg_log2(fg_probability(state, word)));
-    if (power < 0) minus_log_x++; /* a word at the very pivot is left to the blind draws */
-    uint32_t improbability = (uint32_t)((int32_t)power * minus_log_x) >> 8; /* if negative, it is huge */
-    return improbability <= (uint16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
+/* With the chance x ^ power, where x is the word's probability over the pivot's. With a headroom, the chance is
+ * 2 ^ headroom * x ^ power / (x + 1). Logarithms and powers are in 256ths. */
+static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
+    uint32_t probability = fg_probability(state, word);
+    int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
+    if (headroom) luck = (int16_t)(luck + headroom + log_pivot - fg_log2(probability + pivot->probability));
+    return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) >> 8 <= luck;
 }
 
-/* Rejection sampling. A word that the model proposes is accepted with the power 1 / T - 1, and one that is proposed
- * blindly with the power 1 / T.
+/* Rejection sampling: a word is proposed, and accepted with P ^ (1 / T) over the chance of its proposal.
  *
- * Above temperature 1, the model is asked once in 8 times, for the words above the pivot. Blind draws give the words
- * below it. The pivot is the probability at which both propose a word equally often. */
-FG_INLINE fg_word draw_hot(fg_state *state, uint8_t barred, int16_t power) {
-    int16_t pivot = (int16_t)(fg_log2(fg_long_number(state->image + FG_AT_UNIFORM)) + LOG2_OF_7 - 8 * 256);
-    for (uint16_t attempts = FG_ATTEMPTS; attempts; attempts--) {
-        uint8_t is_blind = fg_random_byte(state) & 7;
-        fg_word word = is_blind ? draw_blindly(state, barred) : draw(state, barred, 1);
-        if (fg_is_found(word) && is_accepted(state, word, pivot, is_blind ? power : (int16_t)(power - 256))) return word;
-    }
-    return FG_NO_WORD;
-}
-
-/* Otherwise the pivot is the likeliest word's probability. Top-k proposes its words blindly. */
+ *                 proposes                          pivot
+ *     top-k       the k words alike                 the likeliest word
+ *     T below 1   by the model                      the same
+ *     T above 1   by the model once in 8 times,     the probability at which both propose a word equally often
+ *                 and otherwise blindly
+ */
 static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     fg_guess best[FG_MAX_TOP_K];
-    uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K;
+    uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;
     int16_t power = (int16_t)(25600u / (uint16_t)(state->temperature + !state->temperature));
-    if (power < 256 && !top_k) return draw_hot(state, barred, power);
-    uint8_t found = fg_rank(state, NULL, barred, best, top_k ? top_k : 1);
-    if (!found || !state->temperature) return best->word;
-    if (!top_k) power = (int16_t)(power - 256);
-    int16_t pivot = fg_log2(best->probability);
+    if (power < 256 && !top_k) {
+        headroom = (uint8_t)((uint16_t)((uint8_t)power * (uint8_t)~power) >> 6); /* keeps every chance below 1 */
+        best->word = FG_NO_WORD;
+        best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);
+    } else {
+        uint8_t found = fg_rank(state, NULL, barred, best, top_k ? top_k : 1);
+        if (!found || !state->temperature) return best->word;
+        if (top_k) {
+            top_k = found;
+        } else {
+            power = (int16_t)(power - 256);
+        }
+    }
     for (uint16_t attempts = FG_ATTEMPTS; attempts; attempts--) {
-        fg_word word = top_k ? best[fg_random_below(state, found)].word : draw(state, barred, 1);
-        if (word == best->word) break;
-        if (fg_is_found(word) && is_accepted(state, word, pivot, power)) return word;
+        fg_word word = top_k                                   ? best[fg_random_below(state, top_k)].word
+                       : headroom && fg_random_byte(state) & 7 ? draw_blindly(state, barred)
+                                                               : draw(state, barred, 1);
+        if (fg_is_found(word) && (word == best->word || is_accepted(state, word, best, power, headroom))) return word;
     }
     return best->word;
 }

@@ -10,7 +10,6 @@ from flashgram.reference.tables import Chain, Tables
 
 ATTEMPTS = 4096
 """Draws for one word, before it is given up."""
-_LOG2_OF_7 = 719
 
 
 def logarithm(x: int) -> int:
@@ -30,35 +29,35 @@ def draw_plainly(tables: Tables, chain: Chain, generator: Generator, barred: int
 def draw_tempered(
     reader: Reader, context: tuple[int, int], generator: Generator, barred: int, temperature: int, top_k: int
 ) -> int | None:
-    """Rejection sampling, with x a word's probability over a pivot.
-
-    A word that the model proposes is accepted with x ** (1 / T - 1), and one that is proposed blindly with
-    x ** (1 / T); but neither if that is more than 1.
-    """
-    tables, power = reader.tables, 25600 // max(temperature, 1)
-    chain = tables.chain(*context)
-
-    def is_accepted(word: int, pivot: int, power: int) -> bool:
-        minus_log_x = pivot - logarithm(reader.probability(*context, word)) + (power < 0)
-        return 16 * 256 - logarithm(generator.wide()) >= power * minus_log_x >> 8 >= 0
-
+    """Rejection sampling: a word is proposed, and accepted with P ** (1 / T) over the chance of its proposal."""
+    tables, power, headroom = reader.tables, 25600 // max(temperature, 1), 0
+    chain, best = tables.chain(*context), []
     if power < 256 and not top_k:
-        pivot = logarithm(CERTAIN // tables.classes) + _LOG2_OF_7 - 8 * 256
-        for _ in range(ATTEMPTS):
-            is_blind = generator.byte() & 7
-            word = _draw_blindly(tables, generator, barred) if is_blind else _draw(tables, chain, generator, barred)
-            if word is not None and is_accepted(word, pivot, power if is_blind else power - 256):
-                return word
-        return None
-    if not (best := reader.predict(*context, barred, top_k or 1)):
-        return None
-    for _ in range(ATTEMPTS if temperature else 0):
-        word = best[generator.below(len(best))].word if top_k else _draw(tables, chain, generator, barred)
-        if word == best[0].word:
-            break
-        if word is not None and is_accepted(word, logarithm(best[0].probability), power if top_k else power - 256):
+        headroom, pivot = power * (255 - power) >> 6, CERTAIN // tables.classes * 7 >> 8
+    else:
+        best = reader.predict(*context, barred, top_k or 1)
+        if not best or not temperature:
+            return best[0].word if best else None
+        power, pivot = power if top_k else power - 256, best[0].probability
+    likeliest = best[0].word if best else None
+
+    def is_accepted(word: int) -> bool:
+        """With the chance x ** power, where x = P / pivot; with a headroom, 2 ** headroom * x ** power / (x + 1)."""
+        probability, luck = reader.probability(*context, word), 16 * 256 - logarithm(generator.wide())
+        if headroom:
+            luck += headroom + logarithm(pivot) - logarithm(probability + pivot)
+        return power * (logarithm(pivot) - logarithm(probability)) >> 8 <= luck
+
+    for _ in range(ATTEMPTS):
+        word: int | None
+        if top_k:
+            word = best[generator.below(len(best))].word
+        else:
+            draw_blindly = headroom and generator.byte() & 7
+            word = _draw_blindly(tables, generator, barred) if draw_blindly else _draw(tables, chain, generator, barred)
+        if word is not None and (word == likeliest or is_accepted(word)):
             return word
-    return best[0].word
+    return likeliest
 
 
 def _draw_blindly(tables: Tables, generator: Generator, barred: int) -> int | None:
