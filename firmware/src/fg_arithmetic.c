@@ -36,8 +36,7 @@ FG_NOINLINE uint32_t fg_quotient(uint32_t number, uint8_t divisor) {
 /* The exponent, the next eight bits, and a parabola that bends them. Mirrors flashgram/reference/sampling.py. */
 FG_NOINLINE int16_t fg_log2(uint32_t x) {
     uint8_t exponent = 31;
-    x |= 1;
-    for (; !(uint8_t)(x >> 24); x <<= 8) exponent = (uint8_t)(exponent - 8);
+    for (x |= 1; !(uint8_t)(x >> 24); x <<= 8) exponent = (uint8_t)(exponent - 8);
     uint16_t top = (uint16_t)(x >> 16);
     for (; top < 0x8000; top = (uint16_t)(top << 1)) exponent--;
     uint8_t fraction = (uint8_t)(top >> 7), parabola = (uint8_t)(fraction * (uint16_t)(uint8_t)~fraction >> 8);

@@ -4,8 +4,10 @@
 #define PREDICTIONS 5
 #define SUGGESTIONS 3
 #define NO_NUMBER 5
+#define FG_QUOTED(number) #number
+#define FG_TEXT(number) FG_QUOTED(number)
 
-static const char info[] FG_ROM = "flashgram format=2 checksum=# bytes=# words=#\n";
+static const char info[] FG_ROM = "flashgram format=" FG_TEXT(FG_FORMAT_VERSION) " checksum=# bytes=# words=#\n";
 static const char percentage[] FG_ROM = " #.#%\n";
 static const char end_of_line[] FG_ROM = "(end)";
 

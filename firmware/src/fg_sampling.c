@@ -53,7 +53,7 @@ static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, const fg_gues
     uint32_t probability = fg_probability(state, word);
     int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
     if (headroom) luck = (int16_t)(luck + headroom + log_pivot - fg_log2(probability + pivot->probability));
-    return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) >> 8 <= luck;
+    return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) <= (int32_t)luck * 256;
 }
 
 /* Rejection sampling: a word is proposed, and accepted with P ^ (1 / T) over the chance of its proposal.
@@ -67,9 +67,10 @@ static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, const fg_gues
 static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     fg_guess best[FG_MAX_TOP_K];
     uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;
-    int16_t power = (int16_t)(25600u / (uint16_t)(state->temperature + !state->temperature));
+    int16_t power = (int16_t)(state->temperature ? 25600u / state->temperature : 256);
     if (power < 256 && !top_k) {
-        headroom = (uint8_t)((uint16_t)((uint8_t)power * (uint8_t)~power) >> 6); /* keeps every chance below 1 */
+        /* 4 * power * (1 - power) is less than the power's binary entropy, so no chance passes 1. */
+        headroom = (uint8_t)(4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8));
         best->word = FG_NO_WORD;
         best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);
     } else {

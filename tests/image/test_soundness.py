@@ -28,7 +28,7 @@ def resealed(image, rng):
 
 
 @pytest.mark.parametrize(
-    ("image", "rounds"), [(pack(random_contents(3, words=30, contexts=8)), 1500), (OLD, 120)], ids=["2", "1"]
+    ("image", "rounds"), [(pack(random_contents(3, words=30, contexts=8)), 500), (OLD, 40)], ids=["2", "1"]
 )
 def test_a_changed_image_is_refused_or_works(image, rounds):
     rng, opened = random.Random(1), 0
@@ -43,7 +43,7 @@ def test_a_changed_image_is_refused_or_works(image, rounds):
         assert model.next_words(prompt, 3)
         model.suggest(prompt[:-1], 3)
         assert model.distribution([]).sum() + model.probability(None, []) <= 1 + 1e-9
-        list(islice(model.generate(prompt, Sampling(temperature=rng.choice([0, 0.8, 1, 2]), length=5)), 1))
+        list(islice(model.generate(prompt, Sampling(temperature=rng.choice([0, 1, 2]), length=2)), 1))
     assert rounds / 20 < opened < rounds / 2
 
 

@@ -1,8 +1,10 @@
 """The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors firmware/src/fg_letters.c."""
 
 import struct
+from functools import lru_cache
 
 from flashgram.corpus.tokenizer import Kind
+from flashgram.image.layout import LETTER_BYTES
 
 
 class Letters:
@@ -14,6 +16,7 @@ class Letters:
             raise ValueError(error) from error
         self._ranges = [(first.partition(b"\0")[0], Kind(kind)) for first, kind in ranges]
         self._pairs = [(capital.partition(b"\0")[0], lower.partition(b"\0")[0]) for capital, lower in pairs]
+        self._kind_of = lru_cache(1 << 14)(self._find_kind)
         are_pairs = all(
             len(capital.decode()) == len(lower.decode()) == 1 and (lower.isascii() or len(capital) == len(lower))
             for capital, lower in self._pairs
@@ -22,7 +25,10 @@ class Letters:
             raise ValueError("not tables of kinds and cases")
 
     def kind_at(self, text: bytes, at: int) -> Kind:
-        return next(kind for first, kind in self._ranges if text[at : at + len(first)] >= first)
+        return self._kind_of(text[at : at + LETTER_BYTES])
+
+    def _find_kind(self, letter: bytes) -> Kind:
+        return next(kind for first, kind in self._ranges if letter >= first)
 
     def lower_at(self, text: bytes, at: int) -> bytes | None:
         """The letter's lower case, if it is a capital."""

@@ -33,7 +33,7 @@ def draw_tempered(
     tables, power, headroom = reader.tables, 25600 // max(temperature, 1), 0
     chain, best = tables.chain(*context), []
     if power < 256 and not top_k:
-        headroom, pivot = power * (255 - power) >> 6, CERTAIN // tables.classes * 7 >> 8
+        headroom, pivot = 4 * (power * (255 - power) >> 8), CERTAIN // tables.classes * 7 >> 8
     else:
         best = reader.predict(*context, barred, top_k or 1)
         if not best or not temperature:
@@ -46,7 +46,7 @@ def draw_tempered(
         probability, luck = reader.probability(*context, word), 16 * 256 - logarithm(generator.wide())
         if headroom:
             luck += headroom + logarithm(pivot) - logarithm(probability + pivot)
-        return power * (logarithm(pivot) - logarithm(probability)) >> 8 <= luck
+        return power * (logarithm(pivot) - logarithm(probability)) <= 256 * luck
 
     for _ in range(ATTEMPTS):
         word: int | None
