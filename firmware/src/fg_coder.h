@@ -15,7 +15,7 @@ FG_INLINE bool fg_is_packing(const fg_coder *coder) { return coder->packet.is_ou
 
 /* fg_range_coder.c */
 
-/* Writes the byte to an output, or reads one from an input, and returns it. Past the end it only counts, and gives 0. */
+/* Writes the byte to an output, or reads one from an input, and returns it. Past the end it counts, and gives 0. */
 uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte);
 
 enum { FG_ROOM_LEFT, FG_FULL, FG_OVERRUN };

@@ -52,9 +52,9 @@ static FG_NOINLINE const char *convert(fg_console *console, bool packing, fg_cod
     uint8_t *input = (uint8_t *)console->line + (packing ? sizeof "/pack" : sizeof "/unpack") - 1;
     if (*input) input++; /* any further blank belongs to the message */
     size_t input_size = read_input(input, !packing), size = ROOM;
-    if (fg_convert_with(coder, packing, &console->state, console->image, input, input_size, output, &size, FG_CHECKED)) {
-        return refused;
-    }
+    fg_packing result =
+        fg_convert_with(coder, packing, &console->state, console->image, input, input_size, output, &size, FG_CHECKED);
+    if (result != FG_DONE) return refused;
     print_output(console, output, (uint8_t)size, packing);
     return fg_newline;
 }

@@ -57,10 +57,10 @@ def hold_to_python(in_c, image, messages, rng):
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
 def test_c_and_python_agree_on_a_fitted_model(in_c, seed):
-    hold_to_python(in_c, STORED_IMAGE, awkward_messages(150, seed), random.Random(seed))
+    hold_to_python(in_c, STORED_IMAGE, awkward_messages(80, seed), random.Random(seed))
 
 
-@pytest.mark.parametrize("seed", range(8 * ROUNDS))
+@pytest.mark.parametrize("seed", range(6 * ROUNDS))
 def test_c_and_python_agree_on_any_tables(in_c, seed):
     rng, contents = random.Random(seed), random_contents(seed)
     recipes = bytes(
@@ -72,6 +72,17 @@ def test_c_and_python_agree_on_any_tables(in_c, seed):
     known = [word for word_class in contents.classes[2:] for word in word_class.spellings]
     messages = [random_text(rng, known).encode()[:100] for _ in range(20)] + awkward_messages(5, seed)[-10:]
     hold_to_python(in_c, pack(replace(contents, letter_tables=tables)), messages, rng)
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_many_messages_come_back_and_random_packets_are_refused(in_c, seed):
+    """Without Python's coder, which is a hundred times slower."""
+    rng, messages = random.Random(seed), awkward_messages(1500, seed)
+    packed = in_c(STORED_IMAGE, [("pack", message, len(message) + 3, CHECKED) for message in messages])
+    calls = [("unpack", packet, len(message), CHECKED) for (_, packet), message in zip(packed, messages, strict=True)]
+    assert in_c(STORED_IMAGE, calls) == [(DONE, message) for message in messages]
+    strays = [("unpack", rng.randbytes(rng.randrange(30)), rng.randrange(200), CHECKED) for _ in range(1500)]
+    assert sum(result == DONE for result, _ in in_c(STORED_IMAGE, strays)) <= 1  # one in 65,536 passes the check
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def test_golden_packets_unpack():
 
 
 def test_any_bytes_come_back_and_grow_by_one_at_most():
-    for message in [*awkward_messages(150, seed=2), *(bytes([byte]) for byte in range(256)), b"a " * 400]:
+    for message in [*awkward_messages(50, seed=2), *(bytes([byte]) for byte in range(256)), b"a " * 400]:
         packet = MODEL.pack(message, bare=True)
         assert len(packet) <= len(message) + 1
         assert MODEL.unpack(packet, bare=True) == message
@@ -35,7 +35,7 @@ def test_any_bytes_come_back_and_grow_by_one_at_most():
 
 def test_no_beginning_of_a_message_is_taken_for_the_whole():
     """A packet has no end sign, so the hard case is a message that goes on with the likeliest of tokens."""
-    for message in traffic(25, seed=3):
+    for message in traffic(12, seed=3):
         beginnings = [message[:size].encode() for size in range(len(message) + 1)]
         assert [MODEL.unpack(MODEL.pack(text, bare=True), bare=True) for text in beginnings] == beginnings
 

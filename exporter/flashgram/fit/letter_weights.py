@@ -1,6 +1,7 @@
 """Learn the letter tables' weights by gradient descent (AdaGrad), and round them to four bits on the way."""
 
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,13 +52,14 @@ def fit_letter_tables(
 
 
 class _Lesson:
-    """One topic's questions in a random order, each as the weights that answer it."""
+    """One topic's questions in a random order, each as the weights that answer it. Sums are counted in halvings."""
 
     def __init__(self, topic: Topic, questions: Questions, recipe: Recipe, weights: int, least: int) -> None:
         self._recipe, self._used = recipe, [i for i, term in enumerate(recipe) if term.factor]
         order = np.random.RandomState(1).permutation(len(questions.answers))
         found = hashes(recipe, topic, questions.contexts, questions.numbers.astype(np.uint32))
-        self._indices = np.array([weight_index(found[i], weights).astype(np.uint16)[order] for i in self._used])
+        found = compress(found, (term.factor for term in recipe))
+        self._indices = np.array([weight_index(hashed, weights).astype(np.uint16)[order] for hashed in found])
         self._counts, self._least = np.array([counts[order] for counts in _counts(questions, recipe)]), least
         self.signs = np.where(questions.answers[order], np.float32(1), np.float32(-1))
         self._factors = np.array([recipe[i].factor / HALVING for i in self._used], np.float32)
@@ -69,7 +71,7 @@ class _Lesson:
         indices, signs = self._indices[:, part].astype(np.intp), self.signs[part]
         picked = weights[indices]
         wrong = np.exp2(-1 - np.maximum(self._factors @ picked * signs, 0))
-        pull = signs * wrong / (1 - wrong)
+        pull = signs * wrong / (1 - wrong)  # the slope of log2 P(answer) along the sum
         counts, factors = self._counts[:, part], self._factors[:, None]
         decay = _DECAY * factors * picked / counts
         slope = (picked * (pull - decay)).sum(axis=1) * self._factors

@@ -95,9 +95,8 @@ class _SplitSearch:
         self._most_bytes = min(_useful_bytes(corpus.lines or []), options.budget - HEADER_BYTES - MIN_BUDGET)
         self._bits: dict[_Split, float] = {}
         self._words, self._is_full = 0, False
-        self._best = self._with_bytes(
-            _Split(min(options.budget // 5, int(45 * options.budget**0.45)), options.words), 1
-        )
+        first_guess = _Split(_typical_weight_bytes(options.budget), options.words)
+        self._best = self._with_bytes(first_guess, 1)
 
     def run(self) -> tuple[_Split, float | None]:
         if not self._scored or math.isinf(self._try(self._best)):
@@ -151,6 +150,11 @@ def _with_letter_tables(fit: Fitted | SingleFit, messages: list[str], options: F
     questions = questions_of([*messages, *stand_ins(messages)], Reader(fit.image))
     tables = fit_letter_tables(questions, RECIPES, size, 1 if options.rare_words else LEAST_OCCURRENCES, passes)
     return pack(replace(fit.contents, letter_tables=tables.to_bytes()), fit.codebook)
+
+
+def _typical_weight_bytes(budget: int) -> int:
+    """Where the search starts. Letters earn a fifth of a small budget, and less of a large one."""
+    return int(budget * min(0.2, 0.2 * (budget / 19_000) ** -0.55))
 
 
 def _useful_bytes(messages: Sequence[str]) -> int:

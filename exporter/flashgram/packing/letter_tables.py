@@ -3,7 +3,7 @@
 No letters are stored. A recipe says which bytes of the context to hash, and each hash picks a weight of four bits.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
@@ -68,15 +68,14 @@ class Term(NamedTuple):
 Recipe = Sequence[Term]
 
 
-def hashes(recipe: Recipe, topic: Topic, context: Any, question: Numbers) -> list[Numbers]:
+def hashes(recipe: Recipe, topic: Topic, context: Any, question: Numbers) -> Iterator[Numbers]:
     """One for each term; for a single question, or for arrays of them."""
-    found, running = [], question * 0
+    running = question * 0
     for number, (is_first, place, mask, _) in enumerate(recipe, topic * TERMS):
         if is_first:
             running = ((1 + number * _TERM_BYTES) << 8 | question) * _HASH_FACTOR & 0xFFFF
         running = (running ^ context[place] & mask) * _HASH_FACTOR & 0xFFFF
-        found.append(running)
-    return found
+        yield running
 
 
 def weight_index(hashed: Numbers, weights: int) -> Numbers:
