@@ -28,16 +28,31 @@ FG_NOINLINE uint8_t fg_find_words(fg_keyboard *keyboard, const char *text, const
     }
 }
 
+/* Splitting text is slow, and only its last three tokens matter. A run between spaces that holds a visible ASCII
+ * character or a letter of two bytes has at least one. */
+static const char *end_of(const char *text) {
+    const char *at = text;
+    while (*at) at++;
+    for (uint8_t runs = 0, has_token = false; at != text; at--) {
+        uint8_t byte = (uint8_t)at[-1];
+        if ((byte > ' ' && byte < 0x7F) || (byte >= 0xC3 && byte < 0xE0)) has_token = true;
+        if (byte != ' ' || !has_token) continue;
+        if (++runs == 3) break;
+        has_token = false;
+    }
+    return at;
+}
+
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count) {
-    return fg_find_words(keyboard, text, NULL, 0, best, count);
+    return fg_find_words(keyboard, end_of(text), NULL, 0, best, count);
 }
 
 uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {
-    return fg_find_words(keyboard, text, keys, FG_BY_KEYS, best, count);
+    return fg_find_words(keyboard, end_of(text), keys, FG_BY_KEYS, best, count);
 }
 
 uint8_t fg_keypad_whole(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {
-    return fg_find_words(keyboard, text, keys, FG_BY_KEYS | FG_WHOLE, best, count);
+    return fg_find_words(keyboard, end_of(text), keys, FG_BY_KEYS | FG_WHOLE, best, count);
 }
 
 void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]) {

@@ -23,6 +23,7 @@ def counts_in(path, **options):
         ("uniq.txt", "   1200 ok\n     70 don't\n      3 Zoë".encode()),
         ("excel.csv", '\ufeffword,count\r\nok,"1,200"\r\n"don’t",70\r\nZoë,3\r\n'.encode()),
         ("german.CSV", "Wort;Anzahl\nZoe\u0308;3\nok;1200\ndon't;70\nnever;0\n".encode()),
+        ("french.csv", "mot;n;\nok;1\u202f200;\n;;\ndon't;70;\nZoë;3;\n".encode()),
         ("unicode.tsv", "# my words\n\nok\t1000\ndon't\t70.0\nZoë\t3\nok\t2e2\n".encode("utf-16")),
     ],
 )
@@ -40,8 +41,9 @@ def test_other_texts_are_no_lists(tmp_path, text):
     assert not is_word_list(str(tmp_path / "notes.txt"))
 
 
-def test_a_bad_row_is_named(tmp_path):
-    (tmp_path / "list.txt").write_text("ok 5\n" * 9 + "thanks many\n")
+@pytest.mark.parametrize("row", ["thanks many", "thanks;0,5", "thanks -3"])
+def test_a_bad_row_is_named(tmp_path, row):
+    (tmp_path / "list.txt").write_text("ok 5\n" * 9 + row)
     with pytest.raises(FlashgramError, match=r"list\.txt is a word list, but line 10 is not"):
         counts_in(tmp_path / "list.txt")
 

@@ -32,10 +32,11 @@ _ROWS_TO_TELL = 100
 _SUFFIXES = ("", ".txt", ".csv", ".tsv", ".dic", ".freq", ".list", ".lst")
 _COUNT = r"""
     "? (?P<count>
-        \d{1,3} (?: ,\d{3} ){1,6}                            # 12,345
+        \d{1,3} (?: [,'\ \u00a0\u202f] \d{3} ){1,6}               # 12,345 or 12 345
         | (?: \d{0,20} \. )? \d{1,30} (?: [eE] [-+]? \d{1,2} )?  # 12345, 0.25, 1e-5
     ) "?"""
-_WORD = r""" "? (?P<word> [^\t]{1,200}? ) "? """
+_WORD = r""" "? (?P<word> (?: (?! ;\d ) [^\t] ){1,200}? ) "? """  # "ok;0,5" is not the word "ok;0"
+_THOUSANDS = str.maketrans("", "", ",' \u00a0\u202f")
 _BETWEEN = r" (?: \s* [,;:=] \s* | \s+ ) "
 _WORD_FIRST = re.compile(_WORD + _BETWEEN + _COUNT, re.VERBOSE)  # thanks,120
 _COUNT_FIRST = re.compile(_COUNT + _BETWEEN + _WORD, re.VERBOSE)  # 120 thanks
@@ -106,8 +107,8 @@ def _words_of(entry: str, options: ReadOptions, bans: Bans) -> Iterable[str]:
 
 
 def _rows(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    """With their line numbers, and without blank ones and remarks."""
-    rows = enumerate(map(str.strip, read_lines(path, encoding)), 1)
+    """With their line numbers, and without empty cells at their ends, blank rows and remarks."""
+    rows = enumerate((row.strip().rstrip(",;").rstrip() for row in read_lines(path, encoding)), 1)
     return ((number, row) for number, row in rows if row and not row.startswith("# "))
 
 
@@ -129,8 +130,8 @@ def _from_file(path: Path, encoding: str) -> Counts:
             if index == _MOST_ROWS:
                 raise UnreadableError(f"lists more than {_MOST_ROWS:,} words. Keep the commonest.")
             if match := form.fullmatch(row):
-                counts[match["word"]] += float(match["count"].replace(",", ""))
-            elif index:
+                counts[match["word"]] += float(match["count"].translate(_THOUSANDS))
+            elif index and not re.fullmatch(_COUNT, row, re.VERBOSE):  # a lone count was that of a comma
                 raise UnreadableError(f'is a word list, but line {number} is not a word and its count, as in "ok 120".')
     except UnreadableError as error:
         raise FlashgramError(f"{path} {error}") from None
