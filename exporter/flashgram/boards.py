@@ -113,7 +113,7 @@ _SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
 # relaxation is asked for twice.
 _SMALL_CODE = (
     *("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X", "-fno-gcse", "-fno-move-loop-invariants"),
-    *("-fira-algorithm=priority", "-fno-ssa-phiopt", "-fno-tree-dominator-opts"),
+    *("-fira-algorithm=priority", "-fno-ssa-phiopt", "-fno-tree-dominator-opts", "-fno-tree-reassoc"),
 )
 
 _NANO = Board(
@@ -204,7 +204,7 @@ BOARDS: dict[str, Board] = {
             mcu="atmega32u4",
             flash_bytes=28_672,
             ram_bytes=2_560,
-            budget=15_200,
+            budget=15_000,
             library_budget=12_000,
             usb_ids=_arduino(0x8036, 0x0036),
             bootloader_usb_ids=_arduino(0x0036),

@@ -84,8 +84,8 @@ def test_an_rp2040_with_a_model_of_over_a_megabyte_agrees_with_the_reference(tmp
     assert words_that_agree_on_an_rp2040(image, tmp_path) >= WORDS
 
 
-@pytest.mark.parametrize("purpose", [Purpose.WRITING, Purpose.MESSAGES], ids=lambda purpose: purpose.value)
-def test_the_other_consoles_agree_there_too(purpose, tmp_path):
+@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
+def test_each_console_agrees_there_with_a_small_model(purpose, tmp_path):
     assert words_that_agree_on_an_rp2040(image_of(20_000, purpose=purpose), tmp_path) >= WORDS
 
 

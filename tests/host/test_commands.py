@@ -15,6 +15,7 @@ from prompt_toolkit.document import Document
 from flashgram.boards import BOARDS
 from flashgram.image.census import section_at
 from flashgram.reference.model import ImageModel
+from flashgram.reference.typing_console import CONSOLE_MEMORY
 from flashgram.render.library import write_library
 from flashgram.render.project import write_project
 from flashgram_host.link.chat import Chat
@@ -191,8 +192,8 @@ def test_bench_keeps_the_uno_within_its_targets(built):
     report = json.loads(flashgram("bench", built("uno").project.directory, "--json").stdout)
     assert 100 < report["cycles_per_word"] < min(1_600, report["baseline_cycles_per_word"])
     assert report["cycles_per_word"] < report["worst_cycles_per_word"] <= 7_000
-    assert report["worst_suggestion_cycles"] <= 800_000
-    assert 50 < report["stack_bytes"] <= 640 - report["ram_bytes"]
+    assert report["worst_suggestion_cycles"] <= 500_000
+    assert 50 < report["stack_bytes"] <= 640 + CONSOLE_MEMORY - report["ram_bytes"]
     assert report["model_bytes"] == len(ImageModel(image_of(UNO.budget)).image)
 
 

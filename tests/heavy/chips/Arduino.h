@@ -9,6 +9,9 @@
 
 extern "C" {
 size_t strlen(const char *text);
+char *strchr(const char *text, int letter);
+char *strcat(char *to, const char *from);
+char *strcpy(char *to, const char *from);
 void *memcpy(void *to, const void *from, size_t size);
 void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
