@@ -12,7 +12,7 @@ from flashgram import FlashgramError
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model
 from flashgram.fit.languages import language_roles
-from flashgram.fit.sentences import Sentences
+from flashgram.fit.sentences import SentenceText
 from flashgram.model import Sampling
 from flashgram.purpose import Purpose
 from flashgram.reference.model import ImageModel
@@ -114,13 +114,13 @@ def test_a_line_that_a_template_repeats_counts_about_once():
 
 def test_sentences_are_cut_at_stops_and_lose_their_asides_and_quotes():
     lines = ['he said " go " ( twice ) . we met Dr . Lee ! ! a = b', "he said go .", "a heading"]
-    sentences = Sentences(corpus_of(lines, Splitting.PROSE))
+    sentences = SentenceText(corpus_of(lines, Splitting.PROSE))
     assert lines_of(sentences.corpus) == ["he said go .", "we met dr lee ! !", "a <unk> b", "a heading"]
 
 
 def test_a_sentence_weighs_more_than_a_fragment_or_a_question():
     lines = ["one two three four .", "five six seven eight", "is it nine or ten ?"]
-    sentences = Sentences(corpus_of(lines, Splitting.PROSE))
+    sentences = SentenceText(corpus_of(lines, Splitting.PROSE))
     weights = sentences.weights(sentences.corpus)
     assert weights[2] == 1 and weights[8] < 0.3 and weights[13] < 0.3
 

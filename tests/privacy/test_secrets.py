@@ -6,7 +6,7 @@ import pytest
 
 from flashgram.corpus.corpus import GAP
 from flashgram.sources.cleaning import scrubbed
-from flashgram.sources.report import Guess
+from flashgram.sources.report import Guesswork
 from vaults import read, read_text, write_files
 
 BOTH = pytest.mark.parametrize("name", ["Note.md", "note.txt"])
@@ -129,7 +129,7 @@ def test_where_a_list_of_secrets_ends(tmp_path, note, prose):
 
 def test_a_notes_name_is_a_heading_too(tmp_path):
     corpus, report = read(write_files(tmp_path, {"Passwords.md": "- Bank: okapi", "b.md": "open"}))
-    assert (corpus.words[2:], report.guesses) == (["open"], {Guess.SECRETS: [str(tmp_path / "Passwords.md")]})
+    assert (corpus.words[2:], report.guesses) == (["open"], {Guesswork.SECRETS: [str(tmp_path / "Passwords.md")]})
 
 
 @BOTH
@@ -153,7 +153,7 @@ def test_a_notes_name_is_a_heading_too(tmp_path):
 def test_ambiguous_comment_marks_hide_the_text_and_name_the_file(tmp_path, text, name):
     corpus, report = read(write_files(tmp_path, {name: f"Start\n\n{text}"}))
     assert "start" in corpus.words and "zebra" not in corpus.words
-    assert report.guesses[Guess.AMBIGUOUS_COMMENT] == [str(tmp_path / name)]
+    assert report.guesses[Guesswork.AMBIGUOUS_COMMENT] == [str(tmp_path / name)]
 
 
 @BOTH

@@ -8,7 +8,7 @@ from flashgram import FlashgramError
 from flashgram.sources import markdown
 from flashgram.sources.cleaning import scrubbed
 from flashgram.sources.links import PrivateNames
-from flashgram.sources.report import Guess
+from flashgram.sources.report import Guesswork
 from vaults import read, read_text, write_files
 
 FRONTMATTER = [
@@ -159,12 +159,12 @@ def test_prose_of_a_note(tmp_path, note, prose):
 @pytest.mark.parametrize(
     ("note", "guess"),
     [
-        ("Shown %% hidden", Guess.OPEN_COMMENT),
-        ("Shown\n```c\nf();\n\nProse?", Guess.OPEN_FENCE),
-        ("- Shown\n  #+BEGIN_SRC\n- Prose?", Guess.OPEN_FENCE),
-        ("Shown\n\n$$x^2\nProse?", Guess.OPEN_FORMULA),
-        ("---\na: b\n\nProse?\n\n---\nShown", Guess.FRONTMATTER),
-        ("Shown\n\n    f(x)", Guess.INDENTED_CODE),
+        ("Shown %% hidden", Guesswork.OPEN_COMMENT),
+        ("Shown\n```c\nf();\n\nProse?", Guesswork.OPEN_FENCE),
+        ("- Shown\n  #+BEGIN_SRC\n- Prose?", Guesswork.OPEN_FENCE),
+        ("Shown\n\n$$x^2\nProse?", Guesswork.OPEN_FORMULA),
+        ("---\na: b\n\nProse?\n\n---\nShown", Guesswork.FRONTMATTER),
+        ("Shown\n\n    f(x)", Guesswork.INDENTED_CODE),
         ("---\na: b\n---\nShown\n```c\nf();\n```\n> ~~~\n> a\n> ~~~\n$$x^2$$", None),
     ],
 )

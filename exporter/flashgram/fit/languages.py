@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.01
 _MOST_OVERLAP = 0.4
 """Of two languages' word frequencies, by Bhattacharyya's measure. Two topics in one language share its small words."""
 _OWN_USE = 0.85
-"""A word belongs to a language that has so much of its use."""
+"""A word belongs to a language that would have so much of its use, if both had as much text."""
 
 
 def language_roles(corpus: Corpus) -> dict[int, int]:
@@ -42,9 +42,25 @@ def language_roles(corpus: Corpus) -> dict[int, int]:
     share = in_first[lines].mean()
     if min(share, 1 - share) < _LEAST_SHARE or np.sqrt(first * second)[is_telling].sum() > _MOST_OVERLAP:
         return {}
-    use = np.bincount(words, in_first[lines], len(frequency)) / np.maximum(frequency, 1)
-    bits = np.where(use >= _OWN_USE, FIRST_LANGUAGE, np.where(1 - use >= _OWN_USE, SECOND_LANGUAGE, 0))
-    return {word: int(bits[word]) for word in np.flatnonzero(bits * frequency).tolist()}
+    return _roles_by_use(words, in_first[lines])
+
+
+def source_roles(corpus: Corpus, weights: Floats) -> dict[int, int]:
+    """Takes the sources that `weights` raise for one language, and the others for another.
+
+    A sentence's language is settled before the best of several is chosen. Otherwise a small source, whose phrases are
+    easier to predict, would win far more than its share.
+    """
+    is_word = np.array([word[:1].isalpha() for word in corpus.words])[corpus.tokens]
+    is_raised = weights[is_word] > 1
+    return _roles_by_use(corpus.tokens[is_word], is_raised * 1.0) if is_raised.any() and not is_raised.all() else {}
+
+
+def _roles_by_use(words: Ints, in_first: Floats) -> dict[int, int]:
+    first, second = (np.bincount(words, side) / side.sum() for side in (in_first, 1 - in_first))
+    both = first + second
+    bits = np.where(first >= _OWN_USE * both, FIRST_LANGUAGE, np.where(second >= _OWN_USE * both, SECOND_LANGUAGE, 0))
+    return {word: int(bits[word]) for word in np.flatnonzero(bits * both).tolist()}
 
 
 def _frequencies(words: Ints, weights: Floats, is_telling: Floats) -> Floats:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from flashgram.corpus.corpus import END
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct, look_up
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
@@ -117,8 +118,8 @@ class LevelFit:
         self._q[candidates.ngram[kept]] = _quantized(q, context) / 256
 
     def sharpen(self, escape_odds: float) -> None:
-        """Multiply each table's odds of escaping by a factor below 1."""
-        kept = np.flatnonzero(self._q)
+        """Multiply each table's odds of escaping by a factor below 1, except that of the words that start a line."""
+        kept = np.flatnonzero((self._q > 0) & ((self._ngrams >> _BITS != END) | (not self.level.lists_words)))
         context = self._context_of[kept]
         total = np.bincount(context, self._q[kept])[context]
         self._exact_q[kept] = self._q[kept] / (total + escape_odds * (1 - total))

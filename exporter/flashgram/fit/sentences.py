@@ -25,7 +25,7 @@ _QUOTE = regex.compile(r"[\p{Pi}\p{Pf}\"'„‚¿¡]$")
 _OPENING, _CLOSING = regex.compile(r"\p{Ps}$"), regex.compile(r"\p{Pe}$")
 
 
-class Sentences:
+class SentenceText:
     def __init__(self, corpus: Corpus) -> None:
         roles = np.array([0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8)
         self._is_stop = roles & Role.STOP > 0

@@ -13,6 +13,9 @@ from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marke
 
 MAX_WORDS = 50_000
 """What 255 classes of 255 words hold with room to move."""
+_USUAL_CODES = layout.MAX_WORD_CODES - 7
+_SPARE_CODES = 39
+"""A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""
 _TYPICAL_WORD_BYTES = 3.6
 _CONTEXT_GAIN = 0.5  # nats that a known word gains from its class and its contexts, less its cost to the other words
 
@@ -46,7 +49,8 @@ def rank_words(material: Material, expected: int) -> Ranking:
     codes = np.array([len(codebook.encode(text)) for text in texts], np.int64)
     ids = np.array(candidates, np.int64)
     value = spread[ids] * (np.log(np.maximum(spread[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
-    value[codes > layout.MAX_WORD_CODES - 4] = 0  # room for marks and for another codebook
+    excess = np.maximum(codes - _USUAL_CODES, 0)
+    value[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
     value[: len(lexicon.kept)] = np.inf
     best = np.argsort(-value / (codes + 1 / layout.SPELLING_RUN), kind="stable")[: np.count_nonzero(value)]
     return Ranking(ids[best[: max(most, len(lexicon.kept))]], codebook)

@@ -11,12 +11,12 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts, added, count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
-from flashgram.fit.languages import language_roles
+from flashgram.fit.languages import language_roles, source_roles
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import Material, material_of, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import Plan, first_plan, for_little_text
-from flashgram.fit.sentences import Sentences
+from flashgram.fit.sentences import SentenceText
 from flashgram.fit.single_fit import QUICK, THOROUGH, Effort, SingleFit, fit_within_budget
 from flashgram.fit.tuning import training_and_held_out
 from flashgram.fit.vocabulary import rank_words, typical_size
@@ -44,11 +44,13 @@ _STAGE = "Fitting for writing"
 
 def fit_for_writing(corpus: Corpus, options: FitOptions, progress: Progress) -> Fitted:
     progress(_STAGE, 0, 3)
-    lexicon, sentences = lexicon_of(corpus, options.keep), Sentences(corpus)
+    lexicon, sentences = lexicon_of(corpus, options.keep), SentenceText(corpus)
     least = least_occurrences(len(corpus.tokens), corpus.splitting, options.rare_words)
     occurrences = np.bincount(corpus.tokens, minlength=len(lexicon.spellings))
     training, held_out = training_and_held_out(sentences.corpus)
-    languages = language_roles(sentences.corpus)
+    languages, weights = language_roles(sentences.corpus), shared_out(sentences.corpus, options.weights)
+    if not languages and weights is not None:
+        languages = source_roles(sentences.corpus, weights)
 
     def counted(text: Corpus) -> TrigramCounts:
         return count_corpus(text, shared_out(text, options.weights, sentences.weights(text))).with_fewer_singletons()

@@ -9,13 +9,13 @@ from flashgram.privacy.ban import read_ban_entries
 from flashgram.sources.reader import ReadOptions, ReadReport
 from flashgram.wording import first_few
 
-Place = tuple[str, str]
+FilterPlace = tuple[str, str]
 """An absolute folder, and a path or pattern inside it."""
 
 
 @dataclass(frozen=True)
 class Filters:
-    excludes: dict[str, list[Place]] = field(default_factory=dict)
+    excludes: dict[str, list[FilterPlace]] = field(default_factory=dict)
     """Each `--exclude` as it was typed, with the places that it stood for."""
     ban_files: list[str] = field(default_factory=list)
     """Absolute paths. Each export reads those that are still there."""
@@ -65,7 +65,7 @@ class Filters:
                 yield from (f"/{inside}", f"/{glob.escape(inside)}")  # the vault was moved or copied
 
 
-def _places(pattern: str, sources: Sequence[str]) -> Iterator[Place]:
+def _places(pattern: str, sources: Sequence[str]) -> Iterator[FilterPlace]:
     """A pattern may be a path from the working directory or, as in .gitignore, from a source."""
     typed = Path(pattern).parent.resolve() / Path(pattern).name
     anchored = pattern.replace("\\", "/").rstrip("/")

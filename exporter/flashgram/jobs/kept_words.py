@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flashgram.errors import FlashgramError
-from flashgram.privacy.ban import Bans, read_ban_entries
+from flashgram.privacy.ban import BanList, read_ban_entries
 
 
 def read_kept_words(paths: Sequence[str], encoding: str) -> list[str]:
@@ -19,7 +19,7 @@ def read_kept_words(paths: Sequence[str], encoding: str) -> list[str]:
 
 
 def check_none_is_banned(kept: Sequence[str], ban_entries: Sequence[str]) -> None:
-    bans = Bans(ban_entries)
+    bans = BanList(ban_entries)
     for entry in kept:
         if list(bans.applied([entry])) != [entry]:
             raise FlashgramError(

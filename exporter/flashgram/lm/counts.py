@@ -24,7 +24,7 @@ _BATCH = 1 << 15  # tokens sorted at a time: they stay in the cache, and time gr
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class NgramTable:
     """The distinct n-grams of one order. The unigram table lists every id, seen or not."""
 
     keys: NDArray[np.int64]
@@ -34,8 +34,8 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
-    tables: list[Table]
+class NgramCounts:
+    tables: list[NgramTable]
     """From the unigrams up."""
 
     @property
@@ -43,7 +43,7 @@ class Counts:
         """The vocabulary's size, with END and UNKNOWN."""
         return len(self.tables[0].keys)
 
-    def table(self, order: int) -> Table:
+    def table(self, order: int) -> NgramTable:
         return self.tables[order - 1]
 
     def contexts(self, order: int) -> int:
@@ -114,7 +114,7 @@ class Counts:
         return np.concatenate(words), np.concatenate(counts, dtype=np.int64)
 
 
-def count_ngrams(tokens: NDArray[np.int32], size: int, order: int, progress: Progress = silent) -> Counts:
+def count_ngrams(tokens: NDArray[np.int32], size: int, order: int, progress: Progress = silent) -> NgramCounts:
     """Count the orders from 1 to `order` in lines of ids below `size`."""
     keys: NDArray[np.int64] = np.arange(size, dtype=np.int64)
     counts: Integers = np.bincount(tokens, minlength=size)
@@ -127,10 +127,10 @@ def count_ngrams(tokens: NDArray[np.int32], size: int, order: int, progress: Pro
             progress("Counting n-grams", (longer - 2) * len(tokens) + extension.done, (order - 1) * len(tokens))
             batches.extend(extension.add(*batches.popleft()))
         preceded = np.where(extension.predecessors > 0, extension.predecessors, counts)
-        tables.append(Table(keys, _narrow(counts), _narrow(preceded)))
+        tables.append(NgramTable(keys, _narrow(counts), _narrow(preceded)))
         keys, counts, ids = extension.finish()
     progress("Counting n-grams", 1, 1)
-    return Counts([*tables, Table(keys, _narrow(counts), np.empty(0, np.uint8))])
+    return NgramCounts([*tables, NgramTable(keys, _narrow(counts), np.empty(0, np.uint8))])
 
 
 class _Batch(NamedTuple):

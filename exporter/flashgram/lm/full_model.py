@@ -12,10 +12,10 @@ from flashgram.corpus.prose import Role, join_words, role_of
 from flashgram.corpus.tokenizer import Splitting, fold, normalize, tokenize
 from flashgram.errors import FlashgramError
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
-from flashgram.lm.counts import UNSEEN, Counts, Integers
+from flashgram.lm.counts import UNSEEN, Integers, NgramCounts
 from flashgram.lm.sampling import choose, likeliest
 from flashgram.lm.sentences import SentenceWriter
-from flashgram.lm.smoothing import Level, Smoother
+from flashgram.lm.smoothing import SmoothedOrder, Smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Sampling
 from flashgram.unfinished import word_start
 
@@ -26,7 +26,7 @@ _SCORED_AT_ONCE = 1 << 21
 
 class FullModel(LanguageModel):
     def __init__(
-        self, vocabulary: list[str], spellings: list[str], splitting: Splitting, counts: Counts, smoother: Smoother
+        self, vocabulary: list[str], spellings: list[str], splitting: Splitting, counts: NgramCounts, smoother: Smoother
     ) -> None:
         """`vocabulary` and `spellings` are by id, as in a Corpus. `counts` may go higher than the smoother's order."""
         self.vocabulary = vocabulary
@@ -37,7 +37,7 @@ class FullModel(LanguageModel):
         self.words = vocabulary[FIRST_WORD:]
         self.order = smoother.order
         self.missing_types = 0
-        self._levels: dict[int, Level] = {}
+        self._levels: dict[int, SmoothedOrder] = {}
 
     def raw_counts(self, order: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The distinct n-grams of all tokens, sorted, with END before a line's start; and how often each occurs."""
@@ -45,10 +45,10 @@ class FullModel(LanguageModel):
             raise FlashgramError(f"This model has order {self.order}. Train it again with --order {order}.")
         return self.counts.padded(order)
 
-    def level(self, order: int) -> Level:
+    def level(self, order: int) -> SmoothedOrder:
         """Built on first use: training and exporting need none."""
         if order not in self._levels:
-            self._levels[order] = Level(self.counts, order, self.smoother)
+            self._levels[order] = SmoothedOrder(self.counts, order, self.smoother)
         return self._levels[order]
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.lm.counts import UNSEEN, Counts, Integers
+from flashgram.lm.counts import UNSEEN, Integers, NgramCounts
 from flashgram.lm.options import K_RANGE, Smoothing, TrainOptions
 
 Discounts = tuple[float, float, float]
@@ -34,7 +34,7 @@ class Smoother:
         return self.discounts[order - 1][: 3 if self.smoothing is Smoothing.MODIFIED_KNESER_NEY else 1]
 
 
-def make_smoother(counts: Counts, options: TrainOptions) -> Smoother:
+def make_smoother(counts: NgramCounts, options: TrainOptions) -> Smoother:
     """Estimate the discounts that the options leave open. Add-k without a k is Laplace."""
     smoothing, highest = options.smoothing, options.order
     if not smoothing.interpolates:
@@ -64,11 +64,11 @@ def estimate_discounts(counts: Integers) -> Discounts:
     return y, two, discount(3, two)
 
 
-def tune_k(counts: Counts, order: int, held_out: Integers) -> float:
+def tune_k(counts: NgramCounts, order: int, held_out: Integers) -> float:
     """The k of add-k that gives the held-out tokens the highest likelihood."""
     seen, totals = np.zeros(len(held_out)), np.zeros(len(held_out))
     for n, contexts, ids, reaches in counts.walk(held_out, order):
-        level = Level(counts, n, Smoother(Smoothing.MLE, order))
+        level = SmoothedOrder(counts, n, Smoother(Smoothing.MLE, order))
         seen[reaches] = level.kept(ids[reaches])
         totals[reaches] = level.totals[contexts[reaches]]
 
@@ -83,10 +83,10 @@ def tune_k(counts: Counts, order: int, held_out: Integers) -> float:
     return float(f"{grid[best]:.3g}")
 
 
-class Level:
+class SmoothedOrder:
     """One order's part of the formula. Arrays by context end with a place for UNSEEN."""
 
-    def __init__(self, counts: Counts, order: int, smoother: Smoother) -> None:
+    def __init__(self, counts: NgramCounts, order: int, smoother: Smoother) -> None:
         self.counts = _smoothed_counts(counts, order, smoother.smoothing, smoother.order)
         self.discounts = np.array([0, *smoother.discounts[order - 1]]) if smoother.discounts else np.zeros(4)
         contexts, length = counts.table(order).keys // counts.size, counts.contexts(order) + 1
@@ -119,6 +119,6 @@ class Level:
         return mixed
 
 
-def _smoothed_counts(counts: Counts, order: int, smoothing: Smoothing, highest: int) -> Integers:
+def _smoothed_counts(counts: NgramCounts, order: int, smoothing: Smoothing, highest: int) -> Integers:
     table = counts.table(order)
     return table.continuation_counts if smoothing.counts_contexts and order < highest else table.counts

@@ -12,7 +12,7 @@ import numpy as np
 from flashgram.corpus.corpus import FIRST_WORD
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
-from flashgram.lm.counts import Counts, Table
+from flashgram.lm.counts import NgramCounts, NgramTable
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import Smoothing
 from flashgram.lm.smoothing import Smoother
@@ -43,7 +43,7 @@ def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, 
     }
     arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
-        arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(Table)}
+        arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(NgramTable)}
     if learned is not None:
         arrays[_LEARNED_LINES] = learned
     with zipfile.ZipFile(file, "w") as archive:  # as np.savez does, with progress
@@ -84,7 +84,9 @@ def _read(archive: Any, path: Path) -> FullModel:
     discounts = tuple((float(one), float(two), float(more)) for one, two, more in settings["discounts"])
     smoother = Smoother(Smoothing(settings["smoothing"]), int(settings["order"]), discounts, float(settings["k"]))
     orders = range(1, max(smoother.order, 1) + 1)
-    counts = Counts([Table(*(archive[f"{field.name}_{order}"] for field in fields(Table))) for order in orders])
+    counts = NgramCounts(
+        [NgramTable(*(archive[f"{field.name}_{order}"] for field in fields(NgramTable))) for order in orders]
+    )
     words, spellings = description["words"], description["spellings"]
     if not FIRST_WORD <= len(words) == len(spellings) == counts.size:
         raise ValueError("the vocabulary does not match the tables")

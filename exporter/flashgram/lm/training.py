@@ -7,7 +7,7 @@ import numpy as np
 from flashgram.corpus.corpus import FIRST_WORD, Corpus
 from flashgram.corpus.split import split_corpus
 from flashgram.errors import FlashgramError
-from flashgram.lm.counts import Counts, count_ngrams
+from flashgram.lm.counts import NgramCounts, count_ngrams
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import MAX_NGRAMS, Smoothing, TrainOptions
 from flashgram.lm.smoothing import make_smoother, tune_k
@@ -27,7 +27,7 @@ def train_model(corpus: Corpus, options: TrainOptions, progress: Progress = sile
     return smooth(corpus, count_ngrams(corpus.tokens, len(corpus.words), options.order, progress), options)
 
 
-def smooth(corpus: Corpus, counts: Counts, options: TrainOptions) -> FullModel:
+def smooth(corpus: Corpus, counts: NgramCounts, options: TrainOptions) -> FullModel:
     """A model over the corpus's counts, which may go higher than its order and serve other models too."""
     return FullModel(corpus.words, corpus.spellings, corpus.splitting, counts, make_smoother(counts, options))
 

@@ -41,7 +41,7 @@ _PARTS = {
 """Each part has a template and a script of its name."""
 
 
-class Table(NamedTuple):
+class SupplierTag(NamedTuple):
     """How the page names the table that supplied a word."""
 
     tag: str
@@ -58,8 +58,8 @@ _EXPLANATIONS = {
     Level.ROOT: ("c1", "Its class is common anywhere."),
 }
 TABLES = (
-    *(Table(_EXPLANATIONS[level][0], level.label, _EXPLANATIONS[level][1]) for level in Level),
-    Table("u", "uniform", "No table lists it, but every word has a small chance."),
+    *(SupplierTag(_EXPLANATIONS[level][0], level.label, _EXPLANATIONS[level][1]) for level in Level),
+    SupplierTag("u", "uniform", "No table lists it, but every word has a small chance."),
 )
 
 

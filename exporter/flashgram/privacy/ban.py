@@ -37,7 +37,7 @@ def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list"
     return [entry for entry in entries if _keys(entry)]
 
 
-class Bans:
+class BanList:
     """Puts a GAP in the place of each banned word or phrase, in any letter case, and keeps count."""
 
     def __init__(self, entries: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 
-from flashgram.sources.report import Guess, Guessed
+from flashgram.sources.report import Guessed, Guesswork
 
 COMMENT_START = r"%%|<!--|\{>>|\#\+(?i:BEGIN_COMMENT)|-----BEGIN[ ](?=[A-Z0-9 ]{3,40}-----)"
 """Obsidian's, HTML's, CriticMarkup's and Logseq's. A PEM block, which holds a key, is hidden as a comment is."""
@@ -29,14 +29,14 @@ def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
     """Where the text goes on after the comment that opens at `start`. One that is never closed runs to the end."""
     closer = _ENDS[start[0].upper()].search(text, start.end())
     if not closer:
-        guessed(Guess.OPEN_COMMENT)
+        guessed(Guesswork.OPEN_COMMENT)
         return len(text)
     end = closer.end()
     # HTML's comments do not nest, but whoever wrote <!-- a <!-- b --> c --> meant to hide c.
     for _ in range(text.count("<!--", start.end(), end) if start[0] == "<!--" else 0):
         if not (outer := _HTML_MARK.search(text, end)) or outer[0] != "-->":
             break
-        guessed(Guess.AMBIGUOUS_COMMENT)
+        guessed(Guesswork.AMBIGUOUS_COMMENT)
         end = outer.end()
     return end
 
@@ -109,7 +109,7 @@ def without_comments(lines: Iterable[str], guessed: Guessed) -> Iterator[str]:
         if _START.search(line):
             text = "\n".join(chain([line], rest))
             if (safe := settled(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
-                guessed(Guess.AMBIGUOUS_COMMENT)
+                guessed(Guesswork.AMBIGUOUS_COMMENT)
                 text = safe
             yield from "".join(_outside_comments(text, guessed)).split("\n")
         else:

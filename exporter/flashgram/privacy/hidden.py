@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from flashgram.corpus.corpus import GAP
 from flashgram.privacy.comments import COMMENT_START, comment_end, settled
 from flashgram.sources.formulas import FORMULA_SIGN, display_formula_end, inline_formula_end
-from flashgram.sources.report import Guess, Guessed, UnreadableError
+from flashgram.sources.report import Guessed, Guesswork, UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
 """Where each block of code starts and ends in a text, in order."""
@@ -52,7 +52,7 @@ def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
     reading = _Reading(text, find_code)
     # The closing mark that a comment found may lie in code, so doubts are settled among the marks outside it.
     if settled(text, reading.percent_marks) is not None:
-        guessed(Guess.AMBIGUOUS_COMMENT)
+        guessed(Guesswork.AMBIGUOUS_COMMENT)
         outside_code = [mark.start() for mark in _marks_outside(text, find_code(text)) if mark[0] == "%%"]
         safe = settled(text, outside_code)
         reading = _Reading(text[: reading.percent_marks[0]] if safe is None else safe, find_code)
@@ -72,7 +72,7 @@ class _Reading:
 
     def __init__(self, text: str, find_code: CodeFinder) -> None:
         self.kept: list[str] = []
-        self.guesses: list[Guess] = []
+        self.guesses: list[Guesswork] = []
         self.percent_marks: list[int] = []
         self._text = text
         self._missing: set[str] = set()
@@ -151,7 +151,7 @@ class _Reading:
     def _block_end(self, mark: re.Match[str]) -> int:
         if end := self._after(rf"(?i)#\+END_{mark['block']}", mark):
             return end
-        self.guesses.append(Guess.OPEN_FENCE)
+        self.guesses.append(Guesswork.OPEN_FENCE)
         return len(self._text)
 
     def _element_end(self, mark: re.Match[str]) -> int | None:
@@ -164,5 +164,5 @@ class _Reading:
         closed_at = self._after(r"\$\$", mark)
         end = display_formula_end(self._text, mark.start(), closed_at)
         if end and end != closed_at:
-            self.guesses.append(Guess.OPEN_FORMULA)
+            self.guesses.append(Guesswork.OPEN_FORMULA)
         return end

@@ -8,13 +8,13 @@ import regex
 from flashgram.corpus.corpus import GAP
 from flashgram.corpus.sentences import is_finished
 from flashgram.privacy import labels
-from flashgram.sources.report import Guess, Guessed
+from flashgram.sources.report import Guessed, Guesswork
 
 PARAGRAPH = 10
 """The depth of a paragraph. Headings have their level, and list items lie deeper."""
 
 
-class Line(NamedTuple):
+class SectionLine(NamedTuple):
     text: str
     depth: int
     continues: bool = False
@@ -40,9 +40,9 @@ def announces_secrets(text: str) -> bool:
     return labels.compiled(_ANNOUNCES).fullmatch(text) is not None
 
 
-def without_secret_sections(lines: Iterable[Line], guessed: Guessed, title: str = "") -> Iterator[str]:
+def without_secret_sections(lines: Iterable[SectionLine], guessed: Guessed, title: str = "") -> Iterator[str]:
     """Drop all but whole sentences under a heading that announces secrets, and the list or block after such a line."""
-    label = Line(title, 0) if announces_secrets(title) else None
+    label = SectionLine(title, 0) if announces_secrets(title) else None
     is_first = False  # the block right after a label belongs to it, even if it lies no deeper
     for line in lines:
         if not any(map(str.isalnum, line.text)):
@@ -52,7 +52,7 @@ def without_secret_sections(lines: Iterable[Line], guessed: Guessed, title: str 
             is_below = line.depth > label.depth or (line.depth == label.depth and (line.continues or is_first))
             is_prose = line.depth <= PARAGRAPH and _is_sentence(line.text)
             if is_below and not is_prose:
-                guessed(Guess.SECRETS)
+                guessed(Guesswork.SECRETS)
                 is_first = False
                 yield GAP
                 continue
@@ -63,20 +63,20 @@ def without_secret_sections(lines: Iterable[Line], guessed: Guessed, title: str 
         yield line.text
 
 
-def plain_outline(rows: Iterable[str]) -> Iterator[Line]:
+def plain_outline(rows: Iterable[str]) -> Iterator[SectionLine]:
     """The depths that bullets, indents and # marks give to the rows of plain text."""
     before = ""
     for row in rows:
         if row[:1].isalpha():
-            yield Line(row, PARAGRAPH, bool(before))
+            yield SectionLine(row, PARAGRAPH, bool(before))
         else:
             marker = next(_MARKER.finditer(row))
             depth = len(marker["heading"] or "") or PARAGRAPH + len(marker["indent"]) + bool(marker["bullet"])
-            yield Line(row, depth, bool(before) and not marker["bullet"])
+            yield SectionLine(row, depth, bool(before) and not marker["bullet"])
         before = row
 
 
-def _may_be_label(line: Line) -> bool:
+def _may_be_label(line: SectionLine) -> bool:
     """A message or a wrapped sentence may end in "password" by chance."""
     if line.depth < PARAGRAPH or line.text.rstrip(" *_").endswith((":", "：")):
         return True

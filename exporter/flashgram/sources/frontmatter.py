@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from flashgram.corpus.corpus import GAP
-from flashgram.sources.report import Guess, Guessed
+from flashgram.sources.report import Guessed, Guesswork
 
 _KEY = r"[\w\"'][^\n:]{0,80}:(?:[ \t][^\n]*)?\n"
 _BETWEEN_RULES = re.compile(rf"[\s{GAP}]*---[ \t]*\n(?P<body>(?:[^\n]*\n)*?)(?:---+|\.\.\.)[ \t]*\n")
@@ -33,7 +33,7 @@ def frontmatter_of(note: str, guessed: Guessed = lambda guess: None) -> str:
     if match := _BETWEEN_RULES.match(note):
         return match[0] if _holds_properties(match["body"], guessed) else ""
     if match := _NEVER_CLOSED.match(note):
-        guessed(Guess.FRONTMATTER)
+        guessed(Guesswork.FRONTMATTER)
     match = match or _TOML.match(note)
     return match[0] if match else ""
 
@@ -49,7 +49,7 @@ def _holds_properties(body: str, guessed: Guessed) -> bool:
         return True
     first_paragraph = body.strip().partition("\n\n")[0].split("\n")
     if any(_KEY_LINE.match(row) and not _SENTENCE.match(row) for row in first_paragraph):
-        guessed(Guess.FRONTMATTER)
+        guessed(Guesswork.FRONTMATTER)
         return True
     return False
 

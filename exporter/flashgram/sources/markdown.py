@@ -15,14 +15,14 @@ from flashgram.corpus.corpus import GAP
 from flashgram.privacy.comments import without_comments
 from flashgram.privacy.hidden import without_hidden
 from flashgram.privacy.passwords import stands_under
-from flashgram.privacy.sections import PARAGRAPH, Line, announces_secrets, without_secret_sections
+from flashgram.privacy.sections import PARAGRAPH, SectionLine, announces_secrets, without_secret_sections
 from flashgram.sources.code import looks_like_code
 from flashgram.sources.fields import without_keys
 from flashgram.sources.frontmatter import frontmatter_of
 from flashgram.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
 from flashgram.sources.links import PrivateNames
 from flashgram.sources.logseq import without_bookkeeping
-from flashgram.sources.report import Guess, Guessed, UnreadableError
+from flashgram.sources.report import Guessed, Guesswork, UnreadableError
 
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
@@ -120,7 +120,7 @@ def note_lines(note: str, guessed: Guessed, private_names: PrivateNames, title: 
     return without_comments(lines, guessed)
 
 
-def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames) -> Iterator[Line]:
+def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames) -> Iterator[SectionLine]:
     env: EnvType = {PRIVATE_NAMES: private_names}
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
@@ -137,9 +137,9 @@ def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames)
             for number, line in enumerate(shown.split("\n")):
                 cells = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
                 continues = number > 0 or (is_cell and table.is_past_first_cell)
-                yield from (Line(cell, level, continues) for cell in cells)
+                yield from (SectionLine(cell, level, continues) for cell in cells)
         elif token.type == "tr_close":
-            yield Line(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
+            yield SectionLine(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
         elif token.type in ("fence", "code_block") and (prose := _prose_within(token, guessed)):
             yield from _lines(
                 without_hidden(prose, _find_code, guessed), depth + token.level + 4, guessed, private_names
@@ -169,14 +169,14 @@ def _prose_within(block: Token, guessed: Guessed) -> str:
     """The Markdown in what the parser takes for code, but is an admonition or indented prose."""
     if block.type == "code_block":
         if looks_like_code(block.content):
-            guessed(Guess.INDENTED_CODE)
+            guessed(Guesswork.INDENTED_CODE)
             return ""
         return _unindented(block.content)
     if _PROSE_FENCE.match(block.info):
         end = next(_ADMONITION_OPTIONS.finditer(block.content)).end()
         return "\n\n".join([*_ADMONITION_TITLE.findall(block.content, 0, end), block.content[end:]])
     if block.map and block.content.strip() and block.content.count("\n") == block.map[1] - block.map[0] - 1:
-        guessed(Guess.OPEN_FENCE)  # no row is left for the closing fence
+        guessed(Guesswork.OPEN_FENCE)  # no row is left for the closing fence
     return ""
 
 

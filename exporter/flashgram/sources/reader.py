@@ -10,7 +10,7 @@ from flashgram.corpus.builder import CorpusBuilder
 from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
-from flashgram.privacy.ban import Bans, read_ban_entries
+from flashgram.privacy.ban import BanList, read_ban_entries
 from flashgram.progress import Progress, silent
 from flashgram.sources import wikitext
 from flashgram.sources.decoding import check_encoding, read_lines
@@ -53,7 +53,7 @@ class _Reader:
         listed = [entry for path in options.ban for entry in read_ban_entries(path, options.encoding)]
         self.report.ban_entries = list(dict.fromkeys([*options.remembered_bans, *listed]))
         self._new_bans = set(listed) - set(options.remembered_bans)
-        self._bans = Bans(self.report.ban_entries)
+        self._bans = BanList(self.report.ban_entries)
 
     def read(self, sources: list[str]) -> None:
         paths = {source: _path(source) for source in sources if source != STANDARD_INPUT and not _is_wikitext(source)}

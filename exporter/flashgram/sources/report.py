@@ -27,7 +27,7 @@ class Skip(Enum):
     UNREADABLE = "unreadable"
 
 
-class Guess(Enum):
+class Guesswork(Enum):
     """Why a part of a file was left out, although its author may have meant it as prose."""
 
     OPEN_COMMENT = "all that follows a comment that is never closed"
@@ -39,7 +39,7 @@ class Guess(Enum):
     SECRETS = "the lines under a heading or label that announces secrets"
 
 
-Guessed = Callable[[Guess], None]
+Guessed = Callable[[Guesswork], None]
 """Hears of each guess about one file."""
 
 
@@ -64,13 +64,13 @@ class ReadReport:
     unmatched_excludes: list[str] = field(default_factory=list)
     """Remembered patterns only, since a new one that matches nothing is an error."""
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
-    guesses: dict[Guess, list[str]] = field(default_factory=dict)
+    guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     def skip(self, name: str, why: Skip) -> None:
         self.skipped.setdefault(why, []).append(name)
 
-    def guess(self, name: str, what: Guess) -> None:
+    def guess(self, name: str, what: Guesswork) -> None:
         names = self.guesses.setdefault(what, [])
         if name not in names[-1:]:
             names.append(name)

@@ -11,7 +11,7 @@ from flashgram.corpus.builder import UNKNOWN_MARK
 from flashgram.corpus.corpus import Corpus
 from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
-from flashgram.privacy.ban import Bans, read_ban_entries
+from flashgram.privacy.ban import BanList, read_ban_entries
 from flashgram.progress import Progress, silent
 from flashgram.sources.decoding import check_encoding, read_lines
 from flashgram.sources.options import ReadOptions
@@ -82,7 +82,7 @@ def read_with_word_lists(
 def _read(source: str, place: int, options: ReadOptions, banned: list[str]) -> WordList:
     is_file = Path(source).exists()
     entries = _from_file(Path(source), options.encoding) if is_file else _from_wordfreq(source)
-    counts, bans = defaultdict[str, float](float), Bans(banned)
+    counts, bans = defaultdict[str, float](float), BanList(banned)
     for entry, count in _commonest(entries).items():
         for word in _words_of(entry, options, bans):
             counts[word] += count
@@ -95,7 +95,7 @@ def _commonest(counts: Counts) -> Counts:
     return dict(sorted(((word, n) for word, n in counts.items() if n), key=lambda pair: -pair[1])[:MOST_WORDS])
 
 
-def _words_of(entry: str, options: ReadOptions, bans: Bans) -> Iterable[str]:
+def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
     """An entry is split and cleaned as a line of text is."""
     if entry.isascii() and entry.isalpha():  # most are, and this is far quicker
         return [entry] if entry in bans.applied([entry]) else []

@@ -7,7 +7,7 @@ from flashgram.corpus.builder import UNKNOWN_MARK, Document
 from flashgram.corpus.corpus import GAP
 from flashgram.corpus.sentences import split_sentences
 from flashgram.corpus.tokenizer import spelled_words
-from flashgram.privacy.ban import Bans
+from flashgram.privacy.ban import BanList
 from flashgram.sources.options import ReadOptions
 from flashgram.sources.wikitext import PLACEHOLDER
 
@@ -23,7 +23,7 @@ class Prose:
     """Whether the lines are still to be split into sentences."""
 
 
-def tokenized_words(lines: Iterable[str], bans: Bans, typed: list[str] | None) -> Document:
+def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None) -> Document:
     """The words of each line, which is added to `typed`."""
     if bans:
         lines = bans.applied(lines)
@@ -35,7 +35,7 @@ def tokenized_words(lines: Iterable[str], bans: Bans, typed: list[str] | None) -
     return map(str.split, lines)
 
 
-def prose_words(prose: Prose, options: ReadOptions, bans: Bans, typed: list[str] | None) -> Iterator[list[str]]:
+def prose_words(prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None) -> Iterator[list[str]]:
     """The words of each line that has any. With `keep_lines`, the line is added to `typed`."""
     # Tokenized text is read in less time than these patterns take to load.
     from flashgram.privacy.passwords import without_secret_lines

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.lm.counts import Counts
+from flashgram.lm.counts import NgramCounts
 
 _RING = 8  # the most states of the cycle that are drawn, and the most others
 _STARTS_TRIED = 50
@@ -21,7 +21,7 @@ class Arrow:
 
 
 @dataclass(frozen=True)
-class Chain:
+class MarkovChain:
     """The word None is the end of one line and the start of the next."""
 
     states: list[str | None]
@@ -31,7 +31,7 @@ class Chain:
     """What greedy decoding repeats."""
 
 
-def describe_chain(corpus: Corpus, counts: Counts) -> Chain:
+def describe_chain(corpus: Corpus, counts: NgramCounts) -> MarkovChain:
     """A greedy cycle, by preference of real words within a line; its likeliest ways out; and their ways back."""
     starts = np.argsort(-counts.table(1).counts.astype(np.int64), kind="stable")[:_STARTS_TRIED]
     cycles = [_greedy_cycle(counts, word) for word in starts.tolist() if word != UNKNOWN]
@@ -52,10 +52,10 @@ def describe_chain(corpus: Corpus, counts: Counts) -> Chain:
     def spell(words: list[int]) -> list[str | None]:
         return [None if word == END else corpus.spellings[word] for word in words]
 
-    return Chain(spell(states), arrows, spell(cycle))
+    return MarkovChain(spell(states), arrows, spell(cycle))
 
 
-def _continuations(counts: Counts, context: int) -> dict[int, float]:
+def _continuations(counts: NgramCounts, context: int) -> dict[int, float]:
     """By maximum likelihood, the likeliest first; never the unknown word."""
     table, row = counts.table(2), counts.row(2, context)
     words, probabilities = table.keys[row] % counts.size, table.counts[row] / table.counts[row].sum()
@@ -64,7 +64,7 @@ def _continuations(counts: Counts, context: int) -> dict[int, float]:
     return dict(zip(words[ranked].tolist(), probabilities[ranked].tolist(), strict=True))
 
 
-def _greedy_cycle(counts: Counts, word: int) -> list[int]:
+def _greedy_cycle(counts: NgramCounts, word: int) -> list[int]:
     steps: dict[int, int] = {}
     while word not in steps:
         steps[word] = len(steps)

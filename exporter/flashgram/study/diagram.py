@@ -4,7 +4,7 @@ import cmath
 import unicodedata
 from dataclasses import dataclass
 
-from flashgram.study.chain import Chain
+from flashgram.study.chain import MarkovChain
 
 SIZE = 940 + 500j
 _INNER, _OUTER = 200 + 105j, 385 + 220j
@@ -38,7 +38,7 @@ class Curve:
     on_cycle: bool
 
 
-def lay_out(chain: Chain) -> tuple[list[Node], list[Curve]]:
+def lay_out(chain: MarkovChain) -> tuple[list[Node], list[Curve]]:
     ring = [word for word in chain.states if word in chain.cycle]
     others = chain.states[len(ring) :]
     nodes = [_node(word, _INNER, place / len(ring), True) for place, word in enumerate(ring)]

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from flashgram.corpus.corpus import END, Corpus
-from flashgram.lm.counts import Counts
+from flashgram.lm.counts import NgramCounts
 from flashgram.lm.full_model import FullModel
 from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.training import smooth
@@ -54,7 +54,7 @@ class Recommendation:
 
 
 def sweep_orders(
-    training: Corpus, held_out: Corpus, counts: Counts, prompt: str, seed: int, progress: Progress
+    training: Corpus, held_out: Corpus, counts: NgramCounts, prompt: str, seed: int, progress: Progress
 ) -> list[OrderFigures]:
     seen_once = [0.0, *(contexts.seen_once_share for contexts in describe_contexts(counts))]
     figures = []

@@ -6,7 +6,7 @@ import numpy as np
 
 from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
 from flashgram.corpus.split import split_corpus
-from flashgram.lm.counts import UNSEEN, Counts, count_ngrams
+from flashgram.lm.counts import UNSEEN, NgramCounts, count_ngrams
 from flashgram.lm.options import Smoothing, TrainOptions
 from flashgram.lm.training import smooth, tuned_k
 from flashgram.measures.perplexity import evaluate
@@ -52,7 +52,7 @@ class SmoothingFigures:
     demoted: list[Demotion]
 
 
-def compare_smoothers(training: Corpus, held_out: Corpus, counts: Counts) -> SmoothingFigures:
+def compare_smoothers(training: Corpus, held_out: Corpus, counts: NgramCounts) -> SmoothingFigures:
     bigrams, seen = counts.ngrams(2, slice(None)), counts.table(2).counts
     is_word = np.array([word[:1].isalpha() for word in training.words])
     scores = seen * is_word[bigrams].all(axis=1)
@@ -79,7 +79,7 @@ def recurrence(corpus: Corpus) -> list[tuple[int, float]]:
     return [(r, float(again[seen == r].mean())) for r in range(1, _HIGHEST_COUNT + 1) if (seen == r).any()]
 
 
-def demoted_words(corpus: Corpus, counts: Counts) -> list[Demotion]:
+def demoted_words(corpus: Corpus, counts: NgramCounts) -> list[Demotion]:
     """The frequent words that lose most when Kneser-Ney counts contexts instead of occurrences."""
     unigrams, bigrams = counts.table(1), counts.table(2)
     frequent = np.argsort(-unigrams.counts.astype(np.int64), kind="stable")[:_FREQUENT]
@@ -101,7 +101,7 @@ def demoted_words(corpus: Corpus, counts: Counts) -> list[Demotion]:
 
 
 def _try(
-    smoothing: Smoothing, training: Corpus, held_out: Corpus, counts: Counts, bigram: list[int]
+    smoothing: Smoothing, training: Corpus, held_out: Corpus, counts: NgramCounts, bigram: list[int]
 ) -> SmootherFigures:
     models = []
     for order in ORDERS:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.lm.counts import Counts, Integers
+from flashgram.lm.counts import Integers, NgramCounts
 from flashgram.sources.report import ReadReport
 
 _FREQUENT_WORDS = 20
@@ -79,7 +79,7 @@ def describe_corpus(corpus: Corpus, report: ReadReport) -> CorpusFigures:
     )
 
 
-def describe_contexts(counts: Counts) -> list[ContextFigures]:
+def describe_contexts(counts: NgramCounts) -> list[ContextFigures]:
     """A context near a line's start is shorter than its order allows, and counts for every order that it serves."""
     figures = []
     at_start = np.empty((2, 0), np.int64)

@@ -10,7 +10,7 @@ from flashgram.lm.training import drop_unused_words
 from flashgram.progress import Progress, silent
 from flashgram.sources.report import ReadReport
 from flashgram.study.boards import BoardFigures, compare_boards
-from flashgram.study.chain import Chain, describe_chain
+from flashgram.study.chain import MarkovChain, describe_chain
 from flashgram.study.orders import OrderFigures, Recommendation, recommend, sweep_orders, usual_opening
 from flashgram.study.smoothers import SmoothingFigures, compare_smoothers
 from flashgram.study.statistics import ContextFigures, CorpusFigures, describe_contexts, describe_corpus
@@ -44,7 +44,7 @@ class Study:
     orders: list[OrderFigures]
     recommendation: Recommendation
     smoothing: SmoothingFigures
-    chain: Chain
+    chain: MarkovChain
     boards: BoardFigures
 
 
