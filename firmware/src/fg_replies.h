@@ -25,7 +25,7 @@ enum { FG_NEXT, FG_SUGGEST, FG_SEED, FG_TEMP, FG_TOPK, FG_MAX_LENGTH, FG_SUM, FG
 
 #define FG_HELP(own_commands)                                                                                          \
     "/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n" own_commands    \
-    "Esc stops.\n"
+    "Esc stops\n"
 
 /* Finds the command that follows a line's slash, and hands it to the console's `run`. */
 const char *fg_run_command(fg_console *console, const char *text);

@@ -22,7 +22,11 @@ FG_INLINE uint8_t fg_find_within(fg_cursor cursor, uint8_t count, uint8_t least,
 #if defined(__AVR__)
     uint8_t byte;
     const uint8_t *bits;
-    __asm__ volatile("1: " FG_LOAD " %2, Z+\n\tsub %2, %4\n\tcp %5, %2\n\tbrsh 3f\n"
+#define FG_TEST_BYTE FG_LOAD " %2, Z+\n\tsub %2, %4\n\tcp %5, %2\n\tbrsh 3f\n"
+    __asm__ volatile("1: " FG_TEST_BYTE
+#ifdef FG_FAR /* a Mega has many more words to pass, and the flash for a longer loop */
+                     ".rept 3\n\tdec %1\n\tbreq 5f\n\t" FG_TEST_BYTE ".endr\n"
+#endif
                      "2: dec %1\n\tbrne 1b\n\trjmp 5f\n"
                      "3: movw %3, %6\n\tsbiw %3, 0\n\tbreq 5f\n\t"
                      /* load set[byte % 32] */

@@ -6,20 +6,19 @@ static bool matches(const fg_filter *filter, const fg_state *state, fg_word word
     char text[FG_WORD_SIZE - 1];
     const char *stored = text;
     if (!*key->bytes) return true;
-    fg_expand(state, word, text);
+    const char *marks = fg_expand(state, word, text);
+    while ((uint8_t)marks[-1] <= FG_SKIP_MARK) marks--;
     for (const char *wanted = key->bytes; *wanted;) {
         if (*wanted++ != *stored++) return false;
     }
-    uint8_t capitals = fg_role_of(state, fg_class_of(word)) & FG_CAPITALS ? 1 : 0;
-    for (uint8_t bit = 1, byte; (byte = (uint8_t)*stored++) != 0;) {
-        if (byte > FG_SKIP_MARK) {
-            if (key->whole) return false;
-        } else {
-            while (--byte) bit = (uint8_t)(bit << 1);
-            capitals ^= bit;
-        }
+    if (key->whole && stored != marks) return false;
+    uint8_t capitals = key->capitals; /* ends as the bits that differ */
+    for (uint8_t bit = 1, byte; (byte = (uint8_t)*marks++) != 0;) {
+        while (--byte) bit = (uint8_t)(bit << 1);
+        capitals ^= bit;
     }
-    return !((capitals ^ key->capitals) & key->compared);
+    if (fg_role_of(state, fg_class_of(word)) & FG_CAPITALS) capitals ^= 1;
+    return !(capitals & key->compared);
 }
 
 /* A word takes the longest head that it can. So a matching word has the longest head that the key begins with, or a

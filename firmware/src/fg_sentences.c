@@ -37,7 +37,8 @@ static FG_NOINLINE void begin_try(fg_state *state, fg_sentence *sentence) {
 static FG_NOINLINE fg_word choose(fg_state *state, fg_sentence *sentence) {
     fg_word word = sentence->about;
     if (sentence->stage != LACKING_WORD || (state->written != sentence->about_at && gain(state, word) < FITTING_GAIN)) {
-        word = fg_choose(state, (uint8_t)(fg_field(state, FG_AT_NEEDS_STOP) * FG_BAR_END));
+        uint8_t barred = state->written ? 0 : FG_PUNCTUATION;
+        word = fg_choose(state, fg_field(state, FG_AT_NEEDS_STOP) ? barred | FG_BAR_END : barred);
     }
     if (word == sentence->about) sentence->stage = WRITING;
     return word;

@@ -13,7 +13,7 @@ from flashgram.image.census import section_at, take_census
 from flashgram.image.layout import END_WORD, UNKNOWN_WORD
 from flashgram.image.levels import Level
 from flashgram.image.writer import pack
-from flashgram.measures.keystrokes import Keyboard
+from flashgram.measures.keystrokes import Typist
 from flashgram.reference.model import ImageModel
 from lab_texts import corpus_of, outcomes
 from random_models import random_contents
@@ -114,7 +114,7 @@ def test_next_words_are_the_likeliest_of_all(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_suggestions_are_the_likeliest_completions_and_the_keystroke_count_uses_them(seed):
     model = ImageModel(pack(random_contents(seed, words=300)))
-    keyboard, name = Keyboard(model), str if model.splitting is Splitting.TOKENIZED else fold
+    keyboard, name = Typist(model), str if model.splitting is Splitting.TOKENIZED else fold
     offered = [word for word in model.words if not role_of(word, model.splitting) & Role.PUNCTUATION]
     for history, word in zip(
         histories(model, seed), (word for word in offered[::7] if word.isalpha() and word < "\u3000"), strict=False

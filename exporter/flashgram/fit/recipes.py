@@ -1,13 +1,13 @@
 """What the letter tables look at. An image holds its recipes, so these may change without breaking any packet."""
 
-from flashgram.packing.letter_tables import Place, Recipe, Term, Topic
+from flashgram.packing.letter_tables import ContextByte, Recipe, Term, Topic
 
 _WHOLE = 0xFF
 _CASELESS = 0xDF  # alike for a capital and its lower case, in ASCII, Latin-1 and Russian
 _SORT = 0xE0  # tells capitals, small letters, and digits and signs apart
 _NOTHING = 0
 
-_LAST, _SECOND, _THIRD, _FOURTH = range(Place.RECENT, Place.RECENT + 4)
+_LAST, _SECOND, _THIRD, _FOURTH = range(ContextByte.RECENT, ContextByte.RECENT + 4)
 
 
 def _features(*chains: list[tuple[int, int, int]]) -> Recipe:
@@ -17,27 +17,27 @@ def _features(*chains: list[tuple[int, int, int]]) -> Recipe:
 
 RECIPES = {
     Topic.SPACING: _features(
-        [(Place.CLASS, _WHOLE, 80), (Place.RANK, _WHOLE, 16)],
-        [(_LAST, _SORT, 64), (Place.CLASS, _WHOLE, 48)],
-        [(Place.CLASS_BEFORE, _WHOLE, 20), (Place.RANK_BEFORE, _WHOLE, 16)],
-        [(_LAST, _WHOLE, 32), (_SECOND, _SORT, 16), (Place.CLASS, _WHOLE, 12)],
+        [(ContextByte.CLASS, _WHOLE, 80), (ContextByte.RANK, _WHOLE, 16)],
+        [(_LAST, _SORT, 64), (ContextByte.CLASS, _WHOLE, 48)],
+        [(ContextByte.CLASS_BEFORE, _WHOLE, 20), (ContextByte.RANK_BEFORE, _WHOLE, 16)],
+        [(_LAST, _WHOLE, 32), (_SECOND, _SORT, 16), (ContextByte.CLASS, _WHOLE, 12)],
     ),
     Topic.KNOWN: _features(
         [
-            (Place.STORED, _SORT, 100),
+            (ContextByte.STORED, _SORT, 100),
             (_LAST, _SORT, 90),
             (_SECOND, _SORT, 48),
             (_THIRD, _SORT, 32),
             (_FOURTH, _SORT, 48),
         ],
-        [(Place.OFFSET, _WHOLE, 32), (Place.CLASS, _WHOLE, 24), (Place.RANK, _WHOLE, 24)],
-        [(Place.STORED, _WHOLE, 24), (_LAST, _WHOLE, 16)],
-        [(Place.OFFSET, _WHOLE, 0), (Place.CLASS_BEFORE, _WHOLE, 24)],
+        [(ContextByte.OFFSET, _WHOLE, 32), (ContextByte.CLASS, _WHOLE, 24), (ContextByte.RANK, _WHOLE, 24)],
+        [(ContextByte.STORED, _WHOLE, 24), (_LAST, _WHOLE, 16)],
+        [(ContextByte.OFFSET, _WHOLE, 0), (ContextByte.CLASS_BEFORE, _WHOLE, 24)],
     ),
     Topic.SPELLING: _features(
         [(_LAST, _SORT, 48), (_SECOND, _SORT, 14), (_THIRD, _SORT, 9)],
         [(_LAST, _CASELESS, 28), (_SECOND, _CASELESS, 16), (_THIRD, _CASELESS, 8), (_FOURTH, _CASELESS, 4)],
-        [(Place.OFFSET, _WHOLE, 14), (_LAST, _SORT, 16), (Place.CLASS_BEFORE, _WHOLE, 4)],
+        [(ContextByte.OFFSET, _WHOLE, 14), (_LAST, _SORT, 16), (ContextByte.CLASS_BEFORE, _WHOLE, 4)],
         [(_SECOND, _CASELESS, 8)],
         [(_LAST, _NOTHING, 32)],
     ),

@@ -8,7 +8,6 @@ import numpy as np
 from flashgram.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.corpus.prose import Role
 from flashgram.errors import FlashgramError
-from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts, added, count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.languages import language_roles, source_roles
@@ -21,7 +20,7 @@ from flashgram.fit.single_fit import QUICK, THOROUGH, Effort, SingleFit, fit_wit
 from flashgram.fit.tuning import training_and_held_out
 from flashgram.fit.vocabulary import rank_words, typical_size
 from flashgram.generation import Sampling
-from flashgram.image.levels import Level
+from flashgram.image.levels import WORD_LEVELS, Level
 from flashgram.measures.copying import copy_rate
 from flashgram.privacy.rare_words import LITTLE_TEXT, least_occurrences, seen_too_seldom
 from flashgram.progress import Progress
@@ -29,8 +28,8 @@ from flashgram.reference.model import ImageModel
 
 _VOCABULARY = 0.5
 """Of the words that a model for typing would have. A rare word seldom stands where it fits."""
-_WORDS_A_CLASS = 10
-_FAVOUR = ((Level.WORDS_AFTER_TWO_WORDS, 4.0), (Level.WORDS_AFTER_WORD, 2.5))
+_WORDS_A_CLASS, _MOST_CLASSES = 10, 150
+_TRIGRAM_FAVOUR, _BIGRAM_FAVOUR = 4.0, 2.5
 _ESCAPE_ODDS = tuple(zip(Level, (0.13, 0.13, 0.25, 0.25, 0.05), strict=False))
 _DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
 """The lowest is taken that does not make the model quote its text."""
@@ -81,9 +80,11 @@ def fit_counts_for_writing(counts: TrigramCounts, lexicon: Lexicon, options: Fit
 
 
 def _discounts(tokens: int, budget: int) -> tuple[float, ...]:
-    """From 1.3 on, nothing is stored that occurs once. Such trigrams chain into nonsense, so they may fill a roomy
-    budget only where the text is too small to have phrases enough."""
-    return _DISCOUNTS[2:] if tokens >= _ENOUGH_PHRASES and budget > _ROOMY * tokens else _DISCOUNTS
+    """Trigrams that occur once chain into nonsense. A tight budget keeps them out by itself; a roomy one needs a higher
+    discount. From 1.3 on none is stored, which only a text with phrases enough can afford."""
+    if budget <= _ROOMY * tokens:
+        return _DISCOUNTS
+    return _DISCOUNTS[2:] if tokens >= _ENOUGH_PHRASES else _DISCOUNTS[1:]
 
 
 def _fit(material: Material, options: FitOptions, discount: float, effort: Effort) -> SingleFit:
@@ -96,9 +97,11 @@ def _fit(material: Material, options: FitOptions, discount: float, effort: Effor
 def _plan(counts: TrigramCounts, options: FitOptions, discount: float) -> Plan:
     tokens = float(counts.occurrences.sum())
     words = options.words or int(_VOCABULARY * typical_size(options.budget)) + 1
-    classes = options.classes or int(np.clip(min(words / _WORDS_A_CLASS, tokens**0.5 / 4), 2, MOST_CLASSES))
+    classes = options.classes or int(np.clip(min(words / _WORDS_A_CLASS, tokens**0.5 / 2), 2, _MOST_CLASSES))
     plan = replace(first_plan(counts, options), words=words, classes=classes, discount=discount)
-    plan = replace(plan, favour=_FAVOUR, escape_odds=_ESCAPE_ODDS)
+    has_few_phrases = tokens < _ENOUGH_PHRASES and options.budget > _ROOMY * tokens
+    favour = _TRIGRAM_FAVOUR / 2 if has_few_phrases else _TRIGRAM_FAVOUR, _BIGRAM_FAVOUR
+    plan = replace(plan, favour=tuple(zip(WORD_LEVELS, favour, strict=True)), escape_odds=_ESCAPE_ODDS)
     return for_little_text(plan) if tokens < LITTLE_TEXT else plan
 
 

@@ -9,7 +9,7 @@ from flashgram.boards import find_board, listed_board
 from flashgram.errors import FlashgramError
 from flashgram.jobs.settings import Settings, load_settings
 from flashgram.purpose import Purpose
-from flashgram.render.manifest import Kind, Manifest, read_manifest
+from flashgram.render.manifest import ExportKind, Manifest, read_manifest
 from flashgram.sources.reader import STANDARD_INPUT
 from flashgram.sources.wordlist import is_word_list
 from flashgram.wording import first_few
@@ -33,7 +33,7 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
             raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
         return Recalled(replace(_defaults(given.get("library", False), given["sources"]), **given))
     fresh = replace(
-        _defaults(old.kind is Kind.LIBRARY, given.get("sources", ())), name=old.model_name() or Settings.name
+        _defaults(old.kind is ExportKind.LIBRARY, given.get("sources", ())), name=old.model_name() or Settings.name
     )
     if forget:
         if "sources" not in given:

@@ -33,7 +33,7 @@ class Savings:
 
 def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress = silent) -> Savings:
     """A model with a memory is left with the text's last words in it."""
-    keyboard = Keyboard(model)
+    keyboard = Typist(model)
     known, typed = set(model.words), _typed_words(model, corpus)
     saved = 0
     frequency = np.zeros(len(model.words))
@@ -81,7 +81,7 @@ def _hidden_keys(corpus: Corpus, typed: Counter[str]) -> float:
     return int(is_hidden[corpus.tokens].sum()) * sum(len(word) + 1 for word in rare) / max(1, len(rare))
 
 
-class Keyboard:
+class Typist:
     """The suggestions of `model.suggest` for every beginning of a word at once."""
 
     def __init__(self, model: LanguageModel) -> None:

@@ -40,7 +40,7 @@ class Topic(IntEnum):
 HEADER_BYTES = 1 + len(Topic) * TERMS * _TERM_BYTES
 
 
-class Place(IntEnum):
+class ContextByte(IntEnum):
     """The bytes of the context."""
 
     RECENT = 0  # the message's last bytes, the latest first

@@ -5,7 +5,7 @@ from binascii import crc_hqx
 from flashgram.errors import FlashgramError
 from flashgram.packing.letter_tables import LetterTables, Topic, unlikely_part
 from flashgram.packing.range_coder import AS_IT_IS, Decoder, Encoder, RangeCoder
-from flashgram.packing.tokens import Splitter, Token, TokenCoder
+from flashgram.packing.tokens import MessageToken, Splitter, TokenCoder
 from flashgram.packing.word_coder import WordCoder
 from flashgram.reference.reader import Reader
 
@@ -46,7 +46,7 @@ class Packer:
         decoder = Decoder(packet)
         coding = _Coding(self, decoder, room)
         while len(coding.message) <= room and not decoder.is_over():
-            coding.code(Token())
+            coding.code(MessageToken())
         return bytes(coding.message)
 
 

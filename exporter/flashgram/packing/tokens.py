@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from flashgram.image.layout import END_WORD, MAX_WORD_BYTES, UNKNOWN_WORD
-from flashgram.packing.letter_tables import CONTEXT_BYTES, Place, Topic
+from flashgram.packing.letter_tables import CONTEXT_BYTES, ContextByte, Topic
 from flashgram.reference.prompt import fold_typed
 from flashgram.reference.reader import Reader
 from flashgram.reference.tokens import token_end
@@ -19,10 +19,10 @@ _SPACE = ord(" ")
 _FIRST_OF_SEVERAL = 0xC0  # in UTF-8
 
 # Plain integers, because enums are slow in the inner loop.
-_RECENT, _RANK, _CLASS, _RANK_BEFORE, _CLASS_BEFORE, _OFFSET, _STORED = map(int, Place)
+_RECENT, _RANK, _CLASS, _RANK_BEFORE, _CLASS_BEFORE, _OFFSET, _STORED = map(int, ContextByte)
 
 
-class Token(NamedTuple):
+class MessageToken(NamedTuple):
     is_spaced: bool = False
     word: int = UNKNOWN_WORD
     text: bytes = b""
@@ -34,7 +34,7 @@ class Splitter:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._first_token = reader, lru_cache(1 << 16)(self._find_first_token)
 
-    def split(self, message: bytes) -> Iterator[Token]:
+    def split(self, message: bytes) -> Iterator[MessageToken]:
         at = 0
         while at < len(message):
             is_spaced = message[at] == _SPACE and any(message[at + 1 : at + 2])
@@ -43,7 +43,7 @@ class Splitter:
             rest = message[at + 1 : at + MAX_WORD_BYTES].partition(b".")[0].partition(b" ")[0].partition(b"\0")[0]
             word, text = self._first_token(message[at : at + 1] + rest)
             at += len(text)
-            yield Token(is_spaced, word, text)
+            yield MessageToken(is_spaced, word, text)
 
     def _find_first_token(self, text: bytes) -> tuple[int, bytes]:
         if not text[0]:
@@ -73,7 +73,7 @@ class TokenCoder(ABC):
     def code_change(self, topic: Topic, change: int) -> int:
         """The bits in which it differs."""
 
-    def code(self, token: Token) -> None:
+    def code(self, token: MessageToken) -> None:
         """Add a token to the message. It stops short once the message is longer than its room."""
         context, word = self.context, self.code_word(token.word)
         context[_RANK : _CLASS_BEFORE + 1] = word & 255, word >> 8, context[_RANK], context[_CLASS]

@@ -15,9 +15,7 @@ PREDICTIONS, SUGGESTIONS = 5, 3
 
 _READY = b"> "
 BANNER = b"flashgram: type some words, or /help\n"
-_HELP = (
-    b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops.\n"
-)
+_HELP = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops\n"
 _INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
 ACCEPTED, BAD_COMMAND = b"ok\n", b"error: see /help\n"
 _ENDINGS = {

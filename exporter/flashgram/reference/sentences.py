@@ -127,7 +127,8 @@ class Sentences:
         is_due = self._stage is _Stage.LACKING_WORD and (
             kernel.written == self._about_at or self._gain(kernel.a, kernel.b, self._about) >= FITTING_GAIN
         )
-        word = self._about if is_due else kernel.choose(kernel.barred() | (BAR_END if self._needs_stop else 0))
+        barred = kernel.barred() | (0 if kernel.written else PUNCTUATION) | (BAR_END if self._needs_stop else 0)
+        word = self._about if is_due else kernel.choose(barred)
         if word == self._about:
             self._stage = _Stage.WRITING
         return word

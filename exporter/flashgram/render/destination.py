@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from flashgram.boards import BOARDS, Board
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE, check_writable, scratch_folder
-from flashgram.render.manifest import Kind, Manifest, Origin, digest, read_manifest
+from flashgram.render.manifest import ExportKind, Manifest, Origin, digest, read_manifest
 
 CONFIGURATION_FILE = "platformio.ini"
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
@@ -42,7 +42,7 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
             raise FlashgramError(
                 f"{directory} holds files that flashgram did not write. Give -o a new or empty folder."
             )
-    elif old.kind is not (Kind.LIBRARY if library else Kind.PROJECT):
+    elif old.kind is not (ExportKind.LIBRARY if library else ExportKind.PROJECT):
         raise FlashgramError(f"{directory} holds an exported {old.kind.value}. Give -o another folder.")
     elif old.board != board_label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
         _check_configuration(directory / CONFIGURATION_FILE, board)
@@ -50,7 +50,7 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
 
 def write_export(
     directory: Path,
-    kind: Kind,
+    kind: ExportKind,
     board: Board,
     *,
     model: Mapping[str, bytes],
@@ -58,7 +58,7 @@ def write_export(
     origin: Origin,
 ) -> Written:
     """Replace the `model` files, and those `sources` that the user has not edited."""
-    check_destination(directory, board, library=kind is Kind.LIBRARY)
+    check_destination(directory, board, library=kind is ExportKind.LIBRARY)
     old = read_manifest(directory) or Manifest(kind, board_label(board), {})
     for name, contents in model.items():
         if name not in old.files and _is_edited(directory, name, old) and _differs(directory / name, contents):

@@ -10,7 +10,7 @@ from pathlib import Path
 from flashgram.boards import Board
 from flashgram.render.credits import credits_file
 from flashgram.render.destination import Written, write_export
-from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
+from flashgram.render.manifest import NO_ORIGIN, ExportKind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
     check_name,
@@ -46,7 +46,7 @@ def write_library(
     model = inside("src", model_sources(image, name))
     archive = f"{name}_model.zip"
     model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
-    written = write_export(directory, Kind.LIBRARY, board, model=model, sources=sources, origin=origin)
+    written = write_export(directory, ExportKind.LIBRARY, board, model=model, sources=sources, origin=origin)
     return replace(written, archive=directory / archive)
 
 

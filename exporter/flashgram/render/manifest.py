@@ -19,7 +19,7 @@ from flashgram.purpose import Purpose
 MANIFEST_VERSION = 2
 
 
-class Kind(str, Enum):
+class ExportKind(str, Enum):
     PROJECT = "project"
     LIBRARY = "library"
 
@@ -40,7 +40,7 @@ NO_ORIGIN = Origin()
 
 @dataclass(frozen=True)
 class Manifest:
-    kind: Kind
+    kind: ExportKind
     board: str
     """A name from the table, or PLATFORM:ID."""
     files: dict[str, str]
@@ -74,7 +74,7 @@ def read_manifest(directory: Path) -> Manifest | None:
             raise FlashgramError(
                 f"{directory} is from a newer flashgram. Upgrade flashgram, or export into a new folder."
             )
-        manifest = Manifest(Kind(fields["kind"]), str(fields["board"]), dict(fields["files"]), _origin(fields))
+        manifest = Manifest(ExportKind(fields["kind"]), str(fields["board"]), dict(fields["files"]), _origin(fields))
         if any(map(_leaves_folder, manifest.files)):
             raise ValueError("a path leaves the folder")
     except (ValueError, KeyError, TypeError) as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from flashgram.boards import BAUD_RATE, Board
 from flashgram.render.credits import credits_file
 from flashgram.render.destination import CONFIGURATION_FILE, Written, write_export
-from flashgram.render.manifest import NO_ORIGIN, Kind, Origin
+from flashgram.render.manifest import NO_ORIGIN, ExportKind, Origin
 from flashgram.render.sources import (
     DEFAULT_NAME,
     console_sketch,
@@ -41,4 +41,4 @@ def write_project(
     sketch = directory / SKETCH_FILE
     if not sketch.exists() and any(path.suffix in (".ino", ".cpp", ".c") for path in sketch.parent.glob("*")):
         del sources[SKETCH_FILE]  # the user's own sketch has taken its place
-    return write_export(directory, Kind.PROJECT, board, model=model, sources=sources, origin=origin)
+    return write_export(directory, ExportKind.PROJECT, board, model=model, sources=sources, origin=origin)

@@ -41,7 +41,7 @@ _BETWEEN = r" (?: \s* [,;:=] \s* | \s+ ) "
 _WORD_FIRST = re.compile(_WORD + _BETWEEN + _COUNT, re.VERBOSE)  # thanks,120
 _COUNT_FIRST = re.compile(_COUNT + _BETWEEN + _WORD, re.VERBOSE)  # 120 thanks
 
-Counts = dict[str, float]
+WordCounts = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class WordList:
     source: str
     place: int
     """Among all sources."""
-    counts: Counts
+    counts: WordCounts
     """By spelling, the commonest first."""
     credit: str | None
     """Whose data it is, and its licence."""
@@ -91,7 +91,7 @@ def _read(source: str, place: int, options: ReadOptions, banned: list[str]) -> W
     return WordList(source, place, _commonest(counts), None if is_file else WORDFREQ_CREDIT.format(source=source))
 
 
-def _commonest(counts: Counts) -> Counts:
+def _commonest(counts: WordCounts) -> WordCounts:
     return dict(sorted(((word, n) for word, n in counts.items() if n), key=lambda pair: -pair[1])[:MOST_WORDS])
 
 
@@ -123,7 +123,7 @@ def _form_of(path: Path, encoding: str) -> re.Pattern[str] | None:
     return None
 
 
-def _from_file(path: Path, encoding: str) -> Counts:
+def _from_file(path: Path, encoding: str) -> WordCounts:
     form, counts = _form_of(path, encoding) or _WORD_FIRST, defaultdict[str, float](float)
     try:
         for index, (number, row) in enumerate(_rows(path, encoding)):
@@ -138,7 +138,7 @@ def _from_file(path: Path, encoding: str) -> Counts:
     return counts
 
 
-def _from_wordfreq(source: str) -> Counts:
+def _from_wordfreq(source: str) -> WordCounts:
     try:
         import wordfreq
     except ImportError:

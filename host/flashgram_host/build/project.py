@@ -7,7 +7,7 @@ from flashgram import FlashgramError, load
 from flashgram.boards import Board, listed_board
 from flashgram.reference.model import ImageModel
 from flashgram.render.destination import CONFIGURATION_FILE
-from flashgram.render.manifest import Kind, read_manifest
+from flashgram.render.manifest import ExportKind, read_manifest
 from flashgram.render.project import write_project
 from flashgram_host.cache import library_workspace
 
@@ -52,7 +52,7 @@ def open_project(directory: Path) -> Project:
     model = load_export(directory)
     manifest = read_manifest(directory)
     exported_for = manifest.target() if manifest else None
-    if manifest and exported_for and manifest.kind is Kind.LIBRARY:
+    if manifest and exported_for and manifest.kind is ExportKind.LIBRARY:
         if not exported_for.has_console:
             raise FlashgramError(
                 f"the {exported_for.title} has no room for the console. Build your own program with "
