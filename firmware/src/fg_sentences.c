@@ -104,9 +104,18 @@ FG_INLINE void find_open_marks(fg_sentence *sentence, const char *text) {
     sentence->open = (uint8_t)(top - sentence->closers);
 }
 
+/* A bracket or a quote, which may stand between a stop and the next sentence. */
+FG_INLINE bool ends_in_a_mark(const fg_state *state, const char *text) {
+    const char *last = text;
+    for (; *text; text = fg_past_letter(text)) {
+        if (*text != ' ') last = text;
+    }
+    return fg_kind_at(state, last) > FG_DIGIT && state->role & FG_MUTED;
+}
+
 /* Tries sentences, and leaves the generator where the best one began. Returns false if none was whole. */
 static FG_NOINLINE bool find_best(fg_state *state, fg_sentence *sentence, int16_t room) {
-    uint8_t tries = sentence->tries, is_found = false;
+    uint8_t tries = sentence->tries;
     int16_t work = (int16_t)(WORK_A_TRY * (tries > FG_DEFAULT_TRIES ? tries : FG_DEFAULT_TRIES)), highest = NO_SCORE;
     if (state->top_k) work >>= 1;
     if (state->top_k || state->temperature != 100) work >>= 3;
@@ -123,11 +132,11 @@ static FG_NOINLINE bool find_best(fg_state *state, fg_sentence *sentence, int16_
             highest = score;
             best = seed;
         }
-        is_found = true;
         if (tries-- <= 1) break;
     } while ((work = (int16_t)(work - state->written - 1)) > 0);
-    if (is_found) state->random = best;
-    return is_found;
+    if (highest == NO_SCORE) return false;
+    state->random = best;
+    return true;
 }
 
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text) {
@@ -136,6 +145,7 @@ fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *
     sentence->stage = failure;
     if (failure == PLAIN && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
 
+    if (ends_in_a_mark(state, text) && fg_role_of(state, fg_class_of(state->a)) & FG_STOP) fg_advance(state, state->a);
     sentence->role = (uint8_t)(state->role | (fg_role_of(state, fg_class_of(sentence->about)) & FG_LANGUAGES));
     if (has_stopped(state)) state->a = state->b = FG_END_OF_LINE;
     sentence->a = state->a;

@@ -5,7 +5,7 @@
 
 enum { TRIES = FG_OWN_COMMANDS, WIDTH, ABOUT };
 
-static const char help[] FG_ROM = FG_HELP("/tries 1-255\n/width 0-255\n/about WORD\n");
+static const char help[] FG_ROM = FG_HELP("/tries N\n/width N\n/about WORD\n");
 static const char unknown_word[] FG_ROM = "error: unknown word\n";
 static const char no_sentence[] FG_ROM = "\n(no sentence fits)";
 

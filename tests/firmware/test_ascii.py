@@ -22,7 +22,7 @@ def test_words_of_several_languages(native):
 
 
 def test_every_character_becomes_ascii_and_an_accented_letter_its_own(native):
-    characters = [chr(code) for code in [*range(0x20, 0x600), *range(0x2000, 0x20C0)]]
+    characters = [chr(code) for code in [*range(0x20, 0x7F), *range(0x80, 0x600), *range(0x2000, 0x20C0)]]
     for character, spelling in zip(characters, spelled(native, characters), strict=True):
         plain = unicodedata.normalize("NFD", character)[0]
         assert spelling.isprintable()

@@ -10,12 +10,14 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.corpus.tokenizer import Splitting
+from flashgram.fit import counts as counting
 from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model
 from flashgram.fit.languages import language_roles
 from flashgram.fit.sentences import SentenceText
 from flashgram.model import Sampling
 from flashgram.purpose import Purpose
 from flashgram.reference.model import ImageModel
+from flashgram.sources.reader import read_corpus
 from lab_texts import corpus_of, model_of
 from sketches import made_up_lines
 from vaults import lines_of
@@ -127,3 +129,21 @@ def test_a_sentence_weighs_more_than_a_fragment_or_a_question():
 
 def test_one_language_is_not_taken_for_two():
     assert language_roles(corpus_of(text(), Splitting.PROSE)) == {}
+
+
+def test_a_text_that_is_all_in_brackets_is_still_learned():
+    fit = fitted(["[ verse one ]", "( the cat sat on the mat )"], purpose=Purpose.WRITING)
+    assert {"verse", "cat"} <= set(ImageModel(fit.image).words)
+
+
+def test_thinning_a_vast_text_leaves_a_heavily_weighted_word_seen_once(monkeypatch):
+    corpus = corpus_of([*text(), SECRET])
+    weights = np.r_[np.ones(len(corpus.tokens) - 5), np.full(5, 1000)]
+    monkeypatch.setattr(counting, "_MOST_SINGLETONS", 100)
+    fewer = counting.count_corpus(corpus, weights).with_fewer_singletons()
+    assert fewer.occurrences_of(len(corpus.words))[corpus.words.index("4821")] == 1
+
+
+def test_a_name_after_a_title_keeps_its_capital(tmp_path):
+    (tmp_path / "story.txt").write_text("Then we saw Mr. Brown meet Dr. Smith there again.\n")
+    assert {"Brown", "Smith"} <= set(read_corpus([str(tmp_path)])[0].spellings)

@@ -111,8 +111,9 @@ def test_what_the_prompt_leaves_open_is_closed(prompt, closed):
     assert re.search(r"[.!?](.*)$", line.continuation[-3:])[1] == closed
 
 
-def test_after_a_finished_sentence_comes_a_new_one():
-    for line in lines(exported(), 10, "The current flows."):
+@pytest.mark.parametrize("prompt", ["The current flows.", 'He said "it is high."', "(See the voltage.) "])
+def test_after_a_finished_sentence_comes_a_new_one(prompt):
+    for line in lines(exported(), 10, prompt):
         assert is_whole(line.continuation) and len(line.words) > 3
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.corpus.corpus import END, FIRST_WORD
+from flashgram.corpus.sentences import is_abbreviation
 from flashgram.corpus.tokenizer import fold
 
 _SLICE = 1 << 20
@@ -53,9 +54,12 @@ def _guess(word: str, form: str, endings: Counter[tuple[str, bool]]) -> str:
 def _count_telling_uses(spelled: list[str], tokens: NDArray[np.int32]) -> NDArray[np.int64]:
     """How often each form stands where its case shows how the word is spelled.
 
-    That is after a word or a comma. A capital counts only in a line that is not in Title Case, and not in shouting.
+    That is after a word, a comma, or a title such as "Dr.". A capital counts only in a line that is not in Title Case,
+    and not in shouting.
     """
     continues = np.array([word[:1].isalpha() or word in (",", ";") for word in spelled])
+    is_dot = np.array([word == "." for word in spelled])
+    is_title = np.array([word.istitle() and len(word) > 1 and is_abbreviation(word) for word in spelled])
     small = np.array([word.islower() for word in spelled])
     # Title Case leaves only short words small.
     small_and_long = small & np.array([len(word) > 3 for word in spelled])
@@ -69,7 +73,13 @@ def _count_telling_uses(spelled: list[str], tokens: NDArray[np.int32]) -> NDArra
         smalls, longs, capitals = (np.add.reduceat(flag[part] * 1, starts) for flag in (small, small_and_long, capital))
         in_sentence = np.repeat((smalls >= capitals - 1) & (smalls > 0) | (longs > 1), lengths)
         shouting = shouted[part] & (shouted[before] | shouted[after])
-        counts += np.bincount(part[continues[before] & (small[part] | in_sentence & ~shouting)], minlength=len(counts))
+        counts += np.bincount(
+            part[
+                (continues[before] | is_dot[before] & is_title[np.roll(part, 2)])
+                & (small[part] | in_sentence & ~shouting)
+            ],
+            minlength=len(counts),
+        )
     return counts
 
 

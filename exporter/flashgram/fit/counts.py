@@ -71,7 +71,7 @@ class TrigramCounts:
         None of them could earn an entry, and what they add to the lower levels is kept on average. Rare words keep all
         their rows, so that no word vanishes.
         """
-        once = (self.occurrences == 1) & (self.of_words(0) > _RARE_WORD)[self.w]
+        once = (self.occurrences == 1) & (self.occurrences_of(0) > _RARE_WORD)[self.w]
         stands_for = int(once.sum()) // _MOST_SINGLETONS + 1
         if stands_for == 1:
             return self

@@ -9,7 +9,6 @@ from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.options import FitOptions
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.levels import Level
-from flashgram.image.writer import usable_bytes
 from flashgram.purpose import Purpose
 
 _WORDS_A_CLASS = 70
@@ -30,6 +29,8 @@ class Plan:
     """How much more than its gain an entry of a level is worth. Held-out text scores the same with this default."""
     escape_odds: tuple[tuple[Level, float], ...] = ()
     """Factors for the odds of leaving a level's tables, applied last. Below 1 they make the model sharper."""
+    has_shares: bool = False
+    """Whether the sources have shares. Then no table for the start of a line is sharpened, as that would shift them."""
 
 
 def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
@@ -37,12 +38,13 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
     classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100)
     classes = np.clip(max(classes, min(words, len(np.unique(counts.w))) / _WORDS_A_CLASS), 2, MOST_CLASSES)
     return Plan(
-        budget=usable_bytes(options.budget),
+        budget=options.budget,
         words=words,
         classes=options.classes or int(classes),
         top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,
         levels=tuple(level for level in Level if level.order <= options.order),
         purpose=options.purpose,
+        has_shares=bool(options.weights),
     )
 
 

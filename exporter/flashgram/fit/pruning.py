@@ -117,9 +117,9 @@ class LevelFit:
         self._exact_q[candidates.ngram[kept]] = q
         self._q[candidates.ngram[kept]] = _quantized(q, context) / 256
 
-    def sharpen(self, escape_odds: float) -> None:
-        """Multiply each table's odds of escaping by a factor below 1, except that of the words that start a line."""
-        kept = np.flatnonzero((self._q > 0) & ((self._ngrams >> _BITS != END) | (not self.level.lists_words)))
+    def sharpen(self, escape_odds: float, at_start: bool) -> None:
+        """Multiply each table's odds of escaping by a factor below 1; that for a line's start only if asked."""
+        kept = np.flatnonzero((self._q > 0) & ((self._ngrams >> _BITS != END) | at_start))
         context = self._context_of[kept]
         total = np.bincount(context, self._q[kept])[context]
         self._exact_q[kept] = self._q[kept] / (total + escape_odds * (1 - total))

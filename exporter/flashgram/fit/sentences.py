@@ -79,7 +79,8 @@ def _without_asides_and_quotes(corpus: Corpus) -> Corpus:
     kept = ~is_quote
     for start, end in _asides(np.flatnonzero((opens | closes) & kept | (tokens == END)).tolist(), opens, closes):
         kept[start : end + 1] = False
-    return _keeping(corpus, kept)
+    # Where brackets hold most of the text, they are no asides.
+    return _keeping(corpus, kept) if 2 * np.count_nonzero(kept[tokens != END]) > np.count_nonzero(tokens) else corpus
 
 
 def _asides(places: list[int], opens: NDArray[np.bool_], closes: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:

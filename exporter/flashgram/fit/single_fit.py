@@ -133,6 +133,7 @@ class SingleFit:
             tables={level: placed(level, fit.tables()) for level, fit in self._stack.levels.items()},
             purpose=self.plan.purpose,
             needs_stop=self._needs_stop,
+            buckets=self._stack.buckets,
         )
 
 

@@ -9,7 +9,7 @@ from flashgram.fit.plan import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
 from flashgram.image.levels import WORD_LEVELS, Level, mixture
-from flashgram.image.writer import pointer_width, size_of_tables
+from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the price
 _RAREST_WORD = 0.2
@@ -24,6 +24,8 @@ class LevelStack:
         self._counts, self._plan = counts, plan
         self.levels = {level: self._level_fit(level) for level in Level if level in plan.levels}
         self._pointer_bytes = pointer_width(plan.budget)
+        self.buckets = 0
+        """For the trigram tables, once they are settled."""
         self._escaped: dict[Level, Floats] = {}
         self.price = max(plan.least_price, _SLOPE * float(counts.count.sum()) / plan.budget)
         """What a byte must earn, in nats of the training text."""
@@ -36,11 +38,13 @@ class LevelStack:
 
     def settle(self, room: int) -> None:
         """Keep just what fits `room`, and fit its weights."""
+        # The buckets double in steps, and a step that does not fit must not keep entries out that do.
+        self.buckets = self._buckets_at(max(self._plan.least_price, self._price_for(room)))
         self.price = max(self._plan.least_price, self._price_for(room))
         self._round(frozen=True)
         for level, odds in self._plan.escape_odds:
             if level in self.levels:
-                self.levels[level].sharpen(odds)
+                self.levels[level].sharpen(odds, at_start=not (level.lists_words or self._plan.has_shares))
 
     def size(self, price: float) -> int:
         """Bytes of bands and tables at a price."""
@@ -52,7 +56,9 @@ class LevelStack:
             for mate in contexts.keys() & level.record_mates:  # the last of them pays
                 own = np.setdiff1d(own, contexts[mate], assume_unique=True)
             records[level] = len(own)
-        return self.bands.size + size_of_tables(entries, records, self._pointer_bytes)
+        return self.bands.size + size_of_tables(
+            entries, records, self.buckets or self._buckets_at(price), self._pointer_bytes
+        )
 
     def probabilities(self, counts: TrigramCounts, quantized: bool = True) -> Floats:
         def at_level(level: Level, lower: Floats) -> Floats:
@@ -65,6 +71,10 @@ class LevelStack:
         """The part of each row's count that escapes the word tables."""
         escaped = [share for level, share in self._escaped.items() if level.lists_words]
         return np.asarray(self._counts.count * np.prod(escaped, axis=0))
+
+    def _buckets_at(self, price: float) -> int:
+        trigrams = self.levels.get(Level.WORDS_AFTER_TWO_WORDS)
+        return bucket_count(len(trigrams.stored_contexts(price)) if trigrams else 0)
 
     def _level_fit(self, level: Level) -> LevelFit:
         most = min(level.most_entries, self._plan.top_k) if level.lists_words else level.most_entries

@@ -35,7 +35,7 @@ _DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
 """The lowest is taken that does not make the model quote its text."""
 _ENOUGH_PHRASES, _ROOMY = 100_000, 0.15
 """Tokens, and bytes a token."""
-_MOST_COPIED, _LINES_CHECKED = 0.02, 80
+_MOST_COPIED, _LINES_CHECKED = 0.02, 60
 _UNKNOWN_WORD, _UNKNOWN_CONTEXT = 0.02, 0.05
 _RUNNING_ON = 0.1
 _STAGE = "Fitting for writing"

@@ -49,7 +49,7 @@ class Contents:
     letter_tables: bytes = b""
     """What packing needs besides the words."""
 
-    # The writer works these out, unless they come from an earlier image.
+    # The writer works these out, where they are left empty.
     kinds: bytes = b""
     cases: bytes = b""
     keypad: bytes = b""

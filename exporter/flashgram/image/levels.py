@@ -45,6 +45,8 @@ class Level(Enum):
         self.lists_words = lists is _WORD
         self.order = 1 + bool(a) + bool(b)
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and levels are keys in the inner loops
+
     def context(self, a: int, b: int) -> tuple[int, int]:
         return self.a.of(a), self.b.of(b)
 

@@ -36,14 +36,8 @@ def pointer_width(image_bytes: int) -> int:
     return 2 if image_bytes < 1 << 16 else 3
 
 
-def usable_bytes(budget: int) -> int:
-    """Just past 64 KB, wider pointers could take more than the further bytes give."""
-    return (1 << 16) - 1 if 0 <= budget - (1 << 16) < layout.MAX_CLASSES + _MOST_BUCKETS else budget
-
-
-def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], pointer_bytes: int) -> int:
+def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], buckets: int, pointer_bytes: int) -> int:
     """The bytes that so many entries and records take in an image, with the trigram buckets that hold them."""
-    buckets = _bucket_count(records.get(Level.WORDS_AFTER_TWO_WORDS, 0))
     return buckets * (pointer_bytes + len(_records([]))) + sum(
         level.entry_bytes * entries[level] + level.record_bytes * records[level] for level in entries
     )
@@ -132,13 +126,13 @@ def _word_records(words: PackedTables, classes: PackedTables) -> dict[int, Recor
     return records
 
 
-def _bucket_count(contexts: int) -> int:
+def bucket_count(contexts: int) -> int:
     return min(_MOST_BUCKETS, 1 << (contexts // CONTEXTS_A_BUCKET).bit_length())
 
 
 def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
     """Of two contexts with one bucket and key, which is rare, the earlier is kept."""
-    buckets: list[dict[tuple[int, int], bytes]] = [{} for _ in range(count or _bucket_count(len(tables)))]
+    buckets: list[dict[tuple[int, int], bytes]] = [{} for _ in range(count or bucket_count(len(tables)))]
     for (a, b), table in tables.items():
         bucket, key, check = layout.trigram_key(a, b, len(buckets))
         buckets[bucket].setdefault((key, check), table)

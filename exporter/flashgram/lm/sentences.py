@@ -1,4 +1,4 @@
-"""Whole sentences from a full model, chosen as a board chooses them, but in floating point."""
+"""Whole sentences from a full model, scored as a board scores them."""
 
 import math
 from collections.abc import Callable, Iterator

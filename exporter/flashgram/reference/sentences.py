@@ -3,9 +3,10 @@
 from enum import Enum, auto
 from functools import lru_cache
 
+from flashgram.corpus.tokenizer import Kind
 from flashgram.image.layout import END_WORD
 from flashgram.image.levels import Level
-from flashgram.reference.kernel import LANGUAGES, PUNCTUATION, STOP, Kernel, Stop
+from flashgram.reference.kernel import LANGUAGES, MUTED, PUNCTUATION, STOP, Kernel, Stop
 from flashgram.reference.ranking import BAR_END, is_barred
 from flashgram.reference.sampling import logarithm
 from flashgram.reference.tables import Chain
@@ -45,6 +46,7 @@ class Sentences:
         self._needs_stop = kernel.reader.contents.needs_stop
         self._stage = _Stage.PLAIN
         self._gain = lru_cache(1 << 18)(self._mutual_information)
+        self._log_anywhere = lru_cache(None)(self._log_from_root)
 
     def write_about(self, word: bytes) -> bool:
         """Make later sentences hold a word; an empty text ends that. Changes nothing if the model lacks it."""
@@ -62,6 +64,8 @@ class Sentences:
         if not has_wishes and (self.tries == 1 or kernel.is_greedy):
             return
         self._closers = open_marks(text)
+        if self._ends_in_a_mark(text) and self._reader.tables.role(kernel.a) & STOP:
+            kernel.advance(kernel.a)
         self._role = kernel.role | self._reader.tables.role(self._about) & LANGUAGES
         self._context = (END_WORD, END_WORD) if self._has_stopped() else (kernel.a, kernel.b)
         seed = self._best_seed(self.width - _characters(text) - len(self._closers) if self.width else 1 << 15)
@@ -84,6 +88,11 @@ class Sentences:
             if text:
                 return text
         return self._closers.pop() if self._closers else Stop.END
+
+    def _ends_in_a_mark(self, text: bytes) -> bool:
+        """A bracket or a quote, which may stand between a stop and the next sentence."""
+        last = max(0, len(text.rstrip(b" " + _CONTINUATION_BYTES)) - 1)
+        return self._reader.letters.kind_at(text, last) > Kind.DIGIT and bool(self.kernel.role & MUTED)
 
     def _best_seed(self, room: int) -> tuple[int, ...] | None:
         kernel, generator = self.kernel, self.kernel.generator
@@ -138,9 +147,12 @@ class Sentences:
 
     def _mutual_information(self, a: int, b: int, word: int) -> int:
         """How much likelier the context makes a word than it is anywhere."""
+        return logarithm(self._reader.probability(a, b, word)) - self._log_anywhere(word) >> 4
+
+    def _log_from_root(self, word: int) -> int:
         tables = self._reader.tables
-        root: Chain = {level: table for level, table in tables.chain(a, b).items() if level is Level.ROOT}
-        return logarithm(self._reader.probability(a, b, word)) - logarithm(tables.probability(root, word)) >> 4
+        root: Chain = {level: table for level, table in tables.chain(0, 0).items() if level is Level.ROOT}
+        return logarithm(tables.probability(root, word))
 
 
 def word_score(gain: int, word: int, earlier: list[int], is_wanted: bool) -> int:

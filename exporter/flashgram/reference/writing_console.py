@@ -8,7 +8,7 @@ from flashgram.reference.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH,
 
 
 class WritingConsole(Console):
-    OWN_COMMANDS = b"/tries 1-255\n/width 0-255\n/about WORD\n"
+    OWN_COMMANDS = b"/tries N\n/width N\n/about WORD\n"
     SKETCH = "WritingConsole"
     RESET_LINES = (*Console.RESET_LINES, f"/tries {DEFAULT_TRIES}", "/width 0", "/about")
 

@@ -83,7 +83,7 @@ def _to_shrink(sketch: Sketch, excess: int) -> str:
 
 def _for_the_code(sketch: Sketch, cause: str) -> str | None:
     if "multiple definition of `__vector_18'" in cause:
-        return "Another file uses Serial too. Remove the #include of FlashgramSmallSerial.h, which saves 900 bytes."
+        return "Another file uses Serial too. Remove the #include of FlashgramSmallSerial.h, which saves 1,100 bytes."
     if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
         return None
     if sketch.copied_from:
