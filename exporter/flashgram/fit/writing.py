@@ -30,7 +30,8 @@ _VOCABULARY = 0.5
 """Of the words that a model for typing would have. A rare word seldom stands where it fits."""
 _WORDS_A_CLASS, _MOST_CLASSES = 10, 150
 _TRIGRAM_FAVOUR, _BIGRAM_FAVOUR = 4.0, 2.5
-_ESCAPE_ODDS = tuple(zip(Level, (0.13, 0.13, 0.25, 0.25, 0.05), strict=False))
+_LEAVING_WORDS, _LEAVING_MANY_WORDS, _LEAVING_CLASSES = 0.13, 0.2, (0.25, 0.25, 0.05)
+"""Factors on the odds of an escape. Where every phrase that recurs is stored, lines vary only by leaving them."""
 _DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
 """The lowest is taken that does not make the model quote its text."""
 _ENOUGH_PHRASES, _ROOMY = 100_000, 0.15
@@ -99,9 +100,11 @@ def _plan(counts: TrigramCounts, options: FitOptions, discount: float) -> Plan:
     words = options.words or int(_VOCABULARY * typical_size(options.budget)) + 1
     classes = options.classes or int(np.clip(min(words / _WORDS_A_CLASS, tokens**0.5 / 2), 2, _MOST_CLASSES))
     plan = replace(first_plan(counts, options), words=words, classes=classes, discount=discount)
-    has_few_phrases = tokens < _ENOUGH_PHRASES and options.budget > _ROOMY * tokens
-    favour = _TRIGRAM_FAVOUR / 2 if has_few_phrases else _TRIGRAM_FAVOUR, _BIGRAM_FAVOUR
-    plan = replace(plan, favour=tuple(zip(WORD_LEVELS, favour, strict=True)), escape_odds=_ESCAPE_ODDS)
+    is_roomy, has_phrases = options.budget > _ROOMY * tokens, tokens >= _ENOUGH_PHRASES
+    favour = _TRIGRAM_FAVOUR / 2 if is_roomy and not has_phrases else _TRIGRAM_FAVOUR, _BIGRAM_FAVOUR
+    leaving = _LEAVING_MANY_WORDS if is_roomy and has_phrases else _LEAVING_WORDS
+    escape_odds = tuple(zip(Level, (leaving, leaving, *_LEAVING_CLASSES), strict=False))
+    plan = replace(plan, favour=tuple(zip(WORD_LEVELS, favour, strict=True)), escape_odds=escape_odds)
     return for_little_text(plan) if tokens < LITTLE_TEXT else plan
 
 
