@@ -1,17 +1,12 @@
-/* console IMAGE: the console on standard input and output. */
-#include "drive.h"
+/* console IMAGE: the plain console, on standard input and output. */
+#include "converse.h"
 #include "load.h"
 
-static void write_out(void *port, uint8_t byte) {
-    (void)port;
-    putchar(byte);
-}
-
 int main(int count, char **arguments) {
-    terminal board;
+    fg_console board = {.read = read_next, .write = write_out};
     fg_image image = load(arguments[count - 1]);
-    start(&board, image, write_out);
-    for (int byte; (byte = getchar()) != EOF;) type(&board, (uint8_t)byte);
+    fg_console_start(&board, image);
+    converse(&board);
     unload(image);
     return 0;
 }

@@ -1,6 +1,6 @@
 /* The console on QEMU's micro:bit, a Cortex-M0 that faults on an unaligned read. It types a session that is linked in,
  * and prints through semihosting. */
-#include "drive.h"
+#include "fg_console.h"
 
 extern const uint8_t image_start[], image_end[], session_start[], session_end[];
 
@@ -16,6 +16,12 @@ static void semihost(uintptr_t operation, uintptr_t argument) {
     __asm__ volatile("bkpt 0xAB" : "+r"(r0) : "r"(r1) : "memory");
 }
 
+static int next_byte(void *port) {
+    int byte = *(int *)port;
+    *(int *)port = FG_NO_INPUT;
+    return byte;
+}
+
 static void write_out(void *port, uint8_t byte) {
     (void)port;
     semihost(WRITE_CHARACTER, (uintptr_t)&byte);
@@ -28,9 +34,16 @@ void *memcpy(void *to, const void *from, __SIZE_TYPE__ size) {
 }
 
 void reset(void) {
-    terminal board;
-    start(&board, (fg_image){image_start, (fg_size)(image_end - image_start)}, write_out);
-    for (const uint8_t *byte = session_start; byte != session_end; byte++) type(&board, *byte);
+    int typed = FG_NO_INPUT;
+    fg_console board;
+    board.read = next_byte;
+    board.write = write_out;
+    board.port = &typed;
+    fg_console_start(&board, (fg_image){image_start, (fg_size)(image_end - image_start)});
+    for (const uint8_t *byte = session_start; byte != session_end; byte++) {
+        typed = *byte;
+        while (fg_console_poll(&board, 0)) {}
+    }
     semihost(EXIT, FINISHED);
 }
 
