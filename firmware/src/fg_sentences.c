@@ -182,9 +182,10 @@ uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char 
     fg_key key;
     fg_word found = FG_END_OF_LINE;
     const char *end = word;
-    while (*end) end++;
-    while (end > word && end[-1] == ' ') end--;
-    if (end > word) {
+    for (const char *next = word; *next;) {
+        if (*next++ != ' ') end = next;
+    }
+    if (end != word) {
         found = fg_look_up(state, word, end, &key);
         if (fg_is_barred(state, fg_class_of(found), FG_PUNCTUATION)) return false;
     }
