@@ -24,7 +24,7 @@ demo: setup
 	else printf '%s\n' $(DEMO_PROMPTS) | $(BIN)/flashgram chat $(DEMO) --sim --echo; fi
 
 test: lint
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 # The next two are too heavy for `make test`. docs/boards.md says what they try.
 test-chips: test-packages .venv/dev.installed
