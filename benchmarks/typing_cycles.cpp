@@ -4,26 +4,14 @@
 #include <fg_keyboard.h>
 #include <notes_model.h>
 
-enum Mark : uint8_t { SERIES = 1, START, COUNTED };  // as in flashgram_host/simulator/bench.py
+#include "marks.h"
+
 enum Way { BY_LETTERS, BY_KEYS, LEARNING };
 
 fg_state state;
 fg_keyboard keyboard;
 uint8_t memory[1024];
 char line[161], keys[FG_WORD_SIZE];
-
-// No work may cross a mark.
-inline __attribute__((always_inline)) void mark(Mark value) {
-    __asm__ volatile("out %0, %1" : : "I"(_SFR_IO_ADDR(GPIOR0)), "r"(value) : "memory");
-}
-
-void beginSeries(const char *name) {
-    for (char letter; (letter = pgm_read_byte(name++));) {
-        UDR0 = letter;
-        loop_until_bit_is_set(UCSR0A, UDRE0);
-    }
-    mark(SERIES);
-}
 
 __attribute__((noinline, noclone)) void timeThreeWords(Way way) {
     static char spelling[FG_WORD_SIZE];
@@ -67,7 +55,7 @@ void typeHardCases(Way way) {
 
 // The first messages only fill the memory.
 void timeMessages(const char *name, Way way, uint16_t memoryBytes) {
-    beginSeries(name);
+    announceSeries(name);
     fg_use_memory(&keyboard, memory, memoryBytes);
     for (const char *message = MESSAGES; strlen(strcpy_P(line, message)); message += strlen(line) + 1) {
         bool timed = message >= MESSAGES + UNTIMED_BYTES;
@@ -83,7 +71,7 @@ void setup() {
     UCSR0B = _BV(TXEN0);
     fg_open(&state, notes_model());
     fg_keyboard_open(&keyboard, &state);
-    beginSeries(PSTR("nothing\n"));
+    announceSeries(PSTR("nothing\n"));
     mark(START);
     mark(COUNTED);
     timeMessages(PSTR("letters, no memory\n"), BY_LETTERS, 0);
@@ -91,9 +79,9 @@ void setup() {
     timeMessages(PSTR("letters\n"), BY_LETTERS, sizeof memory);
     timeMessages(PSTR("keypad\n"), BY_KEYS, sizeof memory);
     timeMessages(PSTR("learning a message\n"), LEARNING, sizeof memory);
-    beginSeries(PSTR("letters, hard cases\n"));
+    announceSeries(PSTR("letters, hard cases\n"));
     typeHardCases(BY_LETTERS);
-    beginSeries(PSTR("keypad, hard cases\n"));
+    announceSeries(PSTR("keypad, hard cases\n"));
     typeHardCases(BY_KEYS);
     sleep_enable();
     sleep_cpu();

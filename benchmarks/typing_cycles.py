@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import flashgram
 from flashgram.boards import BOARDS
 from flashgram.render.project import SKETCH_FILE, write_project
+from flashgram.render.sources import firmware_files
 from flashgram_host.build import pio
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
@@ -36,6 +37,7 @@ def sketch_for(path):
 def run(model, messages, folder):
     project = open_project(write_project(flashgram.load(model).image, (), UNO, folder).directory)
     (project.directory / SKETCH_FILE).write_text(sketch_for(messages))
+    (project.directory / SKETCH_FILE).with_name("marks.h").write_bytes(firmware_files("bench")["marks.h"])
     return trace(UNO, pio.build(project, choose_toolchain(UNO, Choice.AUTO)).hex)
 
 

@@ -1,9 +1,11 @@
-// The sketch behind `flashgram bench`. It runs in the simulator, which notes the cycle of each write to GPIOR0.
+// The sketch behind `flashgram bench`. It runs in the simulator.
 
 #include <Arduino.h>
 #include <avr/sleep.h>
 #include <fg_sentences.h>
 #include <notes_model.h>
+
+#include "marks.h"
 
 #define NOINLINE __attribute__((noinline, noclone))
 
@@ -11,25 +13,14 @@ extern "C" fg_result baseline_next(fg_state *state, char *text);
 
 namespace {
 
-enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/simulator/bench.py
-
 const uint16_t MANY_WORDS = 20000, SOME_WORDS = 2000, FEW_WORDS = 300, TYPED_WORDS = 50;
 
 fg_state state;
 char spelling[FG_WORD_SIZE];
 char typed[3 * FG_WORD_SIZE];
 
-// No work may cross a mark.
-inline __attribute__((always_inline)) void mark(Mark value) {
-    __asm__ volatile("out %0, %1" : : "I"(_SFR_IO_ADDR(GPIOR0)), "r"(value) : "memory");
-}
-
 void beginSeries(const char *name) {
-    for (char letter; (letter = pgm_read_byte(name++));) {
-        UDR0 = letter;
-        loop_until_bit_is_set(UCSR0A, UDRE0);
-    }
-    mark(SERIES);
+    announceSeries(name);
     fg_seed(&state, 1);
     fg_prompt(&state, "");
 }

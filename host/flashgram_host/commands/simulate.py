@@ -54,7 +54,7 @@ def sim(
 def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
     """Count cycles and RAM in the simulator.
 
-    It measures the model and its kernel under the plain console, whatever your sketch holds.
+    It measures the model and its kernel under its purpose's console, whatever your sketch holds.
     """
     from flashgram_host.build.project import open_project
     from flashgram_host.simulator.bench import BASELINE, DEFAULT, SUGGESTIONS, benchmark

@@ -26,7 +26,7 @@ _WORKOUT_COMMANDS = (b"/help", b"/info", b"/sum 100", b"/unknown", b"/next", b"/
 
 
 class Mark(IntEnum):
-    """What firmware/bench/bench.cpp writes to GPIOR0."""
+    """What firmware/bench/marks.h writes to GPIOR0."""
 
     SERIES = 1
     START = 2
@@ -64,7 +64,7 @@ def benchmark(project: Project, toolchain: Toolchain, progress: Progress = silen
 
 @contextmanager
 def _scratch_copy(project: Project) -> Iterator[Project]:
-    """The project's kernel and model under the plain console, whatever has become of its own sketch."""
+    """The project's kernel and model under its purpose's console, whatever has become of its own sketch."""
     with TemporaryDirectory() as folder:
         directory = write_project(project.model.image, (), project.board, Path(folder)).directory
         shutil.copytree(project.directory / LIBRARY_FOLDER, directory / LIBRARY_FOLDER, dirs_exist_ok=True)
