@@ -102,5 +102,5 @@ def _link_test() -> Callable[[str], bool]:
     from linkify_it import LinkifyIt
     from linkify_it.tlds import TLDS
 
-    test: Callable[[str], bool] = LinkifyIt().tlds([*TLDS, *(tld.lower().encode().decode("idna") for tld in TLDS)]).test
+    test: Callable[[str], bool] = LinkifyIt({"fuzzy_link": True}).tlds(TLDS).test
     return test
