@@ -42,6 +42,7 @@ lint: test-packages .venv/dev.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # platformio.ini reads .pio/toolchain.ini, so a plain `pio run` here uses the toolchain that flashgram would.
 setup: run-packages .venv/run.installed
@@ -62,7 +63,7 @@ test-packages:
 
 # The page's kernel is shipped compiled. Run this after a change to firmware/src.
 page-kernel: test-packages .venv/dev.installed
-	$(BIN)/python -m flashgram.page.build
+	$(BIN)/python -m flashgram.exporting.page.build
 
 # Run this after a change to pyproject.toml's dependencies. It needs uv.
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml

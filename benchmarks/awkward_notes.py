@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from flashgram import FlashgramError
-from flashgram.sources.reader import read_corpus
+from flashgram.text.sources.reader import read_corpus
 
 PIECES = [
     *"[]()<>$*_`~=#^|!&@%{}.-+/\\:'\"1a \t\n猫",

@@ -7,14 +7,14 @@ from tempfile import TemporaryDirectory
 
 import kenlm
 
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.lm.arpa import write_arpa
-from flashgram.lm.full_model import FullModel
-from flashgram.lm.options import Smoothing, TrainOptions
-from flashgram.lm.storage import load_model, write_model
-from flashgram.lm.training import train_model
+from flashgram.lab.arpa import write_arpa
+from flashgram.lab.full_model import FullModel
+from flashgram.lab.options import Smoothing, TrainOptions
+from flashgram.lab.storage import load_model, write_model
+from flashgram.lab.training import train_model
 from flashgram.measures.perplexity import evaluate
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.sources.reader import ReadOptions, read_corpus
 
 ORDERS = (2, 3, 5)
 

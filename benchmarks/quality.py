@@ -13,24 +13,26 @@ from unittest.mock import patch
 import numpy as np
 from matplotlib.figure import Figure
 
-from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.counts import count_corpus, without_documents
-from flashgram.fit.fitting import FitOptions, fit_image
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import material_of
+from flashgram.fit.options import FitOptions
 from flashgram.fit.pruning import LevelFit
 from flashgram.fit.single_fit import THOROUGH, SingleFit
+from flashgram.fit.sources import TextSource
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
 from flashgram.image.levels import Level
-from flashgram.lm.options import TrainOptions
-from flashgram.lm.storage import write_model
-from flashgram.lm.training import train_model
+from flashgram.lab.options import TrainOptions
+from flashgram.lab.storage import write_model
+from flashgram.lab.training import train_model
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
-from flashgram.reference.model import ImageModel
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.purposes.typing.purpose import Typing
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.sources.reader import ReadOptions, read_corpus
 from top_k_baseline import best_top_k
 
 BUDGETS = (8_000, 16_000, 22_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
@@ -52,7 +54,7 @@ def curve(train, valid, test):
     )
     points, plans = [], {}
     for budget in BUDGETS:
-        fitted = fit_image(train, FitOptions(budget))
+        fitted = Typing().fit(TextSource(train), FitOptions(budget))
         model, plans[budget] = ImageModel(fitted.image), fitted.plan
         ours, plain = (
             evaluate(model, test).adjusted_perplexity,

@@ -5,12 +5,14 @@ Both models learn from nine tenths of the documents, for typing, and type the re
 
 import sys
 
-from flashgram.corpus.split import split_corpus
-from flashgram.fit.fitting import FitOptions, fit_image
+from flashgram.fit.options import FitOptions
+from flashgram.fit.sources import TextSource
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
-from flashgram.reference.model import ImageModel
-from flashgram.sources.reader import read_corpus
+from flashgram.purposes.typing.purpose import Typing
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.split import split_corpus
+from flashgram.text.sources.reader import read_corpus
 
 
 def main():
@@ -18,7 +20,7 @@ def main():
     print("| Budget | Rare words | Words | Unknown tokens | Keys saved |\n" + "| --- " * 5 + "|")
     for budget in map(int, sys.argv[2:]):
         for rare_words in (False, True):
-            model = ImageModel(fit_image(training, FitOptions(budget, rare_words=rare_words)).image)
+            model = ImageModel(Typing().fit(TextSource(training), FitOptions(budget, rare_words=rare_words)).image)
             scored, saved = evaluate(model, held_out), keystroke_savings(model, held_out).with_context
             figures = f"{len(model.words):,} | {scored.unknown_tokens / scored.tokens:.1%} | {saved:.1%}"
             print(f"| {budget:,} | {'stored' if rare_words else 'left out'} | {figures} |", flush=True)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-# Loading the readers and compiling their patterns counts. In the first release they lay in flashgram.corpus.
+# Loading the readers and compiling their patterns counts. In the first release they lay in flashgram.text.corpus.
 PROGRAM = """
 import resource, sys, time
 import numpy
@@ -14,7 +14,7 @@ start = time.process_time()
 import flashgram, pathlib, importlib
 package = "sources" if (pathlib.Path(flashgram.__file__).parent / "sources").is_dir() else "corpus"
 reader = importlib.import_module(f"flashgram.{package}.reader")
-from flashgram.corpus.tokenizer import Splitting
+from flashgram.text.corpus.tokenizer import Splitting
 corpus, _ = reader.read_corpus([sys.argv[1]], reader.ReadOptions(Splitting(sys.argv[2])))
 print(time.process_time() - start, len(corpus.tokens), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """

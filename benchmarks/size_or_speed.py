@@ -9,17 +9,19 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from flashgram.boards import BOARDS
-from flashgram.corpus.tokenizer import Splitting
+from flashgram.exporting.render.project import LIBRARY_FOLDER, write_project
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitting import FitOptions, fit_image
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import material_of
+from flashgram.fit.options import FitOptions
 from flashgram.fit.single_fit import THOROUGH, SingleFit
+from flashgram.fit.sources import TextSource
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import layout, reader, writer
 from flashgram.measures.perplexity import evaluate
-from flashgram.render.project import LIBRARY_FOLDER, write_project
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.purposes.typing.purpose import Typing
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.sources.reader import ReadOptions, read_corpus
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.simulator.bench import DEFAULT, build_bench_sketch, read_timings
@@ -41,7 +43,7 @@ def measure(image, run, valid):
 
 def main():
     train, valid = (read_corpus([path], ReadOptions(Splitting.TOKENIZED))[0] for path in sys.argv[1:])
-    plan = fit_image(train, FitOptions(UNO.budget)).plan
+    plan = Typing().fit(TextSource(train), FitOptions(UNO.budget)).plan
     material = material_of(count_corpus(train), lexicon_of(train))
     ranking = rank_words(material, plan.words)
     print("| Words a run | Contexts a bucket | Adjusted perplexity | Cycles a word | Worst |\n" + "| --- " * 5 + "|")

@@ -7,8 +7,8 @@ rounded and its back-off weights cost nothing, which favours it.
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.fit.counts import distinct, look_up
+from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 DISCOUNT = 0.75
 BITS = 20

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import flashgram
 from flashgram.measures.copying import copy_rate
 from flashgram.model import Sampling
-from flashgram.sources.reader import read_corpus
+from flashgram.text.sources.reader import read_corpus
 from processes import FLASHGRAM, measure
 
 LINES, PAIRS = 400, 1500

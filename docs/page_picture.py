@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 import flashgram
-from flashgram.page.render import write_page
+from flashgram.exporting.page.render import write_page
 
 DOCS = Path(__file__).parent
 PROMPT = "The voltage"

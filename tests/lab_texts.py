@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.lm.options import Smoothing, TrainOptions
-from flashgram.lm.training import train_model
+from flashgram.lab.options import Smoothing, TrainOptions
+from flashgram.lab.training import train_model
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.text.corpus.tokenizer import Splitting
 
 
 def corpus_of(lines, splitting=Splitting.TOKENIZED):

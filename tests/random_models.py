@@ -3,11 +3,11 @@
 import random
 from itertools import pairwise
 
-from flashgram.corpus.prose import Role, role_of
-from flashgram.corpus.tokenizer import Splitting, fold, split_prose
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE, UNKNOWN_CONTEXTS, UNKNOWN_WORD
+from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Context
 from flashgram.image.levels import Level
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus.tokenizer import Splitting, fold, split_prose
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
 OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]
@@ -61,7 +61,7 @@ def random_contents(seed, words=None, contexts=None):
     def table(level):
         return random_table(rng, rng.choice([ids, heads]) if level.lists_words else numbers, level.most_entries)
 
-    tables = {level: {level.context(word(), word()): table(level) for _ in range(contexts)} for level in Level}
+    tables = {level: {level.key(Context(word(), word())): table(level) for _ in range(contexts)} for level in Level}
     tables[Level.ROOT] = {(0, 0): table(Level.ROOT)} if rng.random() < 0.8 else {}
     return Contents(3, splitting, rng.randrange(1000), classes, tables, needs_stop=rng.random() < 0.5)
 

@@ -8,11 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from fits import fit_image
 from flashgram.boards import BOARDS
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.fit.fitting import FitOptions, fit_image, fit_untuned
-from flashgram.purpose import Purpose
-from flashgram.render.project import write_project
+from flashgram.exporting.render.project import write_project
+from flashgram.fit.fitting import fit_untuned
+from flashgram.fit.options import FitOptions
+from flashgram.image.purpose import PurposeName
+from flashgram.text.corpus.tokenizer import Splitting
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project, open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
@@ -39,9 +41,9 @@ def made_up_lines(tokens, seed):
 
 
 @cache
-def image_of(budget, seed=1, purpose=Purpose.TYPING):
+def image_of(budget, seed=1, purpose=PurposeName.TYPING):
     corpus = corpus_of(list(made_up_lines(max(20_000, 3 * budget), seed)), Splitting.PROSE)
-    fit = fit_image if purpose is Purpose.WRITING else fit_untuned
+    fit = fit_image if purpose is PurposeName.WRITING else fit_untuned
     return fit(corpus, FitOptions(budget, purpose=purpose)).image
 
 

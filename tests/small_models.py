@@ -1,11 +1,11 @@
 """Images small enough to work out on paper."""
 
-from flashgram.corpus.prose import Role, role_of
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.image.contents import END_ROLE, Contents, WordClass
 from flashgram.image.levels import Level
 from flashgram.image.writer import pack
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus.tokenizer import Splitting
 
 
 def chain_model(followers, splitting=Splitting.PROSE):

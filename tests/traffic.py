@@ -4,7 +4,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.text.sources.reader import ReadOptions, read_corpus
 
 STORED = Path(__file__).with_name("packing")
 STORED_IMAGE = (STORED / "letter-tables-1.bin").read_bytes()

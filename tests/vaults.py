@@ -1,7 +1,7 @@
 """Write small vaults, and see a corpus as text."""
 
-from flashgram.corpus.corpus import END, UNKNOWN
-from flashgram.sources.reader import ReadOptions, read_corpus
+from flashgram.text.corpus.corpus import END, UNKNOWN
+from flashgram.text.sources.reader import ReadOptions, read_corpus
 
 
 def write_files(folder, files):

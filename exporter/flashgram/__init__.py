@@ -14,15 +14,16 @@ __all__ = ["FlashgramError", "export", "load", "train"]
 
 # numpy is slow to import, and not every command needs it. So the rest of the library is imported on first use.
 if TYPE_CHECKING:
-    from flashgram.jobs.export import export
-    from flashgram.jobs.train import train
+    from flashgram.exporting.export import export
+    from flashgram.lab.train import train
     from flashgram.model import LanguageModel
 else:
+    _JOBS = {"export": "flashgram.exporting.export", "train": "flashgram.lab.train"}
 
     def __getattr__(name: str) -> object:
-        if name not in ("export", "train"):
+        if name not in _JOBS:
             raise AttributeError(f"module 'flashgram' has no attribute '{name}'")
-        return getattr(import_module(f"flashgram.jobs.{name}"), name)
+        return getattr(import_module(_JOBS[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.other_boards import other_boards
-from flashgram.purpose import Purpose
 
 BAUD_RATE = 115_200
 
@@ -14,11 +14,18 @@ SMALLEST_KERNEL_BYTES = 4_000
 """No program that writes a line takes less flash than this beside its model."""
 SMALLEST_CONSOLE_BYTES = 7_500
 _SMALLEST_MODEL_BYTES = 1_000
-_CODER_BYTES = 3_000
-"""The code that packs messages. In a console it takes the place of about 1,000 bytes of other commands."""
-_CODER_BYTES_IN_CONSOLE = 2_000
 
 UsbId = tuple[int, int]
+
+
+class ExtraCode(NamedTuple):
+    """The bytes of flash that a purpose's code takes on an AVR, beyond what a board's budgets leave room for."""
+
+    in_sketch: int = 0
+    in_console: int = 0
+
+
+NO_EXTRA_CODE = ExtraCode()
 
 
 @dataclass(frozen=True)
@@ -64,17 +71,15 @@ class Board:
     def has_console(self) -> bool:
         return not 0 < self.flash_bytes < SMALLEST_CONSOLE_BYTES + _SMALLEST_MODEL_BYTES
 
-    def model_budget(self, wanted: int | None, *, library: bool, purpose: Purpose = Purpose.WRITING) -> int:
+    def model_budget(self, wanted: int | None, *, library: bool, extra_code: ExtraCode = NO_EXTRA_CODE) -> int:
         """The bytes for a model: those wanted, else the board's default. Raises if they cannot fit."""
         default = self.library_budget if library or not self.has_console else self.budget
-        room = self.flash_bytes - SMALLEST_KERNEL_BYTES
-        if purpose is Purpose.MESSAGES:
-            room -= _CODER_BYTES
-            if self.mcu.startswith("atmega"):  # the budgets of other chips leave room for it anyway
-                default -= _CODER_BYTES if library else _CODER_BYTES_IN_CONSOLE
+        room = self.flash_bytes - SMALLEST_KERNEL_BYTES - extra_code.in_sketch
+        if self.mcu.startswith("atmega"):  # the budgets of other chips leave room for it anyway
+            default -= extra_code.in_sketch if library else extra_code.in_console
         chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
-        if purpose is Purpose.MESSAGES and not self.has_console:
-            raise FlashgramError(f"{chip}, too few for the code that packs messages. Choose a larger --board.")
+        if extra_code.in_sketch and not self.has_console:
+            raise FlashgramError(f"{chip}, too few for the code of this purpose. Choose a larger --board.")
         if self.flash_bytes and room < _SMALLEST_MODEL_BYTES:
             raise FlashgramError(f"{chip}, too few for the kernel and any model. Choose a larger --board.")
         if self.flash_bytes and wanted and wanted > room:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import IMAGE_FILE, MAGIC
-from flashgram.lm.storage import is_model_file, load_model
+from flashgram.lab.storage import is_model_file, load_model
 from flashgram.model import LanguageModel
-from flashgram.reference.memory import check_size
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.typing.memory import check_size
 
 
 def load_any(path: Path, memory: int = 0) -> LanguageModel:

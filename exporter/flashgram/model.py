@@ -7,14 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import Corpus
-from flashgram.corpus.tokenizer import Splitting, tokenize
 from flashgram.errors import FlashgramError
 from flashgram.generation import Generation, Sampling
-from flashgram.image.alphabet import alphabet_of
-from flashgram.image.keypad import pack_keypad
-from flashgram.reference.keys import Keys
-from flashgram.reference.matching import Pattern
+from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.tokenizer import Splitting, tokenize
 
 __all__ = ["Generation", "LanguageModel", "Prediction", "Sampling"]
 
@@ -71,6 +67,7 @@ class LanguageModel(ABC):
     def suggest(self, text: str, count: int) -> list[Prediction]:
         """The likeliest words, not punctuation, that complete the last word of `text` or follow its last space."""
 
+    @abstractmethod
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> list[Prediction]:
@@ -78,12 +75,6 @@ class LanguageModel(ABC):
 
         The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
         """
-        keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
-        pattern = Pattern(
-            keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole and bool(digits)
-        )
-        offers = self.suggest(f"{text} ", len(self.words))
-        return [offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count]
 
     def learn(self, line: str) -> None:  # noqa: B027
         """Remember the line's words. Without a memory, it does nothing."""

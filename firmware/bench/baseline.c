@@ -32,7 +32,7 @@ static table find(const fg_state *state, fg_size at, uint16_t key) {
 }
 
 static void find_chain(const fg_state *state, table chain[FG_LEVELS]) {
-    uint16_t a_class = state->a >> 8, a_rank = state->a & 255, b_class = state->b >> 8, b_rank = state->b & 255;
+    uint16_t a_class = state->context.before_last >> 8, a_rank = state->context.before_last & 255, b_class = state->context.last >> 8, b_rank = state->context.last & 255;
     uint16_t key = (29 * b_class + a_class) & 255, check = (37 * b_rank + a_rank) & 255;
     uint16_t bucket = (uint16_t)(key + check + b_class + b_rank) & byte_at(state, FG_AT_BUCKET_MASK);
     table record = {block_of(state, byte_at(state, FG_AT_CLASSES) + bucket), 0};
@@ -115,8 +115,8 @@ fg_result baseline_next(fg_state *state, char *text) {
     uint16_t word = FG_NO_WORD;
     for (uint16_t attempt = 0; attempt < FG_ATTEMPTS && word == FG_NO_WORD; attempt++) word = draw(state, chain, barred);
     if (word == FG_END_OF_LINE || word == FG_NO_WORD) return FG_END;
-    state->a = state->b;
-    state->b = word;
+    state->context.before_last = state->context.last;
+    state->context.last = word;
     state->role = (uint8_t)((before & FG_LANGUAGES) | role_of(state, word));
     state->written++;
     if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';

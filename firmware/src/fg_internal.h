@@ -52,7 +52,7 @@ int16_t fg_log2(uint32_t x);
 
 /* fg_random.c */
 
-/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/reference/randomness.py. */
+/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/runtime/reference/kernel/random.py. */
 FG_INLINE uint8_t fg_step(fg_generator *generator) {
     uint8_t b = generator->b, c = generator->c, result = (uint8_t)(generator->a + b + generator->counter++);
     generator->a = b ^ (uint8_t)(b >> 2);

@@ -45,6 +45,11 @@ typedef struct {
 /* A word's class in the high byte, and its rank there in the low byte. */
 typedef uint16_t fg_word;
 
+/* The two words that the next one depends on. */
+typedef struct {
+    fg_word before_last, last;
+} fg_context;
+
 typedef struct {
     fg_word word;
     uint32_t probability; /* of FG_CERTAIN */
@@ -69,8 +74,8 @@ typedef struct {
     /* The kernel's own. */
     fg_address image, directory;
     uint8_t pointer_bytes;
-    fg_word a, b; /* the context, b last */
-    uint8_t role; /* of b, with the languages of all words of the line */
+    fg_context context;
+    uint8_t role; /* of the last word, with the languages of all words of the line */
     uint8_t written;
     fg_generator random;
     fg_table chain[FG_LEVELS];   /* the context's tables, in the order of escape */

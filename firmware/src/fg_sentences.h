@@ -24,13 +24,13 @@ typedef struct {
 
     /* The kernel's own. */
     fg_word about;
-    fg_word a, b; /* the prompt's context */
+    fg_context context; /* of the prompt */
     uint8_t role, stage, about_at;
     uint8_t open;                          /* how many brackets and quotes the prompt left open */
     const char *closers[FG_MOST_OPEN + 1]; /* NULL, then what closes them */
 } fg_sentence;
 
-#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, 0, 0, 0, 0, 0, {0}}
+#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, {0, 0}, 0, 0, 0, 0, {0}}
 
 /* Makes later sentences hold a word; an empty text ends that. Returns 0 and changes nothing if the model lacks it. */
 uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word);

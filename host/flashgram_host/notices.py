@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def say_if_last_word_is_unknown(model: "LanguageModel", prompt: str) -> None:
-    from flashgram.corpus.tokenizer import spelled_words
+    from flashgram.text.corpus.tokenizer import spelled_words
 
     for word in spelled_words(prompt, model.splitting)[-1:]:
         if not model.knows(word):

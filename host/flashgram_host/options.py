@@ -11,8 +11,8 @@ from flashgram import FlashgramError
 from flashgram_host.terminal import counted, progress_bars, say
 
 if TYPE_CHECKING:
-    from flashgram.corpus.corpus import Corpus
-    from flashgram.sources.reader import ReadOptions, ReadReport
+    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.sources.reader import ReadOptions, ReadReport
 
 
 def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Python 3.10, typer fails on a bare list
@@ -72,8 +72,8 @@ def read_options(
     split: str = "train",
     include_private: bool = False,
 ) -> "ReadOptions":
-    from flashgram.corpus.tokenizer import Splitting
-    from flashgram.sources.reader import ReadOptions
+    from flashgram.text.corpus.tokenizer import Splitting
+    from flashgram.text.sources.reader import ReadOptions
 
     if tokenized and nltk:
         raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
@@ -94,7 +94,7 @@ def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
 
 
 def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool = False) -> "tuple[Corpus, ReadReport]":
-    from flashgram.sources.reader import read_corpus
+    from flashgram.text.sources.reader import read_corpus
 
     with progress_bars() as progress:
         corpus, report = read_corpus(sources, options, progress)
@@ -103,7 +103,7 @@ def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool 
 
 
 def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = False) -> None:
-    from flashgram.corpus.corpus import END, FIRST_WORD
+    from flashgram.text.corpus.corpus import END, FIRST_WORD
 
     lines = int((corpus.tokens == END).sum())
     banned = f", {report.banned:,} banned" if report.banned else ""

@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 import flashgram as library
-from flashgram.reference.consoles import console_class
+from flashgram.purposes import purpose_of
 from flashgram_host.app import app
 from sketches import flashgram
 from vaults import write_files
@@ -169,7 +169,7 @@ def test_the_version_is_shown():
 def test_generate_gives_what_the_console_answers(folder):
     lines = as_json("generate", folder / "out", "THE", "--seed", 7, "--temperature", 0.8, "--count", 3)
     image = (folder / "out" / "model.bin").read_bytes()
-    console = console_class(image)(image)
+    console = purpose_of(image).console(image)
     console.feed(b"/seed 7\n/temp 0.8\n")
     assert [line["continuation"] for line in lines] == [console.feed(b"THE\n").decode().split("\r\n")[0] for _ in lines]
 

@@ -74,7 +74,7 @@ def test_troubleshooting_quotes_real_messages():
         *ROOT.glob("exporter/**/*.py"),
         *ROOT.glob("exporter/**/*.j2"),
         *ROOT.glob("host/**/*.py"),
-        *ROOT.glob("firmware/src/*"),
+        *ROOT.glob("firmware/src/**/*.[ch]"),
     ]
     code = re.sub(r'"\s+f?"', "", "".join(path.read_text("utf-8") for path in sources))
     cells = re.findall(r"^\| (`.*?`) \|", (ROOT / "docs" / "troubleshooting.md").read_text("utf-8"), re.MULTILINE)

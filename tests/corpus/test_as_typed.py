@@ -2,10 +2,10 @@
 
 import pytest
 
-from flashgram.corpus.corpus import END
-from flashgram.corpus.prose import join_words
-from flashgram.corpus.sentences import is_abbreviation
-from flashgram.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus.prose import join_words
+from flashgram.text.corpus.sentences import is_abbreviation
+from flashgram.text.corpus.tokenizer import Splitting, split_prose
 from vaults import read, read_text, write_files
 
 

@@ -13,7 +13,7 @@ SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recove
 @pytest.fixture(scope="session")
 def compile_c():
     def compile_with(compiler, flags, sources, program):
-        kernel = sorted((FIRMWARE / "src").glob("*.c"))
+        kernel = sorted((FIRMWARE / "src").rglob("*.c"))
         command = [compiler, *WARNINGS, f"-I{FIRMWARE / 'src'}", *kernel, *sources, *flags, "-o", program]
         subprocess.run(command, check=True, cwd=program.parent)
         return program
@@ -28,7 +28,7 @@ def native(tmp_path_factory):
 
     @cache
     def objects():
-        sources = [*sorted((FIRMWARE / "src").glob("*.c")), FIRMWARE / "bench" / "baseline.c"]
+        sources = [*sorted((FIRMWARE / "src").rglob("*.c")), FIRMWARE / "bench" / "baseline.c"]
         subprocess.run(["gcc", *WARNINGS, *SANITIZERS, f"-I{FIRMWARE / 'src'}", "-c", *sources], check=True, cwd=folder)
         return sorted(folder.glob("*.o"))
 

@@ -8,10 +8,10 @@ import pytest
 
 from flashgram.errors import FlashgramError
 from flashgram.image.writer import pack
-from flashgram.packing.console import MessagesConsole
-from flashgram.packing.letter_tables import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
-from flashgram.packing.packer import Packer
-from flashgram.reference.reader import Reader
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
+from flashgram.runtime.reference.messages.messages_console import MessagesConsole
+from flashgram.runtime.reference.messages.packing import Packer
 from random_models import random_contents, random_session, random_text
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages
 

@@ -10,12 +10,12 @@ import pytest
 
 from flashgram.image.layout import Header
 from flashgram.image.levels import Level
+from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
-from flashgram.purpose import Purpose
-from flashgram.reference.console import Console
-from flashgram.reference.model import ImageModel
-from flashgram.reference.writing_console import WritingConsole
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
 
@@ -44,7 +44,7 @@ def test_random_models_prompts_and_settings(native, seed):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_whole_sentences(native, seed):
-    image = image_of(6000, purpose=Purpose.WRITING) if seed < 4 else pack(random_contents(seed))
+    image = image_of(6000, purpose=PurposeName.WRITING) if seed < 4 else pack(random_contents(seed))
     known, rng = ImageModel(image).words, random.Random(seed)
     lines = []
     for _ in range(12):

@@ -8,11 +8,12 @@ import pytest
 from flashgram.image.writer import pack
 from random_models import random_contents
 
-SOURCES = sorted((Path(__file__).parents[2] / "firmware" / "src").glob("*.c"))
+SOURCES = sorted((Path(__file__).parents[2] / "firmware" / "src").rglob("*.c"))
+INCLUDES = SOURCES[0].parents[1]
 
 
 def test_the_kernels_files_form_no_circle(tmp_path):
-    subprocess.run(["gcc", "-c", *SOURCES], cwd=tmp_path, check=True)
+    subprocess.run(["gcc", f"-I{INCLUDES}", "-c", *SOURCES], cwd=tmp_path, check=True)
     listing = subprocess.run(["nm", "-gA", *tmp_path.glob("*.o")], capture_output=True, text=True, check=True).stdout
     symbols = re.findall(r"(\w+)\.o:.* (\w) (fg_\w+)", listing)
     homes = {name: file for file, kind, name in symbols if kind != "U"}

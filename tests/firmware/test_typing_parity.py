@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from flashgram.image.writer import pack
-from flashgram.reference import saving
-from flashgram.reference.keyboard import Keyboard
-from flashgram.reference.keys import PHONE_KEYS
-from flashgram.reference.reader import Reader
-from flashgram.reference.typing_console import TypingConsole
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.typing import saving
+from flashgram.runtime.reference.typing.keys import PHONE_KEYS
+from flashgram.runtime.reference.typing.suggestions import Keyboard
+from flashgram.runtime.reference.typing.typing_console import TypingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
 

@@ -5,19 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from fits import fit_image, fit_trained_model
 from flashgram import FlashgramError
-from flashgram.corpus.split import split_corpus
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model, fit_untuned
+from flashgram.fit.fitting import fit_untuned
+from flashgram.fit.options import FitOptions
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.census import take_census
 from flashgram.measures.copying import copy_rate
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
-from flashgram.reference.model import ImageModel
-from flashgram.sources.reader import read_corpus
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of, model_of
 from sketches import made_up_lines
 

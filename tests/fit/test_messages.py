@@ -7,22 +7,27 @@ from dataclasses import replace
 
 import pytest
 
-from flashgram.corpus.corpus import GAP
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import FitOptions
-from flashgram.fit.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
-from flashgram.fit.messages import fit_for_messages
-from flashgram.fit.questions import questions_of
-from flashgram.fit.recipes import RECIPES
+from flashgram.fit.options import FitOptions
+from flashgram.fit.sources import TextSource
+from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
-from flashgram.packing.letter_tables import Topic
-from flashgram.purpose import Purpose
-from flashgram.reference.model import ImageModel
-from flashgram.reference.reader import Reader
+from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
+from flashgram.purposes.messages.purpose import Messages
+from flashgram.purposes.messages.questions import questions_of
+from flashgram.purposes.messages.recipes import RECIPES
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.messages.letter_coder import Topic
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.tokenizer import Splitting
 from traffic import STORED_IMAGE, corpus_of_messages, traffic
 
 READER = Reader(STORED_IMAGE)
+
+
+def fit_for_messages(corpus, options):
+    return Messages().fit(TextSource(corpus), options)
 
 
 def packed_bits(model, messages):
@@ -37,7 +42,7 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
     assert bits < 2.5
     assert fitted.held_out_bits == pytest.approx(bits, rel=0.2)
     assert packed_bits(model, ["🦊🐸🥳🤖"]) < 8 * 16, "emoji that the text lacks"
-    assert model.purpose is Purpose.MESSAGES
+    assert model.purpose is PurposeName.MESSAGES
     assert model.suggest("waiting at the br", 1)[0].word == "bridge"
 
 

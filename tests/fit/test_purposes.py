@@ -8,21 +8,22 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from fits import fit_image, fit_trained_model
 from flashgram import FlashgramError
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit import counts as counting
-from flashgram.fit.fitting import FitOptions, fit_image, fit_trained_model
-from flashgram.fit.languages import language_roles
-from flashgram.fit.sentences import SentenceText
+from flashgram.fit.options import FitOptions
+from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
-from flashgram.purpose import Purpose
-from flashgram.reference.model import ImageModel
-from flashgram.sources.reader import read_corpus
+from flashgram.purposes.writing.languages import language_roles
+from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of, model_of
 from sketches import made_up_lines
 from vaults import lines_of
 
-BOTH = pytest.mark.parametrize("purpose", [Purpose.WRITING, Purpose.TYPING])
+BOTH = pytest.mark.parametrize("purpose", [PurposeName.WRITING, PurposeName.TYPING])
 SECRET = "door code : 4821"
 
 
@@ -110,7 +111,7 @@ def test_a_line_that_a_template_repeats_counts_about_once():
     rng = random.Random(1)
     template = ["risks are not applicable here ."] * 300
     filled_in = [f"this was last checked by the team on {rng.choice(text()).split()[0]} ." for _ in range(300)]
-    lines = written(fitted([*text(), *template, *filled_in], purpose=Purpose.WRITING))
+    lines = written(fitted([*text(), *template, *filled_in], purpose=PurposeName.WRITING))
     assert sum("applicable" in line or "checked" in line for line in lines) <= 5
 
 
@@ -132,7 +133,7 @@ def test_one_language_is_not_taken_for_two():
 
 
 def test_a_text_that_is_all_in_brackets_is_still_learned():
-    fit = fitted(["[ verse one ]", "( the cat sat on the mat )"], purpose=Purpose.WRITING)
+    fit = fitted(["[ verse one ]", "( the cat sat on the mat )"], purpose=PurposeName.WRITING)
     assert {"verse", "cat"} <= set(ImageModel(fit.image).words)
 
 

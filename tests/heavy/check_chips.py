@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from flashgram.boards import BOARDS
-from flashgram.purpose import Purpose
-from flashgram.reference.model import ImageModel
-from flashgram.render.project import write_project
+from flashgram.exporting.render.project import write_project
+from flashgram.image.purpose import PurposeName
+from flashgram.runtime.model import ImageModel
 from flashgram_host.link.connection import Link, Patience
 from flashgram_host.link.verify import verify
 from sketches import image_of
@@ -39,14 +39,14 @@ def compile_project(board, image, folder, *more):
     project = write_project(image, (), BOARDS[board], folder / "project").directory
     options = f"{COMPILERS[board]} {WARNINGS} -Os -ffreestanding -ffunction-sections -fdata-sections".split()
     sources = [project / "src/main.cpp", *project.glob("lib/flashgram/*.c"), *more]
-    assert {path.name for path in ROOT.glob("firmware/src/*.c")} < {path.name for path in sources}
+    assert {path.name for path in ROOT.glob("firmware/src/*/*.c")} < {path.name for path in sources}
     for source in sources:
         includes = ("-I", STAND_INS, "-I", project / "lib/flashgram")
         run(*options, *LANGUAGES[source.suffix].split(), *includes, "-c", source, cwd=folder)
     return sorted(folder.glob("*.o"))
 
 
-@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
+@pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
 @pytest.mark.parametrize("board", ["uno-r4", "esp32-c3", "esp8266"])
 def test_it_compiles_without_a_warning_and_keeps_the_model_out_of_ram(board, purpose, tmp_path):
     image = image_of(20_000, purpose=purpose)
@@ -84,7 +84,7 @@ def test_an_rp2040_with_a_model_of_over_a_megabyte_agrees_with_the_reference(tmp
     assert words_that_agree_on_an_rp2040(image, tmp_path) >= WORDS
 
 
-@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
+@pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
 def test_each_console_agrees_there_with_a_small_model(purpose, tmp_path):
     assert words_that_agree_on_an_rp2040(image_of(20_000, purpose=purpose), tmp_path) >= WORDS
 

@@ -11,8 +11,9 @@ from platformio.project.config import ProjectConfig
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
-from flashgram.purpose import Purpose
-from flashgram.render.project import write_project
+from flashgram.exporting.render.project import write_project
+from flashgram.image.purpose import PurposeName
+from flashgram.purposes import PURPOSES
 from flashgram_host.build.failures import explain_build_failure
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
@@ -29,14 +30,14 @@ def small(tmp_path):
     return write_project(image_of(3_000), (), UNO, tmp_path / "small").directory
 
 
-@pytest.mark.parametrize("purpose", Purpose, ids=lambda purpose: purpose.value)
+@pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
 @pytest.mark.parametrize("name", ["uno", "leonardo", "mega"])
 def test_each_console_leaves_a_margin_beside_the_default_budget(tmp_path, name, purpose):
     """The Nanos have the Uno's chip, and so its code."""
     image = image_of(3_000, purpose=purpose)
     code_bytes = build(write_project(image, (), BOARDS[name], tmp_path).directory).firmware.flash_bytes - len(image)
     for board in (board for board in BOARDS.values() if board.mcu == BOARDS[name].mcu):
-        budget = board.model_budget(None, library=False, purpose=purpose)
+        budget = board.model_budget(None, library=False, extra_code=PURPOSES[purpose].extra_code)
         assert SMALLEST_CONSOLE_BYTES < code_bytes <= board.flash_bytes - budget - COMPILER_MARGIN
 
 

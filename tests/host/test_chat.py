@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from prompt_toolkit.document import Document
 
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import reference_link
 from flashgram_host.link.help import EXPLANATIONS, explain_commands

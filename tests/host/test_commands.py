@@ -13,11 +13,11 @@ import pytest
 from prompt_toolkit.document import Document
 
 from flashgram.boards import BOARDS
+from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.project import write_project
 from flashgram.image.census import section_at
-from flashgram.reference.model import ImageModel
-from flashgram.reference.typing_console import CONSOLE_MEMORY
-from flashgram.render.library import write_library
-from flashgram.render.project import write_project
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import connect, reference_link
 from flashgram_host.link.ports import open_port

@@ -14,8 +14,8 @@ import serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.reference.console import Console
-from flashgram.render.project import write_project
+from flashgram.exporting.render.project import write_project
+from flashgram.runtime.reference.console.console import Console
 from flashgram_host.build import pio
 from flashgram_host.build.toolchain import Choice
 from flashgram_host.commands.build import flash

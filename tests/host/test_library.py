@@ -13,9 +13,9 @@ import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
+from flashgram.exporting.render.library import write_library
 from flashgram.model import Sampling
-from flashgram.reference.model import ImageModel
-from flashgram.render.library import write_library
+from flashgram.runtime.model import ImageModel
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import BoardResetError, Link, Patience, ReferenceChannel, connect
 from flashgram_host.link.verify import check_model, verify

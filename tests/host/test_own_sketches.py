@@ -11,9 +11,9 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
+from flashgram.exporting.render.library import write_library
 from flashgram.model import Sampling
-from flashgram.reference.model import ImageModel
-from flashgram.render.library import write_library
+from flashgram.runtime.model import ImageModel
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.link.ports import open_port
 from flashgram_host.simulator.simavr import simulate, trace

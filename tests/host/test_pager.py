@@ -3,8 +3,8 @@
 import re
 from contextlib import contextmanager
 
-from flashgram.reference.model import ImageModel
-from flashgram.reference.typing_console import CONSOLE_MEMORY
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify

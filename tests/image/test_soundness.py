@@ -13,7 +13,7 @@ from flashgram.image.levels import Level
 from flashgram.image.migration import open_image
 from flashgram.image.writer import pack, size_of_tables
 from flashgram.model import Sampling
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
 from random_models import random_contents
 
 OLD = Path(__file__).with_name("format-1.bin").read_bytes()

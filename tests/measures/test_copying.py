@@ -2,10 +2,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import MonkeyPatch
 
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.measures import copying
 from flashgram.measures.copying import Passage, copy_rate, line_copy_rate, passages, quoted_share
 from flashgram.model import Generation
+from flashgram.text.corpus.tokenizer import Splitting
 from lab_texts import corpus_of
 
 

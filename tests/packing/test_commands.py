@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
 from sketches import FLASHGRAM, image_of
 from traffic import STORED_IMAGE, awkward_messages
 

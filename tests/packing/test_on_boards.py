@@ -8,11 +8,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from flashgram.boards import BOARDS
-from flashgram.packing.packer import Packer
-from flashgram.purpose import Purpose
-from flashgram.reference.model import ImageModel
-from flashgram.render.project import SKETCH_FILE, write_project
-from flashgram.render.sources import DEFAULT_NAME, example_sketch
+from flashgram.exporting.render.project import SKETCH_FILE, write_project
+from flashgram.exporting.render.sources import DEFAULT_NAME, example_sketch
+from flashgram.image.purpose import PurposeName
+from flashgram.purposes import PURPOSES
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.messages.packing import Packer
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
@@ -49,7 +50,7 @@ def test_the_console_agrees_with_python_and_leaves_an_uno_its_budget(tmp_path):
         assert bytes.fromhex(packet.decode()) == model.pack(" Привет,  the lake ")
         assert link.ask(b"/unpack " + packet) == " Привет,  the lake \r\n".encode()
         assert firmware.ram_bytes + board.stack_bytes() <= 640
-    budget = UNO.model_budget(None, library=False, purpose=Purpose.MESSAGES)
+    budget = UNO.model_budget(None, library=False, extra_code=PURPOSES[PurposeName.MESSAGES].extra_code)
     assert firmware.flash_bytes - len(STORED_IMAGE) + budget + 512 <= UNO.flash_bytes
 
 

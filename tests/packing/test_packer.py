@@ -7,9 +7,9 @@ import pytest
 from flashgram.errors import FlashgramError
 from flashgram.image import writer
 from flashgram.image.levels import Level
-from flashgram.packing.console import NOT_KEPT, REFUSED, MessagesConsole
-from flashgram.packing.packer import MAX_MESSAGE_BYTES
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.messages.messages_console import NOT_KEPT, REFUSED, MessagesConsole
+from flashgram.runtime.reference.messages.packing import MAX_MESSAGE_BYTES
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, traffic
 
 MODEL = ImageModel(STORED_IMAGE)

@@ -4,9 +4,9 @@ import random
 
 from playwright.sync_api import expect
 
-from flashgram.page.key_labels import key_labels
-from flashgram.page.render import MEMORY_BYTES
-from flashgram.reference.model import ImageModel
+from flashgram.exporting.page.key_labels import key_labels
+from flashgram.exporting.page.render import MEMORY_BYTES
+from flashgram.runtime.model import ImageModel
 from sketches import image_of
 from small_models import chain_model
 

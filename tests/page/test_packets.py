@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from flashgram.packing.packer import MAX_MESSAGE_BYTES, Packer
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.messages.packing import MAX_MESSAGE_BYTES, Packer
 from traffic import STORED_IMAGE, traffic
 
 MODEL = ImageModel(STORED_IMAGE)

@@ -7,13 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 import flashgram
-from flashgram.corpus.tokenizer import Splitting, tokenize
+from flashgram.exporting.page.render import TABLES, render_page
 from flashgram.generation import Sampling
+from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
-from flashgram.page.render import TABLES, render_page
-from flashgram.purpose import Purpose
-from flashgram.reference.consoles import console_class
-from flashgram.reference.model import ImageModel
+from flashgram.purposes import purpose_of
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.tokenizer import Splitting, tokenize
 from random_models import random_contents, random_text
 from sketches import image_of
 from small_models import chain_model, reciting
@@ -113,9 +113,9 @@ def test_an_export_of_format_1_answers_as_the_reference_and_names_each_words_tab
 
 
 def test_a_writing_model_starts_with_the_sentences_of_its_console(show, released):
-    contents = replace(flashgram.load(released / "project").reader.contents, purpose=Purpose.WRITING)
+    contents = replace(flashgram.load(released / "project").reader.contents, purpose=PurposeName.WRITING)
     model = ImageModel(pack(contents))
-    tab, console = show(model), console_class(model.image)(model.image)
+    tab, console = show(model), purpose_of(model.image).console(model.image)
     for fields, commands in [
         ({"prompt": ""}, ""),
         ({"prompt": "The voltage (at “the"}, ""),

@@ -1,6 +1,6 @@
 import pytest
 
-from flashgram.privacy import ban
+from flashgram.text.privacy import ban
 from vaults import lines_of, read, read_text, write_files
 
 

@@ -7,8 +7,8 @@ import string
 
 import pytest
 
-from flashgram.corpus.corpus import GAP
-from flashgram.sources.cleaning import scrubbed
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.sources.cleaning import scrubbed
 from vaults import read_text
 
 PRIVATE = [

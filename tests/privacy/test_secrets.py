@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from flashgram.corpus.corpus import GAP
-from flashgram.sources.cleaning import scrubbed
-from flashgram.sources.report import Guesswork
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.report import Guesswork
+from flashgram.text.sources.cleaning import scrubbed
 from vaults import read, read_text, write_files
 
 BOTH = pytest.mark.parametrize("name", ["Note.md", "note.txt"])

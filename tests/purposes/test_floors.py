@@ -9,7 +9,7 @@ from flashgram.measures.copying import copy_rate
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
-from flashgram.sources.reader import read_corpus
+from flashgram.text.sources.reader import read_corpus
 from traffic import traffic
 
 VAULT = Path(__file__).parents[2] / "examples" / "vault"

@@ -7,7 +7,8 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, find_board
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
+from flashgram.purposes import PURPOSES
 from flashgram_host.build.toolchain import arduino_core
 from sketches import flashgram
 
@@ -95,7 +96,10 @@ def test_a_boards_own_budgets_are_accepted(board):
 
 def test_packing_messages_needs_more_code():
     def less(name, library):
-        budgets = [BOARDS[name].model_budget(None, library=library, purpose=purpose) for purpose in Purpose]
+        budgets = [
+            BOARDS[name].model_budget(None, library=library, extra_code=PURPOSES[purpose].extra_code)
+            for purpose in PurposeName
+        ]
         return max(budgets) - min(budgets)
 
     assert (less("uno", False), less("uno", True), less("pico", False)) == (2_000, 3_000, 0)

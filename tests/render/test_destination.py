@@ -6,16 +6,17 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.reference.console import Console
-from flashgram.render.destination import check_destination
-from flashgram.render.library import write_library
-from flashgram.render.manifest import digest
-from flashgram.render.project import write_project
+from flashgram.exporting.render.destination import check_destination
+from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.manifest import digest
+from flashgram.exporting.render.project import write_project
+from flashgram.runtime.reference.console.console import Console
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 
@@ -31,7 +32,7 @@ def append(path, text):
 @pytest.fixture(autouse=True)
 def any_bytes_are_an_image(monkeypatch):
     """Only the choice of the console looks into one."""
-    monkeypatch.setattr("flashgram.render.sources.console_class", lambda image: Console)
+    monkeypatch.setattr("flashgram.exporting.render.sources.purpose_of", lambda image: SimpleNamespace(console=Console))
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 from intelhex import IntelHex
 
 import flashgram
+from flashgram.exporting import old_builds
+from flashgram.exporting.page.render import write_page
 from flashgram.folders import console_folder
-from flashgram.page.render import write_page
-from flashgram.render import old_builds
 from vaults import write_files
 
 BUILDS = [

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from flashgram import FlashgramError
-from flashgram.corpus.corpus import GAP
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.sources.report import Skip
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.report import Skip
 from flashgram_host.commands import text
 from vaults import read, read_text, write_files
 

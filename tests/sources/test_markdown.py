@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashgram import FlashgramError
-from flashgram.sources import markdown
-from flashgram.sources.cleaning import scrubbed
-from flashgram.sources.links import PrivateNames
-from flashgram.sources.report import Guesswork
+from flashgram.text.report import Guesswork
+from flashgram.text.sources import markdown
+from flashgram.text.sources.cleaning import scrubbed
+from flashgram.text.sources.links import PrivateNames
 from vaults import read, read_text, write_files
 
 FRONTMATTER = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from flashgram.sources.report import Skip
+from flashgram.text.report import Skip
 from vaults import lines_of, read, read_text, text_of, write_files
 
 UUID = "61f0aa10-1111-4222-8333-444455556666"

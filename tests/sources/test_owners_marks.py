@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.sources.report import Skip
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.report import Skip
 from vaults import lines_of, read, text_of, write_files
 
 EXCLUDING = json.dumps({"userIgnoreFilters": ["Private/"]})

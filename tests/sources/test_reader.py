@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.corpus.corpus import END
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.sources import decoding
-from flashgram.sources.report import Skip
+from flashgram.text import decoding
+from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.report import Skip
 from vaults import lines_of, read, read_text, text_of, write_files
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "vault"

@@ -4,8 +4,8 @@ import pytest
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.sources.options import ReadOptions
-from flashgram.sources.wordlist import is_word_list, read_with_word_lists
+from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.wordlist import is_word_list, read_with_word_lists
 
 COUNTS = {"ok": 1200, "don't": 70, "Zoë": 3}
 

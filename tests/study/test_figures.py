@@ -5,15 +5,15 @@ from itertools import combinations
 import pytest
 from pytest import approx
 
-from flashgram.lm.counts import count_ngrams
+from flashgram.lab.counts import count_ngrams
+from flashgram.lab.study import orders
+from flashgram.lab.study.chain import describe_chain
+from flashgram.lab.study.diagram import lay_out
+from flashgram.lab.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
+from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
+from flashgram.lab.study.statistics import describe_contexts, describe_corpus
 from flashgram.progress import silent
-from flashgram.sources.report import ReadReport
-from flashgram.study import orders
-from flashgram.study.chain import describe_chain
-from flashgram.study.diagram import lay_out
-from flashgram.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
-from flashgram.study.smoothers import compare_smoothers, demoted_words, recurrence
-from flashgram.study.statistics import describe_contexts, describe_corpus
+from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, outcomes, random_lines
 
 

@@ -9,17 +9,18 @@ from pytest import approx
 from typer.testing import CliRunner
 
 from flashgram import FlashgramError
-from flashgram.corpus.split import split_corpus
-from flashgram.corpus.tokenizer import Splitting
-from flashgram.fit.fitting import FitOptions, fit_untuned
+from flashgram.fit.fitting import fit_untuned
+from flashgram.fit.options import FitOptions
+from flashgram.lab.study import orders
+from flashgram.lab.study.boards import STUDIED_BOARDS, compare_boards
+from flashgram.lab.study.report import render_report
+from flashgram.lab.study.study import StudyOptions, run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.progress import silent
-from flashgram.reference.model import ImageModel
-from flashgram.sources.report import ReadReport
-from flashgram.study import orders
-from flashgram.study.boards import STUDIED_BOARDS, compare_boards
-from flashgram.study.report import render_report
-from flashgram.study.study import StudyOptions, run_study
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.report import ReadReport
 from flashgram_host.commands import lab
 from lab_texts import corpus_of, model_of, random_lines
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD
-from flashgram.corpus.prose import Role
 from flashgram.fit.counts import Floats, Ints, distinct
 from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
+from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.text.corpus.prose import Role
 
 MOST_CLASSES = MAX_CLASSES - FIRST_WORD
 _PRIOR = 0.5  # on each pair of classes, so that a rare word is not ruled by one empty cell

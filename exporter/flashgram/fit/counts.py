@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import END, UNKNOWN, Corpus
 from flashgram.errors import FlashgramError
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 
 Ints = NDArray[np.integer]
 Floats = NDArray[Any]  # numpy's stubs take a weighted bincount for integers

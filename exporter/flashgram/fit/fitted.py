@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD
 from flashgram.fit.counts import Floats
 from flashgram.fit.lexicon import Lexicon, is_too_long
 from flashgram.fit.plan import Plan
@@ -12,7 +11,8 @@ from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.vocabulary import MAX_WORDS
 from flashgram.image.contents import Contents
 from flashgram.image.spelling import Codebook
-from flashgram.privacy.rare_words import seen_too_seldom
+from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.text.privacy.rare_words import seen_too_seldom
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from flashgram.corpus.corpus import Corpus
-from flashgram.corpus.tokenizer import Splitting, fold, spelled_words
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import Ints
 from flashgram.image import layout
 from flashgram.image.spelling import is_capital, marked
-from flashgram.lm.full_model import FullModel
+from flashgram.text.corpus.tokenizer import Splitting, fold, spelled_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,21 +29,21 @@ class Lexicon:
         return np.array([layout.unknown_context(word.encode(), tokenized) & 255 for word in words], np.int32)
 
 
-def lexicon_of(source: Corpus | FullModel, keep: Sequence[str] = ()) -> Lexicon:
+def lexicon_of(spellings: Sequence[str], splitting: Splitting, keep: Sequence[str] = ()) -> Lexicon:
     """The words to keep are spelled as given, and get new ids if the text lacks them."""
-    if source.splitting is Splitting.NLTK:
+    if splitting is Splitting.NLTK:
         raise FlashgramError("A board cannot split prompts as NLTK does. Train the model without --nltk to export it.")
-    name = str if source.splitting is Splitting.TOKENIZED else fold
-    spellings, kept = list(source.spellings), {}
+    name = str if splitting is Splitting.TOKENIZED else fold
+    spellings, kept = list(spellings), {}
     ids = {name(spelling): number for number, spelling in enumerate(spellings)} if keep else {}
-    for word in (word for entry in keep for word in spelled_words(entry, source.splitting)):
+    for word in (word for entry in keep for word in spelled_words(entry, splitting)):
         if not fits_a_board(word):
             raise FlashgramError(f"cannot keep '{word}': a word has at most {layout.MAX_WORD_BYTES} bytes on a board.")
         kept[ids.setdefault(name(word), len(spellings))] = word
         spellings += [word] * (ids[name(word)] == len(spellings))
     for number, word in kept.items():
         spellings[number] = word
-    return Lexicon(spellings, source.splitting, list(kept))
+    return Lexicon(spellings, splitting, list(kept))
 
 
 def is_too_long(spelling: str) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import UNKNOWN, Corpus
-from flashgram.corpus.prose import Role, role_of
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, added, without_documents
 from flashgram.fit.lexicon import Lexicon
-from flashgram.privacy.rare_words import seen_too_seldom
+from flashgram.text.corpus.corpus import UNKNOWN, Corpus
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.privacy.rare_words import seen_too_seldom
 
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02
 """Of the text, what one kept word is made to take, and the most for all of them together."""

@@ -8,7 +8,7 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.vocabulary import MAX_WORDS
 from flashgram.image.layout import MAX_IMAGE_BYTES
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
 
 MIN_BUDGET = 1000
 _MOST_KEPT_WORDS = 10_000
@@ -23,7 +23,7 @@ class FitOptions:
     top_k: int | None = None
     words: int | None = None
     classes: int | None = None
-    purpose: Purpose = Purpose.TYPING
+    purpose: PurposeName = PurposeName.TYPING
     keep: Sequence[str] = ()
     """Words that the model always holds, spelled as given."""
     weights: Sequence[float] = ()

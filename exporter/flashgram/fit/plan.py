@@ -9,7 +9,7 @@ from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.options import FitOptions
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.levels import Level
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
 
 _WORDS_A_CLASS = 70
 
@@ -21,7 +21,7 @@ class Plan:
     classes: int
     top_k: int
     levels: tuple[Level, ...]
-    purpose: Purpose
+    purpose: PurposeName
     discount: float = 1.2
     least_price: float = 0.1
     """In nats a byte. Below it nothing is kept, however much room is left."""

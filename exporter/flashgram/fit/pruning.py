@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import END
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct, look_up
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
+from flashgram.text.corpus.corpus import END
 
 _BITS = 16
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.errors import FlashgramError
 from flashgram.fit.classes import Bigrams, exchange, learn_classes
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, added
@@ -18,6 +17,7 @@ from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WOR
 from flashgram.image.levels import Detail, Level
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack, pointer_width
+from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 
 @dataclass(frozen=True)

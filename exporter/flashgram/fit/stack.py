@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from flashgram.corpus.corpus import UNKNOWN
 from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import Floats, Ints, TrigramCounts
 from flashgram.fit.plan import Plan
@@ -10,6 +9,7 @@ from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
 from flashgram.image.levels import WORD_LEVELS, Level, mixture
 from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
+from flashgram.text.corpus.corpus import UNKNOWN
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the price
 _RAREST_WORD = 0.2

@@ -4,9 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from flashgram.corpus.corpus import Corpus
-from flashgram.corpus.split import sample_corpus, split_corpus
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
@@ -14,14 +11,14 @@ from flashgram.fit.plan import Plan
 from flashgram.fit.single_fit import QUICK, SingleFit
 from flashgram.fit.vocabulary import MAX_WORDS, rank_words
 from flashgram.progress import Progress
-from flashgram.purpose import Purpose
+from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.corpus.tokenizer import Splitting
 
 TUNING_TOKENS = 3_000_000
 HELD_OUT = 0.1
 _TRIALS = 9
 _WORTH_A_STEP = 0.999
-_SPELLING_COST = 5
-"""Nats. A typist has to spell an unknown word out, so for typing it costs more than its perplexity says."""
 _STAGE = "Tuning on held-out text"
 
 
@@ -30,13 +27,15 @@ def training_and_held_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
 
 
 class Tuning:
-    def __init__(self, training: Material, held_out: TrigramCounts, start: Plan, progress: Progress) -> None:
+    def __init__(
+        self, training: Material, held_out: TrigramCounts, start: Plan, progress: Progress, unknown_word_cost: float
+    ) -> None:
         self._training, self._held_out, self._progress = training, held_out, progress
         self._ranking = rank_words(training, start.words)
         self._outcomes: dict[Plan, tuple[float, int]] = {}
         self._perplexities: dict[Plan, float] = {}
-        is_typed = start.purpose is Purpose.TYPING and training.lexicon.splitting is not Splitting.TOKENIZED
-        self._spelling_cost = _SPELLING_COST if is_typed else 0  # tokenized text is there to be scored
+        is_tokenized = training.lexicon.splitting is Splitting.TOKENIZED  # such text is there to be scored
+        self._unknown_word_cost = 0 if is_tokenized else unknown_word_cost
         self.plan = start
 
     def run(self, words: bool, classes: bool, discount: bool) -> float | None:
@@ -82,11 +81,11 @@ class Tuning:
         return replace(self.plan, classes=max(1, min(MOST_CLASSES, round(self.plan.classes * factor))))
 
     def _outcome(self, plan: Plan) -> tuple[float, int]:
-        """The adjusted perplexity with the cost of spelling, infinite if the plan does not fit; and its size."""
+        """The adjusted perplexity with the cost of unknown words, infinite if the plan does not fit; and its size."""
         if plan not in self._outcomes:
             self._progress(_STAGE, min(len(self._outcomes), _TRIALS), _TRIALS)
             trial = SingleFit(self._training, self._ranking, plan, QUICK)
             self._perplexities[plan] = trial.adjusted_perplexity(self._held_out)
-            cost = self._perplexities[plan] * math.exp(self._spelling_cost * trial.unknown_share(self._held_out))
+            cost = self._perplexities[plan] * math.exp(self._unknown_word_cost * trial.unknown_share(self._held_out))
             self._outcomes[plan] = cost if len(trial.image) <= plan.budget else math.inf, len(trial.image)
         return self._outcomes[plan]

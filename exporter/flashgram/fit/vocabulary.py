@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flashgram.corpus.corpus import FIRST_WORD
 from flashgram.fit.counts import Ints
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.image import layout
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
+from flashgram.text.corpus.corpus import FIRST_WORD
 
 MAX_WORDS = 50_000
 """What 255 classes of 255 words hold with room to move."""

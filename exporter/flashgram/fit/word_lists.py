@@ -1,4 +1,4 @@
-"""Fit a model to word lists, alone or mixed with a text.
+"""Word lists as a source of counts, alone or mixed with a text.
 
 A list says how often its words occur, but not where. So each gets made-up occurrences: where the text has the word
 itself, or else where the text has rare words; and without a text, after any word.
@@ -9,19 +9,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.corpus.tokenizer import Splitting, fold
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, added, count_corpus, without_documents
-from flashgram.fit.fitting import FitOptions, Fitted, fit_counts
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import shared_out
+from flashgram.fit.options import FitOptions
+from flashgram.fit.sources import Basis, Counted, Source
 from flashgram.fit.tuning import HELD_OUT, training_and_held_out
 from flashgram.fit.vocabulary import typical_size
-from flashgram.privacy.rare_words import LITTLE_TEXT
-from flashgram.progress import Progress, silent
-from flashgram.purpose import Purpose
-from flashgram.sources.wordlist import WordList
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.text.sources.wordlist import WordList
 
 _LIST_TOKENS, _LEAST_SHARE, _MOST_SHARE = 20_000, 0.1, 0.5
 """Without weights, lists count like so many tokens of the text, within these shares."""
@@ -33,40 +31,35 @@ _OFTEN_SEEN = 5
 _LINE_WORDS = 12
 
 
-def fit_word_lists(
-    corpus: Corpus | None,
-    lists: Sequence[WordList],
-    splitting: Splitting,
-    options: FitOptions,
-    progress: Progress = silent,
-) -> Fitted:
-    """`options.weights` has a share for each list and each source of the corpus, in the order of `WordList.place`."""
-    if options.purpose is Purpose.MESSAGES:
-        raise FlashgramError(
-            f"{lists[0].source} is a word list, and --for messages needs whole messages to learn from."
+class WordListSource(Source):
+    """`FitOptions.weights` has a share for each list and each source of the text, in the order of `WordList.place`."""
+
+    basis = Basis.WORD_LIST
+
+    def __init__(self, text: Corpus | None, lists: Sequence[WordList], splitting: Splitting) -> None:
+        self.text, self._lists, self._splitting = text, lists, splitting
+
+    def counted(self, options: FitOptions) -> Counted:
+        corpus = self.text or Corpus(["", ""], ["", ""], np.zeros(0, np.int32), np.zeros(0, np.int64), self._splitting)
+        list_shares, text_weights = _shares(len(corpus.tokens), self._lists, options.weights)
+        most_words = max(options.words or 0, _CANDIDATES * typical_size(options.budget))
+        corpus, listed = _with_listed_words(corpus, self._lists, list_shares, most_words)
+        tokens = max(_LEAST_TOKENS, len(corpus.tokens))
+
+        def count(text: Corpus, part: float, seed: int) -> TrigramCounts:
+            random = np.random.RandomState(seed)
+            if not len(text.tokens):
+                return _after_any_word(listed * tokens * part, random)
+            counts = count_corpus(text, shared_out(text, text_weights))
+            counts.columns[0] *= (1 - sum(list_shares)) * tokens * part / len(text.tokens)
+            return _mixed_into(counts, listed * tokens * part, random)
+
+        training, held_out = training_and_held_out(corpus) if len(corpus.tokens) else (corpus, corpus)
+        return Counted(
+            count(corpus, 1, seed=3).with_fewer_singletons(),
+            (count(training, 1 - HELD_OUT, seed=1), count(held_out, HELD_OUT, seed=2)),
+            lexicon_of(corpus.spellings, corpus.splitting, options.keep),
         )
-    corpus = corpus or Corpus(["", ""], ["", ""], np.zeros(0, np.int32), np.zeros(0, np.int64), splitting)
-    list_shares, text_weights = _shares(len(corpus.tokens), lists, options.weights)
-    most_words = max(options.words or 0, _CANDIDATES * typical_size(options.budget))
-    corpus, listed = _with_listed_words(corpus, lists, list_shares, most_words)
-    tokens = max(_LEAST_TOKENS, len(corpus.tokens))
-
-    def counted(text: Corpus, part: float, seed: int) -> TrigramCounts:
-        random = np.random.RandomState(seed)
-        if not len(text.tokens):
-            return _after_any_word(listed * tokens * part, random)
-        counts = count_corpus(text, shared_out(text, text_weights))
-        counts.columns[0] *= (1 - sum(list_shares)) * tokens * part / len(text.tokens)
-        return _mixed_into(counts, listed * tokens * part, random)
-
-    progress("Counting", 0, 1)
-    training, held_out = training_and_held_out(corpus) if len(corpus.tokens) else (corpus, corpus)
-    tuning = counted(training, 1 - HELD_OUT, seed=1), counted(held_out, HELD_OUT, seed=2)
-    counts = counted(corpus, 1, seed=3).with_fewer_singletons()
-    progress("Counting", 1, 1)
-    options = replace(options, rare_words=options.rare_words or len(corpus.tokens) < LITTLE_TEXT)
-    fitted = fit_counts(counts, tuning, lexicon_of(corpus, options.keep), options, progress)
-    return replace(fitted, held_out_perplexity=None)  # it would be that of made-up text
 
 
 def _shares(tokens: int, lists: Sequence[WordList], weights: Sequence[float]) -> tuple[list[float], list[float]]:

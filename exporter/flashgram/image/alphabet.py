@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from flashgram.corpus.prose import capital_of
-from flashgram.corpus.tokenizer import APOSTROPHES, Kind, Splitting, fold, kind_of
 from flashgram.image.layout import LETTER_BYTES
+from flashgram.text.corpus.prose import capital_of
+from flashgram.text.corpus.tokenizer import APOSTROPHES, Kind, Splitting, fold, kind_of
 
 # Letters that the model never saw can only make unknown words. So it is enough to know the kind of each large block of
 # Unicode, by its first character, and of the spaces and punctuation that keyboards put between known words.

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from flashgram.corpus.prose import Role
-from flashgram.corpus.tokenizer import Kind
 from flashgram.image import layout
 from flashgram.image.levels import WORD_LEVELS, Level
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
+from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.tokenizer import Kind
 
 _ROLE_BITS = ("CAPITALS", "FIRST_LANGUAGE", "SECOND_LANGUAGE")
 _CONSTANTS = (
@@ -26,7 +26,7 @@ def c_layout() -> str:
         _enum("fg_level", "FG_", levels | {"LEVELS": len(Level), "WORD_LEVELS": len(WORD_LEVELS)}),
         _enum("fg_role", "FG_", roles | {name: getattr(layout, name) for name in _ROLE_BITS}),
         _enum("fg_kind", "FG_", _values(Kind)),
-        _enum("fg_purpose", "FG_FOR_", {purpose.name: place for place, purpose in enumerate(Purpose)}),
+        _enum("fg_purpose", "FG_FOR_", {purpose.name: place for place, purpose in enumerate(PurposeName)}),
         _enum("fg_constant", "FG_", entries | {name: getattr(layout, name) for name in _CONSTANTS}),
     ]
     return (

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from flashgram.corpus.prose import Role
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.image.levels import Level
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
+from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.tokenizer import Splitting
 
 END_ROLE = Role.PUNCTUATION | Role.STOP | Role.GLUE_RIGHT
 """What follows the end of a line begins a sentence, with no space before it."""
@@ -42,8 +42,8 @@ class Contents:
     missing_types: int
     classes: list[WordClass]
     tables: Mapping[Level, Mapping[tuple[int, int], Table]] = field(default_factory=dict)
-    """By level and `Level.context`."""
-    purpose: Purpose = Purpose.TYPING
+    """By level and `Level.key`."""
+    purpose: PurposeName = PurposeName.TYPING
     needs_stop: bool = True
     """Whether a whole sentence ends in a full stop or its like. In verse and chats the end of the line will do."""
     letter_tables: bytes = b""

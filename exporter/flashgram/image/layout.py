@@ -2,6 +2,7 @@
 
 import zlib
 from enum import IntEnum
+from typing import NamedTuple
 
 IMAGE_FILE = "model.bin"
 """The image in an export."""
@@ -59,6 +60,19 @@ FIRST_WORD_CLASS = 2
 UNKNOWN_CONTEXTS = 33
 """The ranks that the unknown word may take as a context."""
 
+
+class Context(NamedTuple):
+    """The two words that the next one depends on."""
+
+    before_last: int
+    last: int
+
+    def then(self, word: int) -> "Context":
+        return Context(self.last, word)
+
+
+LINE_START = Context(END_WORD, END_WORD)
+
 STOP_KEY = 255
 """Ends a list of records, so no class, rank or key may have this value."""
 MAX_CLASSES = MAX_CLASS_WORDS = 255
@@ -104,14 +118,14 @@ def unknown_context(token: bytes, tokenized: bool) -> int:
     return UNKNOWN_WORD | (token[-1] & 31 if token[-1:] >= b"@" else 0)
 
 
-def trigram_key(a: int, b: int, buckets: int) -> tuple[int, int, int]:
-    """The bucket of the context `a b`, and the two bytes that stand for it there."""
-    a_class, a_rank, b_class, b_rank = a >> 8, a & 255, b >> 8, b & 255
+def trigram_key(context: Context, buckets: int) -> tuple[int, int, int]:
+    """The bucket of a context, and the two bytes that stand for it there."""
+    (a_class, a_rank), (b_class, b_rank) = divmod(context.before_last, 256), divmod(context.last, 256)
     key, check = (29 * b_class + a_class) & 255, (37 * b_rank + a_rank) & 255
     return (key + check + b_class + b_rank) % buckets, min(key, STOP_KEY - 1), check
 
 
-def trigram_context(bucket: int, key: int, check: int) -> tuple[int, int]:
+def trigram_context(bucket: int, key: int, check: int) -> Context:
     """One of the contexts that have this `trigram_key`. An image does not say which one was meant."""
     b_rank = (bucket - key - check) & 255
-    return key << 8 | (check - 37 * b_rank) & 255, b_rank
+    return Context(key << 8 | (check - 37 * b_rank) & 255, b_rank)

@@ -3,8 +3,8 @@
 import struct
 from functools import lru_cache
 
-from flashgram.corpus.tokenizer import Kind
 from flashgram.image.layout import LETTER_BYTES
+from flashgram.text.corpus.tokenizer import Kind
 
 
 class Letters:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import Enum, IntEnum
 from typing import TypeVar
 
+from flashgram.image.layout import Context
+
 P = TypeVar("P")
 
 
@@ -47,8 +49,9 @@ class Level(Enum):
 
     __hash__ = object.__hash__  # an Enum's own is written in Python, and levels are keys in the inner loops
 
-    def context(self, a: int, b: int) -> tuple[int, int]:
-        return self.a.of(a), self.b.of(b)
+    def key(self, context: Context) -> tuple[int, int]:
+        """As much of a context as this level looks at."""
+        return self.a.of(context.before_last), self.b.of(context.last)
 
     @property
     def record_mates(self) -> "list[Level]":

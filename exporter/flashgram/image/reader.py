@@ -6,15 +6,15 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.errors import FlashgramError
 from flashgram.image import layout
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import CAPITALS, FIRST_WORD_CLASS, NO_PIECE, SPELLING_RUN, STOP_KEY, Header
 from flashgram.image.letters import Letters
 from flashgram.image.levels import Level
+from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import Folded, unmarked
-from flashgram.purpose import Purpose
+from flashgram.text.corpus.tokenizer import Splitting
 
 
 class Part(Enum):
@@ -117,7 +117,7 @@ class Image:
             missing_types=field[Header.MISSING_TYPES],
             classes=classes,
             tables={level: self._tables[level] for level in Level},
-            purpose=list(Purpose)[field[Header.PURPOSE]],
+            purpose=list(PurposeName)[field[Header.PURPOSE]],
             needs_stop=bool(field[Header.NEEDS_STOP]),
             keypad=keypad,
             letter_tables=letter_tables,

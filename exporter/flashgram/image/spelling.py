@@ -14,10 +14,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from flashgram.corpus.prose import capital_of
-from flashgram.corpus.tokenizer import Splitting, fold
 from flashgram.image.alphabet import stored_form
 from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
+from flashgram.text.corpus.prose import capital_of
+from flashgram.text.corpus.tokenizer import Splitting, fold
 
 _MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
 _LONGEST_PIECE = 12

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from flashgram.corpus.tokenizer import Splitting
 from flashgram.image import layout
 from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.keypad import pack_keypad
 from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header
 from flashgram.image.levels import Level
+from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.purpose import Purpose
+from flashgram.text.corpus.tokenizer import Splitting
 
 CONTEXTS_A_BUCKET = 4
 BAND_BYTES = 2
@@ -81,7 +81,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         Header.CLASSES: len(blocks),
         Header.FIRST_FINAL_CODE: codebook.first_final_code,
         Header.BUCKET_MASK: len(buckets) - 1,
-        Header.PURPOSE: list(Purpose).index(contents.purpose),
+        Header.PURPOSE: list(PurposeName).index(contents.purpose),
         Header.NEEDS_STOP: contents.needs_stop,
         Header.HEADS: len(codebook.heads),
         Header.KINDS: kinds_at,
@@ -133,8 +133,8 @@ def bucket_count(contexts: int) -> int:
 def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
     """Of two contexts with one bucket and key, which is rare, the earlier is kept."""
     buckets: list[dict[tuple[int, int], bytes]] = [{} for _ in range(count or bucket_count(len(tables)))]
-    for (a, b), table in tables.items():
-        bucket, key, check = layout.trigram_key(a, b, len(buckets))
+    for words, table in tables.items():
+        bucket, key, check = layout.trigram_key(layout.Context(*words), len(buckets))
         buckets[bucket].setdefault((key, check), table)
     return [_records([(key, bytes([check]) + table) for (key, check), table in bucket.items()]) for bucket in buckets]
 

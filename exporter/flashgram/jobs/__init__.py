@@ -1,1 +1,1 @@
-"""Whole jobs, from sources to files: `flashgram.export()` and `flashgram.train()`, and what they remember."""
+"""What the jobs that write files have in common: their arguments, and checks on where they write."""

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import TypeVar
 
-from flashgram.corpus.corpus import Corpus
 from flashgram.errors import FlashgramError
-from flashgram.sources.report import ReadReport
+from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.report import ReadReport
 
 Name = str | os.PathLike[str]
 Names = Name | Iterable[Name] | None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.files import check_writable
-from flashgram.sources.obsidian import vault_around
+from flashgram.text.sources.obsidian import vault_around
 
 
 def check_outside_sources(output: Path, sources: Sequence[str]) -> None:

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.corpus.prose import join_words
-from flashgram.corpus.tokenizer import spelled_words
 from flashgram.model import Generation
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.text.corpus.prose import join_words
+from flashgram.text.corpus.tokenizer import spelled_words
 
 SPAN = 8
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

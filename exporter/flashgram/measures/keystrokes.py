@@ -13,13 +13,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import END, GAP, UNKNOWN, Corpus
-from flashgram.corpus.prose import Role, role_of
-from flashgram.corpus.tokenizer import fold
 from flashgram.model import LanguageModel
 from flashgram.progress import Progress, silent
-from flashgram.reference.console import SUGGESTIONS
-from flashgram.sources.wikitext import PLACEHOLDER
+from flashgram.runtime.reference.console.console import SUGGESTIONS
+from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus.tokenizer import fold
+from flashgram.text.sources.wikitext import PLACEHOLDER
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.corpus.corpus import END, Corpus
 from flashgram.folders import data_folder, write_private
+from flashgram.text.corpus.corpus import END, Corpus
 
 Hashes = NDArray[np.uint64]
 NO_LINES: Hashes = np.empty(0, np.uint64)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from flashgram.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.corpus.tokenizer import tokenize
 from flashgram.model import LanguageModel
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
+from flashgram.text.corpus.tokenizer import tokenize
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 import sys
 
 from flashgram.boards import Board
-from flashgram.fit.fitting import MIN_BUDGET
+from flashgram.fit.options import MIN_BUDGET
 from flashgram_host.build.project import Sketch
 from flashgram_host.build.toolchain import system_can_build
 

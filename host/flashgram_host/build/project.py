@@ -5,10 +5,10 @@ from pathlib import Path
 
 from flashgram import FlashgramError, load
 from flashgram.boards import Board, listed_board
-from flashgram.reference.model import ImageModel
-from flashgram.render.destination import CONFIGURATION_FILE
-from flashgram.render.manifest import ExportKind, read_manifest
-from flashgram.render.project import write_project
+from flashgram.exporting.render.destination import CONFIGURATION_FILE
+from flashgram.exporting.render.manifest import ExportKind, read_manifest
+from flashgram.exporting.render.project import write_project
+from flashgram.runtime.model import ImageModel
 from flashgram_host.cache import library_workspace
 
 

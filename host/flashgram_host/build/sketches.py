@@ -8,10 +8,10 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Board, find_board
+from flashgram.exporting.render.destination import CONFIGURATION_FILE
+from flashgram.exporting.render.manifest import read_manifest
 from flashgram.files import MANIFEST_FILE
 from flashgram.image.layout import IMAGE_FILE
-from flashgram.render.destination import CONFIGURATION_FILE
-from flashgram.render.manifest import read_manifest
 from flashgram_host.build.libraries import SOURCE_SUFFIXES, code_files, code_folder, is_model_library, needed_libraries
 from flashgram_host.build.project import Sketch, open_project, read_environments, with_model
 from flashgram_host.cache import library_workspace

@@ -37,7 +37,7 @@ def chat(
     A model that is given as a file answers from this computer.
     """
     from flashgram import load
-    from flashgram.reference.model import ImageModel
+    from flashgram.runtime.model import ImageModel
     from flashgram_host.build.project import load_export, open_project
     from flashgram_host.link.chat import Chat, piped_lines
     from flashgram_host.link.connection import reference_link

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
-from flashgram.purpose import Purpose
 from flashgram_host.options import (
     AsJson,
     Encoding,
@@ -25,9 +24,9 @@ from flashgram_host.options import (
 from flashgram_host.terminal import END_OF_LINE, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
-    from flashgram.corpus.corpus import Corpus
     from flashgram.measures.perplexity import UnknownShare
     from flashgram.model import LanguageModel
+    from flashgram.text.corpus.corpus import Corpus
 
 app = typer.Typer()
 
@@ -84,10 +83,11 @@ def evaluate_model(
     """
     from dataclasses import replace
 
-    from flashgram.corpus.tokenizer import Splitting
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.perplexity import evaluate, unknown_share
-    from flashgram.reference.model import ImageModel
+    from flashgram.purposes import PURPOSES
+    from flashgram.runtime.model import ImageModel
+    from flashgram.text.corpus.tokenizer import Splitting
 
     loaded = flashgram.load(model, memory)
     options = read_options(tokenized, exclude, encoding=encoding, split=split, include_private=include_private)
@@ -95,7 +95,7 @@ def evaluate_model(
         say("The model was made with --tokenized, so the text is read that way too.")
     elif tokenized and loaded.splitting is not Splitting.TOKENIZED:
         say("warning: the model was made without --tokenized, so it knows no word with a capital or punctuation on it.")
-    options = replace(options, keep_lines=isinstance(loaded, ImageModel) and loaded.purpose is Purpose.MESSAGES)
+    options = replace(options, keep_lines=isinstance(loaded, ImageModel) and PURPOSES[loaded.purpose].keeps_lines)
     corpus = read_sources(sources, options if tokenized else replace(options, splitting=loaded.splitting))
     result, unknown = evaluate(loaded, corpus), unknown_share(loaded, corpus)
     _warn_of_unknown_words(unknown)
@@ -123,9 +123,9 @@ def evaluate_model(
 
 
 def _check_for_learned_text(path: Path, model: "LanguageModel", corpus: "Corpus") -> float | None:
-    from flashgram.lm.storage import read_learned_lines
+    from flashgram.lab.storage import read_learned_lines
     from flashgram.measures.learned import learned_share, load_learned_lines
-    from flashgram.reference.model import ImageModel
+    from flashgram.runtime.model import ImageModel
 
     lines = load_learned_lines(model.image) if isinstance(model, ImageModel) else read_learned_lines(path)
     share = None if lines is None else learned_share(lines, corpus)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
-from flashgram.purpose import Purpose
+from flashgram.image.purpose import PurposeName
 from flashgram.wording import first_few
 from flashgram_host.options import (
     AsJson,
@@ -26,7 +26,7 @@ from flashgram_host.options import (
 from flashgram_host.terminal import counted, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
-    from flashgram.jobs.export import Exported
+    from flashgram.exporting.export import Exported
 
 app = typer.Typer()
 
@@ -45,7 +45,7 @@ def export(
         typer.Option(metavar="NAME", help="uno (at first), nano, mega, esp32, pico and more: see `flashgram boards`."),
     ] = None,
     purpose: Annotated[
-        Purpose | None,
+        PurposeName | None,
         typer.Option("--for", help="What the model is fitted for. At first, writing; for a library, typing."),
     ] = None,
     budget: Annotated[
@@ -109,7 +109,7 @@ def _was_typed(context: typer.Context, parameter: str) -> bool:
 
 
 def _show_summary(exported: "Exported") -> None:
-    from flashgram.jobs.learning import Basis
+    from flashgram.purposes import PURPOSES
 
     summary, budget, settings = exported.summary, exported.budget, exported.settings
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
@@ -130,42 +130,13 @@ def _show_summary(exported: "Exported") -> None:
         )
     if too_long := summary.left_out.too_long:
         show(f"Left out {counted(len(too_long), 'word')} too long for a board: {first_few(too_long)}")
-    show(_held_out_line(exported))
-    if summary.copy_rate is None:
-        show("Copy rate: unknown without the text.")
-    else:
-        what = "8-word spans" if summary.spans else "lines"
-        show(f"Copy rate: {summary.copy_rate:.1%} of the {what} that it writes are in your text.")
-    if summary.held_out_bits is not None:
-        show(f"Packing: {summary.held_out_bits:.2f} bits a character on held-out messages, without the model's check.")
-    if settings.purpose is not Purpose.MESSAGES and exported.basis is not Basis.WORD_LIST:
-        _show_samples(summary.samples)
-
-
-def _held_out_line(exported: "Exported") -> str:
-    from flashgram.jobs.learning import Basis
-
-    perplexity, basis = exported.summary.held_out_perplexity, exported.basis
-    cause = "there is too little text" if basis is Basis.TEXT else f"{basis.value} has no whole notes"
-    if perplexity is None:
-        return f"Held-out perplexity: unknown, since {cause} to hold out."
-    figure = f"Held-out perplexity (adjusted): {perplexity:,.1f}"
-    if basis is not Basis.TEXT:
-        return f"{figure}, flattered: {cause} to hold out"
-    return f"{figure}; --for typing makes it lower" if exported.settings.purpose is Purpose.WRITING else figure
-
-
-def _show_samples(samples: list[str]) -> None:
-    if not any(samples):
-        show("It writes nothing, for lack of words. Raise --vocab, or give it more text.")
-        return
-    show("It writes:")
-    for line in samples:
-        show(f"  {line}")
+    for line in PURPOSES[settings.purpose].describe(summary, exported.basis):
+        show(line)
 
 
 def _say_what_comes_next(exported: "Exported") -> None:
-    from flashgram.render.sources import VOCABULARY_FILE
+    from flashgram.exporting.render.sources import VOCABULARY_FILE
+    from flashgram.purposes import PURPOSES
 
     folder = exported.directory
     say(f"Wrote {folder}. Before you share it, look through its words in {folder / VOCABULARY_FILE}.")
@@ -175,8 +146,7 @@ def _say_what_comes_next(exported: "Exported") -> None:
         say(f"Next: in the Arduino IDE, Sketch > Include Library > Add .ZIP Library, and choose {exported.archive}")
     else:
         say(f"Next: flashgram flash {_quoted(folder)}\nWithout a board: flashgram chat {_quoted(folder)} --reference")
-    if exported.settings.purpose is Purpose.MESSAGES:
-        say(f"To pack the lines that you type: flashgram pack {_quoted(folder)}")
+    say(f"To try it here: {PURPOSES[exported.settings.purpose].trial_command.format(_quoted(folder))}")
 
 
 def _quoted(path: Path) -> str:

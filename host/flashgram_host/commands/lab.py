@@ -9,7 +9,7 @@ import typer
 import flashgram
 from flashgram import FlashgramError
 from flashgram.files import replacing
-from flashgram.lm.options import MAX_ORDER, Smoothing
+from flashgram.lab.options import MAX_ORDER, Smoothing
 from flashgram_host.options import (
     AsJson,
     Bans,
@@ -27,7 +27,7 @@ from flashgram_host.options import (
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
-    from flashgram.lm.full_model import FullModel
+    from flashgram.lab.full_model import FullModel
 
 app = typer.Typer()
 
@@ -68,8 +68,8 @@ def arpa(
 ) -> None:
     """Write a trained model as an ARPA file, for other tools."""
     from flashgram.jobs.outputs import check_output_file
-    from flashgram.lm.arpa import is_own_arpa, write_arpa
-    from flashgram.lm.storage import load_model
+    from flashgram.lab.arpa import is_own_arpa, write_arpa
+    from flashgram.lab.storage import load_model
 
     if model.is_dir():
         raise FlashgramError(f"{model} is a folder. Only a model file from `flashgram train` has an ARPA form.")
@@ -99,8 +99,8 @@ def study(
 ) -> None:
     """Write a report on a text and its models, as one HTML page."""
     from flashgram.jobs.outputs import check_output_file
-    from flashgram.study.report import is_own_report, render_report
-    from flashgram.study.study import StudyOptions, run_study
+    from flashgram.lab.study.report import is_own_report, render_report
+    from flashgram.lab.study.study import StudyOptions, run_study
 
     check_output_file(output, sources, is_own_report, "a flashgram report")
     reading = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)

@@ -13,7 +13,7 @@ from flashgram_host.options import Model
 from flashgram_host.terminal import printable, say
 
 if TYPE_CHECKING:
-    from flashgram.packing.packer import Packer
+    from flashgram.runtime.reference.messages.packing import Packer
 
 app = typer.Typer()
 
@@ -51,8 +51,8 @@ def unpack(model: Model, bare: Bare = False) -> None:
 
 
 def _packer_of(path: Path) -> "Packer":
-    from flashgram.packing.packer import Packer
-    from flashgram.reference.model import ImageModel
+    from flashgram.runtime.model import ImageModel
+    from flashgram.runtime.reference.messages.packing import Packer
 
     if not isinstance(model := flashgram.load(path), ImageModel):
         raise flashgram.FlashgramError("A trained model cannot pack. Export the messages with --for messages.")

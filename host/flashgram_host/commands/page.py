@@ -19,7 +19,7 @@ def page(
     title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.", show_default=False)] = "",
 ) -> None:
     """Write one web page that runs the model, offline and without a board."""
-    from flashgram.page.render import write_page
+    from flashgram.exporting.page.render import write_page
 
     size = write_page(directory, output, title)
     say(f"Wrote {output}, {size:,} bytes. Open it in a browser.")

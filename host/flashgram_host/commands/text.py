@@ -41,8 +41,8 @@ def text(
     """
     import numpy as np
 
-    from flashgram.corpus.corpus import END, UNKNOWN
-    from flashgram.sources.wikitext import PLACEHOLDER
+    from flashgram.text.corpus.corpus import END, UNKNOWN
+    from flashgram.text.sources.wikitext import PLACEHOLDER
 
     options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
     corpus, _ = read_with_report(sources, options, name_all=skipped)

@@ -16,8 +16,8 @@ from prompt_toolkit.utils import get_cwidth
 
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel
-from flashgram.reference.model import ImageModel
-from flashgram.unfinished import word_start
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.unfinished import word_start
 from flashgram_host.link.connection import LINE_END, BoardResetError
 from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
 from flashgram_host.link.wrapping import WordWrapper

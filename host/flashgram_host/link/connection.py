@@ -9,8 +9,8 @@ from typing import Protocol
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.reference.console import BANNER, PREDICTIONS, SUGGESTIONS
-from flashgram.reference.consoles import console_class
+from flashgram.purposes import purpose_of
+from flashgram.runtime.reference.console.console import BANNER, PREDICTIONS, SUGGESTIONS
 from flashgram_host.link.ports import open_port
 
 READY = b"> "
@@ -68,7 +68,7 @@ class ReferenceChannel:
     """The Python reference in place of a board."""
 
     def __init__(self, image: bytes) -> None:
-        self._console = console_class(image)(image)
+        self._console = purpose_of(image).console(image)
         self._output = self._console.start()
 
     @property

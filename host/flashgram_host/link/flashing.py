@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import ESPRESSIF_NATIVE_USB, Board
-from flashgram.reference.model import ImageModel
+from flashgram.runtime.model import ImageModel
 from flashgram_host.build import pio
 from flashgram_host.build.project import Sketch
 from flashgram_host.build.toolchain import Toolchain

@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+from flashgram.purposes import PURPOSES
+
 EXPLANATIONS = {
     "/next": ("TEXT", "The five likeliest words after TEXT"),
     "/suggest": ("TEXT", "Three ways to complete the last word of TEXT; after a space, whole words"),
@@ -23,11 +25,6 @@ EXPLANATIONS = {
     "/help": ("", "This list"),
     "/quit": ("", "End the chat, as Ctrl-D does"),
 }
-_PURPOSES = {
-    "writing": ("/about", "/width", "/tries"),
-    "typing": ("/keypad", "/learn", "/forget"),
-    "messages": ("/pack", "/unpack"),
-}
 _INTRODUCTION = "Type the start of a sentence to have it continued, or just Enter for a new one. Ctrl-C stops a reply."
 
 
@@ -42,9 +39,9 @@ def explain_refusal(name: str, listed: list[str]) -> str:
     if name in listed and name in EXPLANATIONS:
         argument, meaning = EXPLANATIONS[name]
         return f"error: see /help, which says: {name} {argument}  {meaning}"
-    for purpose, commands in _PURPOSES.items():
-        if name in commands:
-            return f"error: this console has no {name}. That of an export with --for {purpose} has."
+    for purpose in PURPOSES.values():
+        if name in purpose.console.OWN_COMMANDS.decode().split():
+            return f"error: this console has no {name}. That of an export with --for {purpose.name.value} has."
     return "error: see /help"
 
 

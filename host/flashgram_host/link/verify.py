@@ -10,9 +10,9 @@ from flashgram import FlashgramError
 from flashgram.image import layout
 from flashgram.image.census import section_at
 from flashgram.progress import Progress, silent
-from flashgram.reference.console import Console
-from flashgram.reference.consoles import CONSOLES, console_class
-from flashgram.reference.model import ImageModel
+from flashgram.purposes import PURPOSES, purpose_of
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.console.console import Console
 from flashgram_host.link.connection import LINE_END, READY, Link
 
 _FLASH_AGAIN = "Run `flashgram flash DIR`."
@@ -54,8 +54,8 @@ def require_current(model: ImageModel) -> None:
 def _console_on(link: Link, model: ImageModel) -> type[Console]:
     """A sketch may run another console than that of its model's purpose. Its help tells which."""
     shown = link.ask(b"/help").replace(LINE_END, b"\n")
-    kinds: list[type[Console]] = [Console, *CONSOLES.values()]
-    return next((kind for kind in kinds if kind.help() == shown), console_class(model.image))
+    kinds: list[type[Console]] = [Console, *(purpose.console for purpose in PURPOSES.values())]
+    return next((kind for kind in kinds if kind.help() == shown), purpose_of(model.image).console)
 
 
 def _first_changed_byte(link: Link, image: bytes) -> int:

@@ -8,9 +8,9 @@ from enum import IntEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from flashgram.exporting.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
+from flashgram.exporting.render.sources import firmware_files
 from flashgram.progress import Progress, silent
-from flashgram.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
-from flashgram.render.sources import firmware_files
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import Toolchain

@@ -1,0 +1,103 @@
+"""Join the options that an export is given with what its folder remembers of the last one."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from flashgram.boards import find_board, listed_board
+from flashgram.errors import FlashgramError
+from flashgram.exporting.render.manifest import ExportKind, Manifest, read_manifest
+from flashgram.exporting.settings import Settings, load_settings
+from flashgram.image.purpose import PurposeName
+from flashgram.text.sources.reader import STANDARD_INPUT
+from flashgram.text.sources.wordlist import is_word_list
+from flashgram.wording import first_few
+
+_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters")
+
+
+@dataclass(frozen=True)
+class Recalled:
+    settings: Settings
+    """Its filters are the remembered ones alone."""
+    notes: list[str] = field(default_factory=list)
+    """Tell the user what was taken over, and what was not."""
+
+
+def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
+    """`given` holds the fields of Settings that the user has set. Without sources, the last export is repeated."""
+    old = read_manifest(directory)
+    if old is None:
+        if "sources" not in given:
+            raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
+        return Recalled(replace(_defaults(given.get("library", False), given["sources"]), **given))
+    fresh = replace(
+        _defaults(old.kind is ExportKind.LIBRARY, given.get("sources", ())), name=old.model_name() or Settings.name
+    )
+    if forget:
+        if "sources" not in given:
+            raise FlashgramError("--forget drops the last export's sources too. Name a SOURCE.")
+        return Recalled(replace(fresh, **given))
+
+    last = load_settings(old.origin.settings_id) if old.origin.settings_id else None
+    if last is None:
+        _check_nothing_is_missed(directory, old, given)
+        last = replace(fresh, board=old.board, purpose=old.origin.purpose)
+    if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
+        last = replace(last, budget=None)  # it was for the other board
+    if "sources" not in given:
+        _check_sources(last)
+        return Recalled(
+            replace(last, **given), [f"Repeated the last export, from {first_few(last.sources)}.", *_notes(last, given)]
+        )
+
+    carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
+    if not listed_board(last.board):  # it has no budget of its own
+        carried["budget"] = last.budget
+    settings = Settings(**carried | given)
+    notes = _notes(last, given)
+    lacking = [
+        name for name, value in asdict(last).items() if name not in carried | given and value != getattr(settings, name)
+    ]
+    if lacking:
+        options = ", ".join(f"--{name.replace('_', '-')}" for name in lacking)
+        notes.append(f"The last export here also had {options}. Only an export without a SOURCE repeats every option.")
+    return Recalled(settings, notes)
+
+
+def _defaults(library: bool, sources: Sequence[str] = ()) -> Settings:
+    for_typing = library or any(map(is_word_list, sources))  # a list has no sentences to learn writing from
+    return Settings(library=library, purpose=PurposeName.TYPING if for_typing else PurposeName.WRITING)
+
+
+def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, Any]) -> None:
+    """For a folder from another computer or user, or from a release that remembered nothing."""
+    if old.origin.filters:
+        # Even if filters are given now: nothing tells whether they are all of the earlier ones.
+        raise FlashgramError(
+            f"the last export into {directory} left text out with {' and '.join(old.origin.filters)}, and this "
+            f"computer has no record of what.\nGive the sources and all of those filters again, with --forget "
+            f"--board {old.board} --for {old.origin.purpose.value}."
+        )
+    if "sources" not in given:
+        raise FlashgramError(f"this computer has no record of the sources of {directory}. Name them once more.")
+
+
+def _check_sources(last: Settings) -> None:
+    if STANDARD_INPUT in last.sources:
+        raise FlashgramError("the last export read standard input. Name the sources again; the filters still hold.")
+    for source in map(Path, last.sources):
+        if source.is_absolute() and not source.exists():
+            raise FlashgramError(
+                f"the last export read {source}, which is gone. Name the sources again; the filters still hold."
+            )
+
+
+def _notes(last: Settings, given: dict[str, Any]) -> list[str]:
+    options = [f"--board {last.board}"] if "board" not in given and last.board != Settings.board else []
+    if "purpose" not in given and last.purpose is not _defaults(last.library).purpose:
+        options.append(f"--for {last.purpose.value}")
+    options += [f"--exclude {pattern}" for pattern in last.filters.excludes]
+    options += [f"--ban {Path(path).name}" for path in last.filters.ban_files]
+    return [f"Remembered {' '.join(options)}. To start afresh, add --forget."] if options else []

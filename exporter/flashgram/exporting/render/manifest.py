@@ -1,0 +1,95 @@
+"""The record, inside an export, of what it is and which files flashgram wrote.
+
+It is shared along with the folder, so it holds nothing private.
+"""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from enum import Enum
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
+
+from flashgram.boards import Board, find_board
+from flashgram.errors import FlashgramError
+from flashgram.files import MANIFEST_FILE
+from flashgram.image.purpose import PurposeName
+
+MANIFEST_VERSION = 2
+
+
+class ExportKind(str, Enum):
+    PROJECT = "project"
+    LIBRARY = "library"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How the model was made."""
+
+    purpose: PurposeName = PurposeName.TYPING
+    filters: tuple[str, ...] = ()
+    """The options that left text out. Not their values, which are private."""
+    settings_id: str | None = None
+    """Finds those values, and the other settings, in the data folder of the user who exported."""
+
+
+NO_ORIGIN = Origin()
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: ExportKind
+    board: str
+    """A name from the table, or PLATFORM:ID."""
+    files: dict[str, str]
+    """Each file's digest as it was written."""
+    origin: Origin = NO_ORIGIN
+
+    def target(self) -> Board:
+        return find_board(self.board, budget=0)
+
+    def model_name(self) -> str | None:
+        """The NAME of NAME_model.h."""
+        headers = (PurePosixPath(name).name for name in self.files if name.endswith("_model.h"))
+        return next((header.removesuffix("_model.h") for header in headers), None)
+
+    def encode(self) -> bytes:
+        return (json.dumps({"version": MANIFEST_VERSION, **asdict(self)}, indent=2) + "\n").encode()
+
+
+def digest(contents: bytes) -> str:
+    """Ignores line ends, which git changes on Windows although nobody has edited the file."""
+    return hashlib.sha256(contents.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def read_manifest(directory: Path) -> Manifest | None:
+    path = directory / MANIFEST_FILE
+    if not path.is_file():
+        return None
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["version"] > MANIFEST_VERSION:
+            raise FlashgramError(
+                f"{directory} is from a newer flashgram. Upgrade flashgram, or export into a new folder."
+            )
+        manifest = Manifest(ExportKind(fields["kind"]), str(fields["board"]), dict(fields["files"]), _origin(fields))
+        if any(map(_leaves_folder, manifest.files)):
+            raise ValueError("a path leaves the folder")
+    except (ValueError, KeyError, TypeError) as error:
+        raise FlashgramError(f"{path} is damaged. Export into a new folder.") from error
+    return manifest
+
+
+def _origin(fields: dict[str, Any]) -> Origin:
+    if fields["version"] == 1:  # it had one kind of fit, and remembered no settings
+        return Origin(PurposeName.TYPING, tuple(map(str, fields["filters"])))
+    origin = fields["origin"]
+    if origin["settings_id"] is not None and not re.fullmatch("[0-9a-f]+", origin["settings_id"]):
+        raise ValueError("the id becomes a file's name")
+    return Origin(PurposeName(origin["purpose"]), tuple(map(str, origin["filters"])), origin["settings_id"])
+
+
+def _leaves_folder(name: str) -> bool:
+    return any(path.anchor or ".." in path.parts for path in (PurePosixPath(name), PureWindowsPath(name)))

@@ -1,0 +1,94 @@
+"""The files that projects and libraries have in common."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from flashgram.errors import FlashgramError
+from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
+from flashgram.purposes import purpose_of
+
+VOCABULARY_FILE = "vocabulary.txt"
+DEFAULT_NAME = "notes"
+
+_BYTES_PER_ROW = 24
+_MAX_NAME_LENGTH = 40
+_TEMPLATES = Environment(
+    loader=PackageLoader("flashgram.exporting.render"),
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+)
+
+
+def check_name(name: str) -> None:
+    """A model's name becomes part of C identifiers, file names and an Arduino library's name."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or len(name) > _MAX_NAME_LENGTH:
+        raise FlashgramError(
+            f"'{name}' cannot name a model in C. Use up to {_MAX_NAME_LENGTH} ASCII letters, digits and "
+            "underscores, starting with a letter."
+        )
+    if name.lower() == "fg" or name.lower().startswith("fg_"):
+        raise FlashgramError(f"'{name}' cannot name a model: the kernel's own names start with fg_. Choose another.")
+
+
+def render(template: str, **values: object) -> bytes:
+    return _TEMPLATES.get_template(f"{template}.j2").render(**values).encode()
+
+
+def host_files(image: bytes, vocabulary: Sequence[str]) -> dict[str, bytes]:
+    """The model for flashgram to read, and its words for the user to look through."""
+    return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode()}
+
+
+def model_sources(image: bytes, name: str) -> dict[str, bytes]:
+    rows = (image[start : start + _BYTES_PER_ROW] for start in range(0, len(image), _BYTES_PER_ROW))
+    return {
+        f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
+        f"{name}_model.c": render("model.c", name=name, size=len(image)),
+    }
+
+
+def firmware_files(*folder: str) -> dict[str, bytes]:
+    """The files below one folder of the firmware package, by their bare names.
+
+    An export holds them side by side, so that `cc src/*.c` and every build tool find them all.
+    """
+    location = files("flashgram_firmware")
+    for part in folder:
+        location = location / part
+    found: dict[str, bytes] = {}
+    for entry in location.iterdir():
+        found |= {entry.name: entry.read_bytes()} if entry.is_file() else firmware_files(*folder, entry.name)
+    return dict(sorted(found.items()))
+
+
+def console_sketch(image: bytes, name: str) -> bytes:
+    """The sketch with the console for the model's purpose."""
+    return example_sketch(purpose_of(image).console.SKETCH, name)
+
+
+def examples(name: str) -> dict[str, bytes]:
+    """Every example sketch, by its path in a library."""
+    folders = sorted(folder.name for folder in (files("flashgram_firmware") / "examples").iterdir())
+    return {f"examples/{example}/{example}.ino": example_sketch(example, name) for example in folders}
+
+
+def public_names() -> dict[str, list[str]]:
+    """The classes and methods of the C++ headers, for the IDE to colour."""
+    headers = "".join(text.decode() for file, text in firmware_files("src").items() if file.startswith("Flashgram"))
+    classes = re.findall(r"^class (\w+)", headers, re.MULTILINE)
+    public = "".join(re.findall(r"^public:.*?^(?:private:|protected:|};)", headers, re.MULTILINE | re.DOTALL))
+    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
+    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
+
+
+def example_sketch(example: str, name: str) -> bytes:
+    sketch = firmware_files("examples", example)[f"{example}.ino"]
+    return sketch.replace(f"{DEFAULT_NAME}_model".encode(), f"{name}_model".encode())
+
+
+def inside(folder: str, contents: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": data for name, data in contents.items()}

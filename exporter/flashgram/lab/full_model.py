@@ -1,0 +1,249 @@
+"""A model with every n-gram of its text."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.errors import FlashgramError
+from flashgram.image.alphabet import alphabet_of
+from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
+from flashgram.image.keypad import pack_keypad
+from flashgram.lab.counts import UNSEEN, Integers, NgramCounts
+from flashgram.lab.sampling import choose, likeliest
+from flashgram.lab.sentences import SentenceWriter
+from flashgram.lab.smoothing import SmoothedOrder, Smoother
+from flashgram.model import Generation, LanguageModel, Prediction, Sampling
+from flashgram.runtime.reference.typing.keys import Keys
+from flashgram.runtime.reference.typing.matching import Pattern
+from flashgram.runtime.unfinished import word_start
+from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
+from flashgram.text.corpus.prose import Role, join_words, role_of
+from flashgram.text.corpus.tokenizer import Splitting, fold, normalize, tokenize
+
+State = tuple[int, ...]
+"""The ids of a history's last 0, 1, 2... words: the context of each order that the line reaches."""
+_SCORED_AT_ONCE = 1 << 21
+
+
+class FullModel(LanguageModel):
+    def __init__(
+        self, vocabulary: list[str], spellings: list[str], splitting: Splitting, counts: NgramCounts, smoother: Smoother
+    ) -> None:
+        """`vocabulary` and `spellings` are by id, as in a Corpus. `counts` may go higher than the smoother's order."""
+        self.vocabulary = vocabulary
+        self.spellings = spellings
+        self.splitting = splitting
+        self.counts = counts
+        self.smoother = smoother
+        self.words = vocabulary[FIRST_WORD:]
+        self.order = smoother.order
+        self.missing_types = 0
+        self._levels: dict[int, SmoothedOrder] = {}
+
+    def raw_counts(self, order: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The distinct n-grams of all tokens, sorted, with END before a line's start; and how often each occurs."""
+        if not 1 <= order <= len(self.counts.tables):
+            raise FlashgramError(f"This model has order {self.order}. Train it again with --order {order}.")
+        return self.counts.padded(order)
+
+    def level(self, order: int) -> SmoothedOrder:
+        """Built on first use: training and exporting need none."""
+        if order not in self._levels:
+            self._levels[order] = SmoothedOrder(self.counts, order, self.smoother)
+        return self._levels[order]
+
+    def probability(self, word: str | None, history: Sequence[str]) -> float:
+        outcome, probability = self._id(word), 1 / self.counts.size
+        for order, context in self._used(self._state(history)):
+            probability = self.level(order).mix(context, self.counts.find(order, context, outcome), probability)
+        return probability
+
+    def supplier(self, word: str | None, history: Sequence[str]) -> str:
+        for order, context in reversed(self._used(self._state(history))):
+            ngram = self.counts.find(order, context, self._id(word))
+            if ngram != UNSEEN and self.counts.table(order).counts[ngram]:
+                return f"{order}-gram"
+        return "uniform" if self.probability(word, history) else "none"
+
+    def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
+        tokens = self.ids_of(corpus)
+        line_starts = np.flatnonzero(tokens == END) + 1
+        cuts = line_starts[line_starts.searchsorted(np.arange(_SCORED_AT_ONCE, len(tokens), _SCORED_AT_ONCE))]
+        probabilities = np.empty(len(tokens))
+        for start, stop in pairwise([0, *cuts, len(tokens)]):
+            probabilities[start:stop] = self._score(tokens[start:stop])
+        return probabilities
+
+    def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
+        return self._distribution(self._state(history))[FIRST_WORD:]
+
+    def ids_of(self, corpus: Corpus) -> NDArray[np.int32]:
+        """Another text's tokens in this model's ids."""
+        return np.array([END, UNKNOWN, *map(self._id, corpus.words[FIRST_WORD:])], np.int32)[corpus.tokens]
+
+    def next_words(self, prompt: str, count: int) -> list[Prediction]:
+        probabilities = self._distribution(self._state(tokenize(prompt, self.splitting)))
+        if not probabilities.any():
+            raise FlashgramError(
+                "Maximum likelihood has no next word here: the text never had this context. "
+                "Try other words, or train with another --smoothing."
+            )
+        return self._predictions(probabilities, count)
+
+    def suggest(self, text: str, count: int) -> list[Prediction]:
+        start = word_start(text, self.splitting)
+        history = tokenize(text[:start], self.splitting)
+        begun = text[start:] if self.splitting is Splitting.TOKENIZED else fold(normalize(text[start:]))
+        fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask
+        return self._predictions(self._distribution(self._state(history)) * fits, count)
+
+    def keypad(
+        self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
+    ) -> list[Prediction]:
+        keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
+        pattern = Pattern(
+            keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole and bool(digits)
+        )
+        offers = self.suggest(f"{text} ", len(self.words))
+        return [offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count]
+
+    def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
+        history = tokenize(prompt, self.splitting)
+        start, random = self._state(history), np.random.default_rng(sampling.seed)
+        wants_sentences = (sampling.tries or 1) > 1 or sampling.width or sampling.about
+        while True:
+            if wants_sentences:
+                ids = self._sentence(prompt, sampling, random)
+                ids, ended, period = ids[: sampling.length], len(ids) <= sampling.length, 0
+            else:
+                ids, ended, period = self._continue(start, sampling, random)
+            words = tuple(self.vocabulary[word] for word in ids)
+            spelled = (self.spellings[word] for word in ids)
+            continuation = join_words(spelled, self.splitting, history[-1] if history else None)
+            yield Generation(continuation, words, ended, words[len(words) - period :])
+
+    def _sentence(self, prompt: str, sampling: Sampling, random: np.random.Generator) -> list[int]:
+        history, about = tokenize(prompt, self.splitting), tokenize(sampling.about, self.splitting)
+        if sampling.about and not (len(about) == 1 and about[0] in self._ids and self._is_word(about[0])):
+            raise sampling.lacks_word()
+        is_finished = bool(history) and role_of(history[-1], self.splitting) & Role.STOP
+        start = self._state([] if is_finished else history)
+
+        def fits(words: list[int]) -> bool:
+            text = join_words((self.spellings[word] for word in words), self.splitting)
+            return not sampling.width or len(f"{prompt.rstrip()} {text}".strip()) <= sampling.width
+
+        writer = SentenceWriter(
+            lambda words: self._writable(reduce(self._advance, words, start)), self._frequencies, self._roles
+        )
+        return writer.best(sampling, self._ids[about[0]] if about else None, fits, random)
+
+    def _continue(self, state: State, sampling: Sampling, random: np.random.Generator) -> tuple[list[int], bool, int]:
+        """The words, whether the line ended, and the period of the cycle that greedy decoding fell into."""
+        words: list[int] = []
+        visited: dict[State, int] = {}
+        while len(words) < sampling.length:
+            if sampling.temperature == 0:
+                # What the text never held has no bearing on the future, so a cycle shows on its first round.
+                first_visit = visited.setdefault(tuple(id_ for id_ in state if id_ != UNSEEN), len(words))
+                if first_visit < len(words):
+                    return words, False, len(words) - first_visit
+            word = choose(self._writable(state), sampling, random)
+            if word == END:
+                return words, True, 0
+            words.append(word)
+            state = self._advance(state, word)
+        return words, False, 0
+
+    def _writable(self, state: State) -> NDArray[np.float64]:
+        """Where maximum likelihood has nothing to write, it forgets the oldest word until it has."""
+        probabilities = self._distribution(state)
+        probabilities[UNKNOWN] = 0
+        return probabilities if probabilities.max() > 0 else self._writable(state[:-1])
+
+    def _distribution(self, state: State) -> NDArray[np.float64]:
+        """The formula for every outcome, unrolled from the longest context down so that only one pass is dense."""
+        rows, reach = [], 1.0
+        floor: NDArray[np.float64] = self._uniform
+        for order, context in reversed(self._used(state)):
+            if order == 1:
+                floor = self._unigrams
+                break
+            level = self.level(order)
+            if context != UNSEEN and (row := self.counts.row(order, context)).stop > row.start:
+                words = self.counts.table(order).keys[row] - context * self.counts.size
+                rows.append((words, level.discounted(level.counts[row]) * (reach / level.totals[context])))
+            reach *= level.escapes[context]
+        probabilities = floor * reach
+        for words, shares in rows:
+            probabilities[words] += shares
+        return probabilities
+
+    def _score(self, tokens: Integers) -> NDArray[np.float64]:
+        uniform = 1 / self.counts.size
+        probabilities = np.full(len(tokens), uniform)
+        for order, contexts, ngrams, reaches in self.counts.walk(tokens, self.order):
+            if self.smoother.smoothing.interpolates:
+                probabilities = self.level(order).mix_all(contexts, ngrams, probabilities)
+            else:
+                probabilities[reaches] = self.level(order).mix_all(contexts[reaches], ngrams[reaches], uniform)
+        return probabilities
+
+    def _state(self, history: Sequence[str]) -> State:
+        state = (0, END)[: self.order]
+        for word in history[max(0, len(history) - self.order + 1) :]:
+            state = self._advance(state, self._id(word))
+        return state
+
+    def _advance(self, state: State, word: int) -> State:
+        longer = (
+            self.counts.find(order, context, word) for order, context in zip(range(1, self.order), state, strict=False)
+        )
+        return (0, *longer)[: self.order]
+
+    def _used(self, state: State) -> list[tuple[int, int]]:
+        """The orders that the smoother looks at, each with its context."""
+        levels = list(enumerate(state, 1))
+        return levels if self.smoother.smoothing.interpolates else levels[-1:]
+
+    def _predictions(self, probabilities: NDArray[np.float64], count: int) -> list[Prediction]:
+        probabilities[UNKNOWN] = 0
+        return [
+            Prediction(None if word == END else self.spellings[word], float(probabilities[word]))
+            for word in likeliest(probabilities, count)
+        ]
+
+    def _id(self, word: str | None) -> int:
+        return END if word is None else self._ids.get(word, UNKNOWN)
+
+    def _is_word(self, token: str) -> bool:
+        return bool(token) and not role_of(token, self.splitting) & Role.PUNCTUATION
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: id_ for id_, word in enumerate(self.words, FIRST_WORD)}
+
+    @cached_property
+    def _word_mask(self) -> NDArray[np.bool_]:
+        return np.array([self._is_word(token) for token in self.vocabulary])
+
+    @cached_property
+    def _roles(self) -> NDArray[np.int64]:
+        return np.array([END_ROLE, UNKNOWN_ROLE, *(role_of(word, self.splitting) for word in self.words)], np.int64)
+
+    @cached_property
+    def _frequencies(self) -> NDArray[np.float64]:
+        counts = self.counts.table(1).counts + 0.5
+        return np.asarray(counts / counts.sum())
+
+    @cached_property
+    def _uniform(self) -> NDArray[np.float64]:
+        return np.full(self.counts.size, 1 / self.counts.size)
+
+    @cached_property
+    def _unigrams(self) -> NDArray[np.float64]:
+        words = np.arange(self.counts.size)
+        return self.level(1).mix_all(np.zeros_like(words), words, self._uniform)

@@ -1,0 +1,157 @@
+"""The report's plots, as SVG. They hold numbers alone: words from the notes go into the page as text."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MultipleLocator, NullFormatter, PercentFormatter, StrMethodFormatter
+
+from flashgram.lab.study.orders import COPY_LIMIT
+from flashgram.lab.study.study import Study
+
+BLUE, ORANGE, GREEN, GREY = "#1f6fb2", "#d1590f", "#2a8a5c", "#79818c"
+
+
+def draw_plots(study: Study) -> dict[str, str]:
+    """Each plot's <svg> element, by name."""
+    plots = {}
+    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copying, shrinking):
+        with _style(draw.__name__):
+            figure = Figure(figsize=(9.6, 3.6) if draw is copying else (4.7, 3.1), layout="constrained")
+            draw(figure.add_subplot(), study)
+            text = io.StringIO()
+            figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+        plots[draw.__name__] = "<svg" + text.getvalue().partition("<svg")[2]
+    return plots
+
+
+def lengths(axes: Axes, study: Study) -> None:
+    figures = study.corpus.lengths
+    edges = 0.5 + figures.bin_width * np.arange(len(figures.histogram))
+    axes.bar(edges, figures.histogram, figures.bin_width * 0.9, align="edge", color=BLUE)
+    axes.axvline(figures.median, color=ORANGE, label="median")
+    axes.axvline(figures.mean, color=ORANGE, linestyle="--", label="mean")
+    _label(axes, "tokens in a line", "lines")
+
+
+def zipf(axes: Axes, study: Study) -> None:
+    figures = study.corpus.zipf
+    ends = np.array([1, figures.ranks[-1]], float)
+    axes.loglog(figures.ranks, figures.counts, ".", color=BLUE, label="words")
+    axes.loglog(ends, 10**figures.intercept * ends**figures.slope, color=ORANGE, label="fitted power law")
+    _label(axes, "rank", "count")
+
+
+def contexts(axes: Axes, study: Study) -> None:
+    orders = [figures.order for figures in study.contexts]
+    single = [figures.contexts * figures.one_continuation_share for figures in study.contexts]
+    axes.bar(orders, [figures.contexts for figures in study.contexts], color=ORANGE, label="a choice of words")
+    axes.bar(orders, single, color=BLUE, label="one continuation")
+    axes.margins(y=0.3)
+    _label(axes, "order", "contexts", columns=2)
+
+
+def perplexity(axes: Axes, study: Study) -> None:
+    axes.semilogy([figures.laplace_perplexity for figures in study.orders], ".-", color=GREY, label="Laplace")
+    axes.semilogy([figures.perplexity for figures in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
+    _label(axes, "order", "held-out perplexity")
+
+
+def sparsity(axes: Axes, study: Study) -> None:
+    axes.plot([figures.zero_share for figures in study.orders], ".-", color=GREY, label="tokens: n-gram never seen")
+    unseen = [figures.unseen_context_share for figures in study.orders]
+    axes.plot(unseen, ".-", color=BLUE, label="tokens: context never seen")
+    axes.plot([figures.seen_once_share for figures in study.orders], ".-", color=ORANGE, label="contexts seen once")
+    _label(axes, "order", "share", shares=True)
+
+
+def recurrence(axes: Axes, study: Study) -> None:
+    figures = study.smoothing
+    r = np.array([1, max([2, *(count for count, _ in figures.recurrence_by_lines)])])
+    axes.plot(r, r, ":", color=GREY, label="r")
+    axes.plot(r, r - 0.75, color=GREY, label="r − 0.75")
+    for points, marker, color, label in (
+        (figures.recurrence_by_lines, "o", BLUE, "halves by line"),
+        (figures.recurrence_by_documents, "x", ORANGE, "halves by document"),
+    ):
+        axes.plot([count for count, _ in points], [again for _, again in points], marker, color=color, label=label)
+    axes.xaxis.set_major_locator(MultipleLocator(1))
+    _label(axes, "count r in one half", "mean count in the other")
+
+
+def copying(axes: Axes, study: Study) -> None:
+    for name, color, writings in (
+        ("maximum likelihood", ORANGE, [figures.unsmoothed for figures in study.orders]),
+        ("modified Kneser-Ney", BLUE, [figures.smoothed for figures in study.orders]),
+    ):
+        axes.plot([writing.copied_spans for writing in writings], ".-", color=color, label=f"8-grams, {name}")
+        axes.plot([writing.copied_lines for writing in writings], "--", color=color, label=f"whole lines, {name}")
+    axes.axhline(COPY_LIMIT, color=GREY, linestyle=":", label=f"{COPY_LIMIT:.0%} limit")
+    axes.axvline(study.recommendation.order, color=GREEN, linewidth=9, alpha=0.15, label="recommended order")
+    _label(axes, "order", "copied", shares=True)
+    twin = axes.twinx()
+    twin.semilogy([figures.perplexity for figures in study.orders], color=GREEN)
+    twin.set_ylabel("held-out perplexity", color=GREEN)
+    twin.grid(False)
+    twin.spines["right"].set_visible(True)
+    _plain_numbers(twin)
+
+
+def shrinking(axes: Axes, study: Study) -> None:
+    figures = study.boards
+    sizes = [model.model_bytes / 1000 for model in figures.models]
+    axes.semilogx(sizes, [model.perplexity for model in figures.models], "o-", color=BLUE, label="on a board")
+    axes.semilogx(figures.full_bytes / 1000, figures.full_perplexity, "s", color=ORANGE, label="full trigram")
+    axes.axhline(figures.full_perplexity, color=ORANGE, linestyle=":")
+    for model, size in zip(figures.models, sizes, strict=True):
+        if model.boards[-1] in ("uno", "mega") and model.model_bytes > model.budget * 0.9:
+            axes.annotate(model.boards[-1], (size, model.perplexity), (6, 3), textcoords="offset points")
+    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
+    _label(axes, "kilobytes", "held-out perplexity")
+
+
+def _label(axes: Axes, x: str, y: str, shares: bool = False, columns: int = 1) -> None:
+    axes.set(xlabel=x, ylabel=y)
+    axes.legend(ncols=columns)
+    _plain_numbers(axes)
+    if x == "order":
+        axes.xaxis.set_major_locator(MultipleLocator(2))
+    if shares:
+        axes.set_ylim(-0.03, 1.03)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _plain_numbers(axes: Axes) -> None:
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+        axis.set_minor_formatter(NullFormatter())
+        if axis.get_scale() == "log":
+            low, high = axis.get_view_interval()
+            axis.set_major_locator(
+                LogLocator(subs=(1, 2, 5) if high < (300 if axis is axes.yaxis else 1000) * low else (1,))
+            )
+
+
+@contextmanager
+def _style(name: str) -> Iterator[None]:
+    """The user's own matplotlib settings play no part, and a plot's ids are the same in every run."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(
+            {
+                "svg.fonttype": "none",
+                "svg.hashsalt": name,
+                "font.size": 9,
+                "axes.spines.top": False,
+                "axes.spines.right": False,
+                "axes.grid": True,
+                "axes.axisbelow": True,
+                "grid.color": "#e8eaed",
+                "legend.edgecolor": "none",
+            }
+        )
+        yield

@@ -1,0 +1,45 @@
+"""A study as one HTML page that needs no other file, no script and no network."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from flashgram.lab.study import diagram, orders, smoothers
+from flashgram.lab.study.plots import draw_plots
+from flashgram.lab.study.study import Study
+
+_HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"
+
+
+def is_own_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2 * len(_HEAD)).replace(b"\r", b"").startswith(_HEAD.encode())
+
+
+def render_report(study: Study) -> str:
+    environment = Environment(
+        loader=PackageLoader("flashgram.lab.study"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = lambda value, places=0: f"{value:,.{places}f}"
+    environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
+    environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
+    environment.policies["json.dumps_kwargs"] = {"allow_nan": False}
+    nodes, curves = diagram.lay_out(study.chain)
+    figures = asdict(study)
+    return _HEAD + environment.get_template("report.html.j2").render(
+        study=study,
+        plots=draw_plots(study),
+        figures=figures,
+        figures_file=json.dumps(figures, separators=(",", ":")),
+        diagram={"size": diagram.SIZE, "nodes": nodes, "curves": curves},
+        lines=orders.LINES,
+        copy_limit=orders.COPY_LIMIT,
+        close_enough=orders.CLOSE_ENOUGH,
+        smoother_orders=smoothers.ORDERS,
+    )

@@ -1,1 +1,0 @@
-"""Full n-gram models on the PC."""

@@ -1,1 +1,0 @@
-"""Pack short messages for radios, as the board does. docs/packing.md describes the formats."""

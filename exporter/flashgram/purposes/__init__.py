@@ -1,0 +1,15 @@
+"""What a model is for. Each purpose is one object, in a folder with all that serves it alone."""
+
+from flashgram.image.layout import Header
+from flashgram.image.purpose import PurposeName
+from flashgram.purposes.messages.purpose import Messages
+from flashgram.purposes.purpose import Purpose
+from flashgram.purposes.typing.purpose import Typing
+from flashgram.purposes.writing.purpose import Writing
+
+PURPOSES: dict[PurposeName, Purpose] = {purpose.name: purpose for purpose in (Writing(), Typing(), Messages())}
+
+
+def purpose_of(image: bytes) -> Purpose:
+    """The image is one that a board can open."""
+    return PURPOSES[list(PurposeName)[image[Header.PURPOSE]]]

@@ -1,0 +1,1 @@
+"""Messages: short texts, packed for a radio."""

@@ -1,0 +1,42 @@
+"""A model that makes packets small."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from flashgram.boards import ExtraCode
+from flashgram.fit.fitted import Fitted
+from flashgram.fit.options import FitOptions
+from flashgram.fit.sources import Basis, Source
+from flashgram.image.purpose import PurposeName
+from flashgram.progress import Progress
+from flashgram.purposes.messages.fit import FittedForMessages, fit_for_messages
+from flashgram.purposes.purpose import Purpose
+from flashgram.purposes.summary import Summary, common_summary
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.messages.messages_console import MessagesConsole
+
+
+class Messages(Purpose):
+    name = PurposeName.MESSAGES
+    keeps_lines = True
+    refusals: ClassVar[Mapping[Basis, str]] = {
+        basis: f"--for messages needs whole messages to learn from. Give them in place of {basis.value}."
+        for basis in (Basis.TRAINED_MODEL, Basis.WORD_LIST)
+    }
+    extra_code = ExtraCode(in_sketch=3_000, in_console=2_000)  # a console has fewer other commands in return
+    console = MessagesConsole
+    page_parts = ("packing", "writing", "board")
+    trial_command = 'echo "see you at five" | flashgram pack {}'
+
+    def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
+        assert source.text  # the other sources are refused
+        return fit_for_messages(source.text, options, progress)
+
+    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
+        assert isinstance(fitted, FittedForMessages)
+        return replace(common_summary(model, fitted), held_out_bits=fitted.held_out_bits)
+
+    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+        if (bits := summary.held_out_bits) is not None:
+            yield f"Packing: {bits:.2f} bits a character on held-out messages, without the model's check."

@@ -1,0 +1,48 @@
+"""All that the rest of flashgram needs to know about a purpose."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from flashgram.boards import NO_EXTRA_CODE
+from flashgram.errors import FlashgramError
+from flashgram.fit.fitted import Fitted
+from flashgram.fit.options import FitOptions
+from flashgram.fit.sources import Basis, Source
+from flashgram.image.purpose import PurposeName
+from flashgram.progress import Progress, silent
+from flashgram.purposes.summary import Summary
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.console.console import Console
+
+
+class Purpose(ABC):
+    name: PurposeName
+    keeps_lines = False
+    """Whether it learns from each line as it was typed, besides its words."""
+    refusals: ClassVar[Mapping[Basis, str]] = {}
+    """The kinds of source that it cannot learn from, each with the message that says why."""
+    extra_code = NO_EXTRA_CODE
+    console: type[Console]
+    """The Python twin of the console that its projects run."""
+    page_parts: tuple[str, ...]
+    """Each has a template and a script of its name."""
+    trial_command: str
+    """What tries a model on the PC, with {} for the export's folder."""
+
+    def fit(self, source: Source, options: FitOptions, progress: Progress = silent) -> Fitted:
+        if source.basis in self.refusals:
+            raise FlashgramError(self.refusals[source.basis])
+        return self._fit(source, replace(options, purpose=self.name), progress)
+
+    @abstractmethod
+    def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted: ...
+
+    @abstractmethod
+    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
+        """The figures that every model has, and those that bear on this purpose."""
+
+    @abstractmethod
+    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+        """Lines for the user about the figures that bear on this purpose."""

@@ -1,0 +1,44 @@
+"""What there is to say about a fitted model."""
+
+from dataclasses import dataclass, field
+
+from flashgram.fit.fitted import Fitted, LeftOut
+from flashgram.image.census import take_census
+from flashgram.runtime.model import ImageModel
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A figure with a default keeps it where it does not bear on the model's purpose, or cannot be known."""
+
+    model_bytes: int
+    bytes: dict[str, int]
+    order: int
+    words: int
+    classes: int
+    bigrams: int
+    trigrams: int
+    top_k: int
+    left_out: LeftOut
+    held_out_perplexity: float | None = None
+    held_out_bits: float | None = None
+    """Bits a character of bare packets."""
+    copy_rate: float | None = None
+    spans: int = 0
+    """How many spans of its lines the copy rate is of. If none, it is of whole lines."""
+    samples: list[str] = field(default_factory=list)
+
+
+def common_summary(model: ImageModel, fitted: Fitted) -> Summary:
+    census = take_census(model.image)
+    return Summary(
+        model_bytes=len(model.image),
+        bytes=census.bytes,
+        order=model.order,
+        words=len(model.words),
+        classes=len(model.classes),
+        bigrams=census.bigrams,
+        trigrams=census.trigrams,
+        top_k=census.top_k,
+        left_out=fitted.left_out,
+    )

@@ -1,0 +1,1 @@
+"""Writing: whole sentences in the manner of a text."""

@@ -1,1 +1,0 @@
-"""The Python mirror of the C kernel and console, file by file."""

@@ -1,0 +1,1 @@
+"""A model image that is loaded on the PC."""

@@ -1,0 +1,1 @@
+"""The twin of firmware/src/console."""

@@ -1,0 +1,177 @@
+"""The board's console, byte for byte, less what depends on time. Mirrors fg_console.c and fg_commands.c."""
+
+import re
+from collections.abc import Callable, Iterable
+from random import Random
+
+from flashgram.image import layout
+from flashgram.image.layout import CERTAIN, END_WORD, Header, read_field
+from flashgram.runtime.reference.kernel.lines import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.kernel.ranking import Guess
+
+LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
+PREDICTIONS, SUGGESTIONS = 5, 3
+
+_READY = b"> "
+BANNER = b"flashgram: type some words, or /help\n"
+_HELP = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops\n"
+_INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
+ACCEPTED, BAD_COMMAND = b"ok\n", b"error: see /help\n"
+_ENDINGS = {
+    Stop.END: b"\n",
+    Stop.LENGTH: b"\n(length)\n",
+    Stop.CYCLE: b"\n(cycle)\n",
+    Stop.NO_SENTENCE: b"\n(no sentence fits)\n",
+}
+
+
+class Line:
+    """What a board keeps of a typed line: its start, for a command, and its end, for the context."""
+
+    def __init__(self, text: bytes = b"") -> None:
+        self.text, self._blanks = bytearray(), 0
+        self.altered = False
+        """Whether it was too long, or held blanks or controls that were not kept."""
+        for byte in text:
+            self.add(byte)
+
+    def add(self, byte: int) -> None:
+        self._blanks = self._blanks + 1 if byte <= 0x20 else 0
+        self.altered |= byte < 0x20 or self._blanks > MOST_BLANKS or len(self.text) == LINE_SIZE
+        if self._blanks <= MOST_BLANKS:
+            if len(self.text) == LINE_SIZE:
+                del self.text[KEPT_HEAD]
+            self.text.append(max(byte, 0x20))
+
+    def skip(self) -> None:
+        self._blanks = 0
+
+    def erase(self) -> None:
+        self.skip()
+        while self.text and self.text.pop() & 0xC0 == 0x80:
+            pass
+
+
+class Console:
+    """It has the common commands only, and samples plainly. A purpose's console adds to `run` and `reply`."""
+
+    OWN_COMMANDS = b""
+    """Their lines in the help."""
+    SKETCH = "Console"
+    """The example that runs this console on a board."""
+    RESET_LINES: tuple[str, ...] = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
+    """They bring the console back to how it starts."""
+
+    def __init__(self, image: bytes) -> None:
+        self.kernel = Kernel(Reader(image))
+        self._image = self.kernel.reader.image
+        self._line, self._previous, self._in_sequence = Line(), 0, False
+        self.answered = Line()
+        """The line that is being answered."""
+
+    @classmethod
+    def help(cls) -> bytes:
+        return _HELP % cls.OWN_COMMANDS
+
+    def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterable[str]:
+        """One round of its own commands, for `flashgram verify`. `text` gives a few random words."""
+        return ()
+
+    def start(self) -> bytes:
+        return _on_the_wire(BANNER)
+
+    def feed(self, data: bytes) -> bytes:
+        """What a board answers, if it has finished each reply before the next byte comes."""
+        return b"".join(map(self._take, data))
+
+    def _take(self, byte: int) -> bytes:
+        previous, self._previous = self._previous, byte
+        in_sequence, self._in_sequence = self._in_sequence, False
+        if byte >= 0x20 and (in_sequence or bytes([previous, byte]) == b"\x1b["):  # an arrow key, say
+            self._in_sequence = not in_sequence or byte < ord("@")
+            self._line.skip()
+        elif byte == 0x1B:
+            self._line.skip()
+        elif byte in b"\r\n\x03":
+            self.answered, self._line = self._line, Line()
+            if byte == 0x03:
+                return _on_the_wire(b"\n")
+            if bytes([previous, byte]) != b"\r\n":
+                return _on_the_wire(self._answer(bytes(self.answered.text)))
+        elif byte in b"\x08\x7f":
+            self._line.erase()
+        else:
+            self._line.add(byte)
+        return b""
+
+    def _answer(self, line: bytes) -> bytes:
+        if line.startswith(b"/"):
+            name, _, argument = line[1:].partition(b" ")
+            return self.run(name.lower(), argument.lstrip(b" "))
+        return self.reply(line)
+
+    def reply(self, prompt: bytes) -> bytes:
+        self.kernel.prompt(prompt)
+        return written(self.kernel.next)
+
+    def run(self, name: bytes, argument: bytes) -> bytes:
+        kernel = self.kernel
+        value = parse_number(argument, decimals=2 if name == b"temp" else 0)
+        match name:
+            case b"help":
+                return self.help()
+            case b"info":
+                image = self._image
+                return _INFO % (
+                    layout.FORMAT_VERSION,
+                    layout.stored_checksum(image),
+                    len(image),
+                    read_field(image, Header.WORDS),
+                )
+            case b"next":
+                kernel.prompt(argument)
+                return self._list(kernel.predict(PREDICTIONS))
+            case b"suggest":
+                return self._list(kernel.reader.suggest(argument, SUGGESTIONS))
+            case b"sum" if 0 <= value <= len(self._image):
+                return b"%d\n" % layout.checksum(self._image[:value])
+            case b"seed" if 0 <= value < 1 << 32:
+                kernel.seed(value)
+            case b"temp" if 0 <= value <= MAX_TEMPERATURE:
+                kernel.temperature = value
+            case b"topk" if 0 <= value <= MAX_TOP_K:
+                kernel.top_k = value
+            case b"length" if 1 <= value <= MAX_LENGTH:
+                kernel.length = value
+            case _:
+                return BAD_COMMAND
+        return ACCEPTED
+
+    def _list(self, guesses: list[Guess]) -> bytes:
+        spell = self.kernel.reader.spell
+        return b"".join(listed(b"(end)" if word == END_WORD else spell(word), chance) for word, chance in guesses)
+
+
+def written(next_word: Callable[[], bytes | Stop]) -> bytes:
+    """A reply's words, its line end, and the notice that may follow."""
+    reply = b""
+    while not isinstance(word := next_word(), Stop):
+        reply += word
+    return reply.removeprefix(b" ") + _ENDINGS[word]
+
+
+def listed(word: bytes, probability: int) -> bytes:
+    return b"%s %d.%d%%\n" % (word, *divmod(1000 * probability // CERTAIN, 10))
+
+
+def parse_number(text: bytes, decimals: int = 0) -> int:
+    """In units of 10 ** -decimals; -1 if it is no such number."""
+    match = re.fullmatch(rb"(\d*)(?:[.,](\d{0,%d}))? *" % decimals if decimals else rb"(\d*)() *", text)
+    if not match or not any(match.groups()):
+        return -1
+    return int(match[1] + (match[2] or b"").ljust(decimals, b"0"))
+
+
+def _on_the_wire(reply: bytes) -> bytes:
+    return reply.replace(b"\n", b"\r\n") + _READY

@@ -1,0 +1,41 @@
+"""Look up the words of a prompt. Mirrors firmware/src/fg_prompt.c."""
+
+from functools import reduce
+
+from flashgram.image import layout
+from flashgram.image.layout import LINE_START, Context
+from flashgram.image.letters import Letters, past_letter
+from flashgram.image.reader import Image
+from flashgram.image.spelling import Folded
+from flashgram.runtime.reference.kernel.tokens import tokens
+from flashgram.runtime.reference.kernel.words import Words
+from flashgram.text.corpus.tokenizer import Splitting
+
+
+class Prompts:
+    def __init__(self, image: Image, words: Words) -> None:
+        self._letters, self._words = image.letters, words
+        self._tokenized = image.contents.splitting is Splitting.TOKENIZED
+
+    def context(self, text: bytes) -> Context:
+        last = list(tokens(self._letters, text))[-2:]
+        return reduce(Context.then, (self.look_up(text[token.start : token.end]) for token in last), LINE_START)
+
+    def look_up(self, token: bytes) -> int:
+        """In tokenized text "The" and "the" are two words, so there the same case is tried first."""
+        key = fold_typed(self._letters, token)
+        found = self._words.search(key, True, self._tokenized) or self._words.search(key, True, False)
+        return found[0] if found else layout.unknown_context(token, self._tokenized)
+
+    def completions(self, begun: bytes) -> list[int]:
+        return self._words.search(fold_typed(self._letters, begun), False, self._tokenized)
+
+
+def fold_typed(letters: Letters, token: bytes) -> Folded:
+    text, capitals, at = b"", [], 0
+    while at < len(token):
+        if lower := letters.lower_at(token, at):
+            capitals.append(len(text))
+        text += lower or token[at : at + 1]
+        at = past_letter(token, at) if lower else at + 1
+    return Folded(text, tuple(capitals))

@@ -1,0 +1,1 @@
+"""The twins of firmware/src/messages. docs/packing.md describes the formats."""

@@ -1,0 +1,53 @@
+"""The console of a model for typing. Mirrors firmware/src/fg_typing_console.c."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+
+from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, LINE_SIZE, SUGGESTIONS, Console, listed
+from flashgram.runtime.reference.typing.keys import PHONE_KEYS
+from flashgram.runtime.reference.typing.suggestions import Keyboard
+
+CONSOLE_MEMORY = 1024
+
+
+class TypingConsole(Console):
+    OWN_COMMANDS = b"/keypad TEXT 43\n/learn TEXT\n/forget\n"
+    SKETCH = "TypingConsole"
+    RESET_LINES = (*Console.RESET_LINES, "/forget")
+
+    def __init__(self, image: bytes) -> None:
+        super().__init__(image)
+        self.keyboard = Keyboard(self.kernel.reader, CONSOLE_MEMORY)
+        self._line_is_full = False
+
+    @classmethod
+    def trial_lines(cls, chance: Random, text: Callable[[], str]) -> Iterable[str]:
+        if chance.random() < 0.1:
+            yield "/forget"
+        for _ in range(8):
+            new_word = "".join(chance.choices("aeklmäÉ", k=chance.randint(1, 6)))
+            line = f"{text()} {new_word} {text()}"
+            keys = "".join(chance.choices("123456789", k=chance.randrange(5)))
+            yield from (f"/learn {line}", f"/keypad {text()} {keys}")
+            yield f"/suggest {line[: chance.randrange(len(line))]}"
+
+    def _answer(self, line: bytes) -> bytes:
+        self._line_is_full = len(line) == LINE_SIZE
+        return super()._answer(line)
+
+    def run(self, name: bytes, argument: bytes) -> bytes:
+        match name:
+            case b"suggest" | b"keypad":
+                found = self.keyboard.complete(argument, SUGGESTIONS, PHONE_KEYS if name == b"keypad" else None)
+                return b"".join(listed(*suggestion) for suggestion in found)
+            case b"learn" if self._line_is_full:  # it may have lost its middle
+                return BAD_COMMAND
+            case b"learn":
+                self.keyboard.memory.learn(argument)
+            case b"forget" if argument:
+                return BAD_COMMAND
+            case b"forget":
+                self.keyboard.memory.entries = ()
+            case _:
+                return super().run(name, argument)
+        return ACCEPTED

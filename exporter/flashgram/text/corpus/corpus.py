@@ -1,0 +1,34 @@
+"""A text as one array of word ids."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.text.corpus.tokenizer import Splitting
+
+END = 0
+"""The id that ends each line. As a context it is the start of the next."""
+UNKNOWN = 1
+"""The id of a word that may not be known: a banned one, a deleted formula or address, or WikiText's placeholder."""
+FIRST_WORD = 2
+
+GAP = "\ufffc"
+"""Stands in text where something was deleted, and becomes UNKNOWN. It is Unicode's object replacement character."""
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    words: list[str]
+    """By id, as `flashgram text` prints them. END and UNKNOWN are empty strings."""
+    spellings: list[str]
+    """By id, with the capitals that the word most often has inside a sentence."""
+    tokens: NDArray[np.int32]
+    """Every line's ids, each line followed by END. No line is empty."""
+    document_starts: NDArray[np.int64]
+    """Where each note, article or block of a long file starts in `tokens`."""
+    splitting: Splitting
+    document_sources: NDArray[np.int64] | None = None
+    """For each of `document_starts`, the index of its source among those that were read."""
+    lines: list[str] | None = None
+    """With `ReadOptions.keep_lines`, each line of `tokens` as it was typed, with a GAP for each deletion."""

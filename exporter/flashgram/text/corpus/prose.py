@@ -1,0 +1,82 @@
+"""Join words into prose again: where spaces and capitals go."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntFlag
+from functools import lru_cache
+
+import regex
+
+from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, Splitting
+
+
+class Role(IntFlag):
+    """How a word sits in a line. The image stores these bits for each word class."""
+
+    WORD = 0
+    GLUE_LEFT = 1  # no space before it
+    GLUE_RIGHT = 2  # no space after it
+    STOP = 4  # ends a sentence
+    PUNCTUATION = 8
+    MUTED = 16  # brackets, quotes and symbols: an n-gram cannot pair them up, so a board does not sample them
+
+
+_STRAY = Role.PUNCTUATION | Role.MUTED
+_ROLES = {
+    regex.compile(r"[.!?。！？।؟]+$"): Role.PUNCTUATION | Role.GLUE_LEFT | Role.STOP,
+    regex.compile(r"[,;:，、；：،]$"): Role.PUNCTUATION | Role.GLUE_LEFT,
+    regex.compile(r"[\p{Ps}\p{Pi}$¿¡#]$"): _STRAY | Role.GLUE_RIGHT,
+    regex.compile(r"[\p{Pe}\p{Pf}%…°]$"): _STRAY | Role.GLUE_LEFT,
+    regex.compile(UNSPACED_SCRIPTS): Role.GLUE_LEFT | Role.GLUE_RIGHT,
+    regex.compile(r"[^\p{L}\p{N}]+$"): _STRAY,
+}
+_CLOSING_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "'", "„": "“”", "‚": "‘'", "«": "»", "»": "«"}
+_ONLY_TURKISH = regex.compile("[ıİğ]")
+
+
+@lru_cache(maxsize=1 << 16)
+def role_of(word: str, splitting: Splitting) -> Role:
+    role = next((role for pattern, role in _ROLES.items() if pattern.match(word)), Role.WORD)
+    return role & ~(Role.GLUE_LEFT | Role.GLUE_RIGHT) if splitting is Splitting.TOKENIZED else role
+
+
+def capital_of(letter: str) -> str:
+    """A letter's capital, if that is one letter of the same length in UTF-8 and folds back to it."""
+    capital = letter.upper()
+    fits = len(capital) == 1 and capital <= "\uffff" and len(capital.encode()) == len(letter.encode())
+    return capital if fits and capital.lower() == letter else letter
+
+
+def join_words(words: Iterable[str], splitting: Splitting, after: str | None = None) -> str:
+    """Write spelled words as a line, or as what follows the word `after`. Tokenized text keeps its spaces."""
+    if splitting is Splitting.TOKENIZED:
+        return " ".join(words)
+    line = list(words)
+    is_turkish = _ONLY_TURKISH.search("".join(line)) is not None
+    text = ""
+    before = Role.STOP if after is None else role_of(after, splitting)
+    starts_sentence = bool(before & Role.STOP)
+    for word, role in _with_roles(line, splitting):
+        space = " " if text and not (before & Role.GLUE_RIGHT or role & Role.GLUE_LEFT) else ""
+        text += space + (_capitalized(word, is_turkish) if starts_sentence else word)
+        is_opening = role & Role.MUTED and role & Role.GLUE_RIGHT
+        starts_sentence, before = bool(role & Role.STOP or (starts_sentence and is_opening)), role
+    return text
+
+
+def _with_roles(words: list[str], splitting: Splitting) -> Iterator[tuple[str, Role]]:
+    """Whether a quotation mark opens or closes depends on those before it: “ opens in English and closes in German."""
+    open_quotes: list[str] = []
+    for word in words:
+        if open_quotes and word in _CLOSING_QUOTES[open_quotes[-1]]:
+            is_curly = open_quotes.pop() == "‘"  # its partner was normalized as an apostrophe
+            yield "’" if is_curly else word, _STRAY | Role.GLUE_LEFT
+        elif word in _CLOSING_QUOTES:
+            open_quotes.append(word)
+            yield word, _STRAY | Role.GLUE_RIGHT
+        else:
+            yield word, role_of(word, splitting)
+
+
+def _capitalized(word: str, is_turkish: bool) -> str:
+    first = "I" if word[0] == "ı" else "İ" if word[0] == "i" and is_turkish else capital_of(word[0])
+    return first + word[1:]

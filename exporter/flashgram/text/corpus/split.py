@@ -1,0 +1,71 @@
+"""Hold out or sample whole documents, the same ones on every system."""
+
+import random
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashgram.text.corpus.corpus import END, Corpus
+
+
+def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Corpus, Corpus]:
+    """Training and held-out text, with the same `words`. Only a single line leaves nothing to hold out."""
+    if not 0 < share < 1:
+        raise ValueError("the held-out share lies between 0 and 1")
+    if len(corpus.document_starts) == 1:
+        corpus = _by_lines(corpus)
+    held_out = _choose(corpus, int(share * len(corpus.tokens)), seed)
+    if held_out.all():
+        held_out[:] = False
+    return select_documents(corpus, ~held_out), select_documents(corpus, held_out)
+
+
+def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
+    """Whole documents of at most so many tokens in all; whole lines if no document is that short."""
+    if len(corpus.tokens) <= tokens:
+        return corpus
+    if _lengths(corpus).min() > tokens:
+        corpus = _by_lines(corpus)
+    return select_documents(corpus, _choose(corpus, tokens, seed))
+
+
+def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
+    """In a random order, every document that still fits; the shortest if none does."""
+    lengths = _lengths(corpus)
+    generator = random.Random(seed)  # random() is the one method whose stream Python promises to keep
+    chosen = np.zeros(len(lengths), np.bool_)
+    for index in sorted(range(len(lengths)), key=lambda _: generator.random()):
+        if lengths[index] <= room:
+            chosen[index] = True
+            room -= lengths[index]
+    if not chosen.any():
+        chosen[lengths.argmin()] = True
+    return chosen
+
+
+def _lengths(corpus: Corpus) -> NDArray[np.int64]:
+    return np.diff(corpus.document_starts, append=len(corpus.tokens))
+
+
+def _by_lines(corpus: Corpus) -> Corpus:
+    """The same text, with each line a document."""
+    starts = np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1)
+    sources = corpus.document_sources
+    if sources is not None:
+        sources = sources[np.searchsorted(corpus.document_starts, starts, side="right") - 1]
+    return replace(corpus, document_starts=starts, document_sources=sources)
+
+
+def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
+    """The documents whose flag is set, with the same `words`."""
+    lengths = _lengths(corpus)
+    is_kept = np.repeat(chosen, lengths)
+    return replace(
+        corpus,
+        tokens=corpus.tokens[is_kept],
+        document_starts=np.cumsum(lengths[chosen]) - lengths[chosen],
+        document_sources=None if corpus.document_sources is None else corpus.document_sources[chosen],
+        lines=None if corpus.lines is None else list(compress(corpus.lines, is_kept[corpus.tokens == END])),
+    )

@@ -1,0 +1,83 @@
+"""From a file's bytes to its lines, a piece at a time."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import webencodings
+
+from flashgram.errors import FlashgramError
+from flashgram.text.report import UnreadableError
+
+MAX_LINE = 16_000_000
+"""Characters."""
+MAX_NOTE = 8_000_000
+"""Characters."""
+_PIECE = 1 << 18
+
+
+def check_encoding(label: str) -> None:
+    if webencodings.lookup(label) is None:
+        raise FlashgramError(f"--encoding {label} is not known. Try utf-8, utf-16, latin1, windows-1252 or shift_jis.")
+
+
+def read_lines(file: Path | bytes, encoding: str, advance: Callable[[int], None] = lambda size: None) -> Iterator[str]:
+    """Lines without their ends, which may be LF, CRLF or CR. `advance` hears of the bytes read."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished = ""
+    for text in _decode(file, encoding, advance):
+        if "\0" in text:
+            raise UnreadableError("is not text, or is UTF-16 without a byte order mark (--encoding utf-16).")
+        *lines, unfinished = (unfinished + newlines.decode(text)).split("\n")
+        yield from lines
+        if len(unfinished) > MAX_LINE:
+            raise UnreadableError(f"has a line of more than {MAX_LINE:,} characters. Break it into lines.")
+    if unfinished:
+        yield unfinished
+
+
+def gather_note(rows: Iterable[str]) -> str:
+    return gather(rows, MAX_NOTE, "Split it, or name it .txt to read it as text.")
+
+
+def gather(rows: Iterable[str], limit: int, cure: str) -> str:
+    """The rows as one text of at most `limit` characters."""
+    kept, size = [], 0
+    for row in rows:
+        kept.append(row + "\n")
+        size += len(row) + 1
+        if size > limit:
+            raise UnreadableError(f"has more than {limit:,} characters. {cure}")
+    return "".join(kept)
+
+
+def _decode(file: Path | bytes, encoding: str, advance: Callable[[int], None]) -> Iterator[str]:
+    names_utf8 = webencodings.lookup(encoding) is webencodings.UTF8
+    try:
+        if not names_utf8 and isinstance(file, Path) and file.is_fifo():
+            file = file.read_bytes()  # a pipe cannot be read twice
+        actual = "utf-8" if names_utf8 or _is_utf8(file) else encoding
+        yield from webencodings.iter_decode(_pieces(file, advance), actual, errors="strict")[0]
+    except UnicodeError:
+        other = "windows-1252" if names_utf8 else "utf-16"
+        raise UnreadableError(
+            f"is not {encoding} text. Save it as UTF-8 or name its encoding, as in --encoding {other}."
+        ) from None
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}.") from None
+
+
+def _is_utf8(file: Path | bytes) -> bool:
+    """UTF-16 and ISO-2022-JP may be valid UTF-8 too, but their zeros and escapes give them away."""
+    try:
+        return not any("\0" in text or "\x1b$" in text for text in codecs.iterdecode(_pieces(file), "utf-8"))
+    except UnicodeError:
+        return False
+
+
+def _pieces(file: Path | bytes, advance: Callable[[int], None] = lambda size: None) -> Iterator[bytes]:
+    with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
+        while piece := stream.read(_PIECE):
+            advance(len(piece))
+            yield piece

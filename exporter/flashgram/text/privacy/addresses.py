@@ -1,0 +1,106 @@
+"""Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
+from flashgram.text.privacy.keys import SHORTEST_KEY, is_key
+from flashgram.text.privacy.numbers import without_numbers
+from flashgram.text.privacy.passwords import without_secrets
+
+_LONGEST_PLAIN_WORD = 23  # a longer one may be a key of small letters
+_STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
+# Chinese and Japanese go on without a space after an address: at the change of script, or at a particle.
+_IN_ADDRESS = rf"(?!(?<=[A-Za-z0-9]){UNSPACED_SCRIPTS}|[をにはでへ])[^{_STOP}()]"
+_SEGMENT = rf"[^{_STOP}\\/:を]++"
+_LITTLE_WORD = "a|and|as|for|in|is|on|or|the|to|with|das|der|die|für|ist|mit|oder|und"  # a sentence goes on
+
+# linkify knows a few schemes only, and none after Chinese text. Here any scheme counts.
+_URL = regex.compile(
+    rf"""
+    (?: (?<![a-z0-9+.-]) [a-z0-9+.-]++ :// | (?<![a-z0-9]) www\.
+      | \b (?:mailto|tel|sms|data|magnet|doi|urn|geo|file|javascript) : (?=\S) )
+    (?: {_IN_ADDRESS} | \( [^{_STOP}()]*+ \) )* (?<![.,;:!?'’])
+    """,
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_PATH = regex.compile(
+    rf"""
+    (?<! [/\\.~+{GAP})] | (?!{UNSPACED_SCRIPTS})\w )
+    (?: [A-Za-z]:[\\/] | \\\\(?=\w) | (?: ~ | \.\.? | %\w++% | \$[A-Z]\w++ ) [\\/] | /(?=\w{_SEGMENT}/) )    # its root,
+    (?: {_SEGMENT} (?: (?<![.,;]) [ ] {_SEGMENT} ){{0,3}} \\++                  # folders, whose names may hold spaces,
+      | {_SEGMENT} (?: (?<![.,;]) [ ] (?!(?:{_LITTLE_WORD})[ ]) {_SEGMENT} ){{0,3}} /++ )*+
+    (?: [\w-]++ (?:[ ][\w-]++){{0,3}} \.[a-z][a-z0-9]{{1,4}}+ (?![A-Z._-]\w)     # and a file with an extension,
+      | (?:{_IN_ADDRESS})* (?<![.,;:!?]) )                                      # or without one
+    """,
+    regex.VERBOSE,
+)
+_SPELLED_ADDRESS = regex.compile(
+    r"""
+      \{ [\w., -]{1,200} \} @ [\w.-]*\w                                # {ada,bob}@example.org
+    | (?<![\w.+-]) [\w.+-]++                                           # ada [at] example [dot] org
+      (?: [ ]?[\[({]at[\])}][ ]? | [ ]@[ ](?=[\w-]++\.[a-z]{2}) | [ ]at[ ](?=[\w-]++[ ]dot[ ](?:com|org|net|edu)\b) )
+      [\w-]++ (?: (?: \. | [ ]?[\[({]dot[\])}][ ]? | [ ]dot[ ] ) [\w-]++ )++
+    """,
+    regex.IGNORECASE | regex.VERBOSE,
+)
+
+# A run of characters that could be one address or key. Scripts without spaces end it.
+_RUN = regex.compile(rf"(?V1)[^{_STOP}()\[\]{{}},;—–…{UNSPACED_SCRIPTS}]++")
+_NO_LINK_BUT_PRIVATE = regex.compile(
+    r"""
+      @\w | \w@                                                        # a handle, a login
+    | \\ | ^/[\w.-]++/\w | [?&]\w++= | %[0-9A-F]{2}                    # a piece of a path or a URL, stray TeX
+    | (?<= [\w*-]{2} | ^\w | ^ ) (?<!\.) \. (?!js$) [a-z][a-z0-9]++ (?![^\W\p{Hangul}])    # a file; Node.js is a name
+    | \w\. (?i: pdf | docx? | jpe?g | png | txt ) \b | \w\w\.[ch]$
+    | (?i:localhost)[:/] | ^[a-z][\w-]++ : \d{4,5} (?:/|$)             # a host and its port
+    | (?<![\d.]) (?: (?:[01]?\d?\d|2[0-5]\d) \. ){3} \d                # IPv4
+    | (?<!\w) (?i: (?:[0-9a-f]{1,4}:){4} | (?:[0-9a-f]{2}-){5} | [0-9a-f]{4}:: )      # IPv6, MAC
+    """,
+    regex.VERBOSE,
+)
+_MAY_BE_DOMAIN = regex.compile(r"\w\w\.(?!(?!Com|Org|Net)\p{Lu}\p{Ll}++$)\p{L}{2}")  # "late.So" only lacks a space
+
+
+def scrub(line: str) -> str:
+    """Put a GAP in the place of each address, path and key."""
+    # The tests for a mere character spare most lines most patterns.
+    lowered = line.lower()
+    if ":" in line or "www." in lowered:
+        line = _URL.sub(GAP, line)
+    if "/" in line or "\\" in line:
+        line = _PATH.sub(GAP, line)
+    if any(hint in lowered for hint in ("at]", "at)", "at}", "}@", " @ ", " dot ")):
+        line = _SPELLED_ADDRESS.sub(GAP, line)
+    return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line)).split(" ")))
+
+
+@lru_cache(maxsize=1 << 17)
+def _scrub_chunk(chunk: str) -> str:
+    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
+    is_plain_word = len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
+    return chunk if is_plain_word else _RUN.sub(_scrub_run, chunk)
+
+
+def _scrub_run(match: regex.Match[str]) -> str:
+    run = match[0]
+    core = run.rstrip(".:!?'‘’")
+    if len(core) < SHORTEST_KEY and core.isalpha():
+        return run
+    is_private = (
+        is_key(core) or _NO_LINK_BUT_PRIVATE.search(core) or (_MAY_BE_DOMAIN.search(core) and _link_test()(core))
+    )
+    return GAP + run[len(core) :] if is_private else run
+
+
+@cache
+def _link_test() -> Callable[[str], bool]:
+    """Finds domains under every top-level domain, in any script. Most texts never need it, and it is slow to load."""
+    from linkify_it import LinkifyIt
+    from linkify_it.tlds import TLDS
+
+    test: Callable[[str], bool] = LinkifyIt({"fuzzy_link": True}).tlds(TLDS).test
+    return test

@@ -1,0 +1,115 @@
+"""Words and phrases that a model must not know."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import regex
+
+from flashgram.errors import FlashgramError
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, fold, normalize
+from flashgram.text.decoding import read_lines
+from flashgram.text.report import UnreadableError
+
+_REMARK = regex.compile(r"(?<!\b\p{L})#.*")  # the sign in "C#" starts none
+_BULLET = regex.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[.\] )?")
+_BETWEEN_ENTRIES = regex.compile(r"[;\t，、；]|(?<!\d),|,(?!\d)")
+_WRAPPING = " \"'“”„‘’«»*`[]"
+
+# Entries and text are compared part by part. A part is a run of letters and digits, or any other single character
+# but spaces and the signs that join words. So "red barn" is also found in "red-barn's".
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad]--{UNSPACED_SCRIPTS}--[ʼ\ufe0f]]"
+_PART = regex.compile(rf"(?V1){_LETTER}++|[^\s\-'’ʼ._/@,\ufe0f\p{{Cf}}]")
+_REST_OF_WORD = rf"(?:[\-'’ʼ._]{_LETTER}++)*+"
+_GAP_IN_WORD = regex.compile(rf"(?V1)(?:(?<!{_LETTER})(?:{_LETTER}++[\-'’ʼ._]){{1,8}})?{GAP}{_REST_OF_WORD}")
+_LINES_AT_ONCE = 1000
+
+
+def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list") -> list[str]:
+    """The words and phrases of a list, as they are written there."""
+    try:
+        lines = [_BULLET.sub("", _REMARK.sub("", line)) for line in read_lines(path, encoding)]
+    except UnreadableError as error:
+        raise FlashgramError(f"The {kind} {path} {error}") from None
+    entries = (entry.strip().strip(_WRAPPING) for line in lines for entry in _BETWEEN_ENTRIES.split(line))
+    return [entry for entry in entries if _keys(entry)]
+
+
+class BanList:
+    """Puts a GAP in the place of each banned word or phrase, in any letter case, and keeps count."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self.count = 0
+        self._entries = {entry: keys for entry in entries if (keys := _keys(entry))}
+        self._phrases = set(self._entries.values())
+        self._matched: set[tuple[str, ...]] = set()
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # of the phrases that start with each key
+        for phrase in self._phrases:
+            self._lengths[phrase[0]].add(len(phrase))
+        self._longest = max(map(len, self._phrases), default=0)
+        self._harmless: set[str] = set()  # text between spaces in which no entry starts
+
+    def __bool__(self) -> bool:
+        return bool(self._phrases)
+
+    @property
+    def unmatched(self) -> list[str]:
+        return [entry for entry, phrase in self._entries.items() if phrase not in self._matched]
+
+    def applied(self, lines: Iterable[str]) -> Iterator[str]:
+        """The same lines with gaps. A phrase may go on in the next line, as it does in wrapped text."""
+        rest = iter(lines)
+        if not self._phrases:
+            yield from rest
+            return
+        batch: list[str] = []
+        while more := list(islice(rest, _LINES_AT_ONCE + self._longest)):
+            batch += more
+            done = max(0, len(batch) - self._longest)
+            yield from self._ban_in(batch, done)
+            batch = batch[done:]
+        yield from self._ban_in(batch, len(batch))
+
+    def _ban_in(self, lines: list[str], count: int) -> Iterator[str]:
+        """Yield the first `count` lines. The end of a phrase is also deleted from the lines after them."""
+        for index in range(count):
+            if self._may_hold_entry(lines[index]):
+                window = slice(index, index + self._longest)
+                lines[window] = self._with_gaps("\n".join(lines[window]), len(lines[index])).split("\n")
+            yield lines[index]
+
+    def _may_hold_entry(self, line: str) -> bool:
+        unseen = set(line.split()) - self._harmless
+        suspects = {chunk for chunk in unseen if not self._lengths.keys().isdisjoint(_keys(chunk))}
+        self._harmless |= unseen - suspects
+        return bool(suspects)
+
+    def _with_gaps(self, text: str, limit: int) -> str:
+        """Delete the entries that start before `limit`, each with the rest of its word."""
+        parts = list(_PART.finditer(text))
+        keys = [_key(part[0]) for part in parts]
+        kept, copied = [], 0
+        for first, part in enumerate(parts):
+            if part.start() >= limit:
+                break
+            found = {tuple(keys[first : first + length]) for length in self._lengths.get(keys[first], ())}
+            if not (found := found & self._phrases):
+                continue
+            self._matched |= found
+            self.count += part.start() >= copied
+            end = max(copied, parts[first + max(map(len, found)) - 1].end())
+            deleted = text[max(copied, part.start()) : end]
+            kept += [text[copied : part.start()], "\n".join(GAP if row else "" for row in deleted.split("\n"))]
+            copied = end
+        return _GAP_IN_WORD.sub(GAP, "".join([*kept, text[copied:]])) if kept else text
+
+
+def _keys(text: str) -> tuple[str, ...]:
+    return tuple(map(_key, _PART.findall(text)))
+
+
+def _key(part: str) -> str:
+    """The same for STRASSE and Straße, and for IŞIK and ışık."""
+    return fold(normalize(part)).casefold().replace("ı", "i")

@@ -1,0 +1,125 @@
+"""Where comments begin and end, in notes and in plain text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+
+from flashgram.text.report import Guessed, Guesswork
+
+COMMENT_START = r"%%|<!--|\{>>|\#\+(?i:BEGIN_COMMENT)|-----BEGIN[ ](?=[A-Z0-9 ]{3,40}-----)"
+"""Obsidian's, HTML's, CriticMarkup's and Logseq's. A PEM block, which holds a key, is hidden as a comment is."""
+
+_START = re.compile(COMMENT_START)
+_ENDS = {
+    "%%": re.compile("%%"),
+    "<!--": re.compile("-->"),
+    "{>>": re.compile("<<}"),
+    "#+BEGIN_COMMENT": re.compile(r"#\+END_COMMENT", re.IGNORECASE),
+    "-----BEGIN ": re.compile(r"-----END [A-Z0-9 ]{0,40}-*"),
+}
+_HTML_MARK = re.compile("<!--|-->")
+_NOTHING_BEFORE = re.compile(r"(?:\A|\n)[ \t>*+-]*\Z")
+_NOTHING_AFTER = re.compile(r"[ \t]*(?:\n|\Z)")
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\Z")
+_LONGEST_INDENT = 80
+
+
+def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
+    """Where the text goes on after the comment that opens at `start`. One that is never closed runs to the end."""
+    closer = _ENDS[start[0].upper()].search(text, start.end())
+    if not closer:
+        guessed(Guesswork.OPEN_COMMENT)
+        return len(text)
+    end = closer.end()
+    # HTML's comments do not nest, but whoever wrote <!-- a <!-- b --> c --> meant to hide c.
+    for _ in range(text.count("<!--", start.end(), end) if start[0] == "<!--" else 0):
+        if not (outer := _HTML_MARK.search(text, end)) or outer[0] != "-->":
+            break
+        guessed(Guesswork.AMBIGUOUS_COMMENT)
+        end = outer.end()
+    return end
+
+
+@dataclass(frozen=True)
+class _Mark:
+    """One %%, which may open a comment, close one, or be a slip of the finger."""
+
+    position: int
+    line: int
+    starts_line: bool
+    ends_line: bool
+    may_be_slip: bool
+    """As in "100%% sure"."""
+
+
+def settled(text: str, positions: list[int]) -> str | None:
+    """The text without all that some pairing of its %% marks would hide, or None if they pair in one way only.
+
+    The same mark opens and closes, so after a stray one every comment would be read as text.
+    """
+    marks = _unpaired_in_their_line(text, positions)
+    pairs = list(zip(marks[::2], marks[1::2], strict=False))
+    is_odd = len(marks) % 2 == 1
+    if not is_odd and all(_is_clear_pair(text, *pair, is_only=len(pairs) == 1) for pair in pairs):
+        return None
+    first, last = marks[0], marks[-1]
+    if len(marks) == 1:
+        return text[: first.position] + text[first.position + 1 :] if first.may_be_slip else None
+    if is_odd and not any(mark.may_be_slip for mark in marks):
+        return text[: first.position]
+    end = last.position + 2
+    if not last.ends_line and (last.starts_line or (is_odd and not last.may_be_slip)):  # it may open a comment
+        end = next(_PARAGRAPH_END.finditer(text, end)).start()
+    return text[: first.position] + text[end:]
+
+
+def _unpaired_in_their_line(text: str, positions: list[int]) -> list[_Mark]:
+    marks, line, counted = [], 0, 0
+    for position in positions:
+        line, counted = line + text.count("\n", counted, position), position
+        starts_line = _NOTHING_BEFORE.search(text, max(0, position - _LONGEST_INDENT), position)
+        ends_line = _NOTHING_AFTER.match(text, position + 2)
+        may_be_slip = text[position - 1 : position].isdigit() and not text[position + 2 : position + 3].isalnum()
+        marks.append(_Mark(position, line, bool(starts_line), bool(ends_line), may_be_slip))
+    unpaired: list[_Mark] = []
+    for _, group in groupby(marks, lambda mark: mark.line):
+        in_line = list(group)
+        if len(in_line) % 2 or len(unpaired) % 2 or any(opener.may_be_slip for opener in in_line[::2]):
+            unpaired += in_line
+    return unpaired
+
+
+def _is_clear_pair(text: str, opener: _Mark, closer: _Mark, is_only: bool) -> bool:
+    if opener.may_be_slip or (closer.starts_line and not closer.ends_line):
+        return False
+    if is_only or (opener.starts_line and closer.ends_line):
+        return True
+    paragraph_end = next(_PARAGRAPH_END.finditer(text, opener.position, closer.position)).start()
+    if paragraph_end < closer.position:
+        return False
+    # Within a paragraph, a comment runs from the middle of a line to the middle of another, or over whole lines.
+    return closer.ends_line and closer.line > opener.line + 1 if opener.ends_line else not closer.starts_line
+
+
+def without_comments(lines: Iterable[str], guessed: Guessed) -> Iterator[str]:
+    """Lines are passed on one by one up to the first comment, and the rest is read as a whole."""
+    rest = iter(lines)
+    for line in rest:
+        if _START.search(line):
+            text = "\n".join(chain([line], rest))
+            if (safe := settled(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
+                guessed(Guesswork.AMBIGUOUS_COMMENT)
+                text = safe
+            yield from "".join(_outside_comments(text, guessed)).split("\n")
+        else:
+            yield line
+
+
+def _outside_comments(text: str, guessed: Guessed) -> Iterator[str]:
+    position = 0
+    while start := _START.search(text, position):
+        end = comment_end(text, start, guessed)
+        yield text[position : start.start()] + "\n" * text.count("\n", start.start(), end)
+        position = end
+    yield text[position:]

@@ -1,0 +1,130 @@
+"""Secrets that only their label gives away."""
+
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.privacy import labels
+
+_LABEL = rf"""
+    (?: (?P<password> {labels.PASSWORD} )
+      | (?<![^\W_\p{{Lo}}])
+        (?: (?P<key>{labels.KEY}) | (?P<code>{labels.CODE}) | (?P<pin>{labels.PIN})
+          | (?P<loose> (?P<term>{labels.TERM}) | {labels.LOGIN} ) )
+    ) (?: (?<=\p{{Lo}}) | (?![\p{{Ll}}\p{{Lu}}]) )
+    (?: [ ] (?P<owner>{labels.OWNER}) (?:[ ][\w'’{GAP}-]{{1,30}}+){{1,4}}?         # Password for the router
+      | [ ]? \( [^()]{{1,40}}+ \)                                           # Password (old)
+      | (?P<aside> (?:[ -][\p{{L}}'’-]{{1,30}}+){{1,2}}? (?=[ ]?[:：]) )          # Password router:
+    )?
+"""
+_LABELLED = rf"""
+    {_LABEL}
+    (?: (?: ["'] | \s(?:{labels.IS}) )? [ ]? (?P<colon> ::? | [=：] ) \s*+
+      | \s (?P<dash> [-–—→] | [-=]> ) \s++
+      | (?P<verb> \s(?:{labels.IS})\s (?:(?:now|jetzt)\s)? | [ ]?(?:是|为|為|は|는|은|คือ)[ ]? )
+      | (?(owner) [ ] (?=\p{{L}}{{2}}\S{{0,80}}\d)                           # password for it Summer24
+                | (?(loose) (?!) | (?: [ ]\(? | (?<=\p{{Lo}})(?=[!-~]) ) ) )  # password Summer24
+    )
+    (?P<value> (?P<quoted> ["“„«「] [^"“”»」]{{1,200}}+ ["“”»」] | ['‘] [^'’]{{1,200}}+ ['’](?!\w) ) | \S{{1,80}}+ )
+"""
+_ENDS_IN_LABEL = rf"{_LABEL} (?:[ ](?:{labels.IS}))? [ ]?[:：?]? \s*$"
+_SENTENCE_GOES_ON = rf"""
+    (?:{labels.LITTLE_WORD}) [ ] | (?:{labels.QUALITY}) (?: [.,;!?)] | \s*$ | [ ](?:{labels.LITTLE_WORD})\b )
+"""
+_UNLIKE_A_WORD = regex.compile(
+    r"""
+    (?! \d{1,4} -?[a-z]+ \W*$ )                    # not a quantity such as 256-bit,
+    (?: .*[^\W\d].*\d | .*\d.*[^\W\d] | \d{4} )    # but letters mixed with digits, or four digits
+    """,
+    regex.VERBOSE,
+)
+_PLAIN_WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}-]*[.,;:!?。]*")
+_QUANTITY_OR_SHOUT = regex.compile(r"(?:\d{1,4}(?:-?[a-z]+)?|[A-Z]{1,5})[.,;:!?]*")
+_NUMBER = regex.compile(r"[#*]?\d(?:[ -]?\d){2,30}+[#*]?(?!\w)")
+_WORD_END = regex.compile(r"[\s，。]|$")
+_CLAUSE_END = regex.compile(r"[.,;!?](?:\s|$)|[，。]|$")
+_VALUE_END = regex.compile(r"(?<=\S{3})\.(?= \p{Lu}\p{Ll}* [^.!?:]{8,300}[.!?])|。|$")  # the line's, or a sentence's
+_LONGEST_LABEL = 80
+_BEFORE_HINT = 24  # characters of a label, as "mot de " comes before "passe"
+_FEW_WORDS = 4
+_SHORTEST_CODE = 6
+
+
+def without_secrets(line: str) -> str:
+    """Put a GAP in the place of each labelled secret."""
+    hint = next(filter(labels.is_hint, line.split()), None)
+    if hint is None:
+        return line
+    kept, copied, position = [], 0, max(0, line.find(hint) - _BEFORE_HINT)
+    while match := labels.compiled(_LABELLED).search(line, position):
+        position = match.start() + 1  # another label may start within this one: "Login password: ..."
+        if end := _end_of_secret(match):
+            kept += [line[copied : match.start("value")], GAP]
+            copied = position = end
+    return "".join([*kept, line[copied:]])
+
+
+def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
+    """A label may end the line or message before its secret."""
+    before = ""
+    for line in lines:
+        if not stands_under(before, line):
+            yield line
+        before = line if line.strip() else before
+
+
+def stands_under(label: str, text: str) -> bool:
+    """Whether the text is one word, and a secret that the label heads."""
+    if len(text) > _LONGEST_LABEL or len(text.split()) != 1 or not labels.may_hold_one(label[-_LONGEST_LABEL:]):
+        return False
+    match = labels.compiled(_ENDS_IN_LABEL).search(label[-_LONGEST_LABEL:])
+    # Under "Token", a plain word is more likely an example.
+    return bool(match and (match["password"] or _UNLIKE_A_WORD.match(text.strip())) and is_secret(match[0], text))
+
+
+def is_secret(label: str, value: str) -> bool:
+    return not without_secrets(f"{label[-_LONGEST_LABEL:].rstrip(' :：?')}: {value}").endswith(value)
+
+
+def _end_of_secret(match: regex.Match[str]) -> int | None:
+    """ "Password: swordfish" holds a secret. "Token: a unit of text" and "the pin is 13" do not."""
+    line, value, start = match.string, match["value"], match.start("value")
+    if match["pin"] or match["code"]:
+        return _end_of_code(match)
+    if match["quoted"] and (_WORD_END.match(line, match.end()) or not line[match.end()].isalnum()):
+        return match.end()
+    is_named = match["password"] or match["key"]
+    if match["colon"] or match["dash"]:
+        words = line[start : start + _LONGEST_LABEL * _FEW_WORDS].split()
+        looks_secret = len(words) <= _FEW_WORDS and any(map(_UNLIKE_A_WORD.match, words))
+        is_definition = (match["aside"] or match["dash"]) and labels.compiled(_SENTENCE_GOES_ON).match(line, start)
+        if looks_secret or (is_named and not is_definition):
+            return _next(_VALUE_END, line, match.end() - 1)
+        if len(words) == 1 and match["colon"] and match["term"] and not match["aside"]:
+            return len(line)
+    if value[0] == GAP:
+        return None
+    is_linked = (match["colon"] or match["dash"] or match["verb"]) and (is_named or match["term"])
+    is_odd = is_linked and not _PLAIN_WORD.fullmatch(value) and (is_named or not _QUANTITY_OR_SHOUT.fullmatch(value))
+    if _UNLIKE_A_WORD.match(value) or is_odd:
+        return _next(_WORD_END, line, start + 1)
+    if match["verb"] and match["password"] and not labels.compiled(_SENTENCE_GOES_ON).match(line, start):
+        return _next(_CLAUSE_END, line, start + 1)
+    return None
+
+
+def _end_of_code(match: regex.Match[str]) -> int | None:
+    line, start = match.string, match.start("value")
+    number = _NUMBER.match(line, start + bool(match["quoted"]))
+    if number and (match["code"] or (not match["aside"] and regex.search(r"\d{4}|\d{3}[ -]\d{3}", number[0]))):
+        return max(number.end(), match.end() if match["quoted"] else 0)
+    is_pin_name = match["pin"] and (match["pin"].lower() == "pin" or len(match["value"]) < _SHORTEST_CODE)  # GPIO13
+    if (match["colon"] or match["verb"]) and not is_pin_name and _UNLIKE_A_WORD.match(match["value"]):
+        return _next(_WORD_END, line, start + 1)
+    is_short = len(line) - start < _LONGEST_LABEL and len(line[start:].split()) <= _FEW_WORDS
+    return len(line) if match["code"] and match["colon"] and not match["aside"] and is_short else None
+
+
+def _next(pattern: regex.Pattern[str], line: str, position: int) -> int:
+    return next(pattern.finditer(line, position)).start()

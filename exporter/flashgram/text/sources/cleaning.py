@@ -1,0 +1,69 @@
+"""The first and last steps for every line of prose."""
+
+import re
+from itertools import pairwise, zip_longest
+
+from flashgram.text.corpus.tokenizer import without_invisible
+from flashgram.text.privacy.addresses import scrub
+from flashgram.text.sources.gaps import tidy_gaps
+
+# As one token each, or a model would learn that a full stop follows a full stop.
+_TYPED_SIGNS = {
+    "…": r"\.(?: ?\.)+",
+    "↔": r"<[-=]{1,3}>",
+    "→": r"(?<![-=])(?:-{1,3}|={1,2})>+",
+    "←": r"<-{1,3}(?!\d)",
+    "—": r"-{2,}",
+    ":": r":{2,}",
+}
+_TYPED_SIGN = re.compile("(?=[-.=<:])(?:" + "|".join(f"({pattern})" for pattern in _TYPED_SIGNS.values()) + ")")
+_SINGLE_QUOTE = re.compile(
+    r"""
+    (?=['‘’]) (?:
+        (?P<opening> (?<!\w) ['‘] (?=\w) )
+      | (?P<elision> (?: (?<=[sxzSoa]) | (?<=in) ) ['’] (?!\w) )      # students', po', goin'
+      | ['’] (?!\w)
+    )""",
+    re.VERBOSE,
+)
+_STRAY_SELECTOR = re.compile(r"(?<![^\s\w\ufffc])\ufe0f(?!\u20e3)")  # it asks for an emoji's colours, but follows none
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0")  # at a line's start, plain spaces would make code of it
+
+
+def without_paste_marks(row: str) -> str:
+    """Undo what pasting brings along and would hide a marker such as "# " from the parser."""
+    if "\x1b" in row or "\xa0" in row:
+        return _NO_BREAK_SPACE.sub(" ", _COLOUR_CODE.sub("", row))
+    return row
+
+
+def scrubbed(line: str) -> str:
+    """The line with a GAP for each private thing. No invisible character can disguise one."""
+    return scrub(without_invisible(line))
+
+
+def tidied(line: str) -> str:
+    """A scrubbed line, ready to be split into words."""
+    if any(hint in line for hint in ("..", ". .", "--", ">", "<-", "::")):
+        line = _TYPED_SIGN.sub(lambda sign: list(_TYPED_SIGNS)[(sign.lastindex or 1) - 1], line)
+    if "'" in line or "’" in line:
+        line = _with_closing_quotes_apart(line)
+    if "\ufe0f" in line:
+        line = _STRAY_SELECTOR.sub("", line)
+    return tidy_gaps(line)
+
+
+def _with_closing_quotes_apart(line: str) -> str:
+    """An apostrophe belongs to the word before it, as in "students'". The same sign as a quotation mark does not."""
+    marks = list(_SINGLE_QUOTE.finditer(line))
+    cuts, is_open = [0], False
+    for mark, following in zip_longest(marks, marks[1:]):
+        goes_on = line[mark.end() + 1 : mark.end() + 2].isalpha()
+        closes_later = goes_on and following is not None and not following["opening"]
+        if mark["opening"]:
+            is_open = True
+        elif not mark["elision"] or (is_open and not closes_later):
+            cuts.append(mark.start())
+            is_open = False
+    return " ".join(line[start:end] for start, end in pairwise([*cuts, len(line)]))

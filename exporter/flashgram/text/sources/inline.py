@@ -1,0 +1,198 @@
+"""What a line of Obsidian's Markdown displays: the inline rules that markdown-it lacks, and its tokens as text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+
+import regex
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, image, link
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.privacy import labels
+
+PRIVATE_NAMES = "private_names"
+"""The key under which the parser's environment holds the vault's `PrivateNames`."""
+
+_MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
+_STRAY_MARKERS = regex.compile(
+    r"""
+      \*{2,} | ~~+ | `+
+    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # not in snake_case
+    | (?<![\w ]) \* | \* (?![\w ])                 # beside punctuation or the line's edge
+    | (?<!\w) \* (?=\w) | (?<=\w) \* (?!\w)        # on one side of a word
+    """,
+    regex.VERBOSE,
+)
+_BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")  # up to three deep
+_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
+_TAG_NAME = re.compile(r"</?(\w*)")
+_BREAKING_TAGS = re.compile(r"br|hr|p|div|h[1-6]|li|t[dhr]|d[dt]|summary|details|blockquote|center|(?:fig)?caption")
+_STYLING_TAGS = re.compile(r"a|b|i|u|s|em|strong|span|font|mark|su[bp]|small|big|del|ins|kbd|abbr|cite|q|ruby|wbr")
+_ENDS_IN_PASSWORD = rf"(?:{labels.PASSWORD}) [ ] \(? $"
+_NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
+
+Rule = Callable[[StateInline, bool], bool]
+Display = Callable[[regex.Match[str], EnvType], str | None]
+"""The Markdown to show for a match, or None to leave it to the other rules."""
+
+
+def _label_unless_private(target: str, label: str, env: EnvType) -> str:
+    return GAP if env[PRIVATE_NAMES].are_revealed(target, label) else label
+
+
+def _wikilink(match: regex.Match[str], env: EnvType) -> str:
+    """Its alias, or else the note's name without its folders, or else the heading."""
+    target, _, alias = match["inside"].replace("\\|", "|").partition("|")
+    path, _, heading = target.partition("#")
+    name = path.rpartition("/")[2].strip().removesuffix(".md")
+    if match["embed"] or (not alias and _ATTACHMENT.search(name)):
+        return GAP
+    label = alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
+    return _label_unless_private(target, label, env)
+
+
+def _loose_link(match: regex.Match[str], env: EnvType) -> str:
+    return GAP if match["embed"] else _label_unless_private((match["target"] or "").strip("[]"), match["label"], env)
+
+
+def _password(match: regex.Match[str], env: EnvType) -> str | None:
+    before = match.string[max(0, match.start() - 30) : match.start()]
+    return GAP if labels.may_hold_one(before) and labels.compiled(_ENDS_IN_PASSWORD).search(before) else None
+
+
+def _as(template: str) -> Display:
+    """Show this text, with the match's groups in its {fields}."""
+    return lambda match, env: template.format_map(match.groupdict(""))
+
+
+# Name, first characters, verbose pattern, and the Markdown to show.
+# No pattern reads past the next place where it could start.
+_BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
+    # [[Note]], ![[Picture]], and Logseq's #[[long tag]]
+    (
+        "wikilink",
+        "![#",
+        r"(?P<embed>[!#])? \[\[ (?P<inside> (?: [^\[\]\n] | \[[^\[\]\n]*+\] )++ ) \]\] (?!\(http)",
+        _wikilink,
+    ),
+    # [^1], and Wikipedia's [2][citation needed]
+    (
+        "footnote_mark",
+        "[",
+        r"\[\^ [^\s\[\]]++ \] | (?: \[ (?: \d{1,3} | note[ ]\d | citation[ ]needed | edit ) \] ){1,20}+ (?![(\[])",
+        _as(""),
+    ),
+    (
+        "product",
+        "*",
+        r"""(?<= [\dA-Z] | \b\w ) \* (?= [\dA-Z] | [^\Ws]\b )    # 3*4, R*I or a*b,
+            (?! [\w ]{0,30} \w\* (?!\w) )                        # unless a second star closes an emphasis
+          | (?<=\w) \*\* (?=\d)                                  # 2**3""",
+        _as(r" \* "),
+    ),
+    # if a<b and b>c
+    ("less_than", "<", r"(?<=\w) < (?= \w++ [ ] [\w ,.]{1,80} > )", _as(r"\<")),
+    # ^[an aside]
+    ("inline_footnote", "^", r"\^\[ (?P<label> (?: [^\[\]] | \[\[? [^\[\]]*+ \]\]? )++ ) \]", _as(" ({label})")),
+    # password **swordfish**
+    ("password", "*_", r"(?<=\w[ ]|\w[ ]\() (?P<mark>[*_]{1,2}) [^\s*]{1,80}? (?P=mark)", _password),
+    # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
+    ("cloze", "{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", _as("{label}")),
+    # {#anchor} and {: .class}
+    ("attributes", "{", r"\{ :? [ ]? [#.][\w-] [^{}\n]*+ \}", _as("")),
+    # #tag, but not C# or #1
+    ("tag", "#", r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", _as(GAP)),
+    # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.
+    ("url", ":", r":// [!#-'*-;=?-Z^_a-z~]* (?<![.,;:!?*_~='])", _as(r"\://url")),
+    # :smile: and :+1:
+    ("icon", ":", r"(?<![\w:]) : (?: [A-Za-z][\w+-]{1,40} | [+-]1 ) : (?![\w/])", _as(GAP)),
+    # a==b, and the marks of ==highlighted text==
+    ("equality", "=", r"(?<=[A-Za-z0-9]) == (?=[A-Za-z0-9])", _as(" ")),
+    ("highlight", "=", r"(?<=\S) == | == (?=\S)", _as("")),
+]
+# What people write although CommonMark rejects it.
+_LAST_RESORTS: list[tuple[str, str, str, Display]] = [
+    (
+        "loose_link",
+        "![",
+        r"""(?P<embed>!)? \[ (?P<label> [^\[\]]*+ ) \]
+            (?: \( (?= [^()\n]*? [./#] | \[\[ ) (?P<target> (?: [^()\n] | \([^()\n]*+\) )*+ ) \)    # [a](my note.md)
+              | (?<! \w\[\w{1,9}\] | \]\[\w{1,9}\] ) \[ [^\[\]\n]*+ \]      # [a][undefined], but not A[i][j]
+            )""",
+        _loose_link,
+    ),
+    # <img src=“misquoted”> and Word's <o:p>
+    ("loose_tag", "<", r"<[A-Za-z][\w:-]*+ \s++ [\w:-]++ [ ]?= [^<>]*+ > | </?[A-Za-z]++ : [\w-]++ >", _as(GAP)),
+    ("unpaired_wikilink", "![]", r"!?\[\[++ | \]\]++", _as(" ")),
+]
+
+
+def obsidian_inline_plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.at("link", _if_brackets_close(link))
+    parser.inline.ruler.at("image", _if_brackets_close(image))
+    for name, starts, pattern, display in _BEFORE_EMPHASIS_AND_LINKS:
+        parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
+    for name, starts, pattern, display in _LAST_RESORTS:
+        parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
+
+
+def _if_brackets_close(rule: Rule) -> Rule:
+    """markdown-it tries every rule at every depth before it gives up on an open bracket, which is slow."""
+    return lambda state, silent: (
+        state.src[state.pos] in "![" and _BRACKETS.match(state.src, state.pos) is not None and rule(state, silent)
+    )
+
+
+def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Rule:
+    def rule(state: StateInline, silent: bool) -> bool:
+        # When it looks ahead for its closing bracket, the link rule would take a match for a link within a link.
+        if silent or state.src[state.pos] not in starts:
+            return False
+        match = pattern.match(state.src, state.pos, state.posMax)
+        if not match or (shown := display(match, state.env)) is None:
+            return False
+        state.push("display", "", 0).content = displayed(shown, state.md, state.env)
+        state.pos = match.end()
+        return True
+
+    return rule
+
+
+def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
+    """The text that inline Markdown shows, with a GAP for each thing that is deleted."""
+    if not _MARKUP.search(source):
+        return source
+    return "".join(_texts(parser.inline.parse(source, parser, env, []), env))
+
+
+def without_stray_markers(text: str) -> str:
+    """Emphasis that is not closed, or is closed after a space, stays in the parser's text. "2 * 3" is no emphasis."""
+    return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
+
+
+def _texts(tokens: Iterable[Token], env: EnvType) -> Iterator[str]:
+    rest = iter(tokens)
+    for token in rest:
+        match token.type:
+            case "link_open":
+                label = "".join(_texts(takewhile(lambda inner: inner.type != "link_close", rest), env))
+                yield _label_unless_private(str(token.attrs["href"]).strip("[]"), label, env)
+            case "text" | "display":
+                yield token.content
+            case "text_special":
+                yield token.content + _NOT_A_MARK if token.content in "%<" else token.content
+            case "softbreak" | "hardbreak":
+                yield "\n"
+            case "code_inline" | "image":
+                yield GAP
+            case "html_inline":
+                yield _tag_text(token.content)
+
+
+def _tag_text(tag: str) -> str:
+    match = _TAG_NAME.match(tag)
+    name = match[1].lower() if match else ""
+    return "\n" if _BREAKING_TAGS.fullmatch(name) else "" if _STYLING_TAGS.fullmatch(name) else GAP

@@ -1,0 +1,57 @@
+"""Keep the names of excluded notes from coming in through the links of other notes."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from flashgram.text.corpus.tokenizer import normalize
+
+_SUFFIX = re.compile(r"\.(?:md|markdown|mdown|mkd|qmd|rmd|txt|org|html)$")
+_WORD = re.compile(r"[^\W_]+")
+_LITTLE_WORDS = frozenset({"and", "for", "the", "with", "das", "der", "die", "und"})
+
+
+class PrivateNames:
+    def __init__(self) -> None:
+        self._notes: dict[str, set[str]] = {}  # under each name of a note, all its names
+        self._folders: set[str] = set()
+        self._public: set[str] = set()
+
+    def add_note(self, names: Iterable[str]) -> None:
+        """An excluded note's file name, title and aliases."""
+        keys = {_name_key(name) for name in names} - {""}
+        for key in keys:
+            self._notes.setdefault(key, set()).update(keys)
+
+    def add_folder(self, name: str) -> None:
+        self._folders.add(_name_key(name))
+
+    def add_public(self, name: str) -> None:
+        """A name is no secret if a note that is read bears it too."""
+        self._public.add(_name_key(name))
+
+    def are_revealed(self, target: str, label: str) -> bool:
+        """Whether a link leads to an excluded note, and its label has a word of that note's names or of the heading."""
+        if not (self._notes or self._folders) or re.match(r"https?:", target):
+            return False
+        path, _, heading = target.partition("#")
+        name = _name_key(path)
+        in_excluded_folder = not self._folders.isdisjoint(map(_name_key, path.split("/")[:-1]))
+        if not in_excluded_folder and (name not in self._notes or name in self._public):
+            return False
+        shown = " ".join(_words(label))
+        for private in (name, " ".join(_words(unquote(heading))), *self._notes.get(name, ())):
+            telling = {word for word in private.split() if len(word) > 2} - _LITTLE_WORDS
+            if private and (f" {private} " in f" {shown} " or shown in private or any(w in shown for w in telling)):
+                return True
+        return False
+
+
+def _name_key(path: str) -> str:
+    """The same for "Health/Bad%20knee.md" and "bad-knee". Logseq stores the page "a/b" as "a___b.md"."""
+    name = unquote(path).replace("___", "/").replace("\\", "/").strip().rstrip("/").rpartition("/")[2]
+    return " ".join(_words(_SUFFIX.sub("", name.lower()))) or name
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(normalize(text).casefold())

@@ -1,0 +1,197 @@
+"""Reduce a Markdown note to the lines of prose that a reader sees."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from itertools import accumulate
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.privacy.comments import without_comments
+from flashgram.text.privacy.hidden import without_hidden
+from flashgram.text.privacy.passwords import stands_under
+from flashgram.text.privacy.sections import PARAGRAPH, SectionLine, announces_secrets, without_secret_sections
+from flashgram.text.report import Guessed, Guesswork, UnreadableError
+from flashgram.text.sources.code import looks_like_code
+from flashgram.text.sources.fields import without_keys
+from flashgram.text.sources.frontmatter import frontmatter_of
+from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
+from flashgram.text.sources.links import PrivateNames
+from flashgram.text.sources.logseq import without_bookkeeping
+
+MAX_NESTING = 64
+"""Quotes count as one level, lists as two, admonition blocks as four."""
+
+_DRAWING = re.compile(r"^(?:excalidraw-plugin|tldraw-file):", re.MULTILINE)
+_MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")  # a fence, or a new indent
+_LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
+_PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse|col|tabs)\b)", re.IGNORECASE)
+_ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
+_ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
+_LINE_START = re.compile(  # markers that the block parser leaves in a paragraph's lines
+    r"""
+    ^[ \t]* (?: >+[ \t]* | [-*+•◦▪·][ \t]+ | \#{1,6}[ \t]+ ){0,8}
+    (?: \[! [^\[\]\n]* \] (?![(\[]) [+-]? (?:[ ]\#{1,6}[ ])?          # a callout's type
+      | \[ [^\[\]\n] \] (?=\s|$)                                      # a task's box
+      | :{3,} [ \t]* (?: \{[^{}\n]*\} | [\w-]* )                      # a container's fence
+      | \[ [^\[\]\n]* \]: [ \t]* (?:\#|<>) [^\n]*                     # a comment dressed as a link definition
+      | \[TOC\] | (?:---|===) [ ] (?: (?:start|end)-multi-column | column-break | end-column ) .*
+    )?
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
+_MAY_BE_ANNOTATED = re.compile("[@^\u23e9-\U0001ffff]")
+_ANNOTATIONS = re.compile(
+    r"""
+      (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
+    | [📅⏳🛫✅➕❌] [ ]? \d{4}-\d\d-\d\d | 🔁 [ ]? every[\w ,]*       # the Tasks plugin's dates,
+    | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]                          # ids and priorities
+    | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class _Parser(MarkdownIt):
+    """No link is ever followed, so every target is taken as it is."""
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return True
+
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        return url
+
+
+# Without HTML blocks, the text between two tags is read as Markdown. An underlined heading needs no rule, since
+# its underline holds no word. Inline parsing is left to `displayed`.
+_PARSER = (
+    _Parser("commonmark", {"maxNesting": MAX_NESTING + 2})
+    .enable(["table", "strikethrough"])
+    .use(footnote_plugin, inline=False, move_to_end=False)
+    .use(admon_plugin)
+    .use(obsidian_inline_plugin)
+    .disable(["html_block", "lheading", "footnote_ref", "inline", "text_join"])
+)
+
+
+class _Table:
+    """Follows the columns, whose head may label a secret."""
+
+    def __init__(self) -> None:
+        self._heads: list[str] = []
+        self._row: list[str] = []
+
+    def follow(self, token: Token) -> None:
+        if token.type == "thead_close":
+            self._heads = self._row
+        elif token.type == "table_close":
+            self._heads = []
+        elif token.type == "tr_open":
+            self._row = []
+
+    @property
+    def is_past_first_cell(self) -> bool:
+        return len(self._row) > 1
+
+    def without_secret(self, cell: str) -> str:
+        head = self._heads[len(self._row)] if len(self._row) < len(self._heads) else ""
+        self._row.append(cell)
+        return "" if announces_secrets(head) or stands_under(head, cell) else cell
+
+
+def is_drawing(frontmatter: str) -> bool:
+    return _DRAWING.search(frontmatter) is not None
+
+
+def note_lines(note: str, guessed: Guessed, private_names: PrivateNames, title: str = "") -> Iterator[str]:
+    """Each line, heading and table cell, with a GAP for each thing that is deleted."""
+    frontmatter = frontmatter_of(note, guessed)
+    body = without_hidden(note[len(frontmatter) :], _find_code, guessed)
+    if not frontmatter:
+        body = body[len(frontmatter_of(body, guessed)) :]  # a template's code or a comment may stand before it
+    lines = without_secret_sections(_lines(body, 0, guessed, private_names), guessed, title)
+    # Should the parser show as text what the first pass took for code, a comment in it still must not get out.
+    return without_comments(lines, guessed)
+
+
+def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames) -> Iterator[SectionLine]:
+    env: EnvType = {PRIVATE_NAMES: private_names}
+    # A table would end its cell at an alias or an image's size.
+    text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
+    table, tokens = _Table(), _blocks(text, env, depth)
+    for index, token in enumerate(tokens):
+        table.follow(token)
+        if token.type == "inline" and not _is_made_up_title(token, tokens[index - 2]):
+            opener = tokens[index - 1]
+            is_cell = opener.type in ("th_open", "td_open")
+            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
+            shown = table.without_secret(shown) if is_cell else shown
+            nesting = opener.level - 2 * is_cell  # a table counts as one level, not three
+            level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + nesting
+            for number, line in enumerate(shown.split("\n")):
+                cells = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+                continues = number > 0 or (is_cell and table.is_past_first_cell)
+                yield from (SectionLine(cell, level, continues) for cell in cells)
+        elif token.type == "tr_close":
+            yield SectionLine(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
+        elif token.type in ("fence", "code_block") and (prose := _prose_within(token, guessed)):
+            yield from _lines(
+                without_hidden(prose, _find_code, guessed), depth + token.level + 4, guessed, private_names
+            )
+
+
+def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
+    source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
+    if _MAY_BE_ANNOTATED.search(source):
+        source = _ANNOTATIONS.sub("", source)
+    return _NUMBERING.sub("", without_stray_markers(displayed(without_keys(source), _PARSER, env)))
+
+
+def _is_made_up_title(inline: Token, block: Token) -> bool:
+    """The plugin gives an untitled admonition its type for a title."""
+    return block.type == "admonition_open" and inline.content.lower() == block.meta["tag"]
+
+
+def _blocks(text: str, env: EnvType, depth: int = 0) -> list[Token]:
+    tokens = _PARSER.parse(text, env)
+    if any(depth + token.level > MAX_NESTING for token in tokens):
+        raise UnreadableError(f"nests quotes, lists or blocks more than {MAX_NESTING} levels deep. Flatten it.")
+    return tokens
+
+
+def _prose_within(block: Token, guessed: Guessed) -> str:
+    """The Markdown in what the parser takes for code, but is an admonition or indented prose."""
+    if block.type == "code_block":
+        if looks_like_code(block.content):
+            guessed(Guesswork.INDENTED_CODE)
+            return ""
+        return _unindented(block.content)
+    if _PROSE_FENCE.match(block.info):
+        end = next(_ADMONITION_OPTIONS.finditer(block.content)).end()
+        return "\n\n".join([*_ADMONITION_TITLE.findall(block.content, 0, end), block.content[end:]])
+    if block.map and block.content.strip() and block.content.count("\n") == block.map[1] - block.map[0] - 1:
+        guessed(Guesswork.OPEN_FENCE)  # no row is left for the closing fence
+    return ""
+
+
+def _unindented(text: str) -> str:
+    """A list keeps its shape. Other rows lose all their indent, or the deeper ones would be taken for code again."""
+    text = textwrap.dedent(text).lstrip()
+    return text if text.startswith(("- ", "* ", "+ ", "1. ")) else "\n".join(map(str.lstrip, text.split("\n")))
+
+
+def _find_code(text: str) -> list[tuple[int, int]]:
+    if not _MAY_HOLD_CODE.search(text):
+        return []
+    offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    return [
+        (offsets[token.map[0]], offsets[token.map[1]])
+        for token in _blocks(text, {})
+        if token.map and (token.type == "fence" or (token.type == "code_block" and looks_like_code(token.content)))
+    ]

@@ -1,0 +1,57 @@
+"""The steps that every reader's lines share: secrets and bans are deleted, and the rest is split into words."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from flashgram.text.corpus.builder import UNKNOWN_MARK, Document
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.sentences import split_sentences
+from flashgram.text.corpus.tokenizer import spelled_words
+from flashgram.text.privacy.ban import BanList
+from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.wikitext import PLACEHOLDER
+
+
+@dataclass(frozen=True)
+class Prose:
+    """What a reader makes of a file."""
+
+    lines: Iterable[str]
+    is_note: bool = False
+    """A note is one document. Any other text may be cut into several."""
+    in_paragraphs: bool = False
+    """Whether the lines are still to be split into sentences."""
+
+
+def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None) -> Document:
+    """The words of each line, which is added to `typed`."""
+    if bans:
+        lines = bans.applied(lines)
+    if typed is not None:
+        typed += filter(str.strip, lines)
+        lines = typed
+    if bans:
+        return ([UNKNOWN_MARK if GAP in word else word for word in line.split()] for line in lines)
+    return map(str.split, lines)
+
+
+def prose_words(prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None) -> Iterator[list[str]]:
+    """The words of each line that has any. With `keep_lines`, the line is added to `typed`."""
+    # Tokenized text is read in less time than these patterns take to load.
+    from flashgram.text.privacy.passwords import without_secret_lines
+    from flashgram.text.sources.cleaning import scrubbed, tidied
+
+    lines = bans.applied(filter(str.strip, map(scrubbed, without_secret_lines(prose.lines))))
+    if prose.in_paragraphs and typed is None:
+        lines = (sentence for paragraph in lines for sentence in split_sentences(paragraph))
+    for line in lines:
+        line = line.replace(PLACEHOLDER, GAP)
+        first, *others = tidied(line).split(GAP)
+        words = spelled_words(first, options.splitting)
+        for other in others:
+            words += [UNKNOWN_MARK, *spelled_words(other, options.splitting)]
+        if typed is not None and any(word != UNKNOWN_MARK for word in words):
+            typed.append(line)
+            yield words
+        elif any(word[0].isalnum() for word in words):
+            yield words

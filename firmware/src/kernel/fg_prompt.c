@@ -1,0 +1,52 @@
+/* Look up the words of a prompt. Mirrors flashgram/runtime/reference/kernel/prompt.py. */
+#include "fg_internal.h"
+
+/* An unknown word as a context. Its last letter hints at its part of speech, and so may a capital. */
+FG_INLINE fg_word unknown_context(uint8_t first, uint8_t last, bool tokenized) {
+    uint8_t hint = tokenized && (uint8_t)(first - 'A') < 26 ? 32 : last >= '@' ? last & 31 : 0;
+    return fg_word_at(fg_class_of(FG_UNKNOWN_WORD), hint);
+}
+
+/* In tokenized text "The" and "the" are two words. So there the search goes on from the first of any case, for one of
+ * the same case. */
+FG_NOINLINE fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key) {
+    fg_make_key(state, text, end, true, key);
+    uint8_t compared = key->compared, word_class = FG_FIRST_WORD_CLASS;
+    fg_word word = unknown_context((uint8_t)*text, (uint8_t)end[-1], compared);
+    key->compared = 0;
+    while (word_class < fg_field(state, FG_AT_CLASSES)) {
+        fg_word found = fg_search(state, &key->filter, fg_word_at(word_class, 0), 255);
+        if (fg_is_found(found)) {
+            word = found;
+            if (key->compared == compared) break;
+            key->compared = compared;
+        } else {
+            word_class++;
+        }
+    }
+    return word;
+}
+
+FG_NOINLINE const char *fg_read_context(fg_state *state, const char *text, bool open_ended, fg_key *key) {
+    const char *last[2];
+    text = fg_last_tokens(state, text, open_ended, last);
+    fg_start_line(state);
+    for (const char **token = last; token < last + 2; token++) {
+        if (*token) fg_advance(state, fg_look_up(state, *token, fg_token_end(state, *token, false), key));
+    }
+    return text;
+}
+
+FG_NOINLINE void fg_prompt(fg_state *state, const char *text) {
+    fg_key key;
+    fg_read_context(state, text, false, &key);
+}
+
+uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t count) {
+    fg_key key;
+    text = fg_read_context(state, text, true, &key);
+    const char *end = text;
+    while (*end) end++;
+    fg_make_key(state, text, end, false, &key);
+    return fg_rank(state, *text ? &key.filter : NULL, FG_PUNCTUATION | FG_BAR_END, best, count);
+}

@@ -1,0 +1,98 @@
+/* Draw a word with weight P ^ (1 / temperature). Mirrors flashgram/runtime/reference/kernel/sampling.py; docs/method.md says why. */
+#include "fg_internal.h"
+
+#define ANY_RANK 255
+
+FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
+    uint8_t point = fg_random_byte(state), first, end = 0;
+    fg_cursor band = fg_go(block + FG_IN_BANDS + 1);
+    do {
+        first = end;
+        end = fg_take(&band);
+    } while (fg_take(&band) < point);
+    uint8_t words = (uint8_t)(end - first);
+    return words > 1 ? (uint8_t)(first + fg_random_below(state, words)) : first;
+}
+
+/* A random byte either falls on an entry of a table, or escapes to the next. Returns a word, or a class with ANY_RANK. */
+FG_INLINE fg_word draw_entry(fg_state *state) {
+    fg_generator generator = state->random; /* in registers */
+    const fg_table *table = state->chain;
+    uint8_t levels = FG_LEVELS, point = 0;
+    while (!table->size || (point = fg_step(&generator)) >= fg_total(table)) {
+        table++;
+        if (!--levels) break;
+    }
+    state->random = generator;
+    if (!levels) return fg_word_at(fg_random_below(state, fg_field(state, FG_AT_CLASSES)), ANY_RANK);
+    return fg_find_entry(fg_go(table->start), point, levels > FG_LEVELS - FG_WORD_LEVELS, ANY_RANK);
+}
+
+/* Draws from the model as it is until a word is not barred; FG_NO_WORD after so many attempts. */
+static FG_NOINLINE fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
+    do {
+        fg_word entry = draw_entry(state);
+        uint8_t word_class = fg_class_of(entry);
+        fg_address block = fg_block(state, word_class);
+        if (fg_bars(barred, word_class, fg_byte(block + FG_IN_ROLE))) continue;
+        return fg_rank_of(entry) == ANY_RANK ? fg_word_at(word_class, draw_rank(state, block)) : entry;
+    } while (--attempts);
+    return FG_NO_WORD;
+}
+
+/* Any class and any rank, all alike; FG_NO_WORD if there is no such word, or it is barred. */
+static fg_word draw_blindly(fg_state *state, uint8_t barred) {
+    uint8_t word_class = fg_random_below(state, fg_field(state, FG_AT_CLASSES));
+    fg_word word = fg_search(state, NULL, fg_word_at(word_class, fg_random_byte(state)), 1);
+    return fg_is_found(word) && fg_is_barred(state, word_class, barred) ? FG_NO_WORD : word;
+}
+
+/* With the chance x ^ power, where x is the word's probability over the pivot's. With a headroom, the chance is
+ * 2 ^ headroom * x ^ power / (x + 1). Logarithms and powers are in 256ths. */
+static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
+    uint32_t probability = fg_probability(state, word);
+    int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
+    if (headroom) luck = (int16_t)(luck + headroom + log_pivot - fg_log2(probability + pivot->probability));
+    return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) <= (int32_t)luck * 256;
+}
+
+/* Rejection sampling: a word is proposed, and accepted with P ^ (1 / T) over the chance of its proposal.
+ *
+ *                 proposes                          pivot
+ *     top-k       the k words alike                 the likeliest word
+ *     T below 1   by the model                      the same
+ *     T above 1   by the model once in 8 times,     the probability at which both propose a word equally often
+ *                 and otherwise blindly
+ */
+static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
+    fg_guess best[FG_MAX_TOP_K];
+    uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;
+    int16_t power = (int16_t)(state->temperature ? 25600u / state->temperature : 256);
+    if (power < 256 && !top_k) {
+        /* 4 * power * (1 - power) is less than the power's binary entropy, so no chance passes 1. */
+        headroom = (uint8_t)(4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8));
+        best->word = FG_NO_WORD;
+        best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);
+    } else {
+        uint8_t found = fg_rank(state, NULL, barred, best, top_k ? top_k : 1);
+        if (!found || !state->temperature) return best->word;
+        if (top_k) {
+            top_k = found;
+        } else {
+            power = (int16_t)(power - 256);
+        }
+    }
+    for (uint16_t attempts = FG_ATTEMPTS; attempts; attempts--) {
+        fg_word word = top_k                                   ? best[fg_random_below(state, top_k)].word
+                       : headroom && fg_random_byte(state) & 7 ? draw_blindly(state, barred)
+                                                               : draw(state, barred, 1);
+        if (fg_is_found(word) && (word == best->word || is_accepted(state, word, best, power, headroom))) return word;
+    }
+    return best->word;
+}
+
+fg_word fg_choose(fg_state *state, uint8_t also_barred) {
+    uint8_t barred = fg_barred_next(state) | also_barred;
+    if (state->temperature != 100 || state->top_k) return choose_tempered(state, barred);
+    return draw(state, barred, FG_ATTEMPTS);
+}

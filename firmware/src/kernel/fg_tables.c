@@ -1,0 +1,104 @@
+/* Find the tables for a context, and weigh a word by them. Mirrors flashgram/runtime/reference/kernel/tables.py. */
+#include "fg_internal.h"
+
+FG_NOINLINE uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8_t offset) {
+    return fg_byte(fg_block(state, word_class) + offset);
+}
+
+FG_NOINLINE bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
+    return fg_bars(barred, word_class, fg_role_of(state, word_class));
+}
+
+/* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
+ * Returns 0 if there is no such record. */
+FG_INLINE uint8_t find(fg_cursor *cursor, uint8_t skipped, uint8_t key) {
+    uint8_t found, size = skipped;
+    do {
+        fg_skip(cursor, size);
+        found = fg_take(cursor);
+        size = fg_take(cursor);
+    } while (found < key);
+    return found == key ? size : 0;
+}
+
+FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
+    table->start = fg_where(start);
+    table->size = size;
+}
+
+FG_INLINE void find_trigram(fg_state *state) {
+    uint8_t a_class = fg_class_of(state->context.before_last), a_rank = fg_rank_of(state->context.before_last);
+    uint8_t b_class = fg_class_of(state->context.last), b_rank = fg_rank_of(state->context.last);
+    uint8_t key = (uint8_t)(29 * b_class + a_class), check = (uint8_t)(37 * b_rank + a_rank);
+    uint8_t bucket = (uint8_t)(key + check + b_class + b_rank) & fg_byte(state->image + FG_AT_BUCKET_MASK);
+    if (key == FG_STOP_KEY) key--;
+    fg_cursor cursor = fg_go(fg_block(state, (uint16_t)(fg_byte(state->image + FG_AT_CLASSES) + bucket)));
+    uint8_t size = 0;
+    while ((size = find(&cursor, size, key)) != 0) {
+        size--;
+        if (fg_take(&cursor) == check) break;
+    }
+    set_table(state->chain + FG_WORDS_AFTER_TWO_WORDS, cursor, size);
+}
+
+FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
+    state->context.before_last = state->context.last;
+    state->context.last = word;
+    fg_address block = fg_block(state, fg_class_of(word));
+    state->role = (uint8_t)((state->role & FG_LANGUAGES) | fg_byte(block + FG_IN_ROLE));
+
+    fg_cursor cursor = fg_go(block + fg_number(block + FG_IN_WORD_CONTEXTS));
+    uint8_t classes = find(&cursor, 0, fg_rank_of(word)), words = 0;
+    if (classes) {
+        words = fg_take(&cursor);
+        classes = (uint8_t)(classes - words - 1);
+    }
+    set_table(state->chain + FG_WORDS_AFTER_WORD, cursor, words);
+    fg_skip(&cursor, words);
+    set_table(state->chain + FG_CLASSES_AFTER_WORD, cursor, classes);
+
+    cursor = fg_go(block + fg_number(block + FG_IN_ROW));
+    classes = fg_take(&cursor);
+    set_table(state->chain + FG_CLASSES_AFTER_CLASS, cursor, classes);
+    classes = find(&cursor, classes, fg_class_of(state->context.before_last));
+    set_table(state->chain + FG_CLASSES_AFTER_TWO_CLASSES, cursor, classes);
+    find_trigram(state);
+}
+
+FG_NOINLINE void fg_start_line(fg_state *state) {
+    state->context.last = FG_END_OF_LINE;
+    state->written = state->trail_size = state->role = 0;
+    fg_advance(state, FG_END_OF_LINE);
+}
+
+/* P(word | class): its band's weight, shared by the band's words. */
+FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p) {
+    fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS + 1);
+    uint8_t first, end = 0, before, cumulative = 255;
+    do {
+        first = end;
+        before = cumulative;
+        end = fg_take(&cursor);
+        cumulative = fg_take(&cursor);
+    } while (end <= fg_rank_of(word));
+    uint8_t words = (uint8_t)(end - first);
+    p = fg_scale(p, (uint8_t)(cumulative - before));
+    return words > 1 ? fg_quotient(p, words) : p;
+}
+
+/* From the last resort upwards, p = weight + escape * p. */
+FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level) {
+    uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
+    const fg_table *table = state->chain + FG_LEVELS;
+    uint8_t level = FG_LEVELS;
+    do {
+        table--;
+        if (--level == FG_WORD_LEVELS - 1) p = within_class(state, word, p);
+        if (!table->size || level < highest_level) continue;
+        uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
+        uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
+        p = fg_scale(p, (uint8_t)-total);
+        p = fg_long_pair((uint16_t)((uint16_t)(p >> 16) + weight * 128), (uint16_t)p);
+    } while (level);
+    return p;
+}

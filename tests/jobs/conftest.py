@@ -1,7 +1,0 @@
-import pytest
-
-
-@pytest.fixture(autouse=True)
-def short_summaries(monkeypatch):
-    """Writing the summary's lines is most of a tiny export's work."""
-    monkeypatch.setattr("flashgram.measures.summary._LINES", 1)

@@ -1,0 +1,191 @@
+"""The input method, as a program that loads a model sees it."""
+
+import math
+import random
+
+import pytest
+
+from flashgram import FlashgramError
+from flashgram.image.writer import pack
+from flashgram.measures.keystrokes import keystroke_savings
+from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.tokenizer import Splitting
+from lab_texts import corpus_of
+from random_models import random_contents
+from sketches import image_of
+from small_models import chain_model
+
+FOUR_SWITCHES = "1abcdef 2ghijkl 3mnopqr 4stuvwxyz'"
+
+
+def model_of(*words, memory=0, **followers):
+    """At the start of a line the words are likely in this order."""
+    weights = {word: len(words) - place for place, word in enumerate(words)}
+    return ImageModel(chain_model({None: weights, **followers}).image, memory)
+
+
+def words(predictions):
+    return [prediction.word for prediction in predictions]
+
+
+def test_keys_find_whole_and_begun_words_in_context():
+    model = model_of("good", "home", "gone", "going", "in", "at", at={"home": 90})
+    assert words(model.keypad("", "4663", 5)) == ["good", "home", "gone"]
+    assert words(model.keypad("at", "4663", 2)) == words(model.keypad("at ", "4663", 2)) == ["home", "good"]
+    assert words(model.keypad("", "46", 9)) == ["good", "home", "gone", "going", "in"]
+    assert words(model.keypad("", "46", 9, whole=True)) == ["in"]
+    assert model.keypad("at", "", 3) == model.suggest("at ", 3)
+
+
+@pytest.mark.parametrize(
+    ("word", "keys"),
+    [
+        ("abcdefghijklmnopqrstuvwxyz", "22233344455566677778889999"),
+        ("абвгдеёжзийклмноп", "22223333344445555"),
+        ("рстуфхцчшщъыьэюя", "6666777788889999"),
+        ("αβγδεζηθικλμ", "222333444555"),
+        ("νξοπρσςτυφχψωά", "66677778889992"),
+        ("їжак", "4324"),
+        ("don't", "36618"),
+        ("Größe", "47673"),
+        ("Łódź", "5639"),
+        ("Việt", "8438"),
+        ("DL1ABC", "351222"),
+    ],
+)
+def test_letters_lie_on_their_usual_keys(word, keys):
+    assert words(model_of(word, "other").keypad("", keys, 3, whole=True)) == [word]
+
+
+def test_keys_of_ones_own():
+    model = model_of("help", "heiß", "yes", "да")
+    assert words(model.keypad("", "212", 3, layout=FOUR_SWITCHES)) == ["help", "heiß"]
+    assert words(model.keypad("", "2124", 3, layout=FOUR_SWITCHES)) == ["heiß"]
+    assert words(model.keypad("", "><", 3, layout="<абвг >ДЕЖ")) == ["да"]
+    with pytest.raises(FlashgramError, match=r"no key '5'\. The keys are 1 2 3 4"):
+        model.keypad("", "15", 3, layout=FOUR_SWITCHES)
+    with pytest.raises(FlashgramError, match="as its name"):
+        model.keypad("", "1", 3, layout="abc def")
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("dont", "don't"),
+        ("cest", "c'est"),
+        ("Kapazita", "Kapazität"),
+        ("helo", "hello"),
+        ("comite", "committee"),
+        ("email", "e-mail"),
+        ("etè", "été"),
+        ("елка", "ёлка"),
+        ("καλημερα", "καλημέρα"),
+    ],
+)
+def test_what_is_forgiven(typed, word):
+    assert words(model_of("other", word).suggest(typed, 3)) == [word]
+
+
+def test_exact_matches_come_first_and_other_letters_are_not_forgiven():
+    model = model_of("we'll", "well", "wall", "welt")
+    assert words(model.suggest("wel", 9)) == ["well", "welt", "we'll"]
+    assert model.suggest("wel", 9)[2].probability == pytest.approx(model.probability("we'll", []))
+    assert words(model.suggest("wel", 2)) == ["well", "welt"]
+
+
+def test_a_new_word_is_learned_once_and_forgotten():
+    model = model_of("you", "see", memory=128)
+    model.learn("see Zoë, DL1ABC and zoë at 1234.\nsee ZOË")
+    assert words(model.suggest("zoe", 3)) == words(model.keypad("", "963", 3)) == ["ZOË"]
+    assert words(model.suggest("see d", 3)) == ["DL1ABC"]
+    assert model.suggest("12", 3) == []
+    model.forget("Zoë")
+    assert (model.suggest("z", 3), words(model.suggest("d", 3))) == ([], ["DL1ABC"])
+    model.forget()
+    assert model.suggest("", 9) == model_of("you", "see").suggest("", 9)
+
+
+def test_recent_frequent_and_fitting_words_are_favoured():
+    model = model_of("to", "from", memory=256)
+    for line, best in [("Ada", "Ada"), ("Abel", "Abel"), ("Ada\nAda\nAlf", "Ada"), ("to Amy\nfrom Ann", "Ada")]:
+        model.learn(line)
+        assert words(model.suggest("A", 1)) == [best]
+    assert words(model.suggest("to A", 1) + model.suggest("from A", 1)) == ["Amy", "Ann"]
+
+
+def test_a_word_of_the_model_rises_and_its_probability_is_the_models():
+    model = ImageModel(image_of(6000), memory=512)
+    word = model.suggest("k", 8)[-1].word
+    model.learn(f"{word}\nKzz\n" * 3)
+    assert set(words(model.suggest("k", 2))) == {word, "Kzz"}
+    for offer in model.suggest("k", 5):
+        assert offer.probability == pytest.approx(model.probability(offer.word, []), rel=1e-4)
+
+
+@pytest.mark.parametrize(("memory", "kept"), [(128, 15), (129, 16), (65_535, 600)])
+def test_the_oldest_words_make_room(memory, kept):
+    model, names = model_of("a", memory=memory), [f"Q{number:04}" for number in range(600)]
+    model.learn(" ".join(names))
+    assert sorted(words(model.suggest("Q", 2000))) == names[-kept:]
+
+
+def test_without_a_memory_nothing_is_learned():
+    model = model_of("a")
+    model.learn("Zoe")
+    assert model.suggest("Z", 3) == []
+    with pytest.raises(FlashgramError, match="128 to 65,535 bytes"):
+        model_of("a", memory=127)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_probabilities_sum_to_one_and_count_the_whole_line(seed):
+    image, rng = pack(random_contents(seed, words=150)), random.Random(seed)
+    model, plain = ImageModel(image, rng.choice([128, 4096])), ImageModel(image)
+    line = rng.choices([*rng.choices(model.words, k=20), "qzx", "Zoë"], k=60)
+    for history in (line[:length] for length in (0, 1, 60, 30, 31)):
+        known = [model.probability(word, history) for word in model.words]
+        assert math.fsum(
+            [*known, model.probability(None, history), model.probability("qzx", history)]
+        ) == pytest.approx(1)
+        assert model.distribution(history) == pytest.approx(known)
+        assert known[:9] == [ImageModel(image, model.memory).probability(word, history) for word in model.words[:9]]
+    rare = min(filter(str.isalpha, model.words), key=lambda word: plain.probability(word, []) + (word > "\u0900"))
+    assert model.probability(rare, [rare, *line[:5]]) > plain.probability(rare, line[:5])
+    assert model.suggest("", 5) == plain.suggest("", 5)
+
+
+def test_learned_words_outlast_a_new_export():
+    old, new = ImageModel(image_of(6000), memory=128), model_of("Zoe", "b", memory=128)
+    old.learn(f"Zoe {old.words[-1]} Quito")
+    old.save_memory(eeprom := bytearray(b"\xff" * 128))
+    assert new.load_memory(eeprom)
+    assert sorted(words(new.suggest("", 9))) == sorted(["Quito", "Zoe", "b", old.words[-1]])
+    for foreign in (bytes(128), b"\xff" * 128, eeprom.replace(b"fg\1", b"fg\2"), eeprom.replace(b"Q", b"q")):
+        assert not new.load_memory(foreign)
+    assert words(new.suggest("Q", 3)) == ["Quito"]
+
+
+def test_a_save_of_the_first_version_stays_readable():
+    model = model_of("a", memory=128)
+    assert model.load_memory(bytes.fromhex("6667010001005a6fc3ab0000f8df9fe1").ljust(128, b"\xff"))
+    assert words(model.suggest("Z", 3)) == ["Zoë"]
+
+
+def test_a_small_storage_keeps_new_words_before_the_models_own():
+    model = ImageModel(image_of(6000), memory=1024)
+    model.learn(" ".join(["Quito", *model.words[-100:]]))
+    model.save_memory(eeprom := bytearray(128))
+    model.forget()
+    assert model.load_memory(eeprom)
+    assert words(model.suggest("Q", 1)) == ["Quito"]
+
+
+def test_hidden_words_cost_keys_and_a_memory_saves_some():
+    image = chain_model({None: {"abc": 200}}, Splitting.TOKENIZED).image
+
+    def saved(lines, memory=0):
+        return keystroke_savings(ImageModel(image, memory), corpus_of(lines, Splitting.TOKENIZED)).with_context
+
+    assert saved(["abc", "abc unknown ."]) == 6 / 16
+    assert saved(["abc", "abc unknown <unk>"]) == 6 / 24
+    assert (saved(["Quito", "Quito ."]), saved(["Quito", "Quito ."], memory=128)) == (0, 5 / 12)
