@@ -31,9 +31,19 @@ def built(tmp_path_factory):
     return cache(lambda board: build_console(board, tmp_path_factory.mktemp(board) / "Zoë's project"))
 
 
+def _unpacked(commit, folder):
+    with tarfile.open(Path(__file__).with_name("released") / f"{commit}.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
 @pytest.fixture
 def released(tmp_path):
     """A folder with what commit 66fbf03 made of the example vault, and with the programs of its manual."""
-    with tarfile.open(Path(__file__).with_name("released") / "66fbf03.tar.gz") as archive:
-        archive.extractall(tmp_path / "released", filter="data")
-    return tmp_path / "released"
+    return _unpacked("66fbf03", tmp_path / "released")
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    """What commit c2c6470 made: an export for each purpose, packets and a saved memory."""
+    return _unpacked("c2c6470", tmp_path / "second-release")

@@ -18,7 +18,7 @@ FG_INLINE bool fg_is_found(fg_word word) { return fg_class_of(word) != fg_class_
 
 FG_INLINE uint8_t fg_field(const fg_state *state, uint8_t offset) { return fg_byte(state->image + offset); }
 
-/* Where a class's block begins. The trigram buckets follow the classes in the directory. */
+/* Where a class's block begins. In the directory, the trigram buckets and then the sections follow the classes. */
 FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
     if (sizeof(fg_size) == 2 || state->pointer_bytes == 2) {
         return state->image + fg_number(state->directory + (uint16_t)(2 * index));
@@ -69,6 +69,9 @@ uint8_t fg_random_below(fg_state *state, uint8_t limit);
 
 /* Four bytes, the lowest first. */
 uint32_t fg_long_number(fg_address at);
+
+/* Where a section lies. Its size is 0 if the image lacks it. Whoever reads a section checks its contents. */
+fg_image fg_section(const fg_state *state, uint8_t name);
 
 /* fg_check.c */
 

@@ -2,7 +2,7 @@
 #ifndef FG_LAYOUT_H
 #define FG_LAYOUT_H
 
-#define FG_FORMAT_VERSION 2
+#define FG_FORMAT_VERSION 3
 
 enum fg_header {
     FG_AT_MAGIC = 0,
@@ -34,6 +34,13 @@ enum fg_block {
     FG_IN_ROW = 2,
     FG_IN_WORD_CONTEXTS = 4,
     FG_IN_BANDS = 6
+};
+
+enum fg_section_name {
+    FG_PHRASES = 0,
+    FG_LETTER_ORDER = 1,
+    FG_LABEL = 2,
+    FG_SECTIONS = 3
 };
 
 enum fg_level {
@@ -89,7 +96,8 @@ enum fg_constant {
     FG_SKIP_MARK = 31,
     FG_NO_PIECE = 255,
     FG_LETTER_BYTES = 3,
-    FG_CHECKSUM_BYTES = 4
+    FG_CHECKSUM_BYTES = 4,
+    FG_OLDEST_ON_A_BOARD = 2
 };
 
 #endif

@@ -15,7 +15,7 @@ from prompt_toolkit.document import Document
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.project import write_project
-from flashgram.image.census import section_at
+from flashgram.image.census import part_at
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.chat import Chat
@@ -58,7 +58,7 @@ def test_one_changed_table_byte_fails_verify_which_says_where(built, tmp_path):
     offset = 600 * (rows[0].count(",") + 1)
     result = flashgram("verify", directory, "--sim")
     assert result.returncode == 1
-    section = section_at(built("uno").project.model.image, offset)
+    section = part_at(built("uno").project.model.image, offset)
     assert f"damaged model: it first differs at byte {offset}, in {section}" in result.stderr
 
 
@@ -216,7 +216,7 @@ def test_a_project_of_format_1_still_flashes_and_chats(released):
 
 def test_a_library_of_format_1_runs_on_todays_kernel_and_on_its_own(released):
     library = released / "library"
-    assert "format=2" in flashgram("chat", library, "--sim", stdin="/info\n").stdout
+    assert "format=3" in flashgram("chat", library, "--sim", stdin="/info\n").stdout
     own = json.loads(flashgram("build", library / "examples/Console", "--json").stdout)["hex"]
     with simulate(UNO, own, realtime=False) as board:
         assert "format=1" in flashgram("chat", library, "--port", board.port, stdin="/info\n").stdout

@@ -30,3 +30,21 @@ def test_the_releases_python_program_still_runs(released):
     (released / "project").rename(released / "my-board")
     output = subprocess.run([sys.executable, "use.py"], cwd=released, check=True, capture_output=True).stdout
     assert float(output.split()[0]) == pytest.approx(0.0256464907858156)
+
+
+@pytest.mark.parametrize("name", ["writing", "typing", "messages"])
+def test_format_2_is_read_as_it_is(second_release, name):
+    model = flashgram.load(second_release / name)
+    expected = json.loads((second_release / "expected.json").read_bytes())[name]
+    assert (model.format, model.purpose, len(model.words)) == (2, name, expected["words"])
+    assert model.image == (second_release / name / "model.bin").read_bytes()
+    for word, history, probability in expected["probabilities"]:
+        assert model.probability(word, history) == pytest.approx(probability, rel=1e-12)
+
+
+@pytest.mark.parametrize(("packets", "bare"), [("packets.txt", False), ("bare-packets.txt", True)])
+def test_released_packets_unpack(second_release, packets, bare):
+    model = flashgram.load(second_release / "messages")
+    rows = (second_release / packets).read_text().splitlines()
+    messages = (second_release / "messages.txt").read_bytes().splitlines()
+    assert [model.unpack(bytes.fromhex(row), bare=bare) for row in rows] == messages

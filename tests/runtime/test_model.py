@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from flashgram.image.census import section_at, take_census
+from flashgram.image.census import part_at, take_census
 from flashgram.image.layout import END_WORD, UNKNOWN_WORD
 from flashgram.image.levels import Level
 from flashgram.image.writer import pack
@@ -136,7 +136,7 @@ def test_the_census_counts_every_byte_and_entry():
     assert sum(census.bytes.values()) == len(image)
     assert (census.bigrams, census.trigrams) == (sum(map(len, contents.tables[Level.WORDS_AFTER_WORD].values())), 2)
     trigram = image.rindex(bytes([2, 0, 9, 0, 0, 10]))
-    assert (section_at(image, 4), section_at(image, trigram)) == ("the header and index", "the trigram tables")
+    assert (part_at(image, 4), part_at(image, trigram)) == ("the header and index", "the trigram tables")
 
 
 def test_distribution_is_in_the_order_of_words():

@@ -12,7 +12,7 @@ from flashgram.text.corpus.tokenizer import Kind
 _ROLE_BITS = ("CAPITALS", "FIRST_LANGUAGE", "SECOND_LANGUAGE")
 _CONSTANTS = (
     *("UNKNOWN_WORD", "FIRST_WORD_CLASS", "STOP_KEY", "SPELLING_RUN", "MAX_WORD_BYTES", "FLIP_FIRST", "SKIP_MARK"),
-    *("NO_PIECE", "LETTER_BYTES", "CHECKSUM_BYTES"),
+    *("NO_PIECE", "LETTER_BYTES", "CHECKSUM_BYTES", "OLDEST_ON_A_BOARD"),
 )
 
 
@@ -23,6 +23,7 @@ def c_layout() -> str:
     enums = [
         _enum("fg_header", "FG_AT_", _values(layout.Header)),
         _enum("fg_block", "FG_IN_", _values(layout.Block)),
+        _enum("fg_section_name", "FG_", _values(layout.Section) | {"SECTIONS": len(layout.Section)}),
         _enum("fg_level", "FG_", levels | {"LEVELS": len(Level), "WORD_LEVELS": len(WORD_LEVELS)}),
         _enum("fg_role", "FG_", roles | {name: getattr(layout, name) for name in _ROLE_BITS}),
         _enum("fg_kind", "FG_", _values(Kind)),

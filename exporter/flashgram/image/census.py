@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flashgram.image.levels import Level
 from flashgram.image.migration import open_image
-from flashgram.image.reader import Image, Part, Section
+from flashgram.image.reader import Image, Part, Stretch
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class Census:
 
 def take_census(data: bytes) -> Census:
     image, sizes = open_image(data), Counter[Part]()
-    for section, following in pairwise([*image.sections, Section(len(image.data), Part.INDEX, None)]):
-        sizes[section.part] += following.start - section.start
+    for stretch, following in pairwise([*image.stretches, Stretch(len(image.data), Part.INDEX, None)]):
+        sizes[stretch.part] += following.start - stretch.start
     bigrams, trigrams = (_lengths(image, level) for level in (Level.WORDS_AFTER_WORD, Level.WORDS_AFTER_TWO_WORDS))
     parts = {part.value: sizes[part] for part in Part if sizes[part]}
     return Census(parts, sum(bigrams), sum(trigrams), max([0, *bigrams, *trigrams]))
 
 
-def section_at(data: bytes, offset: int) -> str:
+def part_at(data: bytes, offset: int) -> str:
     """What the byte at an offset of a sound image belongs to, in words."""
-    *_, (_, part, word_class) = (section for section in open_image(data).sections if section.start <= offset)
+    *_, (_, part, word_class) = (stretch for stretch in open_image(data).stretches if stretch.start <= offset)
     return f"the {part.value}" if word_class is None else f"the {part.value}, at class {word_class}"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from flashgram.image.layout import Section
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 from flashgram.text.corpus.prose import Role
@@ -48,6 +49,7 @@ class Contents:
     """Whether a whole sentence ends in a full stop or its like. In verse and chats the end of the line will do."""
     letter_tables: bytes = b""
     """What packing needs besides the words."""
+    sections: Mapping[Section, bytes] = field(default_factory=dict)
 
     # The writer works these out, where they are left empty.
     kinds: bytes = b""

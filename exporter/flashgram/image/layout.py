@@ -7,7 +7,9 @@ from typing import NamedTuple
 IMAGE_FILE = "model.bin"
 """The image in an export."""
 MAGIC = b"FLGM"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+OLDEST_ON_A_BOARD = 2
+"""Format 2 is format 3 without sections, so a kernel reads it as it is. Format 1 is converted first."""
 MAX_IMAGE_BYTES = (1 << 24) - 1
 
 
@@ -49,6 +51,17 @@ class Block(IntEnum):
     ROW = 2
     WORD_CONTEXTS = 4
     BANDS = 6
+
+
+class Section(IntEnum):
+    """Parts that an image may have besides its word tables, each for one purpose. A missing one is empty."""
+
+    PHRASES = 0
+    """The runs of words that whole sentences are made of."""
+    LETTER_ORDER = 1
+    """What ranks the letters of a word that the model lacks."""
+    LABEL = 2
+    """The name under which strangers know a ready-made model."""
 
 
 CERTAIN = 1 << 31

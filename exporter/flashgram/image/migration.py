@@ -1,4 +1,4 @@
-"""Open an image of any released format, as one of today's."""
+"""Open an image of any released format, as one that today's kernel reads."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ def open_image(data: bytes) -> Image:
     version = data[Header.VERSION]
     if version == 1:
         return Image(pack(_Format1(data).contents))
-    if version != FORMAT_VERSION:
+    if not layout.OLDEST_ON_A_BOARD <= version <= FORMAT_VERSION:
         raise FlashgramError(
             f"The model image has format {version}, and this flashgram reads formats up to {FORMAT_VERSION}. "
             "Upgrade flashgram, or export it again."

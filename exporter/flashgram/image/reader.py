@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flashgram.errors import FlashgramError
 from flashgram.image import layout
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import CAPITALS, FIRST_WORD_CLASS, NO_PIECE, SPELLING_RUN, STOP_KEY, Header
+from flashgram.image.layout import CAPITALS, FIRST_WORD_CLASS, NO_PIECE, SPELLING_RUN, STOP_KEY, Header, Section
 from flashgram.image.letters import Letters
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
@@ -24,10 +24,15 @@ class Part(Enum):
     BIGRAMS = "bigram tables"
     TRIGRAMS = "trigram tables"
     LETTER_TABLES = "letter tables"
+    PHRASES = "phrases"
+    LETTER_ORDER = "letter order"
+    LABEL = "label"
     INDEX = "header and index"
 
 
-class Section(NamedTuple):
+class Stretch(NamedTuple):
+    """From its start to the next one's, the bytes of an image belong to one part."""
+
     start: int
     part: Part
     word_class: int | None
@@ -71,7 +76,7 @@ class Image:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.words: dict[int, Folded] = {}
-        self.sections = [Section(0, Part.INDEX, None)]
+        self.stretches = [Stretch(0, Part.INDEX, None)]
         self._cursor = Cursor(data[: -layout.CHECKSUM_BYTES])
         self._tables: dict[Level, dict[tuple[int, int], Table]] = defaultdict(dict)
         try:
@@ -99,6 +104,8 @@ class Image:
         self._begin(Part.INDEX)
         require(cursor.at == field[Header.DIRECTORY])
         starts = iter([cursor.number(field[Header.POINTER_BYTES]) for _ in range(field[Header.CLASSES] + buckets)])
+        section_edges = len(Section) + 1 if field[Header.VERSION] > layout.OLDEST_ON_A_BOARD else 0
+        edges = [cursor.number(field[Header.POINTER_BYTES]) for _ in range(section_edges)]
         classes = [self._read_block(word_class, next(starts)) for word_class in range(field[Header.CLASSES])]
         self._begin(Part.TRIGRAMS)
         for bucket, start in enumerate(starts):
@@ -106,6 +113,7 @@ class Image:
             for key, record in cursor.records():
                 context = layout.trigram_context(bucket, key, record.number())
                 self._read_table(Level.WORDS_AFTER_TWO_WORDS, context, record.rest())
+        sections = dict(self._read_sections(edges))
         self._begin(Part.LETTER_TABLES)
         require(cursor.at == field[Header.LETTER_TABLES] and len(self.words) == field[Header.WORDS])
         letter_tables = cursor.rest()
@@ -121,6 +129,7 @@ class Image:
             needs_stop=bool(field[Header.NEEDS_STOP]),
             keypad=keypad,
             letter_tables=letter_tables,
+            sections=sections,
             kinds=kinds,
             cases=cases,
             buckets=buckets,
@@ -130,7 +139,14 @@ class Image:
         return {field: self._cursor.number(field.width) for field in Header if field is not Header.PIECES}
 
     def _begin(self, part: Part, word_class: int | None = None) -> None:
-        self.sections.append(Section(self._cursor.at, part, word_class))
+        self.stretches.append(Stretch(self._cursor.at, part, word_class))
+
+    def _read_sections(self, edges: list[int]) -> Iterator[tuple[Section, bytes]]:
+        for section, (start, end) in zip(Section, pairwise(edges), strict=False):
+            require(self._cursor.at == start)
+            self._begin(Part[section.name])
+            if data := self._cursor.take(end - start):
+                yield section, data
 
     def _read_block(self, number: int, start: int) -> WordClass:
         cursor = self._cursor

@@ -8,7 +8,7 @@ from flashgram.image import layout
 from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.keypad import pack_keypad
-from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header
+from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header, Section
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
@@ -68,7 +68,8 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     ]
     _, kinds_at, cases_at, keypad_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
 
-    parts = blocks + buckets
+    # The last part is empty. Its place in the directory says where the last section ends.
+    parts = [*blocks, *buckets, *(contents.sections.get(section, b"") for section in Section), b""]
     pointer_bytes = pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
     *starts, letter_tables_at = accumulate(map(len, parts), initial=directory_at + pointer_bytes * len(parts))
     fields = {

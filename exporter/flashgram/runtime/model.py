@@ -38,7 +38,7 @@ class ImageModel(LanguageModel):
     def __init__(self, stored: bytes, memory: int = 0) -> None:
         self.reader = Reader(stored)
         self.image, contents, self._tables = self.reader.image, self.reader.contents, self.reader.tables
-        """In today's format, whatever was stored."""
+        """As a board takes it. Only format 1 differs from what was stored."""
         self.stored, self.format, self.checksum = stored, stored[Header.VERSION], stored_checksum(stored)
         """Of the image as its export and its firmware hold it."""
         self.order, self.splitting, self.purpose = contents.order, contents.splitting, contents.purpose

@@ -1,5 +1,5 @@
 /* Check every part of an image, from its first byte to its last. Mirrors flashgram/image/reader.py.
- * The keypad and the letter tables are checked where they are used. */
+ * The keypad, the sections and the letter tables are checked where they are used. */
 #include "fg_internal.h"
 
 #if !defined(__AVR__)
@@ -163,7 +163,8 @@ bool fg_is_sound(fg_image image) {
     check->at = number_at(check, FG_AT_ROOT, 2);
     require(check, check->at >= number_at(check, FG_AT_KEYPAD, 2));
     check_table(check, take(check), FG_CLASS_ENTRY);
-    check->at += (classes + buckets) * pointer_bytes;
+    uint32_t section_edges = byte_at(check, FG_AT_VERSION) > FG_OLDEST_ON_A_BOARD ? FG_SECTIONS + 1 : 0;
+    check->at += (classes + buckets + section_edges) * pointer_bytes;
     for (uint32_t index = 0; index < classes + buckets && check->sound; index++) {
         require(check, check->at == directory_entry(check, index));
         if (index < classes) {
@@ -171,6 +172,11 @@ bool fg_is_sound(fg_image image) {
         } else {
             check_list(check, FG_WORDS_AFTER_TWO_WORDS);
         }
+    }
+    for (uint32_t edge = 0; edge < section_edges; edge++) {
+        uint32_t next = directory_entry(check, classes + buckets + edge);
+        require(check, edge ? next >= check->at && next <= check->end : next == check->at);
+        check->at = next;
     }
     return require(check, check->at == number_at(check, FG_AT_LETTER_TABLES, 3));
 }

@@ -1,4 +1,4 @@
-/* An image's checksum and long numbers. */
+/* An image's checksum, long numbers and sections. */
 #include "fg_internal.h"
 
 #define ADLER_MODULUS 65521u
@@ -21,4 +21,14 @@ FG_NOINLINE uint32_t fg_long_number(fg_address at) {
     fg_cursor cursor = fg_go(at);
     uint8_t first = fg_take(&cursor), second = fg_take(&cursor), third = fg_take(&cursor);
     return fg_long_pair(fg_pair(fg_take(&cursor), third), fg_pair(second, first));
+}
+
+fg_image fg_section(const fg_state *state, uint8_t name) {
+    fg_image section = {state->image, 0};
+    if (fg_field(state, FG_AT_VERSION) > FG_OLDEST_ON_A_BOARD) {
+        uint16_t index = (uint16_t)(fg_field(state, FG_AT_CLASSES) + fg_field(state, FG_AT_BUCKET_MASK) + 1 + name);
+        section.start = fg_block(state, index);
+        section.size = (fg_size)(fg_block(state, (uint16_t)(index + 1)) - section.start);
+    }
+    return section;
 }

@@ -7,7 +7,8 @@ fg_result fg_open(fg_state *state, fg_image image) {
         fg_long_number(image.start + checked) != fg_checksum(image.start, checked)) {
         return FG_DAMAGED;
     }
-    if (fg_byte(image.start + FG_AT_VERSION) != FG_FORMAT_VERSION) return FG_WRONG_VERSION;
+    uint8_t version = fg_byte(image.start + FG_AT_VERSION);
+    if (version < FG_OLDEST_ON_A_BOARD || version > FG_FORMAT_VERSION) return FG_WRONG_VERSION;
 #if !defined(__AVR__)
     if (!fg_is_sound(image)) return FG_DAMAGED;
 #endif

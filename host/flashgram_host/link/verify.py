@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from flashgram import FlashgramError
 from flashgram.image import layout
-from flashgram.image.census import section_at
+from flashgram.image.census import part_at
 from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.runtime.model import ImageModel
@@ -28,8 +28,6 @@ class Agreement:
 def check_model(link: Link, model: ImageModel) -> None:
     """Raise unless the board holds this very model."""
     found, image, board = link.identity, model.stored, f"the board on {link.name}"
-    if not found.damaged and found.format != model.format:
-        raise FlashgramError(f"{board} runs another version of flashgram, with format {found.format}. {_FLASH_AGAIN}")
     if not found.damaged and (found.checksum, found.size) == (model.checksum, len(image)):
         return
     if found.size != len(image):
@@ -38,7 +36,7 @@ def check_model(link: Link, model: ImageModel) -> None:
     offset = _first_changed_byte(link, image)
     if offset == len(image):
         raise FlashgramError(f"{board} has this model, but a kernel that refuses it. Export again into a new folder.")
-    place = f", in {section_at(image, offset)}" if model.format == layout.FORMAT_VERSION else ""
+    place = f", in {part_at(image, offset)}" if image == model.image else ""
     raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
 
 
