@@ -14,7 +14,7 @@ TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-a
 	clang lld chromium
 CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106
 
-.PHONY: demo test test-chips test-windows lint setup page-kernel lock clean run-packages test-packages
+.PHONY: demo test test-chips test-windows lint setup wasm lock clean run-packages test-packages
 .NOTPARALLEL:
 
 demo: setup
@@ -61,9 +61,9 @@ test-packages:
 	PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
 	touch $@
 
-# The page's kernel is shipped compiled. Run this after a change to firmware/src.
-page-kernel: test-packages .venv/dev.installed
-	$(BIN)/python -m flashgram.exporting.page.build
+# The kernel is shipped compiled, as WebAssembly. Run this after a change to firmware/src.
+wasm: test-packages .venv/dev.installed
+	$(BIN)/python -m flashgram.runtime.wasm.build
 
 # Run this after a change to pyproject.toml's dependencies. It needs uv.
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml

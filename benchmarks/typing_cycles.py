@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import flashgram
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import SKETCH_FILE, write_project
-from flashgram.exporting.render.sources import firmware_files
+from flashgram.firmware import firmware_files
 from flashgram_host.build import pio
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from flashgram.exporting.page.build import compile_kernel
 from flashgram.exporting.page.render import render_page
+from flashgram.runtime.wasm.build import compile_kernel
 
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=20_000)

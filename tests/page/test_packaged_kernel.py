@@ -2,8 +2,8 @@
 
 import pytest
 
-from flashgram.exporting.page import build
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.wasm import build
 from traffic import STORED_IMAGE, traffic
 
 CALL_EVERYTHING = """async (texts) => {
@@ -23,9 +23,7 @@ CALL_EVERYTHING = """async (texts) => {
 
 def test_the_packaged_kernel_is_built_from_todays_source(show):
     packaged, model, texts = build.KERNEL.read_bytes(), ImageModel(STORED_IMAGE), traffic(60)
-    stale = (
-        "kernel.wasm is stale. Run `make page-kernel`, or `python -m flashgram.exporting.page.build`, and commit it."
-    )
+    stale = "kernel.wasm is stale. Run `make wasm`, or `python -m flashgram.runtime.wasm.build`, and commit it."
     if not packaged.endswith(build.stamp(build.sources())):
         pytest.fail(stale, pytrace=False)
     assert show(model, packaged).evaluate(CALL_EVERYTHING, texts) == show(model).evaluate(CALL_EVERYTHING, texts), stale

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flashgram.exporting.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
-from flashgram.exporting.render.sources import firmware_files
+from flashgram.firmware import firmware_files
 from flashgram.progress import Progress, silent
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project

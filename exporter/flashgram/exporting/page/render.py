@@ -12,7 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.boards import BAUD_RATE
 from flashgram.errors import FlashgramError
-from flashgram.exporting.page.build import KERNEL
 from flashgram.exporting.page.key_labels import key_labels
 from flashgram.exporting.render.credits import CREDITS_FILE
 from flashgram.files import write_atomically
@@ -28,6 +27,7 @@ from flashgram.runtime.reference.console import console
 from flashgram.runtime.reference.kernel.lines import MAX_TEMPERATURE
 from flashgram.runtime.reference.messages.packing import CHECK_BYTES, MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH
+from flashgram.runtime.wasm.build import KERNEL
 from flashgram.text.corpus.tokenizer import normalize
 
 DEFAULT_TITLE = "A very small language model"

@@ -15,13 +15,13 @@ from flashgram.exporting.render.sources import (
     DEFAULT_NAME,
     check_name,
     examples,
-    firmware_files,
     host_files,
     inside,
     model_sources,
     public_names,
     render,
 )
+from flashgram.firmware import firmware_files
 
 
 def write_library(

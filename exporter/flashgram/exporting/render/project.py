@@ -10,12 +10,12 @@ from flashgram.exporting.render.manifest import NO_ORIGIN, ExportKind, Origin
 from flashgram.exporting.render.sources import (
     DEFAULT_NAME,
     console_sketch,
-    firmware_files,
     host_files,
     inside,
     model_sources,
     render,
 )
+from flashgram.firmware import firmware_files
 
 SKETCH_FILE = "src/main.cpp"
 LIBRARY_FOLDER = "lib/flashgram"

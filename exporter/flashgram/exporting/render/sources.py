@@ -7,6 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
+from flashgram.firmware import firmware_files
 from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
 from flashgram.purposes import purpose_of
 
@@ -49,20 +50,6 @@ def model_sources(image: bytes, name: str) -> dict[str, bytes]:
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
         f"{name}_model.c": render("model.c", name=name, size=len(image)),
     }
-
-
-def firmware_files(*folder: str) -> dict[str, bytes]:
-    """The files below one folder of the firmware package, by their bare names.
-
-    An export holds them side by side, so that `cc src/*.c` and every build tool find them all.
-    """
-    location = files("flashgram_firmware")
-    for part in folder:
-        location = location / part
-    found: dict[str, bytes] = {}
-    for entry in location.iterdir():
-        found |= {entry.name: entry.read_bytes()} if entry.is_file() else firmware_files(*folder, entry.name)
-    return dict(sorted(found.items()))
 
 
 def console_sketch(image: bytes, name: str) -> bytes:

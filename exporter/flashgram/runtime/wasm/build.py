@@ -1,4 +1,4 @@
-"""Compile the kernel to WebAssembly. `make page-kernel` renews the copy that the package ships."""
+"""Compile the kernel to WebAssembly. `make wasm` renews the copy that the package ships."""
 
 import hashlib
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flashgram.exporting.render.sources import firmware_files
+from flashgram.firmware import firmware_files
 
 KERNEL = Path(__file__).with_name("kernel.wasm")
 _GLUE = Path(__file__).with_name("glue")
