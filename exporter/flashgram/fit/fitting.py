@@ -5,14 +5,14 @@ from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import first_plan, for_little_text
+from flashgram.fit.plan import LITTLE_TEXT, first_plan, for_little_text
 from flashgram.fit.single_fit import QUICK, THOROUGH, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
 from flashgram.fit.tuning import Tuning
 from flashgram.fit.vocabulary import rank_words
 from flashgram.progress import Progress, silent
 from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.privacy.rare_words import LITTLE_TEXT, least_occurrences
+from flashgram.text.privacy.rare_words import least_occurrences
 
 
 def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, unknown_word_cost: float = 0) -> Fitted:
@@ -21,7 +21,7 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, 
     counts, tuning, lexicon = source.counted(options)
     progress("Counting", 1, 1)
     tokens = int(counts.occurrences.sum())
-    least = least_occurrences(len(source.text.tokens) if source.text else tokens, lexicon.splitting, options.rare_words)
+    least = least_occurrences(lexicon.splitting, options.rare_words)
     plan, perplexity = first_plan(counts, options), None
     if little := tokens < LITTLE_TEXT:
         plan = for_little_text(plan)
@@ -41,6 +41,6 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, 
 def fit_untuned(corpus: Corpus, options: FitOptions) -> SingleFit:
     """One quick fit with the sizes that tuning would start from."""
     counts, lexicon = count_corpus(corpus), lexicon_of(corpus.spellings, corpus.splitting, options.keep)
-    least = least_occurrences(len(corpus.tokens), corpus.splitting, options.rare_words)
+    least = least_occurrences(corpus.splitting, options.rare_words)
     material, plan = material_of(counts, lexicon, least), first_plan(counts, options)
     return fit_within_budget(material, rank_words(material, plan.words), plan, options, QUICK)

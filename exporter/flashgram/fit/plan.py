@@ -11,6 +11,8 @@ from flashgram.fit.vocabulary import typical_size
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 
+LITTLE_TEXT = 5000
+"""Tokens. Nearly every n-gram of a smaller text occurs once."""
 _WORDS_A_CLASS = 70
 
 

@@ -144,7 +144,8 @@ def fit_within_budget(
     kept = len(material.lexicon.kept)
     if not len(ranking.ids):
         raise FlashgramError(
-            f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes that occurs twice."
+            f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes that occurs twice. "
+            "Give it more text or, if it holds no secret, add --rare-words."
         )
     while len((fit := SingleFit(material, ranking, plan, effort)).image) > plan.budget:
         if options.words or plan.words <= max(1, kept):

@@ -10,7 +10,7 @@ from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import Material, material_of, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import Plan, first_plan, for_little_text
+from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan, for_little_text
 from flashgram.fit.single_fit import THOROUGH, Effort, SingleFit, fit_within_budget
 from flashgram.fit.vocabulary import rank_words, typical_size
 from flashgram.generation import Sampling
@@ -22,7 +22,7 @@ from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role
-from flashgram.text.privacy.rare_words import LITTLE_TEXT, least_occurrences, seen_too_seldom
+from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
 _VOCABULARY = 0.5
 """Of the words that a model for typing would have. A rare word seldom stands where it fits."""
@@ -43,7 +43,7 @@ _STAGE = "Fitting for writing"
 def fit_for_writing(corpus: Corpus, options: FitOptions, progress: Progress) -> Fitted:
     progress(_STAGE, 0, 2)
     lexicon, sentences = lexicon_of(corpus.spellings, corpus.splitting, options.keep), SentenceText(corpus)
-    least = least_occurrences(len(corpus.tokens), corpus.splitting, options.rare_words)
+    least = least_occurrences(corpus.splitting, options.rare_words)
     occurrences = np.bincount(corpus.tokens, minlength=len(lexicon.spellings))
     languages, weights = language_roles(sentences.corpus), shared_out(sentences.corpus, options.weights)
     if not languages and weights is not None:
@@ -65,7 +65,7 @@ def fit_for_writing(corpus: Corpus, options: FitOptions, progress: Progress) -> 
 
 def fit_counts_for_writing(counts: TrigramCounts, lexicon: Lexicon, options: FitOptions) -> Fitted:
     """From a trained model. Without the text to check for quoting, no trigram is stored that occurs only once."""
-    least = least_occurrences(int(counts.occurrences.sum()), lexicon.splitting, options.rare_words)
+    least = least_occurrences(lexicon.splitting, options.rare_words)
     material, last = material_of(counts, lexicon, least), _last_words(counts)
     needs_stop = bool(last.count[material.roles(last.b) & Role.STOP > 0].sum() > 0.2 * last.count.sum())
     final = _fit(replace(material, needs_stop=needs_stop), options, _DISCOUNTS[2], THOROUGH)

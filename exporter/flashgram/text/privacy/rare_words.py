@@ -5,13 +5,10 @@ from numpy.typing import NDArray
 
 from flashgram.text.corpus.tokenizer import Splitting
 
-LITTLE_TEXT = 5000
-"""Tokens. Nearly all of a smaller text occurs once, so its model can only quote it."""
 
-
-def least_occurrences(tokens: int, splitting: Splitting, rare_words: bool) -> int:
+def least_occurrences(splitting: Splitting, rare_words: bool) -> int:
     """How often a word must occur to be stored. `rare_words` lifts the rule."""
-    return 1 if rare_words or splitting is Splitting.TOKENIZED or tokens < LITTLE_TEXT else 2
+    return 1 if rare_words or splitting is Splitting.TOKENIZED else 2
 
 
 def seen_too_seldom(occurrences: NDArray[np.number], least: int) -> NDArray[np.bool_]:
