@@ -11,6 +11,7 @@ from flashgram.image.layout import MAX_IMAGE_BYTES
 from flashgram.image.purpose import PurposeName
 
 MIN_BUDGET = 1000
+LONGEST_PHRASE = 6
 _MOST_KEPT_WORDS = 10_000
 
 
@@ -30,6 +31,8 @@ class FitOptions:
     """Each source's share. Without them, each token counts alike."""
     rare_words: bool = False
     """Whether a word that the text holds only once may be stored."""
+    longest_phrase: int = LONGEST_PHRASE
+    """The most words in a stored phrase of a model for writing. 1 stores none."""
 
     def __post_init__(self) -> None:
         limits = {
@@ -38,6 +41,7 @@ class FitOptions:
             "--top-k": (self.top_k, 1, 255),
             "--vocab": (self.words, 1, MAX_WORDS),
             "--classes": (self.classes, 1, MOST_CLASSES),
+            "--longest-phrase": (self.longest_phrase, 1, LONGEST_PHRASE),
         }
         for name, (value, least, most) in limits.items():
             if value is not None and not least <= value <= most:
