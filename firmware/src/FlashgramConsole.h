@@ -7,12 +7,6 @@
 #include "fg_console.h"
 #include "fg_writing_console.h"
 
-// FlashgramSmallClock.h has another.
-template <class Console, class = void>
-struct FlashgramClock {
-    static uint16_t milliseconds() { return millis(); }
-};
-
 // `Console` is a C struct that begins with an fg_console, and `start` is the function that starts it.
 template <class Console, void (*start)(Console *, fg_image)>
 class FlashgramConsoleOf {
@@ -27,7 +21,7 @@ public:
     }
 
     // Call it from loop(). It writes at most one word.
-    void poll() { fg_console_poll(common(), FlashgramClock<Console>::milliseconds()); }
+    void poll() { fg_console_poll(common(), millis()); }
 
 protected:
     Console console_;
@@ -55,10 +49,6 @@ private:
 #elif defined(ESP32) || defined(ESP8266)
     static bool isFull(HardwareSerial *port) { return port->available() >= 255; }
 #endif
-    template <class Port>
-    static auto isFull(Port *port) -> decltype(port->hasFullBuffer()) {
-        return port->hasFullBuffer();
-    }
 };
 
 // It has the common commands only, and samples plainly, whatever its model was fitted for.

@@ -179,31 +179,6 @@ def test_a_library_that_is_not_called_costs_no_flash(ide, board):
     assert flash_bytes(included) == flash_bytes(ide({"Sketch.ino": empty}, board))
 
 
-def test_the_small_serial_does_what_arduinos_does(ide):
-    sketch = """
-        #include <Flashgram.h>
-        #include <FlashgramSmallSerial.h>
-        #include <notes_model.h>
-        void setup() {
-            Serial.begin(115200, SERIAL_8N1);
-            Serial.setTimeout(60000);
-            Serial.write("ab");
-            Serial.write("cde", 2);
-            Serial.write(48);
-            Serial.println(255, HEX);
-            long number = Serial.parseInt();
-            Serial.print(Serial.readStringUntil('.'));
-            delay(2);
-            Serial.println(number + 1);
-            Serial.flush();
-        }
-        void loop() {}"""
-    with running(ide({"Sketch.ino": sketch})) as (_, port):
-        assert read_line(port) == "abcd0FF"
-        port.write(b"41 is.")
-        assert read_line(port) == " is42"
-
-
 def test_the_released_manuals_programs_still_run(ide, shelf, released):
     with running(ide({"Sketch.ino": (released / "first_sketch.ino").read_text()})) as (_, port):
         assert read_line(port).removeprefix("The").strip() == first_line("notes", "The")

@@ -1,7 +1,6 @@
 // Talk to the model from any serial monitor at 115200 baud: type a prompt, or /help.
 
 #include <Flashgram.h>
-#include <FlashgramSmallSerial.h>  // remove this line if another file or a library uses Serial
 #include <notes_model.h>
 
 FlashgramConsole console;

@@ -1,7 +1,6 @@
 // Try the input method from any serial monitor at 115200 baud: type /keypad 43, /learn some words, or /help.
 
 #include <Flashgram.h>
-#include <FlashgramSmallSerial.h>  // remove this line if another file or a library uses Serial
 #include <notes_model.h>
 
 FlashgramTypingConsole console;

@@ -82,10 +82,10 @@ def _to_shrink(sketch: Sketch, excess: int) -> str:
 
 
 def _for_the_code(sketch: Sketch, cause: str) -> str | None:
-    if "multiple definition of `__vector_18'" in cause:
-        return "Another file uses Serial too. Remove the #include of FlashgramSmallSerial.h, which saves 1,100 bytes."
     if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
         return None
+    if missing[1].startswith("FlashgramSmall"):
+        return f"Remove the line #include <{missing[1]}>. Sketches now use Arduino's own Serial and clock."
     if sketch.copied_from:
         return f"Give the folder of the library that has {missing[1]} with --library."
     return f"Add the library that has {missing[1]} to lib_deps in platformio.ini; a folder is written symlink://PATH."
