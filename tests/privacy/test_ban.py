@@ -1,5 +1,6 @@
 import pytest
 
+from flashgram import FlashgramError
 from flashgram.text.privacy import ban
 from vaults import lines_of, read, read_text, write_files
 
@@ -40,10 +41,26 @@ def test_a_phrase_across_sentences_and_batches(tmp_path, monkeypatch):
     assert banned(tmp_path, "b c", "a b\nc d\n" * 9) == " / ".join(["a <unk> / <unk> d"] * 9)
 
 
-@pytest.mark.parametrize("list_encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("list_encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_encoding_option_garbles_no_list(tmp_path, list_encoding):
     left = banned(tmp_path, "Müller".encode(list_encoding), "Herr Müller".encode("cp1252"), encoding="cp1252")
     assert left == "herr <unk>"
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ("", "has no words"),
+        ("\ufeff \n# moss\n", "has no words"),
+        ("{\\rtf1\\ansi\n\\f0\\fs24 moss\\\nfern}", "is rich text"),
+        ("<!DOCTYPE html>\n<p>moss</p>", "is rich text"),
+        (b"PK\x03\x04\x00\x00", "is not text"),
+        ("Müller".encode("cp1252"), "is not utf-8 text"),
+    ],
+)
+def test_a_list_that_would_ban_nothing_is_refused(tmp_path, entries, cause):
+    with pytest.raises(FlashgramError, match=f"The ban list .*ban {cause}"):
+        banned(tmp_path, entries, "moss", encoding="cp1252")
 
 
 def test_lists_add_up_and_a_new_entry_that_matches_nothing_is_named(tmp_path):

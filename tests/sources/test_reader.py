@@ -135,8 +135,8 @@ def test_encodings_and_line_ends(tmp_path, monkeypatch, encoding, newline):
 @pytest.mark.parametrize(
     ("word", "encoding"), [("größe", "latin1"), ("кот", "koi8-r"), ("cat", "utf-16le"), ("猫", "iso-2022-jp")]
 )
-def test_a_named_encoding_is_for_files_that_are_not_utf8(tmp_path, word, encoding):
-    for content in (word.encode(encoding), word.encode()):
+def test_a_byte_order_mark_overrules_the_named_encoding(tmp_path, word, encoding):
+    for content in (word.encode(encoding), word.encode("utf-8-sig")):
         assert text_of(write_files(tmp_path, {"a.md": content}), encoding=encoding) == word
 
 

@@ -65,7 +65,7 @@ def test_wordfreq_alone_gives_everyday_words_and_its_licence(tmp_path):
 
 def test_a_list_adds_words_to_a_text_and_weights_set_its_share(tmp_path):
     (tmp_path / "list.txt").write_text("thanks 300\nok 600\nthere 100\n")
-    (tmp_path / "own.txt").write_text("".join(f"Station {n} calling base over\n" for n in range(40)) + "in Quito\n")
+    (tmp_path / "own.txt").write_text("".join(f"Station {n} calling base over\n" for n in range(40)) + "in Quito\n" * 2)
     sources, models = [tmp_path / "list.txt", tmp_path / "own.txt"], []
     for weights in ("10,90", "60,40"):
         models.append(model := flashgram.export(sources, tmp_path / weights, budget=2000, weights=weights).model)

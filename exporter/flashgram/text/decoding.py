@@ -1,6 +1,5 @@
 """From a file's bytes to its lines, a piece at a time."""
 
-import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -16,13 +15,18 @@ MAX_NOTE = 8_000_000
 """Characters."""
 _PIECE = 1 << 18
 
+Content = Path | bytes | str
+"""A file, or what it would hold."""
+
 
 def check_encoding(label: str) -> None:
     if webencodings.lookup(label) is None:
         raise FlashgramError(f"--encoding {label} is not known. Try utf-8, utf-16, latin1, windows-1252 or shift_jis.")
 
 
-def read_lines(file: Path | bytes, encoding: str, advance: Callable[[int], None] = lambda size: None) -> Iterator[str]:
+def read_lines(
+    file: Content, encoding: str = "utf-8", advance: Callable[[int], None] = lambda size: None
+) -> Iterator[str]:
     """Lines without their ends, which may be LF, CRLF or CR. `advance` hears of the bytes read."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished = ""
@@ -52,31 +56,22 @@ def gather(rows: Iterable[str], limit: int, cure: str) -> str:
     return "".join(kept)
 
 
-def _decode(file: Path | bytes, encoding: str, advance: Callable[[int], None]) -> Iterator[str]:
-    names_utf8 = webencodings.lookup(encoding) is webencodings.UTF8
+def _decode(file: Content, encoding: str, advance: Callable[[int], None]) -> Iterator[str]:
+    """A byte order mark overrules `encoding`."""
+    if isinstance(file, str):
+        file, encoding = file.encode(errors="replace"), "utf-8"
     try:
-        if not names_utf8 and isinstance(file, Path) and file.is_fifo():
-            file = file.read_bytes()  # a pipe cannot be read twice
-        actual = "utf-8" if names_utf8 or _is_utf8(file) else encoding
-        yield from webencodings.iter_decode(_pieces(file, advance), actual, errors="strict")[0]
+        yield from webencodings.iter_decode(_pieces(file, advance), encoding, errors="strict")[0]
     except UnicodeError:
-        other = "windows-1252" if names_utf8 else "utf-16"
+        other = "windows-1252" if webencodings.lookup(encoding).name == "utf-8" else "utf-8"
         raise UnreadableError(
-            f"is not {encoding} text. Save it as UTF-8 or name its encoding, as in --encoding {other}."
+            f"is not {encoding} text. Save it as UTF-8. Or name the encoding of all: --encoding {other}."
         ) from None
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}.") from None
 
 
-def _is_utf8(file: Path | bytes) -> bool:
-    """UTF-16 and ISO-2022-JP may be valid UTF-8 too, but their zeros and escapes give them away."""
-    try:
-        return not any("\0" in text or "\x1b$" in text for text in codecs.iterdecode(_pieces(file), "utf-8"))
-    except UnicodeError:
-        return False
-
-
-def _pieces(file: Path | bytes, advance: Callable[[int], None] = lambda size: None) -> Iterator[bytes]:
+def _pieces(file: Path | bytes, advance: Callable[[int], None]) -> Iterator[bytes]:
     with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
         while piece := stream.read(_PIECE):
             advance(len(piece))

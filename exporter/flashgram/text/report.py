@@ -15,6 +15,7 @@ class Skip(Enum):
     LOGSEQ = "hidden in Logseq, or its settings and backups"
     JOPLIN = "in Joplin's trash, or none of its notes"
     EXCLUDED = "matched by --exclude"
+    MOVED = "excluded by an earlier export under another name (--forget reads them)"
     MARKED = "marked private, unpublished or draft (--include-private reads them)"
     LINK = "a link (name its target as a source to read it)"
     NOT_TEXT = "not a note"
@@ -63,6 +64,8 @@ class ReadReport:
     unmatched_bans: list[str] = field(default_factory=list)
     unmatched_excludes: list[str] = field(default_factory=list)
     """Remembered patterns only, since a new one that matches nothing is an error."""
+    fingerprints: list[str] = field(default_factory=list)
+    """All to give as `ReadOptions.remembered_fingerprints` next time. They are hashes of private text."""
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
     guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)

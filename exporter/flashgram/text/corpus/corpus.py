@@ -1,6 +1,6 @@
 """A text as one array of word ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,3 +32,8 @@ class Corpus:
     """For each of `document_starts`, the index of its source among those that were read."""
     lines: list[str] | None = None
     """With `ReadOptions.keep_lines`, each line of `tokens` as it was typed, with a GAP for each deletion."""
+    titles: list[list[int]] = field(default_factory=list)
+    """For each note that was read, the ids of those words of its file name and title that its text or another's holds.
+
+    They are not in step with `document_starts`, and a part of a corpus keeps them all.
+    """

@@ -79,6 +79,7 @@ _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066
 _VISIBLE_FORMS: dict[int, str | int | None] = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
 _PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''")}
 _REPLACED = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")  # faster than translating all of a line
+_LETTER_RUN = re.compile(r"[^\W_]+")
 _TURKISH_LETTER = re.compile("[ıİğĞşŞ]")
 
 
@@ -105,6 +106,11 @@ def fold(word: str) -> str:
     if "I" in word and "i" not in word and _TURKISH_LETTER.search(word):
         word = word.replace("I", "ı")
     return "".join(letter.lower()[0] if letter <= "\uffff" else letter for letter in word)
+
+
+def letter_runs(text: str) -> list[str]:
+    """The runs of letters and digits, in one letter case: a coarse split, for comparing names and notes."""
+    return _LETTER_RUN.findall(normalize(text).casefold())
 
 
 def split_prose(line: str) -> list[str]:

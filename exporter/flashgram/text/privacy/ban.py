@@ -13,6 +13,8 @@ from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, fold, normalize
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
 
+_CURE = "Name a plain text file in UTF-8, with an entry on each line."
+_RICH_TEXT = ("{\\rtf", "<!doctype", "<html", "<?xml", "%pdf")
 _REMARK = regex.compile(r"(?<!\b\p{L})#.*")  # the sign in "C#" starts none
 _BULLET = regex.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[.\] )?")
 _BETWEEN_ENTRIES = regex.compile(r"[;\t，、；]|(?<!\d),|,(?!\d)")
@@ -27,14 +29,27 @@ _GAP_IN_WORD = regex.compile(rf"(?V1)(?:(?<!{_LETTER})(?:{_LETTER}++[\-'’ʼ._]
 _LINES_AT_ONCE = 1000
 
 
-def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list") -> list[str]:
-    """The words and phrases of a list, as they are written there."""
+def read_entries(path: Path, kind: str = "ban list", may_be_empty: bool = False) -> list[str]:
+    """The words and phrases of a list, as they are written there.
+
+    A list is UTF-8 whatever --encoding says, since a garbled entry would ban nothing.
+    """
     try:
-        lines = [_BULLET.sub("", _REMARK.sub("", line)) for line in read_lines(path, encoding)]
+        rows = list(read_lines(path))
     except UnreadableError as error:
-        raise FlashgramError(f"The {kind} {path} {error}") from None
-    entries = (entry.strip().strip(_WRAPPING) for line in lines for entry in _BETWEEN_ENTRIES.split(line))
-    return [entry for entry in entries if _keys(entry)]
+        raise FlashgramError(f"The {kind} {path} {str(error).partition('. ')[0].rstrip('.')}. {_CURE}") from None
+    if "".join(rows).lstrip().lower().startswith(_RICH_TEXT):
+        raise FlashgramError(f"The {kind} {path} is rich text, HTML or PDF. {_CURE}")
+    lines = [_BULLET.sub("", _REMARK.sub("", row)) for row in rows]
+    entries = [entry.strip().strip(_WRAPPING) for line in lines for entry in _BETWEEN_ENTRIES.split(line)]
+    entries = [entry for entry in entries if _keys(entry)]
+    if not entries and not may_be_empty:
+        raise FlashgramError(f"The {kind} {path} has no words. Write one on each line; a # starts a remark.")
+    return entries
+
+
+def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list") -> list[str]:
+    return read_entries(path, kind, may_be_empty=True)
 
 
 class BanList:

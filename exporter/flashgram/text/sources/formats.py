@@ -11,7 +11,7 @@ from flashgram.text.privacy.comments import without_comments
 from flashgram.text.report import Guessed, Skip, UnreadableError
 from flashgram.text.sources import dendron, joplin, logseq, markdown, plaintext, subtitles, telegram, whatsapp
 from flashgram.text.sources.cleaning import without_paste_marks
-from flashgram.text.sources.frontmatter import frontmatter_of
+from flashgram.text.sources.frontmatter import frontmatter_of, title_of
 from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.refusals import ORG, TABLE, WEB_PAGE
@@ -68,7 +68,7 @@ def prose_of(
 def _note(note: str, path: Path, options: ReadOptions, private_names: PrivateNames, guessed: Guessed) -> Prose | Skip:
     if why := reason_to_withhold(note, options):
         return why
-    note, _ = joplin.split_item(note)
+    note, fields = joplin.split_item(note)
     frontmatter = frontmatter_of(note)
     if markdown.is_drawing(frontmatter):
         return Skip.DRAWING
@@ -77,7 +77,8 @@ def _note(note: str, path: Path, options: ReadOptions, private_names: PrivateNam
         note = dendron.as_obsidian(note)
     if "::" in note and any(map(logseq.is_graph, folders)):
         note = logseq.without_page_properties(note)
-    return Prose(markdown.note_lines(note, guessed, private_names, path.stem), is_note=True)
+    title = note.partition("\n")[0] if fields else f"{path.stem if path.suffix else ''} {title_of(note)}"
+    return Prose(markdown.note_lines(note, guessed, private_names, path.stem), is_note=True, title=title)
 
 
 def _is_table(sample: list[str]) -> bool:

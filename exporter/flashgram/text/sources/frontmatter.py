@@ -70,6 +70,10 @@ def other_names(note: str) -> list[str]:
     return [name for _, value in _properties(note, _NAMING) for name in (value, *value.split(","))]
 
 
+def title_of(note: str) -> str:
+    return " ".join(value for _, value in _properties(note, ("title",)))
+
+
 def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """These keys' values, in the frontmatter or as `key:: value`. A list gives one pair for each item."""
     lowered = note.lower()

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from flashgram.text.corpus.tokenizer import normalize
+from flashgram.text.corpus.tokenizer import letter_runs
 
 _SUFFIX = re.compile(r"\.(?:md|markdown|mdown|mkd|qmd|rmd|txt|org|html)$")
-_WORD = re.compile(r"[^\W_]+")
 _LITTLE_WORDS = frozenset({"and", "for", "the", "with", "das", "der", "die", "und"})
 
 
@@ -39,8 +38,8 @@ class PrivateNames:
         in_excluded_folder = not self._folders.isdisjoint(map(_name_key, path.split("/")[:-1]))
         if not in_excluded_folder and (name not in self._notes or name in self._public):
             return False
-        shown = " ".join(_words(label))
-        for private in (name, " ".join(_words(unquote(heading))), *self._notes.get(name, ())):
+        shown = " ".join(letter_runs(label))
+        for private in (name, " ".join(letter_runs(unquote(heading))), *self._notes.get(name, ())):
             telling = {word for word in private.split() if len(word) > 2} - _LITTLE_WORDS
             if private and (f" {private} " in f" {shown} " or shown in private or any(w in shown for w in telling)):
                 return True
@@ -50,8 +49,4 @@ class PrivateNames:
 def _name_key(path: str) -> str:
     """The same for "Health/Bad%20knee.md" and "bad-knee". Logseq stores the page "a/b" as "a___b.md"."""
     name = unquote(path).replace("___", "/").replace("\\", "/").strip().rstrip("/").rpartition("/")[2]
-    return " ".join(_words(_SUFFIX.sub("", name.lower()))) or name
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(normalize(text).casefold())
+    return " ".join(letter_runs(_SUFFIX.sub("", name.lower()))) or name

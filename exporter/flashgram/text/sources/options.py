@@ -15,7 +15,7 @@ class ReadOptions:
     ban: Sequence[Path] = ()
     """Files of words and phrases that become UNKNOWN."""
     encoding: str = "utf-8"
-    """For files that have no byte order mark and are not valid UTF-8."""
+    """Of all files that have no byte order mark."""
     split: str = "train"
     """Which part of a WikiText set: train, validation or test."""
     include_private: bool = False
@@ -24,5 +24,7 @@ class ReadOptions:
     """Patterns of an earlier export, which may match nothing."""
     remembered_bans: Sequence[str] = ()
     """Entries of an earlier export, as in `ReadReport.ban_entries`."""
+    remembered_fingerprints: Sequence[str] | None = None
+    """`ReadReport.fingerprints` of an earlier export, or none yet. With None, no fingerprints are taken."""
     keep_lines: bool = False
     """Fill `Corpus.lines`. Lines are then not split into sentences, and one without a word, such as ":)", stays."""

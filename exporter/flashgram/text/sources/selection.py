@@ -9,6 +9,7 @@ from flashgram.text.decoding import gather_note, read_lines
 from flashgram.text.report import ReadReport, Skip, UnreadableError
 from flashgram.text.sources import frontmatter, joplin
 from flashgram.text.sources.links import PrivateNames
+from flashgram.text.sources.moved import find_moved
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, Walker, collection_around
 
@@ -28,6 +29,16 @@ def select_files(sources: Sequence[Path], is_only_source: bool, options: ReadOpt
     walker = Walker(options, report)
     listed = {source: list(walker.files(source, is_only_source)) for source in sources}
     _check_patterns(walker, options, report)
+    if options.remembered_fingerprints is not None:
+        source_of = {path: _root(source) for source, files in listed.items() for _, path in files}
+        moved, report.fingerprints = find_moved(
+            source_of, walker.excluded, options.remembered_fingerprints, options.encoding
+        )
+        walker.withheld += sorted(moved)
+        for source, files in listed.items():
+            listed[source] = [(name, path) for name, path in files if path not in moved]
+            for name in (name for name, path in files if path in moved):
+                report.skip(name, Skip.MOVED)
     for source, files in listed.items():
         selection.files[source] = _unmarked(files, selection.private_names, options, report)
         for _, path in selection.files[source]:
@@ -53,6 +64,10 @@ def reason_to_withhold(note: str, options: ReadOptions) -> Skip | None:
     if fields and not joplin.is_live_note(fields):
         return Skip.JOPLIN
     return Skip.MARKED if not options.include_private and frontmatter.is_marked_private(body) else None
+
+
+def _root(source: Path) -> Path:
+    return source.resolve() if source.is_dir() else source
 
 
 def _check_patterns(walker: Walker, options: ReadOptions, report: ReadReport) -> None:

@@ -59,6 +59,8 @@ class Walker:
         self.unused_patterns = dict.fromkeys(exclude)
         self.withheld: list[Path] = []
         """The excluded folders and notes, whose names are private too."""
+        self.excluded: dict[Path, int] = {}
+        """The texts that --exclude or an app's settings match, each with its depth below what was matched."""
         self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
         self._options = options
         self._report = report
@@ -129,11 +131,16 @@ class Walker:
         if holds_no_notes and why in (Skip.HIDDEN, Skip.LOGSEQ):
             return
         self.withheld.append(path)
+        found = [path]
         for folder, subfolders, files in () if path.is_symlink() else os.walk(path):
             subfolders[:] = [child for child in subfolders if child.lower() not in _PROGRAMS_FOLDERS]
-            self.withheld += [Path(folder, file) for file in files if Path(file).suffix.lower() in MARKDOWN_SUFFIXES]
+            found += [Path(folder, file) for file in files]
             for child in subfolders + files if self.unused_patterns else ():
                 self._is_excluded(Path(folder, child), root)
+        self.withheld += [file for file in found[1:] if file.suffix.lower() in MARKDOWN_SUFFIXES]
+        if why in (Skip.EXCLUDED, Skip.OBSIDIAN, Skip.LOGSEQ):
+            texts = (file for file in found if file.is_file() and not _reason_to_skip(file, False, Splitting.PROSE))
+            self.excluded |= {file: len(file.parts) - len(path.parts) for file in texts}
 
     def _is_excluded(self, path: Path, root: Path) -> bool:
         """A pattern is as in .gitignore, or a path as the shell completes it."""

@@ -13,8 +13,9 @@ from flashgram.text.corpus.builder import UNKNOWN_MARK
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import check_encoding, read_lines
-from flashgram.text.privacy.ban import BanList, read_ban_entries
+from flashgram.text.privacy.ban import BanList, read_entries
 from flashgram.text.report import ReadReport, UnreadableError
+from flashgram.text.sources.given import Source, Text
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.reader import read_corpus
 from flashgram.text.sources.words import Prose, prose_words, tokenized_words
@@ -55,8 +56,10 @@ class WordList:
     """Whose data it is, and its licence."""
 
 
-def is_word_list(source: str, encoding: str = "utf-8") -> bool:
+def is_word_list(source: Source, encoding: str = "utf-8") -> bool:
     """A file is one if nearly all of its first rows are one word and a number."""
+    if isinstance(source, Text):
+        return False
     path = Path(source)
     if source.startswith(WORDFREQ) and not path.exists():
         return True
@@ -67,14 +70,14 @@ def is_word_list(source: str, encoding: str = "utf-8") -> bool:
 
 
 def read_with_word_lists(
-    sources: Sequence[str], options: ReadOptions, progress: Progress = silent
+    sources: Sequence[Source], options: ReadOptions, progress: Progress = silent
 ) -> tuple[Corpus | None, list[WordList], ReadReport]:
     """As `read_corpus`, which gets the sources that are no word lists, if there are any."""
     check_encoding(options.encoding)
-    listed = {place: source for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
+    listed = {place: str(source) for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
     texts = [source for place, source in enumerate(sources) if place not in listed]
     corpus, report = read_corpus(texts, options, progress) if texts else (None, ReadReport())
-    entries = [entry for path in options.ban for entry in read_ban_entries(path, options.encoding)]
+    entries = [entry for path in options.ban for entry in read_entries(path)]
     report.ban_entries = list(dict.fromkeys([*options.remembered_bans, *entries]))
     return corpus, [_read(source, place, options, report.ban_entries) for place, source in listed.items()], report
 

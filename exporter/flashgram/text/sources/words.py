@@ -21,6 +21,8 @@ class Prose:
     """A note is one document. Any other text may be cut into several."""
     in_paragraphs: bool = False
     """Whether the lines are still to be split into sentences."""
+    title: str = ""
+    """A note's name, and the title that it gives itself."""
 
 
 def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None) -> Document:
