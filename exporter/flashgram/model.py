@@ -1,18 +1,24 @@
 """One interface over every kind of model, full or exported."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
 from flashgram.generation import Generation, Sampling
-from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
 
-__all__ = ["Generation", "LanguageModel", "Prediction", "Sampling"]
+if TYPE_CHECKING:  # NumPy is slow to import, and an export writes, suggests and packs without it
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from flashgram.text.corpus.corpus import Corpus
+
+__all__ = ["Generation", "LanguageModel", "Prediction", "Predictions", "Sampling"]
 
 _CANNOT_PACK = "Only a model that was exported with --for messages packs."
 
@@ -22,6 +28,21 @@ class Prediction:
     word: str | None
     """With its usual capitals. None is the end of the line."""
     probability: float
+
+
+class Predictions(list[Prediction]):
+    """A list, best first, that Jupyter shows as a table."""
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        names = {None: "<i>end of the line</i>", " ": "<i>space</i>"}
+        rows = "".join(
+            f"<tr><td>{names.get(row.word) or escape(str(row.word))}</td><td>{row.probability:.3%}</td></tr>"
+            for row in self
+        )
+        head = "<thead><tr><th>Word</th><th>Probability</th></tr></thead>"
+        return f'<table class="tex2jax_ignore mathjax_ignore">{head}<tbody>{rows}</tbody></table>'  # a $ is no formula
 
 
 class LanguageModel(ABC):
@@ -36,6 +57,29 @@ class LanguageModel(ABC):
     memory: int = 0
     """Bytes in which it remembers recent words. Only an export can have any."""
 
+    def as_word(self, word: str | None) -> str | None:
+        """A word in the form that `words` has. Unless the model's text was tokenized, "The" is "the"."""
+        if word is None or word in self._known:
+            return word
+        if len(word.split()) > 1:
+            raise FlashgramError(f"{word!r} is several words. Give one word, and those before it as the history.")
+        tokens = tokenize(word, self.splitting)
+        return tokens[0] if len(tokens) == 1 else word
+
+    def as_history(self, history: Sequence[str]) -> list[str]:
+        """Likewise for a line's earlier words. Each is read as in a prompt, so "works." is "works" and "."."""
+        if isinstance(history, str | bytes):
+            raise FlashgramError('A history is a list of words, such as ["the", "voltage"], not a string.')
+        return [
+            token
+            for word in history
+            for token in ([word] if word in self._known else tokenize(word, self.splitting) or [word])
+        ]
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.words)
+
     @abstractmethod
     def probability(self, word: str | None, history: Sequence[str]) -> float:
         """A word outside `words` gets the whole probability of the unknown word, unless `learn` has taught it.
@@ -45,7 +89,7 @@ class LanguageModel(ABC):
 
     def knows(self, word: str) -> bool:
         """Whether a word, as it would stand in a prompt, is one of `words`."""
-        return set(tokenize(word, self.splitting)) <= set(self.words)
+        return self._known.issuperset(tokenize(word, self.splitting))
 
     @abstractmethod
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
@@ -55,9 +99,9 @@ class LanguageModel(ABC):
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
         """The probability of each of `corpus.tokens`, line ends included."""
 
+    @abstractmethod
     def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
         """The probability of each of `words`."""
-        return np.array([self.probability(word, history) for word in self.words])
 
     @abstractmethod
     def next_words(self, prompt: str, count: int) -> list[Prediction]:
@@ -66,6 +110,10 @@ class LanguageModel(ABC):
     @abstractmethod
     def suggest(self, text: str, count: int) -> list[Prediction]:
         """The likeliest words, not punctuation, that complete the last word of `text` or follow its last space."""
+
+    def suggest_all(self, texts: Sequence[str], count: int) -> list[list[str]]:
+        """The words that `suggest` gives for each text."""
+        return [[offer.word or "" for offer in self.suggest(text, count)] for text in texts]
 
     @abstractmethod
     def keypad(

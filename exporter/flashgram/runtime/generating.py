@@ -1,60 +1,36 @@
-"""The lines that a board's console would write, as `generate` gives them."""
+"""The lines that a board would write, as `generate` gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from flashgram.errors import FlashgramError
 from flashgram.generation import Generation, Sampling
-from flashgram.image.purpose import PurposeName
-from flashgram.runtime.reference.kernel.lines import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH, Sentences
-from flashgram.text.corpus.tokenizer import normalize
+from flashgram.runtime.wasm.kernel import Kernel
 
-SEARCHES = 8
-"""Where a board says that no sentence fits, it is asked again up to so many times."""
+LIMITS = {"temperature": 10, "top_k": 8, "length": 255, "tries": 255, "width": 255, "seed": (1 << 32) - 1}
+"""The most that the kernel takes for each field of `Sampling`."""
+_MOST_LINES_AHEAD = 64
 
 
-def write_lines(reader: Reader, prompt: bytes, sampling: Sampling) -> Iterator[Generation]:
+def write_lines(
+    kernel: Kernel, prompt: bytes, about: bytes, sampling: Sampling, name_of: Callable[[str], str]
+) -> Iterator[Generation]:
+    """The kernel holds the stream of random numbers, so each call needs one of its own."""
     _check(sampling)
-    kernel = Kernel(reader)
-    kernel.temperature, kernel.top_k, kernel.length = round(100 * sampling.temperature), sampling.top_k, sampling.length
-    kernel.seed(sampling.seed)
-    sentences = Sentences(kernel)
-    sentences.tries = sampling.tries or (DEFAULT_TRIES if reader.contents.purpose is PurposeName.WRITING else 1)
-    sentences.width = sampling.width
-    about = sampling.about if reader.tokenized else normalize(sampling.about)
-    if not sentences.write_about(about.strip().encode(errors="replace")):
+    settings = (sampling.seed, round(100 * sampling.temperature), sampling.top_k, sampling.length)
+    if not kernel.ask("begin_lines", *settings, sampling.tries or 0, sampling.width, about):
         raise sampling.lacks_word()
+    ahead = 1
     while True:
-        lines = (_line(sentences, prompt) for _ in range(SEARCHES))
-        if (line := next(filter(None, lines), None)) is None:
-            raise sampling.no_sentence_fits()
-        yield line
-
-
-def _line(sentences: Sentences, prompt: bytes) -> Generation | None:
-    kernel = sentences.kernel
-    sentences.start(prompt)
-    reply, contexts = b"", [kernel.context]
-    while not isinstance(result := sentences.next(), Stop):
-        reply += result
-        contexts[kernel.written :] = [kernel.context]  # a closing mark is no word
-    if result is Stop.NO_SENTENCE:
-        return None
-    words = tuple(kernel.reader.names[context.last] for context in contexts[1:])
-    period = 1 + contexts[-2::-1].index(contexts[-1]) if result is Stop.CYCLE else 0
-    return Generation(reply.decode().removeprefix(" "), words, result is Stop.END, words[len(words) - period :])
+        for written, ending, period in kernel.ask_all("line", [[prompt]] * ahead):
+            if ending == "no sentence":
+                raise sampling.no_sentence_fits()
+            text = "".join([text for text, *_ in written]).removeprefix(" ")
+            words = tuple([name_of(word[1]) for word in written if len(word) > 1])
+            yield Generation(text, words, ending == "end", words[len(words) - period :])
+        ahead = min(2 * ahead, _MOST_LINES_AHEAD)
 
 
 def _check(sampling: Sampling) -> None:
-    limits = {
-        "--temperature": (sampling.temperature, MAX_TEMPERATURE // 100),
-        "--top-k": (sampling.top_k, MAX_TOP_K),
-        "--length": (sampling.length, MAX_LENGTH),
-        "--tries": (sampling.tries or 1, MOST_TRIES),
-        "--width": (sampling.width, MOST_WIDTH),
-        "--seed": (sampling.seed, (1 << 32) - 1),
-    }
-    for name, (value, most) in limits.items():
-        if not 0 <= value <= most:
-            raise FlashgramError(f"A board takes {name} from 0 to {most}, not {value}.")
+    for name, most in LIMITS.items():
+        if not 0 <= (value := getattr(sampling, name) or 0) <= most:
+            raise FlashgramError(f"A board takes --{name.replace('_', '-')} from 0 to {most}, not {value}.")

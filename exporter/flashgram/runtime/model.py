@@ -1,54 +1,68 @@
-"""An exported model, behind the interface of all models."""
+"""An exported model, behind the interface of all models.
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+The real kernel writes, suggests, learns and packs. Only what a board never does, such as listing the vocabulary or
+scoring a text, takes the image apart in Python. That is slow to import and to start, so it waits until it is asked for.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+from __future__ import annotations
 
-from flashgram.image.layout import (
-    CERTAIN,
-    END_WORD,
-    FIRST_WORD_CLASS,
-    LINE_START,
-    UNKNOWN_WORD,
-    Context,
-    Header,
-    stored_checksum,
-    unknown_context,
-)
-from flashgram.image.levels import Level, mixture
-from flashgram.model import Generation, LanguageModel, Prediction, Sampling
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from flashgram.errors import FlashgramError
+from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, Header, read_field, stored_checksum
+from flashgram.image.purpose import PurposeName
+from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
+from flashgram.runtime import packets
 from flashgram.runtime.generating import write_lines
-from flashgram.runtime.recall import Recall
-from flashgram.runtime.reference.console.console import Line
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.ranking import Guess
-from flashgram.runtime.reference.kernel.tables import Chain
-from flashgram.runtime.reference.messages.packing import Packer
-from flashgram.runtime.reference.typing import saving
-from flashgram.runtime.reference.typing.suggestions import Keyboard, Suggestion
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.text.corpus.tokenizer import fold, normalize
+from flashgram.runtime.wasm.kernel import Kernel, RefusedImageError
+from flashgram.text.corpus.tokenizer import Splitting, fold, normalize
 
-_FINE_UNITS = 1 << 128  # so many that rounding does not show in a float
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from flashgram.runtime.reference.kernel.open import Reader
+    from flashgram.runtime.reference.typing.suggestions import Keyboard, Suggestion
+    from flashgram.runtime.scoring import Scorer
+    from flashgram.text.corpus.corpus import Corpus
+
+_MOST_GUESSES = 255
+"""The kernel lists no more words at once. A longer list comes from the reference."""
+_LEAST_BYTES, _MOST_BYTES = 128, 65_535
+"""Of a memory, and of the storage that it is saved in."""
 
 
 class ImageModel(LanguageModel):
+    """Threads may share one."""
+
     def __init__(self, stored: bytes, memory: int = 0) -> None:
-        self.reader = Reader(stored)
-        self.image, contents, self._tables = self.reader.image, self.reader.contents, self.reader.tables
+        check_memory_size(memory)
+        self.image, self._kernel = _open(stored)
         """As a board takes it. Only format 1 differs from what was stored."""
         self.stored, self.format, self.checksum = stored, stored[Header.VERSION], stored_checksum(stored)
         """Of the image as its export and its firmware hold it."""
-        self.order, self.splitting, self.purpose = contents.order, contents.splitting, contents.purpose
-        self.missing_types = contents.missing_types
-        self._spellings = self.reader.words.spellings
-        self._names = self.reader.names
-        self._ids: dict[str | None, int] = {name: word for word, name in self._names.items()} | {None: END_WORD}
-        self.words = list(self._names.values())
-        self.keyboard, self.memory = Keyboard(self.reader, memory), memory
-        self._recall_for = lru_cache(1)(lambda _: Recall(self.keyboard.memory, self._context))
+        self.order, self.missing_types = self.image[Header.ORDER], read_field(self.image, Header.MISSING_TYPES)
+        self.splitting = Splitting.TOKENIZED if self.image[Header.TOKENIZED] else Splitting.PROSE
+        self.purpose = _purpose_of(self.image)
+        self.memory = memory
+        self._kernel.ask("use_memory", memory)
+        self._reference_lock, self._memory_has_changed = Lock(), bool(memory)
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The image, taken apart by the reference."""
+        from flashgram.runtime.reference.kernel.open import Reader
+
+        return Reader(self.stored)
+
+    @cached_property
+    def words(self) -> list[str]:  # type: ignore[override]
+        return list(self.reader.names.values())
 
     @property
     def classes(self) -> list[list[str]]:
@@ -56,133 +70,168 @@ class ImageModel(LanguageModel):
         return [word_class.spellings for word_class in self.reader.contents.classes[FIRST_WORD_CLASS:]]
 
     def typed(self, text: str) -> bytes:
-        """What a board has of this text once the host has sent it."""
+        """What a board's console has of this text once the host has sent it."""
+        from flashgram.runtime.reference.console.console import Line
+
         return bytes(Line(self._encoded(text)).text)
 
-    def probability(self, word: str | None, history: Sequence[str]) -> float:
-        of_model = self._probability(self._chain(history), number := self._id(word))
-        if not self.memory:
-            return of_model
-        recall = self._recall(history)
-        if word and number == UNKNOWN_WORD and fold(word) in recall.of_learned:
-            return recall.of_learned[fold(word)]
-        return recall.probability(number, of_model)
-
     def knows(self, word: str) -> bool:
-        return self.reader.prompts.context(self.typed(word)).last >> 8 >= FIRST_WORD_CLASS
+        return all(origin for _, *origin in self._kernel.ask("read", self._encoded(word)))
+
+    def probability(self, word: str | None, history: Sequence[str]) -> float:
+        with self._reference():
+            return self._scorer.probability(self.as_word(word), self.as_history(history))
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
-        holders = (level for level, table in self._chain(history).items() if level.lists.of(self._id(word)) in table.of)
-        return next((level.label for level in holders), "uniform")
+        return self._scorer.supplier(self.as_word(word), self.as_history(history))
 
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
-        if self.memory:
-            return np.fromiter(self._with_memory(corpus), np.float64, len(corpus.tokens))
-        w = np.array([END_WORD, UNKNOWN_WORD, *map(self._id, corpus.words[FIRST_WORD:])], np.int64)[corpus.tokens]
-        b = np.r_[END_WORD, np.array([END_WORD, *map(self._context, corpus.words[1:])])[corpus.tokens[:-1]]]
-        a = np.where(b == END_WORD, END_WORD, np.r_[END_WORD, b[:-1]])
-        trigrams, places = np.unique(a << 32 | b << 16 | w, return_inverse=True)
-        chain = self._tables.chain
-        scores = [
-            self._probability(chain(Context(key >> 32, key >> 16 & 0xFFFF)), key & 0xFFFF) for key in trigrams.tolist()
-        ]
-        return np.asarray(np.take(scores, places), np.float64)
+        with self._reference():
+            return self._scorer.probabilities(corpus)
 
     def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
-        chain, (words, within_class) = self._chain(history), self._vocabulary
+        with self._reference():
+            return self._scorer.distribution(self.as_history(history))
 
-        def at_level(level: Level, lower: NDArray[np.float64]) -> NDArray[np.float64]:
-            if table := chain.get(level):
-                places = np.searchsorted(words, table.continuations) if level.lists_words else table.continuations
-                lower *= table.escape / 256
-                lower[places] += np.array(list(table.of.values())) / 256
-            return lower
+    def next_words(self, prompt: str, count: int) -> Predictions:
+        text = self._encoded(prompt)
+        if count > _MOST_GUESSES:
+            guesses = self.reader.predict(self.reader.prompts.context(text), 0, count)
+            return _predictions((self.reader.spell(word).decode(), probability) for word, probability in guesses)
+        found = self._kernel.ask("next_words", text, max(0, count))
+        return _predictions((spelling, probability) for spelling, _, probability, _ in found)
 
-        uniform = np.full(self._tables.classes, 1 / self._tables.classes)
-        distribution = mixture(uniform, at_level, lambda of_classes: of_classes[words >> 8] * within_class)
-        if self.memory:
-            recall = self._recall(history)
-            distribution *= recall.scale
-            distribution[np.searchsorted(words, list(recall.added))] += list(recall.added.values())
-        return distribution[FIRST_WORD:]
+    def suggest(self, text: str, count: int) -> Predictions:
+        if count > _MOST_GUESSES:
+            with self._reference():
+                return _decoded(self._keyboard.complete(self._encoded(text), count))
+        return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
-    def next_words(self, prompt: str, count: int) -> list[Prediction]:
-        context = self.reader.prompts.context(self.typed(prompt))
-        return self._predictions(self.reader.predict(context, 0, count))
-
-    def suggest(self, text: str, count: int) -> list[Prediction]:
-        return _spelled(self.keyboard.complete(self.typed(text), count))
+    def suggest_all(self, texts: Sequence[str], count: int) -> list[list[str]]:
+        if not 0 <= count <= _MOST_GUESSES:
+            return super().suggest_all(texts, count)
+        replies = self._kernel.ask_all("suggest", [(self._encoded(text), count) for text in texts])
+        return [[word for word, _ in found] for found in replies]
 
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
-    ) -> list[Prediction]:
-        key_of = self.keyboard.keys.checked_layout(layout, digits)
-        return _spelled(self.keyboard.keypad(self.typed(text), digits.encode(), count, key_of, whole))
+    ) -> Predictions:
+        before, keys = self._encoded(text), digits.encode(errors="replace")
+        if count > _MOST_GUESSES or layout is not None or (not keys.isdigit() and keys):
+            with self._reference():
+                key_of = self._keyboard.keys.checked_layout(layout, digits)
+                if count > _MOST_GUESSES:
+                    return _decoded(self._keyboard.keypad(before, keys, count, key_of, whole))
+        own_keys = " ".join((layout or "").split()).encode(errors="replace")
+        return _predictions(self._kernel.ask("keypad", before, keys, max(0, count), own_keys, whole))
 
     def learn(self, line: str) -> None:
-        for row in line.splitlines():
-            self.keyboard.memory.learn(self._encoded(row))
+        self._kernel.ask_all("learn", [[self._encoded(row)] for row in line.splitlines()])
+        self._memory_has_changed = True
 
     def forget(self, words: str | None = None) -> None:
         """Take these words out of the memory, or all."""
         if words is None:
-            self.keyboard.memory.entries = ()
+            self._kernel.ask("forget_all")
         else:
-            self.keyboard.memory.forget(self._encoded(words))
+            self._kernel.ask("forget", self._encoded(words))
+        self._memory_has_changed = True
 
     def save_memory(self, storage: bytearray) -> None:
         """Write the bytes that a board would write into an EEPROM of this size."""
-        saving.save(self.keyboard.memory, storage)
+        storage[:] = bytes.fromhex(self._kernel.ask("save_memory", _checked_storage(storage)))
 
     def load_memory(self, storage: bytes | bytearray) -> bool:
         """False if the storage holds no sound save; the memory then stays as it is."""
-        return saving.load(self.keyboard.memory, storage)
+        is_loaded = bool(self._kernel.ask("load_memory", _checked_storage(storage)))
+        self._memory_has_changed = True
+        return is_loaded
 
     def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
-        return self._packer.pack(message.encode() if isinstance(message, str) else message, bare)
+        return self.pack_all([message], bare=bare)[0]
 
     def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
-        return self._packer.unpack(packet, bare)
+        if (message := self.unpack_all([packet], bare=bare)[0]) is None:
+            raise packets.bad_packet(bare)
+        return message
+
+    def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False) -> list[bytes]:
+        """As `pack` for each, but faster."""
+        return packets.pack_all(self._kernel, (m.encode() if isinstance(m, str) else m for m in messages), bare)
+
+    def unpack_all(self, packed: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
+        """As `unpack` for each, but faster. None stands for a packet that is damaged, or of another model."""
+        return packets.unpack_all(self._kernel, packed, bare)
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
-        return write_lines(self.reader, self.typed(prompt), sampling)
+        if self.purpose is not PurposeName.WRITING:
+            sampling = replace(sampling, tries=sampling.tries or 1)
+        name_of = str if self.splitting is Splitting.TOKENIZED else fold
+        about = self._encoded(sampling.about).strip()
+        return write_lines(Kernel(self.image), self._encoded(prompt), about, sampling, name_of)
 
     @cached_property
-    def _packer(self) -> Packer:
-        return Packer(self.reader)
+    def _scorer(self) -> Scorer:
+        from flashgram.runtime.scoring import Scorer
+
+        return Scorer(self.reader)
 
     @cached_property
-    def _vocabulary(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        bands = self._tables.band_of
-        return np.array(list(bands)), np.array([band.weight / 256 / band.words for band in bands.values()])
+    def _keyboard(self) -> Keyboard:
+        from flashgram.runtime.reference.typing.suggestions import Keyboard
+
+        return Keyboard(self.reader, self.memory)
+
+    @contextmanager
+    def _reference(self) -> Iterator[None]:
+        """Within it, `_keyboard` and `_scorer` have what the kernel has learned, and serve one thread."""
+        with self._reference_lock:
+            if self.memory and self._memory_has_changed:
+                from flashgram.runtime.reference.typing.memory import Entry
+
+                self._memory_has_changed = False
+                self._keyboard.memory.entries = tuple(
+                    Entry(word, bytes.fromhex(letters), *rest) for word, letters, *rest in self._kernel.ask("entries")
+                )
+                self._scorer.use_memory(self._keyboard.memory)
+            yield
 
     def _encoded(self, text: str) -> bytes:
-        return (text if self.reader.tokenized else normalize(text)).replace("\0", " ").encode(errors="replace")
-
-    def _recall(self, history: Sequence[str]) -> Recall:
-        return self._recall_for(self.keyboard.memory.entries).after(history)
-
-    def _with_memory(self, corpus: Corpus) -> Iterator[float]:
-        history: list[str] = []
-        for token in corpus.tokens.tolist():
-            yield self.probability(None if token == END else corpus.words[token], history)
-            history = [] if token == END else [*history, corpus.words[token]]
-
-    def _id(self, word: str | None) -> int:
-        return self._ids.get(word, UNKNOWN_WORD)
-
-    def _context(self, word: str) -> int:
-        return self._ids.get(word) or unknown_context(word.encode(errors="replace"), self.reader.tokenized)
-
-    def _chain(self, history: Sequence[str]) -> Chain:
-        return self._tables.chain(reduce(Context.then, map(self._context, history[-2:]), LINE_START))
-
-    def _probability(self, chain: Chain, word: int) -> float:
-        return self._tables.probability(chain, word, _FINE_UNITS) / _FINE_UNITS
-
-    def _predictions(self, guesses: list[Guess]) -> list[Prediction]:
-        return [Prediction(self._spellings.get(word), probability / CERTAIN) for word, probability in guesses]
+        as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)
+        return as_read.replace("\0", " ").encode(errors="replace")
 
 
-def _spelled(suggestions: list[Suggestion]) -> list[Prediction]:
-    return [Prediction(letters.decode(errors="replace"), chance / CERTAIN) for letters, chance in suggestions]
+def check_memory_size(size: int) -> None:
+    if size and not _LEAST_BYTES <= size <= _MOST_BYTES:
+        raise FlashgramError(f"A memory has {_LEAST_BYTES} to {_MOST_BYTES:,} bytes, or 0 for none; not {size:,}.")
+
+
+def _checked_storage(storage: bytes | bytearray) -> bytes:
+    if not _LEAST_BYTES <= len(storage) <= _MOST_BYTES:
+        raise FlashgramError(f"A memory is saved in {_LEAST_BYTES} to {_MOST_BYTES:,} bytes, not in {len(storage):,}.")
+    return bytes(storage)
+
+
+def _open(stored: bytes) -> tuple[bytes, Kernel]:
+    """What the kernel refuses is converted from an older format, or else the converter says what is wrong with it."""
+    try:
+        return stored, Kernel(stored)
+    except RefusedImageError:
+        from flashgram.image.migration import open_image
+
+        image = open_image(stored).data
+        return image, Kernel(image)
+
+
+def _purpose_of(image: bytes) -> PurposeName:
+    if image[Header.PURPOSE] >= len(PurposeName):
+        raise RefusedImageError
+    return list(PurposeName)[image[Header.PURPOSE]]
+
+
+def _predictions(guesses: Iterable[tuple[str, int]]) -> Predictions:
+    return Predictions([Prediction(word or None, probability / CERTAIN) for word, probability in guesses])
+
+
+def _decoded(suggestions: list[Suggestion]) -> Predictions:
+    return _predictions((letters.decode(errors="replace"), probability) for letters, probability in suggestions)

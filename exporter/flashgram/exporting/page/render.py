@@ -21,13 +21,11 @@ from flashgram.image.purpose import PurposeName
 from flashgram.jobs.outputs import check_output_file
 from flashgram.loading import load_any
 from flashgram.purposes import PURPOSES
-from flashgram.runtime.generating import SEARCHES
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import console
 from flashgram.runtime.reference.kernel.lines import MAX_TEMPERATURE
 from flashgram.runtime.reference.messages.packing import CHECK_BYTES, MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH
-from flashgram.runtime.wasm.build import KERNEL
 from flashgram.text.corpus.tokenizer import normalize
 
 DEFAULT_TITLE = "A very small language model"
@@ -64,7 +62,9 @@ def write_page(export: Path, output: Path, title: str = "") -> int:
     if not isinstance(model, ImageModel):
         raise FlashgramError(f"{export} is a trained model, which no board runs. Give the folder of an export.")
     check_output_file(output, [], is_own_page, "a flashgram page")
-    page = render_page(model, KERNEL.read_bytes(), title, _credits(export)).encode(errors="replace")
+    page = render_page(model, _FILES.joinpath("kernel.wasm").read_bytes(), title, _credits(export)).encode(
+        errors="replace"
+    )
     write_atomically(output, page)
     return len(page)
 
@@ -121,7 +121,7 @@ def _data(model: ImageModel, kernel: bytes) -> dict[str, object]:
         "tables": [table._asdict() for table in TABLES],
         "plainForms": None if model.reader.tokenized else _plain_forms(),
         "line": {"size": console.LINE_SIZE, "keptHead": console.KEPT_HEAD, "mostBlanks": console.MOST_BLANKS},
-        "searches": SEARCHES,
+        "searches": 8,
         "memoryBytes": MEMORY_BYTES,
         "checkBytes": CHECK_BYTES,
         "longestMessage": MAX_MESSAGE_BYTES,

@@ -7,19 +7,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flashgram.firmware import firmware_files
+from flashgram.runtime.wasm.kernel import KERNEL
 
-KERNEL = Path(__file__).with_name("kernel.wasm")
 _GLUE = Path(__file__).with_name("glue")
 _FLAGS = (
-    *("--target=wasm32", "-std=c99", "-Oz", "-flto", "-ffreestanding", "-nostdlib"),
-    *("-mcpu=mvp", "-mbulk-memory"),  # a newer clang would otherwise use features that older browsers lack
+    *("--target=wasm32", "-std=c99", "-O3", "-flto", "-ffreestanding", "-nostdlib"),
+    *(
+        "-mcpu=mvp",
+        "-mbulk-memory",
+        "-msign-ext",
+    ),  # a newer clang would use features that older browsers lack
     *("-Wall", "-Wextra", "-Werror"),
     "-Wl,--no-entry,--strip-all,--stack-first,--export=__heap_base",
 )
 
 
 def sources() -> dict[str, bytes]:
-    """The kernel's C files and the page's own, with the line ends that they have in the repository."""
+    """The kernel's C files and the glue, with the line ends that they have in the repository."""
     kernel = {name: text for name, text in firmware_files("src").items() if name.startswith("fg_")}
     glue = {path.name: path.read_bytes() for path in sorted(_GLUE.glob("*.[ch]"))}
     return {name: text.replace(b"\r\n", b"\n") for name, text in (kernel | glue).items()}

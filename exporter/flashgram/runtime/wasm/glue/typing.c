@@ -1,0 +1,111 @@
+/* Suggestions, the keypad, and a memory that lasts as long as the model is open. */
+#include "fg_keyboard.h"
+#include "fg_typing.h"
+#include "glue.h"
+
+static fg_state state;
+static fg_keyboard keyboard;
+static uint8_t memory[UINT16_MAX];
+
+/* size -> null. It comes before the other requests of this file. */
+REQUEST(use_memory) {
+    state = opened;
+    fg_keyboard_open(&keyboard, &state);
+    fg_use_memory(&keyboard, memory, (uint16_t)take_number());
+    put_null();
+}
+
+static void put_guesses(const fg_guess *guess, uint8_t count) {
+    begin_list();
+    for (; count; count--, guess++) {
+        char text[FG_WORD_SIZE];
+        fg_spell_guess(&keyboard, guess, text);
+        begin_list();
+        put_text(text);
+        put_number(guess->probability);
+        end_list();
+    }
+    end_list();
+}
+
+/* text, count -> for each word [spelling, probability] */
+REQUEST(suggest) {
+    fg_guess best[UINT8_MAX];
+    const char *text = take_text();
+    put_guesses(best, fg_complete(&keyboard, text, best, (uint8_t)take_number()));
+}
+
+/* text, keys, count, layout or nothing, whole -> as `suggest` */
+REQUEST(keypad) {
+    fg_guess best[UINT8_MAX];
+    const char *text = take_text(), *keys = take_text();
+    uint8_t count = (uint8_t)take_number();
+    const char *layout = take_text();
+    if (*layout) fg_use_layout(&keyboard, layout);
+    put_guesses(best, (take_number() ? fg_keypad_whole : fg_keypad)(&keyboard, text, keys, best, count));
+    if (*layout) fg_use_layout(&keyboard, NULL);
+}
+
+/* line -> null */
+REQUEST(learn) {
+    fg_learn(&keyboard, take_text());
+    put_null();
+}
+
+/* words -> null */
+REQUEST(forget) {
+    fg_forget(&keyboard, take_text());
+    put_null();
+}
+
+/* -> null */
+REQUEST(forget_all) {
+    fg_forget_all(&keyboard);
+    put_null();
+}
+
+/* -> for each entry of the memory, the most recent first, [word, letters in hex, uses, after] */
+REQUEST(entries) {
+    begin_list();
+    for (const uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
+        bool is_spelled = entry[FG_IN_USES] & FG_SPELLED;
+        begin_list();
+        put_number(is_spelled ? FG_UNKNOWN_WORD : fg_word_in(entry));
+        put_hex(entry + FG_IN_WORD, is_spelled ? fg_entry_size(entry) - FG_IN_WORD - 1u : 0);
+        put_number(entry[FG_IN_USES] & FG_MOST_USES);
+        put_number(entry[FG_IN_AFTER]);
+        end_list();
+    }
+    end_list();
+}
+
+/* A request's argument stands for the EEPROM. */
+static bytes eeprom;
+
+static uint8_t read_eeprom(const fg_storage *storage, uint16_t address) {
+    (void)storage;
+    return eeprom.start[address];
+}
+
+static void write_eeprom(const fg_storage *storage, uint16_t address, uint8_t byte) {
+    (void)storage;
+    eeprom.start[address] = byte;
+}
+
+static fg_storage take_storage(void) {
+    eeprom = take_bytes();
+    return (fg_storage){.read = read_eeprom, .write = write_eeprom, .size = (uint16_t)eeprom.size};
+}
+
+/* storage -> the storage afterwards, in hex */
+REQUEST(save_memory) {
+    fg_storage storage = take_storage();
+    fg_save_memory(&keyboard, &storage);
+    put_hex(eeprom.start, eeprom.size);
+}
+
+/* storage -> whether it held a sound save */
+REQUEST(load_memory) {
+    fg_storage storage = take_storage();
+    put_number(fg_load_memory(&keyboard, &storage));
+}

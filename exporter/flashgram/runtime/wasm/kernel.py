@@ -1,0 +1,105 @@
+"""The real C kernel, run by wasmtime. The files in glue/ say which requests it answers."""
+
+import json
+import struct
+import threading
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
+
+from wasmtime import Config, Engine, Func, Global, Instance, Memory, Module, Store, WasmtimeError
+
+from flashgram.errors import FlashgramError
+from flashgram.files import OWNER_ONLY, write_atomically
+from flashgram.folders import cache_folder
+
+KERNEL = Path(__file__).with_name("kernel.wasm")
+
+_NUMBER = struct.Struct("<I")
+_MAILBOX_HEAD = struct.Struct("<II")
+_WASM_PAGE = 1 << 16
+_BATCH = 512
+"""The most requests in one call. Ctrl-C is noticed only between calls."""
+
+
+class RefusedImageError(FlashgramError):
+    def __init__(self) -> None:
+        super().__init__("The model image is damaged: its parts do not fit together. Export it again.")
+
+
+class Kernel:
+    """One image, opened as a board opens it. Threads may share it, and take turns."""
+
+    def __init__(self, image: bytes) -> None:
+        engine, module = _compiled()
+        self._lock, self._store = threading.Lock(), Store(engine)
+        self._exports = Instance(self._store, module, []).exports(self._store)
+        self._memory, self._view = cast(Memory, self._exports["memory"]), memoryview(b"")
+        self._write(cast(Global, self._exports["__heap_base"]).value(self._store), image)
+        self._mailbox: int = cast(Func, self._exports["open"])(self._store, len(image))
+        if not self._mailbox:
+            raise RefusedImageError
+
+    def ask(self, name: str, *arguments: int | bytes) -> Any:
+        return self._call(name, [arguments])[0]
+
+    def ask_all(self, name: str, requests: Iterable[Sequence[int | bytes]]) -> list[Any]:
+        """The reply to each list of arguments. For many, this is much faster than `ask`."""
+        replies, waiting = [], iter(requests)
+        while batch := list(islice(waiting, _BATCH)):
+            replies += self._call(name, batch)
+        return replies
+
+    def _call(self, name: str, requests: list[Sequence[int | bytes]]) -> list[Any]:
+        arguments = b"".join(
+            [
+                _NUMBER.pack(len(value)) + value + b"\0" if isinstance(value, bytes) else _NUMBER.pack(value)
+                for request in requests
+                for value in request
+            ]
+        )
+        with self._lock:
+            self._write(self._mailbox, _MAILBOX_HEAD.pack(len(requests), len(arguments)) + arguments)
+            cast(Func, self._exports[name])(self._store)
+            start = self._mailbox + _MAILBOX_HEAD.size
+            end = start + _MAILBOX_HEAD.unpack_from(self._view, self._mailbox)[1]
+            replies = str(self._up_to(end)[start:end], "utf-8", "replace")
+        return cast(list[Any], json.loads(replies))
+
+    def _write(self, address: int, data: bytes) -> None:
+        self._up_to(address + len(data))[address : address + len(data)] = data
+
+    def _up_to(self, end: int) -> memoryview:
+        """The module's memory, grown to at least this size."""
+        if end > len(self._view):
+            if (missing := end - self._memory.data_len(self._store)) > 0:
+                self._memory.grow(self._store, missing // _WASM_PAGE + 1)
+            self._view = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
+        return self._view
+
+
+@cache
+def _compiled() -> tuple[Engine, Module]:
+    """Compiling takes longer than most commands, so the machine code is kept in the user's cache."""
+    config = Config()
+    config.memory_may_move = False  # so a view of the memory stays valid when it grows
+    config.parallel_compilation = False  # its threads would be missing in a forked process
+    engine, wasm = Engine(config), KERNEL.read_bytes()
+    kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}.bin"
+    with suppress(OSError, WasmtimeError):  # there is none, or it is of another wasmtime or processor
+        return engine, Module.deserialize(engine, _unsealed(kept.read_bytes()))
+    module = Module(engine, wasm)
+    with suppress(OSError, FlashgramError):  # without a cache, each start is just slower
+        code = bytes(module.serialize())
+        write_atomically(kept, code + _NUMBER.pack(zlib.crc32(code)), OWNER_ONLY)
+    return engine, module
+
+
+def _unsealed(data: bytes) -> bytes:
+    """Nothing, if the checksum is wrong: wasmtime would run damaged code unchecked."""
+    code, checksum = data[: -_NUMBER.size], data[-_NUMBER.size :]
+    return code if checksum == _NUMBER.pack(zlib.crc32(code)) else b""
