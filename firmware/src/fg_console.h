@@ -2,6 +2,8 @@
 #ifndef FG_CONSOLE_H
 #define FG_CONSOLE_H
 
+#include <stdbool.h>
+
 #include "fg_kernel.h"
 
 #ifdef __cplusplus
@@ -14,33 +16,50 @@ extern "C" {
 #define FG_NO_INPUT (-1)
 #define FG_INPUT_LOST (-2) /* the receive buffer was full, so bytes may have been dropped */
 
-typedef struct fg_console {
+typedef struct fg_console fg_console;
+
+/* Begins the reply to a prompt. It may print a notice first, as a line of its own. */
+typedef void fg_reply_starter(fg_console *console, const char *prompt);
+
+/* Gives the reply's next word, as fg_next does. */
+typedef fg_result fg_word_writer(fg_console *console, char word[FG_WORD_SIZE]);
+
+struct fg_console {
     /* Yours to set before fg_console_start. */
     int (*read)(void *port);
     void (*write)(void *port, uint8_t byte);
     void *port;
 
-    /* What a purpose's console adds; see fg_replies.h. */
-    const char *help;
-    const char *(*run)(struct fg_console *console, uint8_t command, const char *text);
-    fg_result (*reply)(struct fg_console *console, const char *prompt, char *word);
+    /* What makes it the console of a purpose; see fg_replies.h. */
+    const struct fg_command *commands;
+    fg_reply_starter *start_reply;
+    fg_word_writer *next_word;
+    const char *help, *argument, *(*run_old)(fg_console *console, const char *text); /* fg_old_commands.c */
+    const char *(*run)(fg_console *console, uint8_t command, const char *text);      /* fg_old_commands.c */
+    fg_result (*reply)(fg_console *console, const char *prompt, char *word);         /* fg_old_commands.c */
 
     /* The console's own. */
     fg_image image;
-    uint16_t last_input; /* milliseconds */
-    uint8_t size, blanks, previous;
-    uint8_t damaged, replying, line_complete, input_lost, knows_line_ends;
-    uint8_t altered;                 /* the line was too long, or held blanks or controls that were not kept */
-    uint8_t number[4], number_bytes; /* a command's argument, low byte first, and the bytes that it needs; 5 if none */
+    uint16_t last_input; /* in milliseconds */
+    bool damaged, replying, at_first_word, input_lost, knows_line_ends;
+    bool in_sequence; /* within what a terminal sends for an arrow key or the like: ESC [ and so on */
+    uint8_t previous; /* the last byte that came */
+
+    /* The line that is being typed or answered. Of a long one, the middle is lost. */
+    bool line_complete;
+    bool altered;            /* it was too long, or held blanks or controls that were not kept */
+    uint8_t lost_characters; /* how many of its characters `line` lacks, up to 255 */
+    uint8_t size, blanks;    /* its bytes, and the blanks in a row at its end */
+
     fg_state state;
     char line[FG_LINE_SIZE + 1];
-} fg_console;
+};
 
 /* Checks the image and prints the banner. This console has the common commands only, and samples plainly. */
 void fg_console_start(fg_console *console, fg_image image);
 
 /* Takes what input there is, and answers a command or writes one word. Returns whether it has more to write. */
-uint8_t fg_console_poll(fg_console *console, uint16_t milliseconds);
+bool fg_console_poll(fg_console *console, uint16_t milliseconds);
 
 #ifdef __cplusplus
 }

@@ -14,13 +14,18 @@
 #include <pgmspace.h>
 #endif
 
-/* FG_ROM keeps a constant out of RAM, and FG_ROM_BYTE reads it. */
+/* FG_ROM keeps a constant out of RAM. FG_ROM_BYTE reads a byte of it, and FG_ROM_FUNCTION a pointer to a function. */
 #if defined(__AVR__) || defined(ESP8266)
 #define FG_ROM PROGMEM
 #define FG_ROM_BYTE(pointer) pgm_read_byte(pointer)
 #else
 #define FG_ROM
 #define FG_ROM_BYTE(pointer) (*(const uint8_t *)(pointer))
+#endif
+#if defined(__AVR__)
+#define FG_ROM_FUNCTION(pointer) pgm_read_word(pointer)
+#else
+#define FG_ROM_FUNCTION(pointer) (*(pointer)) /* an ESP8266 reads aligned words from flash by itself */
 #endif
 
 /* An fg_address names any byte of an image. An fg_cursor walks through neighbouring bytes: fg_go puts it somewhere,

@@ -102,6 +102,9 @@ FG_INLINE uint32_t fg_probability(const fg_state *state, fg_word word) { return 
 
 /* fg_letters.c */
 
+/* Whether a byte of UTF-8 is a character's second or later. */
+FG_INLINE bool fg_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
 enum { FG_TO_LOWER = 0, FG_TO_CAPITAL = FG_LETTER_BYTES };
 
 uint8_t fg_kind_at(const fg_state *state, const char *text);

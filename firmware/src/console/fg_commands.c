@@ -1,130 +1,129 @@
-/* The console's commands. Mirrors flashgram/runtime/reference/console/console.py. */
+/* Find a command, and run the common ones. Mirrors flashgram/runtime/reference/console/console.py. */
 #include "fg_replies.h"
 
 #define PREDICTIONS 5
 #define SUGGESTIONS 3
-#define NO_NUMBER 5
-#define FG_QUOTED(number) #number
-#define FG_TEXT(number) FG_QUOTED(number)
+#define QUOTED(text) #text
+#define AS_TEXT(number) QUOTED(number)
 
-static const char info[] FG_ROM = "flashgram format=" FG_TEXT(FG_FORMAT_VERSION) " checksum=# bytes=# words=#\n";
-static const char percentage[] FG_ROM = " #.#%\n";
-static const char end_of_line[] FG_ROM = "(end)";
-
-/* In units of 10^-decimals. Fails on anything but one such number of 32 bits. */
-FG_INLINE bool parse_number(const char *text, uint8_t decimals, uint8_t number[4]) {
-    uint8_t in_fraction = false, has_digits = false;
-    for (number[0] = number[1] = number[2] = number[3] = 0;;) {
-        uint8_t digit = (uint8_t)(*text - '0');
-        if (digit < 10) {
-            has_digits = true;
-            text++;
+bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
+    bool has_digits = false, in_fraction = false;
+    uint32_t value = 0;
+    for (;;) {
+        uint8_t digit = 0;
+        if (*text >= '0' && *text <= '9') {
             if (in_fraction && !decimals--) return false;
+            digit = (uint8_t)(*text++ - '0');
+            has_digits = true;
         } else if (!decimals) {
-            while (*text == ' ') text++;
-            return has_digits && !*text;
-        } else if ((*text | 2) == '.' && !in_fraction) { /* or a comma */
+            break;
+        } else if ((*text == '.' || *text == ',') && !in_fraction) {
             in_fraction = true;
             text++;
             continue;
         } else {
-            decimals--;
-            digit = 0;
+            decimals--; /* one that was not typed is a zero */
         }
-        for (uint8_t *byte = number; byte < number + 4; byte++) { /* times ten, plus the digit */
-            uint16_t sum = (uint16_t)(*byte * 10 + digit);
-            *byte = (uint8_t)sum;
-            digit = (uint8_t)(sum >> 8);
-        }
-        if (digit) return false;
+        if (value > UINT32_MAX / 10) return false;
+        value = value * 10 + digit;
+        if (value < digit) return false; /* the sum overflowed */
     }
+    while (*text == ' ') text++;
+    *number = value;
+    return has_digits && !*text;
 }
 
-FG_NOINLINE const char *fg_set_byte(const fg_console *console, uint8_t *setting, uint8_t least, uint8_t most) {
-    if (console->number_bytes > 1 || console->number[0] < least || console->number[0] > most) return fg_bad_command;
-    *setting = console->number[0];
+FG_NOINLINE const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most) {
+    uint32_t number;
+    if (!fg_parse_number(argument, 0, &number) || number < least || number > most) return fg_bad_command;
+    *setting = (uint8_t)number;
     return fg_accepted;
 }
 
-void fg_put_percentage(fg_console *console, uint32_t probability) {
-    uint16_t permille = (uint16_t)(fg_scale(probability, 250) >> 16) >> 5; /* FG_CERTAIN is 2^31 */
-    fg_fill(console, fg_fill(console, fg_say(console, percentage), permille / 10), permille % 10);
-}
-
-/* The line has been read by now, so its buffer takes the spellings. */
-FG_NOINLINE void fg_list_guesses(fg_console *console, const fg_guess *guess, uint8_t count) {
-    for (; count--; guess++) {
-        fg_spell(&console->state, guess->word, console->line);
-        if (guess->word == FG_END_OF_LINE) fg_say(console, end_of_line);
-        fg_put_text(console, console->line);
-        fg_put_percentage(console, guess->probability);
-    }
-}
-
-FG_NOINLINE const char *fg_run_suggest(fg_console *console, const char *text) {
-    fg_guess best[SUGGESTIONS];
-    fg_list_guesses(console, best, fg_suggest(&console->state, text, best, SUGGESTIONS));
+const char *fg_run_next(fg_console *console, const char *argument) {
+    fg_guess best[PREDICTIONS];
+    fg_prompt(&console->state, argument);
+    fg_list_guesses(console, best, fg_predict(&console->state, best, PREDICTIONS));
     return NULL;
 }
 
-static void list_next_words(fg_console *console) {
-    fg_guess best[PREDICTIONS];
-    fg_list_guesses(console, best, fg_predict(&console->state, best, PREDICTIONS));
+const char *fg_run_suggest(fg_console *console, const char *argument) {
+    fg_guess best[SUGGESTIONS];
+    fg_list_guesses(console, best, fg_suggest(&console->state, argument, best, SUGGESTIONS));
+    return NULL;
 }
 
-FG_INLINE void print_info(fg_console *console) {
-    const fg_image *image = &console->image;
-    const char *rest = fg_say(console, info);
-    rest = fg_fill(console, rest, fg_long_number(image->start + image->size - FG_CHECKSUM_BYTES));
-    rest = fg_fill(console, rest, image->size);
-    fg_fill(console, rest, fg_number(image->start + FG_AT_WORDS));
-}
-
-const char *fg_run_common(fg_console *console, uint8_t command, const char *text) {
-    fg_state *state = &console->state;
-    if (command == FG_SHOW_HELP) return console->help;
-    if (command == FG_TOPK) return fg_set_byte(console, &state->top_k, 0, FG_MAX_TOP_K);
-    if (command == FG_MAX_LENGTH) return fg_set_byte(console, &state->length, 1, 255);
-    if (command == FG_INFO) {
-        print_info(console);
-        return console->damaged ? fg_damaged : NULL;
-    }
-    if (command == FG_NEXT) {
-        fg_prompt(state, text);
-        list_next_words(console);
-        return NULL;
-    }
-    const uint8_t *number = console->number;
-    uint32_t value = fg_long_pair(fg_pair(number[3], number[2]), fg_pair(number[1], number[0]));
-    uint8_t bytes = console->number_bytes;
-    if (command == FG_SEED && bytes <= 4) {
-        fg_seed(state, value);
-    } else if (command == FG_TEMP && bytes <= 2 && (uint16_t)value <= FG_MAX_TEMPERATURE) {
-        state->temperature = (uint16_t)value;
-    } else if (command == FG_SUM && bytes <= sizeof(fg_size) && (fg_size)value <= console->image.size) {
-        fg_put_number(console, fg_checksum(console->image.start, (fg_size)value));
-        return fg_newline;
-    } else {
-        return fg_bad_command;
-    }
+const char *fg_run_seed(fg_console *console, const char *argument) {
+    uint32_t seed;
+    if (!fg_parse_number(argument, 0, &seed)) return fg_bad_command;
+    fg_seed(&console->state, seed);
     return fg_accepted;
 }
 
-const char *fg_run_command(fg_console *console, const char *text) {
-    const char *name = console->help, *typed;
-    uint8_t command = 255, letter;
-    do {
-        while ((letter = FG_ROM_BYTE(name++)) != '/') {
-            if (!letter) return fg_bad_command;
-        }
-        command++;
-        for (typed = text; (letter = FG_ROM_BYTE(name++)) > ' ' && letter == (uint8_t)(*typed | 0x20);) typed++;
-    } while (letter > ' ' || (uint8_t)*typed > ' ');
-    while (*typed == ' ') typed++;
-    if (console->damaged && (command < FG_SUM || command > FG_SHOW_HELP)) return fg_damaged;
-    console->number_bytes = NO_NUMBER;
-    if (parse_number(typed, command == FG_TEMP ? 2 : 0, console->number)) {
-        while (--console->number_bytes && !console->number[console->number_bytes - 1]) {}
+const char *fg_run_temp(fg_console *console, const char *argument) {
+    uint32_t hundredths;
+    if (!fg_parse_number(argument, 2, &hundredths) || hundredths > FG_MAX_TEMPERATURE) return fg_bad_command;
+    console->state.temperature = (uint16_t)hundredths;
+    return fg_accepted;
+}
+
+const char *fg_run_topk(fg_console *console, const char *argument) {
+    return fg_set_within(argument, &console->state.top_k, 0, FG_MAX_TOP_K);
+}
+
+const char *fg_run_length(fg_console *console, const char *argument) {
+    return fg_set_within(argument, &console->state.length, 1, 255);
+}
+
+const char *fg_run_sum(fg_console *console, const char *argument) {
+    uint32_t size;
+    if (!fg_parse_number(argument, 0, &size) || size > console->image.size) return fg_bad_command;
+    fg_put_number(console, fg_checksum(console->image.start, (fg_size)size));
+    return fg_newline;
+}
+
+const char *fg_run_info(fg_console *console, const char *argument) {
+    static const char checksum[] FG_ROM = "flashgram format=" AS_TEXT(FG_FORMAT_VERSION) " checksum=";
+    static const char bytes[] FG_ROM = " bytes=", words[] FG_ROM = " words=";
+    const fg_image *image = &console->image;
+    (void)argument;
+    fg_put_labelled(console, checksum, fg_long_number(image->start + image->size - FG_CHECKSUM_BYTES));
+    fg_put_labelled(console, bytes, image->size);
+    fg_put_labelled(console, words, fg_number(image->start + FG_AT_WORDS));
+    fg_say(console, fg_newline);
+    return console->damaged ? fg_damaged : NULL;
+}
+
+const char *fg_run_help(fg_console *console, const char *argument) {
+    static const char last_line[] FG_ROM = "Esc stops\n";
+    (void)argument;
+    for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
+        fg_say(console, command->usage);
+        fg_say(console, fg_newline);
     }
-    return console->run(console, command, typed);
+    return last_line;
+}
+
+/* If a line begins with the first word of a usage, in either case, returns the line's next word. Otherwise NULL. */
+static const char *argument_for(const char *usage, const char *line) {
+    for (uint8_t wanted; (wanted = FG_ROM_BYTE(usage++)) > ' '; line++) {
+        uint8_t typed = (uint8_t)*line;
+        if (typed >= 'A' && typed <= 'Z') typed += 'a' - 'A';
+        if (typed != wanted) return NULL;
+    }
+    if (*line && *line != ' ') return NULL;
+    while (*line == ' ') line++;
+    return line;
+}
+
+const char *fg_run_command(fg_console *console, const char *line) {
+    if (!console->commands) return console->run_old(console, line + 1);
+    for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
+        const char *argument = argument_for(command->usage, line);
+        if (!argument) continue;
+        fg_handler *run = (fg_handler *)FG_ROM_FUNCTION(&command->run);
+        bool needs_model = run != fg_run_sum && run != fg_run_info && run != fg_run_help;
+        return console->damaged && needs_model ? fg_damaged : run(console, argument);
+    }
+    return fg_bad_command;
 }

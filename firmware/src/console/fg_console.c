@@ -6,7 +6,6 @@
 #define QUIET_MS 100  /* after lost input, all is dropped until the sender pauses */
 #define HINT_MS 2000
 
-enum { IN_SEQUENCE = 1 }; /* as the previous byte: within what a terminal sends for an arrow key, ESC [ and so on */
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
 
 static const char banner[] FG_ROM = "flashgram: type some words, or /help\n";
@@ -17,6 +16,44 @@ static const char hint[] FG_ROM = "\n(set the line ending to Newline)\n";
 static const char input_lost[] FG_ROM = "error: input lost\n";
 static const char ready[] FG_ROM = "> ";
 
+/* The line. */
+
+static FG_NOINLINE void clear_line(fg_console *console) {
+    console->size = console->blanks = console->lost_characters = 0;
+    console->altered = console->line_complete = false;
+}
+
+static void lose_byte(fg_console *console, char byte) {
+    console->altered = true;
+    if (!fg_is_continuation(byte) && console->lost_characters < UINT8_MAX) console->lost_characters++;
+}
+
+static void add_byte(fg_console *console, uint8_t byte) {
+    char *line = console->line;
+    if (byte < ' ') {
+        byte = ' ';
+        console->altered = true;
+    }
+    if (byte == ' ' && console->blanks == MOST_BLANKS) {
+        lose_byte(console, ' ');
+        return;
+    }
+    console->blanks = byte == ' ' ? (uint8_t)(console->blanks + 1) : 0;
+    if (console->size == FG_LINE_SIZE) {
+        lose_byte(console, line[KEPT_HEAD]);
+        for (char *kept = line + KEPT_HEAD; kept < line + FG_LINE_SIZE - 1; kept++) kept[0] = kept[1];
+        console->size--;
+    }
+    line[console->size++] = (char)byte;
+}
+
+static void erase_character(fg_console *console) {
+    while (console->size && fg_is_continuation(console->line[--console->size])) {}
+    console->blanks = 0;
+}
+
+/* Replies. */
+
 static FG_NOINLINE void finish_reply(fg_console *console, const char *message) {
     if (message) fg_say(console, message);
     fg_say(console, ready);
@@ -26,92 +63,82 @@ static FG_NOINLINE void finish_reply(fg_console *console, const char *message) {
 static void answer_line(fg_console *console) {
     char *line = console->line;
     line[console->size] = 0;
-    console->size = console->line_complete = 0;
     if (*line == '/') {
-        finish_reply(console, fg_run_command(console, line + 1));
+        finish_reply(console, fg_run_command(console, line));
     } else if (console->damaged) {
         finish_reply(console, fg_damaged);
     } else {
-        console->reply(console, line, NULL);
-        console->replying = true;
+        console->start_reply(console, line);
+        console->replying = console->at_first_word = true;
     }
-    console->altered = false;
+    clear_line(console);
 }
 
 static FG_NOINLINE void write_word(fg_console *console) {
     char word[FG_WORD_SIZE];
-    fg_result result = console->reply(console, NULL, word);
+    fg_result result = console->next_word(console, word);
     if (result == FG_OK) {
-        fg_put_text(console, word + (console->state.written == 1 && *word == ' '));
+        fg_put_text(console, console->at_first_word && *word == ' ' ? word + 1 : word);
+        console->at_first_word = false;
     } else {
         finish_reply(console, result == FG_LENGTH ? cut_by_length : result == FG_CYCLE ? cut_by_cycle : fg_newline);
     }
 }
 
+void fg_start_plain_reply(fg_console *console, const char *prompt) { fg_prompt(&console->state, prompt); }
+
+fg_result fg_next_plain_word(fg_console *console, char word[FG_WORD_SIZE]) { return fg_next(&console->state, word); }
+
+/* Input. */
+
 static void take_byte(fg_console *console, uint8_t byte) {
-    char *line = console->line;
-    uint8_t size = console->size, blanks = 0;
-    if (byte >= ' ' && (console->previous == IN_SEQUENCE || (console->previous == ESCAPE && byte == '['))) {
-        byte = console->previous == ESCAPE || byte < '@' ? IN_SEQUENCE : 0;
-    } else if (byte == '\r' || byte == '\n') {
-        console->line_complete = byte == '\r' || console->previous != '\r';
-        console->knows_line_ends = true;
-    } else if (byte == CTRL_C || byte == ESCAPE) {
-        if (byte == CTRL_C || console->replying) {
-            size = console->altered = 0;
-            finish_reply(console, console->replying ? interrupted : fg_newline);
-        }
-    } else if (byte == BACKSPACE || byte == DELETE) {
-        while (size && (line[--size] & 0xC0) == 0x80) {}
-    } else if (byte <= ' ' && console->blanks == MOST_BLANKS) {
-        console->altered = true;
-        return;
-    } else {
-        if (byte < ' ' || size == FG_LINE_SIZE) console->altered = true;
-        if (byte <= ' ') {
-            byte = ' ';
-            blanks = (uint8_t)(console->blanks + 1);
-        }
-        if (size == FG_LINE_SIZE) {
-            for (char *kept = line + KEPT_HEAD; kept < line + FG_LINE_SIZE - 1; kept++) kept[0] = kept[1];
-            size--;
-        }
-        line[size++] = (char)byte;
-    }
-    console->size = size;
-    console->blanks = blanks;
+    uint8_t previous = console->previous;
+    bool in_sequence = console->in_sequence;
     console->previous = byte;
+    console->in_sequence = false;
+    if (in_sequence && byte >= ' ') {
+        console->in_sequence = byte < '@'; /* digits and semicolons go on, and a letter ends it */
+    } else if (previous == ESCAPE && byte == '[') {
+        console->in_sequence = true;
+    } else if (byte == '\r' || byte == '\n') {
+        console->line_complete = byte == '\r' || previous != '\r';
+        console->knows_line_ends = true;
+    } else if (byte == CTRL_C || (byte == ESCAPE && console->replying)) {
+        clear_line(console);
+        finish_reply(console, console->replying ? interrupted : fg_newline);
+    } else if (byte == BACKSPACE || byte == DELETE) {
+        erase_character(console);
+    } else if (byte != ESCAPE) {
+        add_byte(console, byte);
+    }
 }
 
-void fg_console_open(fg_console *console, fg_image image) {
+static void drop_input(fg_console *console) {
+    clear_line(console);
+    console->previous = 0;
+    console->in_sequence = console->input_lost = false;
+}
+
+void fg_open_console(fg_console *console, fg_image image, const fg_command *commands, fg_reply_starter *start_reply,
+                     fg_word_writer *next_word) {
     console->image = image;
-    console->size = console->blanks = console->previous = console->altered = 0;
-    console->line_complete = console->input_lost = console->knows_line_ends = false;
+    console->commands = commands;
+    console->start_reply = start_reply;
+    console->next_word = next_word;
+    console->knows_line_ends = false;
+    drop_input(console);
     console->damaged = fg_open(&console->state, image) != FG_OK;
     fg_say(console, banner);
     finish_reply(console, console->damaged ? fg_damaged : NULL);
 }
 
-fg_result fg_reply_plainly(fg_console *console, const char *prompt, char *word) {
-    if (!prompt) return fg_next(&console->state, word);
-    fg_prompt(&console->state, prompt);
-    return FG_OK;
-}
-
-static const char *run_plainly(fg_console *console, uint8_t command, const char *text) {
-    return command == FG_SUGGEST ? fg_run_suggest(console, text) : fg_run_common(console, command, text);
-}
-
 void fg_console_start(fg_console *console, fg_image image) {
-    static const char help[] FG_ROM = FG_HELP("");
-    console->help = help;
-    console->run = run_plainly;
-    console->reply = fg_reply_plainly;
-    fg_console_open(console, image);
+    static const fg_command commands[] FG_ROM = {FG_COMMON_COMMANDS(fg_run_suggest), FG_NO_MORE_COMMANDS};
+    fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
 }
 
 /* Input is read during a reply too, up to the end of one line; what follows that waits in the port. */
-uint8_t fg_console_poll(fg_console *console, uint16_t milliseconds) {
+bool fg_console_poll(fg_console *console, uint16_t milliseconds) {
     int byte;
     while (!console->line_complete && (byte = console->read(console->port)) != FG_NO_INPUT) {
         console->last_input = milliseconds;
@@ -125,7 +152,7 @@ uint8_t fg_console_poll(fg_console *console, uint16_t milliseconds) {
     } else if (console->line_complete) {
         answer_line(console);
     } else if (console->input_lost && idle > QUIET_MS) {
-        console->size = console->blanks = console->previous = console->altered = console->input_lost = 0;
+        drop_input(console);
         finish_reply(console, input_lost);
     } else if (console->size && !console->knows_line_ends && idle > HINT_MS) {
         console->knows_line_ends = true;

@@ -18,7 +18,7 @@ from flashgram import FlashgramError
 from flashgram.model import LanguageModel
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.unfinished import word_start
-from flashgram_host.link.connection import LINE_END, BoardResetError
+from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
 from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
 from flashgram_host.link.wrapping import WordWrapper
 from flashgram_host.notices import say_if_last_word_is_unknown
@@ -124,23 +124,34 @@ class Chat(Completer):
         """Show the continuation as it comes, and return what follows it."""
         say_if_last_word_is_unknown(self._model, prompt)
         if not sys.stdout.isatty():  # a pipe gets each reply whole, as one line
-            continuation, _, rest = self._link.ask(self._on_the_wire(prompt)).partition(LINE_END)
+            opening, reply = split_opening(self._link.ask(self._on_the_wire(prompt)))
+            _say_notice(opening)
+            continuation, _, rest = reply.partition(LINE_END)
             print(printable(continuation.decode(errors="replace")), flush=True)
             return rest
 
         decoder, shown = codecs.getincrementaldecoder("utf-8")("replace"), 0
-        wrapper = WordWrapper(_columns())
+        wrapper, has_begun = WordWrapper(_columns()), False
 
         def watch(reply: bytes) -> None:
-            nonlocal shown
+            nonlocal shown, has_begun
+            opening, reply = split_opening(reply)
+            if reply and not has_begun:
+                _say_notice(opening)
+                has_begun = True
             continuation = reply.partition(LINE_END)[0].removesuffix(b"\r")
             print(wrapper.feed(printable(decoder.decode(continuation[shown:]))), end="", flush=True)
             shown = len(continuation)
 
         try:
-            return self._link.ask(self._on_the_wire(prompt), watch).partition(LINE_END)[2]
+            return split_opening(self._link.ask(self._on_the_wire(prompt), watch))[1].partition(LINE_END)[2]
         finally:
             print(wrapper.finish())
+
+
+def _say_notice(notice: bytes) -> None:
+    if notice:
+        say(notice.decode().strip())
 
 
 def _is_verbatim(line: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.purposes import purpose_of
+from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.runtime.reference.console.console import BANNER, PREDICTIONS, SUGGESTIONS
 from flashgram_host.link.ports import open_port
 
@@ -19,6 +19,9 @@ _CANCEL = b"\x03"
 _BANNER = BANNER.replace(b"\n", LINE_END)
 _INFO = re.compile(rb"flashgram format=(\d+) checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
+_OPENING_NOTICES = [
+    notice.replace(b"\n", LINE_END) for purpose in PURPOSES.values() for notice in purpose.console.OPENING_NOTICES
+]
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ class Link:
             if watch:
                 watch(reply)
             # A continuation may itself begin like the ready mark, but it always has its line end.
-            if reply.endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/")):
+            if split_opening(reply)[1].endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/")):
                 return reply.removesuffix(READY)
         raise FlashgramError(f"the board on {self.name} stopped answering. Check its cable, and reset it.")
 
@@ -175,6 +178,12 @@ class Link:
                 f"lost the board on {self.name}: it was unplugged, or another program took the port. "
                 "Plug it in and start again."
             ) from error
+
+
+def split_opening(reply: bytes) -> tuple[bytes, bytes]:
+    """The notice before a continuation, or as much of one as has come; and the rest of the reply."""
+    opening = next((notice for notice in _OPENING_NOTICES if notice.startswith(reply[: len(notice)])), b"")
+    return reply[: len(opening)], reply[len(opening) :]
 
 
 def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:

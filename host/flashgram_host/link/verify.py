@@ -13,7 +13,7 @@ from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
-from flashgram_host.link.connection import LINE_END, READY, Link
+from flashgram_host.link.connection import LINE_END, READY, Link, split_opening
 
 _FLASH_AGAIN = "Run `flashgram flash DIR`."
 _ODD_WORDS = ("xqzzy", "Größe", "ÉTÉ", "ΟΔΟΣ", "日本語", "🙂", "don't", "3.14", "1,000", "...", '"', "(", ">", "\t", "")
@@ -78,7 +78,7 @@ def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: P
         if actual != expected:
             raise FlashgramError(_describe_difference(replies, line, list(settings.values()), actual, expected))
         if not line.startswith("/"):
-            written += len(actual.partition(LINE_END)[0].split())
+            written += len(split_opening(actual)[1].partition(LINE_END)[0].split())
         elif line.split()[0] in (setting.split()[0] for setting in reference.RESET_LINES):
             settings[line.split()[0]] = line
         progress("Comparing", min(written, words), words)

@@ -13,6 +13,7 @@ from flashgram.runtime.reference.kernel.ranking import Guess
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
 
+_CTRL_C, _BACKSPACE, _ESCAPE, _BLANK, _DELETE = 3, 8, 27, 32, 127
 _READY = b"> "
 BANNER = b"flashgram: type some words, or /help\n"
 _HELP = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops\n"
@@ -33,23 +34,30 @@ class Line:
         self.text, self._blanks = bytearray(), 0
         self.altered = False
         """Whether it was too long, or held blanks or controls that were not kept."""
+        self.lost_characters = 0
+        """How many of its characters `text` lacks, up to 255."""
         for byte in text:
             self.add(byte)
 
     def add(self, byte: int) -> None:
-        self._blanks = self._blanks + 1 if byte <= 0x20 else 0
-        self.altered |= byte < 0x20 or self._blanks > MOST_BLANKS or len(self.text) == LINE_SIZE
-        if self._blanks <= MOST_BLANKS:
-            if len(self.text) == LINE_SIZE:
-                del self.text[KEPT_HEAD]
-            self.text.append(max(byte, 0x20))
+        self.altered |= byte < _BLANK
+        byte = max(byte, _BLANK)
+        self._blanks = self._blanks + 1 if byte == _BLANK else 0
+        if self._blanks > MOST_BLANKS:
+            self._lose(byte)
+            return
+        if len(self.text) == LINE_SIZE:
+            self._lose(self.text.pop(KEPT_HEAD))
+        self.text.append(byte)
 
-    def skip(self) -> None:
-        self._blanks = 0
+    def _lose(self, byte: int) -> None:
+        self.altered = True
+        if not _is_continuation(byte):
+            self.lost_characters = min(self.lost_characters + 1, 255)
 
     def erase(self) -> None:
-        self.skip()
-        while self.text and self.text.pop() & 0xC0 == 0x80:
+        self._blanks = 0
+        while self.text and _is_continuation(self.text.pop()):
             pass
 
 
@@ -58,6 +66,8 @@ class Console:
 
     OWN_COMMANDS = b""
     """Their lines in the help."""
+    OPENING_NOTICES: tuple[bytes, ...] = ()
+    """The lines that `reply` may put before a continuation, each with its line end."""
     SKETCH = "Console"
     """The example that runs this console on a board."""
     RESET_LINES: tuple[str, ...] = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
@@ -88,20 +98,20 @@ class Console:
     def _take(self, byte: int) -> bytes:
         previous, self._previous = self._previous, byte
         in_sequence, self._in_sequence = self._in_sequence, False
-        if byte >= 0x20 and (in_sequence or bytes([previous, byte]) == b"\x1b["):  # an arrow key, say
-            self._in_sequence = not in_sequence or byte < ord("@")
-            self._line.skip()
-        elif byte == 0x1B:
-            self._line.skip()
-        elif byte in b"\r\n\x03":
-            self.answered, self._line = self._line, Line()
-            if byte == 0x03:
-                return _on_the_wire(b"\n")
+        if in_sequence and byte >= _BLANK:  # within what a terminal sends for an arrow key or the like
+            self._in_sequence = byte < ord("@")
+        elif previous == _ESCAPE and byte == ord("["):
+            self._in_sequence = True
+        elif byte == _CTRL_C:
+            self._line = Line()
+            return _on_the_wire(b"\n")
+        elif byte in b"\r\n":
             if bytes([previous, byte]) != b"\r\n":
+                self.answered, self._line = self._line, Line()
                 return _on_the_wire(self._answer(bytes(self.answered.text)))
-        elif byte in b"\x08\x7f":
+        elif byte in (_BACKSPACE, _DELETE):
             self._line.erase()
-        else:
+        elif byte != _ESCAPE:
             self._line.add(byte)
         return b""
 
@@ -171,6 +181,10 @@ def parse_number(text: bytes, decimals: int = 0) -> int:
     if not match or not any(match.groups()):
         return -1
     return int(match[1] + (match[2] or b"").ljust(decimals, b"0"))
+
+
+def _is_continuation(byte: int) -> bool:
+    return byte & 0xC0 == 0x80
 
 
 def _on_the_wire(reply: bytes) -> bytes:
