@@ -160,6 +160,13 @@ uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, 
 
 /* fg_prompt.c. A key is the caller's scratch space, so that one is enough on the stack. */
 
+/* An unknown word as a context, from its first and last byte. Its last letter hints at its part of speech, and in
+ * tokenized text so does a capital. */
+FG_INLINE fg_word fg_unknown_context(uint8_t first, uint8_t last, bool tokenized) {
+    uint8_t hint = tokenized && first >= 'A' && first <= 'Z' ? 32 : last >= '@' ? last % 32 : 0;
+    return fg_word_at(fg_class_of(FG_UNKNOWN_WORD), hint);
+}
+
 /* The word for a token, which may lie in the key's own bytes. An unknown one gets the class of FG_UNKNOWN_WORD, and a
  * rank that serves it as a context. */
 fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key);

@@ -1,18 +1,12 @@
 /* Look up the words of a prompt. Mirrors flashgram/runtime/reference/kernel/prompt.py. */
 #include "fg_internal.h"
 
-/* An unknown word as a context. Its last letter hints at its part of speech, and so may a capital. */
-FG_INLINE fg_word unknown_context(uint8_t first, uint8_t last, bool tokenized) {
-    uint8_t hint = tokenized && (uint8_t)(first - 'A') < 26 ? 32 : last >= '@' ? last & 31 : 0;
-    return fg_word_at(fg_class_of(FG_UNKNOWN_WORD), hint);
-}
-
 /* In tokenized text "The" and "the" are two words. So there the search goes on from the first of any case, for one of
  * the same case. */
 FG_NOINLINE fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key) {
     fg_make_key(state, text, end, true, key);
     uint8_t compared = key->compared, word_class = FG_FIRST_WORD_CLASS;
-    fg_word word = unknown_context((uint8_t)*text, (uint8_t)end[-1], compared);
+    fg_word word = fg_unknown_context((uint8_t)*text, (uint8_t)end[-1], compared);
     key->compared = 0;
     while (word_class < fg_field(state, FG_AT_CLASSES)) {
         fg_word found = fg_search(state, &key->filter, fg_word_at(word_class, 0), 255);
