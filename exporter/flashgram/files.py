@@ -14,8 +14,7 @@ from flashgram.errors import FlashgramError
 MANIFEST_FILE = ".flashgram.json"
 """Marks a folder as an export."""
 SCRATCH_PREFIX = ".flashgram-"
-OWNER_ONLY = 0o600
-_ANYONE = 0o666
+_OWNER_ONLY, _ANYONE = 0o600, 0o666
 
 
 @contextmanager
@@ -57,10 +56,10 @@ def check_writable(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, mode: int = _ANYONE) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` when the block ends without an error.
 
-    It keeps the permissions of the file that it replaces. A new one gets `mode`, less the umask.
+    Only its owner can read a `private` one. Any other keeps the permissions of the file that it replaces.
     """
     if path.is_dir():
         raise FlashgramError(f"{path} is a folder. Give the name of a file.")
@@ -72,24 +71,24 @@ def replacing(path: Path, mode: int = _ANYONE) -> Iterator[BinaryIO]:
     draft = _scratch_name(target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(OWNER_ONLY if target.exists() else mode, exist_ok=False)
+        draft.touch(_OWNER_ONLY if private or target.exists() else _ANYONE, exist_ok=False)
         with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        if target.exists() and not private:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise FlashgramError(f"cannot write {path}: {error.strerror}") from error
     finally:
         with suppress(OSError):
-            draft.chmod(OWNER_ONLY)  # Windows again: it may have become read-only
+            draft.chmod(_OWNER_ONLY)  # Windows again: it may have become read-only
             draft.unlink()
 
 
-def write_atomically(path: Path, data: bytes, mode: int = _ANYONE) -> None:
-    with replacing(path, mode) as file:
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    with replacing(path, private=private) as file:
         file.write(data)
 
 

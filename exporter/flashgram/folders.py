@@ -7,17 +7,21 @@ from pathlib import Path
 from platformdirs import user_cache_path, user_data_path
 
 from flashgram.errors import FlashgramError
-from flashgram.files import OWNER_ONLY, write_atomically
+from flashgram.files import write_atomically
 
 
 def cache_folder() -> Path:
-    """For what can be made again: tools and builds."""
+    """For what can be made again: tools, builds, and the last export's work."""
     return Path(os.environ.get("FLASHGRAM_CACHE") or user_cache_path("flashgram", appauthor=False)).absolute()
 
 
 def console_folder(library: Path) -> Path:
     """Where an exported library's sketches are built. Inside the library, the builds would be shared with it."""
-    return cache_folder() / f"console-{hashlib.sha256(repr(str(library.resolve())).encode()).hexdigest()[:12]}"
+    return cache_folder() / f"console-{_short_name(library)}"
+
+
+def lock_file(export: Path) -> Path:
+    return cache_folder() / "locks" / _short_name(export)
 
 
 def data_folder() -> Path:
@@ -26,9 +30,13 @@ def data_folder() -> Path:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Write a file that only its owner can read, in a subfolder of the data folder that only its owner can list."""
+    """Write a file that only its owner can read, in a folder that only its owner can list."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise FlashgramError(f"cannot write to {path.parent}: {error.strerror}") from error
-    write_atomically(path, data, OWNER_ONLY)
+    write_atomically(path, data, private=True)
+
+
+def _short_name(folder: Path) -> str:
+    return hashlib.sha256(repr(str(folder.resolve())).encode()).hexdigest()[:12]

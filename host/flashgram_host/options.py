@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flashgram import FlashgramError
 from flashgram_host.terminal import counted, progress_bars, say
 
 if TYPE_CHECKING:
@@ -52,7 +51,12 @@ Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="The e
 Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Model = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="An export's folder, or a trained model's file.", show_default=False)
+    Path,
+    typer.Argument(
+        metavar="MODEL",
+        help="An export's folder or model.bin, a ready-made model such as ready:en-small-1, or a trained model's file.",
+        show_default=False,
+    ),
 ]
 Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a line, in quotes.", show_default=False)]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
@@ -72,19 +76,16 @@ def read_options(
     split: str = "train",
     include_private: bool = False,
 ) -> "ReadOptions":
-    from flashgram.text.corpus.tokenizer import Splitting
-    from flashgram.text.sources.reader import ReadOptions
+    from flashgram.jobs import arguments
 
-    if tokenized and nltk:
-        raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
-    splitting = Splitting.TOKENIZED if tokenized else Splitting.NLTK if nltk else Splitting.PROSE
-    return ReadOptions(
-        splitting,
-        tuple(exclude or ()),
-        tuple(ban or ()),
-        encoding,
-        split,
-        include_private,
+    return arguments.read_options(
+        tokenized=tokenized,
+        nltk=nltk,
+        exclude=exclude,
+        ban=ban,
+        include_private=include_private,
+        encoding=encoding,
+        split=split,
     )
 
 

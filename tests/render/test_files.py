@@ -28,6 +28,13 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
+def test_a_private_file_does_not_inherit_open_permissions(tmp_path):
+    (path := tmp_path / "model").touch()
+    path.chmod(0o644)
+    write_atomically(path, b"new", private=True)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_missing_folders_are_made(tmp_path):
     write_atomically(tmp_path / "a" / "b", b"new")
     assert (tmp_path / "a" / "b").read_bytes() == b"new"

@@ -4,11 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum
+from pathlib import Path
 from typing import TypeVar
 
 from flashgram.errors import FlashgramError
 from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import ReadReport
+from flashgram.text.sources.options import ReadOptions
 
 Name = str | os.PathLike[str]
 Names = Name | Iterable[Name] | None
@@ -23,6 +26,29 @@ def listed(names: Names) -> list[str]:
     if isinstance(names, str | os.PathLike):
         names = [names]
     return [os.fspath(name) for name in names or ()]
+
+
+def read_options(
+    *,
+    tokenized: bool = False,
+    nltk: bool = False,
+    exclude: Names = None,
+    ban: Names = None,
+    include_private: bool = False,
+    encoding: str = "utf-8",
+    split: str = "train",
+) -> ReadOptions:
+    """From the options that every job and command which reads text has."""
+    if tokenized and nltk:
+        raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
+    return ReadOptions(
+        splitting=Splitting.TOKENIZED if tokenized else Splitting.NLTK if nltk else Splitting.PROSE,
+        exclude=listed(exclude),
+        ban=list(map(Path, listed(ban))),
+        encoding=encoding,
+        split=split,
+        include_private=include_private,
+    )
 
 
 def shares(weights: str | Iterable[float] | None) -> list[float]:
