@@ -4,29 +4,47 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import IMAGE_FILE, MAGIC
-from flashgram.lab.storage import is_model_file, load_model
 from flashgram.model import LanguageModel
+from flashgram.ready import ready_model, ready_model_of
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.memory import check_size
+
+CREDITS_FILE = "CREDITS.txt"
 
 
 def load_any(path: Path, memory: int = 0) -> LanguageModel:
     check_size(memory)
+    if (image := stored_image(path)) is not None:
+        try:
+            return ImageModel(image, memory)
+        except FlashgramError as error:
+            raise FlashgramError(f"{path}: {error}") from None
     if path.is_dir():
-        if not (path / IMAGE_FILE).is_file():
-            raise FlashgramError(f"{path} is not an export: it has no {IMAGE_FILE}. Make one with `flashgram export`.")
-        return _load_image(path / IMAGE_FILE, memory)
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(MAGIC)) == MAGIC:
-                return _load_image(path, memory)
+        raise FlashgramError(f"{path} is not an export: it has no {IMAGE_FILE}. Make one with `flashgram export`.")
+
+    from flashgram.lab.storage import is_model_file, load_model  # an export starts sooner without the laboratory
+
     if memory and is_model_file(path):
         raise FlashgramError("Only an export has a memory. Export this model, or leave the memory out.")
     return load_model(path)
 
 
-def _load_image(path: Path, memory: int) -> ImageModel:
-    try:
-        return ImageModel(path.read_bytes(), memory)
-    except FlashgramError as error:
-        raise FlashgramError(f"{path}: {error}") from None
+def stored_image(path: Path) -> bytes | None:
+    """The bytes of a ready-made model, an export or an image's file. None if `path` is none of these."""
+    if ready := ready_model(path):
+        return ready.image
+    if (path / IMAGE_FILE).is_file():
+        return (path / IMAGE_FILE).read_bytes()
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(MAGIC)) == MAGIC:
+                return path.read_bytes()
+    return None
+
+
+def credits_of(path: Path) -> list[str]:
+    """For the data in a stored image that others own. Whatever is made of the image must pass these lines on."""
+    if ready := ready_model_of(stored_image(path) or b""):
+        return list(ready.credits)
+    beside = (path.parent if path.name == IMAGE_FILE else path) / CREDITS_FILE
+    return beside.read_text("utf-8-sig", errors="replace").splitlines() if beside.is_file() else []

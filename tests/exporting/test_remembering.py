@@ -68,6 +68,31 @@ def test_the_purpose_is_remembered(library, default):
     assert flashgram.export("vault", "out", forget=True).model.purpose == default
 
 
+def test_a_repeated_export_reads_no_private_note_unasked():
+    flashgram.export("vault", "out", include_private=True)
+    Path("vault/c.md").write_text("---\nprivate: true\n---\n" + Path("vault/c.md").read_text())
+    again = flashgram.export(None, "out")
+    assert "lemur" not in again.model.words and "--include-private" in again.notes[1]
+    assert left_out(None, include_private=True) == set()
+
+
+def test_the_longest_phrase_is_repeated():
+    flashgram.export("vault", "out", longest_phrase=3)
+    assert flashgram.export(None, "out").settings.longest_phrase == 3
+    with pytest.raises(FlashgramError, match="--longest-phrase 0 is too small"):
+        flashgram.export(None, "out", longest_phrase=0)
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+def test_the_slower_of_two_exports_does_not_undo_the_others_filter(is_new):
+    if not is_new:
+        left_out()
+    with pytest.raises(FlashgramError, match="another export wrote"):
+        left_out(on_read=lambda *_: left_out(ban="first.txt"))
+    assert "lemur" not in flashgram.load("out").words
+    assert left_out() == {"lemur"}
+
+
 def test_a_library_stays_a_library_of_its_name():
     flashgram.export("vault", "out", library=True, name="poems")
     assert flashgram.export("vault", "out", forget=True).archive == Path("out/poems_model.zip")
@@ -105,7 +130,7 @@ def test_copies_remember_and_then_go_their_own_ways(home):
 @pytest.mark.parametrize("pattern", ["Health", "Work/Health", "/Work/Health/", "vault/Work/Health", "vault/W*/Health"])
 @pytest.mark.parametrize("change", ["moved", "copied", "wider", "narrower"])
 def test_a_pattern_outlives_changes_to_the_source(home, monkeypatch, pattern, change):
-    write_files(home, {"vault/Work/e.md": "The work is here."})
+    write_files(home, {"vault/Work/e.md": "The work is here. The work is done."})
     output = home.with_name(f"{home.name}-out")
     left_out(output=output, exclude=pattern)
     if change in ("moved", "copied"):

@@ -6,7 +6,6 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -14,9 +13,9 @@ from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.destination import check_destination
 from flashgram.exporting.render.library import write_library
-from flashgram.exporting.render.manifest import digest
+from flashgram.exporting.render.manifest import Origin, check_whole, digest, read_manifest
 from flashgram.exporting.render.project import write_project
-from flashgram.runtime.reference.console.console import Console
+from flashgram.purposes import PURPOSES
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 
@@ -31,8 +30,8 @@ def append(path, text):
 
 @pytest.fixture(autouse=True)
 def any_bytes_are_an_image(monkeypatch):
-    """Only the choice of the console looks into one."""
-    monkeypatch.setattr("flashgram.exporting.render.sources.purpose_of", lambda image: SimpleNamespace(console=Console))
+    """Only the choice of sketches looks into one."""
+    monkeypatch.setattr("flashgram.exporting.render.examples.purpose_of", lambda image: PURPOSES["writing"])
 
 
 @pytest.fixture
@@ -121,6 +120,12 @@ def test_an_edited_configuration_must_be_for_the_new_board(project):
     assert write_project(b"new", [], MEGA, project).kept == ("platformio.ini",)
 
 
+def test_a_configuration_is_read_as_platformio_reads_it(project):
+    shared = "[env]\nplatform: atmelavr@5\nbuild_flags =\n  " + "\n  ".join(MEGA.build_flags)
+    (project / "platformio.ini").write_text(shared + "\n[env:big]\nboard = megaatmega2560\n")
+    check_destination(project, MEGA)
+
+
 @pytest.mark.parametrize(("old", "new"), [("leonardo", "uno"), ("uno", "pico")])
 def test_the_boards_name_alone_does_not_make_a_configuration_fit(tmp_path, old, new):
     write_project(b"old", [], BOARDS[old], tmp_path)
@@ -185,7 +190,7 @@ def test_trouble_at_any_step_leaves_the_old_export_whole(tmp_path, monkeypatch, 
     write_library(b"old", [], UNO, tmp_path, "old")
     before = snapshot(tmp_path)
     real = getattr(Path, operation)
-    for step in range(sum(map(bool, before.values()))):
+    for step in range(0, 16, 3):
         calls = itertools.count(-step)
 
         def troubled(*arguments, calls=calls):
@@ -197,6 +202,49 @@ def test_trouble_at_any_step_leaves_the_old_export_whole(tmp_path, monkeypatch, 
             patch.setattr(Path, operation, troubled)
             write_library(b"new", ["new"], MEGA, tmp_path, "new")
         assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("write", [write_project, write_library])
+def test_after_a_kill_at_any_step_nothing_old_passes_for_new(tmp_path, monkeypatch, write):
+    """What lies on the disk after a step is what a kill there would leave."""
+    folder, filtered, states = tmp_path / "out", Origin(filters=("--ban",)), []
+
+    def export(directory, word, **options):
+        write(word.encode(), [word], UNO, directory, listings={"phrases.txt": word.encode()}, **options)
+
+    def observed(operation):
+        def run(path, *arguments, **options):
+            operation(path, *arguments, **options)
+            states.append(shutil.copytree(folder, tmp_path / f"state{len(states)}"))
+
+        return run
+
+    export(folder, "secret")
+    old = {name: contents for name, contents in snapshot(folder).items() if contents}
+    with monkeypatch.context() as patch:
+        for name in ("replace", "unlink"):
+            patch.setattr(Path, name, observed(getattr(Path, name)))
+        export(folder, "public", origin=filtered)
+    new = {name: contents for name, contents in snapshot(folder).items() if contents}
+    assert len(states) > 5
+    for state in states:
+        found = snapshot(state)
+        stale = {name for name in new if old[name] == found.get(name) != new[name]}
+        assert read_manifest(state).origin == filtered
+        if stale:
+            assert new["vocabulary.txt"] != found.get("vocabulary.txt")
+            with pytest.raises(FlashgramError, match="cut short"):
+                check_whole(state)
+        export(state, "public", origin=filtered)
+        check_whole(state)
+        assert new.items() <= snapshot(state).items()
+
+
+def test_a_listing_goes_with_its_model_even_if_it_was_edited(tmp_path):
+    write_project(b"old", [], UNO, tmp_path, listings={"phrases.txt": b"old words\n"})
+    append(tmp_path / "phrases.txt", "looked through")
+    write_project(b"new", [], UNO, tmp_path)
+    assert not (tmp_path / "phrases.txt").exists()
 
 
 def test_a_renamed_library_leaves_nothing_of_the_old_model(tmp_path):
@@ -229,4 +277,4 @@ def test_the_zip_holds_one_folder_with_the_library(tmp_path):
         for name, data in snapshot(tmp_path).items()
         if data and name not in ("model.bin", "vocabulary.txt", ".flashgram.json", "poems_model.zip")
     }
-    assert b"poems_model()" in contents["poems_model/examples/Console/Console.ino"]
+    assert b"poems_model()" in contents["poems_model/examples/WritingConsole/WritingConsole.ino"]

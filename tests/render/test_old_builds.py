@@ -1,7 +1,4 @@
-import io
-
 import pytest
-from intelhex import IntelHex
 
 import flashgram
 from flashgram.exporting import old_builds
@@ -51,25 +48,14 @@ def test_a_page_of_the_old_model_goes(export):
     assert "flashgram page" in warning and not (folder / "index.html").exists()
 
 
-def as_hex(flash):
-    firmware, text = IntelHex(), io.StringIO()
-    firmware.puts(0, flash)
-    firmware.write_hex_file(text)
-    return text.getvalue().encode()
-
-
-def as_uf2(flash):
-    return b"".join((bytes(32) + flash[start : start + 256]).ljust(512) for start in range(0, len(flash), 256))
-
-
-@pytest.mark.parametrize(("name", "encode"), [("saved.hex", as_hex), ("saved.uf2", as_uf2), ("saved.bin", bytes)])
-def test_firmware_that_the_user_saved_is_named(export, name, encode):
+@pytest.mark.parametrize("name", ["saved.hex", "saved.uf2", "saved.bin"])
+def test_firmware_that_the_user_saved_is_named(export, name):
     old = export("okapi")
     saved = old.directory / name
-    saved.write_bytes(encode(bytes(250) + old.model.image))
+    saved.write_bytes(bytes(250) + old.model.image)
     assert export("okapi").warnings == []
     [warning] = export("tapir").warnings
-    assert f"{saved} holds the old model" in warning and saved.exists()
+    assert f"{saved} may hold the old model" in warning and saved.exists()
 
 
 def test_a_build_that_cannot_be_deleted_is_named(export, monkeypatch):

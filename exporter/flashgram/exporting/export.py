@@ -1,39 +1,32 @@
 """`flashgram.export()`: from sources to a project or a library."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from flashgram.boards import Board, find_board
+from flashgram.caching import caching
 from flashgram.errors import FlashgramError
+from flashgram.exporting.finished_models import budget_for, check_options, finished_model
 from flashgram.exporting.kept_words import read_kept_words
 from flashgram.exporting.learning import learn
-from flashgram.exporting.old_builds import remove_old_builds
+from flashgram.exporting.publishing import Destination, publish
 from flashgram.exporting.remembering import recall
-from flashgram.exporting.render.destination import (
-    CONFIGURATION_FILE,
-    Written,
-    board_label,
-    check_destination,
-    missing_settings,
-)
-from flashgram.exporting.render.library import write_library
-from flashgram.exporting.render.manifest import Origin
-from flashgram.exporting.render.project import write_project
-from flashgram.exporting.render.sources import DEFAULT_NAME, VOCABULARY_FILE, check_name
+from flashgram.exporting.render.destination import board_label, check_destination
+from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
+from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import Settings, save_settings
-from flashgram.fit.options import FitOptions
+from flashgram.fit.options import LONGEST_PHRASE, FitOptions
 from flashgram.fit.sources import Basis
-from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
-from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
+from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, read_options, shares
 from flashgram.jobs.outputs import check_outside_sources
+from flashgram.loading import credits_of
 from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.summary import Summary
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import check_encoding
 from flashgram.text.sources.reader import STANDARD_INPUT, ReadOptions
 
@@ -44,16 +37,34 @@ class Exported:
     archive: Path | None
     """A library's zip file."""
     model: ImageModel
-    basis: Basis
-    summary: Summary
+    basis: Basis | None
+    summary: Summary | None
+    """These two are None where a finished model was exported, since nothing was fitted."""
     board: Board
     budget: int
     settings: Settings
     """As given and remembered."""
+    listings: list[Path]
+    """The files that show what the model holds."""
     notes: list[str]
     """What was remembered, whose data was used, and which edited files were kept."""
     warnings: list[str]
     """Not those of reading, which `on_read` gets."""
+
+
+@dataclass(frozen=True)
+class _Made:
+    """A model that waits to be written."""
+
+    model: ImageModel
+    settings: Settings
+    budget: int
+    credits: list[str]
+    basis: Basis | None = None
+    summary: Summary | None = None
+    lines: Hashes | None = None
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def export(
@@ -65,6 +76,7 @@ def export(
     budget: int | None = None,
     order: int | None = None,
     top_k: int | None = None,
+    longest_phrase: int | None = None,
     vocab: int | None = None,
     classes: int | None = None,
     keep: Names = None,
@@ -85,49 +97,70 @@ def export(
     """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
 
     `purpose` is `--for`. None is an option that is not given. With no sources, the last export there is repeated.
+    A ready-made model or a `model.bin` as the source is written as it is.
     """
     arguments = locals() | {
         "sources": listed(sources) or None,
         "purpose": None if purpose is None else chosen(PurposeName, purpose, "--for"),
         "keep": listed(keep) or None,
         "weights": shares(weights) or None,
+        "exclude": listed(exclude) or None,
+        "ban": listed(ban) or None,
     }
     given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
     directory = Path(output)
-    recalled = recall(directory, given, forget)
+    found = read_manifest(directory)
+    recalled = recall(directory, found, given, forget)
     settings = recalled.settings
-    target = find_board(settings.board, settings.budget)
-    reading = _read_options(settings, listed(exclude), listed(ban))
-    _check(settings, target, directory, reading)
-    options = _fit_options(settings, target)
+    finished = finished_model(settings.sources)
+    target = find_board(settings.board, settings.budget or (len(finished.image) if finished else settings.budget))
+    if not finished:
+        check_outside_sources(directory, settings.sources)
+    _check_folder(settings, target, directory)
 
-    learned = learn(settings, reading, options, progress, on_read)
-    settings, model = replace(settings, filters=learned.filters), ImageModel(learned.fitted.image)
-    summary = PURPOSES[settings.purpose].summarize(model, learned.source, learned.fitted)
-    warnings = [*learned.warnings, *_size_warnings(settings, target, options.budget, summary)]
+    if finished:
+        check_options(finished, settings, [key for key in (*given, "exclude", "ban") if arguments[key]], directory)
+        credits = credits_of(Path(settings.sources[0]))
+        made = _Made(
+            finished, replace(settings, purpose=finished.purpose), budget_for(finished, settings, target), credits
+        )
+    else:
+        reading = _read_options(settings, exclude=arguments["exclude"], ban=arguments["ban"])
+        _check_inputs(settings, reading, directory)
+        made = _fit(settings, reading, _fit_options(settings, target), progress, on_read)
 
-    settings_id = None
+    warnings, settings_id = [*made.warnings, *_size_warnings(made, target)], None
     try:
-        settings_id = _remember(settings, target, model, learned.lines)
+        settings_id = _remember(made, target)
     except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
         warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
-    old_image = (directory / IMAGE_FILE).read_bytes() if (directory / IMAGE_FILE).is_file() else b""
-    origin = Origin(settings.purpose, settings.filters.options, settings_id)
-    written = _write(model, settings, target, directory, origin, learned.credits)
-    warnings += remove_old_builds(directory, b"" if old_image == model.image else old_image)
-    warnings += _edit_warnings(written, target)
-    notes = [*recalled.notes, *learned.notes, *learned.credits, *_kept_notes(written)]
+    origin = Origin(made.settings.purpose, made.settings.filters.options, settings_id)
+    published = publish(made.model, made.credits, made.settings, origin, Destination(directory, target, found))
     return Exported(
-        directory,
-        written.archive,
-        model,
-        learned.source.basis,
-        summary,
-        target,
-        options.budget,
-        settings,
-        notes,
-        warnings,
+        directory=directory,
+        archive=published.archive,
+        model=made.model,
+        basis=made.basis,
+        summary=made.summary,
+        board=target,
+        budget=made.budget,
+        settings=made.settings,
+        listings=published.listings,
+        notes=[*recalled.notes, *made.notes, *made.credits, *published.notes],
+        warnings=[*warnings, *published.warnings],
+    )
+
+
+def _fit(
+    settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress, on_read: OnRead | None
+) -> _Made:
+    with caching():
+        learned = learn(settings, reading, options, progress, on_read)
+        model = ImageModel(learned.fitted.image)
+        summary = PURPOSES[settings.purpose].summarize(model, learned.source, learned.fitted)
+    settings, basis = replace(settings, filters=learned.filters), learned.source.basis
+    return _Made(
+        model, settings, options.budget, learned.credits, basis, summary, learned.lines, learned.notes, learned.warnings
     )
 
 
@@ -138,6 +171,7 @@ def _fit_options(settings: Settings, board: Board) -> FitOptions:
         ),
         order=3 if settings.order is None else settings.order,
         top_k=settings.top_k,
+        longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
         words=settings.vocab,
         classes=settings.classes,
         keep=read_kept_words(settings.keep, settings.encoding),
@@ -146,77 +180,55 @@ def _fit_options(settings: Settings, board: Board) -> FitOptions:
     )
 
 
-def _read_options(settings: Settings, exclude: list[str], ban: list[str]) -> ReadOptions:
-    return ReadOptions(
-        splitting=Splitting.TOKENIZED if settings.tokenized else Splitting.PROSE,
+def _read_options(settings: Settings, exclude: Names, ban: Names) -> ReadOptions:
+    options = read_options(
+        tokenized=settings.tokenized,
         exclude=exclude,
-        ban=list(map(Path, ban)),
+        ban=ban,
+        include_private=settings.include_private,
         encoding=settings.encoding,
         split=settings.split,
-        include_private=settings.include_private,
-        keep_lines=PURPOSES[settings.purpose].keeps_lines,
     )
+    return replace(options, keep_lines=PURPOSES[settings.purpose].keeps_lines)
 
 
-def _check(settings: Settings, board: Board, directory: Path, reading: ReadOptions) -> None:
+def _check_folder(settings: Settings, board: Board, directory: Path) -> None:
     if settings.name != DEFAULT_NAME and not settings.library:
         raise FlashgramError("--name is for a library. Add --library, or leave it out.")
     check_name(settings.name)
+    check_destination(directory, board, library=settings.library)
+
+
+def _check_inputs(settings: Settings, reading: ReadOptions, directory: Path) -> None:
     check_encoding(settings.encoding)
     if settings.weights and len(settings.weights) != len(settings.sources):
         raise FlashgramError(
             f"--weights takes one share for each source, so {len(settings.sources)} and not {len(settings.weights)}."
         )
-    check_outside_sources(directory, settings.sources)
-    check_destination(directory, board, library=settings.library)
     for path in (*reading.ban, *map(Path, settings.keep)):
-        if path.resolve() == (directory / VOCABULARY_FILE).resolve():
+        if path.resolve() in ((directory / name).resolve() for name in LISTINGS):
             raise FlashgramError(f"the export would replace {path}. Give your list another name.")
 
 
-def _remember(settings: Settings, board: Board, model: ImageModel, learned: Hashes | None) -> str:
+def _remember(made: _Made, board: Board) -> str:
     """Returns the settings' id."""
-    if learned is not None:
-        save_learned_lines(model.image, learned)
-    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in settings.sources]
-    keep = [str(Path(path).absolute()) for path in settings.keep]
-    return save_settings(replace(settings, sources=sources, keep=keep, board=board_label(board)))
+    if made.lines is not None:
+        save_learned_lines(made.model.image, made.lines)
+    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in made.settings.sources]
+    keep = [str(Path(path).absolute()) for path in made.settings.keep]
+    return save_settings(replace(made.settings, sources=sources, keep=keep, board=board_label(board)))
 
 
 def _is_path(source: str) -> bool:
     return source != STANDARD_INPUT and Path(source).exists()
 
 
-def _write(
-    model: ImageModel, settings: Settings, board: Board, directory: Path, origin: Origin, credits: list[str]
-) -> Written:
-    vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
-    if settings.library:
-        return write_library(model.image, vocabulary, board, directory, settings.name, origin, credits)
-    return write_project(model.image, vocabulary, board, directory, origin, credits)
-
-
-def _size_warnings(settings: Settings, board: Board, budget: int, summary: Summary) -> Iterator[str]:
-    extra_code = PURPOSES[settings.purpose].extra_code
-    if not settings.library and budget > (room := board.model_budget(None, library=False, extra_code=extra_code)):
+def _size_warnings(made: _Made, board: Board) -> Iterator[str]:
+    settings, classes = made.settings, len(made.model.classes)
+    room = board.model_budget(None, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code)
+    if made.budget > room and not settings.library:
         yield f"beside the console, the {board.title} has room for --budget {room} only."
-    if settings.classes and summary.classes != settings.classes:
-        yield f"this text {'fills only' if summary.classes < settings.classes else 'needs'} {summary.classes} classes."
-
-
-def _edit_warnings(written: Written, board: Board) -> Iterator[str]:
-    for old, new in written.set_aside.items():
-        yield (
-            f"your edited {old} is from another version of the kernel, so it is now {new}. "
-            "Copy your changes into the new kernel if you still need them."
-        )
-    if CONFIGURATION_FILE in written.kept and (
-        missing := missing_settings(written.directory / CONFIGURATION_FILE, board)
-    ):
-        yield f"the model's size counts on settings that your {CONFIGURATION_FILE} lacks. Add {' '.join(missing)}"
-
-
-def _kept_notes(written: Written) -> Iterator[str]:
-    for name in written.kept:
-        newer = " There is a newer original: to get it, move yours away and export again."
-        yield f"Kept your edited {name}.{newer if name in written.outdated else ''}"
+    elif made.budget > room and not settings.budget:
+        yield f"this model leaves only {board.flash_bytes - made.budget:,} bytes of flash for the kernel and a sketch."
+    if settings.classes and classes != settings.classes:
+        yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."

@@ -1,23 +1,20 @@
-"""After a new export, clear away the builds that still hold the old model, with the words that were since left out."""
+"""Clear away the builds that still hold the old model, with the words that were since left out."""
 
-import io
 import os
 from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
-from intelhex import IntelHex, IntelHexError  # type: ignore[import-untyped]
-
 from flashgram.exporting.page.render import is_own_page
 from flashgram.exporting.render.manifest import read_manifest
 from flashgram.files import SCRATCH_PREFIX, remove_folder
 from flashgram.folders import console_folder
+from flashgram.image.layout import IMAGE_FILE
 
 _BUILD_MARKERS = ("project.checksum", "build.options.json")
 """PlatformIO and arduino-cli put these into their build folders, whatever the user has named those."""
 _FIRMWARE_SUFFIXES = frozenset({".bin", ".elf", ".hex", ".uf2"})
 _PAGE_SUFFIXES = frozenset({".htm", ".html"})
-_UF2_BLOCK, _UF2_HEADER, _UF2_PAYLOAD = 512, 32, 256
 
 
 def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
@@ -25,15 +22,17 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
 
     `old_image` is empty where the model has not changed.
     """
-    files = (folder / name for folder, _, names in _walk(directory) for name in names)
     builds = [console_folder(directory), *_built_by_tools(directory)]
     warnings = []
-    for path in (path for path in files if old_image and not any(map(path.is_relative_to, builds))):
-        if _is_page_of(path, old_image):
+    for path in files_in(directory) if old_image else ():
+        suffix = path.suffix.lower()
+        if path == directory / IMAGE_FILE or any(map(path.is_relative_to, builds)):
+            continue
+        if suffix in _PAGE_SUFFIXES and _holds(path, b64encode(old_image)) and is_own_page(path):
             builds.append(path)
             warnings.append(f"the page {path} held the old model, so it goes. Make it again with `flashgram page`.")
-        elif path.suffix.lower() in _FIRMWARE_SUFFIXES and _holds(path, old_image):
-            warnings.append(f"your {path} holds the old model. Delete it before you share the folder.")
+        elif suffix in _FIRMWARE_SUFFIXES and (suffix != ".bin" or _holds(path, old_image)):  # a .bin may be anything
+            warnings.append(f"your {path} may hold the old model. Delete it before you share the folder.")
     for path in builds:
         try:
             if path.is_dir() and not path.is_symlink():
@@ -43,6 +42,10 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
         except OSError as error:
             warnings.append(f"cannot delete the old build {path}: {error.strerror}. Delete it before you share this.")
     return warnings
+
+
+def files_in(directory: Path) -> Iterator[Path]:
+    return (folder / name for folder, _, names in _walk(directory) for name in names)
 
 
 def _built_by_tools(directory: Path) -> Iterator[Path]:
@@ -75,22 +78,8 @@ def _walk(directory: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
         yield folder, subfolders, names
 
 
-def _is_page_of(path: Path, image: bytes) -> bool:
+def _holds(path: Path, contents: bytes) -> bool:
     try:
-        return path.suffix.lower() in _PAGE_SUFFIXES and is_own_page(path) and b64encode(image) in path.read_bytes()
+        return contents in path.read_bytes()
     except OSError:
         return False
-
-
-def _holds(path: Path, image: bytes) -> bool:
-    try:
-        contents = path.read_bytes()
-        if path.suffix.lower() == ".hex":
-            records = IntelHex(io.StringIO(contents.decode("ascii")))
-            contents = b"".join(records.gets(start, end - start) for start, end in records.segments())
-    except (OSError, ValueError, IntelHexError):
-        return False
-    if path.suffix.lower() == ".uf2":
-        starts = range(_UF2_HEADER, len(contents), _UF2_BLOCK)
-        contents = b"".join(contents[start : start + _UF2_PAYLOAD] for start in starts)
-    return image in contents

@@ -7,8 +7,8 @@ from typing import Any
 
 from flashgram.boards import find_board, listed_board
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.manifest import ExportKind, Manifest, read_manifest
-from flashgram.exporting.settings import Settings, load_settings
+from flashgram.exporting.render.manifest import ExportKind, Manifest
+from flashgram.exporting.settings import Settings, load_settings, option_names
 from flashgram.image.purpose import PurposeName
 from flashgram.text.sources.reader import STANDARD_INPUT
 from flashgram.text.sources.wordlist import is_word_list
@@ -25,9 +25,8 @@ class Recalled:
     """Tell the user what was taken over, and what was not."""
 
 
-def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
+def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget: bool) -> Recalled:
     """`given` holds the fields of Settings that the user has set. Without sources, the last export is repeated."""
-    old = read_manifest(directory)
     if old is None:
         if "sources" not in given:
             raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
@@ -46,23 +45,28 @@ def recall(directory: Path, given: dict[str, Any], forget: bool) -> Recalled:
         last = replace(fresh, board=old.board, purpose=old.origin.purpose)
     if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
         last = replace(last, budget=None)  # it was for the other board
+    notes = _notes(last, given)
+    if last.include_private and "include_private" not in given:  # notes may have been marked private since
+        last = replace(last, include_private=False)
+        notes.append(
+            "The last export here had --include-private, which is never repeated. Give it again if you mean it."
+        )
     if "sources" not in given:
         _check_sources(last)
-        return Recalled(
-            replace(last, **given), [f"Repeated the last export, from {first_few(last.sources)}.", *_notes(last, given)]
-        )
+        rare_words = ", with --rare-words" if given.get("rare_words", last.rare_words) else ""
+        repeated = f"Repeated the last export, from {first_few(last.sources)}{rare_words}."
+        return Recalled(replace(last, **given), [repeated, *notes])
 
     carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
     if not listed_board(last.board):  # it has no budget of its own
         carried["budget"] = last.budget
     settings = Settings(**carried | given)
-    notes = _notes(last, given)
     lacking = [
         name for name, value in asdict(last).items() if name not in carried | given and value != getattr(settings, name)
     ]
     if lacking:
-        options = ", ".join(f"--{name.replace('_', '-')}" for name in lacking)
-        notes.append(f"The last export here also had {options}. Only an export without a SOURCE repeats every option.")
+        options = option_names(lacking)
+        notes.append(f"The last export here also had {options}. Only an export without a SOURCE repeats the options.")
     return Recalled(settings, notes)
 
 

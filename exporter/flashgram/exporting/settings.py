@@ -7,6 +7,7 @@ moved, copied or cloned finds its settings, and what is done to one copy leaves 
 import hashlib
 import json
 import secrets
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from flashgram.exporting.render.sources import DEFAULT_NAME
 from flashgram.folders import data_folder, write_private
 from flashgram.image.purpose import PurposeName
 
-SETTINGS_VERSION = 1
+SETTINGS_VERSION = 2
+"""Version 1 lacks some fields, which then have their defaults."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Settings:
     budget: int | None = None
     order: int | None = None
     top_k: int | None = None
+    longest_phrase: int | None = None
     vocab: int | None = None
     classes: int | None = None
     keep: list[str] = field(default_factory=list)
@@ -41,6 +44,10 @@ class Settings:
     encoding: str = "utf-8"
     split: str = "train"
     filters: Filters = field(default_factory=Filters)
+
+
+def option_names(fields: Iterable[str]) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in fields)
 
 
 def save_settings(settings: Settings) -> str:

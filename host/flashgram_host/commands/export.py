@@ -53,6 +53,10 @@ def export(
     ] = None,
     order: Annotated[int | None, typer.Option(help="2 for a bigram, 3 for a trigram (the default).")] = None,
     top_k: Annotated[int | None, typer.Option(metavar="K", help="The most words that a context keeps.")] = None,
+    longest_phrase: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="For writing: the most words in a stored phrase, 6 down to 1 (none)."),
+    ] = None,
     vocab: Annotated[int | None, typer.Option(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
     classes: Annotated[int | None, typer.Option(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
     keep: Annotated[
@@ -82,6 +86,7 @@ def export(
     """Fit a model to a board, and write a project or a library.
 
     SOURCE may also be a file from `flashgram train`, a list of words with counts, or wordfreq:LANGUAGE.
+    A model.bin or a ready-made model, such as ready:en-small-1, is written with its very bytes.
     The folder remembers its filters, board and purpose. With no SOURCE, the last export into it is repeated.
     """
     # The options have the names of flashgram.export's parameters. A default would hide what the folder remembers.
@@ -92,7 +97,8 @@ def export(
 
     if as_json:
         place = {"directory": str(output), "board": exported.board.name, "budget": exported.budget}
-        show_json(place | {"purpose": exported.settings.purpose} | asdict(exported.summary))
+        figures = asdict(exported.summary) if exported.summary else {"model_bytes": len(exported.model.image)}
+        show_json(place | {"purpose": exported.settings.purpose} | figures)
     else:
         _show_summary(exported)
     say()
@@ -112,10 +118,13 @@ def _show_summary(exported: "Exported") -> None:
     from flashgram.purposes import PURPOSES
 
     summary, budget, settings = exported.summary, exported.budget, exported.settings
+    target = f"the {exported.board.title}, fitted for {settings.purpose.value}"
+    if not summary or not exported.basis:
+        show(f"{len(exported.model.image):,} of {budget:,} bytes for {target}.")
+        return
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
     unspent = summary.model_bytes < 0.98 * budget and not limited
     why = "; more would not help on this much text" if unspent else ""
-    target = f"the {exported.board.title}, fitted for {settings.purpose.value}"
     show(f"\n{summary.model_bytes:,} of {budget:,} bytes for {target}{why}:")
     for part, size in summary.bytes.items():
         show(f"  {part:<17}{size:>10,}{size / summary.model_bytes:>6.0%}")
@@ -135,11 +144,12 @@ def _show_summary(exported: "Exported") -> None:
 
 
 def _say_what_comes_next(exported: "Exported") -> None:
-    from flashgram.exporting.render.sources import VOCABULARY_FILE
     from flashgram.purposes import PURPOSES
+    from flashgram.ready import ready_model_of
 
     folder = exported.directory
-    say(f"Wrote {folder}. Before you share it, look through its words in {folder / VOCABULARY_FILE}.")
+    advice = f" Before you share it, look through {' and '.join(map(str, exported.listings))}."
+    say(f"Wrote {folder}.{'' if ready_model_of(exported.model.image) else advice}")
     if not exported.board.has_console:
         say(f"Next: compile the C files in {folder / 'src'} with your program. fg_kernel.h describes each call.")
     elif exported.archive:

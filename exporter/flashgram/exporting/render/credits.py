@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-CREDITS_FILE = "CREDITS.txt"
+from flashgram.loading import CREDITS_FILE
 
 
 def credits_file(credits: Sequence[str]) -> dict[str, bytes]:

@@ -1,18 +1,20 @@
 """Put an export into a folder without harming what is there."""
 
-import shutil
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from flashgram.boards import BOARDS, Board
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.manifest import ExportKind, Manifest, Origin, digest, read_manifest
-from flashgram.files import MANIFEST_FILE, check_writable, scratch_folder
+from flashgram.exporting.render.changes import Change, apply_changes, contents_of
+from flashgram.exporting.render.configuration import CONFIGURATION_FILE, missing_settings
+from flashgram.exporting.render.manifest import LISTINGS, ExportKind, Manifest, Origin, digest, read_manifest
+from flashgram.files import MANIFEST_FILE, check_writable
+from flashgram.image.layout import IMAGE_FILE
 
-CONFIGURATION_FILE = "platformio.ini"
+__all__ = ["CONFIGURATION_FILE", "Written", "board_label", "check_destination", "write_export"]
+
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
 _MODEL_ENDINGS = ("_model.h", "_model.c", "_model.zip")
 
@@ -70,7 +72,7 @@ def write_export(
     edited = [
         name for name in sources if _is_edited(directory, name, old) and _differs(directory / name, sources[name])
     ]
-    edited += [name for name in dropped if _is_edited(directory, name, old) and not name.endswith(_MODEL_ENDINGS)]
+    edited += [name for name in dropped if _is_edited(directory, name, old) and not _is_of_model(name)]
     outdated = [name for name in edited if name not in sources or digest(sources[name]) != old.files.get(name)]
     # A kernel's files only work together, and all of its folder is compiled: so an old one cannot stay in its place.
     kernel = next(PurePosixPath(name).parent for name in model if name.endswith("_model.h"))
@@ -80,14 +82,12 @@ def write_export(
     fresh = {name: contents for name, contents in {**sources, **model}.items() if name not in kept}
     digests = {name: old.files[name] for name in kept if name in old.files and name in sources}
     digests |= {name: digest(contents) for name, contents in fresh.items()}
-    record = {MANIFEST_FILE: Manifest(kind, board_label(board), dict(sorted(digests.items())), origin).encode()}
-    changes: dict[str, bytes | None] = {spare: (directory / name).read_bytes() for name, spare in set_aside.items()}
-    changes |= fresh
+    manifest = Manifest(kind, board_label(board), dict(sorted(digests.items())), origin)
+    changes = {spare: contents_of(directory / name) for name, spare in set_aside.items()}
+    changes |= {name: contents for name, contents in fresh.items() if contents != contents_of(directory / name)}
     changes |= {name: None for name in dropped if name not in kept}
     try:
-        # If the process is killed outright, the next export must still know which files are its own: so a first
-        # manifest comes before the files, and a later one after them.
-        _apply(directory, {**changes, **record} if old.files else {**record, **changes})
+        apply_changes(directory, _in_safe_order(changes, old, manifest))
     except OSError as error:
         raise FlashgramError(f"cannot write to {directory}: {error.strerror}. It is as it was.") from error
     return Written(
@@ -100,22 +100,31 @@ def board_label(board: Board) -> str:
     return board.name if board in BOARDS.values() else f"{board.platform}:{board.platformio_id}"
 
 
-def missing_settings(configuration: Path, board: Board) -> list[str]:
-    """The board's build flags and options that a platformio.ini lacks."""
-    settings = _settings(configuration)
-    return [needed for needed in (*board.build_flags, *board.options) if needed.replace(" ", "") not in settings]
+def _in_safe_order(changes: Mapping[str, bytes | None], old: Manifest, new: Manifest) -> list[Change]:
+    """Wherever a kill ends these steps, the old model cannot be built, nor pass for the new one.
+
+    The first manifest has the new filters and the new model's digests, so `check_whole` fails until that is in place.
+    It also names the old files, so that the next export knows them as its own.
+    """
+    of_model = sorted(filter(_is_of_model, changes), key=lambda name: name in LISTINGS)
+    meanwhile = new.files | old.files | {name: new.files[name] for name in (IMAGE_FILE, *of_model) if name in new.files}
+    return [
+        (MANIFEST_FILE, replace(new, files=meanwhile).encode()),
+        *((name, None) for name in of_model),
+        *((name, contents) for name, contents in changes.items() if name not in of_model),
+        *((name, changes[name]) for name in of_model),
+        (MANIFEST_FILE, new.encode()),
+    ]
 
 
-def _settings(configuration: Path) -> str:
-    """Without comments and spaces, and each between two line ends."""
-    lines = (line.partition(";")[0] for line in configuration.read_text("utf-8", errors="replace").splitlines())
-    return "\n".join(["", *("".join(line.split()) for line in lines), ""])
+def _is_of_model(name: str) -> bool:
+    """Whether it is made from model.bin, and so goes with that, edited or not."""
+    return name.endswith(_MODEL_ENDINGS) or name in LISTINGS
 
 
 def _check_configuration(path: Path, board: Board) -> None:
     """An edited platformio.ini is kept, so it must already have all that the new board needs."""
-    names = (f"\nplatform={board.platform}", f"\nboard={board.platformio_id}\n")
-    if not all(name.replace(" ", "") in _settings(path) for name in names) or missing_settings(path, board):
+    if missing_settings(path, board) != []:
         raise FlashgramError(
             f"you have edited {path}, and it is for another board. "
             "Move it away, export, and copy your changes into the new one; or give -o another folder."
@@ -135,42 +144,3 @@ def _differs(path: Path, contents: bytes) -> bool:
 def _is_edited(directory: Path, name: str, old: Manifest) -> bool:
     path = directory / name
     return path.exists() and digest(path.read_bytes()) != old.files.get(name)
-
-
-def _apply(directory: Path, changes: Mapping[str, bytes | None]) -> None:
-    """Make all of the changes or none; None removes a file. All writing comes first, and then only renames."""
-    directory.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(directory) as scratch:
-        steps = []
-        for number, (name, contents) in enumerate(changes.items()):
-            target, draft, backup = directory / name, scratch / f"{number}.new", scratch / f"{number}.old"
-            if contents is not None:
-                draft.write_bytes(contents)
-            if target.exists():
-                shutil.copy2(target, backup, follow_symlinks=False)
-            steps.append((target, draft, backup))
-        try:
-            for target, draft, _ in steps:
-                _move_or_remove(draft, target)
-        except BaseException:
-            for target, _, backup in reversed(steps):
-                with suppress(OSError):  # a file that refused the change needs no undoing
-                    _move_or_remove(backup, target)
-            raise
-        finally:
-            _remove_empty_folders(directory, changes)
-
-
-def _move_or_remove(source: Path, target: Path) -> None:
-    if source.exists() or source.is_symlink():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        source.replace(target)
-    else:
-        target.unlink(missing_ok=True)
-
-
-def _remove_empty_folders(directory: Path, changes: Mapping[str, object]) -> None:
-    for name in changes:
-        for folder in list(PurePosixPath(name).parents)[:-1]:
-            with suppress(OSError):
-                (directory / folder).rmdir()

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -10,11 +10,11 @@ from pathlib import Path
 from flashgram.boards import Board
 from flashgram.exporting.render.credits import credits_file
 from flashgram.exporting.render.destination import Written, write_export
+from flashgram.exporting.render.examples import runnable_examples
 from flashgram.exporting.render.manifest import NO_ORIGIN, ExportKind, Origin
 from flashgram.exporting.render.sources import (
     DEFAULT_NAME,
     check_name,
-    examples,
     host_files,
     inside,
     model_sources,
@@ -32,6 +32,7 @@ def write_library(
     name: str = DEFAULT_NAME,
     origin: Origin = NO_ORIGIN,
     credits: Sequence[str] = (),
+    listings: Mapping[str, bytes] | None = None,
 ) -> Written:
     check_name(name)
     values = {"name": name, "board": board, "size": len(image), "version": version("flashgram")}
@@ -41,11 +42,11 @@ def write_library(
         "keywords.txt": render("keywords.txt", name=name, **public_names()),
         **inside("src", firmware_files("src")),
         **credits_file(credits),
-        **examples(name),
+        **runnable_examples(image, board, name),
     }
     model = inside("src", model_sources(image, name))
     archive = f"{name}_model.zip"
-    model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary)}
+    model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary, listings or {})}
     written = write_export(directory, ExportKind.LIBRARY, board, model=model, sources=sources, origin=origin)
     return replace(written, archive=directory / archive)
 

@@ -14,9 +14,13 @@ from typing import Any
 from flashgram.boards import Board, find_board
 from flashgram.errors import FlashgramError
 from flashgram.files import MANIFEST_FILE
+from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 
 MANIFEST_VERSION = 2
+VOCABULARY_FILE = "vocabulary.txt"
+LISTINGS = (VOCABULARY_FILE, "phrases.txt")
+"""What a model holds, for the user to look through."""
 
 
 class ExportKind(str, Enum):
@@ -80,6 +84,19 @@ def read_manifest(directory: Path) -> Manifest | None:
     except (ValueError, KeyError, TypeError) as error:
         raise FlashgramError(f"{path} is damaged. Export into a new folder.") from error
     return manifest
+
+
+def check_whole(directory: Path) -> None:
+    """Refuse an export whose model is not the one that its manifest records, as after a kill half-way."""
+    manifest = read_manifest(directory)
+    for name, recorded in manifest.files.items() if manifest else ():
+        path = directory / name
+        is_built_from = name.endswith("_model.h") or (name == IMAGE_FILE and path.exists())
+        if is_built_from and not (path.is_file() and digest(path.read_bytes()) == recorded):
+            raise FlashgramError(
+                f"{path} is not as the last export meant to write it: that was cut short, or the file was changed. "
+                f"Export into {directory} again."
+            )
 
 
 def _origin(fields: dict[str, Any]) -> Origin:

@@ -1,15 +1,16 @@
 """A PlatformIO project that builds the console, on a machine without flashgram too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flashgram.boards import BAUD_RATE, Board
+from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.credits import credits_file
-from flashgram.exporting.render.destination import CONFIGURATION_FILE, Written, write_export
+from flashgram.exporting.render.destination import Written, write_export
+from flashgram.exporting.render.examples import console_sketch
 from flashgram.exporting.render.manifest import NO_ORIGIN, ExportKind, Origin
 from flashgram.exporting.render.sources import (
     DEFAULT_NAME,
-    console_sketch,
     host_files,
     inside,
     model_sources,
@@ -28,12 +29,13 @@ def write_project(
     directory: Path,
     origin: Origin = NO_ORIGIN,
     credits: Sequence[str] = (),
+    listings: Mapping[str, bytes] | None = None,
 ) -> Written:
-    model = host_files(image, vocabulary) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
+    model = host_files(image, vocabulary, listings or {}) | inside(LIBRARY_FOLDER, model_sources(image, DEFAULT_NAME))
     sources = {
         CONFIGURATION_FILE: render("platformio.ini", board=board, baud_rate=BAUD_RATE),
         # Not an .ino file: PlatformIO cannot convert one whose path holds an apostrophe.
-        SKETCH_FILE: b"#include <Arduino.h>\n\n" + console_sketch(image, DEFAULT_NAME),
+        SKETCH_FILE: b"#include <Arduino.h>\n\n" + console_sketch(image),
         ".gitignore": b".pio/\n",
         **inside(LIBRARY_FOLDER, firmware_files("src")),
         **credits_file(credits),

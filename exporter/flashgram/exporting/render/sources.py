@@ -1,17 +1,15 @@
 """The files that projects and libraries have in common."""
 
 import re
-from collections.abc import Sequence
-from importlib.resources import files
+from collections.abc import Mapping, Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
+from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.firmware import firmware_files
 from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
-from flashgram.purposes import purpose_of
 
-VOCABULARY_FILE = "vocabulary.txt"
 DEFAULT_NAME = "notes"
 
 _BYTES_PER_ROW = 24
@@ -39,9 +37,9 @@ def render(template: str, **values: object) -> bytes:
     return _TEMPLATES.get_template(f"{template}.j2").render(**values).encode()
 
 
-def host_files(image: bytes, vocabulary: Sequence[str]) -> dict[str, bytes]:
-    """The model for flashgram to read, and its words for the user to look through."""
-    return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode()}
+def host_files(image: bytes, vocabulary: Sequence[str], listings: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The model for flashgram to read, and what it holds for the user to look through."""
+    return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode(), **listings}
 
 
 def model_sources(image: bytes, name: str) -> dict[str, bytes]:
@@ -50,17 +48,6 @@ def model_sources(image: bytes, name: str) -> dict[str, bytes]:
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
         f"{name}_model.c": render("model.c", name=name, size=len(image)),
     }
-
-
-def console_sketch(image: bytes, name: str) -> bytes:
-    """The sketch with the console for the model's purpose."""
-    return example_sketch(purpose_of(image).console.SKETCH, name)
-
-
-def examples(name: str) -> dict[str, bytes]:
-    """Every example sketch, by its path in a library."""
-    folders = sorted(folder.name for folder in (files("flashgram_firmware") / "examples").iterdir())
-    return {f"examples/{example}/{example}.ino": example_sketch(example, name) for example in folders}
 
 
 def public_names() -> dict[str, list[str]]:

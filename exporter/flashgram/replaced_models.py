@@ -1,0 +1,37 @@
+"""The models that exports have replaced. Any model can pack, and a packet opens only with the model that packed it.
+
+Each has a folder in the user's data folder, named by a digest of its bytes. There it is kept once it is replaced, and
+there an empty file for each of its predecessors says what it replaced itself. So the history follows the bytes, into
+every copy of an export.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from flashgram.folders import data_folder, write_private
+
+_IMAGE = "model.bin"
+_REPLACED = "replaced-"
+
+
+def keep_replaced(old: bytes, new: bytes, companions: Mapping[str, bytes]) -> Path:
+    """Returns where `old` now lies, beside its `companions`, such as its credits."""
+    for name, contents in {**companions, _IMAGE: old}.items():
+        write_private(_folder(old) / name, contents)
+    write_private(_folder(new) / f"{_REPLACED}{_folder(old).name}", b"")
+    return _folder(old) / _IMAGE
+
+
+def earlier_models(image: bytes) -> list[Path]:
+    """The files of the models that were replaced on the way to this one, the last first."""
+    folders = [_folder(image)]
+    for folder in folders:  # it grows meanwhile
+        marks = sorted(folder.glob(f"{_REPLACED}*"), key=lambda mark: mark.stat().st_mtime, reverse=True)
+        predecessors = (folder.with_name(mark.name.removeprefix(_REPLACED)) for mark in marks)
+        folders += [predecessor for predecessor in predecessors if predecessor not in folders]
+    return [folder / _IMAGE for folder in folders[1:] if (folder / _IMAGE).is_file()]
+
+
+def _folder(image: bytes) -> Path:
+    return data_folder() / f"model-{hashlib.sha256(image).hexdigest()[:16]}"
