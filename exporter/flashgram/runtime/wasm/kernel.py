@@ -14,7 +14,7 @@ from typing import Any, cast
 from wasmtime import Config, Engine, Func, Global, Instance, Memory, Module, Store, WasmtimeError
 
 from flashgram.errors import FlashgramError
-from flashgram.files import OWNER_ONLY, write_atomically
+from flashgram.files import write_atomically
 from flashgram.folders import cache_folder
 
 KERNEL = Path(__file__).with_name("kernel.wasm")
@@ -95,7 +95,7 @@ def _compiled() -> tuple[Engine, Module]:
     module = Module(engine, wasm)
     with suppress(OSError, FlashgramError):  # without a cache, each start is just slower
         code = bytes(module.serialize())
-        write_atomically(kept, code + _NUMBER.pack(zlib.crc32(code)), OWNER_ONLY)
+        write_atomically(kept, code + _NUMBER.pack(zlib.crc32(code)), private=True)
     return engine, module
 
 
