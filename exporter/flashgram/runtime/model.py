@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -31,14 +32,17 @@ if TYPE_CHECKING:
     from flashgram.runtime.scoring import Scorer
     from flashgram.text.corpus.corpus import Corpus
 
-_MOST_GUESSES = 255
+MOST_GUESSES = 255
 """The kernel lists no more words at once. A longer list comes from the reference."""
-_LEAST_BYTES, _MOST_BYTES = 128, 65_535
-"""Of a memory, and of the storage that it is saved in."""
+MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
+"""The least and the most of a memory, and of the storage that it is saved in."""
 
 
 class ImageModel(LanguageModel):
     """Threads may share one."""
+
+    file: Path | None = None
+    """Where it was loaded from."""
 
     def __init__(self, stored: bytes, memory: int = 0) -> None:
         check_memory_size(memory)
@@ -49,6 +53,8 @@ class ImageModel(LanguageModel):
         self.order, self.missing_types = self.image[Header.ORDER], read_field(self.image, Header.MISSING_TYPES)
         self.splitting = Splitting.TOKENIZED if self.image[Header.TOKENIZED] else Splitting.PROSE
         self.purpose = _purpose_of(self.image)
+        self.default_tries = 0 if self.purpose is PurposeName.WRITING else 1
+        """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
         self.memory = memory
         self._kernel.ask("use_memory", memory)
         self._reference_lock, self._memory_has_changed = Lock(), bool(memory)
@@ -95,20 +101,20 @@ class ImageModel(LanguageModel):
 
     def next_words(self, prompt: str, count: int) -> Predictions:
         text = self._encoded(prompt)
-        if count > _MOST_GUESSES:
+        if count > MOST_GUESSES:
             guesses = self.reader.predict(self.reader.prompts.context(text), 0, count)
             return _predictions((self.reader.spell(word).decode(), probability) for word, probability in guesses)
         found = self._kernel.ask("next_words", text, max(0, count))
         return _predictions((spelling, probability) for spelling, _, probability, _ in found)
 
     def suggest(self, text: str, count: int) -> Predictions:
-        if count > _MOST_GUESSES:
+        if count > MOST_GUESSES:
             with self._reference():
                 return _decoded(self._keyboard.complete(self._encoded(text), count))
         return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
     def suggest_all(self, texts: Sequence[str], count: int) -> list[list[str]]:
-        if not 0 <= count <= _MOST_GUESSES:
+        if not 0 <= count <= MOST_GUESSES:
             return super().suggest_all(texts, count)
         replies = self._kernel.ask_all("suggest", [(self._encoded(text), count) for text in texts])
         return [[word for word, _ in found] for found in replies]
@@ -117,10 +123,10 @@ class ImageModel(LanguageModel):
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> Predictions:
         before, keys = self._encoded(text), digits.encode(errors="replace")
-        if count > _MOST_GUESSES or layout is not None or (not keys.isdigit() and keys):
+        if count > MOST_GUESSES or layout is not None or (not keys.isdigit() and keys):
             with self._reference():
                 key_of = self._keyboard.keys.checked_layout(layout, digits)
-                if count > _MOST_GUESSES:
+                if count > MOST_GUESSES:
                     return _decoded(self._keyboard.keypad(before, keys, count, key_of, whole))
         own_keys = " ".join((layout or "").split()).encode(errors="replace")
         return _predictions(self._kernel.ask("keypad", before, keys, max(0, count), own_keys, whole))
@@ -164,8 +170,7 @@ class ImageModel(LanguageModel):
         return packets.unpack_all(self._kernel, packed, bare)
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
-        if self.purpose is not PurposeName.WRITING:
-            sampling = replace(sampling, tries=sampling.tries or 1)
+        sampling = replace(sampling, tries=sampling.tries or self.default_tries)
         name_of = str if self.splitting is Splitting.TOKENIZED else fold
         about = self._encoded(sampling.about).strip()
         return write_lines(Kernel(self.image), self._encoded(prompt), about, sampling, name_of)

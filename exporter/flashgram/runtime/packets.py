@@ -6,7 +6,13 @@ from flashgram.errors import FlashgramError
 from flashgram.runtime.wasm.kernel import Kernel
 
 MAX_MESSAGE_BYTES = 65_535
-_NO_LETTER_TABLES = 3  # of fg_packing
+_NO_ROOM, _BAD_PACKET, _NO_LETTER_TABLES, _OTHER_MODEL = range(1, 5)  # as in fg_packing.h
+FAILURES = {
+    _NO_ROOM: f"The packet is damaged: it holds more than {MAX_MESSAGE_BYTES:,} bytes.",
+    _BAD_PACKET: "The packet is damaged, or was packed with another model, or bare.",
+    _NO_LETTER_TABLES: "This model has no letter tables that this flashgram reads, so it cannot pack. "
+    "Export it with --for messages, or upgrade flashgram.",
+}
 
 
 def pack_all(kernel: Kernel, messages: Iterable[bytes], bare: bool) -> list[bytes]:
@@ -28,10 +34,9 @@ def _within_limit(message: bytes) -> bytes:
     return bytes(message)
 
 
-def _output(reply: str | int) -> bytes | None:
-    if reply == _NO_LETTER_TABLES:
-        raise FlashgramError(
-            "This model has no letter tables that this flashgram reads, so it cannot pack. "
-            "Export it with --for messages, or upgrade flashgram."
-        )
-    return bytes.fromhex(reply) if isinstance(reply, str) else None
+def _output(reply: str | list[int]) -> bytes | None:
+    if isinstance(reply, str):
+        return bytes.fromhex(reply)
+    if reply[0] == _NO_LETTER_TABLES:
+        raise FlashgramError(FAILURES[_NO_LETTER_TABLES])
+    return None

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from flashgram_host.commands.module import Export, say_if_private
 from flashgram_host.terminal import say
 
 app = typer.Typer()
@@ -12,15 +13,15 @@ app = typer.Typer()
 
 @app.command()
 def page(
-    directory: Annotated[Path, typer.Argument(metavar="DIR", help="An export's folder.", show_default=False)],
+    model: Export,
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="FILE.html", help="Where to write it.", show_default=False)
     ],
     title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.", show_default=False)] = "",
 ) -> None:
     """Write one web page that runs the model, offline and without a board."""
-    from flashgram.exporting.page.render import write_page
+    from flashgram.exporting.page import render
 
-    size = write_page(directory, output, title)
-    say(f"Wrote {output}, {size:,} bytes. Open it in a browser.")
-    say("It holds words and phrases of your notes. Before you share it, look through the export's vocabulary.txt.")
+    render.page(model, output, title)
+    say(f"Wrote {output}. Open it in a browser.")
+    say_if_private(model)

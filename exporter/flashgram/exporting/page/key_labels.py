@@ -1,4 +1,4 @@
-"""The letters that are printed on the page's keypad."""
+"""The letters on the keys of the page's keypad."""
 
 import unicodedata
 from collections import Counter
@@ -20,6 +20,12 @@ def key_labels(words: Iterable[str]) -> dict[str, list[str]]:
     if others and sum(letters[letter] for letter in others) >= _LEAST_SHARE * letters.total():
         rows.append("".join(others))
     return {key: ["".join(letter for letter in row if _key_of(letter) == key) for row in rows] for key in "123456789"}
+
+
+def key_letters(words: Iterable[str]) -> dict[str, str]:
+    """For the keys 1 to 9, all that can be spelled with it: its label, the words' accented letters, and its digit."""
+    letters = {letter for letter in "".join(words).lower() if letter.isalpha()} | set("'-" + ascii_lowercase)
+    return {key: "".join(sorted(letter for letter in letters if _key_of(letter) == key)) + key for key in "123456789"}
 
 
 def _key_of(letter: str) -> str:

@@ -1,13 +1,17 @@
 // The console of a real board.
 
-PARTS.push(() => {
+PARTS.push((model) => {
   const LONGEST_LOG = 50000; // characters
   const CONTROLS = /[\0-\x1f\x7f]/;
-  const LOST = "The board was unplugged, or another program took its port.";
+  // On Linux, another program may leave the port in a mode that Chromium takes for a pulled cable.
+  const LOST =
+    "The board was unplugged, or another program has used its port. Unplug it, plug it in again, and connect.";
   const [connect, status, log, field] = ["connect", "board-status", "log", "board-line"].map(byId);
   let link; // while a port is open
   let queue; // of lines, since a board takes one at a time
-  let said, drawing; // the log's text, and the frame that will show it
+  let connected; // the status that says which model the board holds
+  let said = ""; // the log's text
+  let drawing; // the frame that will show it
 
   if (!navigator.serial) {
     connect.hidden = true;
@@ -30,7 +34,7 @@ PARTS.push(() => {
 
   function verdict({ checksum, damaged }) {
     if (damaged) return "Connected, but the board’s model is damaged. Flash it again.";
-    return `Connected. The board holds ${DATA.checksums.includes(checksum) ? "this page’s" : "another"} model.`;
+    return `Connected. The board holds ${SETTINGS.checksums.includes(checksum) ? "this page’s" : "another"} model.`;
   }
 
   async function open() {
@@ -51,11 +55,11 @@ PARTS.push(() => {
     connect.textContent = "Disconnect";
     status.textContent = "Waiting for the board…";
     queue = opened.identify().then((identity) => {
-      status.textContent = verdict(identity);
-      said = "";
-      print(Link.READY);
+      status.textContent = connected = verdict(identity);
+      print(said ? `\n(connected again)\n${Link.READY}` : Link.READY);
       opened.onText = print;
       byId("console").hidden = false;
+      byId("line-to-send").disabled = false;
       field.focus();
     });
     queue.catch((error) => fail(opened, error));
@@ -66,7 +70,7 @@ PARTS.push(() => {
     if (link !== which) return;
     link = null;
     if (byId("console").contains(document.activeElement)) connect.focus();
-    byId("console").hidden = true;
+    byId("line-to-send").disabled = true;
     connect.textContent = "Connect a board";
     status.textContent = reason;
     which.close();
@@ -80,8 +84,9 @@ PARTS.push(() => {
       status.textContent = "A console takes no tab or other control character in a message.";
       return;
     }
-    const [to, line] = [link, isVerbatim ? field.value : normalized(field.value).split(CONTROLS).join(" ")];
+    const [to, line] = [link, isVerbatim ? field.value : model.normalize(field.value).split(CONTROLS).join(" ")];
     field.value = "";
+    status.textContent = connected;
     queue = queue.then(async () => {
       print(`${line}\n`);
       announce(await to.ask(line));

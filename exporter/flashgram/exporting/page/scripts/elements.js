@@ -1,8 +1,27 @@
 // What the parts of the page share. Text enters the document only as text nodes, never as HTML.
 
-const PARTS = []; // each part adds a function that starts it, given the kernel
-
 const byId = (id) => document.getElementById(id);
+
+const SETTINGS = JSON.parse(byId("settings").textContent);
+const PARTS = []; // each part adds a function that starts it, given the model
+
+// The ES module calls this, with its `load`.
+async function startPage(load) {
+  try {
+    const model = await load({ memory: SETTINGS.memoryBytes });
+    for (const start of PARTS) start(model);
+    byId("not-started").hidden = true;
+    byId("parts").hidden = false;
+  } catch (error) {
+    byId("not-started").textContent = `This page cannot start (${error.message}). Try a newer browser, or a new copy.`;
+  }
+}
+
+// The message of an error that the visitor can put right. Any other is a bug, and is thrown again.
+function mistakeIn(error) {
+  if (error.name !== "FlashgramError") throw error;
+  return error.message;
+}
 
 function element(name, attributes, ...children) {
   const made = document.createElement(name);
@@ -17,6 +36,8 @@ function button(action, attributes, ...children) {
   return made;
 }
 
+const chip = (text, action) => element("li", {}, button(action, { dir: "auto" }, text));
+
 // Replaces a list's items. If one had the keyboard's focus, the one in its place gets it, or else `fallback`.
 function replaceItems(list, items, fallback) {
   const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
@@ -29,6 +50,9 @@ const percentage = (share) => (share < 0.001 ? "<0.1%" : `${(Math.floor(1000 * s
 
 const capitalized = (word) => word.replace(/^./u, (letter) => letter.toUpperCase());
 
+// A completion keeps the capital that was typed.
+const likeBegun = (word, begun) => (/^\p{Lu}/u.test(begun) ? capitalized(word) : word);
+
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 const ANNOUNCE_AFTER_MS = 600;
@@ -36,6 +60,7 @@ let announcement;
 
 // For screen readers. It waits for a pause, so as not to talk over each key.
 function announce(text) {
+  if (byId("parts").hidden) return;
   clearTimeout(announcement);
   byId("announcer").textContent = "";
   announcement = setTimeout(() => (byId("announcer").textContent = text), ANNOUNCE_AFTER_MS);

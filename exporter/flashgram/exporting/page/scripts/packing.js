@@ -1,8 +1,10 @@
 // A message and its packet. Whichever is edited, the other follows.
 
-PARTS.push((kernel) => {
-  const [message, packet, checked] = ["message", "packet", "checked"].map(byId);
+PARTS.push((model) => {
+  const [message, packet, form, checked] = ["message", "packet", "form", "checked"].map(byId);
   const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const fromHex = (text) =>
+    /^([0-9a-f]{2})*$/i.test(text) && Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
   function showSizes(messageSize, packetSize, note) {
     for (const [id, size] of [
@@ -23,39 +25,39 @@ PARTS.push((kernel) => {
     announce(mistake);
   }
 
-  function describe(messageBytes, packetBytes) {
-    const characters = [...decode(messageBytes)].length;
+  function describe(packetBytes) {
+    const [messageBytes, characters] = [new TextEncoder().encode(message.value), [...message.value].length];
     const note = characters ? `${((8 * packetBytes.length) / characters).toFixed(1)} bits a character.` : "";
     showSizes(messageBytes.length, packetBytes.length, note);
     return `${counted(messageBytes.length, "byte")} in a packet of ${packetBytes.length}. ${note}`;
   }
 
   function pack() {
-    const bytes = encode(message.value);
-    if (bytes.length > DATA.longestMessage) {
-      return refuse(message, `A message has at most ${counted(DATA.longestMessage, "byte")}.`);
+    try {
+      const packed = model[form.value](message.value, { bare: !checked.checked });
+      packet.value = typeof packed === "string" ? packed : toHex(packed);
+      announce(describe(packed));
+    } catch (error) {
+      refuse(message, mistakeIn(error));
     }
-    const packed = kernel.pack(bytes, checked.checked);
-    packet.value = toHex(packed);
-    announce(describe(bytes, packed));
   }
 
   function unpack() {
-    const hex = packet.value.replace(/\s/g, "");
-    if (/[^0-9a-f]/i.test(hex) || hex.length % 2)
-      return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f.");
-    const bytes = Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-    const unpacked = bytes.length ? kernel.unpack(bytes, checked.checked) : bytes;
-    if (!unpacked) {
-      return refuse(packet, `The packet is damaged, or of another model${checked.checked ? ", or has no check" : ""}.`);
+    const typed = packet.value.replace(/\s/g, "");
+    const data = model.isPacked(typed) ? typed : fromHex(typed);
+    if (!data) return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f, or the printable form.");
+    try {
+      const isWrapped = typeof data === "string" || (form.value !== "pack" && model.isPacked(data));
+      message.value = isWrapped ? model.receive(data) : typed && model.unpack(data, { bare: !checked.checked });
+      announce(`${message.value}. ${describe(data)}`);
+    } catch (error) {
+      refuse(packet, mistakeIn(error));
     }
-    message.value = decode(unpacked);
-    announce(`${message.value}. ${describe(unpacked, bytes)}`);
   }
 
   let convert = pack; // in the direction of the last edit
   message.addEventListener("input", () => (convert = pack)());
   packet.addEventListener("input", () => (convert = unpack)());
-  checked.addEventListener("input", () => convert());
+  for (const choice of [form, checked]) choice.addEventListener("input", () => convert());
   showSizes(0, 0, "");
 });

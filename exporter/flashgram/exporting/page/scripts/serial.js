@@ -22,7 +22,7 @@ class Link {
   closed;
 
   static async open(port) {
-    await port.open({ baudRate: DATA.baudRate });
+    await port.open({ baudRate: SETTINGS.baudRate });
     const link = new Link();
     link.#port = port;
     link.closed = link.#readUntilClosed();
@@ -97,7 +97,7 @@ class Link {
 
   async #write(text) {
     const writer = this.#port.writable.getWriter();
-    const written = writer.write(encode(text));
+    const written = writer.write(new TextEncoder().encode(text));
     writer.releaseLock(); // at once, so that Esc can follow a line that is still on its way
     await written;
   }

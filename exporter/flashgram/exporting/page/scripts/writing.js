@@ -1,12 +1,10 @@
 // A prompt, its continuation, and the likeliest next words.
 
-PARTS.push((kernel) => {
-  const COMPLETIONS = 3;
+PARTS.push((model) => {
+  const [COMPLETIONS, BARS] = [3, 8];
   const ENDINGS = {
     length: "The line stops here because it has reached the length limit.",
     cycle: "The line stops here because at temperature 0 it would repeat itself for ever.",
-    noSentence: "No whole sentence was found for these settings. Allow more width or more tries.",
-    lacksWord: "The model lacks the word that the line is to be about.",
   };
   // Screen readers pass over these marks in silence.
   const SPOKEN = new Map([
@@ -17,14 +15,12 @@ PARTS.push((kernel) => {
     ["?", "question mark"],
     ["!", "exclamation mark"],
   ]);
-  const prompt = byId("prompt");
-  const [seed, temperature, tries, width, about] = ["seed", "temperature", "tries", "width", "about"].map(byId);
-  const numbers = [seed, temperature, tries, width];
+  const [prompt, seed, about] = ["prompt", "seed", "about"].map(byId);
+  const numbers = ["seed", "temperature", "tries", "width"].map(byId);
 
-  // Spaces the kernel's text, which brings its own space or is glued on, to follow what is typed.
-  const following = (typed, text) => (/\S$/.test(typed) ? text : text.replace(/^ /, ""));
-
-  const isInRange = ({ valueAsNumber, min, max }) => valueAsNumber >= Number(min) && valueAsNumber <= Number(max);
+  // Spaces the model's text, which brings its own space or is glued on, to follow what is typed.
+  const following = (typed, text) => (typed ? text : text.trimStart());
+  const textOf = (tokens) => tokens.map(({ text }) => text).join("");
 
   function type(text) {
     prompt.value = text;
@@ -32,44 +28,40 @@ PARTS.push((kernel) => {
     update();
   }
 
-  // A mark that closes a bracket or quote of the prompt comes from no table.
+  // A token with the tag of its table. An unknown word has none, nor has a mark that closes a bracket of the prompt.
   function marked({ text, table, probability }) {
-    if (!table) return text;
-    const word = text.replace(/^ /, "");
-    const title = `${table.label}, ${percentage(probability)}`;
-    return element("span", { class: word.length > 1 ? "word" : "word narrow", "data-table": table.tag, title }, word);
+    if (!table) return [text];
+    const word = text.trimStart();
+    const attributes = {
+      class: word.length > 1 ? "word" : "word narrow",
+      "data-table": SETTINGS.tags[table],
+      title: `${table}, ${percentage(probability)}`,
+    };
+    return [word === text ? "" : " ", element("span", attributes, word)];
   }
 
-  function showLine(words) {
-    const shown = words.flatMap((word) => [word.text.startsWith(" ") ? " " : "", marked(word)]);
-    const typed = prompt.value.trim();
-    byId("line").replaceChildren(element("span", { class: "typed" }, typed), ...shown);
-    byId("line-text").textContent = typed + following(typed, words.map((word) => word.text).join(""));
-    byId("word-by-word").replaceChildren(
-      ...words
-        .filter((word) => word.table)
-        .map(({ text, table, probability }) =>
-          element(
-            "tr",
-            {},
-            element("th", { scope: "row" }, element("bdi", { translate: "no" }, text.trim())),
-            element("td", {}, table.label),
-            element("td", {}, percentage(probability)),
-          ),
-        ),
-    );
+  function row({ text, table, probability }) {
+    const word = element("th", { scope: "row" }, element("bdi", { translate: "no" }, text.trim()));
+    return element("tr", {}, word, element("td", {}, table), element("td", {}, percentage(probability)));
+  }
+
+  function showLine(typed, { words = [] }) {
+    const tokens = [...typed, ...words];
+    byId("line").replaceChildren(element("span", { class: "typed" }, ...typed.flatMap(marked)), ...words.flatMap(marked));
+    byId("line-text").textContent = textOf(tokens).trim();
+    byId("word-by-word").replaceChildren(...tokens.filter(({ table }) => table).map(row));
   }
 
   function showNextWords() {
-    const guesses = kernel.next(prompt.value);
+    const guesses = model.nextWords(prompt.value, BARS);
     const bars = guesses.map(({ text, table, probability }) => {
       const label = [
         text ? element("bdi", { translate: "no" }, text.trim()) : element("i", {}, "end of the line"),
         " ",
         element("span", { class: "share" }, percentage(probability)),
       ];
-      const attributes = { class: "bar", "data-table": table.tag, title: table.label };
-      const name = `${SPOKEN.get(text.trim()) ?? text.trim()} ${percentage(probability)}, ${table.label}`;
+      const attributes = { class: "bar", "data-table": SETTINGS.tags[table], title: table };
+      const name = `${SPOKEN.get(text.trim()) ?? text.trim()} ${percentage(probability)}, ${table}`;
       const take = () => type(prompt.value.trimEnd() + following(prompt.value.trimEnd(), text));
       const bar = text
         ? button(take, { ...attributes, "aria-label": name }, ...label)
@@ -81,47 +73,60 @@ PARTS.push((kernel) => {
   }
 
   function showCompletions() {
-    const begun = kernel.unfinished(prompt.value);
-    const before = normalized(prompt.value).slice(0, -begun.length);
-    const words = begun ? kernel.complete(prompt.value) : [];
-    const chips = words
-      .map((word) => (/^\p{Lu}/u.test(begun) ? capitalized(word) : word))
+    const begun = model.unfinished(prompt.value);
+    const before = model.normalize(prompt.value).slice(0, -begun.length);
+    const chips = (begun ? model.suggest(prompt.value, COMPLETIONS + 1) : [])
+      .map(({ word }) => likeBegun(word, begun))
       .filter((word) => word !== begun)
       .slice(0, COMPLETIONS)
-      .map((word) =>
-        element(
-          "li",
-          {},
-          button(() => type(`${before}${word} `), { dir: "auto" }, word),
-        ),
-      );
+      .map((word) => chip(word, () => type(`${before}${word} `)));
     replaceItems(byId("completions"), chips, prompt);
   }
 
-  // A message for the first setting that is out of range.
-  function mistake() {
-    // The temperature's arrows go in tenths, but any number between may be typed.
-    const isWrong = (field) => !field.validity.valid && !(field === temperature && isInRange(field));
-    for (const field of numbers) field.setAttribute("aria-invalid", isWrong(field));
-    return numbers.find(isWrong)?.dataset.mistake;
+  // NaN if it is no number in the field's range, and undefined if the field may be empty and is.
+  function numberIn(field) {
+    const text = field.value.trim();
+    if (!text && field.placeholder) return undefined;
+    const form = field.inputMode === "decimal" ? /^(\d+[.,]?\d*|[.,]\d+)$/ : /^\d+$/;
+    const number = form.test(text) ? Number(text.replace(",", ".")) : NaN;
+    return number >= field.dataset.least && number <= field.dataset.most ? number : NaN;
+  }
+
+  function mistakeInSettings() {
+    const wrong = numbers.filter((field) => Number.isNaN(numberIn(field)));
+    for (const field of numbers) field.setAttribute("aria-invalid", wrong.includes(field));
+    if (!wrong.length) return undefined;
+    const [{ id, inputMode, dataset }] = wrong;
+    const kind = inputMode === "decimal" ? "number" : "whole number";
+    return `${capitalized(id)} takes a ${kind} from ${dataset.least} to ${dataset.most}.`;
+  }
+
+  // The model's line, or else the mistake that stands in its way.
+  function writeLine() {
+    const mistake = mistakeInSettings();
+    if (mistake) return { mistake };
+    const sampling = Object.fromEntries(numbers.map((field) => [field.id, numberIn(field)]));
+    try {
+      return model.generate(prompt.value, { ...sampling, about: about.value })[0];
+    } catch (error) {
+      return { mistake: mistakeIn(error) };
+    }
   }
 
   function update() {
-    const wrong = mistake();
-    const settings = { about: about.value };
-    for (const field of numbers) settings[field.id] = field.valueAsNumber || 0;
-    const { words, ending } = wrong ? { words: [] } : kernel.line(prompt.value, settings);
-    const unknown = kernel.unknown(prompt.value);
-    const notes = [wrong, unknown && `The model does not know “${unknown}”.`, ENDINGS[ending]];
-    showLine(words);
+    const [typed, line] = [model.read(prompt.value), writeLine()];
+    const last = typed.at(-1);
+    const unknown = last && !last.table && `The model does not know “${last.text.trim()}”.`;
+    showLine(typed, line);
     showNextWords();
     showCompletions();
-    byId("line-notes").textContent = notes.filter(Boolean).join(" ");
-    if (!byId("parts").hidden) announce(`${byId("line-text").textContent} ${byId("line-notes").textContent}`);
+    byId("line-notes").textContent = line.mistake ?? [unknown, ENDINGS[line.ending]].filter(Boolean).join(" ");
+    byId("line-notes").classList.toggle("mistake", Boolean(line.mistake));
+    announce(`${byId("line-text").textContent} ${byId("line-notes").textContent}`);
   }
 
   function another() {
-    seed.value = seed.validity.valid ? (seed.valueAsNumber + 1) >>> 0 : seed.defaultValue;
+    seed.value = Number.isNaN(numberIn(seed)) ? seed.defaultValue : (numberIn(seed) + 1) >>> 0;
     update();
   }
 

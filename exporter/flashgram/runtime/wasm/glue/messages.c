@@ -10,11 +10,13 @@ static void put_output(fg_packing result, size_t size) {
     if (result == FG_DONE) {
         put_hex(output, size);
     } else {
+        begin_list();
         put_number(result);
+        end_list();
     }
 }
 
-/* message, bare -> the packet in hex, or the number of the fg_packing that says why there is none */
+/* message, bare -> the packet in hex, or [the fg_packing that says why there is none] */
 REQUEST(pack) {
     fg_state state = opened;
     bytes message = take_bytes();

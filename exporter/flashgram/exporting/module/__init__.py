@@ -1,0 +1,1 @@
+"""A model as one ES module, for Node and browsers."""

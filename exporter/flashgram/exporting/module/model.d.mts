@@ -1,0 +1,105 @@
+// The types of a module that `flashgram module` wrote.
+
+/** Opens the model. `memory` gives it 128 to 65,535 bytes in which to learn words. Each model has its own. */
+export function load(options?: { memory?: number }): Promise<Model>;
+
+/** Whose public text the model was counted from. Show it where you show your program's other credits. */
+export const credits: string;
+
+/** Something that the caller or the sender can put right. The message names the cause. */
+export class FlashgramError extends Error {}
+
+export type Bytes = ArrayBufferView | ArrayBuffer;
+
+export interface PackOptions {
+  /** Leaves out the check that notices damage or another model. */
+  bare?: boolean;
+}
+
+export interface Prediction {
+  word: string;
+  probability: number;
+}
+
+export interface Sampling {
+  /** The same seed gives the same lines, here, in Python and on a board. 1 by default. */
+  seed?: number;
+  /** 0 is greedy, and above 1 is wilder. 1 by default. */
+  temperature?: number;
+  /** Choose among so many of the likeliest words. 0, the default, is no limit. */
+  topK?: number;
+  /** The most tokens in a line. 60 by default. */
+  length?: number;
+  /** 1 is plain sampling, word by word. By default, as the model's console does. */
+  tries?: number;
+  /** A whole sentence of at most so many characters, with the prompt. */
+  width?: number;
+  /** A word that the line must hold. */
+  about?: string;
+}
+
+export interface Token {
+  /** As it stands in the line, with the space before it. */
+  text: string;
+  /** After the tokens before it. It is missing where the model lacks the word. */
+  probability?: number;
+  /** The highest table that holds the word or its class, such as "3-gram". */
+  table?: string;
+}
+
+export interface Line {
+  continuation: string;
+  words: Token[];
+  /** "cycle" is where greedy decoding would repeat itself for ever. */
+  ending: "end" | "length" | "cycle";
+}
+
+export interface Model {
+  readonly purpose: "writing" | "typing" | "messages";
+
+  /** The shortest form. Text is packed as UTF-8. Only a model for messages packs. */
+  pack(message: string | Bytes, options?: PackOptions): Uint8Array;
+  /** Throws if the packet is damaged or of another model. `bare` must be as it was for `pack`. */
+  unpack(packet: Bytes, options?: PackOptions): string;
+  unpackBytes(packet: Bytes, options?: PackOptions): Uint8Array;
+  /** Holds no zero byte, so a link may end it or pad it with zeros. */
+  packFramed(message: string | Bytes, options?: PackOptions): Uint8Array;
+  /** For a link that carries only printable text. */
+  packPrintable(message: string | Bytes, options?: PackOptions): string;
+  /** Unpacks the framed or printable form, and passes plain text on. If the sender had another model, it says which. */
+  receive(data: string | Bytes): string;
+  receiveBytes(data: string | Bytes): Uint8Array;
+  /** Whether this is the framed or printable form, of any model. */
+  isPacked(data: string | Bytes): boolean;
+
+  /** The likeliest words that complete the text's last word, or follow its last space. At most 255, and 3 by default. */
+  suggest(text: string, count?: number): Prediction[];
+  /**
+   * The likeliest words after the text that begin with these keys or, if `whole`, have just these.
+   * The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
+   */
+  keypad(text: string, digits: string, count?: number, options?: { layout?: string; whole?: boolean }): Prediction[];
+  /** The next letter, apostrophe or space, the likeliest first. */
+  nextLetters(text: string): Prediction[];
+  /** The word that is still being typed at the end of the text, which a suggestion replaces. */
+  unfinished(text: string): string;
+  /** Remembers the words of each line. Without a memory, it does nothing. */
+  learn(lines: string): void;
+  /** Takes these words out of the memory, or all. */
+  forget(words?: string): void;
+  /** Writes the bytes that a board would write into an EEPROM of this size. */
+  saveMemory(storage: Bytes): void;
+  /** False if the storage holds no sound save; the memory then stays as it is. */
+  loadMemory(storage: Bytes): boolean;
+
+  /** One continuation of the prompt. */
+  write(prompt?: string, sampling?: Sampling): string;
+  /** `count` continuations, from one stream of random numbers. */
+  generate(prompt?: string, sampling?: Sampling & { count?: number }): Line[];
+  /** The likeliest next words. The word null is the end of the line. At most 255, and 10 by default. */
+  nextWords(prompt: string, count?: number): (Required<Token> & { word: string | null })[];
+  /** A text, split as the model splits it. */
+  read(text: string): Token[];
+  /** Gives text that looks the same the same code points. Every call but those for messages does this first. */
+  normalize(text: string): string;
+}

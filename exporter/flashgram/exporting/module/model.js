@@ -1,0 +1,202 @@
+// What the module exports. model.d.mts describes each call.
+
+export class FlashgramError extends Error {
+  name = "FlashgramError";
+}
+
+export const credits = DATA.credits;
+
+export async function load({ memory = 0 } = {}) {
+  if (memory !== 0) whole("memory", memory, ...DATA.memoryBytes);
+  return new Model(await Kernel.open(fromBase64(DATA.image)), memory);
+}
+
+function whole(name, value, least, most) {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new FlashgramError(`${name} is a whole number from ${least} to ${most}, not ${value}.`);
+}
+
+const checkedCount = (count) => whole("count", count, 0, DATA.mostGuesses);
+
+function asBytes(data) {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  throw new TypeError("Expected bytes, such as a Uint8Array.");
+}
+
+const textOrBytes = (data) => (typeof data === "string" ? encode(data) : asBytes(data));
+
+function checkedMessage(message) {
+  const bytes = textOrBytes(message);
+  if (bytes.length <= DATA.longestMessage) return bytes;
+  throw new FlashgramError(`A message has at most ${DATA.longestMessage.toLocaleString("en")} bytes. Split it.`);
+}
+
+function checkedStorage(storage) {
+  const bytes = asBytes(storage);
+  whole("The size of a storage", bytes.length, ...DATA.memoryBytes);
+  return bytes;
+}
+
+function checkKeys(digits, layout) {
+  const keys = layout.split(/\s+/).filter(Boolean);
+  if (!keys.every((key) => /^[!-@[-`{-~]./.test(key))) {
+    throw new FlashgramError('A layout gives each key a digit or sign and then its letters, as in "1abcdef 2ghijkl".');
+  }
+  const names = keys.length ? keys.map((key) => key[0]) : [..."0123456789"];
+  const unknown = [...digits].find((key) => !names.includes(key));
+  if (unknown) throw new FlashgramError(`There is no key "${unknown}". The keys are ${names.join(" ")}.`);
+  return encode(keys.join(" "));
+}
+
+// The kernel's reply to packing or unpacking is the output in hex, or else why there is none.
+function output(reply) {
+  if (typeof reply === "string") return fromHex(reply);
+  const [failure, label] = reply;
+  const newer = `This was packed with ready-made model number ${label}, which is newer than this module.`;
+  throw new FlashgramError(DATA.failures[failure] ?? DATA.lackingModels[label] ?? newer);
+}
+
+const origin = (probability, level) =>
+  level === undefined ? {} : { probability: probability / DATA.certain, table: DATA.tables[level] };
+
+const predictions = (reply) => reply.map(([word, probability]) => ({ word, probability: probability / DATA.certain }));
+
+class Model {
+  purpose = DATA.purpose;
+  #kernel;
+
+  constructor(kernel, memory) {
+    this.#kernel = kernel;
+    kernel.ask("use_memory", memory);
+  }
+
+  // Messages
+
+  pack(message, { bare = false } = {}) {
+    return output(this.#kernel.ask("pack", checkedMessage(message), bare));
+  }
+
+  unpack(packet, options) {
+    return decode(this.unpackBytes(packet, options));
+  }
+
+  unpackBytes(packet, { bare = false } = {}) {
+    return output(this.#kernel.ask("unpack", asBytes(packet), bare));
+  }
+
+  packFramed(message, { bare = false } = {}) {
+    return output(this.#kernel.ask("pack_framed", checkedMessage(message), bare));
+  }
+
+  packPrintable(message, { bare = false } = {}) {
+    return decode(output(this.#kernel.ask("pack_printable", checkedMessage(message), bare)));
+  }
+
+  receive(data) {
+    return decode(this.receiveBytes(data));
+  }
+
+  receiveBytes(data) {
+    return output(this.#kernel.ask("receive", textOrBytes(data)));
+  }
+
+  isPacked(data) {
+    return Boolean(this.#kernel.ask("is_packed", textOrBytes(data)));
+  }
+
+  // Typing
+
+  suggest(text, count = 3) {
+    return predictions(this.#kernel.ask("suggest", this.#encoded(text), checkedCount(count)));
+  }
+
+  keypad(text, digits, count = 3, { layout = "", whole = false } = {}) {
+    const request = [this.#encoded(text), encode(digits), checkedCount(count), checkKeys(digits, layout), whole];
+    return predictions(this.#kernel.ask("keypad", ...request));
+  }
+
+  nextLetters(text) {
+    return predictions(this.#kernel.ask("next_letters", this.#encoded(text)));
+  }
+
+  unfinished(text) {
+    return this.#kernel.ask("unfinished", this.#encoded(text));
+  }
+
+  learn(lines) {
+    for (const line of lines.split(/[\r\n]/)) this.#kernel.ask("learn", this.#encoded(line));
+  }
+
+  forget(words) {
+    if (words === undefined) this.#kernel.ask("forget_all");
+    else this.#kernel.ask("forget", this.#encoded(words));
+  }
+
+  saveMemory(storage) {
+    const bytes = checkedStorage(storage);
+    bytes.set(fromHex(this.#kernel.ask("save_memory", bytes)));
+  }
+
+  loadMemory(storage) {
+    return Boolean(this.#kernel.ask("load_memory", checkedStorage(storage)));
+  }
+
+  // Writing
+
+  write(prompt = "", options = {}) {
+    return this.generate(prompt, { ...options, count: 1 })[0].continuation;
+  }
+
+  generate(prompt = "", { count = 1, ...sampling } = {}) {
+    this.#beginLines(sampling);
+    return Array.from({ length: count }, () => this.#line(this.#encoded(prompt)));
+  }
+
+  nextWords(prompt, count = 10) {
+    const found = this.#kernel.ask("next_words", this.#encoded(prompt), checkedCount(count));
+    return found.map(([word, text, ...rest]) => ({ word: word || null, text, ...origin(...rest) }));
+  }
+
+  read(text) {
+    return this.#kernel.ask("read", this.#encoded(text)).map(([text, ...rest]) => ({ text, ...origin(...rest) }));
+  }
+
+  normalize(text) {
+    if (!DATA.plainForms) return text;
+    const plain = text.replace(/[^\0-\x7f]/g, (character) => DATA.plainForms[character] ?? character);
+    return plain.normalize("NFC");
+  }
+
+  #beginLines({ seed = 1, temperature = 1, topK = 0, length = 60, tries = DATA.tries, width = 0, about = "" }) {
+    const { limits } = DATA;
+    if (!(temperature >= 0 && temperature <= limits.temperature)) {
+      throw new FlashgramError(`temperature is a number from 0 to ${limits.temperature}, not ${temperature}.`);
+    }
+    const settings = [
+      whole("seed", seed, 0, limits.seed),
+      Math.round(100 * temperature),
+      whole("topK", topK, 0, limits.top_k),
+      whole("length", length, 0, limits.length),
+      whole("tries", tries, 0, limits.tries),
+      whole("width", width, 0, limits.width),
+    ];
+    if (!this.#kernel.ask("begin_lines", ...settings, this.#encoded(about.trim()))) {
+      throw new FlashgramError(`The model lacks the word “${about.trim()}” that the line is to be about.`);
+    }
+  }
+
+  #line(prompt) {
+    const [written, ending] = this.#kernel.ask("line", prompt);
+    if (ending === "no sentence") {
+      throw new FlashgramError("No whole sentence was found for these settings. Allow more width or more tries.");
+    }
+    const words = written.map(([text, , ...rest]) => ({ text, ...origin(...rest) }));
+    const continuation = words.map((word) => word.text).join("");
+    return { continuation: continuation.replace(/^ /, ""), words, ending };
+  }
+
+  #encoded(text) {
+    return encode(this.normalize(text));
+  }
+}

@@ -1,0 +1,97 @@
+"""Join the kernel, a model's image and its credits into one ES module. It holds nothing else of an export."""
+
+import unicodedata
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+
+from jinja2.utils import htmlsafe_json_dumps
+
+from flashgram.errors import FlashgramError
+from flashgram.files import write_atomically
+from flashgram.image.layout import CERTAIN
+from flashgram.image.levels import Level
+from flashgram.jobs.outputs import check_output_file
+from flashgram.loading import credits_of, load_any
+from flashgram.model import LanguageModel
+from flashgram.ready import READY_MODELS, lacking_model, ready_model_of
+from flashgram.runtime import packets
+from flashgram.runtime.generating import LIMITS
+from flashgram.runtime.model import MEMORY_BYTES, MOST_GUESSES, ImageModel
+from flashgram.runtime.wasm.kernel import KERNEL
+from flashgram.text.corpus.tokenizer import Splitting, normalize
+
+ModelArgument = LanguageModel | str | PathLike[str]
+
+_HEAD = "// A flashgram module."
+_TYPES_HEAD = "// The types of a module that `flashgram module` wrote."
+_TYPES_SUFFIXES = {".mjs": ".d.mts", ".js": ".d.ts"}
+
+
+def module(model: ModelArgument, output: str | PathLike[str]) -> Path:
+    """Write an export or a ready-made model as one ES module, and its type declarations beside it."""
+    loaded, credits = open_export(model)
+    script = Path(output)
+    if script.suffix not in _TYPES_SUFFIXES:
+        raise FlashgramError(f"{script} is no name for an ES module. Give -o a name that ends in .mjs.")
+    for path in (script, types_file(script)):
+        check_output_file(path, [], is_own_module, "part of a flashgram module")
+    notices = "".join(f"//! {line}\n" for line in credits.splitlines())  # bundlers keep comments that begin so
+    write_atomically(types_file(script), _text("model.d.mts").encode())
+    write_atomically(script, f"{_HEAD}\n{notices}\n{render_module(loaded, credits)}".encode())
+    return script
+
+
+def types_file(script: Path) -> Path:
+    """Where TypeScript and editors look for a module's declarations."""
+    return script.with_suffix(_TYPES_SUFFIXES[script.suffix])
+
+
+def is_own_module(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline(100).strip() in (_HEAD.encode(), _TYPES_HEAD.encode())
+
+
+def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
+    """With its credits: a module or page is shared without its export, so it must carry what a licence asks for."""
+    loaded = model if isinstance(model, LanguageModel) else load_any(Path(model))
+    if not isinstance(loaded, ImageModel):
+        name = "This" if loaded is model else model
+        raise FlashgramError(f"{name} is a trained model, which no board runs. Export it, and give the export.")
+    place = loaded.file if isinstance(model, LanguageModel) else Path(model)
+    ready = ready_model_of(loaded.image)
+    return loaded, "\n".join(ready.credits if ready else credits_of(place) if place else [])
+
+
+def render_module(model: ImageModel, credits: str) -> str:
+    """It may also stand inside a page's <script>."""
+    data = {
+        "credits": credits,
+        "purpose": model.purpose.value,
+        "tries": model.default_tries,
+        "limits": LIMITS,
+        "certain": CERTAIN,
+        "mostGuesses": MOST_GUESSES,
+        "memoryBytes": MEMORY_BYTES,
+        "tables": [*(level.label for level in Level), "uniform"],
+        "plainForms": None if model.splitting is Splitting.TOKENIZED else _plain_forms(),
+        "longestMessage": packets.MAX_MESSAGE_BYTES,
+        "failures": packets.FAILURES,
+        "lackingModels": [str(lacking_model(label)) for label in range(len(READY_MODELS) + 1)],
+        "image": b64encode(model.image).decode(),
+        "kernel": b64encode(KERNEL.read_bytes()).decode(),
+    }
+    return "\n".join([f"const DATA = {htmlsafe_json_dumps(data)};\n", _text("kernel.js"), _text("model.js")])
+
+
+@cache
+def _plain_forms() -> dict[str, str]:
+    """What `normalize` does besides NFC, which JavaScript has."""
+    forms = {character: normalize(character) for character in map(chr, range(0x10000))}
+    return {character: form for character, form in forms.items() if form != unicodedata.normalize("NFC", character)}
+
+
+def _text(name: str) -> str:
+    return files("flashgram.exporting.module").joinpath(name).read_text("utf-8")
