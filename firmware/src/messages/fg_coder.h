@@ -1,7 +1,7 @@
-/* What the files of packing share, from the bottom up. docs/packing.md describes the formats.
+/* What the files of packing share, from the bottom up. docs/packet-format.md describes the format.
  *
- * Both directions run the same code. Each step takes the answer that the message gives, which matters only when
- * packing, and returns the answer that holds: the same one, or the one that the packet gives.
+ * Both directions run the same code. Each step takes the outcome that the message gives, which matters only when
+ * packing, and returns the outcome that holds: the same one, or the one that the packet gives.
  *
  * Packets are stored data: no change here may change what a packet unpacks to.
  */
@@ -11,35 +11,14 @@
 #include "fg_internal.h"
 #include "fg_packing.h"
 
-FG_INLINE bool fg_is_packing(const fg_coder *coder) { return coder->packet.is_output; }
+/* `at` goes on counting past the end, which is how an overrun shows. */
+typedef struct {
+    bool is_output;
+    uint8_t *bytes;
+    size_t size, at;
+} fg_buffer;
 
-/* fg_range_coder.c */
-
-/* Writes the byte to an output, or reads one from an input, and returns it. Past the end it counts, and gives 0. */
-uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte);
-
-enum { FG_ROOM_LEFT, FG_FULL, FG_OVERRUN };
-uint8_t fg_fill_of(const fg_buffer *buffer);
-
-/* Moves on by a byte of the packet until the range is at least 2^24. */
-void fg_widen(fg_coder *coder);
-
-/* Cuts the range at `split`, and keeps the upper or the lower part. */
-bool fg_narrow(fg_coder *coder, bool upper, uint32_t split);
-
-/* A packet has no sign for its end. The message is over at the first token after which the packet is the lowest one
- * of its length within the range. */
-bool fg_is_last_token(const fg_coder *coder);
-void fg_end_packet(fg_coder *coder);
-
-/* fg_word_coder.c */
-
-/* The first step of a token, with the range just widened. Returns a word of the model, or one of a lower class. */
-fg_word fg_code_word(fg_coder *coder, fg_word word);
-
-/* fg_letter_coder.c */
-
-/* The places in a coder's context. */
+/* The places in the letter model's context. */
 enum {
     FG_RECENT = 0, /* the message's last bytes, the latest first */
     FG_RECENT_BYTES = 10,
@@ -52,17 +31,54 @@ enum {
     FG_CONTEXT_BYTES
 };
 
-/* It borrows the state's trail, which is idle while no line is being written. */
-FG_INLINE uint8_t *fg_coder_context(const fg_coder *coder) { return (uint8_t *)coder->state->trail; }
-typedef char fg_context_fits[sizeof((fg_state *)0)->trail >= FG_CONTEXT_BYTES ? 1 : -1];
+typedef struct {
+    fg_buffer packet, message;
+    fg_state *state;
+    uint16_t crc; /* of the message so far */
 
-/* Each has a recipe of its own in the letter tables. */
-enum { FG_SPACING, FG_KNOWN, FG_SPELLING, FG_TOPICS };
+    uint32_t value, range, gap; /* see fg_range_coder.c */
+    bool gap_is_wide;
 
-bool fg_open_letter_tables(fg_coder *coder);
+    fg_address letter_tables;
+    uint16_t weight_bytes;
+    uint8_t context[FG_CONTEXT_BYTES];
+} fg_coder;
 
-/* One yes or no. Question 0 asks for the space, or whether a byte differs; the others ask for a bit of a byte. */
-bool fg_code_answer(fg_coder *coder, uint8_t topic, uint8_t question, bool yes);
+FG_INLINE bool fg_is_packing(const fg_coder *coder) { return coder->packet.is_output; }
+FG_INLINE bool fg_has_room(const fg_buffer *buffer) { return buffer->at < buffer->size; }
+FG_INLINE bool fg_is_overrun(const fg_buffer *buffer) { return buffer->at > buffer->size; }
+
+/* fg_range_coder.c */
+
+/* Writes the byte to an output, or reads one from an input, and returns it. Past the end it gives 0. */
+uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte);
+
+/* Moves on by a byte of the packet until the range is at least 2^24. */
+void fg_normalize(fg_coder *coder);
+
+/* Cuts the range at `split`, and keeps the upper or the lower part. */
+bool fg_narrow(fg_coder *coder, bool upper, uint32_t split);
+
+/* A packet has no sign for its end. The message is over at the first token after which the packet is the lowest one
+ * of its length within the range. */
+bool fg_is_last_token(const fg_coder *coder);
+void fg_end_packet(fg_coder *coder);
+
+/* fg_word_coder.c */
+
+/* The first step of a token, with the range just normalized. Returns a word of the model, or one of a lower class. */
+fg_word fg_code_word(fg_coder *coder, fg_word word);
+
+/* fg_letter_coder.c */
+
+/* What a binary decision is about: a space, a known word's byte or an unknown word's. Each has its own features. */
+typedef enum __attribute__((packed)) { FG_SPACING, FG_KNOWN, FG_SPELLING, FG_DECISION_KINDS } fg_decision_kind;
+
+bool fg_open_letter_tables(fg_coder *coder, fg_image image);
+
+/* Node 0 decides whether there is a space, or whether a byte differs from the word's. The others form a binary tree
+ * over the bits in which it differs. */
+bool fg_code_decision(fg_coder *coder, fg_decision_kind kind, uint8_t node, bool yes);
 
 /* fg_token_coder.c */
 

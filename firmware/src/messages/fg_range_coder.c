@@ -13,10 +13,6 @@ FG_NOINLINE uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte) {
     return buffer->bytes[at];
 }
 
-FG_NOINLINE uint8_t fg_fill_of(const fg_buffer *buffer) {
-    return buffer->at < buffer->size ? FG_ROOM_LEFT : buffer->at == buffer->size ? FG_FULL : FG_OVERRUN;
-}
-
 /* Shifts a byte in, and returns the one that falls out. */
 static FG_NOINLINE uint8_t shift(uint32_t *number, uint8_t byte) {
     uint8_t top = (uint8_t)(*number >> 24);
@@ -26,13 +22,20 @@ static FG_NOINLINE uint8_t shift(uint32_t *number, uint8_t byte) {
 
 static FG_NOINLINE void next_byte(fg_coder *coder) {
     shift(&coder->range, 0);
-    coder->gap_is_wide |= shift(&coder->gap, 0);
+    if (shift(&coder->gap, 0)) coder->gap_is_wide = true;
     uint8_t byte = (uint8_t)~fg_transfer(&coder->packet, (uint8_t)(coder->value >> 24));
     shift(&coder->value, fg_is_packing(coder) ? 0 : byte);
 }
 
-FG_NOINLINE void fg_widen(fg_coder *coder) {
+FG_NOINLINE void fg_normalize(fg_coder *coder) {
     while (!(uint8_t)(coder->range >> 24)) next_byte(coder);
+}
+
+/* Adds one to the bytes that are already written. */
+FG_INLINE void carry(fg_buffer *packet) {
+    for (size_t at = packet->at; at > 0; at--) {
+        if (++packet->bytes[at - 1] != 0) break;
+    }
 }
 
 FG_NOINLINE bool fg_narrow(fg_coder *coder, bool upper, uint32_t split) {
@@ -41,11 +44,10 @@ FG_NOINLINE bool fg_narrow(fg_coder *coder, bool upper, uint32_t split) {
     if (!fg_is_packing(coder)) upper = !overflows;
     if (upper) {
         coder->value = sum;
-        if ((coder->gap += split) < split) coder->gap_is_wide = true;
+        coder->gap += split;
+        if (coder->gap < split) coder->gap_is_wide = true;
         split = coder->range - split;
-        if (overflows && coder->packet.at <= coder->packet.size) {
-            for (uint8_t *byte = coder->packet.bytes + coder->packet.at; !++*--byte;) {}
-        }
+        if (overflows && !fg_is_overrun(&coder->packet)) carry(&coder->packet);
     }
     coder->range = split;
     return upper;

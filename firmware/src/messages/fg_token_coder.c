@@ -1,4 +1,4 @@
-/* A message as a row of questions, token by token. Mirrors flashgram/runtime/reference/messages/token_coder.py.
+/* A message as a row of decisions, token by token. Mirrors flashgram/runtime/reference/messages/token_coder.py.
  *
  * A token is its word, the space before it, and how each byte differs from the word's, up to a closing zero. So an
  * unknown word is spelled out, and whichever word the packer chooses, the message comes back as it was.
@@ -11,10 +11,10 @@
 /* In the context, a letter's later bytes take the place of its first. */
 FG_NOINLINE uint8_t fg_pass(fg_coder *coder, uint8_t byte) {
     byte = fg_transfer(&coder->message, byte);
-    uint16_t check = coder->check ^ fg_pair(byte, 0);
-    for (uint8_t left = 8; left; left--) check = (uint16_t)(check & 0x8000 ? check << 1 ^ CRC_POLYNOMIAL : check << 1);
-    coder->check = check;
-    uint8_t *recent = fg_coder_context(coder) + FG_RECENT;
+    uint16_t crc = coder->crc ^ fg_pair(byte, 0);
+    for (uint8_t left = 8; left; left--) crc = (uint16_t)(crc & 0x8000 ? crc << 1 ^ CRC_POLYNOMIAL : crc << 1);
+    coder->crc = crc;
+    uint8_t *recent = coder->context + FG_RECENT;
     if (*recent < FIRST_OF_SEVERAL) {
         for (uint8_t *older = recent + FG_RECENT_BYTES - 1; older > recent; older--) *older = older[-1];
     }
@@ -38,30 +38,24 @@ FG_INLINE uint8_t find_token(const fg_coder *coder, uint8_t ahead, fg_key *key, 
     *word = FG_UNKNOWN_WORD;
     if (size == 1) return 0;
     const char *end = fg_token_end(coder->state, key->bytes, false);
-    fg_make_key(coder->state, key->bytes, end, true, key);
-    for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(coder->state, FG_AT_CLASSES); word_class++) {
-        fg_word found = fg_search(coder->state, &key->filter, fg_word_at(word_class, 0), 255);
-        if (fg_is_found(found)) {
-            *word = found;
-            break;
-        }
-    }
+    fg_word found = fg_look_up(coder->state, key->bytes, end, key);
+    if (fg_class_of(found) >= FG_FIRST_WORD_CLASS) *word = found;
     return (uint8_t)(end - key->bytes);
 }
 
-/* Each bit's question is a 1 and the bits so far. */
-FG_INLINE uint8_t code_change(fg_coder *coder, uint8_t topic, uint8_t change) {
-    uint8_t question = 1;
+/* The bits in which a byte differs from the word's. Each bit's node is a 1 and the bits so far. */
+FG_INLINE uint8_t code_change(fg_coder *coder, fg_decision_kind kind, uint8_t change) {
+    uint8_t node = 1;
     for (uint8_t left = 8; left; left--, change = (uint8_t)(change << 1)) {
-        question = (uint8_t)(question << 1 | fg_code_answer(coder, topic, question, change >> 7));
+        node = (uint8_t)(node << 1 | fg_code_decision(coder, kind, node, change >> 7));
     }
-    return question;
+    return node;
 }
 
 void fg_code_token(fg_coder *coder) {
     fg_key key;
     fg_word word;
-    uint8_t *context = fg_coder_context(coder);
+    uint8_t *context = coder->context;
     bool is_spaced = peek(coder, 0) == ' ' && peek(coder, 1);
     uint8_t size = find_token(coder, is_spaced, &key, &word);
     word = fg_code_word(coder, word);
@@ -69,20 +63,20 @@ void fg_code_token(fg_coder *coder) {
     context[FG_CLASS_BEFORE] = context[FG_CLASS];
     context[FG_RANK] = fg_rank_of(word);
     context[FG_CLASS] = fg_class_of(word);
-    if (fg_code_answer(coder, FG_SPACING, 0, is_spaced)) fg_pass(coder, ' ');
+    if (fg_code_decision(coder, FG_SPACING, 0, is_spaced)) fg_pass(coder, ' ');
 
     const char *letters = key.bytes;
     fg_spell(coder->state, word, key.bytes);
-    uint8_t topic = *letters ? FG_KNOWN : FG_SPELLING;
-    for (context[FG_OFFSET] = 0; fg_fill_of(&coder->message) != FG_OVERRUN; context[FG_OFFSET]++) {
+    fg_decision_kind kind = *letters ? FG_KNOWN : FG_SPELLING;
+    for (context[FG_OFFSET] = 0; !fg_is_overrun(&coder->message); context[FG_OFFSET]++) {
         uint8_t byte = context[FG_STORED] = (uint8_t)*letters, change = byte;
         if (byte) letters++;
         if (context[FG_OFFSET] < size) change ^= peek(coder, 0);
-        if (fg_code_answer(coder, topic, 0, change)) byte ^= code_change(coder, topic, change);
+        if (fg_code_decision(coder, kind, 0, change)) byte ^= code_change(coder, kind, change);
         if (!byte && context[FG_OFFSET]) break;
         fg_pass(coder, byte);
     }
-    if (topic == FG_SPELLING) {
+    if (kind == FG_SPELLING) {
         uint8_t last = context[FG_RECENT];
         word = fg_word_at(fg_class_of(FG_UNKNOWN_WORD), last >= '@' ? last & 31 : 0);
     }

@@ -1,4 +1,5 @@
-/* Code a word by the model's tables, in a binary search over word numbers. Mirrors flashgram/runtime/reference/messages/word_coder.py. */
+/* Code a word by the model's tables.
+ * Mirrors flashgram/runtime/reference/messages/word_coder.py. */
 #include "fg_coder.h"
 
 static FG_NOINLINE uint32_t times(uint32_t unit, uint16_t count) { return unit * count; }
@@ -11,7 +12,9 @@ static FG_NOINLINE uint32_t mass_below(const fg_state *state, fg_word word, uint
     uint32_t below = word, of_class = 0;
     const fg_table *table = state->chain;
     for (uint8_t level = 0; level <= FG_LEVELS; level++, table++) {
-        uint8_t lower = own_class, own = 1, whole = classes, total = 0; /* past the last level, classes are alike */
+        /* The weights of what lies below the word, of its own class, of all but the end of the line (0 for 256), and of
+         * all that is listed. Past the last level, each class has a weight of 1. */
+        uint8_t lower = own_class, own = 1, whole = classes, total = 0;
         if (level < FG_LEVELS) {
             uint8_t left = table->size;
             fg_cursor cursor = fg_go(table->start);
@@ -35,6 +38,8 @@ static FG_NOINLINE uint32_t mass_below(const fg_state *state, fg_word word, uint
         of_class += times(mass, own);
         mass = times(mass, (uint8_t)-total);
     }
+
+    /* Within its class, the word has its band's weight, shared by the band's words. */
     of_class >>= 8;
     fg_address band = fg_block(state, own_class) + FG_IN_BANDS + 1;
     for (uint8_t first = 0, before = 255;; band += 2) {
@@ -51,14 +56,26 @@ static FG_NOINLINE uint32_t mass_below(const fg_state *state, fg_word word, uint
     }
 }
 
+/* Narrows the range to one side of a word, and returns whether that is the word and those above it. If there is no such
+ * word, nothing changes. */
+FG_INLINE bool cut_at(fg_coder *coder, uint32_t mass, fg_word word, bool upper) {
+    uint32_t below = mass_below(coder->state, word, mass);
+    return below && fg_narrow(coder, upper, below - coder->gap);
+}
+
+/* The unpacker finds the word by a binary search. The packer knows it, and makes only the cuts next to it: at the word,
+ * at the next of its class, and at the next class. */
 FG_NOINLINE fg_word fg_code_word(fg_coder *coder, fg_word word) {
     uint32_t mass = coder->range - 0x10000;
     fg_word found = 0;
-    coder->gap = coder->gap_is_wide = 0;
+    coder->gap = 0;
+    coder->gap_is_wide = false;
     for (fg_word bit = 0x8000; bit; bit >>= 1) {
         fg_word middle = found | bit;
-        uint32_t below = mass_below(coder->state, middle, mass);
-        if (below && fg_narrow(coder, word >= middle, below - coder->gap)) found = middle;
+        bool upper = word >= middle;
+        bool is_next_to_it = middle == word || middle == word + 1 || middle == (word | 0xFF) + 1;
+        if (!fg_is_packing(coder) || is_next_to_it) upper = cut_at(coder, mass, middle, upper);
+        if (upper) found = middle;
     }
     return found;
 }

@@ -1,1 +1,1 @@
-"""The twins of firmware/src/messages. docs/packing.md describes the formats."""
+"""The twins of firmware/src/messages. docs/packet-format.md describes the format."""

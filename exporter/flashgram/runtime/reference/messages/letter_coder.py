@@ -1,23 +1,23 @@
-"""The letter tables: the chance of a yes or no, from a sum of hashed weights. Mirrors firmware/src/fg_letter_coder.c.
+"""The letter model: logistic regression on hashed features gives each binary decision its probability.
 
-No letters are stored. A recipe says which bytes of the context to hash, and each hash picks a weight of four bits.
+No letters are stored. Each term hashes one more byte of the context, and each hash picks a weight of four bits.
+Mirrors firmware/src/messages/fg_letter_coder.c.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
-
-from numpy.typing import NDArray
+from typing import Any, NamedTuple
 
 from flashgram.errors import FlashgramError
+from flashgram.runtime.reference.messages.range_coder import RangeCoder
 
 VERSION = 1
 TERMS = 12
-"""In a recipe."""
+"""For each kind of decision."""
 HALVING = 64
-"""So much more of a sum halves the chance of the unlikely answer."""
+"""A score that is this much further from 0 halves the probability of the unlikely outcome."""
 LEAST_WEIGHT, MOST_WEIGHT = -8, 7
 MOST_WEIGHT_BYTES = 1 << 15
 """A hash of 16 bits tells no more weights apart."""
@@ -26,21 +26,19 @@ _TERM_BYTES = 3
 _NEW_FEATURE = 0x80
 _HASH_FACTOR = 0x9E35
 
-Numbers = TypeVar("Numbers", int, NDArray[Any])
 
-
-class Topic(IntEnum):
-    """What a question is about. Each has its own recipe."""
+class DecisionKind(IntEnum):
+    """What a decision is about: a space, a known word's byte or an unknown word's. Each has its own features."""
 
     SPACING = 0
     KNOWN = 1
     SPELLING = 2
 
 
-HEADER_BYTES = 1 + len(Topic) * TERMS * _TERM_BYTES
+HEADER_BYTES = 1 + len(DecisionKind) * TERMS * _TERM_BYTES
 
 
-class ContextByte(IntEnum):
+class Place(IntEnum):
     """The bytes of the context."""
 
     RECENT = 0  # the message's last bytes, the latest first
@@ -56,7 +54,7 @@ CONTEXT_BYTES = 16
 
 
 class Term(NamedTuple):
-    """Adds one byte of the context to the hash, and then `factor` times the hash's weight to the sum."""
+    """Adds one byte of the context to the hash, and then `factor` times the hash's weight to the score."""
 
     is_first: bool
     """Whether the hash starts afresh."""
@@ -65,28 +63,24 @@ class Term(NamedTuple):
     factor: int
 
 
-Recipe = Sequence[Term]
-
-
-def hashes(recipe: Recipe, topic: Topic, context: Any, question: Numbers) -> Iterator[Numbers]:
-    """One for each term; for a single question, or for arrays of them."""
-    running = question * 0
-    for number, (is_first, place, mask, _) in enumerate(recipe, topic * TERMS):
+def hashes(terms: Sequence[Term], kind: DecisionKind, context: Any, node: Any) -> Iterator[Any]:
+    """One for each term; for a single decision, or for arrays of them."""
+    running = node * 0
+    for number, (is_first, place, mask, _) in enumerate(terms, kind * TERMS):
         if is_first:
-            running = ((1 + number * _TERM_BYTES) << 8 | question) * _HASH_FACTOR & 0xFFFF
+            running = ((1 + number * _TERM_BYTES) << 8 | node) * _HASH_FACTOR & 0xFFFF
         running = (running ^ context[place] & mask) * _HASH_FACTOR & 0xFFFF
         yield running
 
 
-def weight_index(hashed: Numbers, weights: int) -> Numbers:
-    index: Numbers = hashed * weights >> 16
-    return index
+def weight_index(hashed: Any, weights: int) -> Any:
+    return hashed * weights >> 16
 
 
 @dataclass(frozen=True)
 class LetterTables:
-    recipes: Sequence[Recipe]
-    """By topic."""
+    terms: Sequence[Sequence[Term]]
+    """By kind of decision."""
     weights: Sequence[int]
 
     @classmethod
@@ -99,23 +93,25 @@ class LetterTables:
         fields = (data[at : at + _TERM_BYTES] for at in range(1, HEADER_BYTES, _TERM_BYTES))
         terms = [Term(place >= _NEW_FEATURE, place % CONTEXT_BYTES, mask, factor) for place, mask, factor in fields]
         weights = [half + LEAST_WEIGHT for pair in data[HEADER_BYTES:] for half in (pair & 15, pair >> 4)]
-        return cls([terms[topic * TERMS :][:TERMS] for topic in Topic], weights)
+        return cls([terms[kind * TERMS :][:TERMS] for kind in DecisionKind], weights)
 
     def to_bytes(self) -> bytes:
-        terms = (term for recipe in self.recipes for term in [*recipe, *[Term(False, 0, 0, 0)] * (TERMS - len(recipe))])
+        terms = (term for own in self.terms for term in [*own, *[Term(False, 0, 0, 0)] * (TERMS - len(own))])
         fields = ((term.place | term.is_first * _NEW_FEATURE, term.mask, term.factor) for term in terms)
         halves = [weight - LEAST_WEIGHT for weight in self.weights]
         pairs = (low | high << 4 for low, high in zip(halves[::2], halves[1::2], strict=True))
         return bytes(chain([VERSION], *fields, pairs))
 
-    def sum(self, topic: Topic, context: bytes | bytearray, question: int) -> int:
-        """From 0 up, yes is the likelier answer."""
-        recipe, weights = self.recipes[topic], self.weights
-        found = zip(recipe, hashes(recipe, topic, context, question), strict=True)
+    def score(self, kind: DecisionKind, context: bytes | bytearray, node: int) -> int:
+        """From 0 up, yes is the likelier outcome."""
+        terms, weights = self.terms[kind], self.weights
+        found = zip(terms, hashes(terms, kind, context, node), strict=True)
         return sum(term.factor * weights[weight_index(hashed, len(weights))] for term, hashed in found)
 
-
-def unlikely_part(whole: int, total: int) -> int:
-    """About `whole / 2 * 2 ** -(|total| / HALVING)`, and at least 1."""
-    halvings, rest = divmod(abs(total), HALVING)
-    return (whole >> 8) * (2 * HALVING - rest) >> halvings | 1
+    def code(self, coder: RangeCoder, kind: DecisionKind, context: bytearray, node: int, yes: bool) -> bool:
+        """The unlikely outcome takes the lower part of the range: about half of it, times 2^(-|score| / HALVING)."""
+        coder.normalize()
+        score = self.score(kind, context, node)
+        likely, (halvings, rest) = score >= 0, divmod(abs(score), HALVING)
+        split = (coder.range >> 8) * (2 * HALVING - rest) >> halvings | 1
+        return coder.narrow(split, yes == likely) == likely

@@ -1,4 +1,4 @@
-"""A range coder with a window of four bytes. Mirrors firmware/src/fg_range_coder.c."""
+"""A range coder with a window of four bytes. Mirrors firmware/src/messages/fg_range_coder.c."""
 
 from abc import ABC, abstractmethod
 
@@ -15,7 +15,7 @@ class RangeCoder(ABC):
         self.range, self.length = AS_IT_IS, 1
         """The range is counted in units of the last of `length` bytes."""
 
-    def widen(self) -> None:
+    def normalize(self) -> None:
         while self.range < _LEAST_RANGE:
             self.range <<= 8
             self._shift()
@@ -44,7 +44,7 @@ class Encoder(RangeCoder):
 
     def finish(self) -> bytes:
         """The shortest packet that is the lowest of its length in the range, and was not so a token earlier."""
-        self.widen()
+        self.normalize()
         for dropped in range(_WINDOW_BYTES, -1, -1):
             step = 1 << 8 * dropped
             lowest = -(-self._low // step)
@@ -69,7 +69,7 @@ class Decoder(RangeCoder):
 
     def is_over(self) -> bool:
         """A packet has no sign for its end. It is over once it is the lowest one of its length in the range."""
-        self.widen()
+        self.normalize()
         past_end = self.length - len(self._packet)
         return past_end >= 0 and not self._above_low >> 8 * past_end
 

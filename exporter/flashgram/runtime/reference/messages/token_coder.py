@@ -1,25 +1,24 @@
-"""A message as a row of questions, token by token. Mirrors firmware/src/fg_token_coder.c.
+"""A message as a row of decisions, token by token. Mirrors firmware/src/messages/fg_token_coder.c.
 
 A token is its word, the space before it, and how each byte differs from the word's, up to a closing zero. So an
 unknown word is spelled out, and whichever word the packer chooses, the message comes back as it was.
 """
 
-from abc import ABC, abstractmethod
+import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from flashgram.image.layout import LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD
+from flashgram.image.layout import FIRST_WORD_CLASS, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, unknown_context
 from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.prompt import fold_typed
 from flashgram.runtime.reference.kernel.tokens import token_end
-from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, ContextByte, Topic
+from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, DecisionKind, LetterTables, Place
+from flashgram.runtime.reference.messages.range_coder import RangeCoder
+from flashgram.runtime.reference.messages.word_coder import code_word
 
-_SPACE = ord(" ")
-_FIRST_OF_SEVERAL = 0xC0  # in UTF-8
+FIRST_OF_SEVERAL = 0xC0
+"""In UTF-8, a letter of several bytes begins with one from here up."""
 
-# Plain integers, because enums are slow in the inner loop.
-_RECENT, _RANK, _CLASS, _RANK_BEFORE, _CLASS_BEFORE, _OFFSET, _STORED = map(int, ContextByte)
+_UP_TO_A_BREAK = re.compile(rb"[^\0][^\0 .]*")  # in messages, a full stop between letters seldom joins them
 
 
 class MessageToken(NamedTuple):
@@ -28,77 +27,67 @@ class MessageToken(NamedTuple):
     text: bytes = b""
 
 
-class Splitter:
-    """Chooses a message's tokens. Unpacking does not depend on how."""
-
-    def __init__(self, reader: Reader) -> None:
-        self._reader, self._first_token = reader, lru_cache(1 << 16)(self._find_first_token)
-
-    def split(self, message: bytes) -> Iterator[MessageToken]:
-        at = 0
-        while at < len(message):
-            is_spaced = message[at] == _SPACE and any(message[at + 1 : at + 2])
-            at += is_spaced
-            # In messages, a full stop between letters seldom joins them.
-            rest = message[at + 1 : at + MAX_WORD_BYTES].partition(b".")[0].partition(b" ")[0].partition(b"\0")[0]
-            word, text = self._first_token(message[at : at + 1] + rest)
-            at += len(text)
-            yield MessageToken(is_spaced, word, text)
-
-    def _find_first_token(self, text: bytes) -> tuple[int, bytes]:
-        if not text[0]:
-            return UNKNOWN_WORD, text[:1]
-        reader = self._reader
-        text = text[: token_end(reader.letters, text, 0, False)]
-        found = reader.words.search(fold_typed(reader.letters, text), whole=True, same_case=reader.tokenized)
-        return (found[0] if found else UNKNOWN_WORD), text
+def tokens_of(reader: Reader, message: bytes) -> Iterator[MessageToken]:
+    """The packer's choice. Unpacking does not depend on it."""
+    at = 0
+    while at < len(message):
+        is_spaced = message[at] == ord(" ") and any(message[at + 1 : at + 2])
+        at += is_spaced
+        text, word = b"\0", UNKNOWN_WORD
+        if match := _UP_TO_A_BREAK.match(message, at, at + MAX_WORD_BYTES):
+            text = match[0][: token_end(reader.letters, match[0], 0, False)]
+            word = reader.prompts.look_up(text)
+        at += len(text)
+        yield MessageToken(is_spaced, word if word >> 8 >= FIRST_WORD_CLASS else UNKNOWN_WORD, text)
 
 
-class TokenCoder(ABC):
-    """Each step takes the answer that the message gives, if there is a message, and returns the answer that holds."""
+class TokenCoder:
+    """Each step takes the outcome that the message gives, if there is a message, and returns the one that holds."""
 
-    def __init__(self, reader: Reader, room: int) -> None:
-        self._spell, self._room = reader.spell, room
-        self.last_words = LINE_START
-        self.context, self.message = bytearray(CONTEXT_BYTES), bytearray()
-
-    @abstractmethod
-    def code_word(self, word: int) -> int: ...
-
-    @abstractmethod
-    def code_answer(self, topic: Topic, yes: bool) -> bool:
-        """Question 0: is there a space, or does the byte differ from the word's?"""
-
-    @abstractmethod
-    def code_change(self, topic: Topic, change: int) -> int:
-        """The bits in which it differs."""
+    def __init__(self, reader: Reader, letters: LetterTables, coder: RangeCoder, room: int) -> None:
+        self._reader, self._letters, self._coder, self._room = reader, letters, coder, room
+        self._last_words, self._context = LINE_START, bytearray(CONTEXT_BYTES)
+        self.message = bytearray()
 
     def code(self, token: MessageToken) -> None:
         """Add a token to the message. It stops short once the message is longer than its room."""
-        context, word = self.context, self.code_word(token.word)
-        context[_RANK : _CLASS_BEFORE + 1] = word & 255, word >> 8, context[_RANK], context[_CLASS]
-        if self.code_answer(Topic.SPACING, token.is_spaced):
-            self._add(_SPACE)
-        letters, offset = self._spell(word), 0
-        topic = Topic.KNOWN if letters else Topic.SPELLING
+        context, word = self._context, code_word(self._coder, self._reader.tables, self._last_words, token.word)
+        context[Place.CLASS_BEFORE], context[Place.RANK_BEFORE] = context[Place.CLASS], context[Place.RANK]
+        context[Place.CLASS], context[Place.RANK] = divmod(word, 256)
+        if self._decide(DecisionKind.SPACING, 0, token.is_spaced):
+            self._add(ord(" "))
+
+        spelling, offset = self._reader.spell(word), 0
+        kind = DecisionKind.KNOWN if spelling else DecisionKind.SPELLING
         while len(self.message) <= self._room:
-            byte = letters[offset] if offset < len(letters) else 0
+            byte = spelling[offset] if offset < len(spelling) else 0
             change = byte ^ token.text[offset] if offset < len(token.text) else byte
-            context[_OFFSET], context[_STORED] = offset & 255, byte
-            if self.code_answer(topic, change != 0):
-                byte ^= self.code_change(topic, change)
+            context[Place.OFFSET], context[Place.STORED] = offset & 255, byte
+            if self._decide(kind, 0, change != 0):
+                byte ^= self._code_change(kind, change)
             if not byte and offset & 255:
                 break
             self._add(byte)
             offset += 1
-        if topic is Topic.SPELLING:
-            word = UNKNOWN_WORD | (context[_RECENT] & 31 if context[_RECENT] >= ord("@") else 0)
-        self.last_words = self.last_words.then(word)
+
+        if not spelling:
+            word = unknown_context(bytes([context[Place.RECENT]]), tokenized=False)
+        self._last_words = self._last_words.then(word)
+
+    def _code_change(self, kind: DecisionKind, change: int) -> int:
+        """The bits in which a byte differs from the word's. Each bit's node is a 1 and the bits so far."""
+        node = 1
+        for bit in reversed(range(8)):
+            node = node << 1 | self._decide(kind, node, bool(change >> bit & 1))
+        return node & 255
+
+    def _decide(self, kind: DecisionKind, node: int, yes: bool) -> bool:
+        return self._letters.code(self._coder, kind, self._context, node, yes)
 
     def _add(self, byte: int) -> None:
         """In the context, a letter's later bytes take the place of its first."""
-        context = self.context
+        context = self._context
         self.message.append(byte)
-        if context[_RECENT] < _FIRST_OF_SEVERAL:
-            context[1:_RANK] = context[: _RANK - 1]
-        context[_RECENT] = byte
+        if context[Place.RECENT] < FIRST_OF_SEVERAL:
+            context[1 : Place.RANK] = context[: Place.RANK - 1]
+        context[Place.RECENT] = byte
