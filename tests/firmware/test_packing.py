@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from flashgram.errors import FlashgramError
+from flashgram.image.layout import Section
 from flashgram.image.writer import pack
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
@@ -15,7 +16,7 @@ from flashgram.runtime.reference.messages.packing import Packer
 from random_models import random_contents, random_session, random_text
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages
 
-DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES = range(4)
+DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES, OTHER_MODEL = range(5)
 BARE, CHECKED = 0, 2
 ROUNDS = int(os.environ.get("FLASHGRAM_FUZZ", "1"))
 
@@ -63,10 +64,10 @@ def test_c_and_python_agree_on_a_fitted_model(in_c, seed):
 @pytest.mark.parametrize("seed", range(6 * ROUNDS))
 def test_c_and_python_agree_on_any_tables(in_c, seed):
     rng, contents = random.Random(seed), random_contents(seed)
-    recipes = bytes(
+    terms = bytes(
         byte & rng.choice([255, 15, 3]) if at % 3 == 2 else byte for at, byte in enumerate(rng.randbytes(108))
     )
-    tables = bytes([VERSION]) + recipes + rng.randbytes(rng.choice([1, 2, 500, MOST_WEIGHT_BYTES]))
+    tables = bytes([VERSION]) + terms + rng.randbytes(rng.choice([1, 2, 500, MOST_WEIGHT_BYTES]))
     if seed % 2:  # with learned weights, packets are seldom the message as it is
         tables = Reader(STORED_IMAGE).contents.letter_tables
     known = [word for word_class in contents.classes[2:] for word in word_class.spellings]
@@ -95,6 +96,44 @@ def test_unusable_letter_tables_are_refused(in_c, tables):
     assert in_c(image, [("pack", b"hi", 9, BARE), ("unpack", b"hi", 9, BARE)]) == [(NO_LETTER_TABLES, b"")] * 2
     with pytest.raises(FlashgramError, match="letter tables"):
         Packer(Reader(image))
+
+
+def labelled(label):
+    return pack(replace(Reader(STORED_IMAGE).contents, sections={Section.LABEL: bytes([label])}))
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_c_and_python_agree_on_the_framed_and_the_printable_form(in_c, seed):
+    """Random bytes are packed as they are, so they give COBS its long runs and its zeros."""
+    rng, image = random.Random(seed), labelled(27)
+    packer, expected = Packer(Reader(image)), {}
+    runs = [bytes(rng.choices(range(128, 256), k=size)) for size in (251, 252, 253, 254, 507)]
+    for message in [*awkward_messages(30, seed), *runs, runs[2] + b"\0", runs[2] + b"\1", b"\xfe\0\0\xfd\0"]:
+        check = rng.choice([BARE, CHECKED])
+        framed, text = packer.pack_framed(message, not check), packer.pack_printable(message, not check).encode()
+        room = (len(message) + 3) * 4 // 3 + 4  # FG_FORM_ROOM
+        for command, form in (("framed", framed), ("text", text)):
+            assert 0 not in form
+            expected[command, message, rng.choice([room, len(form) + 2]), check] = DONE, form
+            expected[command, message, rng.choice([len(form) - 1, rng.randrange(len(form))]), check] = NO_ROOM, b""
+            padded = form + rng.choice([b"", b"\0", bytes(15), b"\0more"])
+            assert packer.receive(padded) == message
+            expected["receive", padded, len(message), 0] = DONE, message
+    assert dict(zip(expected, in_c(image, expected), strict=True)) == expected
+
+
+def test_c_and_python_agree_on_whatever_is_received(in_c):
+    rng, packer = random.Random(1), Packer(Reader(STORED_IMAGE))
+    starts = [b"", b"\x80", b"\xa0", b"\xa3", b"\xc0", b"~", b"~z0", b"~q0", b"~q1", b"~qw", b"~Q0"]
+    strays = [rng.choice(starts) + bytes(rng.choices(b"\0\1\2\3aZ9-_ =\xff", k=rng.randrange(6))) for _ in range(400)]
+    answers = in_c(STORED_IMAGE, [("receive", stray, 40, 0) for stray in strays])
+    assert {result for result, _ in answers} >= {DONE, BAD_PACKET, OTHER_MODEL}
+    for stray, (result, message) in zip(strays, answers, strict=True):
+        if result == DONE:
+            assert packer.receive(stray, room=40) == message
+        else:
+            with pytest.raises(FlashgramError, match="This was packed with" if result == OTHER_MODEL else "damaged"):
+                packer.receive(stray, room=40)
 
 
 def test_golden_packets_unpack(in_c):

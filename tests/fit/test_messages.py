@@ -12,13 +12,14 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import TextSource
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
+from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.purposes.messages.purpose import Messages
-from flashgram.purposes.messages.questions import questions_of
-from flashgram.purposes.messages.recipes import RECIPES
+from flashgram.purposes.messages.tokens import Tokens
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.messages.letter_coder import Topic
+from flashgram.runtime.reference.messages.letter_coder import DecisionKind, LetterTables
+from flashgram.runtime.reference.messages.packing import Packer
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import Splitting
 from traffic import STORED_IMAGE, corpus_of_messages, traffic
@@ -28,6 +29,10 @@ READER = Reader(STORED_IMAGE)
 
 def fit_for_messages(corpus, options):
     return Messages().fit(TextSource(corpus), options)
+
+
+def decisions(messages):
+    return decisions_of(Tokens.of(messages), READER.contents)
 
 
 def packed_bits(model, messages):
@@ -47,7 +52,7 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
 
 
 def test_a_single_message_is_enough_for_a_model():
-    fitted = fit_for_messages(corpus_of_messages(["hello there"]), FitOptions(16_000))
+    fitted = fit_for_messages(corpus_of_messages(["hello hello there"]), FitOptions(16_000))
     model = ImageModel(fitted.image)
     assert fitted.held_out_bits is None
     assert model.unpack(model.pack("anything else")) == b"anything else"
@@ -67,7 +72,7 @@ def test_a_secret_seen_once_packs_no_shorter_than_one_never_seen(least, fewest_b
     secrets = [["we are at " + "".join(rng.choices(string.ascii_letters, k=12)) for _ in range(4)] for _ in range(2)]
 
     def gain(planted, others):
-        tables = fit_letter_tables(questions_of(traffic(300) + planted, READER), RECIPES, 8_000, least, passes=4)
+        tables = fit_letter_tables(decisions(traffic(300) + planted), 8_000, least, passes=4)
         model = ImageModel(pack(replace(READER.contents, letter_tables=tables.to_bytes())))
         return (packed_bits(model, others) - packed_bits(model, planted)) / len(planted)
 
@@ -83,5 +88,20 @@ def test_a_fit_follows_the_rule_for_rare_words_unless_it_is_lifted():
 
 
 def test_what_was_deleted_teaches_nothing():
-    assert len(questions_of([f"{GAP} {GAP}"], READER)[Topic.SPELLING].answers) == 0
-    assert len(questions_of([f"{GAP} zq"], READER)[Topic.SPELLING].answers) == 2 * 9 + 1
+    assert decisions([f"{GAP} {GAP}"])[DecisionKind.SPELLING].outcomes.tobytes() == b""
+    assert decisions([f"{GAP} zq"])[DecisionKind.SPELLING].outcomes.tobytes() == b"zq\0"
+
+
+def test_the_fit_learns_from_the_decisions_that_packing_makes(monkeypatch):
+    messages, made, code = traffic(40, seed=5), {kind: [] for kind in DecisionKind}, LetterTables.code
+
+    def recording(tables, coder, kind, context, node, yes):
+        if node == 0:
+            made[kind].append((bytes(context), yes))
+        return code(tables, coder, kind, context, node, yes)
+
+    monkeypatch.setattr(LetterTables, "code", recording)
+    for message in messages:
+        Packer(READER).pack(message.encode())
+    for kind, found in decisions(messages).items():
+        assert list(zip(map(bytes, found.contexts.T), found.outcomes != 0, strict=True)) == made[kind]

@@ -18,52 +18,49 @@ static FG_NOINLINE void put_digit(fg_console *console, uint8_t digit) {
     put(console, (uint8_t)(digit + (digit < 10 ? '0' : 'a' - 10)));
 }
 
-/* Turns the text into bytes where it lies. What is no hex digit counts as one, and the packet's check then fails. */
-FG_INLINE uint8_t read_input(uint8_t *text, bool is_hex) {
-    uint8_t size = 0, digits = 1; /* behind a leading 1 */
-    for (uint8_t *next = text, byte; (byte = *next++) != 0;) {
-        if (is_hex) {
-            if (byte == ' ') continue;
-            bool is_first = digits == 1;
-            digits = (uint8_t)(digits << 4 | ((byte > '9' ? byte + 9 : byte) & 15));
-            if (is_first) continue;
-            text[size] = digits;
-            digits = 1;
-        }
-        size++;
-    }
-    return size;
+static FG_NOINLINE void put_hex(fg_console *console, uint8_t byte) {
+    put_digit(console, byte >> 4);
+    put_digit(console, byte & 15);
 }
 
-/* A control character in a message shows as a backslash and two digits. */
-FG_INLINE void print_output(fg_console *console, const uint8_t *bytes, uint8_t size, bool as_hex) {
-    for (; size; size--) {
-        uint8_t byte = *bytes++;
-        if (!as_hex) {
-            put(console, byte < ' ' ? '\\' : byte);
-            if (byte >= ' ') continue;
-        }
-        put_digit(console, byte >> 4);
-        put_digit(console, byte & 15);
+/* Turns hex digits into bytes where they lie, and returns how many. What is no hex digit counts as one, and the packet's
+ * check then fails. */
+FG_INLINE uint8_t read_hex(uint8_t *text) {
+    uint8_t digits = 0, byte = 0;
+    for (const uint8_t *next = text; *next; next++) {
+        if (*next == ' ') continue;
+        byte = (uint8_t)(byte << 4 | ((*next > '9' ? *next + 9 : *next) & 15));
+        text[digits++ / 2] = byte;
     }
+    return digits / 2;
 }
 
-static FG_NOINLINE const char *convert(fg_console *console, bool packing, fg_coder *coder, uint8_t output[ROOM]) {
-    uint8_t *input = (uint8_t *)console->line + (packing ? sizeof "/pack" : sizeof "/unpack") - 1;
-    if (*input) input++; /* any further blank belongs to the message */
-    size_t input_size = read_input(input, !packing), size = ROOM;
-    fg_packing result =
-        fg_convert_with(coder, packing, &console->state, console->image, input, input_size, output, &size, FG_CHECKED);
-    if (result != FG_DONE) return refused;
-    print_output(console, output, (uint8_t)size, packing);
+/* All that follows the command's name and one blank. Any further blank belongs to the message. */
+FG_INLINE uint8_t *argument_of(fg_console *console, uint8_t name_size) {
+    uint8_t *rest = (uint8_t *)console->line + name_size;
+    return *rest ? rest + 1 : rest;
+}
+
+static FG_NOINLINE const char *run_pack(fg_console *console) {
+    uint8_t packet[ROOM], *message = argument_of(console, sizeof "/pack" - 1), length = 0;
+    size_t size = sizeof packet;
+    while (message[length]) length++;
+    if (fg_pack(&console->state, console->image, message, length, packet, &size, FG_CHECKED)) return refused;
+    for (uint8_t at = 0; at < size; at++) put_hex(console, packet[at]);
     return fg_newline;
 }
 
-/* Apart, since an AVR reaches only the first 64 bytes of a function's variables cheaply. */
-static FG_NOINLINE const char *convert_in_new_buffers(fg_console *console, bool packing) {
-    fg_coder coder;
-    uint8_t output[ROOM];
-    return convert(console, packing, &coder, output);
+/* A control character in the message shows as a backslash and two digits. */
+static FG_NOINLINE const char *run_unpack(fg_console *console) {
+    uint8_t message[ROOM], *packet = argument_of(console, sizeof "/unpack" - 1);
+    size_t size = sizeof message;
+    if (fg_unpack(&console->state, console->image, packet, read_hex(packet), message, &size, FG_CHECKED)) return refused;
+    for (uint8_t at = 0; at < size; at++) {
+        bool is_control = message[at] < ' ';
+        put(console, is_control ? '\\' : message[at]);
+        if (is_control) put_hex(console, message[at]);
+    }
+    return fg_newline;
 }
 
 /* Apart, so that its variables are not on the stack beneath those of packing. */
@@ -73,7 +70,7 @@ static FG_NOINLINE const char *run_others(fg_console *console, uint8_t command, 
 
 static const char *run(fg_console *console, uint8_t command, const char *text) {
     if (command < PACK) return run_others(console, command, text);
-    return console->altered ? not_kept : convert_in_new_buffers(console, command == PACK);
+    return console->altered ? not_kept : command == PACK ? run_pack(console) : run_unpack(console);
 }
 
 void fg_messages_console_start(fg_console *console, fg_image image) {

@@ -1,4 +1,5 @@
-/* packing IMAGE: answers lines such as "pack ROOM CHECK_BYTES xHEX" or "unpack ..." with "RESULT xHEX".
+/* packing IMAGE: answers lines such as "pack ROOM CHECK_BYTES xHEX" with "RESULT xHEX".
+ * The other commands are unpack, framed, text for the printable form, and receive.
  * Each buffer is a heap block of just its size, so that AddressSanitizer sees any step outside it. */
 #include "fg_packing.h"
 #include "load.h"
@@ -19,7 +20,15 @@ int main(int count, char **arguments) {
             if (sscanf((char[]){hex[1 + 2 * i], hex[2 + 2 * i], 0}, "%x", &byte) != 1) abort();
             input[i] = (uint8_t)byte;
         }
-        printf("%d x", (*command == 'p' ? fg_pack : fg_unpack)(&state, image, input, size, output, &room, check));
+        fg_packing result;
+        switch (*command) {
+        case 'p': result = fg_pack(&state, image, input, size, output, &room, check); break;
+        case 'u': result = fg_unpack(&state, image, input, size, output, &room, check); break;
+        case 'f': result = fg_pack_as(FG_FRAMED, &state, image, input, size, output, &room, check); break;
+        case 't': result = fg_pack_as(FG_PRINTABLE, &state, image, input, size, output, &room, check); break;
+        default: result = fg_receive(&state, image, input, size, output, &room);
+        }
+        printf("%d x", result);
         for (size_t i = 0; i < room; i++) printf("%02x", output[i]);
         putchar('\n');
         free(input);

@@ -1,20 +1,21 @@
-"""Learn the letter tables' weights by gradient descent (AdaGrad), and round them to four bits on the way."""
+"""Fit the letter model, a logistic regression on hashed features, by AdaGrad. Its weights are rounded on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Floats
-from flashgram.purposes.messages.questions import Questions
+from flashgram.fit.counts import Floats, Ints
+from flashgram.purposes.messages.decisions import Bytes, Decisions
+from flashgram.purposes.messages.features import FEATURES
 from flashgram.runtime.reference.messages.letter_coder import (
     HALVING,
     LEAST_WEIGHT,
     MOST_WEIGHT,
+    DecisionKind,
     LetterTables,
-    Recipe,
-    Topic,
+    Term,
     hashes,
     weight_index,
 )
@@ -23,77 +24,99 @@ LEAST_OCCURRENCES = 10
 """How often a run of letters must occur to move its weight. A secret seen once shares its single letters and pairs
 with other text, and with 2 it would still pack a byte or two shorter than its like, by the sum of those."""
 
-_BATCH = 16_384
-_LEAST_STEPS = 200
+_BATCH = 8192
+_LEAST_STEPS = 150
 _RATE, _FACTOR_RATE = 2.0, 0.1
-_DECAY = 0.5  # a Gaussian prior on what each feature adds to a sum
-_ROUNDING_FROM = 0.5
+_DECAY = 0.5  # a Gaussian prior on what each feature adds to a score
+_ROUNDING_FROM = 0.5  # of the steps
 _WIDE_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
-def fit_letter_tables(
-    questions: Mapping[Topic, Questions], recipes: Mapping[Topic, Recipe], size: int, least: int, passes: int
-) -> LetterTables:
-    """With `size` bytes of weights. An outcome teaches a feature only if they occur together `least` times."""
-    lessons = [_Lesson(topic, questions[topic], recipes[topic], 2 * size, least) for topic in Topic]
-    batches = 1 + sum(len(lesson.signs) for lesson in lessons) // _BATCH
+def fit_letter_tables(decisions: Mapping[DecisionKind, Decisions], size: int, least: int, passes: int) -> LetterTables:
+    """With `size` bytes of weights. An outcome moves a feature's weight only if they occur together `least` times."""
+    kinds = [_Examples(kind, decisions[kind], 2 * size, least) for kind in DecisionKind]
+    batches = 1 + sum(map(len, kinds)) // _BATCH
     steps = max(_LEAST_STEPS, passes * batches)
-    weights, squares, is_fixed = np.zeros(2 * size, np.float32), np.ones(2 * size), np.zeros(2 * size, np.bool_)
+    weights, squares = np.zeros(2 * size, np.float32), np.ones(2 * size, np.float32)
+    rates = np.full(2 * size, _RATE, np.float32)
     for step in range(steps):
-        slope = np.sum([lesson.learn(weights, step % batches, batches) for lesson in lessons], axis=0)
-        squares += slope * slope
-        weights += np.where(is_fixed, 0, _RATE * slope / np.sqrt(squares))
+        gradient = np.sum([kind.learn(weights, step % batches, batches) for kind in kinds], axis=0, dtype=np.float32)
+        squares += gradient * gradient
+        weights += rates * gradient / np.sqrt(squares)
         weights.clip(LEAST_WEIGHT, MOST_WEIGHT, weights)
         # Those nearest to a whole number are fixed first, and the others make up for it.
         if (rounded_part := ((step + 1) / steps - _ROUNDING_FROM) / (1 - _ROUNDING_FROM)) > 0:
-            is_fixed |= np.abs(weights - weights.round()) <= rounded_part / 2
-            weights = np.where(is_fixed, weights.round(), weights)
-    return LetterTables([lesson.recipe() for lesson in lessons], weights.round().astype(int).tolist())
+            is_fixed = np.abs(weights - weights.round()) <= rounded_part / 2
+            weights, rates = np.where(is_fixed, weights.round(), weights), rates * ~is_fixed
+    return LetterTables([kind.terms() for kind in kinds], weights.round().astype(int).tolist())
 
 
-class _Lesson:
-    """One topic's questions in a random order, each as the weights that answer it. Sums are counted in halvings."""
+class _Examples:
+    """One kind's binary decisions in a random order, each as the weights that it sums. Scores are in halvings."""
 
-    def __init__(self, topic: Topic, questions: Questions, recipe: Recipe, weights: int, least: int) -> None:
-        self._recipe, self._used = recipe, [i for i, term in enumerate(recipe) if term.factor]
-        order = np.random.RandomState(1).permutation(len(questions.answers))
-        found = hashes(recipe, topic, questions.contexts, questions.numbers.astype(np.uint32))
-        found = compress(found, (term.factor for term in recipe))
-        self._indices = np.array([weight_index(hashed, weights).astype(np.uint16)[order] for hashed in found])
-        self._counts, self._least = np.array([counts[order] for counts in _counts(questions, recipe)]), least
-        self.signs = np.where(questions.answers[order], np.float32(1), np.float32(-1))
-        self._factors = np.array([recipe[i].factor / HALVING for i in self._used], np.float32)
-        self._squares = np.ones(len(self._used))
+    def __init__(self, kind: DecisionKind, decisions: Decisions, weights: int, least: int) -> None:
+        self._terms, self._least = FEATURES[kind], least
+        has_weight = [term.factor > 0 for term in self._terms]
+
+        # Of n decisions that look alike, about the root of n are kept, and each stands for its share of the rest.
+        all_keys = np.bitwise_xor.reduce(list(_keys(self._terms, decisions.contexts, decisions.outcomes)))
+        _, distinct, repeats = np.unique(all_keys, return_index=True, return_counts=True)
+        contexts, outcomes = decisions.contexts.take(distinct, axis=1), decisions.outcomes[distinct]
+        counts = [_totals(keys, repeats) for keys in compress(_keys(self._terms, contexts, outcomes), has_weight)]
+        copies = np.sqrt(repeats).astype(np.int64)
+
+        columns, nodes, is_yes = _as_binary(kind, np.repeat(np.arange(len(distinct)), copies), outcomes)
+        found = compress(hashes(self._terms, kind, contexts.take(columns, axis=1), nodes), has_weight)
+        self._indices = np.array([weight_index(hashed, weights).astype(np.uint16) for hashed in found])
+        self._counts = np.array(counts).take(columns, axis=1)
+        self._shares = (repeats / copies).astype(np.float32)[columns]
+        self._signs = np.where(is_yes, np.float32(1), np.float32(-1))
+        self._factors = np.array([term.factor / HALVING for term in self._terms if term.factor], np.float32)
+        self._squares = np.ones(len(self._factors))
+
+    def __len__(self) -> int:
+        return len(self._signs)
 
     def learn(self, weights: Floats, batch: int, batches: int) -> Floats:
         """Improves the factors, and returns the bits that each weight would save by growing."""
-        part = slice(batch * len(self.signs) // batches, (batch + 1) * len(self.signs) // batches)
-        indices, signs = self._indices[:, part].astype(np.intp), self.signs[part]
-        picked = weights[indices]
-        wrong = np.exp2(-1 - np.maximum(self._factors @ picked * signs, 0))
-        pull = signs * wrong / (1 - wrong)  # the slope of log2 P(answer) along the sum
-        counts, factors = self._counts[:, part], self._factors[:, None]
-        decay = _DECAY * factors * picked / counts
-        slope = (picked * (pull - decay)).sum(axis=1) * self._factors
-        self._squares += slope * slope
-        self._factors *= np.exp(_FACTOR_RATE * slope / np.sqrt(self._squares))
+        part = slice(batch * len(self) // batches, (batch + 1) * len(self) // batches)
+        indices, signs, shares = self._indices[:, part].astype(np.intp), self._signs[part], self._shares[part]
+        counts, factors, picked = self._counts[:, part], self._factors[:, None], weights.take(indices)
+        wrong = np.exp2(-1 - np.maximum((factors * picked).sum(axis=0) * signs, 0))
+        pull = shares * signs * wrong / (1 - wrong)  # the slope of log2 P(outcome) along the score
+        decay = _DECAY * factors * picked * shares / counts
+        gradient = (picked * (pull - decay)).sum(axis=1) * self._factors
+        self._squares += gradient * gradient
+        self._factors *= np.exp(_FACTOR_RATE * gradient / np.sqrt(self._squares))
         self._factors.clip(1 / HALVING, 255 / HALVING, self._factors)
         pulls = factors * (pull * (counts >= self._least) - decay)
         return np.bincount(indices.ravel(), pulls.ravel(), len(weights))
 
-    def recipe(self) -> Recipe:
-        factors = dict(zip(self._used, (self._factors * HALVING).round().astype(int).tolist(), strict=True))
-        return [term._replace(factor=factors.get(i, 0)) for i, term in enumerate(self._recipe)]
+    def terms(self) -> list[Term]:
+        factors = iter((self._factors * HALVING).round().astype(int).tolist())
+        return [term._replace(factor=next(factors)) if term.factor else term for term in self._terms]
 
 
-def _counts(questions: Questions, recipe: Recipe) -> list[NDArray[np.uint8]]:
-    """For each term with a weight and each question: how often, up to 255, what the term sees had that outcome."""
-    found, start = [], questions.numbers.astype(np.uint64) << np.uint64(8) | questions.outcomes
-    for term in recipe:
+def _keys(terms: Sequence[Term], contexts: Bytes, outcomes: Bytes) -> Iterator[NDArray[np.uint64]]:
+    """For each term, a hash of what it sees and of the outcome, too wide to collide."""
+    for number, term in enumerate(terms):
         if term.is_first:
-            keys = start
-        keys = (keys * np.uint64(257) + (questions.contexts[term.place] & term.mask)) * _WIDE_HASH_FACTOR
-        if term.factor:
-            _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-            found.append(np.minimum(counts, 255).astype(np.uint8)[places])
-    return found
+            keys = (outcomes + np.uint64(256 * number + 1)).astype(np.uint64) * _WIDE_HASH_FACTOR
+        keys = (keys + (contexts[term.place] & term.mask)) * _WIDE_HASH_FACTOR
+        yield keys
+
+
+def _totals(keys: NDArray[np.uint64], repeats: Ints) -> Bytes:
+    """How often each key occurs in all, up to 255."""
+    _, places = np.unique(keys, return_inverse=True)
+    return np.minimum(np.bincount(places, repeats), 255).astype(np.uint8)[places]
+
+
+def _as_binary(kind: DecisionKind, columns: Ints, outcomes: Bytes) -> tuple[Ints, NDArray[np.uint32], Bytes]:
+    """Node 0 for each of the columns, and eight more where a byte differs. Shuffled: column, node and whether yes."""
+    changed = columns[:0] if kind is DecisionKind.SPACING else columns[outcomes[columns] != 0]
+    paths = outcomes[changed].astype(np.uint32) | 256
+    nodes = np.concatenate([np.zeros(len(columns), np.uint32), *(paths >> bit + 1 for bit in range(8))])
+    is_yes = np.concatenate([outcomes[columns] != 0, *(outcomes[changed] >> bit & 1 for bit in range(8))])
+    order = np.random.RandomState(1).permutation(len(nodes))
+    return np.concatenate([columns, *[changed] * 8])[order], nodes[order], is_yes[order]
