@@ -15,7 +15,6 @@ from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.purposes.messages.purpose import Messages
-from flashgram.purposes.messages.tokens import Tokens
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import DecisionKind, LetterTables
@@ -32,7 +31,7 @@ def fit_for_messages(corpus, options):
 
 
 def decisions(messages):
-    return decisions_of(Tokens.of(messages), READER.contents)
+    return decisions_of(messages, READER)
 
 
 def packed_bits(model, messages):
@@ -93,7 +92,7 @@ def test_what_was_deleted_teaches_nothing():
 
 
 def test_the_fit_learns_from_the_decisions_that_packing_makes(monkeypatch):
-    messages, made, code = traffic(40, seed=5), {kind: [] for kind in DecisionKind}, LetterTables.code
+    messages, made, code = [*traffic(40, seed=5), " a  b.c "], {kind: [] for kind in DecisionKind}, LetterTables.code
 
     def recording(tables, coder, kind, context, node, yes):
         if node == 0:

@@ -6,16 +6,11 @@
 
 #define ROOM 128 /* for a packet, or an unpacked message */
 
-enum { PACK = FG_OWN_COMMANDS, UNPACK };
-
-static const char help[] FG_ROM = FG_HELP("/pack TEXT\n/unpack HEX\n");
 static const char not_kept[] FG_ROM = "error: too long, or odd blanks\n";
 static const char refused[] FG_ROM = "error: wrong model or packet\n";
 
-static FG_NOINLINE void put(fg_console *console, uint8_t byte) { console->write(console->port, byte); }
-
 static FG_NOINLINE void put_digit(fg_console *console, uint8_t digit) {
-    put(console, (uint8_t)(digit + (digit < 10 ? '0' : 'a' - 10)));
+    fg_put(console, (char)(digit + (digit < 10 ? '0' : 'a' - 10)));
 }
 
 static FG_NOINLINE void put_hex(fg_console *console, uint8_t byte) {
@@ -41,7 +36,9 @@ FG_INLINE uint8_t *argument_of(fg_console *console, uint8_t name_size) {
     return *rest ? rest + 1 : rest;
 }
 
-static FG_NOINLINE const char *run_pack(fg_console *console) {
+static const char *run_pack(fg_console *console, const char *trimmed) {
+    (void)trimmed;
+    if (console->altered) return not_kept;
     uint8_t packet[ROOM], *message = argument_of(console, sizeof "/pack" - 1), length = 0;
     size_t size = sizeof packet;
     while (message[length]) length++;
@@ -51,31 +48,27 @@ static FG_NOINLINE const char *run_pack(fg_console *console) {
 }
 
 /* A control character in the message shows as a backslash and two digits. */
-static FG_NOINLINE const char *run_unpack(fg_console *console) {
+static const char *run_unpack(fg_console *console, const char *trimmed) {
+    (void)trimmed;
+    if (console->altered) return not_kept;
     uint8_t message[ROOM], *packet = argument_of(console, sizeof "/unpack" - 1);
     size_t size = sizeof message;
     if (fg_unpack(&console->state, console->image, packet, read_hex(packet), message, &size, FG_CHECKED)) return refused;
     for (uint8_t at = 0; at < size; at++) {
         bool is_control = message[at] < ' ';
-        put(console, is_control ? '\\' : message[at]);
+        fg_put(console, is_control ? '\\' : (char)message[at]);
         if (is_control) put_hex(console, message[at]);
     }
     return fg_newline;
 }
 
-/* Apart, so that its variables are not on the stack beneath those of packing. */
-static FG_NOINLINE const char *run_others(fg_console *console, uint8_t command, const char *text) {
-    return command == FG_SUGGEST ? fg_run_suggest(console, text) : fg_run_common(console, command, text);
-}
-
-static const char *run(fg_console *console, uint8_t command, const char *text) {
-    if (command < PACK) return run_others(console, command, text);
-    return console->altered ? not_kept : command == PACK ? run_pack(console) : run_unpack(console);
-}
+static const fg_command commands[] FG_ROM = {
+    FG_COMMON_COMMANDS(fg_run_suggest),
+    {"/pack TEXT", run_pack},
+    {"/unpack HEX", run_unpack},
+    FG_NO_MORE_COMMANDS,
+};
 
 void fg_messages_console_start(fg_console *console, fg_image image) {
-    console->help = help;
-    console->run = run;
-    console->reply = fg_reply_plainly;
-    fg_console_open(console, image);
+    fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
 }

@@ -76,9 +76,6 @@ void fg_code_token(fg_coder *coder) {
         if (!byte && context[FG_OFFSET]) break;
         fg_pass(coder, byte);
     }
-    if (kind == FG_SPELLING) {
-        uint8_t last = context[FG_RECENT];
-        word = fg_word_at(fg_class_of(FG_UNKNOWN_WORD), last >= '@' ? last & 31 : 0);
-    }
+    if (kind == FG_SPELLING) word = fg_unknown_context(0, context[FG_RECENT], false);
     fg_advance(coder->state, word);
 }

@@ -1,22 +1,27 @@
 """Every decision that the letter model would make in packing some messages, found for all of them at once."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.counts import Ints
-from flashgram.image.contents import Contents
 from flashgram.image.layout import UNKNOWN_WORD
-from flashgram.purposes.messages.tokens import Tokens
+from flashgram.image.letters import Letters
+from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, DecisionKind, Place
-from flashgram.runtime.reference.messages.token_coder import FIRST_OF_SEVERAL
+from flashgram.runtime.reference.messages.token_coder import FIRST_OF_SEVERAL, split_message
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import fold, normalize
 
 Bytes = NDArray[np.uint8]
 
 _RECENT_BYTES = Place.RANK - Place.RECENT
+_CHUNK = re.compile(" *[^ ]+| +")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +33,26 @@ class Decisions:
     """Whether there is a space, or the bits in which the byte differs from the word's."""
 
 
-def decisions_of(tokens: Tokens, contents: Contents) -> dict[DecisionKind, Decisions]:
-    """By a model with these words. What was deleted from a message gives no decision."""
-    vocabulary = {
-        fold(spelling): (number << 8 | rank, spelling.encode())
-        for number, word_class in enumerate(contents.classes)
-        for rank, spelling in enumerate(word_class.spellings)
-        if spelling
-    }
-    vocabulary[""] = (0, b"")
+def decisions_of(messages: Iterable[str], reader: Reader) -> dict[DecisionKind, Decisions]:
+    """By a model with the reader's words. What was deleted from a message gives no decision."""
+    tokens, ids = _tokenized(messages, reader.letters)
+    texts = [text.decode(errors="replace") for _, text in tokens]
+    numbers = {name: word for word, name in reader.names.items()} | {"": 0}
+    word_of = [numbers.get(fold(normalize(text)), UNKNOWN_WORD) for text in texts]
 
     # A token has a column for its space, one for each byte, and one for the zero that ends it. The empty token before
     # each message is as many zeros as the context holds.
-    typed = [text.encode(errors="replace") for text in tokens.texts]
-    typed = [bytes(_RECENT_BYTES), *(text + b"\0" if text[:1] == b" " else b"\0" + text + b"\0" for text in typed[1:])]
-    found = [vocabulary.get(fold(normalize(text.lstrip(" "))), (UNKNOWN_WORD, b"")) for text in tokens.texts]
-    stored = [(b"\0" + own).ljust(len(text), b"\0")[: len(text)] for text, (_, own) in zip(typed, found, strict=True)]
-
+    typed = [bytes(_RECENT_BYTES), *((b" " if is_spaced else b"\0") + text + b"\0" for is_spaced, text in tokens[1:])]
+    stored = [
+        (b"\0" + reader.spell(word) + bytes(len(text)))[: len(text)] for text, word in zip(typed, word_of, strict=True)
+    ]
     sizes = np.array(list(map(len, typed)))
-    position = np.repeat(np.arange(len(tokens.ids)), sizes[tokens.ids])
-    token, offset = tokens.ids[position], np.arange(len(position)) - _starts(sizes[tokens.ids])[position] - 1
+    position = np.repeat(np.arange(len(ids)), sizes[ids])
+    token, offset = ids[position], np.arange(len(position)) - _starts(sizes[ids])[position] - 1
     actual, expected = (
-        np.frombuffer(b"".join(texts), np.uint8)[_starts(sizes)[token] + offset + 1] for texts in (typed, stored)
+        np.frombuffer(b"".join(own), np.uint8)[_starts(sizes)[token] + offset + 1] for own in (typed, stored)
     )
-    words = np.array([word for word, _ in found], np.uint16)[tokens.ids]
+    words = np.array(word_of, np.uint16)[ids]
     word, word_before, is_space = words[position], np.roll(words, 1)[position], offset < 0
 
     contexts = np.empty((CONTEXT_BYTES, len(position)), np.uint8)
@@ -64,9 +65,25 @@ def decisions_of(tokens: Tokens, contents: Contents) -> dict[DecisionKind, Decis
 
     kinds = np.where(word == UNKNOWN_WORD, DecisionKind.SPELLING, DecisionKind.KNOWN)
     kinds[is_space] = DecisionKind.SPACING
-    is_text = np.array([bool(text) and GAP not in text for text in tokens.texts])[token]
+    is_text = np.array([bool(text) and GAP not in text for text in texts])[token]
     columns = {kind: np.flatnonzero(is_text & (kinds == kind)) for kind in DecisionKind}
     return {kind: Decisions(contexts.take(own, axis=1), outcomes[own]) for kind, own in columns.items()}
+
+
+def _tokenized(messages: Iterable[str], letters: Letters) -> tuple[list[tuple[bool, bytes]], Ints]:
+    """The distinct tokens, and the messages as a row of their ids. Token 0 is empty, and begins each message."""
+    ids = {(False, b""): 0}
+
+    @cache
+    def ids_of(chunk: str) -> list[int]:
+        text = chunk.encode(errors="replace")
+        is_one_word = text.startswith(b" ") and text[1:].isalnum()  # as most are, and this is quicker
+        tokens = [(True, text[1:])] if is_one_word else split_message(letters, text)
+        return [ids.setdefault(token, len(ids)) for token in tokens]
+
+    rows = (chain([0], *map(ids_of, _CHUNK.findall(message))) for message in messages)
+    row = np.fromiter(chain.from_iterable(rows), np.int64)
+    return list(ids), row
 
 
 def _starts(sizes: Ints) -> Ints:

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from flashgram.errors import FlashgramError
 from flashgram.fit.fitted import Fitted
 from flashgram.fit.fitting import fit_tuned, fit_untuned
@@ -19,13 +21,14 @@ from flashgram.progress import Progress, silent
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
-from flashgram.purposes.messages.tokens import Tokens, as_packed
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.packets import MAX_MESSAGE_BYTES
+from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
-from flashgram.text.corpus.corpus import GAP, Corpus
+from flashgram.text.corpus.builder import UNKNOWN_MARK, CorpusBuilder
+from flashgram.text.corpus.corpus import END, GAP, Corpus
 from flashgram.text.corpus.split import sample_corpus, split_corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus.tokenizer import Splitting, split_prose
 
 _LEAST_WEIGHT_BYTES = 200
 _CHARACTERS_A_WEIGHT_BYTE = 8  # a text has nothing to teach more weights than that
@@ -54,7 +57,7 @@ def fit_for_messages(corpus: Corpus, options: FitOptions, progress: Progress = s
     if options.budget < (least := MIN_BUDGET + HEADER_BYTES + _LEAST_WEIGHT_BYTES):
         raise FlashgramError(f"--budget {options.budget} is too small for messages. Give at least {least}.")
     messages = corpus.lines
-    corpus = as_packed(corpus, messages)
+    corpus = _as_packed(corpus, messages)
     split, bits = _SplitSearch(corpus, options, progress).run()
     fitted = None
     if split.words != options.words:
@@ -64,12 +67,27 @@ def fit_for_messages(corpus: Corpus, options: FitOptions, progress: Progress = s
         TextSource(corpus), _word_options(options, split._replace(words=options.words)), progress
     )
     progress("Learning letters", 0, 1)
-    tokens = _tokens_of(messages, _FINAL_CHARACTERS)
-    tables = _letter_tables(fitted, tokens, options, _useful_bytes(messages), _FINAL_PASSES)
+    examples = _examples(messages, _FINAL_CHARACTERS)
+    tables = _letter_tables(fitted, examples, options, _useful_bytes(messages), _FINAL_PASSES)
     progress("Learning letters", 1, 1)
     contents = replace(fitted.contents, letter_tables=tables)
     image = pack(contents, fitted.codebook)
     return FittedForMessages(**vars(replace(fitted, image=image, contents=contents)), held_out_bits=bits)
+
+
+def _as_packed(corpus: Corpus, messages: list[str]) -> Corpus:
+    """The same text in the tokens that the packer finds: signs stay as typed, and a full stop joins nothing."""
+
+    def words_of(message: str) -> list[str]:
+        words = split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} "))
+        return [UNKNOWN_MARK if word == GAP else word for word in words] or [UNKNOWN_MARK]
+
+    builder = CorpusBuilder(Splitting.PROSE)
+    builder.add(map(words_of, messages), divisible=False, source=0)
+    packed = builder.finish()
+    first_lines = np.searchsorted(np.flatnonzero(corpus.tokens == END), corpus.document_starts)
+    starts = np.r_[0, np.flatnonzero(packed.tokens == END) + 1][first_lines]
+    return replace(packed, document_starts=starts, document_sources=corpus.document_sources, lines=messages)
 
 
 class _SplitSearch:
@@ -78,7 +96,7 @@ class _SplitSearch:
     def __init__(self, corpus: Corpus, options: FitOptions, progress: Progress) -> None:
         self._options, self._progress = options, progress
         self._training, held_out = split_corpus(sample_corpus(corpus, _TUNING_TOKENS))
-        self._tokens = _tokens_of(self._training.lines or [], _TRIAL_CHARACTERS)
+        self._examples = _examples(self._training.lines or [], _TRIAL_CHARACTERS)
         whole = [line for line in held_out.lines or [] if GAP not in line and len(line.encode()) <= MAX_MESSAGE_BYTES]
         self._scored = _spread(whole, _SCORED_CHARACTERS)
         self._useful_bytes = _useful_bytes(corpus.lines or [])
@@ -114,7 +132,7 @@ class _SplitSearch:
         except FlashgramError:
             return math.inf
         self._is_full = len(fit.image) > 0.95 * options.budget
-        tables = _letter_tables(fit, self._tokens, self._options, self._useful_bytes, _TRIAL_PASSES)
+        tables = _letter_tables(fit, self._examples, self._options, self._useful_bytes, _TRIAL_PASSES)
         model = ImageModel(pack(replace(fit.contents, letter_tables=tables), fit.codebook))
         return 8 * sum(map(len, model.pack_all(self._scored, bare=True))) / sum(map(len, self._scored))
 
@@ -123,16 +141,18 @@ def _word_options(options: FitOptions, split: _Split) -> FitOptions:
     return replace(options, budget=options.budget - HEADER_BYTES - split.weight_bytes, words=split.words)
 
 
-def _tokens_of(messages: list[str], characters: int) -> Tokens:
+def _examples(messages: list[str], characters: int) -> list[str]:
     messages = _spread(messages, characters)
-    return Tokens.of([*messages, *stand_ins(messages)])
+    return [*messages, *stand_ins(messages)]
 
 
-def _letter_tables(fit: Fitted | SingleFit, tokens: Tokens, options: FitOptions, most_bytes: int, passes: int) -> bytes:
+def _letter_tables(
+    fit: Fitted | SingleFit, messages: list[str], options: FitOptions, most_bytes: int, passes: int
+) -> bytes:
     """They get all the room that the words have left, as far as they can use it."""
     size = min(options.budget - len(fit.image) - HEADER_BYTES, most_bytes)
     least = 1 if options.rare_words else LEAST_OCCURRENCES
-    return fit_letter_tables(decisions_of(tokens, fit.contents), size, least, passes).to_bytes()
+    return fit_letter_tables(decisions_of(messages, Reader(fit.image)), size, least, passes).to_bytes()
 
 
 def _typical_weight_bytes(budget: int) -> int:

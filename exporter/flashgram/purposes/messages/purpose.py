@@ -24,7 +24,7 @@ class Messages(Purpose):
         basis: f"--for messages needs whole messages to learn from. Give them in place of {basis.value}."
         for basis in (Basis.TRAINED_MODEL, Basis.WORD_LIST)
     }
-    extra_code = ExtraCode(in_sketch=3_000, in_console=1_500)  # a console has fewer other commands in return
+    extra_code = ExtraCode(in_sketch=1_000, in_console=1_500)
     console = MessagesConsole
     page_parts = ("packing", "writing", "board")
     trial_command = 'echo "see you at five" | flashgram pack {}'

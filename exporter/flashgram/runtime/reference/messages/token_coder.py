@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flashgram.image.layout import FIRST_WORD_CLASS, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, unknown_context
+from flashgram.image.letters import Letters
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.tokens import token_end
 from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, DecisionKind, LetterTables, Place
@@ -27,17 +28,21 @@ class MessageToken(NamedTuple):
     text: bytes = b""
 
 
-def tokens_of(reader: Reader, message: bytes) -> Iterator[MessageToken]:
-    """The packer's choice. Unpacking does not depend on it."""
+def split_message(letters: Letters, message: bytes) -> Iterator[tuple[bool, bytes]]:
+    """Each token's text, and whether a space comes first. This is the packer's choice, and no part of the format."""
     at = 0
     while at < len(message):
         is_spaced = message[at] == ord(" ") and any(message[at + 1 : at + 2])
         at += is_spaced
-        text, word = b"\0", UNKNOWN_WORD
-        if match := _UP_TO_A_BREAK.match(message, at, at + MAX_WORD_BYTES):
-            text = match[0][: token_end(reader.letters, match[0], 0, False)]
-            word = reader.prompts.look_up(text)
+        match = _UP_TO_A_BREAK.match(message, at, at + MAX_WORD_BYTES)
+        text = match[0][: token_end(letters, match[0], 0, False)] if match else b"\0"
         at += len(text)
+        yield is_spaced, text
+
+
+def tokens_of(reader: Reader, message: bytes) -> Iterator[MessageToken]:
+    for is_spaced, text in split_message(reader.letters, message):
+        word = reader.prompts.look_up(text) if any(text) else UNKNOWN_WORD
         yield MessageToken(is_spaced, word if word >> 8 >= FIRST_WORD_CLASS else UNKNOWN_WORD, text)
 
 
