@@ -66,7 +66,7 @@ def copied_spans(corpus: Corpus, lines: Sequence[Sequence[str]], span: int = SPA
     Spans are compared by 64-bit hashes, in one pass over the corpus.
     """
     tokens = [id_ for line in _ids(corpus, lines) for id_ in (*line, END)]
-    hashes = _hashes(np.array(tokens, np.int32), span)
+    hashes = span_hashes(np.array(tokens, np.int32), span)
     found = np.isin(hashes, _common(corpus.tokens, hashes, span))
     starts = np.cumsum([0, *(len(line) + 1 for line in lines)])
     return [found[start : start + max(0, len(line) - span + 1)] for start, line in zip(starts, lines, strict=False)]
@@ -84,12 +84,13 @@ def _common(tokens: NDArray[np.int32], wanted: NDArray[np.uint64], span: int) ->
     sieve[wanted >> (64 - _SIEVE_BITS)] = True
     passed = []
     for start in range(0, len(tokens), _BATCH):
-        hashes = _hashes(tokens[start : start + _BATCH + span - 1], span)
+        hashes = span_hashes(tokens[start : start + _BATCH + span - 1], span)
         passed.append(hashes[sieve[(hashes >> (64 - _SIEVE_BITS)).view(np.int64)]])
     return np.concatenate(passed)
 
 
-def _hashes(tokens: NDArray[np.int32], span: int) -> NDArray[np.uint64]:
+def span_hashes(tokens: NDArray[np.int32], span: int) -> NDArray[np.uint64]:
+    """A polynomial hash, of 64 bits, for each run of `span` tokens."""
     words = tokens.astype(np.uint64)
     hashes = np.zeros(max(0, len(words) - span + 1), np.uint64)
     for offset in range(span):
