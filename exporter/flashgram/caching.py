@@ -90,10 +90,12 @@ class _Digesting(pickle.Pickler):
         super().__init__(file)
         self.fast = True  # otherwise it would matter which of two equal strings are the same object
 
-    def reducer_override(self, value: object) -> object:
+    def persistent_id(self, value: object) -> object:
+        if isinstance(value, set | frozenset):  # its order differs from run to run
+            return sorted(map(_key, value))
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:  # its flags and strides do not matter
-            return tuple, ([value.dtype.str, value.shape, hashlib.sha256(np.ascontiguousarray(value).data).digest()],)
-        return NotImplemented
+            return value.dtype.str, value.shape, _digest(value.tobytes())
+        return None
 
 
 def _key(*values: object) -> str:

@@ -6,14 +6,13 @@ from flashgram.errors import FlashgramError
 from flashgram.image.layout import IMAGE_FILE, MAGIC
 from flashgram.model import LanguageModel
 from flashgram.ready import ready_model, ready_model_of
-from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.typing.memory import check_size
+from flashgram.runtime.model import ImageModel, check_memory_size
 
 CREDITS_FILE = "CREDITS.txt"
 
 
 def load_any(path: Path, memory: int = 0) -> LanguageModel:
-    check_size(memory)
+    check_memory_size(memory)
     if (image := stored_image(path)) is not None:
         try:
             return ImageModel(image, memory)

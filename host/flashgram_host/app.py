@@ -2,28 +2,51 @@
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.main import get_command
 
-from flashgram_host.commands import board, evaluate, export, generate, lab, pack, page, suggest, text
 from flashgram_host.terminal import show
 
+COMMANDS = {
+    "export": ("export",),
+    "board": ("boards", "build", "flash", "toolchain", "chat", "verify", "sim", "bench"),
+    "page": ("page",),
+    "generate": ("generate",),
+    "suggest": ("next", "suggest"),
+    "pack": ("pack", "unpack"),
+    "evaluate": ("score", "eval"),
+    "text": ("text",),
+    "lab": ("train", "arpa", "study"),
+}
+"""By their modules in `commands`, in the order of the help."""
 PATH_METAVARS = frozenset({"DIR", "FILE", "MODEL", "PATTERN", "SOURCE"})
 """In a parameter with one of these names, `~/` is the home folder. In any other it is text."""
 
-app = typer.Typer(
-    help="Turn your notes into a language model that runs on an Arduino.",
-    epilog="Start with: flashgram export YOUR-NOTES -o my-board",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for group in (export, board, page, generate, suggest, pack, evaluate, text, lab):
-    app.add_typer(group.app)
+
+def make_app(command: str = "") -> typer.Typer:
+    """With only the module of `command`, so that it starts sooner. With all of them if there is no such command."""
+    app = typer.Typer(
+        help="Turn your notes into a language model that runs on an Arduino.",
+        epilog="Start with: flashgram export YOUR-NOTES -o my-board",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_options,
+    )
+    for module in [module for module, names in COMMANDS.items() if command in names] or COMMANDS:
+        app.add_typer(import_module(f"flashgram_host.commands.{module}").app)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(name)
+    return make_app()
 
 
 def _show_version(asked: bool) -> None:
@@ -34,7 +57,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
@@ -43,7 +65,7 @@ def _options(
 
 def run(arguments: list[str]) -> None:
     """Given its arguments, typer takes them as typed. Otherwise, on Windows, it expands wildcards even in prompts."""
-    program: Any = get_command(app)
+    program: Any = get_command(make_app(*arguments[:1]))
     for command in program.commands.values():
         for parameter in command.params:
             if (parameter.metavar or "").partition(".")[0] in PATH_METAVARS:

@@ -9,47 +9,25 @@ import sys
 
 _INTERRUPTED = 130
 _OUT_OF_MEMORY = "out of memory. Close other programs, or give it less text."
-_NO_MEMORY_TO_START = ("failed to map segment", "cannot allocate memory", "can't start new thread")
 
 
 def main() -> None:
-    interrupts: list[int] = []
     try:
-        _run(interrupts)
+        _run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
-        if interrupts:  # an extension module that is interrupted while it loads raises an ImportError instead
-            sys.exit(_INTERRUPTED)
         _fail(error)
 
 
-def _run(interrupts: list[int]) -> None:
-    """Each Ctrl-C is noted in `interrupts`."""
-    sys.unraisablehook = _exit_on_lost_interrupt
-    import signal
-
-    def interrupt(number: int, frame: object) -> None:
-        interrupts.append(number)
-        raise KeyboardInterrupt
-
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt)
+def _run() -> None:
     _prepare_streams()
     from flashgram_host.app import run
 
     try:
         run(sys.argv[1:])
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy up
         _flush_results()
-
-
-def _exit_on_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops an exception that is raised in a clean-up callback, and each import runs one."""
-    if lost.exc_type is KeyboardInterrupt:
-        os._exit(_INTERRUPTED)
-    sys.__unraisablehook__(lost)
 
 
 def _prepare_streams() -> None:
@@ -72,7 +50,7 @@ def _flush_results() -> None:
 
 
 def _fail(error: Exception) -> None:
-    if isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _NO_MEMORY_TO_START):
+    if isinstance(error, MemoryError):
         sys.exit(f"error: {_OUT_OF_MEMORY}")
     from flashgram import FlashgramError
     from flashgram_host.terminal import say

@@ -10,21 +10,11 @@ import pytest
 from typer.main import get_command
 
 import flashgram as library
-from flashgram_host.app import PATH_METAVARS, app
+from flashgram_host.app import COMMANDS, PATH_METAVARS, make_app
 from sketches import FLASHGRAM, flashgram
 
 FAILING_IMPORT = """
 import signal, sys
-
-def interrupted_extension():
-    try:
-        signal.raise_signal(signal.SIGINT)
-    except KeyboardInterrupt:
-        raise ImportError("could not import module datetime") from None
-
-class InterruptedCleanUp:
-    def __del__(self):
-        signal.raise_signal(signal.SIGINT)
 
 class Finder:
     def find_spec(self, name, *_):
@@ -51,10 +41,7 @@ def folder(tmp_path_factory):
     ("trouble", "status", "message"),
     [
         ("signal.raise_signal(signal.SIGINT)", 130, ""),
-        ("interrupted_extension()", 130, ""),
-        ("InterruptedCleanUp()", 130, ""),
         ("raise MemoryError", 1, "error: out of memory"),
-        ("raise ImportError('failed to map segment from shared object')", 1, "error: out of memory"),
     ],
 )
 def test_trouble_during_start_up(folder, module, trouble, status, message):
@@ -85,8 +72,13 @@ def test_the_home_folder_is_meant_in_a_path_and_not_in_a_prompt(folder, monkeypa
     assert "Read 1 file" in flashgram("text", "--tokenized", "~/*.txt").stderr
 
 
+def test_the_table_of_commands_is_true():
+    for names in COMMANDS.values():
+        assert set(get_command(make_app(names[0])).commands) == set(names)
+
+
 def test_every_path_parameter_is_known_as_one():
-    for command in get_command(app).commands.values():
+    for command in get_command(make_app()).commands.values():
         declared = inspect.signature(command.callback).parameters
         for parameter in command.params:
             if "pathlib" in str(declared[parameter.name].annotation):

@@ -9,7 +9,6 @@ from typer.main import get_command
 
 import flashgram as library
 from flashgram.purposes import purpose_of
-from flashgram_host.app import app
 from sketches import flashgram
 from vaults import write_files
 
@@ -114,7 +113,7 @@ def test_only_typed_options_replace_the_remembered_ones(tmp_path):
 
 @pytest.mark.parametrize("command", ["export", "train"])
 def test_the_library_takes_every_option_of_the_command(command):
-    options = {parameter.name for parameter in get_command(app).commands[command].params} - {"as_json"}
+    options = {parameter.name for parameter in get_command(make_app()).commands[command].params} - {"as_json"}
     assert options == set(inspect.signature(getattr(library, command)).parameters) - {"progress", "on_read"}
 
 

@@ -1,5 +1,6 @@
 """A later export never lets in what an earlier one left out."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -145,6 +146,62 @@ def test_a_path_in_one_source_does_not_spread_to_another():
     assert left_out(["vault", "more"], exclude="vault/Diary") == left_out(None) == set()
 
 
+JOURNAL = "Today the quokka came to see me again. I told the quokka all about the matter with my sister.\n"
+
+
+@pytest.mark.parametrize("by", ["--exclude", "Obsidian"])
+@pytest.mark.parametrize("old_name_returns", [False, True])
+def test_excluded_notes_stay_out_under_a_new_name(home, by, old_name_returns):
+    write_files(home / "vault", {"Journal/monday.md": JOURNAL})
+    if by == "Obsidian":
+        write_files(home / "vault", {".obsidian/app.json": '{"userIgnoreFilters": ["Journal/"]}'})
+    flashgram.export("vault", "out", exclude="Journal" if by == "--exclude" else None)
+    Path("vault/Journal").rename("vault/Days")
+    if old_name_returns:
+        Path("vault/Journal").mkdir()
+    for sources in ("vault", None):
+        assert "quokka" not in flashgram.export(sources, "out").model.words
+    assert "quokka" in flashgram.export("vault", "out", forget=True).model.words
+
+
+def as_version_1(home):
+    """Rewrite the settings as the release without fingerprints stored them."""
+    [path] = (home / "data" / "exports").glob("*.json")
+    record = json.loads(path.read_text()) | {"version": 1}
+    del record["settings"]["longest_phrase"], record["settings"]["filters"]["fingerprints"]
+    contents = json.dumps(record).encode()
+    new_id = hashlib.sha256(contents).hexdigest()[:32]
+    path.with_stem(new_id).write_bytes(contents)
+    manifest = Path("out/.flashgram.json")
+    manifest.write_text(manifest.read_text().replace(path.stem, new_id))
+
+
+def test_settings_of_version_1_are_repeated(home):
+    left_out(exclude="Diary", ban="first.txt", board="nano")
+    before = snapshot("out")
+    as_version_1(home)
+    assert left_out(None) == {"okapi", "lemur"}
+    assert snapshot("out") == before
+
+
+@pytest.mark.parametrize("old_name_returns", [False, True])
+def test_settings_of_version_1_stop_at_a_folder_that_may_have_moved(home, old_name_returns):
+    left_out(exclude=["Diary", "Health"])
+    as_version_1(home)
+    Path("vault/Diary").rename("vault/Days")
+    if old_name_returns:
+        Path("vault/Diary").mkdir()
+    with pytest.raises(FlashgramError, match="Diary, which is now gone or empty"):
+        left_out(None)
+
+
+def test_text_in_memory_is_exported_and_never_stored(home):
+    assert "quokka" in flashgram.export(JOURNAL.split(". "), "out").model.words
+    assert b"sister" not in b"".join(snapshot("data").values())
+    with pytest.raises(FlashgramError, match="Name the sources again"):
+        left_out(None)
+
+
 def test_a_remembered_pattern_may_match_nothing():
     left_out(exclude="Diary")
     shutil.rmtree("vault/Diary")
@@ -152,7 +209,7 @@ def test_a_remembered_pattern_may_match_nothing():
     assert "--exclude Diary now matches nothing" in warning
 
 
-@pytest.mark.parametrize(("edit", "banned"), [(None, {"lemur"}), ("gecko\n", {"lemur", "gecko"})])
+@pytest.mark.parametrize(("edit", "banned"), [(None, {"lemur"}), ("\n", {"lemur"}), ("gecko\n", {"lemur", "gecko"})])
 def test_a_ban_outlives_its_file(edit, banned):
     left_out(ban="first.txt")
     Path("first.txt").write_text(edit) if edit else Path("first.txt").unlink()

@@ -1,6 +1,6 @@
 """`flashgram.export()`: from sources to a project or a library."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from flashgram.purposes import PURPOSES
 from flashgram.purposes.summary import Summary
 from flashgram.runtime.model import ImageModel
 from flashgram.text.decoding import check_encoding
+from flashgram.text.sources.given import GivenSources, Source, Text, as_sources
 from flashgram.text.sources.reader import STANDARD_INPUT, ReadOptions
 
 
@@ -68,7 +69,7 @@ class _Made:
 
 
 def export(
-    sources: Names,
+    sources: GivenSources,
     output: Name,
     *,
     board: str | None = None,
@@ -97,10 +98,12 @@ def export(
     """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
 
     `purpose` is `--for`. None is an option that is not given. With no sources, the last export there is repeated.
-    A ready-made model or a `model.bin` as the source is written as it is.
+    A source may also be text itself, as a string or a list of lines. A ready-made model or a `model.bin` is written
+    with its very bytes.
     """
+    texts = as_sources(sources)
     arguments = locals() | {
-        "sources": listed(sources) or None,
+        "sources": [STANDARD_INPUT if isinstance(text, Text) else text for text in texts] or None,
         "purpose": None if purpose is None else chosen(PurposeName, purpose, "--for"),
         "keep": listed(keep) or None,
         "weights": shares(weights) or None,
@@ -127,7 +130,7 @@ def export(
     else:
         reading = _read_options(settings, exclude=arguments["exclude"], ban=arguments["ban"])
         _check_inputs(settings, reading, directory)
-        made = _fit(settings, reading, _fit_options(settings, target), progress, on_read)
+        made = _fit(texts or settings.sources, settings, reading, _fit_options(settings, target), progress, on_read)
 
     warnings, settings_id = [*made.warnings, *_size_warnings(made, target)], None
     try:
@@ -152,10 +155,15 @@ def export(
 
 
 def _fit(
-    settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress, on_read: OnRead | None
+    sources: Sequence[Source],
+    settings: Settings,
+    reading: ReadOptions,
+    options: FitOptions,
+    progress: Progress,
+    on_read: OnRead | None,
 ) -> _Made:
     with caching():
-        learned = learn(settings, reading, options, progress, on_read)
+        learned = learn(sources, settings, reading, options, progress, on_read)
         model = ImageModel(learned.fitted.image)
         summary = PURPOSES[settings.purpose].summarize(model, learned.source, learned.fitted)
     settings, basis = replace(settings, filters=learned.filters), learned.source.basis
@@ -174,7 +182,7 @@ def _fit_options(settings: Settings, board: Board) -> FitOptions:
         longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
         words=settings.vocab,
         classes=settings.classes,
-        keep=read_kept_words(settings.keep, settings.encoding),
+        keep=read_kept_words(settings.keep),
         weights=settings.weights,
         rare_words=settings.rare_words,
     )

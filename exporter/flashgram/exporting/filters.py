@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from flashgram.text.privacy.ban import read_ban_entries
+from flashgram.errors import FlashgramError
+from flashgram.text.privacy.ban import read_entries
+from flashgram.text.report import Skip
 from flashgram.text.sources.reader import ReadOptions, ReadReport
 from flashgram.wording import first_few
 
@@ -21,6 +23,8 @@ class Filters:
     """Absolute paths. Each export reads those that are still there."""
     ban_entries: list[str] = field(default_factory=list)
     """All that those files have ever held, so that deleting or editing one lets no word back in."""
+    fingerprints: list[str] | None = field(default_factory=list)
+    """Of the excluded notes, which are thus known under any name. None in settings from before they were taken."""
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -29,12 +33,15 @@ class Filters:
     def added_to(self, reading: ReadOptions, sources: Sequence[str]) -> ReadOptions:
         """`reading` has the filters that were given this time."""
         given = {path.resolve() for path in reading.ban}
+        # A remembered list may have been emptied since, which the reader would refuse.
+        lists = [path for path in map(Path, self.ban_files) if path not in given and _entries_of(path)]
         return replace(
             reading,
             exclude=[pattern for pattern in reading.exclude if pattern not in self.excludes],
             remembered_excludes=[form for pattern in self.excludes for form in self._forms(pattern, sources)],
-            ban=[*reading.ban, *(path for path in map(Path, self.ban_files) if path.is_file() and path not in given)],
+            ban=[*reading.ban, *lists],
             remembered_bans=self.ban_entries,
+            remembered_fingerprints=self.fingerprints or [],
         )
 
     def extended(self, reading: ReadOptions, sources: Sequence[str], report: ReadReport) -> "Filters":
@@ -43,18 +50,34 @@ class Filters:
         for pattern in reading.exclude:
             excludes[pattern] = list(dict.fromkeys([*excludes.get(pattern, ()), *_places(pattern, sources)]))
         ban_files = dict.fromkeys([*self.ban_files, *(str(path.resolve()) for path in reading.ban)])
-        return Filters(excludes, list(ban_files), report.ban_entries)
+        fingerprints = report.fingerprints if report.files else self.fingerprints  # word lists alone give none
+        return Filters(excludes, list(ban_files), report.ban_entries, fingerprints)
+
+    def check_still_hold(self, sources: Sequence[str], report: ReadReport) -> None:
+        """Without fingerprints, an excluded folder that is gone or empty may be among the sources under a new name."""
+        if self.fingerprints is not None or not self.excludes or not report.files:
+            return
+        folders = filter(Path.is_dir, map(Path, report.skipped.get(Skip.EXCLUDED, ())))
+        empty = [str(folder) for folder in folders if not any(folder.rglob("[!.]*.*"))]
+        if lost := [*self._unmatched(sources, report), *empty]:
+            raise FlashgramError(
+                f"the last export here excluded {first_few(lost)}, which is now gone or empty, and its notes may have "
+                "moved.\nGive the sources, the board and all of the filters again, with --forget."
+            )
 
     def warnings(self, reading: ReadOptions, sources: Sequence[str], report: ReadReport) -> Iterator[str]:
         """Where the files have changed under these filters."""
-        for pattern in self.excludes:
-            if set(self._forms(pattern, sources)) <= set(report.unmatched_excludes):
-                yield f"--exclude {pattern} now matches nothing. If you renamed it, exclude the new name too."
-        files = filter(Path.is_file, [*reading.ban, *map(Path, self.ban_files)])
-        still_listed = {entry for path in files for entry in read_ban_entries(path, reading.encoding)}
+        if Skip.MOVED not in report.skipped:
+            for pattern in self._unmatched(sources, report):
+                yield f"--exclude {pattern} now matches nothing, and none of its notes was found under another name."
+        still_listed = {entry for path in (*reading.ban, *map(Path, self.ban_files)) for entry in _entries_of(path)}
         if unlisted := [entry for entry in self.ban_entries if entry not in still_listed]:
             shown = first_few(unlisted)
             yield f"what is gone from your ban lists stays banned ({shown}). To allow it, start afresh with --forget."
+
+    def _unmatched(self, sources: Sequence[str], report: ReadReport) -> list[str]:
+        unmatched = set(report.unmatched_excludes)
+        return [pattern for pattern in self.excludes if unmatched.issuperset(self._forms(pattern, sources))]
 
     def _forms(self, pattern: str, sources: Sequence[str]) -> Iterator[str]:
         yield pattern
@@ -63,6 +86,10 @@ class Filters:
             yield f"{folder}/{inside}"
             if not any(root.is_relative_to(folder) or Path(folder).is_relative_to(root) for root in roots):
                 yield from (f"/{inside}", f"/{glob.escape(inside)}")  # the vault was moved or copied
+
+
+def _entries_of(ban_list: Path) -> list[str]:
+    return read_entries(ban_list, may_be_empty=True) if ban_list.is_file() else []
 
 
 def _places(pattern: str, sources: Sequence[str]) -> Iterator[FilterPlace]:

@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flashgram.errors import FlashgramError
-from flashgram.text.privacy.ban import BanList, read_ban_entries
+from flashgram.text.privacy.ban import BanList, read_entries
 
 
-def read_kept_words(paths: Sequence[str], encoding: str) -> list[str]:
+def read_kept_words(paths: Sequence[str]) -> list[str]:
     """A list of kept words is written like a ban list."""
-    kept = []
-    for path in paths:
-        entries = read_ban_entries(Path(path), encoding, "--keep list")
-        if not entries:
-            raise FlashgramError(f"The --keep list {path} has no words. Write one on each line.")
-        kept += entries
-    return list(dict.fromkeys(kept))
+    return list(dict.fromkeys(entry for path in paths for entry in read_entries(Path(path), "--keep list")))
 
 
 def check_none_is_banned(kept: Sequence[str], ban_entries: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """Read an export's sources, whichever kind they are, and fit a model to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from flashgram.lab.storage import is_model_file, load_model, read_learned_lines
 from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
 from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
+from flashgram.text.sources.given import Text
 from flashgram.text.sources.reader import ReadOptions
 from flashgram.text.sources.wordlist import read_with_word_lists
 
@@ -34,13 +36,19 @@ class Learned:
 
 
 def learn(
-    settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress, on_read: OnRead | None
+    sources: Sequence[str | Text],
+    settings: Settings,
+    reading: ReadOptions,
+    options: FitOptions,
+    progress: Progress,
+    on_read: OnRead | None,
 ) -> Learned:
     """`reading` has the filters that were given this time, and `settings` the remembered ones."""
-    sources, filters = settings.sources, settings.filters
-    if any(is_model_file(Path(source)) for source in sources):
+    names, filters = settings.sources, settings.filters
+    if any(is_model_file(Path(name)) for name in names):
         return _from_trained_model(settings, reading, options, progress)
-    corpus, lists, report = read_with_word_lists(sources, filters.added_to(reading, sources), progress)
+    corpus, lists, report = read_with_word_lists(sources, filters.added_to(reading, names), progress)
+    filters.check_still_hold(names, report)
     if on_read and corpus:
         on_read(corpus, report)
     check_none_is_banned(options.keep, report.ban_entries)
@@ -49,10 +57,10 @@ def learn(
         PURPOSES[settings.purpose].fit(source, options, progress),
         source,
         lines=learned_lines(corpus) if corpus else NO_LINES,
-        filters=filters.extended(reading, sources, report),
+        filters=filters.extended(reading, names, report),
         credits=[words.credit for words in lists if words.credit],
         notes=[f"Read {len(words.counts):,} words from the list {words.source}." for words in lists],
-        warnings=list(filters.warnings(reading, sources, report)),
+        warnings=list(filters.warnings(reading, names, report)),
     )
 
 

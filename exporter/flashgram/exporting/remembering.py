@@ -90,7 +90,9 @@ def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, An
 
 def _check_sources(last: Settings) -> None:
     if STANDARD_INPUT in last.sources:
-        raise FlashgramError("the last export read standard input. Name the sources again; the filters still hold.")
+        raise FlashgramError(
+            "the last export read standard input or given text. Name the sources again; the filters still hold."
+        )
     for source in map(Path, last.sources):
         if source.is_absolute() and not source.exists():
             raise FlashgramError(

@@ -18,7 +18,7 @@ from flashgram.folders import data_folder, write_private
 from flashgram.image.purpose import PurposeName
 
 SETTINGS_VERSION = 2
-"""Version 1 lacks some fields, which then have their defaults."""
+"""Version 1 lacks the longest phrase and the fingerprints."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Settings:
     """The fields are named after the parameters of `flashgram.export`. A new one needs a default."""
 
     sources: list[str] = field(default_factory=list)
+    """Text that a program handed over stands here as standard input does: neither can be read again."""
     board: str = "uno"
     purpose: PurposeName = PurposeName.WRITING
     library: bool = False
@@ -70,7 +71,7 @@ def load_settings(settings_id: str) -> Settings | None:
     if record["version"] > SETTINGS_VERSION or not record["settings"].keys() <= asdict(Settings()).keys():
         raise FlashgramError("a newer flashgram made the last export here. Upgrade flashgram, or add --forget.")
     fields = record["settings"]
-    filters = fields["filters"]
+    filters = {"fingerprints": None} | fields["filters"]
     filters["excludes"] = {pattern: list(map(tuple, places)) for pattern, places in filters["excludes"].items()}
     return Settings(**fields | {"filters": Filters(**filters), "purpose": PurposeName(fields["purpose"])})
 
