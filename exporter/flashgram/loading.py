@@ -15,9 +15,11 @@ def load_any(path: Path, memory: int = 0) -> LanguageModel:
     check_memory_size(memory)
     if (image := stored_image(path)) is not None:
         try:
-            return ImageModel(image, memory)
+            model = ImageModel(image, memory)
         except FlashgramError as error:
             raise FlashgramError(f"{path}: {error}") from None
+        model.file = path
+        return model
     if path.is_dir():
         raise FlashgramError(f"{path} is not an export: it has no {IMAGE_FILE}. Make one with `flashgram export`.")
 

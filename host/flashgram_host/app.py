@@ -14,6 +14,7 @@ COMMANDS = {
     "export": ("export",),
     "board": ("boards", "build", "flash", "toolchain", "chat", "verify", "sim", "bench"),
     "page": ("page",),
+    "module": ("module",),
     "generate": ("generate",),
     "suggest": ("next", "suggest"),
     "pack": ("pack", "unpack"),

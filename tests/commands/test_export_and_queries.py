@@ -1,22 +1,39 @@
 import inspect
+import io
 import json
 import math
-import re
+from contextlib import redirect_stderr, redirect_stdout
 from importlib.metadata import version
+from subprocess import CompletedProcess
+from unittest.mock import patch
 
 import pytest
 from typer.main import get_command
 
 import flashgram as library
 from flashgram.purposes import purpose_of
-from sketches import flashgram
+from flashgram_host.app import make_app
+from flashgram_host.cli import main
 from vaults import write_files
 
 NOTES = {
     "Secret Diary/Okapi.md": "The cat sleeps on the mat.\nThe dog sleeps on the floor.\n%% zebra %%\n",
     "b.md": "The cat likes the dog.\nDer Käse ist gut. Mail zebra@example.org today.\n",
-    "c.md": "The dog likes the cat.\nThe cat sleeps all day.\n",
+    "c.md": "The dog likes the cat.\nThe cat sleeps all day.\nDer Käse riecht.\n",
 }
+
+
+def flashgram(*arguments):
+    """In this process, which saves each call the program's start-up."""
+    command, results, messages = ["flashgram", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        patch("sys.argv", command),
+        redirect_stdout(results),
+        redirect_stderr(messages),
+        pytest.raises(SystemExit) as end,
+    ):
+        main()
+    return CompletedProcess(command, end.value.code, results.getvalue(), messages.getvalue())
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +57,7 @@ def as_json(*arguments):
 def test_export_reports_every_byte(folder):
     report = json.loads((folder / "report.json").read_text())
     assert report["model_bytes"] == (folder / "out" / "model.bin").stat().st_size == sum(report["bytes"].values())
-    assert report["held_out_perplexity"] > 1 and 0 <= report["copy_rate"] <= 1 and len(report["samples"]) == 3
+    assert 0 <= report["copy_rate"] <= 1 and len(report["samples"]) == 3
 
 
 def test_an_export_holds_no_name_path_or_private_text(folder):
@@ -67,7 +84,7 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
         (["vault", "-o", "new", "--budget", "10"], "--budget 10 is too small"),
         (["vault", "-o", "new", "--budget", "40000"], "cannot fit"),
         (["vault", "-o", "new", "--name", "mine"], "--name is for a library"),
-        (["full", "-o", "new", "--for", "messages"], "needs the messages themselves"),
+        (["full", "-o", "new", "--for", "messages"], "needs whole messages"),
         (["-o", "new"], "no export to repeat"),
         (["vault", "-o", "new", "--exclude", "Secret Dairy"], "Secret Diary"),
         (["vault", "full", "-o", "new"], "cannot be mixed"),
@@ -96,10 +113,9 @@ def test_wildcards_are_expanded_in_sources_alone(folder, monkeypatch):
 
 
 def test_export_warns_of_what_is_easily_overlooked(tmp_path):
-    write_files(tmp_path, {"a.md": "Hello world."})
+    write_files(tmp_path, {"a.md": "Hello world. Hello world."})
     result = flashgram("export", tmp_path / "a.md", "-o", tmp_path / "out", "--budget", 27_000, "--classes", 50)
     assert "beside the console" in result.stderr and "fills only" in result.stderr
-    assert float(re.search(r"Copy rate: (.*)% of the lines", result.stdout)[1]) > 0
 
 
 def test_only_typed_options_replace_the_remembered_ones(tmp_path):

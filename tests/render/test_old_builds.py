@@ -2,7 +2,8 @@ import pytest
 
 import flashgram
 from flashgram.exporting import old_builds
-from flashgram.exporting.page.render import write_page
+from flashgram.exporting.module.render import module
+from flashgram.exporting.page.render import page
 from flashgram.folders import console_folder
 from vaults import write_files
 
@@ -40,12 +41,13 @@ def test_builds_go_and_all_else_stays(export, tmp_path):
     assert len(list(outside.iterdir())) == 2
 
 
-def test_a_page_of_the_old_model_goes(export):
+@pytest.mark.parametrize(("write", "name"), [(page, "index.html"), (module, "model.mjs")])
+def test_a_page_or_module_of_the_old_model_goes(export, write, name):
     folder = export("okapi").directory
-    write_page(folder, folder / "index.html")
+    write(folder, folder / name)
     assert export("okapi").warnings == []
     [warning] = export("tapir").warnings
-    assert "flashgram page" in warning and not (folder / "index.html").exists()
+    assert f"flashgram {write.__name__}" in warning and not (folder / name).exists()
 
 
 @pytest.mark.parametrize("name", ["saved.hex", "saved.uf2", "saved.bin"])

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
+from flashgram.exporting.module.render import is_own_module
 from flashgram.exporting.page.render import is_own_page
 from flashgram.exporting.render.manifest import read_manifest
 from flashgram.files import SCRATCH_PREFIX, remove_folder
@@ -14,7 +15,7 @@ from flashgram.image.layout import IMAGE_FILE
 _BUILD_MARKERS = ("project.checksum", "build.options.json")
 """PlatformIO and arduino-cli put these into their build folders, whatever the user has named those."""
 _FIRMWARE_SUFFIXES = frozenset({".bin", ".elf", ".hex", ".uf2"})
-_PAGE_SUFFIXES = frozenset({".htm", ".html"})
+_MADE_BY = {".htm": "page", ".html": "page", ".js": "module", ".mjs": "module"}
 
 
 def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
@@ -28,9 +29,11 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
         suffix = path.suffix.lower()
         if path == directory / IMAGE_FILE or any(map(path.is_relative_to, builds)):
             continue
-        if suffix in _PAGE_SUFFIXES and _holds(path, b64encode(old_image)) and is_own_page(path):
+        if suffix in _MADE_BY and _holds(path, b64encode(old_image)) and (is_own_page(path) or is_own_module(path)):
             builds.append(path)
-            warnings.append(f"the page {path} held the old model, so it goes. Make it again with `flashgram page`.")
+            warnings.append(
+                f"{path} held the old model, so it goes. Make it again with `flashgram {_MADE_BY[suffix]}`."
+            )
         elif suffix in _FIRMWARE_SUFFIXES and (suffix != ".bin" or _holds(path, old_image)):  # a .bin may be anything
             warnings.append(f"your {path} may hold the old model. Delete it before you share the folder.")
     for path in builds:
