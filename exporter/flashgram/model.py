@@ -111,10 +111,6 @@ class LanguageModel(ABC):
     def suggest(self, text: str, count: int) -> list[Prediction]:
         """The likeliest words, not punctuation, that complete the last word of `text` or follow its last space."""
 
-    def suggest_all(self, texts: Sequence[str], count: int) -> list[list[str]]:
-        """The words that `suggest` gives for each text."""
-        return [[offer.word or "" for offer in self.suggest(text, count)] for text in texts]
-
     @abstractmethod
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False

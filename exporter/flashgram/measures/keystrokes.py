@@ -7,18 +7,19 @@ WikiText's <unk> or a gap: it is taken to be as long as the text's words that oc
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.model import LanguageModel
 from flashgram.progress import Progress, silent
+from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import SUGGESTIONS
 from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.corpus.tokenizer import fold
 from flashgram.text.sources.wikitext import PLACEHOLDER
 
 
@@ -33,41 +34,40 @@ class Savings:
 
 def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress = silent) -> Savings:
     """A model with a memory is left with the text's last words in it."""
-    keyboard = Typist(model)
-    known, typed = set(model.words), _typed_words(model, corpus)
-    saved = 0
-    frequency = np.zeros(len(model.words))
-    for done, (history, words) in enumerate(typed.items(), 1):
-        distribution = model.distribution(history)
-        frequency += words.total() * distribution
-        saved += sum(times * keyboard.keys_saved(word, distribution) for word, times in words.items() if word in known)
-        progress("Typing", done, len(typed))
-    everywhere = Counter[str]()
-    for words in typed.values():
-        everywhere.update(words)
-    if model.memory:
-        saved = _saved_while_learning(model, corpus, progress)
+    typist, typed = Typist(model), _typed_words(model, corpus)
+    if isinstance(model, ImageModel):
+        frequency = model.summed_distribution(list(typed), [words.total() for words in typed.values()])
+        saved = _saved_by_kernel(model, corpus, progress)
+    else:
+        frequency, saved = np.zeros(len(model.words)), 0
+        for done, (history, words) in enumerate(typed.items(), 1):
+            distribution = model.distribution(history)
+            frequency += words.total() * distribution
+            saved += typist.all_keys_saved(words, distribution)
+            progress("Typing", done, len(typed))
+    everywhere = Counter(word for words in typed.values() for word in words.elements())
     keys = sum(times * (len(word) + 1) for word, times in everywhere.items()) + _hidden_keys(corpus, everywhere)
-    baseline = sum(times * keyboard.keys_saved(word, frequency) for word, times in everywhere.items() if word in known)
-    return Savings(saved / max(1, keys), baseline / max(1, keys))
+    return Savings(saved / max(1, keys), typist.all_keys_saved(everywhere, frequency) / max(1, keys))
 
 
-def _saved_while_learning(model: LanguageModel, corpus: Corpus, progress: Progress) -> int:
-    """The memory learns each line once it is typed."""
-    saved = 0
-    line: list[str] = []
-    for done, token in enumerate(corpus.tokens.tolist(), 1):
-        if token == END:
-            model.learn(" ".join(line))
-            line.clear()
-            progress("Typing with a memory", done, len(corpus.tokens))
-            continue
-        if _is_word(word := corpus.words[token]):
-            texts = (" ".join([*line[-2:], word[:typed]]) for typed in range(len(word)))
-            offers = ([fold(offer.word or "") for offer in model.suggest(text, SUGGESTIONS)] for text in texts)
-            saved += next((len(word) - typed for typed, offered in enumerate(offers) if fold(word) in offered), 0)
-        line.append(word or GAP)
+def _saved_by_kernel(model: ImageModel, corpus: Corpus, progress: Progress) -> int:
+    """The memory, if there is one, learns each line once it is typed."""
+    saved, lines = 0, [[word or GAP for word in line] for line in _lines(corpus)]
+    for done, line in enumerate(lines, 1):
+        typed = [(" ".join(line[max(0, at - 2) : at]), word) for at, word in enumerate(line) if _is_word(word)]
+        needed = model.letters_until_offered(typed, SUGGESTIONS)
+        saved += sum(
+            len(word) - letters for (_, word), letters in zip(typed, needed, strict=True) if letters is not None
+        )
+        model.learn(" ".join(line))
+        progress("Typing", done, len(lines))
     return saved
+
+
+def _lines(corpus: Corpus) -> Iterator[list[str]]:
+    for is_end, tokens in groupby(corpus.tokens.tolist(), END.__eq__):
+        if not is_end:
+            yield [corpus.words[token] for token in tokens]
 
 
 def _is_word(token: str) -> bool:
@@ -82,15 +82,19 @@ def _hidden_keys(corpus: Corpus, typed: Counter[str]) -> float:
 
 
 class Typist:
-    """The suggestions of `model.suggest` for every beginning of a word at once."""
+    """Suggestions by a distribution over the words, for every beginning of a word at once."""
 
     def __init__(self, model: LanguageModel) -> None:
         offered = [
             (word, i) for i, word in enumerate(model.words) if not role_of(word, model.splitting) & Role.PUNCTUATION
         ]
         offered.sort()
+        self._known = set(model.words)
         self._sorted = [word for word, _ in offered]
         self._places = np.array([place for _, place in offered], np.int64)
+
+    def all_keys_saved(self, words: Counter[str], distribution: NDArray[np.float64]) -> int:
+        return sum(times * self.keys_saved(word, distribution) for word, times in words.items() if word in self._known)
 
     def keys_saved(self, word: str, distribution: NDArray[np.float64]) -> int:
         own = self._places[bisect_left(self._sorted, word)]
@@ -109,13 +113,8 @@ class Typist:
 def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Counter[str]]:
     """The words of the text, by as much of their history as the model looks at."""
     typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
-    line: list[str] = []
-    for token in corpus.tokens.tolist():
-        word = corpus.words[token]
-        if _is_word(word):
-            typed[tuple(line[max(0, len(line) - model.order + 1) :])][word] += 1
-        if token == END:
-            line.clear()
-        else:
-            line.append(word)
+    for line in _lines(corpus):
+        for at, word in enumerate(line):
+            if _is_word(word):
+                typed[tuple(line[max(0, at - model.order + 1) : at])][word] += 1
     return typed

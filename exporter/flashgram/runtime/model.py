@@ -99,6 +99,10 @@ class ImageModel(LanguageModel):
         with self._reference():
             return self._scorer.distribution(self.as_history(history))
 
+    def summed_distribution(self, histories: Sequence[Sequence[str]], times: Sequence[int]) -> NDArray[np.float64]:
+        """The sum of `distribution` over histories of a corpus, each taken so many times, without the memory."""
+        return self._scorer.summed_distribution(histories, times)
+
     def next_words(self, prompt: str, count: int) -> Predictions:
         text = self._encoded(prompt)
         if count > MOST_GUESSES:
@@ -113,11 +117,10 @@ class ImageModel(LanguageModel):
                 return _decoded(self._keyboard.complete(self._encoded(text), count))
         return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
-    def suggest_all(self, texts: Sequence[str], count: int) -> list[list[str]]:
-        if not 0 <= count <= MOST_GUESSES:
-            return super().suggest_all(texts, count)
-        replies = self._kernel.ask_all("suggest", [(self._encoded(text), count) for text in texts])
-        return [[word for word, _ in found] for found in replies]
+    def letters_until_offered(self, typed: Iterable[tuple[str, str]], count: int) -> list[int | None]:
+        """For each text and the word after it, how many of its letters `suggest` needs. None if all but one fail."""
+        requests = [(self._encoded(f"{text} {word}"), count) for text, word in typed]
+        return self._kernel.ask_all("letters_until_offered", requests)
 
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False

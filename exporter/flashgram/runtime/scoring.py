@@ -4,14 +4,22 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flashgram.image.layout import END_WORD, LINE_START, UNKNOWN_WORD, Context, unknown_context
+from flashgram.image.layout import (
+    END_WORD,
+    LINE_START,
+    UNKNOWN_WORD,
+    Context,
+    trigram_context,
+    trigram_key,
+    unknown_context,
+)
 from flashgram.image.levels import Level, mixture
 from flashgram.runtime.recall import Recall
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.tables import Chain
 from flashgram.runtime.reference.typing.memory import Memory
+from flashgram.runtime.stacked_tables import Floats, Numbers, StackedTables
 from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
 from flashgram.text.corpus.tokenizer import fold
 
@@ -22,7 +30,7 @@ class Scorer:
     """Its methods are those of `LanguageModel`, and take words in the form that the model has them."""
 
     def __init__(self, reader: Reader) -> None:
-        self._tables, self._tokenized = reader.tables, reader.tokenized
+        self._contents, self._tables, self._tokenized = reader.contents, reader.tables, reader.tokenized
         self._ids: dict[str | None, int] = {name: word for word, name in reader.names.items()} | {None: END_WORD}
         self._recall: Recall | None = None
 
@@ -37,39 +45,66 @@ class Scorer:
         holders = (level for level, table in self._chain(history).items() if level.lists.of(self._id(word)) in table.of)
         return next((level.label for level in holders), "uniform")
 
-    def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
+    def probabilities(self, corpus: Corpus) -> Floats:
         words = np.array([END_WORD, UNKNOWN_WORD, *map(self._id, corpus.words[FIRST_WORD:])], np.int64)[corpus.tokens]
-        as_context = np.array([END_WORD, *map(self._as_context, corpus.words[1:])])
+        as_context = np.array([END_WORD, *map(self._as_context, corpus.words[1:])], np.int64)
         last = np.r_[END_WORD, as_context[corpus.tokens[:-1]]]
-        before_last = np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]])
-        trigrams, places = np.unique(before_last << 32 | last << 16 | words, return_inverse=True)
-        chain = self._tables.chain
-        scores = [
-            self._probability(chain(Context(key >> 32, key >> 16 & 0xFFFF)), key & 0xFFFF) for key in trigrams.tolist()
-        ]
-        of_model = np.asarray(np.take(scores, places), np.float64)
+        found = self._find_tables(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
+
+        def at_level(level: Level, lower: Floats) -> Floats:
+            stack, tables = self._stacks[level], found[level]
+            return stack.weights(tables, words if level.lists_words else words >> 8) + stack.escapes[tables] * lower
+
+        outcomes, within_class = self._vocabulary
+        uniform = np.full(len(words), 1 / self._tables.classes)
+        of_model = mixture(uniform, at_level, lambda of_class: of_class * within_class[outcomes.searchsorted(words)])
         return np.fromiter(self._all_recalled(corpus, of_model), np.float64) if self._recall else of_model
 
-    def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
-        chain, (words, within_class) = self._chain(history), self._vocabulary
-
-        def at_level(level: Level, lower: NDArray[np.float64]) -> NDArray[np.float64]:
-            if table := chain.get(level):
-                places = np.searchsorted(words, table.continuations) if level.lists_words else table.continuations
-                lower *= table.escape / 256
-                lower[places] += np.array(list(table.of.values())) / 256
-            return lower
-
-        uniform = np.full(self._tables.classes, 1 / self._tables.classes)
-        distribution = mixture(uniform, at_level, lambda of_classes: of_classes[words >> 8] * within_class)
+    def distribution(self, history: Sequence[str]) -> Floats:
+        distribution = self.summed_distribution([history], [1])
         if self._recall:
             recall = self._recall.after(history)
-            distribution *= recall.scale
-            distribution[np.searchsorted(words, list(recall.added))] += list(recall.added.values())
-        return distribution[FIRST_WORD:]
+            added = np.zeros(len(self._vocabulary[0]))
+            added[self._vocabulary[0].searchsorted(list(recall.added))] = list(recall.added.values())
+            return distribution * recall.scale + added[FIRST_WORD:]
+        return distribution
+
+    def summed_distribution(self, histories: Sequence[Sequence[str]], times: Sequence[int]) -> Floats:
+        """Each history's mass flows down its tables, in the order of escape. No memory has a part in it."""
+        contexts = np.array([self._context(history) for history in histories], np.int64).reshape(-1, 2)
+        (outcomes, within_class), classes = self._vocabulary, self._tables.classes
+        of_words, of_classes, masses = np.zeros(len(outcomes)), np.zeros(classes), np.array(times, np.float64)
+        for level, tables in self._find_tables(*contexts.T).items():
+            stack = self._stacks[level]
+            if level.lists_words:
+                np.add.at(of_words, outcomes.searchsorted(stack.continuations), stack.share_out(tables, masses))
+            else:
+                np.add.at(of_classes, stack.continuations, stack.share_out(tables, masses))
+            masses *= stack.escapes[tables]
+        of_classes += masses.sum() / classes
+        return (of_words + of_classes[outcomes >> 8] * within_class)[FIRST_WORD:]
+
+    def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
+        """At each level, the table of each context."""
+        distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
+        contexts = Context(distinct >> 16, distinct & 0xFFFF)
+        found = {}
+        for level, stack in self._stacks.items():
+            keys = list(
+                zip(*(np.broadcast_to(part, len(distinct)).tolist() for part in level.key(contexts)), strict=True)
+            )
+            if level is Level.WORDS_AFTER_TWO_WORDS:
+                keys = [trigram_context(*trigram_key(Context(*key), self._contents.buckets)) for key in keys]
+            found[level] = stack.find(keys)[places]
+        return found
 
     @cached_property
-    def _vocabulary(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    def _stacks(self) -> dict[Level, StackedTables]:
+        return {level: StackedTables(self._contents.tables[level]) for level in Level}
+
+    @cached_property
+    def _vocabulary(self) -> tuple[Numbers, Floats]:
+        """Every outcome's number, in order, and its probability within its class."""
         bands = self._tables.band_of
         return np.array(list(bands)), np.array([band.weight / 256 / band.words for band in bands.values()])
 
@@ -81,7 +116,7 @@ class Scorer:
             return recall.of_learned[fold(word)]
         return recall.probability(number, of_model)
 
-    def _all_recalled(self, corpus: Corpus, of_model: NDArray[np.float64]) -> Iterator[float]:
+    def _all_recalled(self, corpus: Corpus, of_model: Floats) -> Iterator[float]:
         history: list[str] = []
         for token, probability in zip(corpus.tokens.tolist(), of_model.tolist(), strict=True):
             yield self._recalled(None if token == END else corpus.words[token], history, probability)
@@ -93,8 +128,11 @@ class Scorer:
     def _as_context(self, word: str) -> int:
         return self._ids.get(word) or unknown_context(word.encode(errors="replace"), self._tokenized)
 
+    def _context(self, history: Sequence[str]) -> Context:
+        return reduce(Context.then, map(self._as_context, history[-2:]), LINE_START)
+
     def _chain(self, history: Sequence[str]) -> Chain:
-        return self._tables.chain(reduce(Context.then, map(self._as_context, history[-2:]), LINE_START))
+        return self._tables.chain(self._context(history))
 
     def _probability(self, chain: Chain, word: int) -> float:
         return self._tables.probability(chain, word, _FINE_UNITS) / _FINE_UNITS

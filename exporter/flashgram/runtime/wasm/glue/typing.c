@@ -46,6 +46,54 @@ REQUEST(keypad) {
     if (*layout) fg_use_layout(&keyboard, NULL);
 }
 
+static bool is_same_text(const char *one, const char *other) {
+    while (*one && *one == *other) one++, other++;
+    return *one == *other;
+}
+
+/* Capitals count only in tokenized text. */
+static bool is_token(const fg_guess *guess, const fg_token *token) {
+    char text[FG_WORD_SIZE];
+    fg_key key;
+    if (guess->word != token->word && !fg_learned(guess)) return false;
+    fg_spell_guess(&keyboard, guess, text);
+    if (fg_field(&state, FG_AT_TOKENIZED)) return is_same_text(text, token->text);
+    fg_make_key(&state, text, fg_token_end(&state, text, false), true, &key);
+    return is_same_text(key.bytes, token->query.key.bytes);
+}
+
+static bool can_be_offered(const fg_token *token) {
+    if (fg_class_of(token->word) >= FG_FIRST_WORD_CLASS) return true;
+    for (const uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
+        if (fg_holds(token, entry)) return true;
+    }
+    return false;
+}
+
+/* text that ends in a space and a word, count -> how many of the word's letters must be typed until it is among the
+ * suggestions, or null if that takes all of them */
+REQUEST(letters_until_offered) {
+    fg_guess best[UINT8_MAX];
+    fg_token token = {.query.keyboard = keyboard};
+    char *text = take_text(), *cut = text;
+    uint8_t count = (uint8_t)take_number();
+    for (char *at = text; *at; at++) {
+        if (*at == ' ') cut = at + 1;
+    }
+    if (*cut) fg_read_token(&token, cut);
+    if (!*cut || !can_be_offered(&token)) return put_null();
+    for (uint32_t letters = 0; *cut; letters++, cut += fg_past_letter(cut) - cut) {
+        char hidden = *cut;
+        *cut = 0;
+        uint8_t found = fg_complete(&keyboard, text, best, count);
+        *cut = hidden;
+        while (found--) {
+            if (is_token(best + found, &token)) return put_number(letters);
+        }
+    }
+    put_null();
+}
+
 /* line -> null */
 REQUEST(learn) {
     fg_learn(&keyboard, take_text());
