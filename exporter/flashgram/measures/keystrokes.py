@@ -56,9 +56,7 @@ def _saved_by_kernel(model: ImageModel, corpus: Corpus, progress: Progress) -> i
     for done, line in enumerate(lines, 1):
         typed = [(" ".join(line[max(0, at - 2) : at]), word) for at, word in enumerate(line) if _is_word(word)]
         needed = model.letters_until_offered(typed, SUGGESTIONS)
-        saved += sum(
-            len(word) - letters for (_, word), letters in zip(typed, needed, strict=True) if letters is not None
-        )
+        saved += sum(len(word) - letters for (_, word), letters in zip(typed, needed, strict=True))
         model.learn(" ".join(line))
         progress("Typing", done, len(lines))
     return saved

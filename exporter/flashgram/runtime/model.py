@@ -18,8 +18,8 @@ from flashgram.errors import FlashgramError
 from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, Header, read_field, stored_checksum
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
-from flashgram.runtime import packets
 from flashgram.runtime.generating import write_lines
+from flashgram.runtime.packets import Packing
 from flashgram.runtime.wasm.kernel import Kernel, RefusedImageError
 from flashgram.text.corpus.tokenizer import Splitting, fold, normalize
 
@@ -38,7 +38,7 @@ MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
 """The least and the most of a memory, and of the storage that it is saved in."""
 
 
-class ImageModel(LanguageModel):
+class ImageModel(Packing, LanguageModel):
     """Threads may share one."""
 
     file: Path | None = None
@@ -117,9 +117,9 @@ class ImageModel(LanguageModel):
                 return _decoded(self._keyboard.complete(self._encoded(text), count))
         return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
-    def letters_until_offered(self, typed: Iterable[tuple[str, str]], count: int) -> list[int | None]:
-        """For each text and the word after it, how many of its letters `suggest` needs. None if all but one fail."""
-        requests = [(self._encoded(f"{text} {word}"), count) for text, word in typed]
+    def letters_until_offered(self, typed: Iterable[tuple[str, str]], count: int) -> list[int]:
+        """For each text and the word after it, how many of its letters are typed until `suggest` offers it, or all."""
+        requests = [(self._encoded(f"{text} {word}"), self._encoded(word), count) for text, word in typed]
         return self._kernel.ask_all("letters_until_offered", requests)
 
     def keypad(
@@ -155,22 +155,6 @@ class ImageModel(LanguageModel):
         is_loaded = bool(self._kernel.ask("load_memory", _checked_storage(storage)))
         self._memory_has_changed = True
         return is_loaded
-
-    def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
-        return self.pack_all([message], bare=bare)[0]
-
-    def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
-        if (message := self.unpack_all([packet], bare=bare)[0]) is None:
-            raise packets.bad_packet(bare)
-        return message
-
-    def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False) -> list[bytes]:
-        """As `pack` for each, but faster."""
-        return packets.pack_all(self._kernel, (m.encode() if isinstance(m, str) else m for m in messages), bare)
-
-    def unpack_all(self, packed: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
-        """As `unpack` for each, but faster. None stands for a packet that is damaged, or of another model."""
-        return packets.unpack_all(self._kernel, packed, bare)
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         sampling = replace(sampling, tries=sampling.tries or self.default_tries)

@@ -90,9 +90,8 @@ class Scorer:
         contexts = Context(distinct >> 16, distinct & 0xFFFF)
         found = {}
         for level, stack in self._stacks.items():
-            keys = list(
-                zip(*(np.broadcast_to(part, len(distinct)).tolist() for part in level.key(contexts)), strict=True)
-            )
+            parts = (np.broadcast_to(part, len(distinct)).tolist() for part in level.key(contexts))
+            keys = list(zip(*parts, strict=True))
             if level is Level.WORDS_AFTER_TWO_WORDS:
                 keys = [trigram_context(*trigram_key(Context(*key), self._contents.buckets)) for key in keys]
             found[level] = stack.find(keys)[places]

@@ -70,28 +70,34 @@ static bool can_be_offered(const fg_token *token) {
     return false;
 }
 
-/* text that ends in a space and a word, count -> how many of the word's letters must be typed until it is among the
- * suggestions, or null if that takes all of them */
-REQUEST(letters_until_offered) {
+static bool is_suggested(const fg_token *token, const char *text, uint8_t count) {
     fg_guess best[UINT8_MAX];
-    fg_token token = {.query.keyboard = keyboard};
-    char *text = take_text(), *cut = text;
+    for (uint8_t found = fg_complete(&keyboard, text, best, count); found; found--) {
+        if (is_token(best + found - 1, token)) return true;
+    }
+    return false;
+}
+
+/* text that ends in a word, that word, count -> how many of its letters are typed until it is suggested, or all */
+REQUEST(letters_until_offered) {
+    char *text = take_text(), *untyped = text;
+    const char *word = take_text();
     uint8_t count = (uint8_t)take_number();
     for (char *at = text; *at; at++) {
-        if (*at == ' ') cut = at + 1;
+        if (*at == ' ') untyped = at + 1;
     }
-    if (*cut) fg_read_token(&token, cut);
-    if (!*cut || !can_be_offered(&token)) return put_null();
-    for (uint32_t letters = 0; *cut; letters++, cut += fg_past_letter(cut) - cut) {
-        char hidden = *cut;
-        *cut = 0;
-        uint8_t found = fg_complete(&keyboard, text, best, count);
-        *cut = hidden;
-        while (found--) {
-            if (is_token(best + found, &token)) return put_number(letters);
-        }
+    fg_token token = {.query.keyboard = keyboard};
+    if (*untyped) fg_read_token(&token, word);
+    bool is_worth_asking = *untyped && can_be_offered(&token);
+    uint32_t letters = 0;
+    for (; *untyped; letters++, untyped = (char *)fg_past_letter(untyped)) {
+        char first_untyped = *untyped;
+        *untyped = 0;
+        bool is_found = is_worth_asking && is_suggested(&token, text, count);
+        *untyped = first_untyped;
+        if (is_found) break;
     }
-    put_null();
+    put_number(letters);
 }
 
 /* line -> null */
