@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-LIBRARIES = Path(__file__).with_name("lcd")
-"""Holds a stand-in for LiquidCrystal."""
+LIBRARIES = Path(__file__).with_name("screens")
+"""Holds stand-ins for the libraries of screens."""
 
 
 class Lcd:

@@ -3,6 +3,9 @@
 #define FLASHGRAM_CONSOLE_H
 
 #include <Arduino.h>
+#if defined(USE_TINYUSB)  // on Adafruit's nRF52 core, and so on a RAK4631, Serial is in this library
+#include <Adafruit_TinyUSB.h>
+#endif
 
 #include "fg_console.h"
 #include "fg_writing_console.h"

@@ -14,20 +14,22 @@ from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.library import write_library
+from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
-from flashgram_host.simulator.simavr import simulate
 from lcd_screen import LIBRARIES, Lcd
+from oled_screen import next_picture, next_rows
 from sketches import image_of, read_for, read_until
+from wiring import simulate
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 FQBNS = {"uno": "arduino:avr:uno", "mega": "arduino:avr:mega:cpu=atmega2560"}
 GUIDE = Path(__file__).parents[2] / "docs" / "sketch.md"
-SIZES = {"notes": UNO.library_budget, "poems": 3_000}
+SIZES = {"notes": UNO.library_budget, "poems": 3_000, "prose": 6_000}
 
 TWO_MODELS = {
     "Sketch.ino": """
@@ -48,7 +50,8 @@ TWO_MODELS = {
 
 
 def model_of(name):
-    return ImageModel(image_of(SIZES[name]))
+    purpose = PurposeName.WRITING if name == "prose" else PurposeName.TYPING
+    return ImageModel(image_of(SIZES[name], purpose=purpose))
 
 
 def first_line(name, prompt=""):
@@ -57,10 +60,10 @@ def first_line(name, prompt=""):
 
 @pytest.fixture(scope="module")
 def shelf(tmp_path_factory):
-    """Two exported libraries, and in `libraries` the same as the IDE installs them from their zip files."""
+    """Exported libraries, and in `libraries` the same as the IDE installs them from their zip files."""
     folder = tmp_path_factory.mktemp("shelf")
-    for name, size in SIZES.items():
-        with zipfile.ZipFile(write_library(image_of(size), (), UNO, folder / name, name).archive) as archive:
+    for name in SIZES:
+        with zipfile.ZipFile(write_library(model_of(name).image, (), UNO, folder / name, name).archive) as archive:
             archive.extractall(folder / "libraries")
     shutil.copytree(LIBRARIES, folder / "libraries", dirs_exist_ok=True)
     (folder / "cache").mkdir()
@@ -104,8 +107,8 @@ def ide(shelf, tmp_path_factory):
     return compile_sketch
 
 
-def example(shelf, name):
-    return shelf / "libraries/notes_model/examples" / name / f"{name}.ino"
+def example(shelf, name, model="notes"):
+    return shelf / f"libraries/{model}_model/examples" / name / f"{name}.ino"
 
 
 @contextmanager
@@ -132,13 +135,13 @@ def test_the_console_example(ide, shelf):
 
 
 def test_the_button_example(ide, shelf):
-    with running(ide(example(shelf, "ButtonLine"))) as (board, port):
+    with running(ide(example(shelf, "ButtonLine", "prose"))) as (board, port):
         assert read_line(port) == "Press the button."
         assert read_for(port, 0.2) == b""
         board.set_pin("D", 2, high=False)
         words = re.findall(r"\w+", read_line(port).lower())
     assert words
-    assert set(words) <= set(model_of("notes").words)
+    assert set(words) <= set(model_of("prose").words)
 
 
 def test_the_keyboard_example(ide, shelf):
@@ -212,8 +215,8 @@ def test_whole_sentences_are_those_of_generate(ide):
 
 
 def test_the_lcd_example_shows_whole_sentences_in_ascii(ide, shelf):
-    firmware = ide(example(shelf, "LcdSentence"))
-    words = {word.replace("ä", "ae") for word in model_of("notes").words}
+    firmware = ide(example(shelf, "LcdSentence", "prose"))
+    words = {word.replace("ä", "ae") for word in model_of("prose").words}
     with simulate(UNO, firmware, realtime=False) as board:
         lcd, shown = Lcd(board), set()
         with open_port(board.port):
@@ -255,6 +258,58 @@ def test_a_display_wraps_at_words_keeps_punctuation_with_them_and_turns_the_page
     with running(ide({"Sketch.ino": sketch})) as (_, port):
         assert read_line(port) == "@00süß@40öde,@01abc#@00defg.@01abcdefgh#@00ij1"
         assert read_line(port) == "#@00Groesse@01e@21Zhuk0"
+
+
+def test_the_oled_example_shows_a_new_sentence_at_each_press(ide, shelf):
+    with running(ide(example(shelf, "OledSentence", "prose"))) as (board, port):
+        assert [next_rows(port) for _ in range(3)] == [["Press"], ["Press the"], ["Press the button."]]
+        shown = []
+        for _ in range(3):
+            board.press(7)
+            shown.append(next_rows(port))
+            board.run_for(0.2)
+    assert len({" ".join(rows) for rows in shown}) == 3
+    for rows in shown:
+        assert max(map(len, rows)) <= 128 // 6 and rows[-1].endswith(".")
+        assert set(re.findall(r"\w+", " ".join(rows).lower())) <= set(model_of("prose").words)
+
+
+OLED_SKETCH = """
+    #include <Flashgram.h>
+    #include <%s>
+    #include <notes_model.h>
+    %s
+    FlashgramDisplay<decltype(oled)> display(oled);
+    void setup() {
+        oled.begin();
+        %s
+        display.setPause(1);
+        display.print("Größe und Spannung am Widerstand\\n\\nfallen");
+        display.flush();
+        display.hold();
+        display.clear();
+        for (uint8_t row = 0; row <= display.rows(); row++) display.println(row);
+        display.flush();
+    }
+    void loop() {}"""
+U8G2_FONT = "oled.setFont(u8g2_font_6x10_tf);"
+
+
+@pytest.mark.parametrize(
+    ("parts", "first_row", "height"),
+    [
+        (("U8g2lib.h", "U8G2_SSD1306_128X64_NONAME_1_HW_I2C oled(U8G2_R0);", U8G2_FONT), "Größe und Spannung am", 10),
+        (("Adafruit_SSD1306.h", "Adafruit_SSD1306 oled(128, 64);", ""), "Groesse und Spannung", 8),
+    ],
+    ids=["U8g2", "Adafruit"],
+)
+def test_a_screen_of_pixels_gets_rows_by_its_font_and_one_picture_a_call(ide, parts, first_row, height):
+    second_row = "Widerstand" if first_row.endswith(" am") else "am Widerstand"
+    with running(ide({"Sketch.ino": OLED_SKETCH % parts})) as (_, port):
+        assert next_picture(port) == {(0, 0): first_row, (0, height): second_row}
+        assert next_picture(port) == {(0, 0): first_row, (0, height): second_row, (0, 3 * height): "fallen"}
+        assert next_rows(port) == [str(row) for row in range(64 // height)]
+        assert next_picture(port) == {(0, 0): str(64 // height)}
 
 
 def test_the_guides_first_sketch_runs_without_console_heap_or_floats(ide):

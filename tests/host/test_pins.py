@@ -8,7 +8,7 @@ import pytest
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram_host.link.ports import open_port
-from flashgram_host.simulator.simavr import simulate
+from wiring import simulate
 
 ROWS, COLUMNS, STROBE, DATA = (2, 3, 4, 5), (8, 9, 10), 14, 15
 

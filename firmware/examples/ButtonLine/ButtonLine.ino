@@ -1,9 +1,12 @@
-// Writes a line at the press of a button between pin 2 and ground, a word at a time, without blocking loop().
+// Writes a sentence at the press of a button, a word at a time, so that loop() goes on meanwhile.
+// The button is between pin 2 and ground; on an ESP board, see FlashgramPins.h.
+// Needs: a model for writing; 12000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
+#include <FlashgramPins.h>
 #include <notes_model.h>
 
-const uint8_t BUTTON = 2;
+const uint8_t BUTTON = FlashgramPins::LONE_BUTTON;
 const unsigned long MILLISECONDS_A_WORD = 100;
 
 Flashgram writer;
@@ -12,6 +15,7 @@ unsigned long lastWord = 0;
 
 void setup() {
     Serial.begin(115200);
+    while (!Serial && millis() < 3000) {}  // a board with native USB waits a while for its monitor
     pinMode(BUTTON, INPUT_PULLUP);
     Serial.println(writer.begin(notes_model()) ? F("Press the button.") : F("The model is damaged."));
 }
@@ -19,8 +23,7 @@ void setup() {
 void loop() {
     if (!writing && digitalRead(BUTTON) == LOW) {
         writer.seed(micros());  // no two presses come at the same microsecond
-        writer.start();
-        writing = true;
+        writing = writer.startSentence();
     }
     if (writing && millis() - lastWord >= MILLISECONDS_A_WORD) {
         lastWord = millis();

@@ -1,4 +1,5 @@
 // Try the input method from any serial monitor at 115200 baud: type /keypad 43, /learn some words, or /help.
+// Needs: a model for typing; 15000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <notes_model.h>

@@ -1,4 +1,5 @@
 // Whole sentences for any serial monitor at 115200 baud: type a prompt, or /help.
+// Needs: a model for writing; 15000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <notes_model.h>

@@ -4,7 +4,7 @@ import math
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -24,74 +24,25 @@ _PREBUILT_BOOTLOADERS = {
     "stk500v2": "stk500v2/stk500boot_v2_mega2560.hex",
 }
 
-GROUND, SUPPLY = "GND", "5V"
-UNO_PINS = [f"P{port}{bit}" for port, bits in (("D", 8), ("B", 6), ("C", 6)) for bit in range(bits)]
-"""The chip's name for each pin number of an Uno or Nano; A0 is 14."""
-_NODES = [f"P{port}{bit}" for port in "ABCDEFGHIJKL" for bit in range(8)] + [GROUND, SUPPLY]
-"""In the order of their numbers in wiring.h."""
-
-Pin = int | str
-"""An Uno's pin number, the chip's own name such as "PB5", GROUND or SUPPLY."""
-
-
-@dataclass(frozen=True)
-class PinLevels:
-    """The watched pins just after one or more of them changed."""
-
-    seconds: float
-    high: dict[Pin, bool]
-
 
 class Simulation:
     """A board that runs while its `port` is open. Opening the port resets it."""
 
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         self._process = process
-        self._watched: dict[int, Pin] = {}
-        self._high: dict[Pin, bool] = {}
         self.port = self._answer()
 
     def reset(self) -> None:
-        """The EEPROM, the switches and the watched pins stay as they are."""
-        self._command("reset")
+        """The EEPROM stays as it is."""
+        self.command("reset")
 
     def run_for(self, seconds: float) -> None:
         """Wait until at least so much of the chip's own time has passed."""
-        self._command(f"run {math.ceil(seconds * 1000)}")
-
-    def set_switch(self, one: Pin, other: Pin, *, closed: bool) -> None:
-        self._command(f"switch {_node(one)} {_node(other)} {closed:d}")
-
-    def press(self, one: Pin, other: Pin = GROUND, seconds: float = 0.05) -> None:
-        """Close a switch for exactly that much of the chip's time, then leave it open for at least as long."""
-        self._command(f"press {_node(one)} {_node(other)} {math.ceil(seconds * 1000)}")
-        self.run_for(seconds)
-
-    def set_pin(self, port: str, bit: int, *, high: bool) -> None:
-        self.set_switch(f"P{port}{bit}", SUPPLY, closed=high)
-        self.set_switch(f"P{port}{bit}", GROUND, closed=not high)
-
-    def watch(self, *pins: Pin) -> None:
-        """Record these pins from now on; each counts as low at first. To miss nothing, open the port afterwards."""
-        for pin in pins:
-            self._watched[_node(pin)], self._high[pin] = pin, False
-            self._command(f"watch {_node(pin)}")
-
-    def pin_changes(self) -> list[PinLevels]:
-        """What the watched pins did since the last call."""
-        numbers = [int(number) for number in self._command("changes").split()]
-        moments = {}
-        for cycle, node, high in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
-            self._high[self._watched[node]] = bool(high)
-            moments[cycle] = PinLevels(cycle / CLOCK_HZ, dict(self._high))
-        return list(moments.values())
-
-    def eeprom(self) -> bytes:
-        return bytes.fromhex(self._command("eeprom"))
+        self.command(f"run {math.ceil(seconds * 1000)}")
 
     def stack_bytes(self) -> int:
         """The sketch's deepest stack so far, with the deepest interrupt on top."""
-        return int(self._command("stack"))
+        return int(self.command("stack"))
 
     def unplug(self) -> None:
         self._process.kill()
@@ -101,7 +52,8 @@ class Simulation:
         """Run until the firmware crashes."""
         self._answer()
 
-    def _command(self, command: str) -> str:
+    def command(self, command: str) -> str:
+        """One of those that simulator.c lists, and its answer."""
         assert self._process.stdin
         with suppress(BrokenPipeError):  # the missing answer says why
             os.write(self._process.stdin.fileno(), f"{command}\n".encode())
@@ -126,18 +78,18 @@ class Trace:
     """The cycles spent at each address."""
 
 
-def require_simulator(board: Board) -> Path:
+def require_simulator(board: Board, parts: Sequence[Path] = ()) -> Path:
     if not _is_simulated(board):
         names = ", ".join(name for name, other in BOARDS.items() if _is_simulated(other))
         raise FlashgramError(
             f"the simulator has no {board.title}. Export for one of {names}, or use `flashgram chat DIR --reference`."
         )
-    return _program()
+    return _program(parts)
 
 
-def _program() -> Path:
+def _program(parts: Sequence[Path] = ()) -> Path:
     """The simulator, compiled on first use."""
-    sources = {name: (files("flashgram_host.simulator") / name).read_bytes() for name in ("simulator.c", "wiring.h")}
+    sources = {file.name: file.read_bytes() for file in (files("flashgram_host.simulator") / "simulator.c", *parts)}
 
     def make(folder: Path) -> None:
         compiler = shutil.which("cc")
@@ -145,7 +97,7 @@ def _program() -> Path:
             raise FlashgramError(NO_SIMULATOR)
         for name, source in sources.items():
             (folder / name).write_bytes(source)
-        command = [compiler, "-O2", "simulator.c", "-o", "simulator", "-lsimavr"]
+        command = [compiler, "-O2", *sources, "-o", "simulator", "-lsimavr"]
         if subprocess.run(command, cwd=folder, capture_output=True).returncode:
             raise FlashgramError(NO_SIMULATOR)
 
@@ -154,10 +106,13 @@ def _program() -> Path:
 
 @contextmanager
 def simulate(
-    board: Board, firmware: Path | None, *, bootloader: bool = False, realtime: bool = True
+    board: Board, firmware: Path | None, *, bootloader: bool = False, realtime: bool = True, parts: Sequence[Path] = ()
 ) -> Iterator[Simulation]:
-    """A board that holds a HEX file, its bootloader or both. Out of real time, it runs as fast as it can."""
-    program = require_simulator(board)
+    """A board that holds a HEX file, its bootloader or both. Out of real time, it runs as fast as it can.
+
+    `parts` are C files that attach something to the chip.
+    """
+    program = require_simulator(board, parts)
     images = ([firmware] if firmware else []) + ([_bootloader(board)] if bootloader else [])
     start = board.flash_bytes if bootloader else 0
     if bootloader and board.avr and board.avr.bootloader == "optiboot":
@@ -194,10 +149,6 @@ def trace(board: Board, firmware: Path, max_cycles: int = 4_000_000_000) -> Trac
         reason = process.stderr.strip() or f"the firmware crashed, or ran for over {max_cycles:,} cycles"
         raise FlashgramError(f"the simulator stopped: {reason}.")
     return result
-
-
-def _node(pin: Pin) -> int:
-    return _NODES.index(UNO_PINS[pin] if isinstance(pin, int) else pin)
 
 
 def _is_simulated(board: Board) -> bool:

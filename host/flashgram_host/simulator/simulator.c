@@ -5,13 +5,8 @@
  * Modes `realtime` and `fast` put the first UART on a pseudo-terminal and print its path. The chip runs while that
  * port is open, and opening it resets the chip, as DTR does on a board. NUMBER is the address that a reset jumps to.
  * Standard input takes one command a line, and each gets a line in answer:
- *   reset                    the EEPROM and the wiring stay
+ *   reset                    the EEPROM stays
  *   run MILLISECONDS         answers when that much of the chip's time has passed
- *   switch NODE NODE CLOSED  see wiring.h
- *   press NODE NODE MILLISECONDS  closes a switch, and answers when it has opened again
- *   watch PIN
- *   changes                  CYCLE PIN LEVEL for each change of a watched pin since the last such command
- *   eeprom                   its bytes in hex
  *   stack                    the deepest stack so far
  * The simulator ends with its standard input.
  *
@@ -36,12 +31,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include <simavr/avr_eeprom.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_hex.h>
-
-#include "wiring.h"
 
 enum {
     GPIOR0_ADDRESS = 0x3E,
@@ -56,11 +48,7 @@ static avr_t *avr;
 static avr_uart_t *uart;
 static FILE *report;
 static int port = -1;
-
-/* A `run` or `press` that is yet to be answered. */
-static struct {
-    int slices, one, other;
-} waiting;
+static int slices_to_run; /* until a `run` is answered */
 
 static struct {
     uint8_t bytes[256];
@@ -163,7 +151,6 @@ static void reset(void)
 {
     avr_reset(avr);
     avr_regbit_set(avr, avr->reset_flags.extrf);
-    reset_pins(avr);
     incoming.start = incoming.end = 0;
     usleep(RESET_MICROSECONDS);
 }
@@ -191,45 +178,22 @@ static void end_answer(void)
     fflush(report);
 }
 
-static void print_eeprom(void)
-{
-    avr_eeprom_desc_t eeprom = {.size = avr->e2end + 1};
-    avr_ioctl(avr, AVR_IOCTL_EEPROM_GET, &eeprom);
-    for (uint32_t i = 0; i < eeprom.size; i++)
-        fprintf(report, "%02x", eeprom.ee[i]);
-}
-
-static void require_pin(bool exists)
-{
-    if (!exists)
-        fail("there is no such pin on the", avr->mmcu);
-}
+/* A file that is linked with this one may define its own, to attach parts to the chip. */
+__attribute__((weak)) void obey_other_command(avr_t *chip, const char *line, FILE *answer) {}
 
 static void obey_command(void)
 {
     char line[64];
-    int one, other, closed;
     if (!fgets(line, sizeof line, stdin))
         exit(0);
-    waiting.one = waiting.other = GROUND;
-    sscanf(line, "run %d", &waiting.slices);
-    if (sscanf(line, "press %d %d %d", &waiting.one, &waiting.other, &waiting.slices) == 3)
-        require_pin(set_switch(waiting.one, waiting.other, waiting.slices > 0));
-    if (waiting.slices > 0)
-        return;
     if (strcmp(line, "reset\n") == 0)
         reset();
-    if (sscanf(line, "switch %d %d %d", &one, &other, &closed) == 3)
-        require_pin(set_switch(one, other, closed));
-    if (sscanf(line, "watch %d", &one) == 1)
-        require_pin(watch_pin(one));
-    if (strcmp(line, "changes\n") == 0)
-        print_changes(report);
-    if (strcmp(line, "eeprom\n") == 0)
-        print_eeprom();
-    if (strcmp(line, "stack\n") == 0)
+    else if (strcmp(line, "stack\n") == 0)
         fprintf(report, "%d", stack.sketch + stack.interrupt);
-    end_answer();
+    else if (sscanf(line, "run %d", &slices_to_run) != 1)
+        obey_other_command(avr, line, report);
+    if (slices_to_run <= 0)
+        end_answer();
 }
 
 static void run_slice(void)
@@ -239,8 +203,6 @@ static void run_slice(void)
     while (avr->cycle < end && is_running()) {
         if (avr->cycle >= next_byte)
             next_byte = avr->cycle + receive();
-        if (wiring.unsettled)
-            settle_pins(avr);
         avr_run(avr);
         watch_stack();
     }
@@ -281,10 +243,8 @@ static void serve(bool realtime)
             run_slice();
         else
             incoming.end = 0;
-        if (waiting.slices > 0 && --waiting.slices == 0) {
-            set_switch(waiting.one, waiting.other, false);
+        if (slices_to_run > 0 && --slices_to_run == 0)
             end_answer();
-        }
         if (realtime || !is_open || !is_running())
             keep_pace();
     }
@@ -369,6 +329,5 @@ int main(int argc, char **argv)
         return 0;
     }
     avr->reset_pc = (avr_flashaddr_t)number;
-    find_pins(avr);
     serve(strcmp(argv[1], "realtime") == 0);
 }

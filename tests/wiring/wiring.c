@@ -1,4 +1,9 @@
-/* What is wired to the chip's pins: switches, fixed levels and a logic analyser. For simulator.c.
+/* What is wired to the chip's pins: switches, fixed levels and a logic analyser. It adds commands to simulator.c:
+ *   switch NODE NODE CLOSED       a node is a pin, GROUND or SUPPLY
+ *   press NODE NODE MILLISECONDS  closes a switch, which opens again after so much of the chip's time
+ *   watch PIN
+ *   changes                       CYCLE PIN LEVEL for each change of a watched pin since the last such command
+ *   eeprom                        its bytes in hex
  *
  * A pin's number is 8 times its port (A is 0) plus its bit.
  */
@@ -7,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <simavr/avr_eeprom.h>
 #include <simavr/avr_ioport.h>
 #include <simavr/sim_avr.h>
 
@@ -14,9 +20,9 @@ enum { PORTS = 12, PINS = 8 * PORTS, GROUND = PINS, SUPPLY, NODES };
 
 static struct {
     avr_ioport_t *ports[PORTS];
-    bool closed[NODES][NODES]; /* whether a switch joins two nodes; a node is a pin, GROUND or SUPPLY */
+    bool closed[NODES][NODES]; /* whether a switch joins two nodes */
     bool wired[NODES], watched[PINS], high[PINS];
-    bool in_use, unsettled;
+    int pressed[2];
     FILE *changes; /* " CYCLE PIN LEVEL" for each change of a watched pin */
     char *changes_text;
     size_t changes_size;
@@ -47,9 +53,8 @@ static drive_t strongest_drive(int node, bool seen[NODES])
 }
 
 /* Gives each wired pin its level. A floating pin reads low, so that a forgotten pull-up shows. */
-static void settle_pins(avr_t *chip)
+static avr_cycle_count_t settle_pins(avr_t *chip, avr_cycle_count_t when, void *unused)
 {
-    wiring.unsettled = false;
     for (int pin = 0; pin < PINS; pin++) {
         if (!wiring.wired[pin])
             continue;
@@ -66,43 +71,47 @@ static void settle_pins(avr_t *chip)
             fprintf(wiring.changes, " %llu %d %d", (unsigned long long)chip->cycle, pin, high);
         wiring.high[pin] = high;
     }
+    return 0;
 }
 
-static void on_port_write(avr_irq_t *irq, uint32_t value, void *unused)
+/* The pins settle once the instruction that writes to a port is over. */
+static void on_port_write(avr_irq_t *irq, uint32_t value, void *chip)
 {
-    wiring.unsettled = wiring.in_use;
+    avr_cycle_timer_register(chip, 1, settle_pins, NULL);
 }
 
 /* A reset clears the port registers, but libsimavr would not pass on a level that a pin had before it. */
-static void reset_pins(avr_t *chip)
+static void on_reset(avr_io_t *io)
 {
     for (int i = 0; i < PORTS; i++)
         for (int signal = 0; wiring.ports[i] && signal < IOPORT_IRQ_COUNT; signal++)
             wiring.ports[i]->io.irq[signal].flags |= IRQ_FLAG_INIT;
-    settle_pins(chip);
+    avr_cycle_timer_register(io->avr, 1, settle_pins, NULL);
 }
 
-static bool wire(int node)
+static void wire(avr_t *chip, int node)
 {
-    if (node < 0 || node >= NODES || (node < PINS && !wiring.ports[node / 8]))
-        return false;
-    return wiring.in_use = wiring.unsettled = wiring.wired[node] = true;
+    if (node < PINS && !wiring.ports[node / 8]) {
+        fprintf(stderr, "there is no such pin on the %s\n", chip->mmcu);
+        exit(1);
+    }
+    wiring.wired[node] = true;
+    avr_cycle_timer_register(chip, 1, settle_pins, NULL);
 }
 
-static bool set_switch(int one, int other, bool closed)
+static void set_switch(avr_t *chip, int one, int other, bool closed)
 {
-    if (!wire(one) || !wire(other))
-        return false;
+    wire(chip, one);
+    wire(chip, other);
     wiring.closed[one][other] = wiring.closed[other][one] = closed;
-    return true;
 }
 
-static bool watch_pin(int pin)
+static avr_cycle_count_t let_go(avr_t *chip, avr_cycle_count_t when, void *unused)
 {
-    return pin < PINS && wire(pin) && (wiring.watched[pin] = true);
+    set_switch(chip, wiring.pressed[0], wiring.pressed[1], false);
+    return 0;
 }
 
-/* Prints the changes since the last call. */
 static void print_changes(FILE *out)
 {
     fflush(wiring.changes);
@@ -110,14 +119,45 @@ static void print_changes(FILE *out)
     rewind(wiring.changes);
 }
 
+static void print_eeprom(avr_t *chip, FILE *out)
+{
+    avr_eeprom_desc_t eeprom = {.size = chip->e2end + 1};
+    avr_ioctl(chip, AVR_IOCTL_EEPROM_GET, &eeprom);
+    for (uint32_t i = 0; i < eeprom.size; i++)
+        fprintf(out, "%02x", eeprom.ee[i]);
+}
+
 static void find_pins(avr_t *chip)
 {
+    static avr_io_t reset_listener = {.kind = "wiring", .reset = on_reset};
+    avr_register_io(chip, &reset_listener);
     wiring.changes = open_memstream(&wiring.changes_text, &wiring.changes_size);
     for (avr_io_t *io = chip->io_port; io; io = io->next)
         if (strcmp(io->kind, "port") == 0) {
             avr_ioport_t *port = (avr_ioport_t *)io;
             wiring.ports[port->name - 'A'] = port;
-            avr_irq_register_notify(io->irq + IOPORT_IRQ_REG_PORT, on_port_write, NULL);
-            avr_irq_register_notify(io->irq + IOPORT_IRQ_DIRECTION_ALL, on_port_write, NULL);
+            avr_irq_register_notify(io->irq + IOPORT_IRQ_REG_PORT, on_port_write, chip);
+            avr_irq_register_notify(io->irq + IOPORT_IRQ_DIRECTION_ALL, on_port_write, chip);
         }
+}
+
+void obey_other_command(avr_t *chip, const char *line, FILE *answer)
+{
+    int one, other, number;
+    if (!wiring.changes)
+        find_pins(chip);
+    if (sscanf(line, "switch %d %d %d", &one, &other, &number) == 3)
+        set_switch(chip, one, other, number);
+    if (sscanf(line, "press %d %d %d", &wiring.pressed[0], &wiring.pressed[1], &number) == 3) {
+        set_switch(chip, wiring.pressed[0], wiring.pressed[1], true);
+        avr_cycle_timer_register_usec(chip, 1000 * number, let_go, NULL);
+    }
+    if (sscanf(line, "watch %d", &one) == 1) {
+        wire(chip, one);
+        wiring.watched[one] = true;
+    }
+    if (strcmp(line, "changes\n") == 0)
+        print_changes(answer);
+    if (strcmp(line, "eeprom\n") == 0)
+        print_eeprom(chip, answer);
 }

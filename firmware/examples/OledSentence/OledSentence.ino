@@ -1,0 +1,32 @@
+// Shows a new sentence on a 128x64 OLED at each press of a button. It uses the library U8g2.
+// The OLED goes to SDA and SCL, and the button between ground and pin 7; on an ESP board, see FlashgramPins.h.
+// Needs: a model for writing; 22500 bytes of flash beside it; 2048 bytes of RAM.
+
+#include <Flashgram.h>
+#include <FlashgramPins.h>
+#include <U8g2lib.h>
+#include <notes_model.h>
+
+const uint8_t BUTTON = FlashgramPins::BUTTONS[0];
+
+U8G2_SSD1306_128X64_NONAME_1_HW_I2C oled(U8G2_R0);  // most 1.3 inch screens have SH1106 in place of SSD1306
+FlashgramDisplay<U8G2> display(oled);
+Flashgram writer;
+
+void setup() {
+    pinMode(BUTTON, INPUT_PULLUP);
+    oled.begin();
+    oled.setFont(u8g2_font_6x10_tf);  // it has the letters of western Europe
+    display.println(writer.begin(notes_model()) ? F("Press the button.") : F("The model is damaged."));
+}
+
+void loop() {
+    if (digitalRead(BUTTON) == HIGH) return;
+    writer.seed(micros());  // no two presses come at the same microsecond
+    display.hold();
+    if (!writer.showSentence(display)) display.println(F("No sentence fits. Again?"));
+    display.flush();
+    do {
+        delay(50);  // the button bounces
+    } while (digitalRead(BUTTON) == LOW);
+}
