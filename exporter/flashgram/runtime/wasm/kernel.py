@@ -2,9 +2,10 @@
 
 import json
 import struct
+import sys
 import threading
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -31,12 +32,29 @@ class RefusedImageError(FlashgramError):
         super().__init__("The model image is damaged: its parts do not fit together. Export it again.")
 
 
+class _LeftAtExit:
+    """While Python shuts down, wasmtime can no longer free its objects, and would print a traceback for each."""
+
+    def __del__(self: Any, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_finalizing():
+            self.close()
+
+
+class _Engine(_LeftAtExit, Engine): ...
+
+
+class _Module(_LeftAtExit, Module): ...
+
+
+class _Store(_LeftAtExit, Store): ...
+
+
 class Kernel:
     """One image, opened as a board opens it. Threads may share it, and take turns."""
 
     def __init__(self, image: bytes) -> None:
         engine, module = _compiled()
-        self._lock, self._store = threading.Lock(), Store(engine)
+        self._lock, self._store = threading.Lock(), _Store(engine)
         self._exports = Instance(self._store, module, []).exports(self._store)
         self._memory, self._view = cast(Memory, self._exports["memory"]), memoryview(b"")
         self._write(cast(Global, self._exports["__heap_base"]).value(self._store), image)
@@ -88,11 +106,11 @@ def _compiled() -> tuple[Engine, Module]:
     config = Config()
     config.memory_may_move = False  # so a view of the memory stays valid when it grows
     config.parallel_compilation = False  # its threads would be missing in a forked process
-    engine, wasm = Engine(config), KERNEL.read_bytes()
+    engine, wasm = _Engine(config), KERNEL.read_bytes()
     kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}.bin"
     with suppress(OSError, WasmtimeError):  # there is none, or it is of another wasmtime or processor
-        return engine, Module.deserialize(engine, _unsealed(kept.read_bytes()))
-    module = Module(engine, wasm)
+        return engine, _Module.deserialize(engine, _unsealed(kept.read_bytes()))
+    module = _Module(engine, wasm)
     with suppress(OSError, FlashgramError):  # without a cache, each start is just slower
         code = bytes(module.serialize())
         write_atomically(kept, code + _NUMBER.pack(zlib.crc32(code)), private=True)
