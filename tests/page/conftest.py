@@ -6,16 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from flashgram.exporting.page.render import render_page
-from flashgram.runtime.wasm.build import compile_kernel
 
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="session")
-def fresh_kernel():
-    """So that a stale kernel.wasm fails only the test that is about it."""
-    return compile_kernel()
 
 
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests start their own
@@ -34,13 +27,13 @@ def window(browser):
 
 
 @pytest.fixture
-def show(window, fresh_kernel, tmp_path):
+def show(window, tmp_path):
     """Opens a model's page. Afterwards, none may have had an error or have asked for anything but its own file."""
     tabs, errors, requests = [], [], []
 
-    def open_page(model, kernel=fresh_kernel, title="", prepare=lambda tab: None):
+    def open_page(model, title="", prepare=lambda tab: None):
         file = tmp_path / f"{len(tabs)}.html"
-        file.write_text(render_page(model, kernel, title), "utf-8")
+        file.write_text(render_page(model, title), "utf-8")
         tabs.append(tab := window.new_page())
         tab.set_default_timeout(20_000)
         tab.on("pageerror", lambda error: errors.append(error))

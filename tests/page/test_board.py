@@ -89,11 +89,13 @@ def test_a_line_waits_for_the_reply_before_it_and_esc_stops_that(tab, board):
 def test_a_prompt_is_normalized_but_a_message_is_sent_as_typed(tab, board):
     connect(tab)
     board.heard, board.answer = b"", lambda heard: b"%d\r\n> " % board.heard.count(b"\n")
-    for line in ("it’s\tme", "/pack a\tb", "/pack it’s"):
+    for line in ("it’s\tme", "/pack a\tb"):
         send(tab, line)
+    expect(tab.locator("#board-status")).to_contain_text("takes no tab")
+    send(tab, "/pack it’s")
     wait_for_log(tab, "2 > ")
     assert board.heard.decode() == "it's me\n/pack it’s\n"
-    expect(tab.locator("#board-status")).to_contain_text("takes no tab")
+    expect(tab.locator("#board-status")).to_contain_text("this page’s model")
 
 
 def test_it_tells_which_model_the_board_holds(show, released):
@@ -139,15 +141,19 @@ def test_a_reply_that_never_ends_is_given_up(tab, board, answer, status):
     expect(tab.locator("#board-status")).to_contain_text(status)
 
 
-def test_it_outlasts_a_framing_error_and_notices_a_pulled_cable(tab):
+def test_it_outlasts_a_framing_error_and_keeps_the_conversation_through_a_pulled_cable(tab):
     connect(tab)
     tab.evaluate("mock.fail('FramingError')")
     send(tab, "/seed 1")
     wait_for_log(tab, "ok > ")
     tab.evaluate("mock.fail('NetworkError')")
-    expect(tab.locator("#board-status")).to_contain_text("unplugged")
+    expect(tab.locator("#board-status")).to_contain_text("plug it in again")
     expect(tab.get_by_role("button", name="Connect a board")).to_be_focused()
+    expect(tab.get_by_role("log")).to_be_visible()
+    expect(tab.get_by_label("Some words")).to_be_disabled()
     connect(tab)
+    send(tab, "/nonsense")
+    assert wait_for_log(tab, "/help > ").startswith("> /seed 1\nok\n> \n(connected again)\n> /nonsense\n")
 
 
 def test_chromium_offers_web_serial_to_a_file_and_other_browsers_are_told(show, model):

@@ -10,14 +10,14 @@ import pytest
 import flashgram as library
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.page.render import write_page
+from flashgram.exporting.page.render import page as write_page
 from flashgram.exporting.render.credits import CREDITS_FILE
 from flashgram.exporting.render.project import write_project
 from sketches import flashgram, image_of
 
 
 def data_of(page):
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    return json.loads(re.search(r"const DATA = (.*);", page)[1])
 
 
 def test_an_unos_page_is_small_and_tells_nothing_of_where_it_was_made(tmp_path):
@@ -80,3 +80,11 @@ def test_mistakes_are_named(released, export, output, message):
     with pytest.raises(FlashgramError, match=message):
         write_page(released / export, released / output)
     assert not (released / "page.html").exists()
+
+
+def test_a_ready_made_model_has_its_credits_and_no_warning_about_notes(tmp_path):
+    result = flashgram("page", "ready:en-small-1", "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "Tatoeba" in page.partition("<footer")[2].partition("</footer>")[0]
+    assert "of your notes" not in result.stderr
+    assert "of the notes" not in page

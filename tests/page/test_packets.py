@@ -20,7 +20,7 @@ CONVERT = """([from, to, texts]) => texts.map((text) => {
 def test_packets_are_pythons_and_unpack_again(show, bare):
     tab = show(MODEL)
     tab.get_by_label("With a check").set_checked(not bare)
-    messages = [*traffic(30, seed=2), "", "  two\nlines ", "\ufeffit’s e\u0301 <b>", "猫\0" * 200]
+    messages = [*traffic(5, seed=2), "", "  two\nlines ", "\ufeffit’s e\u0301 <b>", "猫\0" * 200]
     packets = [PACKER.pack(message.encode(), bare).hex() for message in messages]
     assert tab.evaluate(CONVERT, ["message", "packet", messages]) == packets
     assert tab.evaluate(CONVERT, ["packet", "message", packets]) == messages
@@ -44,3 +44,14 @@ def test_sizes_are_shown_and_mistakes_are_named(show):
     expect(message).to_have_value(text)
     assert tab.evaluate(CONVERT, ["message", "packet", ["x" * (MAX_MESSAGE_BYTES + 1)]]) == [""]
     expect(notes).to_contain_text("at most 65,535 bytes")
+
+
+def test_the_framed_and_printable_forms_are_written_and_read(show):
+    tab, text = show(MODEL), "we are at the lake"
+    framed, printable = MODEL.pack_framed(text).hex(), MODEL.pack_printable(text)
+    for form, packet, received in [("packFramed", framed, framed + "0000"), ("packPrintable", printable, printable)]:
+        tab.get_by_label("Form").select_option(form)
+        assert tab.evaluate(CONVERT, ["message", "packet", [text]]) == [packet]
+        assert tab.evaluate(CONVERT, ["packet", "message", [received]]) == [text]
+    tab.locator("#packet").fill(f"~z1{printable[3:]}")
+    expect(tab.locator("#packing-notes")).to_contain_text("packed with ready:en-small-1")

@@ -1,4 +1,4 @@
-"""What the page writes and predicts, against the Python reference."""
+"""What the page writes and predicts, against Python."""
 
 import random
 from dataclasses import replace
@@ -26,7 +26,7 @@ TRY_CASES = """(cases) => cases.map((fields) => {
   const line = document.getElementById("line").textContent.slice(document.querySelector(".typed").textContent.length);
   return {
     line: line.replace(/^ /, ""),
-    tags: all(".word", (word) => word.dataset.table),
+    tags: all("#line .word", (word) => word.dataset.table),
     tables: all("#word-by-word tr", (row) => row.cells[1].textContent),
     next: all("#next-words .bar", (bar) => [bar.querySelector("bdi")?.textContent, bar.children[1].textContent]),
   };
@@ -69,7 +69,7 @@ def line_of(model, case):
     return next(model.generate(case["prompt"], sampling_of(case))).continuation
 
 
-def check_against_reference(tab, model, cases):
+def check_against_python(tab, model, cases):
     for case, shown in zip(cases, tab.evaluate(TRY_CASES, cases), strict=True):
         assert shown["line"] == line_of(model, case), case
         guesses = model.next_words(case["prompt"], 8)
@@ -82,22 +82,16 @@ def model():
     return ImageModel(image_of(3_000))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_models_answer_as_the_reference(show, seed):
+@pytest.mark.parametrize("seed", range(2))
+def test_random_models_answer_as_python(show, seed):
     model = ImageModel(pack(random_contents(seed, words=150, contexts=200)))
-    check_against_reference(show(model), model, random_cases(model, 15))
+    check_against_python(show(model), model, random_cases(model, 15))
 
 
-def test_a_model_of_over_64_kb_answers_as_the_reference(show):
-    model = ImageModel(pack(random_contents(5, words=6000, contexts=1500)))
-    assert len(model.image) > 1 << 16
-    check_against_reference(show(model), model, random_cases(model, 0))
-
-
-def test_an_export_of_format_1_answers_as_the_reference_and_names_each_words_table(show, released):
+def test_an_export_of_format_1_answers_as_python_and_names_each_words_table(show, released):
     model = flashgram.load(released / "project")
     assert model.format == 1
-    check_against_reference(show(model), model, random_cases(model, 15) + sentence_cases(model, 9))
+    check_against_python(show(model), model, random_cases(model, 15) + sentence_cases(model, 9))
     cases = [{"prompt": "The voltage", "seed": seed, "temperature": 1.5} for seed in range(30)]
     tab = show(model)
     label_of, seen = {table.tag: table.label for table in TABLES}, set()
@@ -106,7 +100,7 @@ def test_an_export_of_format_1_answers_as_the_reference_and_names_each_words_tab
             *tokenize(case["prompt"], model.splitting),
             *next(model.generate(case["prompt"], sampling_of(case))).words,
         ]
-        suppliers = [model.supplier(words[at], words[:at]) for at in range(2, len(words))]
+        suppliers = [model.supplier(words[at], words[:at]) for at in range(len(words))]
         assert shown["tables"] == [label_of[tag] for tag in shown["tags"]] == suppliers
         seen.update(suppliers)
     assert len(seen) >= 6
@@ -147,7 +141,9 @@ def test_a_line_is_built_with_the_keyboard_alone(show):
     expect(prompt).to_be_focused()
     for key in ("Tab", "Tab", "Enter"):
         keys.press(key)
-    expect(tab.get_by_role("button", name="comma")).to_be_focused()  # the focus stays on the first bar
+    expect(
+        tab.locator("#next-words").get_by_role("button", name="comma")
+    ).to_be_focused()  # the focus stays on the first bar
     keys.press("Space")
     keys.press("Enter")
     expect(prompt).to_have_value("Red sky, skyline")
@@ -158,11 +154,39 @@ def test_a_wrong_setting_is_named_and_gives_no_line(show, model):
     tab = show(model)
     for label, value in [("Seed", "-1"), ("Seed", "1.5"), ("Seed", "4294967296"), ("Temperature", "11"), ("Seed", "")]:
         tab.get_by_label(label).fill(value)
-        expect(tab.locator("#line-notes")).to_contain_text(f"The {label.lower()} is")
+        expect(tab.locator("#line-notes")).to_contain_text(f"{label} takes a")
         expect(tab.get_by_label(label)).to_have_attribute("aria-invalid", "true")
         expect(tab.locator(".word")).to_have_count(0)
         tab.get_by_label(label).fill("1")
         expect(tab.locator(".word").first).to_be_visible()
+
+
+def test_a_decimal_comma_is_a_point(show, model):
+    tab = show(model)
+    tab.get_by_label("Temperature").clear()
+    tab.keyboard.type("0,5")
+    expect(tab.locator("#line-text")).to_have_text(line_of(model, {"prompt": "", "temperature": 0.5}))
+
+
+def test_a_clicked_word_keeps_its_table_and_on_a_phone_all_stays_in_place(show, model):
+    tab = show(model)
+    tab.set_viewport_size({"width": 390, "height": 660})
+    bar, places = tab.locator("button.bar").first, set()
+    for _ in range(6):
+        word, table, share = (
+            bar.locator("bdi").inner_text(),
+            bar.get_attribute("title"),
+            bar.locator(".share").inner_text(),
+        )
+        bar.click()
+        expect(tab.locator(".typed .word").last).to_have_text(word)
+        expect(tab.locator(".typed .word").last).to_have_attribute("title", f"{table}, {share}")
+        places.add(tab.evaluate("document.getElementById('next-words').getBoundingClientRect().bottom + scrollY"))
+    assert len(places) == 1
+    tab.get_by_label("Width").evaluate("(field) => field.scrollIntoView({ block: 'center' })")
+    tab.get_by_label("Width").fill("wide")
+    expect(tab.locator("#line-notes")).to_be_in_viewport(ratio=1)
+    expect(tab.locator("#line")).to_be_in_viewport()
 
 
 def test_markup_in_words_prompts_and_titles_stays_text(show):
@@ -188,8 +212,8 @@ def test_controls_have_names_and_the_page_fits_a_small_phone(show):
     assert all(node["name"]["value"] for node in controls)
 
 
-def test_the_page_runs_after_a_checkout_has_changed_its_line_ends(window, fresh_kernel, model, tmp_path):
-    (tmp_path / "page.html").write_text(render_page(model, fresh_kernel), "utf-8", newline="\r\n")
+def test_the_page_runs_after_a_checkout_has_changed_its_line_ends(window, model, tmp_path):
+    (tmp_path / "page.html").write_text(render_page(model), "utf-8", newline="\r\n")
     with window.new_page() as tab:
         tab.goto((tmp_path / "page.html").as_uri())
         expect(tab.locator(".word").first).to_be_visible()

@@ -85,10 +85,14 @@ def test_it_packs_as_the_reference(bare):
     assert model.receive(model.pack_framed(text, bare=bare) + bytes(7)) == text
 
 
-def test_the_longest_messages_and_the_most_guesses_fit():
-    model, message = ImageModel(STORED_IMAGE, 512), random.Random(1).randbytes(65_535)
+def test_the_longest_messages_fit():
+    model, message = ImageModel(STORED_IMAGE), random.Random(1).randbytes(65_535)
     assert model.unpack_all(model.pack_all([message] * 3)) == [message] * 3
     assert model.receive(model.pack_printable(message)) == message
+
+
+def test_a_list_longer_than_the_kernels_goes_on_from_it():
+    model = ImageModel(pack(random_contents(1, words=600)), 512)
     model.learn("see Zoë")
     for ask in (model.next_words, model.suggest, lambda text, count: model.keypad(text, "", count)):
         assert len(ask("see ", 256)) == 256

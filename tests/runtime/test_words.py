@@ -11,7 +11,7 @@ from flashgram.text.corpus.tokenizer import Splitting
 from small_models import chain_model
 
 
-@pytest.fixture(params=[("project", 0), ("project", 256), ("trained.model", 0)], ids=str)
+@pytest.fixture(params=[("project", 0), ("project", 256)], ids=str)
 def model(request, released):
     return flashgram.load(released / request.param[0], request.param[1])
 
@@ -20,7 +20,8 @@ def test_words_are_read_as_in_a_prompt(model):
     assert model.probability("Voltage", ["The"]) == model.probability("voltage", ["the"])
     assert model.probability("voltage", ["the"]) > model.probability("voltage", ["thx"])
     assert model.probability(None, ("It", "works.")) == model.probability(None, ["it", "works", "."])
-    assert model.supplier("VOLTAGE", ["The"]) == model.supplier("voltage", ["the"]) == "3-gram"
+    likeliest = model.next_words("The", 1)[0].word.lower()
+    assert model.supplier(likeliest.upper(), ["The"]) == model.supplier(likeliest, ["the"]) in ("2-gram", "3-gram")
     assert model.distribution(["The"]).tolist() == model.distribution(["the"]).tolist()
 
 

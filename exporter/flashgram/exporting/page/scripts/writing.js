@@ -56,7 +56,7 @@ PARTS.push((model) => {
     const guesses = model.nextWords(prompt.value, BARS);
     const bars = guesses.map(({ text, table, probability }) => {
       const label = [
-        text ? element("bdi", { translate: "no" }, text.trim()) : element("i", {}, "end of the line"),
+        text ? element("bdi", { translate: "no" }, text.trim()) : element("i", {}, "line end"),
         " ",
         element("span", { class: "share" }, percentage(probability)),
       ];
