@@ -131,8 +131,8 @@ def test_the_words_around_it_stay(tmp_path, text, prose):
     ("table", "prose"),
     [
         (
-            "Site | Password\n-|-\nMail | tulip\n\nNext | Use\n-|-\nMail | tulip",
-            "site password mail next use mail tulip",
+            "Site | Password\n-|-\nMail | tulip\n\nNext | Use\n-|-\nMail | rose",
+            "site password mail next use mail rose",
         ),
         ("Key | Value\n-|-\n**Password:** | tulip\nUser | me", "key value password : user me"),
         ("Use | Private key\n-|-\nSigns | stays here", "use private key signs stays here"),

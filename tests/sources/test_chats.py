@@ -28,6 +28,7 @@ STAMPS = [
     "[2031. 3. 12. 오후 9:15:07] ",
     "[10:15, 12/03/2031] ",
 ]
+IPHONE = "[12/03/2031, 10:15:07] "
 TELEGRAM = {
     "name": "Zebra",
     "type": "personal_chat",
@@ -87,11 +88,12 @@ def test_whatsapp_in_each_region(tmp_path, stamp):
         "Okapi: \u200eBild weggelassen",
         "Okapi: \u200e<attached: 00000012-PHOTO.jpg>",
         "Okapi: Tax return.pdf • \u200e3 pages \u200edocument omitted",
-        "Family: \u200eOkapi added you",
+        "\u200eOkapi added you",
     ],
 )
 def test_whatsapps_own_lines(tmp_path, row):
-    chat = "\n".join(STAMPS[0] + row for row in ("Zebra: one <This message was edited>", row, "Zebra: the family"))
+    stamp = IPHONE if "\u200e" in row else STAMPS[0]
+    chat = "\n".join(stamp + row for row in ("Zebra: one <This message was edited>", row, "Zebra: the family"))
     assert read_text(tmp_path, chat, "chat.txt") == ["one", "the family"]
 
 
@@ -101,13 +103,102 @@ def test_members_names_leave_the_messages_too(tmp_path):
     assert [line.replace(GAP, "_") for line in lines] == ["hi _, _! _", "i will, _. I will", "_です _"]
 
 
-def test_a_note_is_a_chat_only_if_most_of_it_is(tmp_path):
+@pytest.mark.parametrize(
+    "head",
+    [
+        "[04/03, 7:15 pm] {}: ",
+        "\ufeff04/03/2031, 19:15 - {}: ",
+        "٤\u200f/٣\u200f/٢٠٣١، ٧:٠٥ م - {}: ",
+        "04.03.2031 - 16:00:27; {}: ",
+        "[2031-03-04 19:15:02] {}: ",
+        "2031-03-04T19:15:02Z {}: ",
+        "(7:15:02 PM) {}: ",
+        "[19:15] <@{}> ",
+        "19:15:02\t From  {}  to  Everyone : ",
+        "19:15:02 From {} to Everyone:\n\t",
+        "7:15PM\t{}\t",
+        "2031년 3월 4일 오후 7:15, {} : ",
+        "[{}] [오후 7:15] ",
+        "[3/4/2031 7:15 PM] {}\n",
+        "{}, [Mar 4, 2031 at 19:15]\n",
+        "{} — Yesterday at 7:15 PM\n",
+        "{}  7:15 PM\n",
+        "{} (4 March 2031 19:15): ",
+    ],
+)
+@pytest.mark.parametrize("place", ["export", "text", "note"])
+def test_a_time_and_a_sender_go_wherever_they_stand(tmp_path, head, place):
+    said = [("Zebra", "is the van free"), ("Okapi", "yes zebra"), ("Zebra", "good"), ("Okapi", "take it")]
+    chat = "\n".join(head.format(name) + message for name, message in said)
+    before = [] if place == "export" else [f"line {letter} of mine" for letter in "abcdefghijkl"]
+    lines = read_text(tmp_path, "\n".join([*before, "", chat]), "a.md" if place == "note" else "a.txt")
+    assert lines == [*before, "is the van free", "yes <unk>", "good", "take it"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        ([*(f"Tapir {n} joined by the group's link" for n in range(1200)), "Zebra: hi tapir"], ["hi <unk>"]),
+        (["Zebra added Tapir Gnu and okapi", "Zebra: hi GNU, Okapi"], ["hi <unk> , <unk>"]),
+        (["Zebra hat Tapir hinzugefügt", "Zebra: Tapirs Rad hat Luft"], ["<unk> rad hat luft"]),
+        (['José "Zebra" Gnu: jose here', "Okapi: hi zebra"], ["<unk> here", "hi <unk>"]),
+        (["Tom the Plumber: The tap is mine", "My Gnu: My plumber is tom"], ["the tap is mine", "my plumber is <unk>"]),
+        (["Zebra: \u200eturn *left* at ~the~ _a_ mill"], ["turn left at the a mill"]),
+        (["Zebra: [02/03, 6:40 pm] Gnu: one\n[02/03, 6:41 pm] Gnu: two, says gnu"], ["one", "two , says <unk>"]),
+    ],
+)
+def test_members_and_notices(tmp_path, rows, lines):
+    assert read_text(tmp_path, "\n".join(STAMPS[0] + row for row in rows), "chat.txt") == lines
+
+
+def test_an_iphone_signs_notices_with_the_group_or_a_member(tmp_path):
+    rows = ["Family: \u200eOkapi added Gnu", "Tapir: \u200eimage omitted", "Okapi: the family has an image of tapir"]
+    chat = "\n".join(IPHONE + row for row in rows)
+    assert read_text(tmp_path, chat, "chat.txt") == ["the family has an image of <unk>"]
+
+
+def test_an_exports_frame_goes(tmp_path):
+    rule = "=" * 60
+    rows = [rule, "Guild: Zebras", rule, "[3/4/2031 7:15 PM] gnu", "one", "", "{Reactions}", "👍 (2)"]
+    rows += ["[3/4/2031 7:16 PM] okapi", "two", "2031/03/05 Wed", "[Sticker]", rule, "Exported 2 message(s)"]
+    assert read_text(tmp_path, "\n".join(rows), "chat.txt") == ["one", "two"]
+
+
+def test_telegrams_slips_and_an_accounts_contacts(tmp_path):
+    def chat(kind, text):
+        return {"type": kind, "messages": [{"type": "message", "from": "Okapi", "text": text}]}
+
+    emoji = {"type": "custom_emoji", "text": "🙂", "document_id": "FILE"}
+    chats = [chat("personal_chat", ["ask gnu", "CONTROL", emoji]), chat("bot_chat", "Your balance")]
+    export = json.dumps({"contacts": {"list": [{"first_name": "Gnu"}]}, "chats": {"list": chats}}, indent=1)
+    export = export.replace('"FILE"', "files/a.webm").replace("CONTROL", "\\x0C")
+    assert read_text(tmp_path, export, "result.json") == ["ask <unk> 🙂"]
+
+
+@pytest.mark.parametrize(
+    ("cues", "lines"),
+    [
+        (["Zebra Gnu: It leaks.", "okapi: Mend it, Zebra."], ["it leaks .", "mend it , <unk> ."]),
+        (
+            ["<v Zebra>It leaks.", "Mend it, Zebra.", "Listen: no."],
+            ["it leaks .", "mend it , <unk> .", "listen : no ."],
+        ),
+        (["It is late,\n\nso go.", "{\\p1}m 0 0 l 5 5{\\p0}Yes."], ["it is late , so go .", "yes ."]),
+    ],
+)
+def test_speakers_blank_rows_and_drawings_in_subtitles(tmp_path, cues, lines):
+    film = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues))
+    assert read_text(tmp_path, film, "a.srt") == lines
+
+
+def test_a_chat_in_a_note_leaves_the_rest_to_markdown(tmp_path):
     assert read_text(tmp_path, f"{STAMPS[0]}Zebra: one %% x %%\n{STAMPS[0]}Okapi: two") == ["one", "two"]
     assert read_text(tmp_path, f"{STAMPS[0]}Meeting: notes\n\n# Plan\n```\ncode\n```")[1:] == ["plan"]
 
 
 def test_a_diary_with_times_is_no_chat(tmp_path):
-    assert "walked" in read_text(tmp_path, f"{STAMPS[0]}walked\n{STAMPS[0]}slept", "diary.txt")[0]
+    diary = "\n".join(STAMPS[0] + row for row in ("walked far", "slept", "Idea: fly a kite", "ate well"))
+    assert read_text(tmp_path, diary, "diary.txt") == ["walked far", "slept", "fly a kite", "ate well"]
 
 
 @pytest.mark.parametrize("name", ["chat.txt", "messages.txt"])

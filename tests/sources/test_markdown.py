@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashgram import FlashgramError
-from flashgram.text.report import Guesswork
+from flashgram.text.report import Findings, Guesswork
 from flashgram.text.sources import markdown
 from flashgram.text.sources.cleaning import scrubbed
 from flashgram.text.sources.links import PrivateNames
@@ -40,6 +40,10 @@ BLOCKS = [
     ("> [!tip|wide]+ The *title*\n> body\n>> [!bug]\n>> inner", "the title / body / inner"),
     ("- > [!faq] Why\n  > Because", "why / because"),
     ("a | b\n--|:-:\none<br>two | [[x|y]]\n$|z|$ ok | ![a|9](p.png)", "a / b / one / two / y / <unk> ok"),
+    ("- [ ] Feed ⏰ 2030-01-02 12:00\n- [ ] Call (@2030-01-02 09:30)", "feed / call"),
+    ("A gate ![a](a.png){max-width: 30px, display: block} here", "a gate <unk> here"),
+    ("To $\\textrm{`}$step$\\textrm{'}$ on", "to <unk> step <unk> on"),
+    ("ק״ג של צ׳יפס", "ק״ג של צ׳יפס"),
     ("| no | rule |", "no / rule"),
     (
         "````ad-tip\ntitle: Hint\ncollapse: open\nOuter\n```ad-x\nInner\n```\n```c\nf();\n```\n````",
@@ -212,4 +216,4 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 @given(MARKS, MARKS, MARKS, st.sampled_from(["%%{}%%", "<!--{}-->"]))
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
-    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, lambda guess: None, PrivateNames())))
+    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())))

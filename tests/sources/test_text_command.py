@@ -17,6 +17,11 @@ def test_text_prints_lines_and_says_what_it_skipped(tmp_path, monkeypatch):
     )
 
 
+def test_a_word_list_shows_its_words_alone(tmp_path):
+    write_files(tmp_path, {"list.txt": "moss 90\nfern 400\n"})
+    assert CliRunner().invoke(text.app, [str(tmp_path / "list.txt")]).stdout == "fern\nmoss\n"
+
+
 def test_control_characters_do_not_reach_the_terminal(tmp_path):
     write_files(tmp_path, {"a.txt": "a\x1b[2J b"})
     assert CliRunner().invoke(text.app, [str(tmp_path), "--tokenized"]).stdout == "a\\x1b[2J b\n"

@@ -25,6 +25,12 @@ def counts_in(path, **options):
         ("german.CSV", "Wort;Anzahl\nZoe\u0308;3\nok;1200\ndon't;70\nnever;0\n".encode()),
         ("french.csv", "mot;n;\nok;1\u202f200;\n;;\ndon't;70;\nZoë;3;\n".encode()),
         ("unicode.tsv", "# my words\n\nok\t1000\ndon't\t70.0\nZoë\t3\nok\t2e2\n".encode("utf-16")),
+        ("dots.csv", "Wort;Anzahl\nok;1.200\ndon't;70\nZoë;3\nGesamtergebnis;1.273\n".encode()),
+        ("commas.csv", "ok;1.200,0\ndon't;70,0\nZoë;3,0\n".encode()),
+        ("sum.csv", "My words,\nOf May,\n,\nword,n\nok,1200\ndon't,70\nZoë,3\nTotal:,1273\nAverage,424\n".encode()),
+        ("sum first.txt", "TOTAL 2000\nok 1 200\ndon't 70\nZoë 3\n".encode()),
+        ("unnamed sum.txt", "ok 1200\ndon't 70\nZoë 3\nYhteensä 1273\n".encode()),
+        ("ranked.tsv", "#\tword\tn\n7\tok\t1200\n8\tdon't\t70\n9\tZoë\t3\n\tTotal\t1273\n".encode()),
     ],
 )
 def test_lists_as_they_are_saved(tmp_path, name, data):
@@ -33,15 +39,43 @@ def test_lists_as_they_are_saved(tmp_path, name, data):
 
 
 @pytest.mark.parametrize(
+    ("rows", "counts"),
+    [
+        ("a 1.234.567\nb 987.654\nc 512", [1234567, 987654, 512]),
+        ("a 12,34,567\nb 987,654\nc 512", [1234567, 987654, 512]),
+        ("a 987.654\nb 2\nc 0.25", [987.654, 2, 0.25]),
+        ("a;5,125%\nb;2%\nc;0,25%", [5.125, 2, 0.25]),
+        ("all 90\nthe 80\nof 70\ntotal 8", [90, 80, 70, 8]),
+    ],
+)
+def test_the_whole_list_decides_how_a_number_is_read(tmp_path, rows, counts):
+    (tmp_path / "list.txt").write_text(rows)
+    assert list(counts_in(tmp_path / "list.txt").values()) == counts
+
+
+def test_numbers_that_contradict_each_other_are_named(tmp_path):
+    (tmp_path / "list.txt").write_text("a 0.5\nb 1.234.567\n")
+    with pytest.raises(FlashgramError, match=r"line 2: 1\.234\.567"):
+        counts_in(tmp_path / "list.txt")
+
+
+@pytest.mark.parametrize(
     "text",
-    ["", "hello\nthere\n", "See you at 5\nI am in room 12\nCall 110\n", "1 2\n3 4\n", "1. milk\n2. eggs\n3. tea\n"],
+    [
+        "",
+        "hello\nthere\n",
+        "See you at 5\nI am in room 12\nCall 110\n",
+        "1 2\n3 4\n",
+        "1. milk\n2. eggs\n3. tea\n",
+        "1 a\n2 b\n3 c",
+    ],
 )
 def test_other_texts_are_no_lists(tmp_path, text):
     (tmp_path / "notes.txt").write_text(text)
     assert not is_word_list(str(tmp_path / "notes.txt"))
 
 
-@pytest.mark.parametrize("row", ["thanks many", "thanks;0,5", "thanks -3"])
+@pytest.mark.parametrize("row", ["thanks many", "thanks 3 times", "thanks -3"])
 def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "list.txt").write_text("ok 5\n" * 9 + row)
     with pytest.raises(FlashgramError, match=r"list\.txt is a word list, but line 10 is not"):

@@ -61,7 +61,7 @@ def _decode(file: Content, encoding: str, advance: Callable[[int], None]) -> Ite
     if isinstance(file, str):
         file, encoding = file.encode(errors="replace"), "utf-8"
     try:
-        yield from webencodings.iter_decode(_pieces(file, advance), encoding, errors="strict")[0]
+        yield from webencodings.iter_decode(pieces(file, advance), encoding, errors="strict")[0]
     except UnicodeError:
         other = "windows-1252" if webencodings.lookup(encoding).name == "utf-8" else "utf-8"
         raise UnreadableError(
@@ -71,7 +71,7 @@ def _decode(file: Content, encoding: str, advance: Callable[[int], None]) -> Ite
         raise UnreadableError(f"cannot be read: {error.strerror}.") from None
 
 
-def _pieces(file: Path | bytes, advance: Callable[[int], None]) -> Iterator[bytes]:
+def pieces(file: Path | bytes, advance: Callable[[int], None] = lambda size: None) -> Iterator[bytes]:
     with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
         while piece := stream.read(_PIECE):
             advance(len(piece))

@@ -9,6 +9,7 @@ _INLINE_BODY = re.compile(
     rf"""
     (?![)/])                      # not "($)" or "$/kg"
     (?: [^$\\\n`%<] | \\.
+      | (?<=\{{) ``? (?=\}})      # TeX's opening quote
       | %(?!%) | <(?!!--)         # it reaches into no comment,
       | (?!{_NEXT_BLOCK}) \n      # and into no other paragraph, list item, heading or table row
     )+ \$

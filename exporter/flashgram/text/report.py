@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 
@@ -25,7 +26,7 @@ class Skip(Enum):
     DRAWING = "a drawing"
     DUPLICATE = "the same text as an earlier note"
     EMPTY = "no prose"
-    UNREADABLE = "unreadable"
+    UNREADABLE = "unreadable, or not prose"
 
 
 class Guesswork(Enum):
@@ -38,10 +39,20 @@ class Guesswork(Enum):
     FRONTMATTER = "text at the top that looks like frontmatter, but is not well formed"
     INDENTED_CODE = "indented text that looks like code"
     SECRETS = "the lines under a heading or label that announces secrets"
+    NEAR_COPY = "the lines that repeat another note, of which it is a near copy"
 
 
 Guessed = Callable[[Guesswork], None]
 """Hears of each guess about one file."""
+Found = Callable[[str], None]
+"""Hears of each secret that a label gives away."""
+
+
+class Findings(NamedTuple):
+    """What the reading of one file reports beside its lines."""
+
+    guessed: Guessed = lambda guess: None
+    found: Found = lambda secret: None
 
 
 class UnreadableError(FlashgramError):
@@ -69,6 +80,14 @@ class ReadReport:
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
     guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    def add(self, parsed: "ReadReport") -> None:
+        """Take over what parsing the chosen files has shown."""
+        self.files, self.rows, self.blank_rows = parsed.files, parsed.rows, parsed.blank_rows
+        self.banned, self.unmatched_bans, self.guesses = parsed.banned, parsed.unmatched_bans, parsed.guesses
+        self.warnings += parsed.warnings
+        for why, names in parsed.skipped.items():
+            self.skipped.setdefault(why, []).extend(names)
 
     def skip(self, name: str, why: Skip) -> None:
         self.skipped.setdefault(why, []).append(name)

@@ -1,6 +1,6 @@
-"""`flashgram text`: what a model would learn from."""
+"""`flashgram text`: the text as it is read, before a model is fitted to it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,10 +13,13 @@ from flashgram_host.options import (
     Sources,
     Split,
     Tokenized,
+    describe_reading,
     read_options,
-    read_with_report,
 )
-from flashgram_host.terminal import printable
+from flashgram_host.terminal import printable, progress_bars, say
+
+if TYPE_CHECKING:
+    from flashgram.text.corpus.corpus import Corpus
 
 app = typer.Typer()
 
@@ -35,17 +38,29 @@ def text(
     split: Split = "train",
     skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped or cut.")] = False,
 ) -> None:
-    """Print what a model would learn from.
+    """Print the text that is read from the sources.
 
-    One sequence a line, with spaces between the tokens.
+    One sequence a line, with spaces between the tokens. Of a word list, one word a line.
     """
+    from flashgram.text.sources.wordlist import read_with_word_lists
+
+    options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
+    with progress_bars() as progress:
+        corpus, lists, report = read_with_word_lists(sources, options, progress)
+    if corpus:
+        describe_reading(corpus, report, name_all=skipped)
+        _print_lines(corpus)
+    for listed in lists:
+        say(f"Read {len(listed.counts):,} words from the list {listed.source}.")
+        print("\n".join(map(printable, listed.counts)), flush=True)
+
+
+def _print_lines(corpus: "Corpus") -> None:
     import numpy as np
 
     from flashgram.text.corpus.corpus import END, UNKNOWN
     from flashgram.text.sources.wikitext import PLACEHOLDER
 
-    options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
-    corpus, _ = read_with_report(sources, options, name_all=skipped)
     words = [printable(word) for word in corpus.words]
     words[END], words[UNKNOWN] = "\n", PLACEHOLDER
     # Each word twice: as it stands last in its line, and with the space that follows it elsewhere.

@@ -55,6 +55,11 @@ class CorpusBuilder:
         self._documents.append((start, len(tokens), divisible, source))
         return None
 
+    @property
+    def text_starts(self) -> list[int]:
+        """Where each text that was added starts among the tokens."""
+        return [start for start, *_ in self._documents]
+
     def finish(self) -> Corpus:
         tokens = np.frombuffer(self._tokens, np.int32)
         spelled = ["", "", *list(self._ids)[FIRST_WORD:]]

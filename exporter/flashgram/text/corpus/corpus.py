@@ -1,6 +1,7 @@
 """A text as one array of word ids."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,3 +38,12 @@ class Corpus:
 
     They are not in step with `document_starts`, and a part of a corpus keeps them all.
     """
+
+
+def without_unused_words(corpus: Corpus) -> Corpus:
+    """For a corpus that has lost tokens, and has no titles yet."""
+    is_used = np.bincount(corpus.tokens, minlength=len(corpus.words)) > 0
+    is_used[:FIRST_WORD] = True
+    new_ids = np.cumsum(is_used, dtype=np.int32) - 1
+    words, spellings = list(compress(corpus.words, is_used)), list(compress(corpus.spellings, is_used))
+    return replace(corpus, words=words, spellings=spellings, tokens=new_ids[corpus.tokens])

@@ -10,6 +10,7 @@ from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
 from flashgram.text.privacy.keys import SHORTEST_KEY, is_key
 from flashgram.text.privacy.numbers import without_numbers
 from flashgram.text.privacy.passwords import without_secrets
+from flashgram.text.report import Found
 
 _LONGEST_PLAIN_WORD = 23  # a longer one may be a key of small letters
 _STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
@@ -65,7 +66,7 @@ _NO_LINK_BUT_PRIVATE = regex.compile(
 _MAY_BE_DOMAIN = regex.compile(r"\w\w\.(?!(?!Com|Org|Net)\p{Lu}\p{Ll}++$)\p{L}{2}")  # "late.So" only lacks a space
 
 
-def scrub(line: str) -> str:
+def scrub(line: str, found: Found) -> str:
     """Put a GAP in the place of each address, path and key."""
     # The tests for a mere character spare most lines most patterns.
     lowered = line.lower()
@@ -75,7 +76,7 @@ def scrub(line: str) -> str:
         line = _PATH.sub(GAP, line)
     if any(hint in lowered for hint in ("at]", "at)", "at}", "}@", " @ ", " dot ")):
         line = _SPELLED_ADDRESS.sub(GAP, line)
-    return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line)).split(" ")))
+    return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line, found)).split(" ")))
 
 
 @lru_cache(maxsize=1 << 17)

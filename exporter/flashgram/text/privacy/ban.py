@@ -90,12 +90,13 @@ class BanList:
     def _ban_in(self, lines: list[str], count: int) -> Iterator[str]:
         """Yield the first `count` lines. The end of a phrase is also deleted from the lines after them."""
         for index in range(count):
-            if self._may_hold_entry(lines[index]):
+            if self.may_start_in(lines[index]):
                 window = slice(index, index + self._longest)
                 lines[window] = self._with_gaps("\n".join(lines[window]), len(lines[index])).split("\n")
             yield lines[index]
 
-    def _may_hold_entry(self, line: str) -> bool:
+    def may_start_in(self, line: str) -> bool:
+        """A quick test, which is never wrong when it says no."""
         unseen = set(line.split()) - self._harmless
         suspects = {chunk for chunk in unseen if not self._lengths.keys().isdisjoint(_keys(chunk))}
         self._harmless |= unseen - suspects

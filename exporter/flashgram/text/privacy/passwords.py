@@ -1,11 +1,13 @@
 """Secrets that only their label gives away."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
 
 import regex
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.privacy import labels
+from flashgram.text.report import Found
 
 _LABEL = rf"""
     (?: (?P<password> {labels.PASSWORD} )
@@ -32,6 +34,11 @@ _ENDS_IN_LABEL = rf"{_LABEL} (?:[ ](?:{labels.IS}))? [ ]?[:：?]? \s*$"
 _SENTENCE_GOES_ON = rf"""
     (?:{labels.LITTLE_WORD}) [ ] | (?:{labels.QUALITY}) (?: [.,;!?)] | \s*$ | [ ](?:{labels.LITTLE_WORD})\b )
 """
+_COMMON_WORD = rf"""
+    {labels.LITTLE_WORD} | {labels.QUALITY} | {labels.IS} | {labels.PASSWORD}
+  | true | false | none | null | same | see | ask
+"""
+_AROUND_VALUE = ".,;:!?。\"'“”„‘’«»「」()[]"
 _UNLIKE_A_WORD = regex.compile(
     r"""
     (?! \d{1,4} -?[a-z]+ \W*$ )                    # not a quantity such as 256-bit,
@@ -49,9 +56,11 @@ _LONGEST_LABEL = 80
 _BEFORE_HINT = 24  # characters of a label, as "mot de " comes before "passe"
 _FEW_WORDS = 4
 _SHORTEST_CODE = 6
+_SHORTEST_SECRET = 4
+_LONGEST_PHRASE = 24  # words
 
 
-def without_secrets(line: str) -> str:
+def without_secrets(line: str, found: Found = lambda secret: None) -> str:
     """Put a GAP in the place of each labelled secret."""
     hint = next(filter(labels.is_hint, line.split()), None)
     if hint is None:
@@ -60,16 +69,35 @@ def without_secrets(line: str) -> str:
     while match := labels.compiled(_LABELLED).search(line, position):
         position = match.start() + 1  # another label may start within this one: "Login password: ..."
         if end := _end_of_secret(match):
+            report_secret(line[match.start("value") : end], found)
             kept += [line[copied : match.start("value")], GAP]
             copied = position = end
     return "".join([*kept, line[copied:]])
 
 
-def without_secret_lines(lines: Iterable[str]) -> Iterator[str]:
+def report_secret(value: str, found: Found) -> None:
+    """Report what to look for elsewhere: the value without any remark after it, and each word with a digit in it."""
+    words = value.split()[:_LONGEST_PHRASE]
+    goes_on = takewhile(lambda pair: pair[0][-1] not in ",;" and pair[1][0].isalnum(), pairwise(words))
+    phrase = [*words[:1], *(word for _, word in goes_on)]
+    before_remark = takewhile(lambda word: not _is_common(word), phrase)  # swordfish for now
+    for secret in (" ".join(phrase), " ".join(before_remark), *filter(_UNLIKE_A_WORD.match, words)):
+        secret = secret.strip(_AROUND_VALUE)
+        if len(secret) >= _SHORTEST_SECRET and GAP not in secret and not _is_common(secret):
+            found(secret)
+
+
+def _is_common(word: str) -> bool:
+    return labels.compiled(_COMMON_WORD).fullmatch(word) is not None
+
+
+def without_secret_lines(lines: Iterable[str], found: Found) -> Iterator[str]:
     """A label may end the line or message before its secret."""
     before = ""
     for line in lines:
-        if not stands_under(before, line):
+        if stands_under(before, line):
+            report_secret(line, found)
+        else:
             yield line
         before = line if line.strip() else before
 

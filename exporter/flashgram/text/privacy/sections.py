@@ -8,7 +8,8 @@ import regex
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
-from flashgram.text.report import Guessed, Guesswork
+from flashgram.text.privacy.passwords import report_secret
+from flashgram.text.report import Findings, Found, Guesswork
 
 PARAGRAPH = 10
 """The depth of a paragraph. Headings have their level, and list items lie deeper."""
@@ -40,7 +41,7 @@ def announces_secrets(text: str) -> bool:
     return labels.compiled(_ANNOUNCES).fullmatch(text) is not None
 
 
-def without_secret_sections(lines: Iterable[SectionLine], guessed: Guessed, title: str = "") -> Iterator[str]:
+def without_secret_sections(lines: Iterable[SectionLine], findings: Findings, title: str = "") -> Iterator[str]:
     """Drop all but whole sentences under a heading that announces secrets, and the list or block after such a line."""
     label = SectionLine(title, 0) if announces_secrets(title) else None
     is_first = False  # the block right after a label belongs to it, even if it lies no deeper
@@ -52,7 +53,8 @@ def without_secret_sections(lines: Iterable[SectionLine], guessed: Guessed, titl
             is_below = line.depth > label.depth or (line.depth == label.depth and (line.continues or is_first))
             is_prose = line.depth <= PARAGRAPH and _is_sentence(line.text)
             if is_below and not is_prose:
-                guessed(Guesswork.SECRETS)
+                findings.guessed(Guesswork.SECRETS)
+                _report_secrets(line, findings.found)
                 is_first = False
                 yield GAP
                 continue
@@ -74,6 +76,15 @@ def plain_outline(rows: Iterable[str]) -> Iterator[SectionLine]:
             depth = len(marker["heading"] or "") or PARAGRAPH + len(marker["indent"]) + bool(marker["bullet"])
             yield SectionLine(row, depth, bool(before) and not marker["bullet"])
         before = row
+
+
+def _report_secrets(entry: SectionLine, found: Found) -> None:
+    """In "Bank: swordfish" and in "Bank Tiger42", the name of what the secret opens is no secret."""
+    _, colon, value = entry.text.replace(" = ", ": ").replace(" - ", ": ").rpartition(": ")
+    words = value.split()
+    is_all_secret = colon or (len(words) == 1 and entry.depth == PARAGRAPH)
+    for secret in [value] if is_all_secret else (word for word in words if any(map(str.isdigit, word))):
+        report_secret(secret, found)
 
 
 def _may_be_label(line: SectionLine) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise, zip_longest
 
 from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.privacy.addresses import scrub
+from flashgram.text.report import Found
 from flashgram.text.sources.gaps import tidy_gaps
 
 # As one token each, or a model would learn that a full stop follows a full stop.
@@ -38,9 +39,9 @@ def without_paste_marks(row: str) -> str:
     return row
 
 
-def scrubbed(line: str) -> str:
+def scrubbed(line: str, found: Found = lambda secret: None) -> str:
     """The line with a GAP for each private thing. No invisible character can disguise one."""
-    return scrub(without_invisible(line))
+    return scrub(without_invisible(line), found)
 
 
 def tidied(line: str) -> str:

@@ -70,8 +70,9 @@ def other_names(note: str) -> list[str]:
     return [name for _, value in _properties(note, _NAMING) for name in (value, *value.split(","))]
 
 
-def title_of(note: str) -> str:
-    return " ".join(value for _, value in _properties(note, ("title",)))
+def title_of(frontmatter: str) -> str:
+    """As it stands in the frontmatter, with any quotes around it: only its words matter."""
+    return frontmatter.partition("\ntitle:")[2].partition("\n")[0]
 
 
 def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:

@@ -101,8 +101,8 @@ _BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
     ("password", "*_", r"(?<=\w[ ]|\w[ ]\() (?P<mark>[*_]{1,2}) [^\s*]{1,80}? (?P=mark)", _password),
     # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
     ("cloze", "{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", _as("{label}")),
-    # {#anchor} and {: .class}
-    ("attributes", "{", r"\{ :? [ ]? [#.][\w-] [^{}\n]*+ \}", _as("")),
+    # {#anchor}, {: .class}, and {width: 300px} after an image
+    ("attributes", "{", r"(?: \{ :? [ ]? [#.][\w-] | (?<=[)\]]) \{ [ ]? [a-z-]++ [:=] ) [^{}\n]*+ \}", _as("")),
     # #tag, but not C# or #1
     ("tag", "#", r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", _as(GAP)),
     # No other rule may cut a URL in two. Its stub is deleted later, with those of plain text.

@@ -12,11 +12,12 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.text.corpus.corpus import GAP
+from flashgram.text.privacy import labels
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.hidden import without_hidden
-from flashgram.text.privacy.passwords import stands_under
+from flashgram.text.privacy.passwords import report_secret, stands_under, without_secrets
 from flashgram.text.privacy.sections import PARAGRAPH, SectionLine, announces_secrets, without_secret_sections
-from flashgram.text.report import Guessed, Guesswork, UnreadableError
+from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.code import looks_like_code
 from flashgram.text.sources.fields import without_keys
 from flashgram.text.sources.frontmatter import frontmatter_of
@@ -46,11 +47,12 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
     re.MULTILINE | re.VERBOSE,
 )
 _NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
-_MAY_BE_ANNOTATED = re.compile("[@^\u23e9-\U0001ffff]")
+_MAY_BE_ANNOTATED = re.compile("[@^\u231b-\U0001ffff]")
 _ANNOTATIONS = re.compile(
     r"""
       (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
-    | [📅⏳🛫✅➕❌] [ ]? \d{4}-\d\d-\d\d | 🔁 [ ]? every[\w ,]*       # the Tasks plugin's dates,
+    | [📅📆🗓⏰⏳⌛🛫✅➕❌] \ufe0f? [ ]? \d{4}-\d\d-\d\d (?:[ ]\d\d?:\d\d)? | \(@ \d{4}-[\d :-]{5,11} \)
+    | 🔁 [ ]? every[\w ,]*                                            # the dates of tasks and reminders,
     | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]                          # ids and priorities
     | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
     """,
@@ -99,28 +101,33 @@ class _Table:
     def is_past_first_cell(self) -> bool:
         return len(self._row) > 1
 
-    def without_secret(self, cell: str) -> str:
+    def without_secret(self, cell: str, source: str, found: Found) -> str:
         head = self._heads[len(self._row)] if len(self._row) < len(self._heads) else ""
         self._row.append(cell)
-        return "" if announces_secrets(head) or stands_under(head, cell) else cell
+        if not (announces_secrets(head) or stands_under(head, cell)):
+            return cell
+        report_secret(source.strip("`*"), found)
+        return ""
 
 
 def is_drawing(frontmatter: str) -> bool:
     return _DRAWING.search(frontmatter) is not None
 
 
-def note_lines(note: str, guessed: Guessed, private_names: PrivateNames, title: str = "") -> Iterator[str]:
+def note_lines(note: str, findings: Findings, private_names: PrivateNames, title: str = "") -> Iterator[str]:
     """Each line, heading and table cell, with a GAP for each thing that is deleted."""
+    guessed = findings.guessed
     frontmatter = frontmatter_of(note, guessed)
+    _find_secrets(frontmatter, findings.found)
     body = without_hidden(note[len(frontmatter) :], _find_code, guessed)
     if not frontmatter:
         body = body[len(frontmatter_of(body, guessed)) :]  # a template's code or a comment may stand before it
-    lines = without_secret_sections(_lines(body, 0, guessed, private_names), guessed, title)
+    lines = without_secret_sections(_lines(body, 0, findings, private_names), findings, title)
     # Should the parser show as text what the first pass took for code, a comment in it still must not get out.
     return without_comments(lines, guessed)
 
 
-def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames) -> Iterator[SectionLine]:
+def _lines(text: str, depth: int, findings: Findings, private_names: PrivateNames) -> Iterator[SectionLine]:
     env: EnvType = {PRIVATE_NAMES: private_names}
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
@@ -130,8 +137,9 @@ def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames)
         if token.type == "inline" and not _is_made_up_title(token, tokens[index - 2]):
             opener = tokens[index - 1]
             is_cell = opener.type in ("th_open", "td_open")
+            _find_secrets(token.content, findings.found)
             shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
-            shown = table.without_secret(shown) if is_cell else shown
+            shown = table.without_secret(shown, token.content, findings.found) if is_cell else shown
             nesting = opener.level - 2 * is_cell  # a table counts as one level, not three
             level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + nesting
             for number, line in enumerate(shown.split("\n")):
@@ -140,10 +148,17 @@ def _lines(text: str, depth: int, guessed: Guessed, private_names: PrivateNames)
                 yield from (SectionLine(cell, level, continues) for cell in cells)
         elif token.type == "tr_close":
             yield SectionLine(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
-        elif token.type in ("fence", "code_block") and (prose := _prose_within(token, guessed)):
+        elif token.type in ("fence", "code_block") and (prose := _prose_within(token, findings.guessed)):
             yield from _lines(
-                without_hidden(prose, _find_code, guessed), depth + token.level + 4, guessed, private_names
+                without_hidden(prose, _find_code, findings.guessed), depth + token.level + 4, findings, private_names
             )
+
+
+def _find_secrets(source: str, found: Found) -> None:
+    """Code, properties and fields are deleted before any label is looked for, but what they hold may recur."""
+    for row in source.split("\n") if "`" in source or ":" in source or "**" in source else ():
+        if ("`" in row or "::" in row or "**" in row or source.startswith("---")) and labels.may_hold_one(row):
+            without_secrets(row.replace("`", "").replace("**", ""), found)
 
 
 def _shown(source: str, is_list_item: bool, env: EnvType) -> str:

@@ -1,7 +1,7 @@
 """How sources are read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flashgram.text.corpus.tokenizer import Splitting
@@ -28,3 +28,9 @@ class ReadOptions:
     """`ReadReport.fingerprints` of an earlier export, or none yet. With None, no fingerprints are taken."""
     keep_lines: bool = False
     """Fill `Corpus.lines`. Lines are then not split into sentences, and one without a word, such as ":)", stays."""
+
+    def for_parsing(self, ban_entries: Sequence[str]) -> "ReadOptions":
+        """Without the options that only choose files, and with all bans as entries."""
+        return replace(
+            self, exclude=(), remembered_excludes=(), remembered_fingerprints=None, ban=(), remembered_bans=ban_entries
+        )

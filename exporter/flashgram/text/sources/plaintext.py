@@ -7,7 +7,8 @@ from itertools import chain, islice, pairwise, takewhile
 from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.sections import plain_outline, without_secret_sections
-from flashgram.text.report import Guessed
+from flashgram.text.report import Findings
+from flashgram.text.sources.chats.messages import without_pasted_heads
 
 _SAMPLE_ROWS = 2000
 _WIDTHS = range(30, 133)
@@ -16,28 +17,31 @@ _FULL = 0.85  # typists and old programs leave more room at the margin than they
 _LONGEST_PARAGRAPH = 1000  # rows; text without blank lines still has to stream
 _LONGEST_MESSAGE = 320  # characters, in nine rows of ten
 
-_GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG")
-_GUTENBERG_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg")
+_GUTENBERG = re.compile(
+    r"\*\*\* ?(?:(?P<start>START)|END) OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg"
+)
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s")
 _BROKEN_WORD = re.compile(r"(?<=\w)-\n\s*(?!und |oder |and |or )")
-_FIRST_WORD = re.compile(r"\W*(\w*)")
 _TYPED_MARKUP = re.compile(
     r"""
       \[ (?: Illustration[^\[\]]* | \* | \d{1,3} ) \]      # a picture's place, a footnote's mark
     | (?<!\w) [_*]+ (?![ ]\d) | (?<=\S) [_*] (?!\w)        # _italics_, but not 2 * 3
+    | (?<!\S) ~ (?P<struck> \w [^~]{0,200} ) (?<=\S) ~ | ```      # a chat's ~struck out~ and ```typewritten```
     """,
     re.VERBOSE,
 )
 
 
-def read_text(rows: Iterable[str], guessed: Guessed) -> tuple[Iterator[str], bool]:
+def read_text(rows: Iterable[str], findings: Findings) -> tuple[Iterator[str], bool]:
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
-    rows = map(str.rstrip, without_comments(rows, guessed))
-    rows = without_secret_sections(plain_outline(rows), guessed)
+    rows = map(str.rstrip, without_pasted_heads(without_comments(rows, findings.guessed)))
+    rows = without_secret_sections(plain_outline(rows), findings)
     sample = list(islice(rows, _SAMPLE_ROWS))
     # Project Gutenberg's licence stands before and after the book.
-    if start := next((index + 1 for index, row in enumerate(sample) if _GUTENBERG_START.match(row)), 0):
-        rows = takewhile(lambda row: not _GUTENBERG_END.match(row), chain(sample[start:], rows))
+    if start := next(
+        (index + 1 for index, row in enumerate(sample) if (mark := _GUTENBERG.match(row)) and mark["start"]), 0
+    ):
+        rows = takewhile(lambda row: not _GUTENBERG.match(row), chain(sample[start:], rows))
     else:
         rows = chain(sample, rows)
     if width := _wrap_width(sample[start:]):
@@ -49,7 +53,11 @@ def without_typed_markup(line: str) -> str:
     """Bullets, list numbers, _italics_ and footnote marks."""
     if item := _ITEM.match(line):
         line = line[item.end() :]
-    return _TYPED_MARKUP.sub("", line) if "_" in line or "*" in line or "[" in line else line
+    return (
+        _TYPED_MARKUP.sub(r"\g<struck>", line)
+        if "_" in line or "*" in line or "[" in line or "~" in line or "`" in line
+        else line
+    )
 
 
 def _is_line_by_line(rows: list[str]) -> bool:
@@ -73,7 +81,7 @@ def _wrap_width(rows: list[str]) -> int | None:
 
 def _is_verse(later_rows: list[str]) -> bool:
     """Whether nearly all rows start with a capital, although another comes before them."""
-    capitals = sum(next(_FIRST_WORD.finditer(row))[1].istitle() for row in later_rows)
+    capitals = sum("".join(islice(filter(str.isalnum, row.split()[0]), 2)).istitle() for row in later_rows)
     return len(later_rows) >= 3 and capitals > 0.85 * len(later_rows)
 
 

@@ -3,25 +3,49 @@
 from pathlib import Path
 
 from flashgram.text.report import UnreadableError
+from flashgram.text.sources.walk import MARKDOWN_SUFFIXES
 
 _SAVE_AS_TEXT = "Save its text as a .md or .txt file."
+_IF_PROSE = "If it is prose, name it .md."
 TABLE = "is a table, which is not read. Save the column that holds the text as a .txt file."
-ORG = "is an Org file, which is not read. Convert it to Markdown, as `pandoc -t gfm` does."
-WEB_PAGE = f"is HTML or XML, which is not read. {_SAVE_AS_TEXT} Telegram can export a chat as JSON."
-_REFUSALS = {
+DATA = (
+    f"looks like a list or a table of data, which is not read. A word list needs a word and a count a row. {_IF_PROSE}"
+)
+LOG = f"looks like a log, or a chat in a form that is not understood. Save its messages alone, one a line. {_IF_PROSE}"
+WORD_LIST = "is a word list, which only `flashgram export` takes, as a source of its own."
+_ARPA = (
+    "is a model in the ARPA format, not text. Name the text that it was trained on, or the file of `flashgram train`."
+)
+_ORG = "is an Org file, which is not read. Convert it to Markdown, as `pandoc -t gfm` does."
+_WEB_PAGE = f"is HTML or XML, which is not read. {_SAVE_AS_TEXT} Telegram can export a chat as JSON."
+_OTHER = f"is not Markdown or plain text. {_SAVE_AS_TEXT}"
+
+_BY_SUFFIX = {
     **dict.fromkeys([".csv", ".tsv"], TABLE),
-    **dict.fromkeys([".htm", ".html", ".xml", ".enex", ".opml"], WEB_PAGE),
+    **dict.fromkeys([".htm", ".html", ".xml", ".enex", ".opml"], _WEB_PAGE),
     **dict.fromkeys([".gz", ".jex", ".tar", ".zip"], "is an archive. Unpack it first."),
-    **dict.fromkeys(
-        [".canvas", ".doc", ".docx", ".epub", ".ipynb", ".odt", ".pdf", ".rtf", ".tex", ".xlsx", ".yaml", ".yml"],
-        f"is not Markdown or plain text. {_SAVE_AS_TEXT}",
-    ),
-    ".org": ORG,
+    **dict.fromkeys([".canvas", ".doc", ".docx", ".epub", ".ipynb", ".odt", ".pdf", ".rtf", ".tex", ".xlsx"], _OTHER),
+    **dict.fromkeys([".eml", ".ini", ".mbox", ".sql", ".toml", ".yaml", ".yml"], _OTHER),
+    ".org": _ORG,
+}
+_BY_START = {
+    ("\\data\\",): _ARPA,
+    ("<!doctype", "<html", "<?xml"): _WEB_PAGE,
+    ("#+title:", "#+author:", "#+startup:", ":properties:"): _ORG,
+    ("{\\rtf", "%pdf-", "begin:vcard", "begin:vcalendar"): _OTHER,
 }
 
 
 def check_suffix(path: Path, is_tokenized: bool) -> None:
     """Tokenized text is taken as it is, so it may well lie in a .csv file."""
-    refusal = _REFUSALS.get(path.suffix.lower())
-    if refusal and not (is_tokenized and refusal in (TABLE, ORG)):
+    refusal = _BY_SUFFIX.get(path.suffix.lower())
+    if refusal and not (is_tokenized and refusal in (TABLE, _ORG)):
+        raise UnreadableError(refusal)
+
+
+def check_start(first_rows: list[str], path: Path, is_tokenized: bool) -> None:
+    """A note or a tokenized text may start with anything but the mark of an ARPA file."""
+    start = next((row.lstrip()[:20].lower() for row in first_rows if row.strip() and not row.startswith("# ")), "")
+    refusal = next((refusal for starts, refusal in _BY_START.items() if start.startswith(starts)), None)
+    if refusal == _ARPA or (refusal and not is_tokenized and path.suffix.lower() not in MARKDOWN_SUFFIXES):
         raise UnreadableError(refusal)

@@ -1,8 +1,7 @@
 """Word lists as sources: a file of words with their counts, or a language of the wordfreq package."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,11 +12,12 @@ from flashgram.text.corpus.builder import UNKNOWN_MARK
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import check_encoding, read_lines
-from flashgram.text.privacy.ban import BanList, read_entries
-from flashgram.text.report import ReadReport, UnreadableError
+from flashgram.text.privacy.ban import BanList
+from flashgram.text.report import Findings, ReadReport, UnreadableError
+from flashgram.text.sources.counted import WordCounts, form_of, read_counts
 from flashgram.text.sources.given import Source, Text
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.reader import read_corpus
+from flashgram.text.sources.reader import ban_entries, read_corpus
 from flashgram.text.sources.words import Prose, prose_words, tokenized_words
 
 WORDFREQ = "wordfreq:"
@@ -28,21 +28,7 @@ WORDFREQ_CREDIT = (
 MOST_WORDS = 100_000
 """Of a longer list, the commonest are taken."""
 
-_MOST_ROWS = 5_000_000
-_ROWS_TO_TELL = 100
 _SUFFIXES = ("", ".txt", ".csv", ".tsv", ".dic", ".freq", ".list", ".lst")
-_COUNT = r"""
-    "? (?P<count>
-        \d{1,3} (?: [,'\ \u00a0\u202f] \d{3} ){1,6}               # 12,345 or 12 345
-        | (?: \d{0,20} \. )? \d{1,30} (?: [eE] [-+]? \d{1,2} )?  # 12345, 0.25, 1e-5
-    ) "?"""
-_WORD = r""" "? (?P<word> (?: (?! ;\d ) [^\t] ){1,200}? ) "? """  # "ok;0,5" is not the word "ok;0"
-_THOUSANDS = str.maketrans("", "", ",' \u00a0\u202f")
-_BETWEEN = r" (?: \s* [,;:=] \s* | \s+ ) "
-_WORD_FIRST = re.compile(_WORD + _BETWEEN + _COUNT, re.VERBOSE)  # thanks,120
-_COUNT_FIRST = re.compile(_COUNT + _BETWEEN + _WORD, re.VERBOSE)  # 120 thanks
-
-WordCounts = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -64,7 +50,7 @@ def is_word_list(source: Source, encoding: str = "utf-8") -> bool:
     if source.startswith(WORDFREQ) and not path.exists():
         return True
     try:
-        return path.suffix.lower() in _SUFFIXES and path.is_file() and _form_of(path, encoding) is not None
+        return path.suffix.lower() in _SUFFIXES and path.is_file() and form_of(read_lines(path, encoding)) is not None
     except UnreadableError:
         return False  # reading it as text says why
 
@@ -77,8 +63,7 @@ def read_with_word_lists(
     listed = {place: str(source) for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
     texts = [source for place, source in enumerate(sources) if place not in listed]
     corpus, report = read_corpus(texts, options, progress) if texts else (None, ReadReport())
-    entries = [entry for path in options.ban for entry in read_entries(path)]
-    report.ban_entries = list(dict.fromkeys([*options.remembered_bans, *entries]))
+    report.ban_entries = report.ban_entries or ban_entries(options)
     return corpus, [_read(source, place, options, report.ban_entries) for place, source in listed.items()], report
 
 
@@ -105,40 +90,15 @@ def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
     if options.splitting is Splitting.TOKENIZED:
         lines = tokenized_words([entry], bans, None)
     else:
-        lines = prose_words(Prose([entry]), options, bans, None)
+        lines = prose_words(Prose([entry]), options, bans, None, Findings().found)
     return [word for line in lines for word in line if word != UNKNOWN_MARK]
 
 
-def _rows(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    """With their line numbers, and without empty cells at their ends, blank rows and remarks."""
-    rows = enumerate((row.strip().rstrip(",;").rstrip() for row in read_lines(path, encoding)), 1)
-    return ((number, row) for number, row in rows if row and not row.startswith("# "))
-
-
-def _form_of(path: Path, encoding: str) -> re.Pattern[str] | None:
-    rows = [row for _, row in islice(_rows(path, encoding), _ROWS_TO_TELL)]
-    rows = rows[1:] or rows  # the first may name the columns
-    for form in (_WORD_FIRST, _COUNT_FIRST):
-        words = [match["word"] for match in map(form.fullmatch, rows) if match]
-        single = [word for word in words if " " not in word and any(map(str.isalpha, word))]
-        if rows and len(words) >= 0.75 * len(rows) and len(single) > 0.5 * len(rows):
-            return form
-    return None
-
-
 def _from_file(path: Path, encoding: str) -> WordCounts:
-    form, counts = _form_of(path, encoding) or _WORD_FIRST, defaultdict[str, float](float)
     try:
-        for index, (number, row) in enumerate(_rows(path, encoding)):
-            if index == _MOST_ROWS:
-                raise UnreadableError(f"lists more than {_MOST_ROWS:,} words. Keep the commonest.")
-            if match := form.fullmatch(row):
-                counts[match["word"]] += float(match["count"].translate(_THOUSANDS))
-            elif index and not re.fullmatch(_COUNT, row, re.VERBOSE):  # a lone count was that of a comma
-                raise UnreadableError(f'is a word list, but line {number} is not a word and its count, as in "ok 120".')
+        return read_counts(read_lines(path, encoding))
     except UnreadableError as error:
         raise FlashgramError(f"{path} {error}") from None
-    return counts
 
 
 def _from_wordfreq(source: str) -> WordCounts:

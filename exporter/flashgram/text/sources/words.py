@@ -8,6 +8,7 @@ from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import spelled_words
 from flashgram.text.privacy.ban import BanList
+from flashgram.text.report import Found
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.wikitext import PLACEHOLDER
 
@@ -37,13 +38,17 @@ def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None
     return map(str.split, lines)
 
 
-def prose_words(prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None) -> Iterator[list[str]]:
+def prose_words(
+    prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None, found: Found
+) -> Iterator[list[str]]:
     """The words of each line that has any. With `keep_lines`, the line is added to `typed`."""
     # Tokenized text is read in less time than these patterns take to load.
     from flashgram.text.privacy.passwords import without_secret_lines
     from flashgram.text.sources.cleaning import scrubbed, tidied
 
-    lines = bans.applied(filter(str.strip, map(scrubbed, without_secret_lines(prose.lines))))
+    lines = bans.applied(
+        filter(str.strip, (scrubbed(line, found) for line in without_secret_lines(prose.lines, found)))
+    )
     if prose.in_paragraphs and typed is None:
         lines = (sentence for paragraph in lines for sentence in split_sentences(paragraph))
     for line in lines:

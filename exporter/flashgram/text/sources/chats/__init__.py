@@ -1,0 +1,1 @@
+"""Chats of any app: what people wrote, without times, notices and names."""

@@ -1,0 +1,80 @@
+"""Take the members' names out of what they wrote."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import regex
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, without_invisible
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
+# In these scripts no space need part a name from what follows it.
+_UNSPACED_NAME = regex.compile(rf"(?:{UNSPACED_SCRIPTS}|\p{{Hangul}}){{2,}}")
+
+_NO_NAMES = frozenset(
+    """
+    the my our your you me we us it is in on at of to for from and or with not no new old all this that everyone
+    direct message messages privately group
+    der die das den du ich hat hast und von vom aus mein meine gruppe de del la el los las le les et da do di il mi tu
+    te se het en un um
+    """.split()  # noqa: SIM905
+)
+"""Words of contacts such as "Tom the Plumber", and of the apps' notices."""
+_ALSO_WORDS = frozenset({"will", "may", "can", "an", "so", "he", "am"})
+"""Names whose small forms no sentence can do without."""
+_DESCRIPTION = regex.compile(r"(?:\(|\b(?:the|from|my|at)\b).*", regex.IGNORECASE)
+
+
+def without_names(messages: Iterable[str], members: Iterable[str], groups: Iterable[str] = ()) -> Iterator[str]:
+    """Each line of each message, with a GAP for each word of a member's name, in any letter case.
+
+    What only describes a member, as in "Ada from Work", goes only where it has a capital. So does a group's name.
+    """
+    everyone = [without_invisible(member) for member in set(members)]
+    capitalized = _keys([*everyone, *groups])
+    # Zoom's "From Ada to Ben" describes nobody.
+    in_any_case = _keys(_DESCRIPTION.sub("", member.removeprefix("From ")) for member in everyone) - _ALSO_WORDS
+    unspaced = sorted(set(_UNSPACED_NAME.findall(" ".join(everyone))), key=lambda name: (-len(name), name))
+
+    @lru_cache(maxsize=1 << 16)
+    def is_name(word: str) -> bool:
+        key = _key(word)
+        if word.islower():
+            return key in in_any_case
+        return key in capitalized or (key.removesuffix("s") in in_any_case and len(key) > 4)  # German: Annas Rad
+
+    for message in messages:
+        for line in without_invisible(message).split("\n"):
+            if any(map(is_name, _WORD.findall(line))):
+                line = _WORD.sub(lambda word: GAP if is_name(word[0]) else word[0], line)
+            for name in () if line.isascii() else unspaced:
+                line = line.replace(name, GAP)
+            yield line
+
+
+def is_name_like(sender: str) -> bool:
+    """Whether what stands before a colon may be a name, and is not the start of a sentence."""
+    return sum(word.islower() and word not in _NO_NAMES for word in sender.split()) <= 2
+
+
+def names_in_notice(notice: str) -> list[str]:
+    """Members who never write are only named in notices, as in "Ada added Ben"."""
+    if ". " in notice:  # the app explains itself
+        return []
+    notice = regex.split('["“„«:]', notice)[0]  # a group's subject follows
+    return [
+        *(word for word in _WORD.findall(notice) if word.istitle()),
+        *regex.findall(r"(?<=\b(?:added|removed) ).+|^.+(?= (?:added|joined|left)\b)", notice),
+    ]
+
+
+def _keys(names: Iterable[str]) -> set[str]:
+    return {_key(word) for name in names for word in _WORD.findall(name) if len(word) > 1} - _NO_NAMES
+
+
+def _key(word: str) -> str:
+    """The same for José, JOSE and a name in ornamental letters."""
+    letters = unicodedata.normalize("NFKD", word).casefold().replace("ı", "i")
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")

@@ -1,0 +1,107 @@
+"""Tell logs, tables and lists from prose, by what most of their rows have in common."""
+
+import csv
+import re
+from collections import Counter
+from contextlib import suppress
+
+from flashgram.text.sources import refusals
+from flashgram.text.sources.chats.heads import Head, head_of
+
+_FEWEST_ROWS = 3
+_FEWEST_TO_RECUR = 6
+_FEWEST_LISTED_WORDS = 30
+_STAMP_WIDTH = 100
+
+_EXACT_TIME = re.compile(
+    r"(?<![\d:.])\d\d?:\d\d:\d\d(?!\d)|\b1\d{9}\b|^\W*\d{6} \d{6}|^\[ *\d+\.\d{3}"
+)  # or a computer's clock
+_DATED_TIME = re.compile(r"(?:\d{4}|\d[./-]\d\d?[./-]\d\d)\b.{0,12}?\b\d\d?:\d\d|^\W?\d\d:\d\d\b")
+_LEVELS = frozenset({"TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL"})
+_DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=b, heron/SM
+_NUMBER = re.compile(r"\d+")
+
+
+def refusal_of(sample: list[str]) -> str | None:
+    """Why these rows, which are no chat, are no prose either."""
+    rows = [row.strip() for row in sample if row.strip()]
+    if is_log(rows):
+        return refusals.LOG
+    if len(rows) < _FEWEST_ROWS:
+        return None
+    if any(_is_table(rows, delimiter) for delimiter in "\t;,|"):
+        return refusals.TABLE
+    is_data = len(rows) > _FEWEST_ROWS and 3 * sum(map(_is_data, rows)) >= 2 * len(rows)
+    return refusals.DATA if is_data or _is_list_of_words(rows) else None
+
+
+def is_log(rows: list[str]) -> bool:
+    """A program notes the second. People note the minute, and what they write beside it does not recur."""
+    exact = [row for row in rows if _EXACT_TIME.search(row, 0, _STAMP_WIDTH) or _names_a_level(row[:_STAMP_WIDTH])]
+    if len(exact) >= max(2, len(rows) / 5) and 5 * sum(map(len, exact)) >= sum(map(len, rows)):
+        return True
+    moments = [index for index, row in enumerate(rows) if _DATED_TIME.search(row, 0, _STAMP_WIDTH)]
+    if len(moments) < max(_FEWEST_TO_RECUR, len(rows) / 5):
+        return False
+    after = [head.text if (head := head_of(rows[index])) else rows[index] for index in moments]
+    return (
+        _recur([words[0] for text in after if len(words := text.split()) > 1 and len(words[0]) > 2], len(moments))
+        or _recur([rows[index - 1] for index in moments if index], len(moments))
+        or _recur([rows[index + 1] for index in moments if index + 1 < len(rows)], len(moments))
+    )
+
+
+def are_written_by_programs(heads: list[Head]) -> bool:
+    """A log may name who speaks, as a chat does. But its senders are levels or processes, or its texts are forms."""
+    if not (signed := [head for head in heads if head.sender]):
+        return all(head.seconds for head in heads)
+    programs = sum(_names_a_level(head.sender.upper()) or head.sender.endswith(("]", ".py", ".exe")) for head in signed)
+    is_timed_finely = all(len(head.seconds) > len(":00") for head in signed)
+    texts = [head.text for head in signed if head.text and head.text[-1] not in ")>"]  # and no attachments
+    forms = [_NUMBER.sub("0", text) for text in texts if _NUMBER.search(text)]
+    is_in_forms = len(forms) >= max(_FEWEST_ROWS, 0.8 * len(signed)) and 2 * len(set(forms)) <= len(forms)
+    is_measured = sum(map(_is_data, texts)) > max(2, 2 * len(signed) / 3)
+    return 2 * programs > len(signed) or is_timed_finely or is_in_forms or is_measured
+
+
+def _names_a_level(text: str) -> bool:
+    return not _LEVELS.isdisjoint(word.strip("[]<>|-") for word in text.replace(":", " ").split()[:6])
+
+
+def _recur(values: list[str], among: int) -> bool:
+    """Whether a few values make up nearly all."""
+    return sum(count for count in Counter(values).values() if count > 2) >= 0.8 * among
+
+
+def _is_table(rows: list[str], delimiter: str) -> bool:
+    """Nearly all rows have as many cells. Prose has commas too, but puts a space after them and few numbers between."""
+    if sum(delimiter in row for row in rows) < max(_FEWEST_ROWS, 0.6 * len(rows)):
+        return False
+    with suppress(csv.Error):
+        records = [cells for cells in csv.reader(rows, delimiter=delimiter) if len(cells) > 1]
+        if delimiter in ",;":
+            records = [cells for cells in records if not all(map(_goes_on_as_prose, cells[1:]))]
+        widths = Counter(map(len, records))
+        return max(widths.values(), default=0) >= max(_FEWEST_ROWS, 0.6 * len(rows), 0.9 * len(records))
+    return False
+
+
+def _goes_on_as_prose(cell: str) -> bool:
+    """Whether the comma before this cell is that of a sentence, or of a number in one: "for 1,000 days"."""
+    return not cell or (cell[0] == " " and not _is_data(cell)) or (cell[:3].isdigit() and cell[3:4] == " ")
+
+
+def _is_data(row: str) -> bool:
+    """Whether half of the row is numbers and codes, or it stands in columns, or sets a value."""
+    chunks = row.split()
+    data = sum(chunk.isascii() and "://" not in chunk and _DATUM.search(chunk) is not None for chunk in chunks)
+    is_numbered_item = len(chunks) > 1 and chunks[0][:-1].isdigit() and chunks[0][-1] in ".)"
+    is_in_columns = sum(map(bool, row.split("   "))) > 2
+    return 2 * (data - is_numbered_item) >= len(chunks) > 0 or is_in_columns or chunks[1:2] == ["="]
+
+
+def _is_list_of_words(rows: list[str]) -> bool:
+    """A dictionary has one word a row, each once. Scripts without spaces, which start with Thai, are left alone."""
+    words = {row for row in rows if " " not in row and max(row) < "\u0e00"}
+    is_counted = rows[0].isdigit() and any("/" in word for word in words)  # as Hunspell's are
+    return len(words) >= max(0.95 * len(rows), 0 if is_counted else _FEWEST_LISTED_WORDS)
