@@ -82,17 +82,18 @@ class Scorer:
                 np.add.at(of_classes, stack.continuations, stack.share_out(tables, masses))
             masses *= stack.escapes[tables]
         of_classes += masses.sum() / classes
-        return (of_words + of_classes[outcomes >> 8] * within_class)[FIRST_WORD:]
+        of_words += of_classes[outcomes >> 8] * within_class
+        return of_words[FIRST_WORD:]
 
     def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
         """At each level, the table of each context."""
         distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
-        contexts = Context(distinct >> 16, distinct & 0xFFFF)
+        contexts = Context(distinct >> 16, distinct & 0xFFFF)  # type: ignore[arg-type]  # all of them at once
         found = {}
         for level, stack in self._stacks.items():
             parts = (np.broadcast_to(part, len(distinct)).tolist() for part in level.key(contexts))
             keys = list(zip(*parts, strict=True))
-            if level is Level.WORDS_AFTER_TWO_WORDS:
+            if level is Level.WORDS_AFTER_TWO_WORDS:  # an image keeps only a hash of these contexts
                 keys = [trigram_context(*trigram_key(Context(*key), self._contents.buckets)) for key in keys]
             found[level] = stack.find(keys)[places]
         return found

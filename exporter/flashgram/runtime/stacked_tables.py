@@ -19,8 +19,8 @@ class StackedTables:
         entries = sorted((number, *entry) for number, table in enumerate(tables.values()) for entry in table)
         self._tables, self.continuations, weights = np.array([*entries, (len(tables), 0, 0)], np.int64).T
         self._places = self._tables << 16 | self.continuations
-        self._weights = weights / 256
-        self.escapes: Floats = 1 - np.bincount(self._tables, self._weights)
+        self._weights: Floats = weights / 256
+        self.escapes: Floats = 1 - np.bincount(self._tables, self._weights).astype(np.float64)
 
     def find(self, keys: Sequence[tuple[int, int]]) -> Numbers:
         """The number of each key's table."""
@@ -34,4 +34,5 @@ class StackedTables:
 
     def share_out(self, tables: Numbers, masses: Floats) -> Floats:
         """What each of `continuations` gets when these tables are reached with these masses."""
-        return np.bincount(tables, masses, len(self.escapes))[self._tables] * self._weights
+        reached = np.bincount(tables, masses, len(self.escapes)).astype(np.float64)
+        return reached[self._tables] * self._weights

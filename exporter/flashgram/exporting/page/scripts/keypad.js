@@ -20,7 +20,10 @@ PARTS.push((model) => {
     if (!keys.value) return model.suggest(draft.value, LIKELIEST);
     if (isOn(spell)) return [];
     const before = spaced(draft.value);
-    return [...model.keypad(before, keys.value, LIKELIEST), ...model.keypad(before, keys.value, MOST_WHOLE, { whole: true })];
+    return [
+      ...model.keypad(before, keys.value, LIKELIEST),
+      ...model.keypad(before, keys.value, MOST_WHOLE, { whole: true }),
+    ];
   }
 
   // The text that the next letter follows.
@@ -102,7 +105,8 @@ PARTS.push((model) => {
     model.learn(line);
     const tokens = model.read(line).map(({ text }) => text.trim());
     const typed = [...new Set(tokens.filter((token) => /[\p{L}\p{N}]/u.test(token)))];
-    const isOffered = (token) => model.suggest(token, ALL).some(({ word }) => word.toLowerCase() === token.toLowerCase());
+    const isOffered = (token) =>
+      model.suggest(token, ALL).some(({ word }) => word.toLowerCase() === token.toLowerCase());
     const [learned, refused] = [typed.filter(isOffered), typed.filter((token) => !isOffered(token))];
     const news = [
       learned.length && `Learned: ${learned.join(", ")}.`,
@@ -129,7 +133,8 @@ PARTS.push((model) => {
     model.forget();
     update("The memory is empty again.");
   });
-  for (const key of document.querySelectorAll("[data-key]")) key.addEventListener("click", () => press(key.dataset.key));
+  for (const key of document.querySelectorAll("[data-key]"))
+    key.addEventListener("click", () => press(key.dataset.key));
   for (const toggle of [capital, spell]) {
     toggle.addEventListener("click", () => {
       turn(toggle, !isOn(toggle));

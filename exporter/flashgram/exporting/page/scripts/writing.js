@@ -47,7 +47,10 @@ PARTS.push((model) => {
 
   function showLine(typed, { words = [] }) {
     const tokens = [...typed, ...words];
-    byId("line").replaceChildren(element("span", { class: "typed" }, ...typed.flatMap(marked)), ...words.flatMap(marked));
+    byId("line").replaceChildren(
+      element("span", { class: "typed" }, ...typed.flatMap(marked)),
+      ...words.flatMap(marked),
+    );
     byId("line-text").textContent = textOf(tokens).trim();
     byId("word-by-word").replaceChildren(...tokens.filter(({ table }) => table).map(row));
   }
