@@ -97,7 +97,8 @@ enum fg_constant {
     FG_NO_PIECE = 255,
     FG_LETTER_BYTES = 3,
     FG_CHECKSUM_BYTES = 4,
-    FG_OLDEST_ON_A_BOARD = 2
+    FG_OLDEST_ON_A_BOARD = 2,
+    FG_PHRASE_TOKENS = 7
 };
 
 #endif

@@ -95,6 +95,9 @@ CAPITALS = 32
 FIRST_LANGUAGE, SECOND_LANGUAGE = 64, 128
 """Bits beside a class's Role: its words belong to just one of the text's two languages."""
 
+PHRASE_TOKENS = 7
+"""The most in a phrase, with its commas and its stop."""
+
 SPELLING_RUN = 8
 """Spellings come in runs of this many, each behind its length in bytes."""
 MAX_WORD_CODES = 255 // SPELLING_RUN
