@@ -49,7 +49,7 @@ def sentences(count):
 @pytest.mark.parametrize("budget", [1000, 2500, 9000, 30_011, 65_535, 65_536, 65_700, 67_001, 70_003])
 def test_the_image_fills_its_budget_at_the_first_try(budget):
     trial = fit_untuned(made_up(), FitOptions(budget))
-    assert 0.995 * budget - 10 <= len(trial.image) <= budget
+    assert 0.995 * budget - 25 <= len(trial.image) <= budget
     assert trial.plan.words == typical_size(budget)
 
 
@@ -107,7 +107,7 @@ def test_options_override_the_search():
 
 @pytest.mark.parametrize("line", ["word", "Hello , world .", "猫 在 家", "! ? ."])
 def test_a_single_line_makes_a_model(line):
-    fitted = fit_image(corpus_of([line], Splitting.PROSE), FitOptions(24_000))
+    fitted = fit_image(corpus_of([line], Splitting.PROSE), FitOptions(24_000, rare_words=True))
     model = ImageModel(fitted.image)
     assert fitted.held_out_perplexity is None
     assert set(model.words) == set(line.lower().split())

@@ -1,71 +1,74 @@
-"""P(word | class) as a few bands of equally likely words."""
+"""P(word | class) as a few bands of equally likely words: a piecewise constant fit, by binary segmentation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from flashgram.fit.counts import Floats, Ints
 from flashgram.image.writer import BAND_BYTES
 
-_MOST_BANDS = 24
+_MOST_HALVINGS = 5
 
 
 @dataclass(frozen=True)
 class Bands:
-    members: list[Ints]
-    """Each class's words by rank."""
-    bands: list[list[tuple[int, int]]]
-    """Each class's bands: how many words, and their 256ths together."""
-    probability: Floats
-    """Of each word within its class."""
+    band_of_word: Ints
+    class_of_band: Ints
+    shares: Ints
+    """Each band's 256ths of its class."""
 
     @property
     def size(self) -> int:
-        return BAND_BYTES * sum(map(len, self.bands))
+        return BAND_BYTES * len(self.shares)
+
+    @cached_property
+    def probability(self) -> Floats:
+        """Of each word within its class."""
+        return np.asarray(self.shares / 256 / np.bincount(self.band_of_word))[self.band_of_word]
+
+    def by_class(self) -> list[list[tuple[Ints, int]]]:
+        """Each class's bands, likeliest words first: their words, and their 256ths.
+
+        Words are numbered by frequency, and keep that order within a band, since a board finds low ranks soonest.
+        """
+        sizes = np.bincount(self.band_of_word)
+        words = np.split(np.argsort(self.band_of_word, kind="stable"), np.cumsum(sizes)[:-1])
+        classes: list[list[tuple[Ints, int]]] = [[] for _ in range(self.class_of_band[-1] + 1)]
+        for band in np.argsort(-self.shares / sizes, kind="stable").tolist():
+            classes[self.class_of_band[band]].append((words[band], int(self.shares[band])))
+        return classes
 
 
-def fit_bands(weight: Floats, classes: Ints, price: float) -> Bands:
-    members: list[Ints] = []
-    bands, probability = [], np.empty(len(weight))
-    for words in np.split(np.lexsort((-weight, classes)), np.cumsum(np.bincount(classes))[:-1]):
-        runs = np.split(words, _cuts(weight[words], BAND_BYTES * price))
-        shares = _in_256ths(np.array([weight[run].sum() for run in runs]))
-        ordered = sorted(zip(runs, shares.tolist(), strict=True), key=lambda band: -band[1] / len(band[0]))
-        for run, share in ordered:
-            probability[run] = share / 256 / len(run)
-        # Words are numbered by frequency, and a board finds low ranks soonest.
-        members.append(np.concatenate([np.sort(run) for run, _ in ordered]))
-        bands.append([(len(run), share) for run, share in ordered])
-    return Bands(members, bands, probability)
+def fit_bands(weight: Floats, classes: Ints, multiplier: float) -> Bands:
+    """Cut each band in two where that gains most, if the gain pays for a band's bytes."""
+    ranked = np.lexsort((-weight, classes))
+    total = np.r_[0, np.cumsum(weight[ranked])]
+    places = np.arange(len(ranked))
 
-
-def _cuts(weight: Floats, least_gain: float) -> list[int]:
-    """Halve bands where the likelihood, sum of weight * log(weight / words) over the bands, gains most."""
-    total = np.r_[0, np.cumsum(weight)]
-
-    def likelihood(start: Ints | int, end: Ints | int) -> Floats:
+    def log_likelihood(start: Ints, end: Ints) -> Floats:
         mass = total[end] - total[start]
-        return np.asarray(mass * np.log(mass / (end - start)))
+        return np.asarray(mass * np.log(np.maximum(mass, 1e-9) / np.maximum(end - start, 1)))
 
-    edges = np.array([0, len(weight)])
-    inner = np.arange(1, len(weight))
-    while len(inner) and len(edges) <= _MOST_BANDS:
-        place = np.searchsorted(edges, inner)
-        start, end = edges[place - 1], edges[place]
-        gain = likelihood(start, inner) + likelihood(inner, end) - likelihood(start, end)
-        if gain.max() <= least_gain:
-            break
-        cut = inner[gain.argmax()]
-        edges, inner = np.sort(np.append(edges, cut)), inner[inner != cut]
-    return list(edges[1:-1].tolist())
+    edges = np.r_[0, np.cumsum(np.bincount(classes))]
+    for _ in range(_MOST_HALVINGS):
+        start, end = np.repeat(edges[:-1], np.diff(edges)), np.repeat(edges[1:], np.diff(edges))
+        gain = log_likelihood(start, places) + log_likelihood(places, end) - log_likelihood(start, end)
+        best = np.repeat(np.maximum.reduceat(gain, edges[:-1]), np.diff(edges))
+        cuts = np.flatnonzero((gain == best) & (gain > BAND_BYTES * multiplier))
+        edges = np.union1d(edges, cuts[np.diff(start[cuts], prepend=-1) > 0])
+    band_of_word = np.empty_like(ranked)
+    band_of_word[ranked] = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    class_of_band = classes[ranked[edges[:-1]]]
+    return Bands(band_of_word, class_of_band, _in_256ths(np.diff(total[edges]), class_of_band))
 
 
-def _in_256ths(mass: Floats) -> Ints:
-    ideal = 256 * mass / mass.sum()
+def _in_256ths(mass: Floats, classes: Ints) -> Ints:
+    """By the largest remainder method. Every band gets at least one, at the cost of its class's largest."""
+    ideal = 256 * mass / np.bincount(classes, mass)[classes]
     shares: Ints = np.maximum(1, np.floor(ideal)).astype(np.int64)
-    while (lacking := 256 - shares.sum()) != 0:
-        if lacking > 0:
-            shares[(ideal - shares).argmax()] += 1
-        else:
-            shares[shares.argmax()] -= 1
+    lacking, first = 256 - np.bincount(classes, shares).astype(np.int64), classes.searchsorted(classes)
+    by_remainder, by_share = np.lexsort((shares - ideal, classes)), np.lexsort((-shares, classes))
+    shares[by_remainder] += np.arange(len(mass)) - first < lacking[classes]
+    shares[by_share[np.unique(first)]] += np.minimum(lacking, 0)
     return shares

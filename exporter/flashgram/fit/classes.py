@@ -1,4 +1,10 @@
-"""Word classes by the exchange algorithm: move each word to the class that makes the class bigram likeliest."""
+"""Word classes by the exchange algorithm (Kneser and Ney 1993).
+
+Each word in turn moves to the class that makes the class bigram likeliest. With N(c, d) the count of class d after
+class c, that log likelihood is, up to a constant,
+
+    sum N(c, d) log N(c, d) - sum N(c, *) log N(c, *) - sum N(*, d) log N(*, d)
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -12,10 +18,10 @@ from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.prose import Role
 
 MOST_CLASSES = MAX_CLASSES - FIRST_WORD
-_PRIOR = 0.5  # on each pair of classes, so that a rare word is not ruled by one empty cell
-_BATCHES, _MOST_IN_A_BATCH = 200, 256
+_PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by one empty cell
+_BATCHES, _MOST_IN_A_BATCH = 40, 400
+_SMALL_COUNT = 3
 _ROOMY_CLASS = 220
-_MERGES_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -27,33 +33,46 @@ class Bigrams:
     count: Floats
 
     @classmethod
-    def counted(cls, before: Ints, after: Ints, weight: Floats) -> "Bigrams":
-        pairs, places = distinct(before.astype(np.int64) << 32 | after)
-        return cls(pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(places, weight))
+    def counted(cls, words: Ints, others: Ints, weight: Floats) -> "Bigrams":
+        size = int(others.max()) + 1
+        pairs, places = distinct(words.astype(np.int64) * size + others)
+        return cls(*np.divmod(pairs, size), np.bincount(places, weight))
 
-    def of(self, first: int, end: int) -> "Bigrams":
-        rows = slice(*np.searchsorted(self.word, [first, end]))
-        return Bigrams(self.word[rows], self.other[rows], self.count[rows])
-
-    def of_classes(self, classes: Ints) -> Floats:
-        size = int(classes.max()) + 1
-        return (
-            np.bincount(classes[self.word] * size + classes[self.other], self.count, size * size).reshape(size, size)
-            + _PRIOR
-        )
+    def by_class_of_other(self, words: slice, classes: Ints, size: int) -> Floats:
+        """A row for each of the words, and a column for each class."""
+        rows = slice(*self.word.searchsorted([words.start, words.stop]))
+        cells = (self.word[rows] - words.start) * size + classes[self.other[rows]]
+        return np.bincount(cells, self.count[rows], (words.stop - words.start) * size).reshape(-1, size)
 
 
-def learn_classes(bigrams: Bigrams, roles: Ints, wanted: int, passes: int, overshoot: float) -> Ints:
-    """Exchange alone sticks in a poorer optimum than exchange among `overshoot` times the classes, then merging."""
-    classes = first_classes(roles, wanted)
-    if int(overshoot * wanted) > wanted:
-        many = exchange(bigrams, roles, first_classes(roles, int(overshoot * wanted)), 3)
-        classes = _merged(bigrams, roles, many, int(classes.max()) + 1)
-    return exchange(bigrams, roles, classes, passes)
+def learn_classes(right: Bigrams, roles: Ints, wanted: int, passes: int) -> Ints:
+    """Each word's class. The words are in order of frequency, END and UNKNOWN first, and so will the classes be."""
+    classes = _first_classes(roles, wanted)
+    size, left = int(classes.max()) + 1, Bigrams.counted(right.other, right.word, right.count)
+    frequency = np.bincount(right.other, right.count, len(classes))
+    class_roles = np.full(size, -1)  # END and UNKNOWN stay alone
+    class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]
+    batches = _batches(frequency)
+
+    for _ in range(passes):
+        bigram = np.bincount(classes[right.word] * size + classes[right.other], right.count, size**2).reshape(size, -1)
+        for words in batches:
+            after, before = (side.by_class_of_other(words, classes, size) for side in (right, left))
+            gain = _gain(after, bigram, classes[words]) + _gain(before, bigram.T, classes[words])
+            gain[class_roles != roles[words, None]] = -np.inf
+            best = _best_with_room(gain, classes[words], np.bincount(classes, minlength=size))
+            moved = np.flatnonzero(best != classes[words])
+            change = np.eye(size)[best[moved]] - np.eye(size)[classes[words][moved]]
+            bigram += change.T @ after[moved] + before[moved].T @ change  # the next pass recounts pairs that both moved
+            classes[words] = best
+
+    weight = np.bincount(classes, frequency + 1, size)
+    weight[:FIRST_WORD] = np.inf
+    return np.argsort(np.argsort(-weight, kind="stable")).astype(np.int32)[classes]
 
 
-def first_classes(roles: Ints, wanted: int) -> Ints:
-    """A start for words in order of frequency, END and UNKNOWN first: deal each role's words round its classes.
+def _first_classes(roles: Ints, wanted: int) -> Ints:
+    """Deal each role's words round its classes.
 
     A class holds words of one role, so that a board knows from the class how to space a word.
     """
@@ -76,108 +95,51 @@ def first_classes(roles: Ints, wanted: int) -> Ints:
     return classes
 
 
-def exchange(right: Bigrams, roles: Ints, start: Ints, passes: int) -> Ints:
-    """Improve the classes, and number them by frequency. Words of little weight move in batches, for speed."""
-    classes, size = start.copy(), int(start.max()) + 1
-    left = Bigrams.counted(right.other, right.word, right.count)
-    frequency = np.bincount(right.other, right.count, len(classes))
-    class_roles, bigram = _class_roles(classes, roles), right.of_classes(classes)
-
-    for _ in range(passes):
-        for first, end in _batches(frequency):
-            own, rights, lefts = classes[first:end].copy(), right.of(first, end), left.of(first, end)
-            gain = _gain(bigram.T, rights, classes, first, end) + _gain(bigram, lefts, classes, first, end)
-            gain[class_roles != roles[first:end, None]] = -np.inf
-            moved = _within_room(gain, own, MAX_CLASS_WORDS - np.bincount(classes, minlength=size))
-            if (moved != own).any():
-                outer = (lefts.other < first) | (lefts.other >= end)
-                b, w = np.r_[rights.word, lefts.other[outer]], np.r_[rights.other, lefts.word[outer]]
-                touched = np.r_[rights.count, lefts.count[outer]]
-                np.subtract.at(bigram.ravel(), classes[b] * size + classes[w], touched)
-                classes[first:end] = moved
-                np.add.at(bigram.ravel(), classes[b] * size + classes[w], touched)
-
-    weight = np.bincount(classes, frequency + 1, size)
-    weight[:FIRST_WORD] = np.inf
-    return np.argsort(np.argsort(-weight, kind="stable")).astype(np.int32)[classes]
-
-
-def _class_roles(classes: Ints, roles: Ints) -> Ints:
-    """END and UNKNOWN get roles that nothing shares."""
-    class_roles = -1 - np.arange(classes.max() + 1)
-    class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]
-    return class_roles
-
-
-def _merged(bigrams: Bigrams, roles: Ints, classes: Ints, wanted: int) -> Ints:
-    """Merge the classes that lose least likelihood by it, as Brown clustering does, a few pairs at a time."""
-    while (surplus := int(classes.max()) + 1 - wanted) > 0:
-        bigram, sizes, class_roles = bigrams.of_classes(classes), np.bincount(classes), _class_roles(classes, roles)
-        loss = _merging_loss(bigram) + _merging_loss(bigram.T)
-        barred = (class_roles[:, None] != class_roles) | (sizes[:, None] + sizes > MAX_CLASS_WORDS)
-        loss[barred | np.tri(len(loss), dtype=bool)] = np.inf
-        if np.isinf(loss.min()):
-            break
-        target = np.arange(len(loss))
-        for _ in range(min(surplus, 1 + surplus // 8, _MERGES_AT_ONCE)):
-            if np.isfinite(loss.min()):
-                pair = list(divmod(int(loss.round(6).argmin()), len(loss)))
-                target[pair[1]] = pair[0]
-                loss[pair], loss[:, pair] = np.inf, np.inf
-        classes = np.unique(target, return_inverse=True)[1][classes]
-    return classes
-
-
-def _merging_loss(bigram: Floats) -> Floats:
-    """What the likelihood loses on one side when two rows become one; above the diagonal."""
-
-    def likelihood(rows: Floats) -> Floats:
-        totals = rows.sum(axis=1)
-        return np.asarray((rows * np.log(rows)).sum(axis=1) - totals * np.log(totals))
-
-    apart, loss = likelihood(bigram), np.zeros(bigram.shape)
-    for i, row in enumerate(bigram[:-1]):
-        loss[i, i + 1 :] = apart[i] + apart[i + 1 :] - likelihood(row + bigram[i + 1 :])
-    return loss
-
-
-def _batches(frequency: Floats) -> list[tuple[int, int]]:
+def _batches(frequency: Floats) -> list[slice]:
+    """Runs of words that move at once, for speed. Each has so little of the text that they hardly disturb another."""
     words = frequency[FIRST_WORD:]
     batch = np.cumsum(words) // (1 + words.sum() / _BATCHES) + np.arange(len(words)) // _MOST_IN_A_BATCH
-    return list(pairwise([*(FIRST_WORD + np.flatnonzero(np.diff(batch, prepend=-1))).tolist(), len(frequency)]))
+    starts = FIRST_WORD + np.flatnonzero(np.diff(batch, prepend=-1))
+    return [slice(*ends) for ends in pairwise([*starts.tolist(), len(frequency)])]
 
 
-def _gain(bigram: Floats, neighbours: Bigrams, classes: Ints, first: int, end: int) -> Floats:
-    """What each word adds on one side, in each class, to sum N(c, d) log N(c, d) - sum N(c) log N(c).
+def _gain(neighbours: Floats, bigram: Floats, own: Ints) -> Floats:
+    """By word and class, what the likelihood gains on one side if the word leaves its `own` class and joins that one.
 
-    `bigram` has the neighbour's class first.
+    `neighbours` has each word's counts by its neighbour's class, which are added to one row of `bigram`.
     """
-    size, own = len(bigram), classes[first:end]
-    beside = np.bincount(
-        (neighbours.word - first) * size + classes[neighbours.other], neighbours.count, (end - first) * size
-    )
-    words, others = np.divmod(cells := np.flatnonzero(beside), size)
-    gain = -_growth(np.tile(bigram.sum(axis=0), (end - first, 1)), beside.reshape(-1, size).sum(axis=1), own)
-    seen, starts = np.unique(words, return_index=True)
-    if len(seen):
-        gain[seen] += np.add.reduceat(_growth(bigram[others], beside[cells], own[words]), starts)
-    return gain
+    bigram, totals = np.maximum(bigram, 0) + _PRIOR, neighbours.sum(axis=1, keepdims=True)
+    class_totals = bigram.sum(axis=1)
+
+    # Most counts are small. Their slopes are nearly alike, so one product of matrices adds them all up.
+    is_small = neighbours <= _SMALL_COUNT
+    gain = (neighbours * is_small) @ _slope(bigram.T, 1) - totals * _slope(class_totals, totals)
+    words, others = np.nonzero(~is_small)
+    if len(words):
+        large, starts = neighbours[words, others, None], np.flatnonzero(np.diff(words, prepend=-1))
+        gain[words[starts]] += np.add.reduceat(large * _slope(bigram.T[others], large), starts)
+
+    without = np.maximum(bigram[own] - neighbours, _PRIOR)
+    staying = neighbours * _slope(without, np.where(is_small, 1, neighbours))
+    leaving = totals * _slope(without.sum(axis=1, keepdims=True), totals)
+    gain[np.arange(len(own)), own] = staying.sum(axis=1) - leaving[:, 0]
+    return np.asarray(gain)
 
 
-def _growth(rows: Floats, added: Floats, own: Ints) -> Floats:
-    """The rise of x log x in each cell from adding a word's count, which its own class first gives up."""
-    cells = np.arange(len(rows)), own
-    rows[cells] = np.maximum(rows[cells] - added, _PRIOR)
-    grown = rows + added[:, None]
-    return np.asarray(grown * np.log(grown) - rows * np.log(rows))
+def _slope(count: Floats, added: Floats | int) -> Floats:
+    """The mean slope of x log x - x from `count` to `count + added`, taken a little before the middle."""
+    return np.asarray(np.log(count + 0.45 * added))
 
 
-def _within_room(gain: Floats, own: Ints, room: Ints) -> Ints:
-    words = np.arange(len(own))
+def _best_with_room(gain: Floats, own: Ints, sizes: Ints) -> Ints:
+    """Each word's best class, unless that would overfill it, or empty the word's own."""
+    words, room = np.arange(len(own)), MAX_CLASS_WORDS - sizes
     staying = gain[words, own] + 1e-6  # a margin, so that rounding decides nothing
     gain[:, room <= 0] = -np.inf
     gain[words, own] = staying
     best: Ints = gain.round(6).argmax(axis=1)
+    for emptied in np.flatnonzero(np.bincount(own[best != own], minlength=len(sizes)) == sizes):
+        best[np.argmax(own == emptied)] = emptied
     for crowded in np.flatnonzero(np.bincount(best[best != own], minlength=len(room)) > room):
         late = np.flatnonzero((best == crowded) & (best != own))[room[crowded] :]
         best[late] = own[late]

@@ -57,8 +57,8 @@ class TrigramCounts:
         return np.bincount(self.w, self.occurrences, vocabulary_size)
 
     def renamed(self, as_context: Ints, as_word: Ints) -> "TrigramCounts":
-        """With each word replaced by its entry in one of the two tables."""
-        return added(TrigramCounts(as_context[self.a], as_context[self.b], as_word[self.w], self.columns))
+        """With each word replaced by its entry in one of the two tables. `added` sums the rows that became equal."""
+        return TrigramCounts(as_context.take(self.a), as_context.take(self.b), as_word.take(self.w), self.columns)
 
     def expecting_new_words(self, known: NDArray[np.bool_]) -> "TrigramCounts":
         """More rows: where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
@@ -126,7 +126,11 @@ def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCou
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """The distinct keys in order, and each key's place among them; leaner than np.unique on a hundred million."""
+    """The distinct keys in order, and each key's place among them; faster and leaner than np.unique."""
+    if keys.max(initial=0) < 4 * len(keys):  # then a table of all possible keys beats sorting
+        is_present = np.zeros(keys.max() + 1, np.bool_)
+        is_present[keys] = True
+        return np.flatnonzero(is_present), (np.cumsum(is_present, dtype=np.int32) - 1).take(keys)
     order = keys.argsort()
     ordered = keys[order]
     is_first = np.r_[True, ordered[1:] != ordered[:-1]][: len(keys)]
@@ -137,8 +141,8 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
 
 def look_up(keys: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
     """The values of the wanted keys, among sorted `keys`."""
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], default)
+    places = np.searchsorted(keys, wanted)
+    return np.where(np.r_[keys, -1][places] == wanted, np.r_[values, default][places], default)
 
 
 def _check_types(types: int) -> None:
@@ -155,8 +159,8 @@ def _count(tokens: Ints, document_starts: Ints, weights: Floats | int) -> Trigra
     columns[0], columns[1] = weights, 1
     for order, is_first in enumerate(columns[2:], 1):
         _, ngrams = distinct(keys & ((1 << order * _ID_BITS) - 1))
-        _, first_places = np.unique(documents << 32 | ngrams, return_index=True)
-        is_first[first_places] = 1
+        ngrams, places = np.divmod(np.sort(ngrams.astype(np.int64) << 32 | np.arange(len(tokens))), 1 << 32)
+        is_first[places] = (np.diff(ngrams, prepend=-1) | np.diff(documents[places], prepend=-1)) != 0
     return _merged(keys, columns)
 
 
@@ -168,6 +172,7 @@ def _merged(keys: Ints, columns: Floats) -> TrigramCounts:
     rows, places = distinct(keys)
     a, b, w = ((rows >> shift * _ID_BITS & (1 << _ID_BITS) - 1).astype(np.int32) for shift in (2, 1, 0))
     sums = np.empty((_COLUMNS, len(rows)), np.float32)
+    places = places.astype(np.intp)  # once, and not in each bincount
     for total, column in zip(sums, columns, strict=True):
         total[:] = np.bincount(places, column, len(rows))
     return TrigramCounts(a, b, w, sums)

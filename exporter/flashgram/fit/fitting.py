@@ -27,8 +27,7 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, 
         plan = for_little_text(plan)
     if tuning:
         search = Tuning(material_of(tuning[0], lexicon, least), tuning[1], plan, progress, unknown_word_cost)
-        perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
-        plan = search.plan
+        plan, perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
     progress("Fitting to all the text", 0, 1)
     material = material_of(counts, lexicon, least)
     final = fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)

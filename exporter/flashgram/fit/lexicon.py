@@ -1,5 +1,6 @@
 """All words of a text, and which of them a board can hold."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,8 @@ from flashgram.fit.counts import Ints
 from flashgram.image import layout
 from flashgram.image.spelling import is_capital, marked
 from flashgram.text.corpus.tokenizer import Splitting, fold, spelled_words
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,4 +57,4 @@ def is_too_long(spelling: str) -> bool:
 
 def fits_a_board(spelling: str) -> bool:
     """Short enough, and nothing in it that a terminal would obey."""
-    return not any(c < " " or "\x7f" <= c <= "\x9f" for c in spelling) and not is_too_long(spelling)
+    return not _CONTROL_CHARACTER.search(spelling) and not is_too_long(spelling)

@@ -25,10 +25,10 @@ class Plan:
     levels: tuple[Level, ...]
     purpose: PurposeName
     discount: float = 1.2
-    least_price: float = 0.1
-    """In nats a byte. Below it nothing is kept, however much room is left."""
-    favour: tuple[tuple[Level, float], ...] = ((Level.WORDS_AFTER_WORD, 1.5),)
-    """How much more than its gain an entry of a level is worth. Held-out text scores the same with this default."""
+    least_multiplier: float = 0.1
+    """An entry that gains fewer nats a byte is not kept, however much room is left."""
+    favour: tuple[tuple[Level, float], ...] = ()
+    """How much more than its gain an entry of a level is worth."""
     escape_odds: tuple[tuple[Level, float], ...] = ()
     """Factors for the odds of leaving a level's tables, applied last. Below 1 they make the model sharper."""
     has_shares: bool = False
@@ -52,4 +52,4 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
 
 def for_little_text(plan: Plan) -> Plan:
     """Nearly all of it occurs once, and a model that discounts that away writes no sentence."""
-    return replace(plan, discount=0.4, least_price=0.005)
+    return replace(plan, discount=0.4, least_multiplier=0.005)

@@ -1,125 +1,140 @@
 """One level of tables: which continuations to keep for each context, and with what weights.
 
-This is entropy pruning (Stolcke 1998), with each entry's gain in likelihood set against the bytes that it takes.
+This is entropy pruning (Stolcke 1998) of an absolutely discounted estimate (Ney, Essen and Kneser 1994). An entry is
+kept if its gain in log likelihood, in nats a byte, exceeds the Lagrange multiplier of the budget.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct, look_up
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
 from flashgram.text.corpus.corpus import END
 
-_BITS = 16
+_NEAR = 1 / 4
+"""An n-gram that gains less than this share of the multiplier is too far from being kept to be ranked."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Candidates:
-    """The n-grams whose count outlasts the discount."""
+    """Some n-grams, in order of context."""
 
     ngram: Ints
     context: Ints
+    """Numbered among the candidates' own contexts."""
     count: Floats
     """Discounted."""
+    total: Floats
+    """The whole count of the n-gram's context."""
     lower: Floats
-    """What the levels below give it."""
+    """The probability that the levels below give it."""
     trust: Floats
-    """How much of its value should carry over to other documents."""
+    """How much of its gain should carry over to other documents."""
+
+    def summed_in_context(self, values: Floats) -> Floats:
+        return np.bincount(self.context, values)[self.context]
 
 
 class LevelFit:
     """P(w | context) = q(w | context) + escape(context) * lower(w), with q in 256ths."""
 
     def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int, favour: float) -> None:
-        self.level, self._most_entries, self._favour = level, most_entries, favour
-        self._ngrams, self._ngram_of_row = distinct(self._keys(counts, classes))
-        self.contexts, self._context_of = distinct(self._ngrams >> _BITS)
-        self._whole_count, self._occurrences = self._by_ngram(counts.count), self._by_ngram(counts.occurrences)
+        self.level, self._classes, self._most_entries, self._favour = level, classes, most_entries, favour
+        self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in (level.a, level.b, level.lists)]
+        self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
+        self._contexts, self._context_of = distinct(self._keys // self._sizes[2])
+        self._count, occurrences = self._by_ngram(counts.count), self._by_ngram(counts.occurrences)
         documents = self._by_ngram(counts.document_frequency(max(2, level.order)))
-        self._uses_a_document = self._occurrences / np.clip(documents, 1e-3 + np.minimum(1, self._occurrences), None)
-        self._q = self._exact_q = self._share_given_up = np.zeros(len(self._ngrams), np.float32)
-        self.worth = np.zeros(len(self._ngrams), np.float32)
-        """What each n-gram gains, in nats a byte. It is kept if that is more than the price."""
+        self._uses_a_document = occurrences / np.maximum(documents, 1e-3 + np.minimum(1, occurrences))
+        # As in modified Kneser-Ney, 1, 2 and 3 or more occurrences give up different amounts: 0.8, 1 and 1.2 discounts.
+        self._discounts = np.minimum(1.2, 0.6 + 0.2 * occurrences) * self._count / occurrences
+        self._q = self._exact_q = self._discounted_share = np.zeros(len(self._keys), np.float32)
+        self._ranked: Ints = np.zeros(0, np.int64)
+        self.gains: Floats = np.zeros(0)
+        """In nats a byte, of the n-grams that are kept or nearly so."""
 
-    def fit(
-        self, weight: Floats, lower: Floats, discount: float, price: float, paid: Ints | None, frozen: bool
-    ) -> None:
+    @property
+    def contexts(self) -> Ints:
+        """The key of the context of each of `gains`."""
+        return self._keys[self._ranked] // self._sizes[2]
+
+    def fit(self, weight: Floats, lower: Floats, discount: float, multiplier: float, paid: Ints, frozen: bool) -> None:
         """Fit to the rows' `weight`, given their `lower` probabilities. Contexts in `paid` have a record already.
 
-        When `frozen`, the choice of n-grams stands, and only their weights are fitted.
+        When `frozen`, the gains stand, and only the weights of the kept n-grams are fitted.
         """
         count = self._by_ngram(weight) + 1e-9
-        total = np.bincount(self._context_of, count)
-        # A count of 1, 2 and 3 or more gives up 0.8, 1 and 1.2 discounts, less where little of it escapes to here.
-        given_up = discount * np.minimum(1.2, 0.6 + 0.2 * self._occurrences) * self._whole_count / self._occurrences
-        given_up *= np.sqrt(np.minimum(1, count / self._whole_count))
-        self._share_given_up = np.minimum(1, given_up / count)
-        ngram = np.flatnonzero(self.worth > price if frozen else count - given_up > 0.05)
-        mean_lower = np.exp(self._by_ngram(weight * np.log(lower))[ngram] / count[ngram])
-        count, given_up, recurrence = count[ngram], given_up[ngram], self._uses_a_document[ngram]
-        discounted = np.maximum(count - given_up * np.sqrt(recurrence), 0.01)
-        trust = np.maximum(count - given_up * recurrence, 0.01) / discounted
-        trust *= self._favour
-        candidates = _Candidates(ngram, self._context_of[ngram], discounted, np.minimum(mean_lower, 0.999), trust)
+        given_up = discount * self._discounts * np.sqrt(np.minimum(1, count / self._count))  # less, if less escapes
+        self._discounted_share = np.minimum(1, given_up / count)
+        log_lower = self._by_ngram(weight * np.log(lower)) / count
+        totals = np.bincount(self._context_of, count)
+
+        def candidates(ngrams: Ints) -> _Candidates:
+            """What recurs within one document says little about the next, and is discounted more."""
+            context, recurrence = self._context_of[ngrams], self._uses_a_document[ngrams]
+            discounted = np.maximum(count[ngrams] - given_up[ngrams] * np.sqrt(recurrence), 0.01)
+            trust = np.maximum(count[ngrams] - given_up[ngrams] * recurrence, 0.01) / discounted * self._favour
+            renumbered = np.cumsum(np.diff(context, prepend=-1) > 0) - 1
+            mean_lower = np.minimum(np.exp(log_lower[ngrams]), 0.999)
+            return _Candidates(ngrams, renumbered, discounted, totals[context], mean_lower, trust)
+
         if not frozen:
-            self._appraise(candidates, total, price, paid)
-        self._solve(candidates, total, self.worth[ngram] > price)
+            # No n-gram gains more than it would by becoming certain.
+            most_gain = (count - given_up) * -log_lower * self._favour / self.level.entry_bytes
+            ngrams = np.flatnonzero((count - given_up > 0.05) & (most_gain > _NEAR * multiplier))
+            self._rank(candidates(ngrams), multiplier, paid)
+        self._solve(candidates(self._ranked[self.gains > multiplier]))
 
-    def _appraise(self, candidates: _Candidates, total: Floats, price: float, paid: Ints | None) -> None:
-        """Value each n-gram at count * KL(Bernoulli(p) || Bernoulli(lower)), within what its kept siblings leave."""
-        context, count, lower = candidates.context, candidates.count, candidates.lower
-        record_bytes = np.full(len(total), float(self.level.record_bytes))
-        if paid is not None:
-            record_bytes[np.isin(self.contexts, paid)] = 0
-        kept = np.zeros(len(count), bool)
+    def _rank(self, candidates: _Candidates, multiplier: float, paid: Ints) -> None:
+        """An n-gram gains count * KL(Bernoulli(p) || Bernoulli(lower)), within what its kept siblings leave."""
+        count, total, lower = candidates.count, candidates.total, candidates.lower
+        record_bytes = self.level.record_bytes * ~np.isin(self._keys[candidates.ngram] // self._sizes[2], paid)
+        kept = np.zeros(len(count), np.bool_)
         for _ in range(2):
-            left = (total - np.bincount(context, count * kept, len(total)))[context] + count * kept
-            lower_left = (1 - np.bincount(context, lower * kept, len(total)))[context] + lower * kept
+            left = total - candidates.summed_in_context(count * kept) + count * kept
+            lower_left = 1 - candidates.summed_in_context(lower * kept) + lower * kept
             p, base = np.minimum(count / left, 0.998), lower / np.maximum(lower_left, lower + 1e-4)
-            stored = np.clip(base + total[context] / left / 256, p, 0.999)  # the least weight is one 256th
-            value = count * np.log(stored / base) + (left - count) * np.log((1 - stored) / (1 - base))
-            worth = self._worth(np.where(p > base, value * candidates.trust, 0), context, record_bytes, price)
-            kept = worth > price
-        self.worth = np.zeros_like(self.worth)
-        self.worth[candidates.ngram] = worth
+            stored = np.clip(base + total / left / 256, p, 0.999)  # the least weight is one 256th
+            gain = count * np.log(stored / base) + (left - count) * np.log((1 - stored) / (1 - base))
+            gain *= candidates.trust * (p > base)
+            near = np.flatnonzero(gain > _NEAR * multiplier * self.level.entry_bytes)
+            gains = self._gains_a_byte(gain[near], candidates.context[near], record_bytes[near])
+            kept[:] = False
+            kept[near] = gains > multiplier
+        self._ranked, self.gains = candidates.ngram[near][gains > 0], gains[gains > 0]
 
-    def _worth(self, value: Floats, context: Ints, record_bytes: Floats, price: float) -> Floats:
-        """An entry is worth its value per byte, but no more than the best that its whole record can do."""
-        worth = np.zeros(len(value))
-        entry_bytes = self.level.entry_bytes
-        near = np.flatnonzero(value > entry_bytes * price / 4)
-        if len(near):
-            near = near[np.lexsort((-value[near], context[near]))]
-            _, starts, group = np.unique(context[near], return_index=True, return_inverse=True)
-            place = np.arange(len(near)) - starts[group]
-            running = np.cumsum(value[near])
-            running -= (running - value[near])[starts][group]
-            record = np.maximum.reduceat(running / (entry_bytes * (place + 1) + record_bytes[context[near]]), starts)
-            worth[near] = np.minimum(value[near] / entry_bytes, record[group]) * (place < self._most_entries)
-        return worth
+    def _gains_a_byte(self, gain: Floats, context: Ints, record_bytes: Ints) -> Floats:
+        """No entry gains more a byte than its context's best entries do together, the bytes of their record counted."""
+        best_first = np.lexsort((-gain, context))
+        gain, first = gain[best_first], context.searchsorted(context)
+        entries = np.arange(len(gain)) - first + 1
+        running = np.cumsum(gain)
+        running -= (running - gain)[first]
+        of_record = np.zeros(len(gain))
+        np.maximum.at(of_record, first, running / (self.level.entry_bytes * entries + record_bytes))
+        gains = np.empty(len(gain))
+        gains[best_first] = np.minimum(gain / self.level.entry_bytes, of_record[first]) * (
+            entries <= self._most_entries
+        )
+        return gains
 
-    def _solve(self, candidates: _Candidates, total: Floats, kept: NDArray[np.bool_]) -> None:
+    def _solve(self, kept: _Candidates) -> None:
         """escape = (1 - sum p) / (1 - sum lower) and q = p - escape * lower, over the entries whose q is positive."""
-        context, lower = candidates.context[kept], candidates.lower[kept]
-        p = candidates.count[kept] / total[context]
-        positive = np.ones(len(p), bool)
+        p, positive = kept.count / kept.total, np.ones(len(kept.ngram), np.bool_)
         for _ in range(3):
-            lower_left = np.maximum(1 - np.bincount(context, lower * positive, len(total)), 1e-3)
-            escape = np.minimum(1, (1 - np.bincount(context, p * positive, len(total))) / lower_left)
-            q = p - escape[context] * lower
+            lower_left = np.maximum(1 - kept.summed_in_context(kept.lower * positive), 1e-3)
+            q = p - np.minimum(1, (1 - kept.summed_in_context(p * positive)) / lower_left) * kept.lower
             positive &= q > 0
         q = np.maximum(q, 1e-6)
-        q *= np.minimum(1, 255 / 256 / np.maximum(np.bincount(context, q, len(total)), 1e-9))[context]
-        self._q, self._exact_q = np.zeros_like(self._q), np.zeros_like(self._q)
-        self._exact_q[candidates.ngram[kept]] = q
-        self._q[candidates.ngram[kept]] = _quantized(q, context) / 256
+        q *= np.minimum(1, 255 / 256 / kept.summed_in_context(q))
+        self._q, self._exact_q = np.zeros((2, len(self._keys)), np.float32)
+        self._exact_q[kept.ngram], self._q[kept.ngram] = q, _quantized(q, kept.context) / 256
 
     def sharpen(self, escape_odds: float, at_start: bool) -> None:
         """Multiply each table's odds of escaping by a factor below 1; that for a line's start only if asked."""
-        kept = np.flatnonzero((self._q > 0) & ((self._ngrams >> _BITS != END) | at_start))
+        kept = np.flatnonzero((self._q > 0) & ((self._keys // self._sizes[2] != END) | at_start))
         context = self._context_of[kept]
         total = np.bincount(context, self._q[kept])[context]
         self._exact_q[kept] = self._q[kept] / (total + escape_odds * (1 - total))
@@ -130,41 +145,46 @@ class LevelFit:
 
         As in Kneser-Ney, what the discount takes escapes too: the level below learns where new n-grams turn up.
         """
-        escaped = self._escape(self._q)[self._context_of][self._ngram_of_row] * lower
-        probability = self._q[self._ngram_of_row] + escaped
-        given_up = self._share_given_up[self._ngram_of_row]
-        return probability, given_up + (1 - given_up) * escaped / probability
+        escaped = self._escapes(self._q).take(self._context_of).take(self._ngram_of_row) * lower
+        own = self._q.take(self._ngram_of_row)
+        probability = own + escaped
+        return probability, (escaped + own * self._discounted_share.take(self._ngram_of_row)) / probability
 
-    def score(self, counts: TrigramCounts, classes: Ints, lower: Floats, quantized: bool) -> Floats:
+    def score(self, counts: TrigramCounts, lower: Floats, quantized: bool) -> Floats:
         """The probabilities of other rows than those of training."""
-        keys, q = self._keys(counts, classes), self._q if quantized else self._exact_q
-        escape = look_up(self.contexts, self._escape(q), keys >> _BITS, 1)
-        return np.asarray(look_up(self._ngrams, q, keys, 0) + escape * lower)
-
-    def stored_contexts(self, price: float) -> Ints:
-        return self.contexts[np.unique(self._context_of[self.worth > price])]
+        keys, q = self._keys_of(counts), self._q if quantized else self._exact_q
+        escapes = self._escapes(q)
+        escape = look_up(self._contexts[escapes < 1], escapes[escapes < 1], keys // self._sizes[2], 1)
+        return np.asarray(look_up(self._keys[q > 0], q[q > 0], keys, 0) + escape * lower)
 
     def tables(self) -> dict[tuple[int, int], Table]:
         """By `a` and `b`, the most valuable first."""
+        ngrams = self._ranked[np.argsort(-self.gains, kind="stable")]
+        ngrams = ngrams[self._q[ngrams] > 0]
+        rows = np.column_stack([*np.unravel_index(self._keys[ngrams], self._sizes), 256 * self._q[ngrams]])
         tables: dict[tuple[int, int], Table] = {}
-        kept = np.flatnonzero(self._q)
-        kept = kept[np.argsort(-self.worth[kept], kind="stable")]
-        for key, q in zip(self._ngrams[kept].tolist(), self._q[kept].tolist(), strict=True):
-            context, entry = divmod(key, 1 << _BITS)
-            tables.setdefault(divmod(context, 1 << _BITS), []).append((entry, round(256 * q)))
+        for a, b, continuation, q in rows.astype(np.int64).tolist():
+            tables.setdefault((a, b), []).append((continuation, q))
         return tables
 
-    def _keys(self, counts: TrigramCounts, classes: Ints) -> Ints:
+    def _keys_of(self, counts: TrigramCounts) -> Ints:
+        """As much of each row as this level looks at, as one number."""
         keys = np.zeros(len(counts.w), np.int64)
-        for detail, words in ((self.level.a, counts.a), (self.level.b, counts.b), (self.level.lists, counts.w)):
-            keys = keys << _BITS | (classes[words] if detail is Detail.CLASS else words if detail else 0)
+        details = self.level.a, self.level.b, self.level.lists
+        for detail, size, words in zip(details, self._sizes, (counts.a, counts.b, counts.w), strict=True):
+            if detail:
+                keys *= size
+                keys += self._classes.take(words) if detail is Detail.CLASS else words
         return keys
 
-    def _escape(self, q: Floats) -> Floats:
-        return np.asarray(1 - np.bincount(self._context_of, q, len(self.contexts)), np.float32)
+    def _escapes(self, q: Floats) -> Floats:
+        stored = np.bincount(self._context_of[self._ranked], q[self._ranked], len(self._contexts))
+        return 1 - stored.astype(np.float32)
 
     def _by_ngram(self, values: Floats) -> Floats:
-        return np.bincount(self._ngram_of_row, values, len(self._ngrams)).astype(np.float32)
+        if self.level is Level.WORDS_AFTER_TWO_WORDS:  # each row is one of its n-grams
+            return values
+        return np.bincount(self._ngram_of_row, values, len(self._keys)).astype(np.float32)
 
 
 def _quantized(q: Floats, context: Ints) -> Floats:

@@ -1,44 +1,48 @@
 """One fit, with every size given."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.classes import Bigrams, exchange, learn_classes
-from flashgram.fit.counts import Floats, Ints, TrigramCounts, added
+from flashgram.fit.classes import Bigrams, learn_classes
+from flashgram.fit.counts import Ints, TrigramCounts, added
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import Plan
 from flashgram.fit.stack import LevelStack
 from flashgram.fit.vocabulary import Ranking
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, Table, WordClass
-from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header
+from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header, Section
 from flashgram.image.levels import Detail, Level
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack, pointer_width
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
+
+_DAMPING = 0.8
+"""The power of its count that a pair of words has in the clustering. Word tables will take over the commonest."""
 
 
 @dataclass(frozen=True)
 class Effort:
     passes: int
     """Of the exchange algorithm."""
-    overshoot: float
-    """How many times the wanted classes are learned, before they are merged down."""
     rounds: int
     """Of refitting the levels."""
-    reclustering: bool
-    """Whether to learn the classes again from what the word tables leave to them."""
     own_codebook: bool
+    """Whether to learn a codebook for just the chosen words. The ranking's serves nearly as well."""
 
 
-QUICK = Effort(passes=3, overshoot=1, rounds=3, reclustering=False, own_codebook=False)
-THOROUGH = Effort(passes=4, overshoot=2.5, rounds=5, reclustering=True, own_codebook=True)
+QUICK = Effort(passes=3, rounds=2, own_codebook=False)
+THOROUGH = Effort(passes=8, rounds=4, own_codebook=True)
 
 
 class SingleFit:
-    """A model fitted to a plan. Its image exceeds the budget only if the words and classes alone do."""
+    """A model fitted to a plan. It exceeds the budget only if the words and classes alone do.
+
+    The fit numbers the chosen words anew, by frequency. After them come the ids that unknown words have as contexts.
+    """
 
     def __init__(self, material: Material, ranking: Ranking, plan: Plan, effort: Effort) -> None:
         counts, lexicon = material.counts, material.lexicon
@@ -56,22 +60,35 @@ class SingleFit:
 
         expected = counts.expecting_new_words(known=self._as_word >= FIRST_WORD)
         counts = added(*(part.renamed(self._as_context, self._as_word) for part in (counts, expected)))
-        classes = learn_classes(
-            self._bigrams(counts, counts.count), self._roles, plan.classes, effort.passes, effort.overshoot
-        )
-        if effort.reclustering:
-            self._fit_levels(counts, classes, QUICK, ranking.codebook)
-            classes = exchange(
-                self._bigrams(counts, self._stack.left_to_classes()), self._roles, classes, effort.passes
-            )
-            del self._stack  # it is large
-        self.codebook, room = self._fit_levels(counts, classes, effort, ranking.codebook)
-        self._stack.settle(room)
-        self.contents = self._contents()
-        self.image = pack(self.contents, self.codebook)
+        classes = learn_classes(self._bigrams(counts), self._roles, plan.classes, effort.passes)
+        self._stack = LevelStack(counts, classes, plan)
+        bare = self._contents()
+        words = [word for members in bare.classes for word in marked_words(members.spellings, lexicon.splitting)]
+        self.codebook = learn_codebook(words) if effort.own_codebook else ranking.codebook
+        self.codebook.encode_all(words)  # at once, which is faster
+        fixed = _image_size(bare, self.codebook, plan.budget) - self._stack.size
+        for _ in range(effort.rounds):
+            self._stack.refit(plan.budget - fixed)
+        self._stack.settle(plan.budget - fixed)
+        self.size = fixed + self._stack.size
+        """The image's bytes, or a few more."""
+        self.multiplier = self._stack.multiplier
+
+    @cached_property
+    def contents(self) -> Contents:
+        return self._contents()
+
+    @cached_property
+    def image(self) -> bytes:
+        return pack(self.contents, self.codebook)
+
+    @property
+    def word_numbers(self) -> Ints:
+        """By a word's id in the lexicon, its number in the image; UNKNOWN_WORD if it was left out."""
+        return self._numbers()[self._as_word]
 
     def adjusted_perplexity(self, held_out: TrigramCounts, quantized: bool = True) -> float:
-        counts = held_out.renamed(self._as_context, self._as_word)
+        counts = added(held_out.renamed(self._as_context, self._as_word))
         cost = -np.log(self._stack.probabilities(counts, quantized)) + (counts.w == UNKNOWN) * np.log(
             self._missing_types + 1
         )
@@ -80,61 +97,53 @@ class SingleFit:
     def unknown_share(self, held_out: TrigramCounts) -> float:
         return float(np.average(self._as_word[held_out.w] == UNKNOWN, weights=held_out.count))
 
-    def _bigrams(self, counts: TrigramCounts, weight: Floats) -> Bigrams:
+    def _bigrams(self, counts: TrigramCounts) -> Bigrams:
         """What recurs within one document counts for less."""
         before = np.where(counts.b < len(self._words), counts.b, UNKNOWN)
-        return Bigrams.counted(before, counts.w, weight * np.sqrt(counts.document_frequency(3) / counts.occurrences))
+        weight = counts.count * np.sqrt(counts.document_frequency(3) / counts.occurrences)
+        bigrams = Bigrams.counted(before, counts.w, weight)
+        return replace(bigrams, count=bigrams.count**_DAMPING)
 
-    def _fit_levels(
-        self, counts: TrigramCounts, classes: Ints, effort: Effort, codebook: Codebook
-    ) -> tuple[Codebook, int]:
-        """Returns the codebook to spell with, and the room that spelling leaves."""
-        plan = self.plan
-        self._stack = LevelStack(counts, classes, plan)
-        codebook = self._own_codebook() if effort.own_codebook else codebook
-        room = plan.budget - self._fixed_bytes(codebook)
-        for _ in range(effort.rounds):
-            self._stack.refit(room)
-        return codebook, room
+    def _numbers(self) -> Ints:
+        """For each of the fit's ids, `class << 8 | rank`."""
+        numbers = np.r_[np.zeros_like(self._words), UNKNOWN_WORD : UNKNOWN_WORD + UNKNOWN_CONTEXTS]
+        for word_class, bands in enumerate(self._stack.bands.by_class()):
+            members = np.concatenate([words for words, _ in bands])
+            numbers[members] = word_class << 8 | np.arange(len(members))
+        return np.asarray(numbers)
 
-    def _fixed_bytes(self, codebook: Codebook) -> int:
-        """All but bands and tables, which the stack counts. It is measured before there are any tables."""
-        bare = pack(self._contents(), codebook)
-        widening = max(0, pointer_width(self.plan.budget) - bare[Header.POINTER_BYTES]) * (bare[Header.CLASSES] + 1)
-        return len(bare) + widening - self._stack.size(np.inf)
-
-    def _own_codebook(self) -> Codebook:
-        classes = map(self._spellings, self._stack.bands.members)
-        return learn_codebook([word for members in classes for word in marked_words(members, self._lexicon.splitting)])
-
-    def _spellings(self, members: Ints) -> list[str]:
-        return [self._lexicon.spellings[word] for word in self._words[members].tolist()]
+    def _word_class(self, bands: list[tuple[Ints, int]]) -> WordClass:
+        members = np.concatenate([words for words, _ in bands])
+        spellings = [self._lexicon.spellings[word] for word in self._words[members].tolist()]
+        return WordClass(int(self._roles[members[0]]), spellings, [(len(words), share) for words, share in bands])
 
     def _contents(self) -> Contents:
-        bands = self._stack.bands
-        places = np.empty(len(self._words), np.int64)
-        for number, members in enumerate(bands.members):
-            places[members] = number << 8 | np.arange(len(members))
-        place = [*places.tolist(), *range(UNKNOWN_WORD, UNKNOWN_WORD + UNKNOWN_CONTEXTS)]
+        numbers = self._numbers().tolist()
 
         def placed(level: Level, tables: dict[tuple[int, int], Table]) -> dict[tuple[int, int], Table]:
             """Words get their numbers in the image; classes have theirs already."""
-            of_a, of_b, of_entry = (place if d is Detail.WORD else range(256) for d in (level.a, level.b, level.lists))
+            of_a, of_b, of_entry = (
+                numbers if d is Detail.WORD else range(256) for d in (level.a, level.b, level.lists)
+            )
             return {(of_a[a], of_b[b]): [(of_entry[w], q) for w, q in table] for (a, b), table in tables.items()}
 
         return Contents(
             order=max(level.order for level in self.plan.levels),
             splitting=self._lexicon.splitting,
             missing_types=self._missing_types,
-            classes=[
-                WordClass(int(self._roles[members[0]]), self._spellings(members), class_bands)
-                for members, class_bands in zip(bands.members, bands.bands, strict=True)
-            ],
+            classes=list(map(self._word_class, self._stack.bands.by_class())),
             tables={level: placed(level, fit.tables()) for level, fit in self._stack.levels.items()},
             purpose=self.plan.purpose,
             needs_stop=self._needs_stop,
             buckets=self._stack.buckets,
         )
+
+
+def _image_size(contents: Contents, codebook: Codebook, budget: int) -> int:
+    """With pointers as wide as they will be once the budget is filled."""
+    image = pack(contents, codebook)
+    pointers = len(contents.classes) + 1 + len(Section) + 1  # to the classes, one bucket, the sections and their end
+    return len(image) + pointers * max(0, pointer_width(budget) - image[Header.POINTER_BYTES])
 
 
 def fit_within_budget(

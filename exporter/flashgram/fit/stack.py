@@ -1,9 +1,15 @@
-"""All levels, fitted together to a number of bytes."""
+"""All levels, fitted together to a number of bytes.
+
+The fit maximizes log likelihood - multiplier * bytes, and moves the Lagrange multiplier until the bytes fill the room
+(Everett 1963). Levels depend on each other, so they are fitted in rounds, as in expectation maximization.
+"""
+
+from bisect import bisect_left
 
 import numpy as np
 
 from flashgram.fit.bands import Bands, fit_bands
-from flashgram.fit.counts import Floats, Ints, TrigramCounts
+from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct
 from flashgram.fit.plan import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
@@ -11,7 +17,7 @@ from flashgram.image.levels import WORD_LEVELS, Level, mixture
 from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
 from flashgram.text.corpus.corpus import UNKNOWN
 
-_SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the price
+_SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the multiplier
 _RAREST_WORD = 0.2
 
 
@@ -20,65 +26,48 @@ class LevelStack:
 
     def __init__(self, counts: TrigramCounts, classes: Ints, plan: Plan) -> None:
         """Past the words, whose `classes` are given, come the ids that unknown words have as contexts."""
-        self._word_classes, self.classes = classes, np.r_[classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
-        self._counts, self._plan = counts, plan
+        self._counts, self._classes, self._plan = counts, classes, plan
         self.levels = {level: self._level_fit(level) for level in Level if level in plan.levels}
-        self._pointer_bytes = pointer_width(plan.budget)
         self.buckets = 0
         """For the trigram tables, once they are settled."""
         self._escaped: dict[Level, Floats] = {}
-        self.price = max(plan.least_price, _SLOPE * float(counts.count.sum()) / plan.budget)
-        """What a byte must earn, in nats of the training text."""
+        self._record_gains: dict[Level, Floats] = {}
+        self.multiplier = max(plan.least_multiplier, _SLOPE * float(counts.count.sum()) / plan.budget)
+        """What a byte must gain, in nats of the training text."""
         self.bands = self._bands_for(counts.count)
 
+    @property
+    def size(self) -> int:
+        """Bytes of bands and tables."""
+        return self._size_at(self.multiplier)
+
     def refit(self, room: int) -> None:
-        """Fit every level, from the bottom, to the counts that escape to it; then move the price to fill `room`."""
+        """Fit every level, from the bottom, to the counts that escape to it; then fill `room`."""
         self._round(frozen=False)
-        self.price = max(self._plan.least_price, self._price_for(room))
+        self._record_gains = {level: self._gains_of_records(level) for level in self.levels}
+        self.multiplier = self._multiplier_for(room)
 
     def settle(self, room: int) -> None:
         """Keep just what fits `room`, and fit its weights."""
         # The buckets double in steps, and a step that does not fit must not keep entries out that do.
-        self.buckets = self._buckets_at(max(self._plan.least_price, self._price_for(room)))
-        self.price = max(self._plan.least_price, self._price_for(room))
+        self.buckets = self._buckets_at(self.multiplier)
+        self.multiplier = self._multiplier_for(room)
         self._round(frozen=True)
         for level, odds in self._plan.escape_odds:
             if level in self.levels:
                 self.levels[level].sharpen(odds, at_start=not (level.lists_words or self._plan.has_shares))
 
-    def size(self, price: float) -> int:
-        """Bytes of bands and tables at a price."""
-        entries = {level: int((fit.worth > price).sum()) for level, fit in self.levels.items()}
-        contexts = {level: fit.stored_contexts(price) for level, fit in self.levels.items()}
-        records = {}
-        for level in self.levels:
-            own = contexts.pop(level)
-            for mate in contexts.keys() & level.record_mates:  # the last of them pays
-                own = np.setdiff1d(own, contexts[mate], assume_unique=True)
-            records[level] = len(own)
-        return self.bands.size + size_of_tables(
-            entries, records, self.buckets or self._buckets_at(price), self._pointer_bytes
-        )
-
     def probabilities(self, counts: TrigramCounts, quantized: bool = True) -> Floats:
         def at_level(level: Level, lower: Floats) -> Floats:
-            return self.levels[level].score(counts, self.classes, lower, quantized) if level in self.levels else lower
+            return self.levels[level].score(counts, lower, quantized) if level in self.levels else lower
 
-        uniform: Floats = np.full(len(counts.w), 1 / (self.classes.max() + 1))
+        uniform: Floats = np.full(len(counts.w), 1 / (self._classes.max() + 1))
         return mixture(uniform, at_level, lambda of_class: of_class * self.bands.probability[counts.w])
-
-    def left_to_classes(self) -> Floats:
-        """The part of each row's count that escapes the word tables."""
-        escaped = [share for level, share in self._escaped.items() if level.lists_words]
-        return np.asarray(self._counts.count * np.prod(escaped, axis=0))
-
-    def _buckets_at(self, price: float) -> int:
-        trigrams = self.levels.get(Level.WORDS_AFTER_TWO_WORDS)
-        return bucket_count(len(trigrams.stored_contexts(price)) if trigrams else 0)
 
     def _level_fit(self, level: Level) -> LevelFit:
         most = min(level.most_entries, self._plan.top_k) if level.lists_words else level.most_entries
-        return LevelFit(level, self._counts, self.classes, most, dict(self._plan.favour).get(level, 1))
+        classes = np.r_[self._classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
+        return LevelFit(level, self._counts, classes, most, dict(self._plan.favour).get(level, 1))
 
     def _round(self, frozen: bool) -> None:
         weights, weight = {}, self._counts.count
@@ -90,26 +79,46 @@ class LevelStack:
 
         def refit(level: Level, lower: Floats) -> Floats:
             if fit := self.levels.get(level):
-                fit.fit(weights.pop(level), lower, self._plan.discount, self.price, self._paid_records(level), frozen)
+                paid = [mate.contexts[mate.gains > self.multiplier] for mate in self._mates(level)]
+                fit.fit(weights.pop(level), lower, self._plan.discount, self.multiplier, np.ravel(paid), frozen)
                 lower, self._escaped[level] = fit.mix(lower)
             return lower
 
-        uniform: Floats = np.full(len(weight), 1 / (self.classes.max() + 1), np.float32)
-        mixture(uniform, refit, lambda of_class: of_class * self.bands.probability.astype(np.float32)[self._counts.w])
+        uniform: Floats = np.full(len(weight), 1 / (self._classes.max() + 1), np.float32)
+        within_class = self.bands.probability.astype(np.float32).take(self._counts.w)
+        mixture(uniform, refit, lambda of_class: of_class * within_class)
 
     def _bands_for(self, weight: Floats) -> Bands:
-        of_words = np.bincount(self._counts.w, weight, len(self._word_classes)) + _RAREST_WORD
-        return fit_bands(of_words, self._word_classes, self.price)
+        of_words = np.bincount(self._counts.w, weight, len(self._classes)) + _RAREST_WORD
+        return fit_bands(of_words, self._classes, self.multiplier)
 
-    def _paid_records(self, level: Level) -> Ints | None:
-        mates = (self.levels[mate] for mate in level.record_mates if mate in self.levels)
-        return next((mate.stored_contexts(self.price) for mate in mates), None)
+    def _mates(self, level: Level) -> list[LevelFit]:
+        return [self.levels[mate] for mate in level.record_mates if mate in self.levels]
 
-    def _price_for(self, room: int) -> float:
-        """Binary search for the lowest price at which the tables fit."""
-        worths = np.unique(np.concatenate([[0], *(level.worth[level.worth > 0] for level in self.levels.values())]))
-        low, high = 0, len(worths) - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (low, middle) if self.size(worths[middle]) <= room else (middle + 1, high)
-        return float(worths[low]) or self.price / 4
+    def _gains_of_records(self, level: Level) -> Floats:
+        """A record is stored if its best entry is. A shared one counts for the level that lists words."""
+        if self._mates(level) and not level.lists_words:
+            return np.zeros(0)
+        fits = [self.levels[level], *self._mates(level)]
+        contexts, records = distinct(np.concatenate([fit.contexts for fit in fits]))
+        gains = np.zeros(len(contexts))
+        np.maximum.at(gains, records, np.concatenate([fit.gains for fit in fits]))
+        return gains
+
+    def _records_at(self, level: Level, multiplier: float) -> int:
+        return int(np.count_nonzero(self._record_gains.get(level, 0) > multiplier))
+
+    def _buckets_at(self, multiplier: float) -> int:
+        return self.buckets or bucket_count(self._records_at(Level.WORDS_AFTER_TWO_WORDS, multiplier))
+
+    def _size_at(self, multiplier: float) -> int:
+        entries = {level: int(np.count_nonzero(fit.gains > multiplier)) for level, fit in self.levels.items()}
+        records = {level: self._records_at(level, multiplier) for level in self.levels}
+        pointer_bytes = pointer_width(self._plan.budget)
+        return self.bands.size + size_of_tables(entries, records, self._buckets_at(multiplier), pointer_bytes)
+
+    def _multiplier_for(self, room: int) -> float:
+        """The lowest at which the tables fit. If all that was ranked fits, the next round ranks more."""
+        gains = np.sort(np.concatenate([[0], *(level.gains for level in self.levels.values())]))
+        fitting = bisect_left(gains, True, hi=len(gains) - 1, key=lambda gain: self._size_at(gain) <= room)
+        return max(self._plan.least_multiplier, float(gains[fitting]) or self.multiplier / 4)

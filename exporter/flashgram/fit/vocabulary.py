@@ -46,7 +46,7 @@ def rank_words(material: Material, expected: int) -> Ranking:
     spellings = [lexicon.spellings[i] for i in candidates]
     texts = [marked(word, lexicon.splitting, is_capital(word[0])) for word in spellings]
     codebook = learn_codebook(texts[:expected], texts)
-    codes = np.array([len(codebook.encode(text)) for text in texts], np.int64)
+    codes = np.array(list(map(len, codebook.encode_all(texts))), np.int64)
     ids = np.array(candidates, np.int64)
     value = spread[ids] * (np.log(np.maximum(spread[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
     excess = np.maximum(codes - _USUAL_CODES, 0)

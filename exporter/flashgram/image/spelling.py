@@ -9,10 +9,14 @@ with some letters have neighbouring heads, and a board finds them by comparing o
 """
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from flashgram.image.alphabet import stored_form
 from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
@@ -23,7 +27,8 @@ _MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
 _LONGEST_PIECE = 12
 _LEARNING_WORDS = 5000
 _ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
-_LEAST_USES = 4  # a piece takes up to four bytes of the table
+_LEAST_USES = 3  # a head and a tail share four bytes of the table
+_HEAD = 256  # added to the code of a head, to tell it from a tail's
 
 
 class Folded(NamedTuple):
@@ -39,8 +44,11 @@ def is_capital(letter: str) -> bool:
     return letter != fold(letter) and capital_of(fold(letter)) == letter
 
 
-@lru_cache(1 << 17)
 def folded(spelling: str, splitting: Splitting) -> Folded:
+    if spelling.isascii():
+        return Folded(
+            spelling.lower().encode(), tuple(at for at, letter in enumerate(spelling) if "A" <= letter <= "Z")
+        )
     text, capitals = b"", []
     for letter in spelling:
         if is_capital(letter):
@@ -90,10 +98,14 @@ class Codebook:
         return sum(not tail.endswith(b"\0") for tail in self.tails)
 
     def encode(self, word: bytes) -> bytes:
-        if word not in self._codes:
-            head, *tails = _cut(word, self.heads, self.tails)
-            self._codes[word] = bytes([self.heads[head], *(self.tails[tail] for tail in tails)])
-        return self._codes[word]
+        return self.encode_all([word])[0]
+
+    def encode_all(self, words: Sequence[bytes]) -> list[bytes]:
+        if new := [word for word in words if word not in self._codes]:
+            pieces = _cut(new, self.heads, self.tails)
+            codes, starts = pieces.astype(np.uint8).tobytes(), np.flatnonzero(pieces >= _HEAD).tolist()
+            self._codes.update(zip(new, (codes[start:end] for start, end in pairwise([*starts, None])), strict=True))
+        return [self._codes[word] for word in words]
 
     def pack(self) -> bytes:
         """Four bytes a code: the tail's first byte and link, then the head's."""
@@ -112,42 +124,78 @@ def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Code
     heads = {word[:1] for word in (*words, *others)}
     tails = {bytes([byte]) for byte in {FLIP_FIRST, *b"".join(word[1:] for word in (*words, *others))}}
     sample = words[:: 1 + len(words) // _LEARNING_WORDS]
-    for rounds_left in reversed(range(_ROUNDS)):
-        cuts = [_cut(word, heads, tails) for word in sample]
+    for rounds_left in reversed(range(_ROUNDS if words else 0)):
+        pieces = {**dict(enumerate(sorted(tails))), **dict(enumerate(sorted(heads), _HEAD))}
+        codes = _cut(sample, sorted(heads), sorted(tails))
         if rounds_left > 1:
-            _retire(heads, Counter(cut[0] for cut in cuts), keep=set())
-            _retire(tails, Counter(piece for cut in cuts for piece in cut[1:]), keep={p[1:] for p in heads | tails})
-        if not _grow(cuts, heads, tails):
+            uses = np.bincount(codes, minlength=2 * _HEAD).tolist()
+            _retire(heads, {piece: uses[code] for code, piece in pieces.items() if code >= _HEAD}, keep=set())
+            links = {piece[1:] for piece in heads | tails}
+            _retire(tails, {piece: uses[code] for code, piece in pieces.items() if code < _HEAD}, keep=links)
+        if not _grow(_joins(codes, pieces), heads, tails):
             break
     by_finality = sorted(tails, key=lambda tail: (tail.endswith(b"\0"), tail))
     return Codebook({head: i for i, head in enumerate(sorted(heads))}, {tail: i for i, tail in enumerate(by_finality)})
 
 
-def _cut(word: bytes, heads: Container[bytes], tails: Container[bytes]) -> tuple[bytes, ...]:
-    """The longest head, and the fewest tails that spell the rest."""
-    head = next(size for size in range(min(len(word) - 1, _LONGEST_PIECE), 0, -1) if word[:size] in heads)
-    fewest: dict[int, tuple[bytes, ...]] = {head: (word[:head],)}  # for each beginning of the word
-    for end in range(head + 1, len(word) + 1):
-        best = start = end - 1
-        while start > head and word[start - 1 : end] in tails:  # every end of a tail is a tail
-            start -= 1
-            if len(fewest[start]) <= len(fewest[best]):
-                best = start
-        fewest[end] = (*fewest[best], word[best:end])
-    return fewest[len(word)]
+def _cut(words: Sequence[bytes], heads: Collection[bytes], tails: Collection[bytes]) -> NDArray[np.int64]:
+    """The codes of all words in a row: the longest head, and then always the longest tail.
+
+    That gives the fewest tails, since every end of a tail is a tail too. A piece's code is its place in its collection.
+    """
+    text = np.frombuffer(b"".join(words) + b"\0", np.uint8)
+    codes = np.full(len(text), -1)
+    places = np.r_[0, np.flatnonzero(text == 0)[:-2] + 1]
+    trie, first_code = _Trie(heads), _HEAD
+    tail_trie = _Trie(tails)
+    while len(places):
+        found, ends = trie.longest(text, places)
+        codes[places] = first_code + found
+        places, trie, first_code = ends[text[ends - 1] != 0], tail_trie, 0
+    return codes[codes >= 0]
 
 
-def _grow(cuts: list[tuple[bytes, ...]], heads: set[bytes], tails: set[bytes]) -> bool:
-    """Join the pieces that most often stand side by side. Returns whether any were joined."""
+class _Trie:
+    """Pieces, as a table of the next node by node and byte. Node 0 leads nowhere, and node 1 is the root."""
+
+    def __init__(self, pieces: Collection[bytes]) -> None:
+        beginnings = sorted({piece[:end] for piece in pieces for end in range(len(piece) + 1)})
+        nodes = {beginning: node for node, beginning in enumerate(beginnings, 1)}
+        self._next = np.zeros((len(nodes) + 1, 256), np.int16)
+        self._next[[nodes[b[:-1]] for b in beginnings[1:]], [b[-1] for b in beginnings[1:]]] = range(2, len(nodes) + 1)
+        self._codes = np.full(len(nodes) + 1, -1)
+        self._codes[[nodes[piece] for piece in pieces]] = range(len(pieces))
+
+    def longest(self, text: NDArray[np.uint8], starts: NDArray[np.int64]) -> tuple[NDArray[np.int64], ...]:
+        """For each start, the code of the longest piece that stands there, and where that ends."""
+        found, ends, nodes, at = np.full(len(starts), -1), starts.copy(), np.ones(len(starts), np.int16), starts
+        while (nodes := self._next[nodes, text.take(at, mode="clip")]).any():
+            at, codes = at + 1, self._codes[nodes]
+            found, ends = np.where(codes < 0, found, codes), np.where(codes < 0, ends, at)
+        assert (found >= 0).all(), "a word has a byte that the codebook lacks"
+        return found, ends
+
+
+def _joins(codes: NDArray[np.int64], pieces: dict[int, bytes]) -> Counter[tuple[bool, bytes]]:
+    """The pieces that two neighbours in a word would make, each with whether it is a head, and how often."""
+    pairs, uses = np.unique((codes[:-1] * _HEAD + codes[1:])[codes[1:] < _HEAD], return_counts=True)
+    joins = Counter[tuple[bool, bytes]]()
+    for pair, count in zip(pairs[uses >= _LEAST_USES].tolist(), uses[uses >= _LEAST_USES].tolist(), strict=True):
+        first, second = divmod(pair, _HEAD)
+        joins[first >= _HEAD, pieces[first] + pieces[second]] += count
+    return joins
+
+
+def _grow(joins: Counter[tuple[bool, bytes]], heads: set[bytes], tails: set[bytes]) -> bool:
+    """Add the joins that save most. Returns whether any were added."""
 
     def lacking_links(piece: bytes) -> list[bytes]:
         return [piece[start:] for start in range(1, len(piece)) if piece[start:] not in tails]
 
-    joins = Counter((i == 0, cut[i] + cut[i + 1]) for cut in cuts for i in range(len(cut) - 1))
     savings = {
         (is_head, piece): uses / (1 + len(lacking_links(piece)))
         for (is_head, piece), uses in joins.items()
-        if uses >= _LEAST_USES and not (is_head and piece[-1] <= SKIP_MARK)  # a head holds letters only
+        if not (is_head and piece[-1] <= SKIP_MARK)  # a head holds letters only
     }
     grown = 0
     for is_head, piece in sorted(savings, key=lambda join: (-savings[join], join)):
@@ -161,7 +209,7 @@ def _grow(cuts: list[tuple[bytes, ...]], heads: set[bytes], tails: set[bytes]) -
     return grown > 0
 
 
-def _retire(pieces: set[bytes], uses: Counter[bytes], keep: set[bytes]) -> None:
+def _retire(pieces: set[bytes], uses: dict[bytes, int], keep: set[bytes]) -> None:
     if len(pieces) > NO_PIECE - _RETIRED_A_ROUND:
         idle = sorted((piece for piece in pieces - keep if len(piece) > 1), key=lambda piece: (uses[piece], piece))
         pieces.difference_update(idle[:_RETIRED_A_ROUND])
