@@ -60,15 +60,19 @@ def fit_bands(weight: Floats, classes: Ints, multiplier: float) -> Bands:
     band_of_word = np.empty_like(ranked)
     band_of_word[ranked] = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
     class_of_band = classes[ranked[edges[:-1]]]
-    return Bands(band_of_word, class_of_band, _in_256ths(np.diff(total[edges]), class_of_band))
+    return Bands(band_of_word, class_of_band, in_256ths(np.diff(total[edges]), class_of_band))
 
 
-def _in_256ths(mass: Floats, classes: Ints) -> Ints:
-    """By the largest remainder method. Every band gets at least one, at the cost of its class's largest."""
+def in_256ths(mass: Floats, classes: Ints | None = None) -> Ints:
+    """Share out 256 within each of the sorted `classes`, or among all, by the largest remainder method.
+
+    Every mass gets at least one, at the cost of the largest.
+    """
+    classes = np.zeros(len(mass), np.int64) if classes is None else classes
     ideal = 256 * mass / np.bincount(classes, mass)[classes]
     shares: Ints = np.maximum(1, np.floor(ideal)).astype(np.int64)
     lacking, first = 256 - np.bincount(classes, shares).astype(np.int64), classes.searchsorted(classes)
-    by_remainder, by_share = np.lexsort((shares - ideal, classes)), np.lexsort((-shares, classes))
-    shares[by_remainder] += np.arange(len(mass)) - first < lacking[classes]
-    shares[by_share[np.unique(first)]] += np.minimum(lacking, 0)
+    shares[np.lexsort((shares - ideal, classes))] += np.arange(len(mass)) - first < lacking[classes]
+    for taken in range(-lacking.min()):
+        shares[np.lexsort((-shares, classes))[np.unique(first)]] -= -lacking > taken
     return shares

@@ -36,8 +36,10 @@ class Plan:
 
 
 def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
-    words = options.words or typical_size(options.budget)
-    classes = min(0.55 * options.budget**0.5, float(counts.count.sum()) ** 0.5 / 8, options.budget / 100)
+    """The budget must pay for the classes' tables, and the text must fill them, as a repetitive one sooner does."""
+    words, tokens = options.words or typical_size(options.budget), float(counts.count.sum())
+    repetition = float(counts.occurrences.mean())
+    classes = min(0.55 * options.budget**0.5, options.budget / 100, tokens**0.5 * repetition / 10)
     classes = np.clip(max(classes, min(words, len(np.unique(counts.w))) / _WORDS_A_CLASS), 2, MOST_CLASSES)
     return Plan(
         budget=options.budget,
