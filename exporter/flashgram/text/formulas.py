@@ -28,9 +28,15 @@ _SENTENCE = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\Z")
 _LIST_ITEM = re.compile(r"\n[ \t>]*(?:[-*+]|\d{1,3}[.)]) [_*]*[^\W\d_]{3}")
-_NOTHING_BEFORE = re.compile(r"(?:^|\n)[ \t>*+-]*\Z")
+_LONGEST_INDENT = 80
+
+
+def starts_line(text: str, position: int) -> bool:
+    """Whether only indents, bullets and quote marks stand before this place."""
+    before = text[max(0, position - _LONGEST_INDENT) : position].rstrip(" \t>*+-")
+    return before.endswith("\n") or (not before and position <= _LONGEST_INDENT)
 
 
 def inline_formula_end(text: str, start: int) -> int | None:
@@ -62,14 +68,13 @@ def display_formula_end(text: str, start: int, closed_at: int | None) -> int | N
     body = start + 2
     if closed_at and _COMMENT_BEFORE_FORMULA.match(text, body, closed_at):
         return None
-    blank = _BLANK_LINE.search(text, body, closed_at or len(text))
-    paragraph_end = blank.start() if blank else closed_at or len(text)
-    starts_line = _NOTHING_BEFORE.search(text, max(0, start - 80), start)
-    if not starts_line and _SENTENCE.match(text, body, paragraph_end):
+    paragraph_end = next(PARAGRAPH_END.finditer(text, body, closed_at or len(text))).start()
+    is_first = starts_line(text, start)
+    if not is_first and _SENTENCE.match(text, body, paragraph_end):
         return None
     if _LIST_ITEM.search(text, body, paragraph_end) and not _TEX_COMMAND.search(text, body, paragraph_end):
         return None
     is_formula = FORMULA_SIGN.search(text, body, paragraph_end)
-    if closed_at and (not blank or is_formula or starts_line):
+    if closed_at and (paragraph_end == closed_at or is_formula or is_first):
         return closed_at
     return paragraph_end if is_formula and text.find("%%", body, paragraph_end) < 0 else None

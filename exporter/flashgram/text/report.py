@@ -81,18 +81,8 @@ class ReadReport:
     guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def add(self, parsed: "ReadReport") -> None:
-        """Take over what parsing the chosen files has shown."""
-        self.files, self.rows, self.blank_rows = parsed.files, parsed.rows, parsed.blank_rows
-        self.banned, self.unmatched_bans, self.guesses = parsed.banned, parsed.unmatched_bans, parsed.guesses
-        self.warnings += parsed.warnings
-        for why, names in parsed.skipped.items():
-            self.skipped.setdefault(why, []).extend(names)
-
     def skip(self, name: str, why: Skip) -> None:
         self.skipped.setdefault(why, []).append(name)
 
     def guess(self, name: str, what: Guesswork) -> None:
-        names = self.guesses.setdefault(what, [])
-        if name not in names[-1:]:
-            names.append(name)
+        self.guesses.setdefault(what, []).append(name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import IntFlag
 from functools import lru_cache
+from unicodedata import category
 
 import regex
 
@@ -21,22 +22,31 @@ class Role(IntFlag):
 
 
 _STRAY = Role.PUNCTUATION | Role.MUTED
-_ROLES = {
-    regex.compile(r"[.!?。！？।؟]+$"): Role.PUNCTUATION | Role.GLUE_LEFT | Role.STOP,
-    regex.compile(r"[,;:，、；：،]$"): Role.PUNCTUATION | Role.GLUE_LEFT,
-    regex.compile(r"[\p{Ps}\p{Pi}$¿¡#]$"): _STRAY | Role.GLUE_RIGHT,
-    regex.compile(r"[\p{Pe}\p{Pf}%…°]$"): _STRAY | Role.GLUE_LEFT,
-    regex.compile(UNSPACED_SCRIPTS): Role.GLUE_LEFT | Role.GLUE_RIGHT,
-    regex.compile(r"[^\p{L}\p{N}]+$"): _STRAY,
-}
+_STOPS = ".!?。！？।؟"
+_PAUSES = frozenset(",;:，、；：،")
+_UNSPACED = regex.compile(UNSPACED_SCRIPTS)
 _CLOSING_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "'", "„": "“”", "‚": "‘'", "«": "»", "»": "«"}
-_ONLY_TURKISH = regex.compile("[ıİğ]")
+_ONLY_TURKISH = frozenset("ıİğ")
 
 
 @lru_cache(maxsize=1 << 16)
 def role_of(word: str, splitting: Splitting) -> Role:
-    role = next((role for pattern, role in _ROLES.items() if pattern.match(word)), Role.WORD)
+    role = _role_in_prose(word) if word else Role.WORD
     return role & ~(Role.GLUE_LEFT | Role.GLUE_RIGHT) if splitting is Splitting.TOKENIZED else role
+
+
+def _role_in_prose(word: str) -> Role:
+    if not word.strip(_STOPS):
+        return Role.PUNCTUATION | Role.GLUE_LEFT | Role.STOP
+    if word in _PAUSES:
+        return Role.PUNCTUATION | Role.GLUE_LEFT
+    if len(word) == 1 and (category(word) in ("Ps", "Pi") or word in "$¿¡#"):
+        return _STRAY | Role.GLUE_RIGHT
+    if len(word) == 1 and (category(word) in ("Pe", "Pf") or word in "%…°"):
+        return _STRAY | Role.GLUE_LEFT
+    if _UNSPACED.match(word):
+        return Role.GLUE_LEFT | Role.GLUE_RIGHT
+    return Role.WORD if any(map(str.isalnum, word)) else _STRAY
 
 
 def capital_of(letter: str) -> str:
@@ -51,7 +61,7 @@ def join_words(words: Iterable[str], splitting: Splitting, after: str | None = N
     if splitting is Splitting.TOKENIZED:
         return " ".join(words)
     line = list(words)
-    is_turkish = _ONLY_TURKISH.search("".join(line)) is not None
+    is_turkish = not _ONLY_TURKISH.isdisjoint("".join(line))
     text = ""
     before = Role.STOP if after is None else role_of(after, splitting)
     starts_sentence = bool(before & Role.STOP)

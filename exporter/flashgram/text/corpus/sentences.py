@@ -18,7 +18,6 @@ _SENTENCE_END = regex.compile(
     """,
     regex.VERBOSE,
 )
-_LAST_STOP = regex.compile(r"(?r)[.!?。！？][\"'’”»«)]?$")
 
 
 def split_sentences(paragraph: str) -> Iterator[str]:
@@ -40,4 +39,4 @@ def holds_two_sentences(text: str) -> bool:
 
 def is_finished(text: str) -> bool:
     """Whether the text ends with a stop."""
-    return _LAST_STOP.match(text) is not None
+    return text[-2:].rstrip("\"'’”»«)").endswith(tuple(".!?。！？"))

@@ -7,10 +7,12 @@ A board splits its prompt by the same rule, so the rule rests on each character'
 import re
 import unicodedata
 from enum import Enum, IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 import regex
+
+from flashgram.text.memo import by_word
 
 
 class Splitting(str, Enum):
@@ -80,7 +82,7 @@ _VISIBLE_FORMS: dict[int, str | int | None] = {**_LIGATURES, **str.maketrans("�
 _PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''")}
 _REPLACED = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")  # faster than translating all of a line
 _LETTER_RUN = re.compile(r"[^\W_]+")
-_TURKISH_LETTER = re.compile("[ıİğĞşŞ]")
+_TURKISH_LETTERS = frozenset("ıİğĞşŞ")
 
 
 def without_invisible(text: str) -> str:
@@ -103,7 +105,7 @@ def fold(word: str) -> str:
     """Lower the case letter by letter, as a board does. In a word that can only be Turkish, I becomes ı."""
     if word.isascii():
         return word.lower()
-    if "I" in word and "i" not in word and _TURKISH_LETTER.search(word):
+    if "I" in word and "i" not in word and not _TURKISH_LETTERS.isdisjoint(word):
         word = word.replace("I", "ı")
     return "".join(letter.lower()[0] if letter <= "\uffff" else letter for letter in word)
 
@@ -118,8 +120,10 @@ def split_prose(line: str) -> list[str]:
     return list(chain.from_iterable(map(_split_chunk, line.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@by_word
 def _split_chunk(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalnum():
+        return (chunk,)
     return tuple(_TOKEN.findall(normalize(chunk)))
 
 

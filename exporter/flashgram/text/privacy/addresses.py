@@ -1,12 +1,13 @@
 """Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
+from flashgram.text.memo import by_word
 from flashgram.text.privacy.keys import SHORTEST_KEY, is_key
 from flashgram.text.privacy.numbers import without_numbers
 from flashgram.text.privacy.passwords import without_secrets
@@ -70,16 +71,16 @@ def scrub(line: str, found: Found) -> str:
     """Put a GAP in the place of each address, path and key."""
     # The tests for a mere character spare most lines most patterns.
     lowered = line.lower()
-    if ":" in line or "www." in lowered:
+    if line.count(":") > line.count(": ") or "www." in lowered:
         line = _URL.sub(GAP, line)
     if "/" in line or "\\" in line:
         line = _PATH.sub(GAP, line)
-    if any(hint in lowered for hint in ("at]", "at)", "at}", "}@", " @ ", " dot ")):
+    if "@" in line or " dot " in lowered or "at]" in lowered or "at)" in lowered or "at}" in lowered:
         line = _SPELLED_ADDRESS.sub(GAP, line)
     return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line, found)).split(" ")))
 
 
-@lru_cache(maxsize=1 << 17)
+@by_word
 def _scrub_chunk(chunk: str) -> str:
     word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
     is_plain_word = len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())

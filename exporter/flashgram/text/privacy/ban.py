@@ -48,10 +48,6 @@ def read_entries(path: Path, kind: str = "ban list", may_be_empty: bool = False)
     return entries
 
 
-def read_ban_entries(path: Path, encoding: str = "utf-8", kind: str = "ban list") -> list[str]:
-    return read_entries(path, kind, may_be_empty=True)
-
-
 class BanList:
     """Puts a GAP in the place of each banned word or phrase, in any letter case, and keeps count."""
 
@@ -90,15 +86,18 @@ class BanList:
     def _ban_in(self, lines: list[str], count: int) -> Iterator[str]:
         """Yield the first `count` lines. The end of a phrase is also deleted from the lines after them."""
         for index in range(count):
-            if self.may_start_in(lines[index]):
+            if self._may_hold_entry(lines[index]):
                 window = slice(index, index + self._longest)
                 lines[window] = self._with_gaps("\n".join(lines[window]), len(lines[index])).split("\n")
             yield lines[index]
 
-    def may_start_in(self, line: str) -> bool:
-        """A quick test, which is never wrong when it says no."""
+    def may_start_in_word(self, word: str) -> bool:
+        keys = [word.lower()] if word.isascii() and word.isalnum() else _keys(word)
+        return not self._lengths.keys().isdisjoint(keys)
+
+    def _may_hold_entry(self, line: str) -> bool:
         unseen = set(line.split()) - self._harmless
-        suspects = {chunk for chunk in unseen if not self._lengths.keys().isdisjoint(_keys(chunk))}
+        suspects = set(filter(self.may_start_in_word, unseen))
         self._harmless |= unseen - suspects
         return bool(suspects)
 

@@ -5,39 +5,33 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 
+from flashgram.text.formulas import PARAGRAPH_END, starts_line
 from flashgram.text.report import Guessed, Guesswork
 
 COMMENT_START = r"%%|<!--|\{>>|\#\+(?i:BEGIN_COMMENT)|-----BEGIN[ ](?=[A-Z0-9 ]{3,40}-----)"
 """Obsidian's, HTML's, CriticMarkup's and Logseq's. A PEM block, which holds a key, is hidden as a comment is."""
 
 _START = re.compile(COMMENT_START)
-_ENDS = {
-    "%%": re.compile("%%"),
-    "<!--": re.compile("-->"),
-    "{>>": re.compile("<<}"),
-    "#+BEGIN_COMMENT": re.compile(r"#\+END_COMMENT", re.IGNORECASE),
-    "-----BEGIN ": re.compile(r"-----END [A-Z0-9 ]{0,40}-*"),
-}
-_HTML_MARK = re.compile("<!--|-->")
-_NOTHING_BEFORE = re.compile(r"(?:\A|\n)[ \t>*+-]*\Z")
-_NOTHING_AFTER = re.compile(r"[ \t]*(?:\n|\Z)")
-_PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\Z")
-_LONGEST_INDENT = 80
+_END = re.compile(r"%%|-->|<<\}|\#\+(?i:END_COMMENT)|-----END [A-Z0-9 ]{0,40}-*")
+_START_OF_END = {"%%": "%%", "<!": "-->", "{>": "<<}", "#+": "#+", "--": "-----END"}
+"""By the first two characters of a comment's start."""
 
 
 def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
     """Where the text goes on after the comment that opens at `start`. One that is never closed runs to the end."""
-    closer = _ENDS[start[0].upper()].search(text, start.end())
+    closer = next(
+        (end for end in _END.finditer(text, start.end()) if end[0].startswith(_START_OF_END[start[0][:2]])), None
+    )
     if not closer:
         guessed(Guesswork.OPEN_COMMENT)
         return len(text)
     end = closer.end()
     # HTML's comments do not nest, but whoever wrote <!-- a <!-- b --> c --> meant to hide c.
     for _ in range(text.count("<!--", start.end(), end) if start[0] == "<!--" else 0):
-        if not (outer := _HTML_MARK.search(text, end)) or outer[0] != "-->":
+        if (outer := text.find("-->", end)) < 0 or "<!--" in text[end : outer + 2]:
             break
         guessed(Guesswork.AMBIGUOUS_COMMENT)
-        end = outer.end()
+        end = outer + len("-->")
     return end
 
 
@@ -70,7 +64,7 @@ def settled(text: str, positions: list[int]) -> str | None:
         return text[: first.position]
     end = last.position + 2
     if not last.ends_line and (last.starts_line or (is_odd and not last.may_be_slip)):  # it may open a comment
-        end = next(_PARAGRAPH_END.finditer(text, end)).start()
+        end = next(PARAGRAPH_END.finditer(text, end)).start()
     return text[: first.position] + text[end:]
 
 
@@ -78,10 +72,9 @@ def _unpaired_in_their_line(text: str, positions: list[int]) -> list[_Mark]:
     marks, line, counted = [], 0, 0
     for position in positions:
         line, counted = line + text.count("\n", counted, position), position
-        starts_line = _NOTHING_BEFORE.search(text, max(0, position - _LONGEST_INDENT), position)
-        ends_line = _NOTHING_AFTER.match(text, position + 2)
+        ends_line = text[position + 2 : position + 82].lstrip(" \t")[:1] in ("\n", "")
         may_be_slip = text[position - 1 : position].isdigit() and not text[position + 2 : position + 3].isalnum()
-        marks.append(_Mark(position, line, bool(starts_line), bool(ends_line), may_be_slip))
+        marks.append(_Mark(position, line, starts_line(text, position), ends_line, may_be_slip))
     unpaired: list[_Mark] = []
     for _, group in groupby(marks, lambda mark: mark.line):
         in_line = list(group)
@@ -95,7 +88,7 @@ def _is_clear_pair(text: str, opener: _Mark, closer: _Mark, is_only: bool) -> bo
         return False
     if is_only or (opener.starts_line and closer.ends_line):
         return True
-    paragraph_end = next(_PARAGRAPH_END.finditer(text, opener.position, closer.position)).start()
+    paragraph_end = next(PARAGRAPH_END.finditer(text, opener.position, closer.position)).start()
     if paragraph_end < closer.position:
         return False
     # Within a paragraph, a comment runs from the middle of a line to the middle of another, or over whole lines.

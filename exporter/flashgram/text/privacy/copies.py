@@ -28,8 +28,8 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 Tokens = NDArray[np.int32]
 
 
-def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[str]) -> tuple[Corpus, list[str]]:
-    """The corpus, and the names of the copies. Each text has a start among the tokens, and its file's name."""
+def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[PurePath]) -> tuple[Corpus, list[int]]:
+    """The corpus, and which texts are copies. Each text has a start among the tokens, and its file's name."""
     if len(set(names)) == 1:
         return corpus, []
     texts = np.split(corpus.tokens, starts[1:])
@@ -49,7 +49,7 @@ def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[s
             family[1:], _repeated_lines([texts[member] for member in family], occurrences), strict=True
         ):
             is_repeated[copy] = lines
-    return _rearranged(corpus, starts, roots, np.concatenate(is_repeated)), [names[copy] for copy in sorted(originals)]
+    return _rearranged(corpus, starts, roots, np.concatenate(is_repeated)), sorted(originals)
 
 
 def _shingles(tokens: Tokens) -> NDArray[np.uint64]:
@@ -81,9 +81,9 @@ def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:
     return dict(zip(copies[nearest_last].tolist(), originals[nearest_last].tolist(), strict=True))
 
 
-def _originals_by_name(texts: list[Tokens], names: Sequence[str]) -> dict[int, int]:
+def _originals_by_name(texts: list[Tokens], names: Sequence[PurePath]) -> dict[int, int]:
     """Apps name a copy by adding to its original's name. Then less proof will do: most of the words of each."""
-    stems = [str(PurePath(name).with_suffix("")) for name in names]
+    stems = [str(name.parent / name.stem) for name in names]
     places = {stem: place for place, stem in enumerate(stems)}
     originals = {}
     for place, stem in enumerate(stems):

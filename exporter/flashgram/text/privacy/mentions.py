@@ -12,7 +12,7 @@ from flashgram.text.privacy.ban import BanList
 def without_mentions(corpus: Corpus, secrets: Sequence[str]) -> Corpus:
     if not (bans := BanList(secrets)):
         return corpus
-    is_suspect = np.array([bans.may_start_in(word) for word in corpus.words])
+    is_suspect = np.array(list(map(bans.may_start_in_word, corpus.words)))
     ends = np.flatnonzero(corpus.tokens == END)
     tokens, typed = corpus.tokens.copy(), corpus.lines and list(corpus.lines)
     for line in np.unique(np.searchsorted(ends, np.flatnonzero(is_suspect[tokens]))).tolist():

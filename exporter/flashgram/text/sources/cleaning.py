@@ -29,13 +29,14 @@ _SINGLE_QUOTE = re.compile(
 )
 _STRAY_SELECTOR = re.compile(r"(?<![^\s\w\ufffc])\ufe0f(?!\u20e3)")  # it asks for an emoji's colours, but follows none
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_NO_BREAK_SPACE = re.compile(r"(?<=\S)\xa0")  # at a line's start, plain spaces would make code of it
 
 
 def without_paste_marks(row: str) -> str:
     """Undo what pasting brings along and would hide a marker such as "# " from the parser."""
     if "\x1b" in row or "\xa0" in row:
-        return _NO_BREAK_SPACE.sub(" ", _COLOUR_CODE.sub("", row))
+        row = _COLOUR_CODE.sub("", row)
+        indent = len(row) - len(row.lstrip())  # there, plain spaces would make code of the row
+        return row[:indent] + row[indent:].replace("\xa0", " ")
     return row
 
 
@@ -46,7 +47,7 @@ def scrubbed(line: str, found: Found = lambda secret: None) -> str:
 
 def tidied(line: str) -> str:
     """A scrubbed line, ready to be split into words."""
-    if any(hint in line for hint in ("..", ". .", "--", ">", "<-", "::")):
+    if ".." in line or ". ." in line or "--" in line or ">" in line or "<-" in line or "::" in line:
         line = _TYPED_SIGN.sub(lambda sign: list(_TYPED_SIGNS)[(sign.lastindex or 1) - 1], line)
     if "'" in line or "’" in line:
         line = _with_closing_quotes_apart(line)

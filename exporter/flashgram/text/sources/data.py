@@ -19,7 +19,7 @@ _EXACT_TIME = re.compile(
 _DATED_TIME = re.compile(r"(?:\d{4}|\d[./-]\d\d?[./-]\d\d)\b.{0,12}?\b\d\d?:\d\d|^\W?\d\d:\d\d\b")
 _LEVELS = frozenset({"TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL"})
 _DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=b, heron/SM
-_NUMBER = re.compile(r"\d+")
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def refusal_of(sample: list[str]) -> str | None:
@@ -58,7 +58,7 @@ def are_written_by_programs(heads: list[Head]) -> bool:
     programs = sum(_names_a_level(head.sender.upper()) or head.sender.endswith(("]", ".py", ".exe")) for head in signed)
     is_timed_finely = all(len(head.seconds) > len(":00") for head in signed)
     texts = [head.text for head in signed if head.text and head.text[-1] not in ")>"]  # and no attachments
-    forms = [_NUMBER.sub("0", text) for text in texts if _NUMBER.search(text)]
+    forms = [form for text in texts if (form := text.translate(_NO_DIGITS)) != text]
     is_in_forms = len(forms) >= max(_FEWEST_ROWS, 0.8 * len(signed)) and 2 * len(set(forms)) <= len(forms)
     is_measured = sum(map(_is_data, texts)) > max(2, 2 * len(signed) / 3)
     return 2 * programs > len(signed) or is_timed_finely or is_in_forms or is_measured

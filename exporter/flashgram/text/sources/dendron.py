@@ -11,7 +11,6 @@ from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
 
 _LINK = re.compile(r"(?<!!)\[\[(?:(?P<label>[^\[\]|\n]+?)\\?\|)?(?P<target>[^\[\]|\n]+)\]\]")
-_VAULT_PREFIX = re.compile(r"^dendron://[^/]*/")
 _TELLING_LINK = regex.compile(
     r"""
       [\[|] dendron://
@@ -21,7 +20,6 @@ _TELLING_LINK = regex.compile(
     regex.VERBOSE,
 )
 _GENERATED_KEYS = ("\nid:", "\ndesc:", "\nupdated:", "\ncreated:")
-_LOCAL_LINE = re.compile(r"^.*<!-- ?LOCAL_ONLY_LINE ?-->.*", re.MULTILINE)
 
 
 def is_workspace(folder: Path) -> bool:
@@ -49,10 +47,13 @@ def is_dendron_note(note: str, frontmatter: str) -> bool:
 
 def as_obsidian(note: str) -> str:
     """The note with its links turned round, and without the lines that it marks as not to be published."""
-    return _LINK.sub(_turned_round, _LOCAL_LINE.sub("", note) if "LOCAL_ONLY_LINE" in note else note)
+    rows = ("" if "<!--LOCAL_ONLY_LINE-->" in row.replace(" ", "") else row for row in note.split("\n"))
+    return _LINK.sub(_turned_round, "\n".join(rows))
 
 
 def _turned_round(link: re.Match[str]) -> str:
-    target = _VAULT_PREFIX.sub("", link["target"].strip())
+    target = link["target"].strip()
+    if target.startswith("dendron://"):  # and the name of a vault
+        target = target.split("/", 3)[-1]
     last_name = target.partition("#")[0].rpartition(".")[2].replace("-", " ")
     return f"[[{target}|{(link['label'] or last_name).strip()}]]"

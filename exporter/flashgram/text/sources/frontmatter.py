@@ -13,7 +13,7 @@ _BETWEEN_RULES = re.compile(rf"[\s{GAP}]*---[ \t]*\n(?P<body>(?:[^\n]*\n)*?)(?:-
 _TOML = re.compile(r"\+\+\+[ \t]*\n(?:[^\n]*\n)*?\+\+\+[ \t]*\n")
 _NEVER_CLOSED = re.compile(rf"\s*---[ \t]*\n{_KEY}(?:{_KEY}|[ \t-][^\n]*\n)*")
 _KEY_LINE = re.compile(r"[ \t{]*[\"']?[\w.$-]+(?: [\w.-]+){0,3}[\"']? ?:(?!//)")
-_OTHER_YAML_LINE = re.compile(rf"[\s#{{}}\]<{GAP}-]|$")
+_OTHER_YAML_STARTS = f" \t#{{}}]<{GAP}-"
 _SENTENCE = re.compile(r"[A-Z][^:]*: \S+ \S.*[.!?]\s*$")  # "Note: it is hot."
 
 _NEXT_ENTRY = re.compile(r"\n(?=[^\s\]}-])|\n(?=---)")
@@ -45,7 +45,7 @@ def _holds_properties(body: str, guessed: Guessed) -> bool:
     starts_blank = not rows[0].strip()
     if not keys or (starts_blank and all(map(_SENTENCE.match, keys))):
         return False
-    if all(_KEY_LINE.match(row) or _OTHER_YAML_LINE.match(row) for row in rows):
+    if all(_KEY_LINE.match(row) or row[:1] in _OTHER_YAML_STARTS for row in rows):
         return True
     first_paragraph = body.strip().partition("\n\n")[0].split("\n")
     if any(_KEY_LINE.match(row) and not _SENTENCE.match(row) for row in first_paragraph):

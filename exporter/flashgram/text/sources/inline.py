@@ -27,10 +27,10 @@ _STRAY_MARKERS = regex.compile(
     regex.VERBOSE,
 )
 _BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")  # up to three deep
-_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$", re.IGNORECASE)
-_TAG_NAME = re.compile(r"</?(\w*)")
-_BREAKING_TAGS = re.compile(r"br|hr|p|div|h[1-6]|li|t[dhr]|d[dt]|summary|details|blockquote|center|(?:fig)?caption")
-_STYLING_TAGS = re.compile(r"a|b|i|u|s|em|strong|span|font|mark|su[bp]|small|big|del|ins|kbd|abbr|cite|q|ruby|wbr")
+_ATTACHMENTS = tuple(".png .jpg .jpeg .gif .svg .webp .pdf .mp3 .mp4 .wav .mov .canvas .base .excalidraw".split())  # noqa: SIM905
+_BREAKING_TAGS = "br hr p div h1 h2 h3 h4 h5 h6 li td th tr dd dt summary details blockquote center caption figcaption"
+_STYLING_TAGS = "a b i u s em strong span font mark sub sup small big del ins kbd abbr cite q ruby wbr"
+_TAG_TEXTS = dict.fromkeys(_BREAKING_TAGS.split(), "\n") | dict.fromkeys(_STYLING_TAGS.split(), "")
 _ENDS_IN_PASSWORD = rf"(?:{labels.PASSWORD}) [ ] \(? $"
 _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
 
@@ -48,7 +48,7 @@ def _wikilink(match: regex.Match[str], env: EnvType) -> str:
     target, _, alias = match["inside"].replace("\\|", "|").partition("|")
     path, _, heading = target.partition("#")
     name = path.rpartition("/")[2].strip().removesuffix(".md")
-    if match["embed"] or (not alias and _ATTACHMENT.search(name)):
+    if match["embed"] or (not alias and name.lower().endswith(_ATTACHMENTS)):
         return GAP
     label = alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
     return _label_unless_private(target, label, env)
@@ -170,7 +170,7 @@ def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
 
 def without_stray_markers(text: str) -> str:
     """Emphasis that is not closed, or is closed after a space, stays in the parser's text. "2 * 3" is no emphasis."""
-    return _STRAY_MARKERS.sub("", text) if any(marker in text for marker in "*_~`") else text
+    return _STRAY_MARKERS.sub("", text) if "*" in text or "_" in text or "~" in text or "`" in text else text
 
 
 def _texts(tokens: Iterable[Token], env: EnvType) -> Iterator[str]:
@@ -193,6 +193,4 @@ def _texts(tokens: Iterable[Token], env: EnvType) -> Iterator[str]:
 
 
 def _tag_text(tag: str) -> str:
-    match = _TAG_NAME.match(tag)
-    name = match[1].lower() if match else ""
-    return "\n" if _BREAKING_TAGS.fullmatch(name) else "" if _STYLING_TAGS.fullmatch(name) else GAP
+    return _TAG_TEXTS.get("".join(takewhile(str.isalnum, tag.lstrip("</"))).lower(), GAP)

@@ -2,8 +2,7 @@
 
 import re
 
-_FIELD = re.compile(r"(\w+):(?: (.*))?")
-_ID = re.compile(r"[0-9a-f]{32}")
+_ID_LENGTH = 32
 _NOTE_TYPE = "1"  # the others are notebooks, attachments, tags, old revisions and keys
 _MARKUP = re.compile(r"^\[\[toc\]\]$|(?<![\w+])\+\+(?=\w)(?P<inserted>[^+\n]+)\+\+", re.IGNORECASE | re.MULTILINE)
 
@@ -13,8 +12,8 @@ def split_item(text: str) -> tuple[str, dict[str, str]]:
     body, _, last_paragraph = text.rstrip().rpartition("\n\n")
     if "type_: " not in last_paragraph:
         return text, {}
-    fields = {field[1]: field[2] or "" for row in last_paragraph.split("\n") if (field := _FIELD.fullmatch(row))}
-    if "type_" not in fields or not _ID.fullmatch(fields.get("id", "")):
+    fields = {key: value.strip() for key, _, value in (row.partition(":") for row in last_paragraph.split("\n"))}
+    if "type_" not in fields or len(fields.get("id", "")) != _ID_LENGTH:
         return text, {}
     return _MARKUP.sub(lambda match: match["inserted"] or "", body) + "\n", fields
 

@@ -1,12 +1,11 @@
 """Keep the names of excluded notes from coming in through the links of other notes."""
 
-import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from flashgram.text.corpus.tokenizer import letter_runs
 
-_SUFFIX = re.compile(r"\.(?:md|markdown|mdown|mkd|qmd|rmd|txt|org|html)$")
+_SUFFIXES = ("md", "markdown", "mdown", "mkd", "qmd", "rmd", "txt", "org", "html")
 _LITTLE_WORDS = frozenset({"and", "for", "the", "with", "das", "der", "die", "und"})
 
 
@@ -36,7 +35,7 @@ class PrivateNames:
 
     def are_revealed(self, target: str, label: str) -> bool:
         """Whether a link leads to an excluded note, and its label has a word of that note's names or of the heading."""
-        if not (self._notes or self._folders) or re.match(r"https?:", target):
+        if not (self._notes or self._folders) or target.startswith(("http:", "https:")):
             return False
         path, _, heading = target.partition("#")
         name = _name_key(path)
@@ -54,4 +53,5 @@ class PrivateNames:
 def _name_key(path: str) -> str:
     """The same for "Health/Bad%20knee.md" and "bad-knee". Logseq stores the page "a/b" as "a___b.md"."""
     name = unquote(path).replace("___", "/").replace("\\", "/").strip().rstrip("/").rpartition("/")[2]
-    return " ".join(letter_runs(_SUFFIX.sub("", name.lower()))) or name
+    stem, dot, suffix = name.rpartition(".")
+    return " ".join(letter_runs(stem if dot and suffix.lower() in _SUFFIXES else name)) or name

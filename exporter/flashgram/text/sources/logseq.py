@@ -73,6 +73,6 @@ def without_bookkeeping(block: str, is_list_item: bool) -> str:
     """A block's text without its task keyword, priority, dates, built-in properties and highlight marks."""
     if is_list_item and (task := _TASK.match(block)):
         block = block[task.end() :]
-    if any(hint in block for hint in ("::", ": <", "#+", "{:", "[:", "^^")):
+    if "::" in block or ": <" in block or "#+" in block or "{:" in block or "[:" in block or "^^" in block:
         block = _BOOKKEEPING.sub(lambda match: match["highlighted"] or "", block)
     return block

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -28,12 +28,10 @@ from flashgram.text.sources.logseq import without_bookkeeping
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
 
-_DRAWING = re.compile(r"^(?:excalidraw-plugin|tldraw-file):", re.MULTILINE)
 _MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")  # a fence, or a new indent
 _LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
-_PROSE_FENCE = re.compile(r"\s*(?:ad-\S|(?:poetry|poem|verse|col|tabs)\b)", re.IGNORECASE)
-_ADMONITION_OPTIONS = re.compile(r"(?:[ \t]*(?:title|collapse|icon|color|metadata):[^\n]*\n)*", re.IGNORECASE)
-_ADMONITION_TITLE = re.compile(r"^[ \t]*title:(.*)", re.IGNORECASE | re.MULTILINE)
+_PROSE_FENCES = ("poetry", "poem", "verse", "col", "col-md", "tabs")
+_ADMONITION_OPTIONS = ("title:", "collapse:", "icon:", "color:", "metadata:")
 _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph's lines
     r"""
     ^[ \t]* (?: >+[ \t]* | [-*+•◦▪·][ \t]+ | \#{1,6}[ \t]+ ){0,8}
@@ -111,7 +109,7 @@ class _Table:
 
 
 def is_drawing(frontmatter: str) -> bool:
-    return _DRAWING.search(frontmatter) is not None
+    return "\nexcalidraw-plugin:" in frontmatter or "\ntldraw-file:" in frontmatter
 
 
 def note_lines(note: str, findings: Findings, private_names: PrivateNames, title: str = "") -> Iterator[str]:
@@ -170,7 +168,7 @@ def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
 
 def _is_made_up_title(inline: Token, block: Token) -> bool:
     """The plugin gives an untitled admonition its type for a title."""
-    return block.type == "admonition_open" and inline.content.lower() == block.meta["tag"]
+    return block.type == "admonition_open" and inline.content.lower() in str(block.attrGet("class")).split()
 
 
 def _blocks(text: str, env: EnvType, depth: int = 0) -> list[Token]:
@@ -187,9 +185,12 @@ def _prose_within(block: Token, guessed: Guessed) -> str:
             guessed(Guesswork.INDENTED_CODE)
             return ""
         return _unindented(block.content)
-    if _PROSE_FENCE.match(block.info):
-        end = next(_ADMONITION_OPTIONS.finditer(block.content)).end()
-        return "\n\n".join([*_ADMONITION_TITLE.findall(block.content, 0, end), block.content[end:]])
+    kind = block.info.strip().lower().partition(" ")[0]
+    if kind.startswith("ad-") or kind in _PROSE_FENCES:
+        rows = block.content.split("\n")
+        options = list(takewhile(lambda row: row.lstrip().lower().startswith(_ADMONITION_OPTIONS), rows))
+        titles = [row.partition(":")[2] for row in options if row.lstrip().lower().startswith("title:")]
+        return "\n\n".join([*titles, "\n".join(rows[len(options) :])])
     if block.map and block.content.strip() and block.content.count("\n") == block.map[1] - block.map[0] - 1:
         guessed(Guesswork.OPEN_FENCE)  # no row is left for the closing fence
     return ""

@@ -4,10 +4,10 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.progress import Progress
@@ -18,10 +18,11 @@ from flashgram.text.decoding import Content, pieces, read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.privacy.copies import without_near_copies
 from flashgram.text.privacy.mentions import without_mentions
-from flashgram.text.report import Findings, Guesswork, ReadReport, Skip, UnreadableError
-from flashgram.text.sources import dendron, logseq, refusals, wikitext
+from flashgram.text.report import Findings, Guesswork, Skip, UnreadableError
+from flashgram.text.sources import refusals, wikitext
 from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.walk import Apps
 from flashgram.text.sources.words import Prose, prose_words, tokenized_words
 
 _FIRST_ROWS = 20
@@ -34,82 +35,98 @@ class Input:
     source: int
     """The place of its source among all."""
     content: Content | None
-    """None for a WikiText set."""
+    """A file's path is absolute. None for a WikiText set."""
     is_source: bool = True
     """Whether the user named it, and not just a folder above it."""
+    apps: Apps = field(default_factory=Apps)
+
+    @property
+    def path(self) -> Path:
+        return self.content if isinstance(self.content, Path) else Path(self.name)
 
     def __getstate__(self) -> object:
-        """As part of a cache's key, a file stands for its bytes and for the app whose folder it lies in."""
+        """As part of a cache's key, a file stands for its bytes, however its name was typed."""
         if not isinstance(self.content, Path):
             return vars(self)
-        digest = hashlib.sha256(b"" if self.content.is_file() else os.urandom(16))  # a pipe can be read only once
+        is_regular = self.content.is_file()
+        digest = hashlib.sha256(b"" if is_regular else os.urandom(16))  # a pipe can be read only once
         with suppress(OSError):  # parsing will say why
-            for piece in pieces(self.content) if self.content.is_file() else ():
+            for piece in pieces(self.content) if is_regular else ():
                 digest.update(piece)
-        apps = [(dendron.is_workspace(folder), logseq.is_graph(folder)) for folder in self.content.resolve().parents]
-        return vars(self), digest.digest(), apps
+        return vars(self) | {"name": digest.digest()}
 
 
-def parse(
-    inputs: list[Input], private_names: PrivateNames, options: ReadOptions, progress: Progress
-) -> tuple[Corpus | None, ReadReport]:
+@dataclass
+class Outcome:
+    """What became of one input."""
+
+    skip: Skip | None = None
+    problem: str = ""
+    """Why it is unreadable, worded to follow its name."""
+    guesses: list[Guesswork] = field(default_factory=list)
+    rows: int = 0
+    blank_rows: int = 0
+
+
+class Parsed(NamedTuple):
+    corpus: Corpus | None
+    outcomes: list[Outcome]
+    banned: int
+    unmatched_bans: list[str]
+
+
+def parse(inputs: list[Input], private_names: PrivateNames, options: ReadOptions, progress: Progress) -> Parsed:
+    """The result is cached, so it must depend on nothing else on the disk."""
     parser = _Parser(inputs, private_names, options, progress)
-    for given in inputs:
-        parser.read(given)
-    return parser.finish() if parser.report.files else None, parser.report
+    outcomes = [parser.read(given) for given in inputs]
+    return Parsed(parser.finish(), outcomes, parser.bans.count, parser.bans.unmatched)
 
 
 class _Parser:
     def __init__(
         self, inputs: list[Input], private_names: PrivateNames, options: ReadOptions, progress: Progress
     ) -> None:
-        self.report = ReadReport()
+        self.bans = BanList(options.remembered_bans)
         self._private_names = private_names
         self._options = options
         self._progress = progress
         self._is_tokenized = options.splitting is Splitting.TOKENIZED
         self._builder = CorpusBuilder(options.splitting)
-        self._bans = BanList(options.remembered_bans)
         self._typed_lines: list[str] = []
         self._titles: list[str] = []
         self._secrets: list[str] = []
-        self._names: list[str] = []  # of each text in the builder
-        self._bytes_read = self._rows = self._blank_rows = 0
+        self._texts: list[tuple[Path, Outcome]] = []  # for each text in the builder
+        self._outcome = Outcome()
+        self._bytes_read = 0
         self._bytes_in_all = sum(given.content.stat().st_size for given in inputs if isinstance(given.content, Path))
 
-    def read(self, given: Input) -> None:
-        self._rows = self._blank_rows = 0
+    def read(self, given: Input) -> Outcome:
+        outcome = self._outcome = Outcome()
         try:
-            skip = self._add_wikitext(given) if given.content is None else self._add_file(given, given.content)
+            outcome.skip = self._add_wikitext(given) if given.content is None else self._add_file(given, given.content)
         except UnreadableError as error:
             if given.is_source:
                 raise FlashgramError(f"{given.name} {error}") from None
-            skip = Skip.UNREADABLE
-            self.report.warnings.append(f"{given.name} {error}")
-        if skip:
-            self.report.skip(given.name, skip)
-        else:
-            self.report.files += 1
-            self.report.rows += self._rows
-            self.report.blank_rows += self._blank_rows
+            outcome.skip, outcome.problem = Skip.UNREADABLE, str(error)
+        return outcome
 
-    def finish(self) -> Corpus:
-        self.report.banned, self.report.unmatched_bans = self._bans.count, self._bans.unmatched
+    def finish(self) -> Corpus | None:
+        if not self._texts:
+            return None
         corpus = replace(self._builder.finish(), lines=self._typed_lines if self._options.keep_lines else None)
         if self._is_tokenized:
             return corpus
-        corpus, copies = without_near_copies(corpus, self._builder.text_starts, self._names)
-        for name in copies:
-            self.report.guess(name, Guesswork.NEAR_COPY)
+        corpus, copies = without_near_copies(corpus, self._builder.text_starts, [path for path, _ in self._texts])
+        for copy in copies:
+            self._texts[copy][1].guesses.append(Guesswork.NEAR_COPY)
         corpus = without_mentions(corpus, self._secrets)
         return replace(corpus, titles=_known_words(self._titles, corpus))
 
     def _add_file(self, given: Input, content: Content) -> Skip | None:
-        path = content if isinstance(content, Path) else Path(given.name)
-        refusals.check_suffix(path, self._is_tokenized)
+        refusals.check_suffix(given.path, self._is_tokenized)
         rows = self._counted(read_lines(content, self._options.encoding, self._advance))
         first_rows = list(islice(rows, _FIRST_ROWS))
-        refusals.check_start(first_rows, path, self._is_tokenized)
+        refusals.check_start(first_rows, given.path, self._is_tokenized)
         rows = chain(first_rows, rows)
         if self._is_tokenized:
             return self._add(Prose(rows), given)
@@ -117,8 +134,8 @@ class _Parser:
         # Tokenized text is read in less time than the parsers take to load.
         from flashgram.text.sources.formats import prose_of
 
-        findings = Findings(partial(self.report.guess, given.name), self._secrets.append)
-        prose = prose_of(rows, path, self._options, self._private_names, findings)
+        findings = Findings(self._outcome.guesses.append, self._secrets.append)
+        prose = prose_of(rows, given.path, given.apps, self._options, self._private_names, findings)
         return prose if isinstance(prose, Skip) else self._add(prose, given)
 
     def _add_wikitext(self, given: Input) -> Skip | None:
@@ -132,20 +149,20 @@ class _Parser:
     def _add(self, prose: Prose, given: Input) -> Skip | None:
         typed: list[str] | None = [] if self._options.keep_lines else None
         if self._is_tokenized:
-            words = tokenized_words(prose.lines, self._bans, typed)
+            words = tokenized_words(prose.lines, self.bans, typed)
         else:
-            words = prose_words(prose, self._options, self._bans, typed, self._secrets.append)
+            words = prose_words(prose, self._options, self.bans, typed, self._secrets.append)
         if skip := self._builder.add(words, not prose.is_note, given.source):
             return skip
         self._typed_lines += typed or []
         self._titles += [prose.title] if prose.title else []
-        self._names.append(given.name)
+        self._texts.append((given.path, self._outcome))
         return None
 
     def _counted(self, rows: Iterable[str]) -> Iterator[str]:
         for row in rows:
-            self._rows += 1
-            self._blank_rows += not row or row.isspace()
+            self._outcome.rows += 1
+            self._outcome.blank_rows += not row or row.isspace()
             yield row
 
     def _advance(self, size: int) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from flashgram.caching import cached
@@ -15,8 +16,9 @@ from flashgram.text.report import ReadReport, Skip
 from flashgram.text.sources import wikitext
 from flashgram.text.sources.given import Source, Text
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.parsing import Input, parse
+from flashgram.text.sources.parsing import Input, Outcome, parse
 from flashgram.text.sources.selection import Selection, select_files
+from flashgram.text.sources.walk import apps_around
 
 __all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
 
@@ -39,8 +41,11 @@ def read_corpus(
 
     # The files are chosen anew every time, so no filter can be bypassed by what was cached.
     parsing = options.for_parsing(report.ban_entries)
-    corpus, parsed = cached(parse, inputs, selection.private_names, parsing, progress=progress)
-    report.add(parsed)
+    corpus, outcomes, report.banned, report.unmatched_bans = cached(
+        parse, inputs, selection.private_names, parsing, progress=progress
+    )
+    for given, outcome in zip(inputs, outcomes, strict=True):
+        _record(given.name, outcome, report)
     if corpus is None:
         raise FlashgramError(_nothing_read(sources, report))
     if unmatched := [entry for entry in report.unmatched_bans if entry not in options.remembered_bans]:
@@ -57,6 +62,7 @@ def ban_entries(options: ReadOptions) -> list[str]:
 def _inputs(
     sources: Sequence[Source], paths: dict[str, Path], selection: Selection, options: ReadOptions, report: ReadReport
 ) -> Iterator[Input]:
+    apps_of = cache(apps_around)
     for source in dict.fromkeys(sources):
         place = sources.index(source)
         if isinstance(source, Text):
@@ -70,7 +76,20 @@ def _inputs(
                 if any(map(path.samefile, options.ban)):
                     report.skip(name, Skip.BAN_LIST)
                 else:
-                    yield Input(name, place, path, is_source=not paths[source].is_dir())
+                    yield Input(name, place, path, not paths[source].is_dir(), apps_of(path.parent))
+
+
+def _record(name: str, outcome: Outcome, report: ReadReport) -> None:
+    for guess in dict.fromkeys(outcome.guesses):
+        report.guess(name, guess)
+    if outcome.problem:
+        report.warnings.append(f"{name} {outcome.problem}")
+    if outcome.skip:
+        report.skip(name, outcome.skip)
+    else:
+        report.files += 1
+        report.rows += outcome.rows
+        report.blank_rows += outcome.blank_rows
 
 
 def _standard_input() -> bytes:

@@ -67,7 +67,7 @@ def reason_to_withhold(note: str, options: ReadOptions) -> Skip | None:
 
 
 def _root(source: Path) -> Path:
-    return source.resolve() if source.is_dir() else source
+    return source.resolve() if source.is_dir() else source.parent.resolve()
 
 
 def _check_patterns(walker: Walker, options: ReadOptions, report: ReadReport) -> None:

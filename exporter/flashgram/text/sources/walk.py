@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 from pathspec import GitIgnoreSpec
@@ -67,7 +68,7 @@ class Walker:
         self._seen: list[tuple[Path, Path]] = []
 
     def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
-        """Each file's name as the user would type it, and its path."""
+        """Each file's name as the user would type it, and its absolute path."""
         root = source.resolve() if source.is_dir() else _located(source)
         inherited = [rule for folder in root.parents for rule in self._filters(folder)]
         matching = [rule for rule in inherited if rule.matches(root)]
@@ -79,7 +80,7 @@ class Walker:
         elif source.is_dir():
             yield from self._walk(source, root, [rule for rule in inherited if rule not in matching])
         else:
-            yield str(source), source
+            yield str(source), root
 
     def nearest_name(self, pattern: str) -> str | None:
         """The folder that a mistyped pattern most likely meant, or a file whose name is much nearer."""
@@ -162,6 +163,18 @@ class Walker:
         return [_Filter(folder, pattern, why) for why in patterns for pattern in patterns[why]]
 
 
+class Apps(NamedTuple):
+    """Whose syntax the notes of a folder have, besides Obsidian's."""
+
+    is_dendron: bool = False
+    is_logseq: bool = False
+
+
+def apps_around(folder: Path) -> Apps:
+    folders = [folder, *folder.parents]
+    return Apps(any(map(dendron.is_workspace, folders)), any(map(logseq.is_graph, folders)))
+
+
 def collection_around(path: Path) -> Path | None:
     """The vault, graph or workspace within which a note's links lead."""
     tests = (obsidian.is_vault, logseq.is_graph, dendron.is_workspace)
@@ -186,7 +199,8 @@ def _reason_to_skip(path: Path, in_vault: bool, splitting: Splitting) -> Skip | 
 
 
 def _gitignore(pattern: str) -> GitIgnoreSpec:
-    line = regex.sub(r"^\./", "/", _composed(pattern).lower().replace("\\", "/"))
+    line = _composed(pattern).lower().replace("\\", "/")
+    line = line[1:] if line.startswith("./") else line
     try:
         return GitIgnoreSpec.from_lines(["\\" + line if line.startswith(("#", "!")) else line])
     except ValueError:
