@@ -11,10 +11,15 @@ DEMO_PROMPTS := 'The' 'A capacitor' 'Die Spannung' '/next the' '/info'
 
 RUN_PACKAGES := python3 python3-venv gcc libc6-dev gcc-avr avr-libc arduino-core-avr avrdude libsimavr-dev libelf-dev
 TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm \
-	clang lld chromium
+	clang lld chromium $(if $(shell command -v node),,nodejs)
 CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106
 
-.PHONY: demo test test-chips test-windows lint setup wasm lock clean run-packages test-packages
+QUICK_TESTS := tests/corpus tests/privacy tests/sources tests/image tests/exporting tests/render tests/measures \
+	tests/commands/test_export_and_queries.py
+OLDEST_TESTS := tests/study/test_report.py tests/host/test_chat.py \
+	tests/commands/test_wheel.py::test_the_present_dependencies_take_notes_to_a_simulated_uno
+
+.PHONY: demo test test-quick test-oldest test-chips test-windows lint setup wasm lock clean run-packages test-packages
 .NOTPARALLEL:
 
 demo: setup
@@ -25,6 +30,18 @@ demo: setup
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+# About a minute: the Python side, without the tests that fit large models, compile, or start a browser.
+test-quick: test-packages .venv/dev.installed
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(QUICK_TESTS)
+
+# The lower end of each range in pyproject.toml, on the oldest Python. `make test` tries the upper end.
+OLDEST := build/oldest
+test-oldest: test-packages .venv/dev.installed
+	$(BIN)/uv venv --quiet --clear --python 3.10 $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable '.[wikitext,wordfreq]'
+	$(BIN)/uv pip install --quiet --python $(OLDEST) hypothesis pytest pytest-xdist
+	$(OLDEST)/bin/pytest --numprocesses auto --dist worksteal $(QUICK_TESTS) $(OLDEST_TESTS)
 
 # The next two are too heavy for `make test`. docs/boards.md says what they try.
 test-chips: test-packages .venv/dev.installed
@@ -65,8 +82,8 @@ test-packages:
 wasm: test-packages .venv/dev.installed
 	$(BIN)/python -m flashgram.runtime.wasm.build
 
-# Run this after a change to pyproject.toml's dependencies. It needs uv.
-LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml
+# Run this after a change to pyproject.toml's dependencies.
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate pyproject.toml
 lock:
 	$(LOCK) --extra dev --output-file requirements/dev.txt
 	echo setuptools | $(LOCK) - --constraints requirements/dev.txt --output-file requirements/run.txt

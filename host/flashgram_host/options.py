@@ -23,15 +23,14 @@ def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Pyth
     ]
 
 
-Sources = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="SOURCE",
-        callback=_with_wildcards_expanded,
-        help="A vault, folder, note, text, chat export or subtitle file, a WikiText name, or - for standard input.",
-        show_default=False,
-    ),
-]
+_SOURCES = typer.Argument(
+    metavar="SOURCE",
+    callback=_with_wildcards_expanded,
+    help="A vault, folder, note, text, chat export or subtitle file, a WikiText name, or - for standard input.",
+    show_default=False,
+)
+Sources = Annotated[list[str], _SOURCES]
+OptionalSources = Annotated[list[str] | None, _SOURCES]
 Tokenized = Annotated[
     bool, typer.Option("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed.")
 ]

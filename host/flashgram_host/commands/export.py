@@ -18,7 +18,7 @@ from flashgram_host.options import (
     Encoding,
     Exclude,
     IncludePrivate,
-    Sources,
+    OptionalSources,
     Split,
     Tokenized,
     describe_reading,
@@ -39,7 +39,7 @@ def export(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.", show_default=False)
     ],
-    sources: Sources = [],  # noqa: B006 (typer reads it, and nothing changes it)
+    sources: OptionalSources = None,
     board: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="uno (at first), nano, mega, esp32, pico and more: see `flashgram boards`."),
