@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,16 @@ from flashgram.folders import cache_folder, write_private
 MOST_BYTES = 200_000_000
 
 _Result = TypeVar("_Result")
+
+
+class _Bounded(io.BytesIO):
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def write(self, data: Any) -> int:
+        if self.tell() + memoryview(data).nbytes > self._room:
+            raise OverflowError
+        return super().write(data)
 
 
 @dataclass
@@ -41,11 +51,18 @@ class _Store:
                 return result
         return None
 
+    def pickled(self, result: object) -> bytes | None:
+        """None if there is no room for it. A huge result is never copied to find that out."""
+        file = _Bounded(MOST_BYTES - sum(self.sizes.values()))
+        with suppress(OverflowError):
+            pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
+            return file.getvalue()
+        return None
+
     def save(self, key: str, result: bytes) -> None:
-        if sum(self.sizes.values()) + len(result) <= MOST_BYTES:
-            with suppress(FlashgramError):  # the next export is slower, and no more
-                write_private(self.folder / key, _digest(result).encode() + b"\n" + result)
-                self.sizes[key] = len(result)
+        with suppress(FlashgramError):  # the next export is slower, and no more
+            write_private(self.folder / key, _digest(result).encode() + b"\n" + result)
+            self.sizes[key] = len(result)
 
     def delete_unused(self) -> None:
         for path in self.folder.glob("*"):
@@ -79,7 +96,9 @@ def cached(function: Callable[..., _Result], *arguments: object, **without_effec
         result: _Result = pickle.loads(stored)
     else:
         result = function(*arguments, **without_effect)
-        store.save(key, pickle.dumps(result))
+        # The key is taken again, since a note may have been edited while it was read.
+        if (stored := store.pickled(result)) and key == _key(_code_version(), function, arguments):
+            store.save(key, stored)
     return result
 
 
@@ -94,7 +113,7 @@ class _Digesting(pickle.Pickler):
         if isinstance(value, set | frozenset):  # its order differs from run to run
             return sorted(map(_key, value))
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:  # its flags and strides do not matter
-            return value.dtype.str, value.shape, _digest(value.tobytes())
+            return value.dtype.str, value.shape, _digest(np.ascontiguousarray(value).data)
         return None
 
 
@@ -103,7 +122,7 @@ def _key(*values: object) -> str:
     return _digest(pickled.getvalue())
 
 
-def _digest(contents: bytes) -> str:
+def _digest(contents: bytes | memoryview) -> str:
     return hashlib.sha256(contents).hexdigest()
 
 

@@ -1,34 +1,31 @@
 """`flashgram.export()`: from sources to a project or a library."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flashgram.boards import Board, find_board
 from flashgram.caching import caching
 from flashgram.errors import FlashgramError
-from flashgram.exporting.finished_models import budget_for, check_options, finished_model
-from flashgram.exporting.kept_words import read_kept_words
+from flashgram.exporting.finished_models import finished_model, take_over
 from flashgram.exporting.learning import learn
+from flashgram.exporting.made import Made
 from flashgram.exporting.publishing import Destination, publish
 from flashgram.exporting.remembering import recall
 from flashgram.exporting.render.destination import board_label, check_destination
 from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import Settings, save_settings
-from flashgram.fit.options import LONGEST_PHRASE, FitOptions
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
 from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, read_options, shares
 from flashgram.jobs.outputs import check_outside_sources
-from flashgram.loading import credits_of
-from flashgram.measures.learned import Hashes, save_learned_lines
+from flashgram.measures.learned import save_learned_lines
 from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.summary import Summary
 from flashgram.runtime.model import ImageModel
-from flashgram.text.decoding import check_encoding
-from flashgram.text.sources.given import GivenSources, Source, Text, as_sources
+from flashgram.text.sources.given import GivenSources, Text, as_sources
 from flashgram.text.sources.reader import STANDARD_INPUT, ReadOptions
 
 
@@ -51,21 +48,6 @@ class Exported:
     """What was remembered, whose data was used, and which edited files were kept."""
     warnings: list[str]
     """Not those of reading, which `on_read` gets."""
-
-
-@dataclass(frozen=True)
-class _Made:
-    """A model that waits to be written."""
-
-    model: ImageModel
-    settings: Settings
-    budget: int
-    credits: list[str]
-    basis: Basis | None = None
-    summary: Summary | None = None
-    lines: Hashes | None = None
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def export(
@@ -101,14 +83,12 @@ def export(
     A source may also be text itself, as a string or a list of lines. A ready-made model or a `model.bin` is written
     with its very bytes.
     """
-    texts = as_sources(sources)
+    texts, exclude, ban = as_sources(sources), listed(exclude), listed(ban)
     arguments = locals() | {
         "sources": [STANDARD_INPUT if isinstance(text, Text) else text for text in texts] or None,
         "purpose": None if purpose is None else chosen(PurposeName, purpose, "--for"),
         "keep": listed(keep) or None,
         "weights": shares(weights) or None,
-        "exclude": listed(exclude) or None,
-        "ban": listed(ban) or None,
     }
     given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
     directory = Path(output)
@@ -116,21 +96,17 @@ def export(
     recalled = recall(directory, found, given, forget)
     settings = recalled.settings
     finished = finished_model(settings.sources)
-    target = find_board(settings.board, settings.budget or (len(finished.image) if finished else settings.budget))
-    if not finished:
-        check_outside_sources(directory, settings.sources)
-    _check_folder(settings, target, directory)
-
+    target = find_board(settings.board, len(finished.image) if finished and not settings.budget else settings.budget)
     if finished:
-        check_options(finished, settings, [key for key in (*given, "exclude", "ban") if arguments[key]], directory)
-        credits = credits_of(Path(settings.sources[0]))
-        made = _Made(
-            finished, replace(settings, purpose=finished.purpose), budget_for(finished, settings, target), credits
-        )
+        _check_folder(settings, target, directory)
+        options = [key for key in (*given, "exclude", "ban") if arguments[key]]
+        made = take_over(finished, settings, options, target, directory)
     else:
-        reading = _read_options(settings, exclude=arguments["exclude"], ban=arguments["ban"])
+        reading = _read_options(settings, exclude, ban)
         _check_inputs(settings, reading, directory)
-        made = _fit(texts or settings.sources, settings, reading, _fit_options(settings, target), progress, on_read)
+        _check_folder(settings, target, directory)
+        with caching():
+            made = learn(texts or settings.sources, settings, reading, target, progress, on_read)
 
     warnings, settings_id = [*made.warnings, *_size_warnings(made, target)], None
     try:
@@ -138,7 +114,7 @@ def export(
     except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
         warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
     origin = Origin(made.settings.purpose, made.settings.filters.options, settings_id)
-    published = publish(made.model, made.credits, made.settings, origin, Destination(directory, target, found))
+    published = publish(made, origin, Destination(directory, target, found))
     return Exported(
         directory=directory,
         archive=published.archive,
@@ -151,40 +127,6 @@ def export(
         listings=published.listings,
         notes=[*recalled.notes, *made.notes, *made.credits, *published.notes],
         warnings=[*warnings, *published.warnings],
-    )
-
-
-def _fit(
-    sources: Sequence[Source],
-    settings: Settings,
-    reading: ReadOptions,
-    options: FitOptions,
-    progress: Progress,
-    on_read: OnRead | None,
-) -> _Made:
-    with caching():
-        learned = learn(sources, settings, reading, options, progress, on_read)
-        model = ImageModel(learned.fitted.image)
-        summary = PURPOSES[settings.purpose].summarize(model, learned.source, learned.fitted)
-    settings, basis = replace(settings, filters=learned.filters), learned.source.basis
-    return _Made(
-        model, settings, options.budget, learned.credits, basis, summary, learned.lines, learned.notes, learned.warnings
-    )
-
-
-def _fit_options(settings: Settings, board: Board) -> FitOptions:
-    return FitOptions(
-        budget=board.model_budget(
-            settings.budget, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code
-        ),
-        order=3 if settings.order is None else settings.order,
-        top_k=settings.top_k,
-        longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
-        words=settings.vocab,
-        classes=settings.classes,
-        keep=read_kept_words(settings.keep),
-        weights=settings.weights,
-        rare_words=settings.rare_words,
     )
 
 
@@ -208,17 +150,13 @@ def _check_folder(settings: Settings, board: Board, directory: Path) -> None:
 
 
 def _check_inputs(settings: Settings, reading: ReadOptions, directory: Path) -> None:
-    check_encoding(settings.encoding)
-    if settings.weights and len(settings.weights) != len(settings.sources):
-        raise FlashgramError(
-            f"--weights takes one share for each source, so {len(settings.sources)} and not {len(settings.weights)}."
-        )
+    check_outside_sources(directory, settings.sources)
     for path in (*reading.ban, *map(Path, settings.keep)):
         if path.resolve() in ((directory / name).resolve() for name in LISTINGS):
             raise FlashgramError(f"the export would replace {path}. Give your list another name.")
 
 
-def _remember(made: _Made, board: Board) -> str:
+def _remember(made: Made, board: Board) -> str:
     """Returns the settings' id."""
     if made.lines is not None:
         save_learned_lines(made.model.image, made.lines)
@@ -231,7 +169,7 @@ def _is_path(source: str) -> bool:
     return source != STANDARD_INPUT and Path(source).exists()
 
 
-def _size_warnings(made: _Made, board: Board) -> Iterator[str]:
+def _size_warnings(made: Made, board: Board) -> Iterator[str]:
     settings, classes = made.settings, len(made.model.classes)
     room = board.model_budget(None, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code)
     if made.budget > room and not settings.library:

@@ -1,15 +1,17 @@
 """`export MODEL`: a ready-made model, or one of an earlier export, goes into the folder with its very bytes."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
+from flashgram.exporting.made import Made
 from flashgram.exporting.render.changes import contents_of
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.files import MANIFEST_FILE
 from flashgram.image.layout import IMAGE_FILE
-from flashgram.loading import load_any, stored_image
+from flashgram.loading import credits_of, load_any, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
@@ -33,8 +35,14 @@ def finished_model(sources: Sequence[str]) -> ImageModel | None:
     return model
 
 
-def check_options(model: ImageModel, settings: Settings, given: Collection[str], directory: Path) -> None:
+def take_over(model: ImageModel, settings: Settings, given: Collection[str], board: Board, directory: Path) -> Made:
     """`given` names the options of this export."""
+    _check_options(model, settings, given, directory)
+    budget, credits = _budget_for(model, settings, board), credits_of(Path(settings.sources[0]))
+    return Made(model, replace(settings, purpose=model.purpose), budget, credits)
+
+
+def _check_options(model: ImageModel, settings: Settings, given: Collection[str], directory: Path) -> None:
     source = settings.sources[0]
     if refused := [name for name in given if name not in _OF_THE_FOLDER]:
         raise FlashgramError(
@@ -50,7 +58,7 @@ def check_options(model: ImageModel, settings: Settings, given: Collection[str],
         )
 
 
-def budget_for(model: ImageModel, settings: Settings, board: Board) -> int:
+def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int:
     """Raises if the model does not fit. A library may leave the user's sketch less room than it does by default."""
     size, extra_code = len(model.image), PURPOSES[model.purpose].extra_code
     budget = board.model_budget(settings.budget, library=settings.library, extra_code=extra_code)

@@ -1,70 +1,60 @@
 """Read an export's sources, whichever kind they are, and fit a model to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
+from flashgram.boards import Board
 from flashgram.errors import FlashgramError
-from flashgram.exporting.filters import Filters
-from flashgram.exporting.kept_words import check_none_is_banned
+from flashgram.exporting.kept_words import check_none_is_banned, read_kept_words
+from flashgram.exporting.made import Made
 from flashgram.exporting.settings import Settings
-from flashgram.fit.fitted import Fitted
-from flashgram.fit.options import FitOptions
+from flashgram.fit.options import LONGEST_PHRASE, FitOptions
 from flashgram.fit.sources import Source, TextSource, TrainedSource
 from flashgram.fit.word_lists import WordListSource
 from flashgram.jobs.arguments import OnRead
 from flashgram.lab.storage import is_model_file, load_model, read_learned_lines
-from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
+from flashgram.measures.learned import NO_LINES, learned_lines
 from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
+from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.given import Text
 from flashgram.text.sources.reader import ReadOptions
 from flashgram.text.sources.wordlist import read_with_word_lists
-
-
-@dataclass(frozen=True)
-class Learned:
-    fitted: Fitted
-    source: Source
-    lines: Hashes | None
-    filters: Filters
-    """The remembered ones and the new ones."""
-    credits: list[str] = field(default_factory=list)
-    """For data that others own, with its licence."""
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def learn(
     sources: Sequence[str | Text],
     settings: Settings,
     reading: ReadOptions,
-    options: FitOptions,
+    board: Board,
     progress: Progress,
     on_read: OnRead | None,
-) -> Learned:
+) -> Made:
     """`reading` has the filters that were given this time, and `settings` the remembered ones."""
-    names, filters = settings.sources, settings.filters
+    names, filters, options = settings.sources, settings.filters, _fit_options(settings, board)
     if any(is_model_file(Path(name)) for name in names):
         return _from_trained_model(settings, reading, options, progress)
+    if settings.weights and len(settings.weights) != len(names):
+        raise FlashgramError(
+            f"--weights takes one share for each source, so {len(names)} and not {len(settings.weights)}."
+        )
     corpus, lists, report = read_with_word_lists(sources, filters.added_to(reading, names), progress)
     filters.check_still_hold(names, report)
     if on_read and corpus:
         on_read(corpus, report)
     check_none_is_banned(options.keep, report.ban_entries)
     source = TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting)
-    return Learned(
-        PURPOSES[settings.purpose].fit(source, options, progress),
-        source,
+    return replace(
+        _fit(source, replace(settings, filters=filters.extended(reading, names, report)), options, progress),
         lines=learned_lines(corpus) if corpus else NO_LINES,
-        filters=filters.extended(reading, names, report),
         credits=[words.credit for words in lists if words.credit],
         notes=[f"Read {len(words.counts):,} words from the list {words.source}." for words in lists],
         warnings=list(filters.warnings(reading, names, report)),
     )
 
 
-def _from_trained_model(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Learned:
+def _from_trained_model(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Made:
     if len(settings.sources) > 1:
         raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
     if settings.weights:
@@ -80,5 +70,27 @@ def _from_trained_model(settings: Settings, reading: ReadOptions, options: FitOp
     if settings.order is None and trained.order < options.order:
         options = replace(options, order=2)
     source = TrainedSource(trained.spellings, trained.splitting, trained.raw_counts)
-    fitted = PURPOSES[settings.purpose].fit(source, options, progress)
-    return Learned(fitted, source, read_learned_lines(Path(settings.sources[0])), settings.filters)
+    return replace(_fit(source, settings, options, progress), lines=read_learned_lines(Path(settings.sources[0])))
+
+
+def _fit(source: Source, settings: Settings, options: FitOptions, progress: Progress) -> Made:
+    purpose = PURPOSES[settings.purpose]
+    fitted = purpose.fit(source, options, progress)
+    model = ImageModel(fitted.image)
+    return Made(model, settings, options.budget, basis=source.basis, summary=purpose.summarize(model, source, fitted))
+
+
+def _fit_options(settings: Settings, board: Board) -> FitOptions:
+    return FitOptions(
+        budget=board.model_budget(
+            settings.budget, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code
+        ),
+        order=3 if settings.order is None else settings.order,
+        top_k=settings.top_k,
+        longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
+        words=settings.vocab,
+        classes=settings.classes,
+        keep=read_kept_words(settings.keep),
+        weights=settings.weights,
+        rare_words=settings.rare_words,
+    )

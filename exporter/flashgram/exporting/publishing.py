@@ -1,19 +1,18 @@
 """The last step of an export: put the new model in place of the old one, and clear away or keep what that leaves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
 from flashgram.exporting.edits import edit_notes, edit_warnings
+from flashgram.exporting.made import Made
 from flashgram.exporting.old_builds import remove_old_builds
 from flashgram.exporting.render.changes import contents_of, locked
 from flashgram.exporting.render.credits import credits_file
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE, Manifest, Origin, read_manifest
 from flashgram.exporting.render.project import write_project
-from flashgram.exporting.settings import Settings
 from flashgram.image.layout import CHECKSUM_BYTES, IMAGE_FILE, checksum, stored_checksum
 from flashgram.image.purpose import PurposeName
 from flashgram.loading import credits_of
@@ -37,9 +36,8 @@ class Published:
     warnings: list[str]
 
 
-def publish(
-    model: ImageModel, credits: Sequence[str], settings: Settings, origin: Origin, destination: Destination
-) -> Published:
+def publish(made: Made, origin: Origin, destination: Destination) -> Published:
+    model, settings, credits = made.model, made.settings, made.credits
     directory, board = destination.directory, destination.board
     vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
     listings: dict[str, bytes] = {}
