@@ -149,3 +149,11 @@ def test_it_replaces_no_other_file(released, source, output, message):
         module(released / source, released / output)
     assert set(released.iterdir()) == before
     assert (released / "mine.mjs").read_text() == (released / "typed.d.mts").read_text() == "// mine"
+
+
+def test_the_manuals_program_runs(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "module.md").read_text("utf-8")
+    module("ready:en-small-1", tmp_path / "radio.mjs")
+    (tmp_path / "main.mjs").write_text(re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+    output = subprocess.check_output(["node", tmp_path / "main.mjs"], encoding="utf-8")
+    assert all(text in output for text in ("see you at the bridge", "on my way", "Zoë's"))

@@ -24,6 +24,7 @@ from flashgram.runtime.reference.typing import saving
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.wasm import build
 from random_models import random_contents
+from sketches import FLASHGRAM
 from small_models import reciting
 from traffic import STORED_IMAGE, awkward_messages, traffic
 
@@ -137,6 +138,12 @@ def test_a_model_that_is_dropped_frees_its_kernel_at_once():
         assert store() is None
     finally:
         gc.enable()
+
+
+def test_it_runs_where_addresses_are_limited(tmp_path):
+    (tmp_path / "model.bin").write_bytes(reciting("hello").image)
+    limited = ["sh", "-c", 'ulimit -v 2000000 && exec "$@"', "sh", FLASHGRAM, "generate", tmp_path / "model.bin"]
+    assert subprocess.check_output(limited) == b"Hello\n"
 
 
 def test_it_starts_without_numpy_and_with_any_cache(tmp_path):

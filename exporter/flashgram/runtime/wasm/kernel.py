@@ -23,6 +23,8 @@ KERNEL = Path(__file__).with_name("kernel.wasm")
 _NUMBER = struct.Struct("<I")
 _MAILBOX_HEAD = struct.Struct("<II")
 _WASM_PAGE = 1 << 16
+_ADDRESSES = (1 << 32, 1 << 28)
+"""What a kernel reserves without using it. The first spares all bounds checks; the second suits `ulimit -v`."""
 _BATCH = 512
 """The most requests in one call. Ctrl-C is noticed only between calls."""
 
@@ -53,9 +55,9 @@ class Kernel:
     """One image, opened as a board opens it. Threads may share it, and take turns."""
 
     def __init__(self, image: bytes) -> None:
-        engine, module = _compiled()
-        self._lock, self._store = threading.Lock(), _Store(engine)
-        self._exports = Instance(self._store, module, []).exports(self._store)
+        self._lock = threading.Lock()
+        self._store, instance = _instantiate()
+        self._exports = instance.exports(self._store)
         self._memory, self._view = cast(Memory, self._exports["memory"]), memoryview(b"")
         self._write(cast(Global, self._exports["__heap_base"]).value(self._store), image)
         self._mailbox: int = cast(Func, self._exports["open"])(self._store, len(image))
@@ -100,14 +102,24 @@ class Kernel:
         return self._view
 
 
+def _instantiate() -> tuple[Store, Instance]:
+    for addresses in _ADDRESSES:
+        engine, module = _compiled(addresses)
+        with suppress(WasmtimeError):
+            store = _Store(engine)
+            return store, Instance(store, module, [])
+    raise MemoryError
+
+
 @cache
-def _compiled() -> tuple[Engine, Module]:
+def _compiled(addresses: int) -> tuple[Engine, Module]:
     """Compiling takes longer than most commands, so the machine code is kept in the user's cache."""
     config = Config()
+    config.memory_reservation = addresses
     config.memory_may_move = False  # so a view of the memory stays valid when it grows
     config.parallel_compilation = False  # its threads would be missing in a forked process
     engine, wasm = _Engine(config), KERNEL.read_bytes()
-    kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}.bin"
+    kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}-{addresses >> 20}.bin"
     with suppress(OSError, WasmtimeError):  # there is none, or it is of another wasmtime or processor
         return engine, _Module.deserialize(engine, _unsealed(kept.read_bytes()))
     module = _Module(engine, wasm)
