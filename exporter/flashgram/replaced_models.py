@@ -1,4 +1,4 @@
-"""The models that exports have replaced. Any model can pack, and a packet opens only with the model that packed it.
+"""The models for messages that exports have replaced. A packet opens only with the model that packed it.
 
 Each has a folder in the user's data folder, named by a digest of its bytes. There it is kept once it is replaced, and
 there an empty file for each of its predecessors says what it replaced itself. So the history follows the bytes, into
@@ -15,12 +15,17 @@ _IMAGE = "model.bin"
 _REPLACED = "replaced-"
 
 
-def keep_replaced(old: bytes, new: bytes, companions: Mapping[str, bytes]) -> Path:
-    """Returns where `old` now lies, beside its `companions`, such as its credits."""
-    for name, contents in {**companions, _IMAGE: old}.items():
-        write_private(_folder(old) / name, contents)
-    write_private(_folder(new) / f"{_REPLACED}{_folder(old).name}", b"")
-    return _folder(old) / _IMAGE
+def keep(image: bytes, companions: Mapping[str, bytes]) -> Path:
+    """Returns where the model now lies, beside its `companions`, such as its credits."""
+    for name, contents in {**companions, _IMAGE: image}.items():
+        write_private(_folder(image) / name, contents)
+    return _folder(image) / _IMAGE
+
+
+def note_succession(old: bytes, new: bytes) -> None:
+    """A model that was not kept may still be a link in the history of others."""
+    if _folder(old).is_dir():
+        write_private(_folder(new) / f"{_REPLACED}{_folder(old).name}", b"")
 
 
 def earlier_models(image: bytes) -> list[Path]:

@@ -68,7 +68,8 @@ def test_what_cannot_be_done_with_it_is_refused(sources, options, message):
 def test_it_does_not_get_past_a_remembered_filter(home):
     write_files(home, {"ban.txt": "cat"})
     unfiltered = fitted("cat").model.image
-    [kept] = earlier_models(fitted("cat", ban="ban.txt").model.image)
+    kept = shutil.copy("out/model.bin", "kept.bin")
+    fitted("cat", ban="ban.txt")
     with pytest.raises(FlashgramError, match="may hold what that left out"):
         flashgram.export(kept, "out")
     flashgram.export("out/model.bin", "out", board="mega")
@@ -80,23 +81,22 @@ def test_it_does_not_get_past_a_remembered_filter(home):
 def test_replaced_models_are_kept_for_their_packets(home):
     first = flashgram.export(str(SMALL), "out").model
     packet = first.pack("see you at five")
-    second = fitted("dog")
+    second = fitted("dog", purpose="messages", budget=2000)
     assert "Flash all of your boards again" in second.warnings[0]
-    assert fitted("dog").warnings == fitted("owl").warnings == []
+    assert flashgram.export(None, "out").warnings == []
+    assert len(fitted("owl").warnings) == 1
+    assert fitted("cat").warnings == []
     shutil.move("out", "moved")
-    dog, small = earlier_models(Path("moved/model.bin").read_bytes())
+    dog, small = earlier_models(Path("moved/model.bin").read_bytes())  # the model for typing is not kept
     assert dog.read_bytes() == second.model.image and flashgram.load(small).unpack(packet) == b"see you at five"
     assert [path for path in (home / "data").rglob("*") if path.stat().st_mode & 0o077] == []
-
-    restored = flashgram.export(dog, "moved").model
-    assert len(earlier_models(restored.image)) == 2
+    assert earlier_models(flashgram.export(dog, "moved").model.image) == [small]
 
 
-def test_a_kept_model_keeps_its_credits(monkeypatch):
+def test_the_credits_beside_a_model_go_with_it(monkeypatch):
     monkeypatch.setattr("flashgram.text.sources.wordlist._from_wordfreq", lambda source: {"ok": 0.02, "thanks": 0.01})
     flashgram.export("wordfreq:en", "out", budget=1000)
-    [kept] = earlier_models(fitted("cat").model.image)
-    flashgram.export(kept, "again")
+    flashgram.export("out/model.bin", "again")
     assert "CC BY-SA" in Path("again/CREDITS.txt").read_text()
 
 

@@ -13,10 +13,10 @@ from flashgram.exporting.render.credits import credits_file
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE, Manifest, Origin, read_manifest
 from flashgram.exporting.render.project import write_project
-from flashgram.image.layout import CHECKSUM_BYTES, IMAGE_FILE, checksum, stored_checksum
+from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 from flashgram.loading import credits_of
-from flashgram.replaced_models import keep_replaced
+from flashgram.replaced_models import keep, note_succession
 from flashgram.runtime.model import ImageModel
 
 
@@ -49,7 +49,7 @@ def publish(made: Made, origin: Origin, destination: Destination) -> Published:
             )
         old_image = contents_of(directory / IMAGE_FILE)
         replaced = old_image if old_image and old_image != model.image else b""
-        warnings = _keep(replaced, model, destination) + remove_old_builds(directory, replaced)
+        warnings = _keep_for_packets(replaced, model.image, directory) + remove_old_builds(directory, replaced)
         if settings.library:
             written = write_library(model.image, vocabulary, board, directory, settings.name, origin, credits, listings)
         else:
@@ -62,19 +62,24 @@ def publish(made: Made, origin: Origin, destination: Destination) -> Published:
     )
 
 
-def _keep(replaced: bytes, successor: ImageModel, destination: Destination) -> list[str]:
-    """Returns a warning where boards are likely to exchange packets."""
-    if not replaced or stored_checksum(replaced) != checksum(replaced[:-CHECKSUM_BYTES]):
-        return []
+def _keep_for_packets(replaced: bytes, successor: bytes, directory: Path) -> list[str]:
+    """Returns the warning, if a model was kept. One that cannot pack goes, with the words that were since left out."""
     try:
-        kept = keep_replaced(replaced, successor.image, credits_file(credits_of(destination.directory)))
+        kept = keep(replaced, credits_file(credits_of(directory))) if _packs(replaced) else None
+        note_succession(replaced, successor)
     except FlashgramError as error:
         raise FlashgramError(
             f"cannot keep the old model for its packets: {error}. Set FLASHGRAM_DATA to a folder of yours."
         ) from error
-    if not destination.found or destination.found.origin.purpose is not PurposeName.MESSAGES:
-        return []
-    return [
+    warning = (
         "this is a new model, which cannot read the old one's packets. Flash all of your boards again.\n"
         f"For stored packets, the old model is kept as {kept}"
-    ]
+    )
+    return [warning] if kept else []
+
+
+def _packs(image: bytes) -> bool:
+    try:
+        return ImageModel(image).purpose is PurposeName.MESSAGES
+    except FlashgramError:  # it is damaged, or there is none
+        return False
