@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+import flashgram
+from flashgram.replaced_models import keep_replaced
 from flashgram.runtime.model import ImageModel
 from sketches import FLASHGRAM, image_of
 from traffic import STORED_IMAGE, awkward_messages
@@ -50,6 +52,43 @@ def test_bad_packets_are_named_and_the_others_keep_their_lines(run):
         b"line 3: The message holds a line",
     ]
     assert all(cause in error for cause, error in zip(causes, result.stderr.splitlines(), strict=True))
+
+
+@pytest.mark.parametrize("bare", [[], ["--bare"]])
+def test_frames_survive_padding_and_plain_text_passes(run, bare):
+    frames = run("pack", b"the lake\n\n", "--framed", *bare).stdout.split()
+    padded = lines([*(frame.ljust(32, b"0") for frame in frames), b"plain\0\0".hex().encode()])
+    assert run("unpack", padded, "--framed").stdout == b"the lake\n\nplain\n"
+
+
+def test_printable_packets_are_told_from_plain_text_and_name_the_model_that_is_lacking(run):
+    packed = run("pack", b"the lake\n", "--printable").stdout
+    assert packed == MODEL.pack_printable("the lake").encode() + b"\n"
+    assert run("unpack", packed).stdout == b"the lake\n"
+    foreign = flashgram.load("ready:world-1").pack_printable("hi").encode()
+    result = run("unpack", packed + lines([b"~10 minutes", foreign]), "--printable")
+    assert (result.returncode, result.stdout) == (1, b"the lake\n~10 minutes\n\n")
+    assert b"line 3: This was packed with ready:world-1" in result.stderr
+
+
+def test_each_line_is_answered_before_the_next_arrives():
+    command = [FLASHGRAM, "pack", "ready:en-small-1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for message in (b"one", b"two"):
+            process.stdin.write(message + b"\n")
+            assert process.stdout.readline().strip().decode() == flashgram.load(command[2]).pack(message).hex()
+
+
+def test_packets_of_a_replaced_model_unpack_unless_they_are_bare(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("FLASHGRAM_DATA", str(tmp_path / "data"))
+    newer = flashgram.load("ready:en-small-1")
+    kept = keep_replaced(STORED_IMAGE, newer.stored, {})
+    packets = [MODEL.pack("old").hex(), newer.pack("new").hex(), MODEL.pack_printable("text")]
+    assert run("unpack", lines(map(str.encode, packets)), image=newer.stored).stdout == b"old\nnew\ntext\n"
+    for packet, options in ((MODEL.pack("a", bare=True).hex(), ["--bare"]), (MODEL.pack_printable("a", bare=True), [])):
+        result = run("unpack", packet.encode(), *options, image=newer.stored)
+        assert (result.returncode, result.stdout.strip()) == (1, b"")
+        assert str(kept).encode() in result.stderr
 
 
 def test_a_model_for_another_purpose_names_the_cure(run):

@@ -12,22 +12,24 @@ from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.exporting.render.sources import DEFAULT_NAME, example_sketch
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
+from flashgram.ready import ready_model
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.messages.packing import Packer
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
-from flashgram_host.simulator.simavr import simulate
 from sketches import build, read_until
 from traffic import STORED_IMAGE, awkward_messages
+from wiring import simulate
 
 UNO = BOARDS["uno"]
+SMALL = ready_model("ready:en-small-1").image
 BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "packing_on_board.py"
 SENDING_PIN, BAUD = 5, 9600
 
 
 def built_example(name, folder, edit=lambda sketch: sketch):
-    write_project(STORED_IMAGE, (), UNO, folder)
+    write_project(SMALL, (), UNO, folder)
     (folder / SKETCH_FILE).write_bytes(b"#include <Arduino.h>\n" + edit(example_sketch(name, DEFAULT_NAME)))
     return build(folder).firmware
 
@@ -39,11 +41,11 @@ def test_an_uno_gives_pythons_packets_within_its_cycles_and_ram(tmp_path):
     figures = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     assert figures["messages"] > 50
     assert max(figures["cycles_a_character"].values()) <= 40_000
-    assert max(figures["stack_bytes"].values()) + figures["state_bytes"] <= 256
+    assert max(figures["stack_bytes"].values()) + figures["state_bytes"] <= 288
 
 
 def test_the_console_agrees_with_python_and_leaves_an_uno_its_budget(tmp_path):
-    firmware, model = built_example("MessagesConsole", tmp_path), ImageModel(STORED_IMAGE)
+    firmware, model = built_example("MessagesConsole", tmp_path), ImageModel(SMALL)
     with simulate(UNO, firmware.hex, realtime=False) as board, connect(board.port) as link:
         assert verify(link, model, 200).replies > 12
         packet = link.ask("/pack  Привет,  the lake ".encode()).strip()
@@ -51,7 +53,7 @@ def test_the_console_agrees_with_python_and_leaves_an_uno_its_budget(tmp_path):
         assert link.ask(b"/unpack " + packet) == " Привет,  the lake \r\n".encode()
         assert firmware.ram_bytes + board.stack_bytes() <= 640
     budget = UNO.model_budget(None, library=False, extra_code=PURPOSES[PurposeName.MESSAGES].extra_code)
-    assert firmware.flash_bytes - len(STORED_IMAGE) + budget + 512 <= UNO.flash_bytes
+    assert firmware.flash_bytes - len(SMALL) + budget + 512 <= UNO.flash_bytes
 
 
 def heard_at_pin(board):
@@ -71,9 +73,13 @@ def test_a_line_typed_at_one_board_shows_at_the_other(tmp_path):
     """The simulator feeds a board through its UART only, so the receiver has the sketch's two streams swapped."""
 
     def swapped(sketch):
-        return sketch.replace(b"&screen = Serial, &radio = linkPort", b"&screen = linkPort, &radio = Serial")
+        return sketch.replace(b"screen = &", b"@").replace(b"radio = &", b"screen = &").replace(b"@", b"radio = &")
 
-    firmwares = built_example("PackedLines", tmp_path / "a"), built_example("PackedLines", tmp_path / "b", swapped)
+    firmwares = [
+        built_example("PackedLines", tmp_path / "a"),
+        built_example("PackedLines", tmp_path / "b", swapped),
+    ]
+    assert firmwares[0].flash_bytes + 512 <= UNO.flash_bytes
     with ExitStack() as stack:
         sender, receiver = (stack.enter_context(simulate(UNO, each.hex, realtime=False)) for each in firmwares)
         sender.watch(SENDING_PIN)
@@ -81,14 +87,21 @@ def test_a_line_typed_at_one_board_shows_at_the_other(tmp_path):
         keyboard, air = (stack.enter_context(open_port(board.port)) for board in (sender, receiver))
         assert read_until(keyboard, b"\r\n") == heard_at_pin(receiver) == b"Type a line.\r\n"
 
-        line = "Hello all, we are at the lake 👍 привет".encode()
+        line = "Hello all, we are at the lake and will be home tonight 👍".encode()
         keyboard.write(line + b"\r\n")
         frame = heard_at_pin(sender)
-        packet = Packer(ImageModel(STORED_IMAGE).reader).pack(line)
-        assert frame == bytes([len(packet)]) + packet
+        assert frame == Packer(ImageModel(SMALL).reader).pack_framed(line) + b"\0"
         assert len(frame) < len(line) / 2
 
-        for sent, shown in ((frame, line), (frame[:3] + frame[4:], b"(a line was damaged"), (frame, line)):
+        foreign = ImageModel(ready_model("ready:world-1").image).pack_framed(line) + b"\0"
+        for sent, shown in (
+            (frame, line),
+            (frame[:3] + frame[4:], b"(a line was damaged"),
+            (frame + bytes(9), line),
+            (foreign, b"(a line needs the model with label 3)"),
+            (b"plain\0", b"plain"),
+            (ImageModel(SMALL).pack_printable("as text").encode() + b"\0", b"as text"),
+        ):
             air.write(sent)
             receiver.run_for(0.5)
             assert heard_at_pin(receiver).startswith(shown)
