@@ -75,15 +75,16 @@ def fit_for_messages(corpus: Corpus, options: FitOptions, progress: Progress = s
     return FittedForMessages(**vars(replace(fitted, image=image, contents=contents)), held_out_bits=bits)
 
 
+def packed_words(message: str) -> list[str]:
+    """The tokens that the packer finds: signs stay as typed, and a full stop joins nothing."""
+    words = split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} "))
+    return [UNKNOWN_MARK if word == GAP else word for word in words] or [UNKNOWN_MARK]
+
+
 def _as_packed(corpus: Corpus, messages: list[str]) -> Corpus:
-    """The same text in the tokens that the packer finds: signs stay as typed, and a full stop joins nothing."""
-
-    def words_of(message: str) -> list[str]:
-        words = split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} "))
-        return [UNKNOWN_MARK if word == GAP else word for word in words] or [UNKNOWN_MARK]
-
+    """The same documents in the packer's tokens."""
     builder = CorpusBuilder(Splitting.PROSE)
-    builder.add(map(words_of, messages), divisible=False, source=0)
+    builder.add(map(packed_words, messages), divisible=False, source=0)
     packed = builder.finish()
     first_lines = np.searchsorted(np.flatnonzero(corpus.tokens == END), corpus.document_starts)
     starts = np.r_[0, np.flatnonzero(packed.tokens == END) + 1][first_lines]

@@ -1,0 +1,230 @@
+"""Fit a ready-made model from a folder of public text, or write out the messages that it learns from."""
+
+import argparse
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import public_text
+from public_text import words_in
+from typing_habits import CLOSERS, OPENERS, SHORT_FORMS, Habits, Typist
+
+from flashgram.fit.counts import count_corpus
+from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import Material, shared_out
+from flashgram.fit.options import FitOptions
+from flashgram.fit.plan import first_plan
+from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
+from flashgram.fit.vocabulary import rank_words
+from flashgram.image.layout import Section
+from flashgram.image.levels import Level
+from flashgram.image.purpose import PurposeName
+from flashgram.image.writer import pack
+from flashgram.purposes.messages.decisions import decisions_of
+from flashgram.purposes.messages.fit import packed_words
+from flashgram.purposes.messages.letter_weights import fit_letter_tables
+from flashgram.purposes.messages.stand_ins import stand_ins
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
+from flashgram.text.corpus.builder import CorpusBuilder
+from flashgram.text.corpus.tokenizer import Splitting, fold
+
+WRITTEN = Path(__file__).with_name("messages")
+SENTENCES_A_DOCUMENT = 20
+MOST_VARIANTS = 8
+LEAST_OCCURRENCES, PASSES = 3, 4
+
+
+class Part(NamedTuple):
+    source: str
+    """A file of WRITTEN, or a public text: tatoeba, voice or dialogues."""
+    language: str
+    share: float
+    sentences: int = 0
+    """Of a public text, so many of those that are most like the written messages."""
+
+
+@dataclass(frozen=True)
+class Design:
+    label: int
+    budget: int
+    words: int
+    classes: int
+    weight_bytes: int
+    habits: Habits
+    parts: tuple[Part, ...]
+    discount: float = 1.2
+    escape_odds: float = 1.0
+    examples: int = 60_000
+
+
+ENGLISH = (
+    Part("en", "en", 36),
+    Part("en-help", "en", 2),
+    Part("en-radio", "en", 4),
+    Part("reports", "", 1),
+    Part("tatoeba", "en", 27, 35_000),
+    Part("dialogues", "en", 25, 50_000),
+    Part("voice", "en", 5, 10_000),
+)
+_OTHERS = {"it": 6, "pl": 5, "de": 5, "es": 3, "pt": 1.5, "fr": 1.5, "nl": 1, "uk": 1.5}
+WORLD = (
+    *(Part("en", "en", 3), Part("en-help", "en", 0.5), Part("en-radio", "en", 8), Part("reports", "", 11)),
+    *(Part("tatoeba", "en", 4, 12_000), Part("dialogues", "en", 6, 15_000), Part("voice", "en", 2, 5_000)),
+    *(Part("ru", "ru", 17), Part("tatoeba", "ru", 5, 1_000), Part("voice", "ru", 13, 16_000)),
+    *(Part(code, code, 0.4 * share) for code, share in _OTHERS.items()),
+    *(Part("tatoeba", code, 0.3 * share, 1_000) for code, share in _OTHERS.items()),
+    *(Part("voice", code, 0.3 * share, int(1_200 * share)) for code, share in _OTHERS.items()),
+    *(Part("others", "others", 1), Part("tatoeba", "others", 3, 18_000)),
+)
+ON_A_MESH = Habits(
+    run_on=0.15,
+    filler=0.04,
+    small_letters=0.15,
+    short_forms=0.04,
+    no_stop=0.7,
+    dots=0.04,
+    no_spaces=0.03,
+    smiley=0.02,
+    emoji=0.1,
+    odd_words=0.03,
+)
+DESIGNS = {
+    "en-small-1": Design(1, 15_000, 1_800, 50, 3_000, Habits(), ENGLISH),
+    "en-large-1": Design(2, 160_000, 12_000, 150, 20_000, Habits(), ENGLISH),
+    "world-1": Design(3, 200_000, 22_000, 220, MOST_WEIGHT_BYTES - 300, ON_A_MESH, WORLD, examples=100_000),
+}
+
+
+class Texts:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._sentences = folder, {}
+
+    def sentences(self, part: Part) -> list[str]:
+        if (key := part._replace(share=0)) not in self._sentences:
+            self._sentences[key] = self._selected(part) if part.sentences else written(part.source)
+        return self._sentences[key]
+
+    def edited(self, language: str) -> list[str]:
+        """Sentences whose spelling somebody has checked."""
+        return public_text.tatoeba(self._folder, language) + public_text.common_voice(self._folder, language)
+
+    def typist(self, habits: Habits, seed: int) -> Typist:
+        return Typist(habits, self._names, self._foreign_words, seed)
+
+    def _selected(self, part: Part) -> list[str]:
+        if part.source == "dialogues":
+            found = public_text.self_dialogues(self._folder)
+        else:
+            read = public_text.tatoeba if part.source == "tatoeba" else public_text.common_voice
+            found = read(self._folder, part.language)
+        wanted = [line for path in sorted(WRITTEN.glob(f"{part.language}*.txt")) for line in written(path.stem)]
+        return public_text.most_like(wanted, found, part.sentences)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        text = "\n".join(line for language in ("en", "it", "pl", "es") for line in self.edited(language))
+        return sorted(set(re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,9}\b", text)))
+
+    @cached_property
+    def _foreign_words(self) -> list[str]:
+        """Short words of many languages stand in for slang."""
+        return re.findall(r"\b[a-z]{2,6}\b", "\n".join(self.edited("others")))
+
+
+def written(name: str) -> list[str]:
+    return (WRITTEN / f"{name}.txt").read_text("utf-8").splitlines()
+
+
+def typed(typist: Typist, part: Part, sentence: str, others: list[str]) -> str:
+    """Reports come from machines, which have no habits."""
+    return typist.message(sentence, others, part.language == "en") if part.language else typist.filled(sentence)
+
+
+def documents(texts: Texts, typist: Typist, part: Part) -> list[list[str]]:
+    """A template's variants are one document, so that the fit does not take them for independent evidence."""
+    sentences = texts.sentences(part)
+    if part.sentences:
+        groups = [sentences[at : at + SENTENCES_A_DOCUMENT] for at in range(0, len(sentences), SENTENCES_A_DOCUMENT)]
+    else:
+        groups = [[line] * min(MOST_VARIANTS, 3 + line.count("|")) * (1 if part.language else 10) for line in sentences]
+    return [[typed(typist, part, sentence, sentences) for sentence in group] for group in groups]
+
+
+def sample(texts: Texts, design: Design, count: int) -> list[str]:
+    typist = texts.typist(design.habits, seed=2)
+    weights = [part.share / np.mean(list(map(len, texts.sentences(part)))) ** 0.5 for part in design.parts]
+    parts = typist.random.choices(design.parts, weights, k=count)
+    return [typed(typist, part, typist.random.choice(own := texts.sentences(part)), own) for part in parts]
+
+
+def allowed_words(texts: Texts, design: Design) -> set[str]:
+    """So that no misspelling is suggested: ours, and those that edited text has twice."""
+    languages = {part.language for part in design.parts if part.language}
+    edited = Counter(word for language in languages for line in texts.edited(language) for word in words_in(line))
+    ours = [line for part in design.parts if not part.sentences for line in texts.sentences(part)]
+    ours = [re.sub("[{|}]|<.*?>", " ", line) for line in [*ours, *SHORT_FORMS.values(), *OPENERS, *CLOSERS]]
+    allowed = {word for word, times in edited.items() if times > 1} | {
+        fold(word) for line in ours for word in packed_words(line)
+    }
+    return allowed | {word.replace("ё", "е") for word in allowed}
+
+
+def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str], effort=THOROUGH) -> SingleFit:
+    builder, typist = CorpusBuilder(Splitting.PROSE), texts.typist(design.habits, seed=1)
+    for number, part in enumerate(design.parts):
+        for document in documents(texts, typist, part):
+            builder.add(map(packed_words, document), divisible=False, source=number)
+    corpus = builder.finish()
+    counts = count_corpus(corpus, shared_out(corpus, [part.share for part in design.parts]))
+
+    allowed, is_sign_or_number = allowed_words(texts, design), re.compile(r"\W+|\d{1,3}|\d\d?[ap]m").fullmatch
+    storable = [
+        bool(word in allowed or is_sign_or_number(word)) and not blocked.fullmatch(word) for word in corpus.words
+    ]
+    needed = set(words_in(re.sub("<.*?>", "", " ".join(written("en-help")))))
+    lexicon = replace(
+        lexicon_of(corpus.spellings, corpus.splitting, ()),
+        kept=[number for number, word in enumerate(corpus.words) if word in needed],
+    )
+    material = Material(counts, lexicon, np.array(storable))
+    budget = design.budget - HEADER_BYTES - design.weight_bytes
+    options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
+    escape_odds = tuple((level, design.escape_odds) for level in Level if level.order > 1)
+    plan = replace(first_plan(counts, options), discount=design.discount, escape_odds=escape_odds)
+    return fit_within_budget(material, rank_words(material, plan.words), plan, options, effort)
+
+
+def with_letters(words: SingleFit, messages: list[str], design: Design) -> bytes:
+    contents = replace(words.contents, sections={Section.LABEL: bytes([design.label])})
+    image = pack(contents, words.codebook)
+    size = min(MOST_WEIGHT_BYTES, design.budget - len(image) - HEADER_BYTES)
+    decisions = decisions_of([*messages, *stand_ins(messages)], Reader(image))
+    tables = fit_letter_tables(decisions, size, LEAST_OCCURRENCES, PASSES)
+    return pack(replace(contents, letter_tables=tables.to_bytes()), words.codebook)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="of public text")
+    parser.add_argument("design", choices=DESIGNS)
+    parser.add_argument("output", type=Path, help="a .bin file for the model, or a .txt file for its messages")
+    parser.add_argument("--block", type=Path, help="words that the model must not hold, a regular expression a line")
+    arguments = parser.parse_args()
+    texts, design = Texts(arguments.folder), DESIGNS[arguments.design]
+    if not texts.edited("en"):
+        parser.error(f"{arguments.folder} holds none of the public text. README.md says what belongs there.")
+    messages = sample(texts, design, design.examples)
+    if arguments.output.suffix == ".txt":
+        arguments.output.write_text("".join(f"{message}\n" for message in messages), "utf-8")
+        return
+    blocked = re.compile("|".join(arguments.block.read_text("utf-8").split()) if arguments.block else "")
+    arguments.output.write_bytes(with_letters(fit_words(texts, design, blocked), messages, design))
+
+
+if __name__ == "__main__":
+    main()
