@@ -15,6 +15,7 @@ from flashgram import FlashgramError
 from flashgram.text.sources.reader import read_corpus
 
 PIECES = [
+    *("1/2/31, 1:11 - ", "1/2/31, 1:11 - a: b\n", "[1:11] ", "a, [1:11", "1:11 \u200e", '1:11 "a" ', "a,1\n", "~a "),
     *"[]()<>$*_`~=#^|!&@%{}.-+/\\:'\"1a \t\n猫",
     *("word ", "word\n", "word. ", "Word. ", "[[", "![[a|", "[a](", "[a](b (", '[a](b "', "[a][", "[^", "^[", "[a]: "),
     *(

@@ -1,20 +1,18 @@
 """Time and peak memory of reading each source, in a process of its own (Linux)."""
 
 import argparse
-import os
 import subprocess
 import sys
 from typing import NamedTuple
 
-# Loading the readers and compiling their patterns counts. In the first release they lay in flashgram.text.corpus.
+# Loading the readers and compiling their patterns counts. In earlier releases they lay outside flashgram.text.
 PROGRAM = """
-import resource, sys, time
+import importlib, importlib.util, resource, sys, time
 import numpy
 start = time.process_time()
-import flashgram, pathlib, importlib
-package = "sources" if (pathlib.Path(flashgram.__file__).parent / "sources").is_dir() else "corpus"
-reader = importlib.import_module(f"flashgram.{package}.reader")
-from flashgram.text.corpus.tokenizer import Splitting
+package = "flashgram.text" if importlib.util.find_spec("flashgram.text") else "flashgram"
+reader = importlib.import_module(f"{package}.sources.reader")
+Splitting = importlib.import_module(f"{package}.corpus.tokenizer").Splitting
 corpus, _ = reader.read_corpus([sys.argv[1]], reader.ReadOptions(Splitting(sys.argv[2])))
 print(time.process_time() - start, len(corpus.tokens), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """
@@ -26,9 +24,9 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def measure(source: str, splitting: str, code: str = "") -> Run:
-    command = [sys.executable, "-c", PROGRAM, source, splitting]
-    return Run(*map(float, subprocess.check_output(command, env={**os.environ, "PYTHONPATH": code}).split()))
+def measure(source: str, splitting: str, python: str = sys.executable) -> Run:
+    command = [python, "-c", PROGRAM, source, splitting]
+    return Run(*map(float, subprocess.check_output(command).split()))
 
 
 def main() -> None:
@@ -36,7 +34,7 @@ def main() -> None:
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--tokenized", action="store_true")
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts")
-    parser.add_argument("--against", metavar="EXPORTER", help="another checkout's exporter folder, to run in turns")
+    parser.add_argument("--against", metavar="PYTHON", help="the Python of another installation, to run in turns")
     arguments = parser.parse_args()
     splitting = "tokenized" if arguments.tokenized else "prose"
     for source in arguments.sources:

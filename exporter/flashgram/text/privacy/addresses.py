@@ -8,8 +8,9 @@ import regex
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
 from flashgram.text.memo import by_word
+from flashgram.text.privacy import labels
 from flashgram.text.privacy.keys import SHORTEST_KEY, is_key
-from flashgram.text.privacy.numbers import without_numbers
+from flashgram.text.privacy.numbers import has_long_number, without_numbers
 from flashgram.text.privacy.passwords import without_secrets
 from flashgram.text.report import Found
 
@@ -69,22 +70,40 @@ _MAY_BE_DOMAIN = regex.compile(r"\w\w\.(?!(?!Com|Org|Net)\p{Lu}\p{Ll}++$)\p{L}{2
 
 def scrub(line: str, found: Found) -> str:
     """Put a GAP in the place of each address, path and key."""
-    # The tests for a mere character spare most lines most patterns.
-    lowered = line.lower()
-    if line.count(":") > line.count(": ") or "www." in lowered:
+    # Each pattern needs something other than a plain word, so a look at those few spares most lines most patterns.
+    odd_chunks = list(filter(_is_odd, line.split(" ")))
+    if not odd_chunks:
+        return line
+    odd, original = " ".join(odd_chunks).lower(), line
+    if ":" in odd or "www." in odd:
         line = _URL.sub(GAP, line)
-    if "/" in line or "\\" in line:
+    if "/" in odd or "\\" in odd:
         line = _PATH.sub(GAP, line)
-    if "@" in line or " dot " in lowered or "at]" in lowered or "at)" in lowered or "at}" in lowered:
+    if "@" in odd or "dot" in odd or "at]" in odd or "at)" in odd or "at}" in odd:
         line = _SPELLED_ADDRESS.sub(GAP, line)
-    return " ".join(map(_scrub_chunk, without_numbers(without_secrets(line, found)).split(" ")))
+    if line != original or labels.may_hold_one(" ".join(odd_chunks)):
+        line = without_secrets(line, found)
+    if has_long_number(odd):
+        line = without_numbers(line)
+    if line == original and list(map(_scrub_chunk, odd_chunks)) == odd_chunks:
+        return line
+    return " ".join(map(_scrub_chunk, line.split(" ")))
+
+
+def _is_plain_word(chunk: str) -> bool:
+    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
+    return len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
+
+
+@by_word
+def _is_odd(chunk: str) -> bool:
+    """Whether a rule may care about what stands between two spaces: anything but a plain word, a label, or "dot"."""
+    return not _is_plain_word(chunk) or chunk.lower() in ("dot", "(at)", "www.") or labels.is_hint(chunk)
 
 
 @by_word
 def _scrub_chunk(chunk: str) -> str:
-    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
-    is_plain_word = len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
-    return chunk if is_plain_word else _RUN.sub(_scrub_run, chunk)
+    return chunk if _is_plain_word(chunk) else _RUN.sub(_scrub_run, chunk)
 
 
 def _scrub_run(match: regex.Match[str]) -> str:

@@ -38,9 +38,13 @@ _LABEL_BEFORE = regex.compile(
 )
 
 
+def has_long_number(text: str) -> bool:
+    return _HINT.search(text) is not None
+
+
 def without_numbers(line: str) -> str:
     """Put a GAP in the place of each."""
-    return _DIGIT_GROUPS.sub(_unless_telephone, _ACCOUNT.sub(GAP, line)) if _HINT.search(line) else line
+    return _DIGIT_GROUPS.sub(_unless_telephone, _ACCOUNT.sub(GAP, line)) if has_long_number(line) else line
 
 
 def _unless_telephone(match: regex.Match[str]) -> str:

@@ -91,7 +91,7 @@ def _may_be_label(line: SectionLine) -> bool:
     """A message or a wrapped sentence may end in "password" by chance."""
     if line.depth < PARAGRAPH or line.text.rstrip(" *_").endswith((":", "：")):
         return True
-    return not line.continues and len(line.text.split()) <= _SHORTEST_SENTENCE
+    return not line.continues and len(line.text.split(maxsplit=_SHORTEST_SENTENCE)) <= _SHORTEST_SENTENCE
 
 
 def _is_sentence(text: str) -> bool:

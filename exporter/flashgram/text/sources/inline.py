@@ -1,6 +1,7 @@
 """What a line of Obsidian's Markdown displays: the inline rules that markdown-it lacks, and its tokens as text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
@@ -37,6 +38,8 @@ _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% o
 Rule = Callable[[StateInline, bool], bool]
 Display = Callable[[regex.Match[str], EnvType], str | None]
 """The Markdown to show for a match, or None to leave it to the other rules."""
+Syntax = tuple[str, str, str, Display]
+"""A name, the characters that it may start with, a verbose pattern, and what to show."""
 
 
 def _label_unless_private(target: str, label: str, env: EnvType) -> str:
@@ -68,9 +71,8 @@ def _as(template: str) -> Display:
     return lambda match, env: template.format_map(match.groupdict(""))
 
 
-# Name, first characters, verbose pattern, and the Markdown to show.
 # No pattern reads past the next place where it could start.
-_BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
+_BEFORE_EMPHASIS_AND_LINKS: list[Syntax] = [
     # [[Note]], ![[Picture]], and Logseq's #[[long tag]]
     (
         "wikilink",
@@ -114,7 +116,7 @@ _BEFORE_EMPHASIS_AND_LINKS: list[tuple[str, str, str, Display]] = [
     ("highlight", "=", r"(?<=\S) == | == (?=\S)", _as("")),
 ]
 # What people write although CommonMark rejects it.
-_LAST_RESORTS: list[tuple[str, str, str, Display]] = [
+_LAST_RESORTS: list[Syntax] = [
     (
         "loose_link",
         "![",
@@ -133,10 +135,8 @@ _LAST_RESORTS: list[tuple[str, str, str, Display]] = [
 def obsidian_inline_plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.at("link", _if_brackets_close(link))
     parser.inline.ruler.at("image", _if_brackets_close(image))
-    for name, starts, pattern, display in _BEFORE_EMPHASIS_AND_LINKS:
-        parser.inline.ruler.before("emphasis", name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
-    for name, starts, pattern, display in _LAST_RESORTS:
-        parser.inline.ruler.push(name, _rule(starts, regex.compile(pattern, regex.VERBOSE), display))
+    parser.inline.ruler.before("emphasis", "obsidian", _rule(_BEFORE_EMPHASIS_AND_LINKS))
+    parser.inline.ruler.push("last_resorts", _rule(_LAST_RESORTS))
 
 
 def _if_brackets_close(rule: Rule) -> Rule:
@@ -146,17 +146,21 @@ def _if_brackets_close(rule: Rule) -> Rule:
     )
 
 
-def _rule(starts: str, pattern: regex.Pattern[str], display: Display) -> Rule:
+def _rule(syntaxes: list[Syntax]) -> Rule:
+    by_start = defaultdict[str, list[tuple[regex.Pattern[str], Display]]](list)
+    for _, starts, source, display in syntaxes:
+        for start in starts:
+            by_start[start].append((regex.compile(source, regex.VERBOSE), display))
+
     def rule(state: StateInline, silent: bool) -> bool:
         # When it looks ahead for its closing bracket, the link rule would take a match for a link within a link.
-        if silent or state.src[state.pos] not in starts:
-            return False
-        match = pattern.match(state.src, state.pos, state.posMax)
-        if not match or (shown := display(match, state.env)) is None:
-            return False
-        state.push("display", "", 0).content = displayed(shown, state.md, state.env)
-        state.pos = match.end()
-        return True
+        for pattern, display in () if silent else by_start.get(state.src[state.pos], ()):
+            match = pattern.match(state.src, state.pos, state.posMax)
+            if match and (shown := display(match, state.env)) is not None:
+                state.push("display", "", 0).content = displayed(shown, state.md, state.env)
+                state.pos = match.end()
+                return True
+        return False
 
     return rule
 

@@ -15,11 +15,6 @@ class PrivateNames:
         self._folders: set[str] = set()
         self._public: set[str] = set()
 
-    def __getstate__(self) -> object:
-        """As part of a cache's key, in an order that does not change from run to run."""
-        notes = sorted((name, sorted(names)) for name, names in self._notes.items())
-        return notes, sorted(self._folders), sorted(self._public)
-
     def add_note(self, names: Iterable[str]) -> None:
         """An excluded note's file name, title and aliases."""
         keys = {_name_key(name) for name in names} - {""}

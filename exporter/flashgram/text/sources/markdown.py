@@ -45,7 +45,7 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
     re.MULTILINE | re.VERBOSE,
 )
 _NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
-_MAY_BE_ANNOTATED = re.compile("[@^\u231b-\U0001ffff]")
+_FIRST_EMOJI = "⌛"
 _ANNOTATIONS = re.compile(
     r"""
       (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
@@ -161,7 +161,7 @@ def _find_secrets(source: str, found: Found) -> None:
 
 def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
     source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
-    if _MAY_BE_ANNOTATED.search(source):
+    if "@" in source or "^" in source or (not source.isascii() and max(source) >= _FIRST_EMOJI):
         source = _ANNOTATIONS.sub("", source)
     return _NUMBERING.sub("", without_stray_markers(displayed(without_keys(source), _PARSER, env)))
 

@@ -1,5 +1,6 @@
 """The head of a message: a time and a sender, in the forms that apps and regions give them."""
 
+import re
 from dataclasses import dataclass
 
 import regex
@@ -38,7 +39,7 @@ _HEAD = regex.compile(
     """,
     regex.VERBOSE,
 )
-_TIME = regex.compile(r"\d(?:[:.]|\sh\s)\d\d")
+_TIME = re.compile(r"[:.h](?:(?<=\d.)|(?<=\d\sh)\s)\d\d")  # 10:15, 10.15 or 10 h 15, sought by the sign, which is quick
 _LONGEST_HEAD = 160
 _IPHONES_OWN_WORDS = "\u200e"
 
