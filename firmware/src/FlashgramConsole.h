@@ -36,9 +36,9 @@ private:
     template <class Port>
     static int read(void *context) {
         Port *port = static_cast<Port *>(context);
-        bool full = isFull(port);
-        int byte = port->read();
-        return full ? FG_INPUT_LOST : byte;
+        if (!isFull(port)) return port->read();
+        port->read();
+        return FG_INPUT_LOST;
     }
 
     template <class Port>

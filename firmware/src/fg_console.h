@@ -34,12 +34,10 @@ struct fg_console {
     const struct fg_command *commands;
     fg_reply_starter *start_reply;
     fg_word_writer *next_word;
-    const char *help, *argument, *(*run_old)(fg_console *console, const char *text); /* fg_old_commands.c */
-    const char *(*run)(fg_console *console, uint8_t command, const char *text);      /* fg_old_commands.c */
-    fg_result (*reply)(fg_console *console, const char *prompt, char *word);         /* fg_old_commands.c */
 
     /* The console's own. */
     fg_image image;
+    uint32_t number;     /* the argument of a command that takes one */
     uint16_t last_input; /* in milliseconds */
     bool damaged, replying, at_first_word, input_lost, knows_line_ends;
     bool in_sequence; /* within what a terminal sends for an arrow key or the like: ESC [ and so on */

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #define FG_INLINE static inline __attribute__((always_inline))
-/* On an AVR this saves flash, and keeps a rare path's registers and stack out of the common one. */
+/* On an AVR this saves flash, or keeps a rare path's registers and stack out of the common one. */
 #define FG_NOINLINE __attribute__((noinline))
 
 #if defined(__AVR__)
@@ -98,6 +98,7 @@ FG_INLINE uint8_t fg_byte(fg_address at) {
     return fg_take(&cursor);
 }
 
+/* A number from its two halves. */
 FG_INLINE uint16_t fg_pair(uint8_t high, uint8_t low) {
 #if defined(__AVR__)
     union { /* shifting and or-ing costs avr-gcc two more instructions */

@@ -20,7 +20,8 @@ FG_INLINE uint8_t fg_field(const fg_state *state, uint8_t offset) { return fg_by
 
 /* Where a class's block begins. In the directory, the trigram buckets and then the sections follow the classes. */
 FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
-    if (sizeof(fg_size) == 2 || state->pointer_bytes == 2) {
+    bool is_small_chip = sizeof(fg_size) == 2; /* it holds no image that needs three bytes for a pointer */
+    if (is_small_chip || state->pointer_bytes == 2) {
         return state->image + fg_number(state->directory + (uint16_t)(2 * index));
     }
     fg_cursor entry = fg_go(state->directory + (uint16_t)(3 * index));
@@ -39,6 +40,17 @@ FG_INLINE uint8_t fg_open_class(const fg_state *state, uint8_t word_class, fg_cu
 
 /* The sum of the weights in a table that is not empty. */
 FG_INLINE uint8_t fg_total(const fg_table *table) { return fg_byte(table->start + (uint8_t)(table->size - 1)); }
+
+/* The weight that such a table leaves to the next ones, of 256. */
+FG_INLINE uint8_t fg_escape(const fg_table *table) { return (uint8_t)(256 - fg_total(table)); }
+
+/* For long loops. An ESP8266 resets unless its system gets a turn every three seconds. */
+#if defined(ESP8266)
+void optimistic_yield(uint32_t interval_us);
+FG_INLINE void fg_yield(void) { optimistic_yield(10000); }
+#else
+FG_INLINE void fg_yield(void) {}
+#endif
 
 /* fg_arithmetic.c */
 
@@ -80,12 +92,14 @@ bool fg_is_sound(fg_image image);
 
 /* fg_tables.c */
 
-/* Among barred roles, this bit stands for the end of the line. The unknown word is always barred. */
+/* `barred` is a set of roles, and a word with any of them is left out; so is the unknown word, always. Nothing ever
+ * bars FG_GLUE_LEFT, so in such a set its bit is free to stand for the end of the line. */
 #define FG_BAR_END FG_GLUE_LEFT
 
 FG_INLINE uint8_t fg_bars(uint8_t barred, uint8_t word_class, uint8_t role) {
     if (word_class == fg_class_of(FG_UNKNOWN_WORD)) return true;
-    return barred & (word_class ? role & (uint8_t)~FG_BAR_END : FG_BAR_END);
+    if (word_class == fg_class_of(FG_END_OF_LINE)) return barred & FG_BAR_END;
+    return barred & role & (uint8_t)~FG_BAR_END;
 }
 
 uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8_t offset);
@@ -105,6 +119,7 @@ FG_INLINE uint32_t fg_probability(const fg_state *state, fg_word word) { return 
 /* Whether a byte of UTF-8 is a character's second or later. */
 FG_INLINE bool fg_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
+/* Each is also where an image's pair of cases holds the letter that is changed. */
 enum { FG_TO_LOWER = 0, FG_TO_CAPITAL = FG_LETTER_BYTES };
 
 uint8_t fg_kind_at(const fg_state *state, const char *text);

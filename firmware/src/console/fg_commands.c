@@ -6,10 +6,26 @@
 #define QUOTED(text) #text
 #define AS_TEXT(number) QUOTED(number)
 
+/* Multiplies a number by ten and adds a digit. False if the result does not fit. */
+FG_INLINE bool append_digit(uint32_t *number, uint8_t digit) {
+#if defined(__AVR__) /* a byte at a time, since arithmetic on 32 bits would take 100 more bytes of flash */
+    uint8_t *bytes = (uint8_t *)number, carry = digit;
+    for (uint8_t *byte = bytes; byte < bytes + sizeof *number; byte++) {
+        uint16_t sum = (uint16_t)(*byte * 10 + carry);
+        *byte = (uint8_t)sum;
+        carry = (uint8_t)(sum >> 8);
+    }
+    return !carry;
+#else
+    bool fits = *number <= (UINT32_MAX - digit) / 10;
+    *number = *number * 10 + digit;
+    return fits;
+#endif
+}
+
 bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
     bool has_digits = false, in_fraction = false;
-    uint32_t value = 0;
-    for (;;) {
+    for (*number = 0;;) {
         uint8_t digit = 0;
         if (*text >= '0' && *text <= '9') {
             if (in_fraction && !decimals--) return false;
@@ -24,18 +40,15 @@ bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
         } else {
             decimals--; /* one that was not typed is a zero */
         }
-        if (value > UINT32_MAX / 10) return false;
-        value = value * 10 + digit;
-        if (value < digit) return false; /* the sum overflowed */
+        if (!append_digit(number, digit)) return false;
     }
     while (*text == ' ') text++;
-    *number = value;
     return has_digits && !*text;
 }
 
 FG_NOINLINE const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most) {
     uint32_t number;
-    if (!fg_parse_number(argument, 0, &number) || number < least || number > most) return fg_bad_command;
+    if (!fg_parse_number(argument, 0, &number) || number > most || (uint8_t)number < least) return fg_bad_command;
     *setting = (uint8_t)number;
     return fg_accepted;
 }
@@ -54,16 +67,15 @@ const char *fg_run_suggest(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_seed(fg_console *console, const char *argument) {
-    uint32_t seed;
-    if (!fg_parse_number(argument, 0, &seed)) return fg_bad_command;
-    fg_seed(&console->state, seed);
+    if (!fg_parse_number(argument, 0, &console->number)) return fg_bad_command;
+    fg_seed(&console->state, console->number);
     return fg_accepted;
 }
 
 const char *fg_run_temp(fg_console *console, const char *argument) {
-    uint32_t hundredths;
-    if (!fg_parse_number(argument, 2, &hundredths) || hundredths > FG_MAX_TEMPERATURE) return fg_bad_command;
-    console->state.temperature = (uint16_t)hundredths;
+    uint32_t *hundredths = &console->number;
+    if (!fg_parse_number(argument, 2, hundredths) || *hundredths > FG_MAX_TEMPERATURE) return fg_bad_command;
+    console->state.temperature = (uint16_t)*hundredths;
     return fg_accepted;
 }
 
@@ -76,9 +88,9 @@ const char *fg_run_length(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_sum(fg_console *console, const char *argument) {
-    uint32_t size;
-    if (!fg_parse_number(argument, 0, &size) || size > console->image.size) return fg_bad_command;
-    fg_put_number(console, fg_checksum(console->image.start, (fg_size)size));
+    uint32_t *size = &console->number;
+    if (!fg_parse_number(argument, 0, size) || *size > console->image.size) return fg_bad_command;
+    fg_put_number(console, fg_checksum(console->image.start, (fg_size)*size));
     return fg_newline;
 }
 
@@ -117,13 +129,12 @@ static const char *argument_for(const char *usage, const char *line) {
 }
 
 const char *fg_run_command(fg_console *console, const char *line) {
-    if (!console->commands) return console->run_old(console, line + 1);
     for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
         const char *argument = argument_for(command->usage, line);
         if (!argument) continue;
         fg_handler *run = (fg_handler *)FG_ROM_FUNCTION(&command->run);
-        bool needs_model = run != fg_run_sum && run != fg_run_info && run != fg_run_help;
-        return console->damaged && needs_model ? fg_damaged : run(console, argument);
+        if (console->damaged && run != fg_run_sum && run != fg_run_info && run != fg_run_help) return fg_damaged;
+        return run(console, argument);
     }
     return fg_bad_command;
 }

@@ -23,13 +23,14 @@ static FG_NOINLINE void clear_line(fg_console *console) {
     console->altered = console->line_complete = false;
 }
 
-static void lose_byte(fg_console *console, char byte) {
+static FG_NOINLINE void lose_byte(fg_console *console, char byte) {
     console->altered = true;
     if (!fg_is_continuation(byte) && console->lost_characters < UINT8_MAX) console->lost_characters++;
 }
 
 static void add_byte(fg_console *console, uint8_t byte) {
     char *line = console->line;
+    uint8_t size = console->size;
     if (byte < ' ') {
         byte = ' ';
         console->altered = true;
@@ -39,12 +40,13 @@ static void add_byte(fg_console *console, uint8_t byte) {
         return;
     }
     console->blanks = byte == ' ' ? (uint8_t)(console->blanks + 1) : 0;
-    if (console->size == FG_LINE_SIZE) {
+    if (size == FG_LINE_SIZE) {
         lose_byte(console, line[KEPT_HEAD]);
         for (char *kept = line + KEPT_HEAD; kept < line + FG_LINE_SIZE - 1; kept++) kept[0] = kept[1];
-        console->size--;
+        size--;
     }
-    line[console->size++] = (char)byte;
+    line[size++] = (char)byte;
+    console->size = size;
 }
 
 static void erase_character(fg_console *console) {
@@ -91,7 +93,7 @@ fg_result fg_next_plain_word(fg_console *console, char word[FG_WORD_SIZE]) { ret
 
 /* Input. */
 
-static void take_byte(fg_console *console, uint8_t byte) {
+static FG_NOINLINE void take_byte(fg_console *console, uint8_t byte) {
     uint8_t previous = console->previous;
     bool in_sequence = console->in_sequence;
     console->previous = byte;

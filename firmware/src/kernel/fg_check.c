@@ -21,7 +21,10 @@ static uint32_t number_at(checker *check, uint32_t at, uint8_t width) {
     return number;
 }
 
-static uint8_t byte_at(checker *check, uint32_t at) { return (uint8_t)number_at(check, at, 1); }
+static uint8_t byte_at(checker *check, uint32_t at) {
+    return require(check, at < check->end) ? fg_byte(check->image + at) : 0;
+}
+
 static uint8_t take(checker *check) { return byte_at(check, check->at++); }
 
 static uint32_t directory_entry(checker *check, uint32_t index) {
@@ -166,6 +169,7 @@ bool fg_is_sound(fg_image image) {
     uint32_t section_edges = byte_at(check, FG_AT_VERSION) > FG_OLDEST_ON_A_BOARD ? FG_SECTIONS + 1 : 0;
     check->at += (classes + buckets + section_edges) * pointer_bytes;
     for (uint32_t index = 0; index < classes + buckets && check->sound; index++) {
+        fg_yield();
         require(check, check->at == directory_entry(check, index));
         if (index < classes) {
             check_block(check, (uint8_t)index);

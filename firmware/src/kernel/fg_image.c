@@ -3,6 +3,7 @@
 
 #define ADLER_MODULUS 65521u
 
+/* (sum + term) % ADLER_MODULUS, without a division or a 17th bit. */
 FG_INLINE uint16_t add_modulo(uint16_t sum, uint16_t term) {
     uint16_t shifted = (uint16_t)(sum - ADLER_MODULUS + term);
     return shifted < term ? shifted : (uint16_t)(shifted + ADLER_MODULUS);
@@ -13,6 +14,7 @@ FG_NOINLINE uint32_t fg_checksum(fg_address start, fg_size size) {
     for (fg_cursor cursor = fg_go(start); size; size--) {
         low = add_modulo(low, fg_take(&cursor));
         high = add_modulo(high, low);
+        if (size % 4096 == 0) fg_yield();
     }
     return fg_long_pair(high, low);
 }

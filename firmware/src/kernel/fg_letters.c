@@ -1,6 +1,8 @@
 /* The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors flashgram/image/letters.py. */
 #include "fg_internal.h"
 
+#define CASE_BIT ('a' - 'A')
+
 /* Whether the text sorts before, with or after a stored letter. */
 static FG_NOINLINE int8_t compare(const char *text, fg_address letter) {
     fg_cursor cursor = fg_go(letter);
@@ -19,7 +21,7 @@ FG_NOINLINE uint8_t fg_kind_at(const fg_state *state, const char *text) {
 }
 
 FG_NOINLINE const char *fg_past_letter(const char *text) {
-    while ((*++text & 0xC0) == 0x80) {}
+    while (fg_is_continuation(*++text)) {}
     return text;
 }
 
@@ -28,8 +30,9 @@ FG_NOINLINE const char *fg_past_letter(const char *text) {
 FG_NOINLINE char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction) {
     uint8_t byte = (uint8_t)*text;
     if (byte < 0x80) {
-        if ((uint8_t)(byte - (direction == FG_TO_LOWER ? 'A' : 'a')) >= 26) return NULL;
-        *changed++ = (char)(byte ^ 0x20);
+        uint8_t place = (uint8_t)(byte - (direction == FG_TO_LOWER ? 'A' : 'a'));
+        if (place > 'z' - 'a') return NULL;
+        *changed++ = (char)(byte ^ CASE_BIT);
         return changed;
     }
     fg_address pair = state->image + fg_number(state->image + FG_AT_CASES);

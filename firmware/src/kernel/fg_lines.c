@@ -3,13 +3,14 @@
 
 /* Whether greedy decoding has had this context before. The trail starts afresh at each power of two, as in Brent's
  * method, so it comes to lie within any cycle, however long. */
-static FG_NOINLINE bool has_returned(fg_state *state) {
+static bool has_returned(fg_state *state) {
     uint8_t written = state->written;
     fg_word *step = state->trail;
     for (uint8_t left = state->trail_size; left; left--, step++) {
         if (step[0] == state->context.before_last && step[1] == state->context.last) return true;
     }
-    if (written >= FG_TRAIL && !(written & (written - 1))) {
+    bool is_power_of_two = !(written & (uint8_t)(written - 1));
+    if (written >= FG_TRAIL && is_power_of_two) {
         state->trail_size = 0;
         step = state->trail;
     }
@@ -26,8 +27,9 @@ void fg_write(fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     state->written++;
     fg_advance(state, word);
     if (!(before & FG_GLUE_RIGHT || state->role & FG_GLUE_LEFT)) *text++ = ' ';
-    bool is_marked = (uint8_t)fg_expand(state, state->context.last, text)[-1] <= FG_SKIP_MARK;
-    if (is_marked || state->role & FG_CAPITALS) fg_apply_capitals(state, text, state->role);
+    const char *end = fg_expand(state, state->context.last, text);
+    bool ends_in_a_mark = (uint8_t)end[-1] <= FG_SKIP_MARK;
+    if (ends_in_a_mark || state->role & FG_CAPITALS) fg_apply_capitals(state, text, state->role);
     if (before & FG_STOP && !fg_field(state, FG_AT_TOKENIZED)) fg_change_case(state, text, text, FG_TO_CAPITAL);
 }
 

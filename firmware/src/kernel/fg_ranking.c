@@ -1,7 +1,7 @@
 /* The likeliest words under the whole model, without weighing all of them: Fagin's threshold algorithm.
  *
- * A word's probability is the sum of what each table gives it, and a table lists first the entries that give most to
- * one word. So each table is read only until its rest, with the rests of the tables before, is too little to matter.
+ * A word's probability is the sum of what each table gives it, and each table lists its heaviest entries first. So
+ * reading stops once the unread entries of all tables together cannot beat the k-th best word.
  */
 #include "fg_internal.h"
 
@@ -10,9 +10,9 @@ typedef struct {
     const fg_filter *filter;
     fg_guess *best, *last;
     uint8_t barred, found;
-    uint16_t threshold; /* the probability of the last of the best */
-    uint16_t unread;    /* the most that the unread rests of the word tables give to one word */
-    uint8_t searched_classes[32];
+    uint16_t threshold; /* the probability of the k-th best word so far */
+    uint16_t unread;    /* the most that the unread entries of the word tables add to any word */
+    uint8_t searched_classes[32]; /* a bit for each: bit class / 32 of byte class % 32 */
 } ranking;
 
 /* Bounds need only the upper half of a probability. */
@@ -22,13 +22,13 @@ static FG_NOINLINE uint16_t scaled_up(uint16_t bound, uint8_t weight) {
     return (uint16_t)(fg_scale(bound, weight) + 1);
 }
 
-/* Puts a word in its place among the best; of equals, the lower number wins. Returns whether a later word of its class
- * could still get there. Those are no likelier, but for what the word tables add. */
+/* Inserts a word among the best, unless it is there; of equals, the lower number wins. Returns whether the next words
+ * of its class are worth a look: within a class the words get rarer, and only a word table can lift one. */
 static bool consider(ranking *list, fg_word word) {
     fg_guess *slot = list->best;
     while (slot->word != word && slot != list->last) slot++;
     uint32_t probability = slot->word == word ? slot->probability : fg_probability(list->state, word);
-    bool has_room = slot != list->last; /* behind it */
+    bool has_room = slot != list->last; /* in the list, behind this word */
     if (slot->word != word) {
         if (!fg_is_found(slot->word)) list->found++;
         while (probability > slot->probability || (probability == slot->probability && word < slot->word)) {
@@ -62,8 +62,8 @@ static FG_NOINLINE void search_class(ranking *list, uint8_t word_class) {
     search(list, fg_word_at(word_class, 0), 255);
 }
 
-/* `reach` is what escapes to this table. Returns what its unread rest gives to one word, which is less than half of
- * what the tables before have left of the threshold. */
+/* `reach` is the probability of escaping to this table, and `unread` the most that the earlier tables' unread entries
+ * add to any word. Stops at an entry worth less than half the gap from there to the threshold, and returns its worth. */
 static uint16_t read_table(ranking *list, const fg_table *table, uint16_t reach, uint16_t unread) {
     bool lists_words = table < list->state->chain + FG_WORD_LEVELS;
     uint8_t cumulative = 0;
@@ -88,12 +88,7 @@ static uint16_t read_table(ranking *list, const fg_table *table, uint16_t reach,
 
 FG_NOINLINE uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, fg_guess *best, uint8_t count) {
     if (!count) return 0;
-    ranking list;
-    for (uint8_t *byte = (uint8_t *)&list; byte < (uint8_t *)(&list + 1);) *byte++ = 0;
-    list.state = state;
-    list.filter = filter;
-    list.best = best;
-    list.barred = barred;
+    ranking list = {.state = state, .filter = filter, .best = best, .barred = barred};
     for (; count; count--) {
         best->word = FG_NO_WORD;
         best->probability = 0;
@@ -104,13 +99,14 @@ FG_NOINLINE uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint
     for (const fg_table *table = state->chain; table < state->chain + FG_LEVELS; table++) {
         if (!table->size) continue;
         unread = (uint16_t)(unread + read_table(&list, table, reach, unread));
-        reach = scaled_up(reach, (uint8_t)-fg_total(table));
+        reach = scaled_up(reach, fg_escape(table));
     }
     uint8_t classes = fg_field(state, FG_AT_CLASSES);
+    /* What escapes from every table falls on all classes alike. */
     if ((uint16_t)(reach / classes + 1 + unread) >= list.threshold) {
         while (classes--) search_class(&list, classes);
     }
     return list.found;
 }
 
-uint8_t fg_predict(const fg_state *state, fg_guess *best, uint8_t count) { return fg_rank(state, NULL, 0, best, count); }
+FG_NOINLINE uint8_t fg_predict(const fg_state *state, fg_guess *best, uint8_t count) { return fg_rank(state, NULL, 0, best, count); }

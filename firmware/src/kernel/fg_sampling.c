@@ -49,7 +49,7 @@ static fg_word draw_blindly(fg_state *state, uint8_t barred) {
 
 /* With the chance x ^ power, where x is the word's probability over the pivot's. With a headroom, the chance is
  * 2 ^ headroom * x ^ power / (x + 1). Logarithms and powers are in 256ths. */
-static FG_NOINLINE bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
+static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
     uint32_t probability = fg_probability(state, word);
     int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
     if (headroom) luck = (int16_t)(luck + headroom + log_pivot - fg_log2(probability + pivot->probability));

@@ -12,7 +12,9 @@ static bool matches(const fg_filter *filter, const fg_state *state, fg_word word
         if (*wanted++ != *stored++) return false;
     }
     if (key->whole && stored != marks) return false;
-    uint8_t capitals = key->capitals; /* ends as the bits that differ */
+
+    /* Each mark is the distance to the next capital, plus one. Flipping their bits leaves those that differ. */
+    uint8_t capitals = key->capitals;
     for (uint8_t bit = 1, byte; (byte = (uint8_t)*marks++) != 0;) {
         while (--byte) bit = (uint8_t)(bit << 1);
         capitals ^= bit;
@@ -44,19 +46,18 @@ FG_INLINE void find_heads(const fg_state *state, fg_key *key) {
 }
 
 FG_NOINLINE void fg_make_key(const fg_state *state, const char *text, const char *end, bool whole, fg_key *key) {
-    char *bytes = key->bytes, *folded = bytes;
+    char *bytes = key->bytes;
     uint8_t capitals = 0, bit = 1;
-    for (; (bytes < folded || text < end) && bytes <= key->bytes + FG_MAX_WORD_BYTES; bytes++) {
-        if (bytes >= folded) {
-            folded = fg_change_case(state, text, bytes, FG_TO_LOWER);
-            if (folded) {
-                capitals |= bit;
-                text = fg_past_letter(text);
-            } else {
-                *(folded = bytes) = *text++;
-            }
+    while (text < end && bytes <= key->bytes + FG_MAX_WORD_BYTES) {
+        char *written = fg_change_case(state, text, bytes, FG_TO_LOWER);
+        if (written) {
+            capitals |= bit;
+            text = fg_past_letter(text);
+        } else {
+            *bytes = *text++;
+            written = bytes + 1;
         }
-        bit = (uint8_t)(bit << 1);
+        for (; bytes < written; bytes++) bit = (uint8_t)(bit << 1);
     }
     *bytes = 0;
     key->filter.heads = NULL;

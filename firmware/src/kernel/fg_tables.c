@@ -5,12 +5,12 @@ FG_NOINLINE uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8
     return fg_byte(fg_block(state, word_class) + offset);
 }
 
-FG_NOINLINE bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
+bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
     return fg_bars(barred, word_class, fg_role_of(state, word_class));
 }
 
 /* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
- * Returns 0 if there is no such record. */
+ * Returns 0 if there is no such record. The list begins `skipped` bytes after the cursor. */
 FG_INLINE uint8_t find(fg_cursor *cursor, uint8_t skipped, uint8_t key) {
     uint8_t found, size = skipped;
     do {
@@ -26,13 +26,14 @@ FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
     table->size = size;
 }
 
+/* A hash table: the context is hashed to a bucket, to a key within it, and to a byte that confirms the match. */
 FG_INLINE void find_trigram(fg_state *state) {
-    uint8_t a_class = fg_class_of(state->context.before_last), a_rank = fg_rank_of(state->context.before_last);
-    uint8_t b_class = fg_class_of(state->context.last), b_rank = fg_rank_of(state->context.last);
-    uint8_t key = (uint8_t)(29 * b_class + a_class), check = (uint8_t)(37 * b_rank + a_rank);
-    uint8_t bucket = (uint8_t)(key + check + b_class + b_rank) & fg_byte(state->image + FG_AT_BUCKET_MASK);
+    uint8_t first_class = fg_class_of(state->context.before_last), first_rank = fg_rank_of(state->context.before_last);
+    uint8_t last_class = fg_class_of(state->context.last), last_rank = fg_rank_of(state->context.last);
+    uint8_t key = (uint8_t)(29 * last_class + first_class), check = (uint8_t)(37 * last_rank + first_rank);
+    uint8_t bucket = (uint8_t)(key + check + last_class + last_rank) & fg_field(state, FG_AT_BUCKET_MASK);
     if (key == FG_STOP_KEY) key--;
-    fg_cursor cursor = fg_go(fg_block(state, (uint16_t)(fg_byte(state->image + FG_AT_CLASSES) + bucket)));
+    fg_cursor cursor = fg_go(fg_block(state, (uint16_t)(fg_field(state, FG_AT_CLASSES) + bucket)));
     uint8_t size = 0;
     while ((size = find(&cursor, size, key)) != 0) {
         size--;
@@ -86,7 +87,7 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
     return words > 1 ? fg_quotient(p, words) : p;
 }
 
-/* From the last resort upwards, p = weight + escape * p. */
+/* From the uniform distribution up through the tables: p = weight + escape * p. */
 FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
@@ -97,7 +98,8 @@ FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, ui
         if (!table->size || level < highest_level) continue;
         uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
         uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
-        p = fg_scale(p, (uint8_t)-total);
+        p = fg_scale(p, (uint8_t)(256 - total));
+        /* Adds weight / 256 of FG_CERTAIN, which touches the upper half only. */
         p = fg_long_pair((uint16_t)((uint16_t)(p >> 16) + weight * 128), (uint16_t)p);
     } while (level);
     return p;
