@@ -1,5 +1,5 @@
 /* Check every part of an image, from its first byte to its last. Mirrors flashgram/image/reader.py.
- * The keypad, the sections and the letter tables are checked where they are used. */
+ * The keypad, the other sections and the letter tables are checked where they are used. */
 #include "fg_internal.h"
 
 #if !defined(__AVR__)
@@ -142,6 +142,42 @@ static void check_block(checker *check, uint8_t word_class) {
     check_list(check, FG_WORDS_AFTER_WORD);
 }
 
+static void check_word(checker *check, uint32_t word) {
+    require(check, word >> 8 >= FG_FIRST_WORD_CLASS && (uint8_t)word < check->class_sizes[word >> 8]);
+}
+
+static void check_phrase_table(checker *check, uint8_t classes, uint32_t common_words) {
+    for (int before = -1; before < 255 && check->sound;) {
+        int cumulative = take(check), tokens = 0;
+        uint32_t size = take(check), end = check->at + size;
+        for (; check->at < end && check->sound; tokens++) {
+            uint8_t code = take(check);
+            if (code < classes) check_word(check, fg_word_at(code, take(check)));
+            require(check, code < classes + common_words);
+        }
+        require(check, check->at == end && cumulative > before && tokens > 0 && tokens <= FG_PHRASE_TOKENS);
+        before = cumulative;
+    }
+}
+
+/* Three offsets, three lists of words, and the joints. Mirrors flashgram/image/phrases.py. */
+static void check_phrases(checker *check, uint32_t start, uint32_t end) {
+    uint32_t topics = number_at(check, start, 2), stand_ins = number_at(check, start + 2, 2);
+    uint32_t joints = number_at(check, start + 4, 2);
+    require(check, 6 <= topics && topics <= stand_ins && stand_ins <= joints && topics - 6 <= 2 * 256u - 2 * byte_at(check, FG_AT_CLASSES));
+    require(check, topics % 2 == 0 && stand_ins % 2 == 0 && (joints - stand_ins) % 4 == 0);
+    for (check->at = start + 6; check->at < start + joints && check->sound; check->at += 2) {
+        check_word(check, number_at(check, check->at, 2));
+    }
+    while (check->at < end && check->sound) {
+        uint32_t next = check->at + 4 + number_at(check, check->at + 2, 2);
+        check->at += 4;
+        for (int table = 0; table < 2; table++) check_phrase_table(check, byte_at(check, FG_AT_CLASSES), (topics - 6) / 2);
+        require(check, check->at == next);
+    }
+    require(check, check->at == end);
+}
+
 bool fg_is_sound(fg_image image) {
     checker whole, *check = &whole;
     check->image = image.start;
@@ -180,6 +216,7 @@ bool fg_is_sound(fg_image image) {
     for (uint32_t edge = 0; edge < section_edges; edge++) {
         uint32_t next = directory_entry(check, classes + buckets + edge);
         require(check, edge ? next >= check->at && next <= check->end : next == check->at);
+        if (edge == FG_PHRASES + 1 && next > check->at) check_phrases(check, check->at, next);
         check->at = next;
     }
     return require(check, check->at == number_at(check, FG_AT_LETTER_TABLES, 3));
