@@ -33,6 +33,11 @@ void *memcpy(void *to, const void *from, __SIZE_TYPE__ size) {
     return to;
 }
 
+void *memset(void *to, int byte, __SIZE_TYPE__ size) {
+    while (size--) ((uint8_t *)to)[size] = (uint8_t)byte;
+    return to;
+}
+
 void reset(void) {
     int typed = FG_NO_INPUT;
     fg_console board;
