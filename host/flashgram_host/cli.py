@@ -3,6 +3,7 @@
 The rest of the program is imported inside `main`, so that this holds during start-up too.
 """
 
+import gc
 import io
 import os
 import sys
@@ -21,12 +22,14 @@ def main() -> None:
 
 
 def _run() -> None:
+    gc.set_threshold(100_000)  # at the default, the collector searches all that has been imported, again and again
     _prepare_streams()
     from flashgram_host.app import run
 
     try:
         run(sys.argv[1:])
     finally:
+        gc.freeze()  # nor need it search once more as Python exits
         _flush_results()
 
 
