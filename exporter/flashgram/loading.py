@@ -17,7 +17,7 @@ def load_any(path: Path, memory: int = 0) -> LanguageModel:
         try:
             model = ImageModel(image, memory)
         except FlashgramError as error:
-            raise FlashgramError(f"{path}: {error}") from None
+            raise FlashgramError(f"{path / IMAGE_FILE if path.is_dir() else path}: {error}") from None
         model.file = path
         return model
     if path.is_dir():
