@@ -4,8 +4,18 @@ import random
 from itertools import pairwise
 
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Context
+from flashgram.image.layout import (
+    FIRST_LANGUAGE,
+    FIRST_WORD_CLASS,
+    PHRASE_TOKENS,
+    SECOND_LANGUAGE,
+    UNKNOWN_CONTEXTS,
+    UNKNOWN_WORD,
+    Context,
+    Section,
+)
 from flashgram.image.levels import Level
+from flashgram.image.phrases import Joint, Phrases, pack_phrases
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.corpus.tokenizer import Splitting, fold, split_prose
 
@@ -30,6 +40,19 @@ def random_class(rng, role, spellings):
     bands = rng.randint(1, min(6, len(spellings)))
     pairs = zip(shares(rng, len(spellings), bands), shares(rng, 256, bands), strict=True)
     return WordClass(role, spellings, sorted(pairs, key=lambda band: -band[1] / band[0]))
+
+
+def random_phrases(rng, ids):
+    words = rng.choices(ids, k=rng.choice([5, 300]))
+
+    def table():
+        weights = shares(rng, 256, rng.choice([1, 2, 20]))
+        return [(tuple(rng.choices(words, k=rng.randint(1, PHRASE_TOKENS))), weight) for weight in weights]
+
+    weights = shares(rng, rng.choice([40_000, 65_535]), rng.choice([1, 12]))[: rng.choice([0, 99, 99, 99])]
+    stand_ins = {rng.choice(ids): rng.choice(words) for _ in range(rng.choice([0, 30]))}
+    topics = [*stand_ins, *rng.sample(words, rng.randrange(len(words)))]
+    return Phrases([Joint(weight, table(), table()) for weight in weights], topics, stand_ins)
 
 
 def random_contents(seed, words=None, contexts=None):
@@ -63,7 +86,11 @@ def random_contents(seed, words=None, contexts=None):
 
     tables = {level: {level.key(Context(word(), word())): table(level) for _ in range(contexts)} for level in Level}
     tables[Level.ROOT] = {(0, 0): table(Level.ROOT)} if rng.random() < 0.8 else {}
-    return Contents(3, splitting, rng.randrange(1000), classes, tables, needs_stop=rng.random() < 0.5)
+    phrases = pack_phrases(random_phrases(rng, [word for word in ids if word >> 8 >= FIRST_WORD_CLASS]), len(classes))
+    sections = rng.choice([{}, {Section.PHRASES: phrases}, {Section.PHRASES: phrases}])
+    return Contents(
+        3, splitting, rng.randrange(1000), classes, tables, needs_stop=rng.random() < 0.5, sections=sections
+    )
 
 
 KEYS = [b"", b"\x03", b"\x1b", b"\x1b[", b"\x1b[Da", b"\x1b[3~ a", b"\x1b\x1b[1;5C", b"\x1ba["]

@@ -1,4 +1,4 @@
-/* Whole sentences, each the best of several tries. No line is kept: the best one's random seed is, to write it again.
+/* Whole sentences. A model for writing joins two of its stored phrases; any other writes word by word.
  *
  *     fg_sentence sentence = FG_DEFAULT_SENTENCE;
  *     sentence.width = 32;
@@ -15,28 +15,35 @@ extern "C" {
 #endif
 
 #define FG_DEFAULT_TRIES 48
+#define FG_LONGEST_SENTENCE 22 /* tokens */
 #define FG_MOST_OPEN 2
 
 typedef struct {
     /* Yours to set. */
-    uint8_t tries; /* with 1, and no width or word, the line is sampled plainly */
+    uint8_t tries; /* above the default, it searches longer for a width; with 1, and no width or word, it samples plainly */
     uint8_t width; /* the most characters, with the prompt; 0 is no limit */
+
+    /* Yours to read after fg_start_sentence. */
+    uint8_t is_off_topic; /* the prompt was a finished sentence, and none of its words is a topic of the model */
 
     /* The kernel's own. */
     fg_word about;
-    fg_context context; /* of the prompt */
-    uint8_t role, stage, about_at;
-    uint8_t open;                          /* how many brackets and quotes the prompt left open */
-    const char *closers[FG_MOST_OPEN + 1]; /* NULL, then what closes them */
+    uint8_t kind;      /* how the line is written */
+    uint8_t size;      /* of `words` */
+    uint8_t ending_at; /* the place in `words` where an ending follows an opener, or 0 */
+    uint8_t open;      /* how many brackets and quotes the prompt left open */
+    fg_address endings;                /* the table that the ending was drawn from */
+    const char *closers[FG_MOST_OPEN]; /* in flash */
+    fg_word words[FG_LONGEST_SENTENCE];
 } fg_sentence;
 
-#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, {0, 0}, 0, 0, 0, 0, {0}}
+#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, 0, {0}, {0}}
 
 /* Makes later sentences hold a word; an empty text ends that. Returns 0 and changes nothing if the model lacks it. */
 uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word);
 
-/* Chooses a sentence that continues the text, in at most half a second on an Uno with the default tries.
- * Returns FG_NO_SENTENCE if none was found that has the width and the word. */
+/* Chooses a sentence. It continues an unfinished text, and answers a finished one with a sentence about its most
+ * telling word. Returns FG_NO_SENTENCE if none was found that has the width and the word of fg_write_about. */
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text);
 
 /* As fg_next. */

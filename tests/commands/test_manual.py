@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from flashgram_host.app import app
+from flashgram_host.app import make_app
 from sketches import flashgram
 
 ROOT = Path(__file__).parents[2]
@@ -66,7 +66,7 @@ def test_every_command_is_listed():
         r"^\| (`\w.*?) \|", (ROOT / "docs" / "commands.md").read_text("utf-8").split("\n## ")[0], re.M
     )
     listed = re.findall(r"(?:^|, )`(\w+)", ", ".join(first_cells))
-    assert set(listed) == set(get_command(app).commands)
+    assert set(listed) == set(get_command(make_app()).commands)
 
 
 def test_troubleshooting_quotes_real_messages():

@@ -16,6 +16,7 @@ from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 from flashgram.loading import credits_of
+from flashgram.purposes import PURPOSES
 from flashgram.replaced_models import keep, note_succession
 from flashgram.runtime.model import ImageModel
 
@@ -40,7 +41,7 @@ def publish(made: Made, origin: Origin, destination: Destination) -> Published:
     model, settings, credits = made.model, made.settings, made.credits
     directory, board = destination.directory, destination.board
     vocabulary = sorted((word for members in model.classes for word in members), key=str.casefold)
-    listings: dict[str, bytes] = {}
+    listings = PURPOSES[model.purpose].listings(model)
     with locked(directory):
         if read_manifest(directory) != destination.found:
             raise FlashgramError(

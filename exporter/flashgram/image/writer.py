@@ -53,7 +53,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     rows, pairs = tables[Level.CLASSES_AFTER_CLASS], _pair_records(tables[Level.CLASSES_AFTER_TWO_CLASSES])
     word_contexts = _word_records(tables[Level.WORDS_AFTER_WORD], tables[Level.CLASSES_AFTER_WORD])
     blocks = [
-        _block(word_class, list(map(codebook.encode, words[c])), rows.get((0, c), b""), pairs[c], word_contexts[c])
+        _block(word_class, codebook.encode_all(words[c]), rows.get((0, c), b""), pairs[c], word_contexts[c])
         for c, word_class in enumerate(contents.classes)
     ]
     buckets = _trigram_buckets(tables[Level.WORDS_AFTER_TWO_WORDS], contents.buckets)

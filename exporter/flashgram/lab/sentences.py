@@ -1,4 +1,4 @@
-"""Whole sentences from a full model, scored as a board scores them."""
+"""Whole sentences from a full model: the best of several, by how much their contexts call for their words."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from flashgram.generation import Sampling
 from flashgram.lab.sampling import choose
-from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, FITTING_GAIN, LONGEST, word_score
+from flashgram.runtime.reference.writing.draft import LONGEST_SENTENCE
+from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES
 from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.stops import needs_stop
 
 _ATTEMPTS_A_TRY = 40
+_FITTING_GAIN = 3  # bits; a context that favours the wanted word so much gets it at once
 _LAST_PLACE = 8  # for the wanted word, if no context has favoured it before
 
 Distribution = Callable[[list[int]], NDArray[np.float64]]
@@ -26,7 +29,7 @@ class SentenceWriter:
         self._is_stop, self._is_punctuation, self._is_muted = (
             roles & role > 0 for role in (Role.STOP, Role.PUNCTUATION, Role.MUTED)
         )
-        self._needs_stop = unigrams[FIRST_WORD:][self._is_stop[FIRST_WORD:]].sum() > 0.2 * unigrams[END]
+        self._needs_stop = needs_stop(unigrams[FIRST_WORD:][self._is_stop[FIRST_WORD:]].sum(), unigrams[END])
 
     def best(
         self, sampling: Sampling, about: int | None, fits: Callable[[list[int]], bool], random: np.random.Generator
@@ -44,13 +47,13 @@ class SentenceWriter:
         self, sampling: Sampling, about: int | None, fits: Callable[[list[int]], bool], random: np.random.Generator
     ) -> tuple[float, list[int]] | None:
         words: list[int] = []
-        score, place = 0, random.integers(_LAST_PLACE)
-        while len(words) < LONGEST and fits(words):
+        score, place = 0.0, random.integers(_LAST_PLACE)
+        while len(words) < LONGEST_SENTENCE and fits(words):
             probabilities = self._after(words)
             if (
                 about
                 and about not in words
-                and (len(words) == place or self._gain(probabilities, about) >= FITTING_GAIN)
+                and (len(words) == place or self._gain(probabilities, about) >= _FITTING_GAIN)
             ):
                 word = about
             elif (allowed := probabilities * self._may_follow(words)).any():
@@ -58,7 +61,7 @@ class SentenceWriter:
             else:
                 return None
             if word != END:
-                score += word_score(self._gain(probabilities, word), word, words, word == about)
+                score += self._gain(probabilities, word)
                 words.append(word)
             if word == END or (self._needs_stop and self._is_stop[word]):
                 return (score / len(words), words) if fits(words) and about in (None, *words) else None
@@ -69,6 +72,6 @@ class SentenceWriter:
         allowed[END] = bool(words) and not self._needs_stop
         return np.asarray(allowed)
 
-    def _gain(self, probabilities: NDArray[np.float64], word: int) -> int:
-        """In 16ths of a bit."""
-        return int(16 * math.log2(max(probabilities[word], 1e-12) / self._unigrams[word]))
+    def _gain(self, probabilities: NDArray[np.float64], word: int) -> float:
+        """Pointwise mutual information, in bits."""
+        return math.log2(max(probabilities[word], 1e-12) / self._unigrams[word])

@@ -46,3 +46,7 @@ class Purpose(ABC):
     @abstractmethod
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
         """Lines for the user about the figures that bear on this purpose."""
+
+    def listings(self, model: ImageModel) -> dict[str, bytes]:
+        """Files that show the user what else of the text a model holds, besides its words."""
+        return {}

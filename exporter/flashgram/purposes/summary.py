@@ -23,6 +23,9 @@ class Summary:
     held_out_perplexity: float | None = None
     held_out_bits: float | None = None
     """Bits a character of bare packets."""
+    phrases: int = 0
+    longest_phrase: int = 0
+    """In words."""
     copy_rate: float | None = None
     spans: int = 0
     """How many spans of its lines the copy rate is of. If none, it is of whole lines."""

@@ -3,24 +3,44 @@
 
 #include "fg_replies.h"
 
-enum { TRIES = FG_OWN_COMMANDS, WIDTH, ABOUT };
-
-static const char help[] FG_ROM = FG_HELP("/tries N\n/width N\n/about WORD\n");
 static const char unknown_word[] FG_ROM = "error: unknown word\n";
+static const char off_topic[] FG_ROM = "(it knows nothing about that)\n";
 static const char no_sentence[] FG_ROM = "\n(no sentence fits)";
 
-static const char *run(fg_console *console, uint8_t command, const char *text) {
-    fg_sentence *sentence = &((fg_writing_console *)console)->sentence;
-    if (command == TRIES) return fg_set_byte(console, &sentence->tries, 1, 255);
-    if (command == WIDTH) return fg_set_byte(console, &sentence->width, 0, 255);
-    if (command == ABOUT) return fg_write_about(&console->state, sentence, text) ? fg_accepted : unknown_word;
-    return command == FG_SUGGEST ? fg_run_suggest(console, text) : fg_run_common(console, command, text);
+static fg_sentence *sentence_of(fg_console *console) { return &((fg_writing_console *)console)->sentence; }
+
+static const char *run_tries(fg_console *console, const char *argument) {
+    return fg_set_within(argument, &sentence_of(console)->tries, 1, 255);
 }
 
-static fg_result reply(fg_console *console, const char *prompt, char *word) {
-    fg_sentence *sentence = &((fg_writing_console *)console)->sentence;
-    if (prompt) return fg_start_sentence(&console->state, sentence, prompt);
-    fg_result result = fg_next_in_sentence(&console->state, sentence, word);
+static const char *run_width(fg_console *console, const char *argument) {
+    return fg_set_within(argument, &sentence_of(console)->width, 0, 255);
+}
+
+static const char *run_about(fg_console *console, const char *argument) {
+    return fg_write_about(&console->state, sentence_of(console), argument) ? fg_accepted : unknown_word;
+}
+
+static const fg_command commands[] FG_ROM = {
+    FG_COMMON_COMMANDS(fg_run_suggest),
+    {"/tries N", run_tries},
+    {"/width N", run_width},
+    {"/about WORD", run_about},
+    FG_NO_MORE_COMMANDS,
+};
+
+/* The middle of a long prompt is lost, but it still takes its share of the width. */
+static void start_reply(fg_console *console, const char *prompt) {
+    fg_sentence *sentence = sentence_of(console);
+    uint8_t width = sentence->width;
+    if (width) sentence->width = (uint8_t)(width > console->lost_characters ? width - console->lost_characters : 1);
+    fg_start_sentence(&console->state, sentence, prompt);
+    sentence->width = width;
+    if (sentence->is_off_topic) fg_say(console, off_topic);
+}
+
+static fg_result next_word(fg_console *console, char word[FG_WORD_SIZE]) {
+    fg_result result = fg_next_in_sentence(&console->state, sentence_of(console), word);
     if (result == FG_NO_SENTENCE) fg_say(console, no_sentence);
     return result;
 }
@@ -29,8 +49,5 @@ void fg_writing_console_start(fg_writing_console *writing, fg_image image) {
     writing->sentence.tries = FG_DEFAULT_TRIES;
     writing->sentence.width = 0;
     writing->sentence.about = FG_END_OF_LINE;
-    writing->console.help = help;
-    writing->console.run = run;
-    writing->console.reply = reply;
-    fg_console_open(&writing->console, image);
+    fg_open_console(&writing->console, image, commands, start_reply, next_word);
 }

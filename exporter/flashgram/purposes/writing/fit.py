@@ -1,124 +1,92 @@
-"""Fit a model whose lines read well: few words, many phrases, and tables that are seldom left."""
+"""Fit a model that writes: phrases take most of the budget, and word tables over the same words the rest."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
-from flashgram.fit.counts import TrigramCounts, added, count_corpus
+from flashgram.fit.counts import Floats, count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
-from flashgram.fit.lexicon import Lexicon, lexicon_of
-from flashgram.fit.material import Material, material_of, shared_out, with_kept_words
+from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import Material, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan, for_little_text
-from flashgram.fit.single_fit import THOROUGH, Effort, SingleFit, fit_within_budget
+from flashgram.fit.plan import LITTLE_TEXT, first_plan, for_little_text
+from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
+from flashgram.fit.sources import Basis, Source
 from flashgram.fit.vocabulary import rank_words, typical_size
-from flashgram.generation import Sampling
-from flashgram.image.levels import WORD_LEVELS, Level
-from flashgram.measures.copying import copy_rate
+from flashgram.image.layout import Section
+from flashgram.image.phrases import Phrases, pack_phrases, section_size
+from flashgram.image.writer import pack
 from flashgram.progress import Progress
-from flashgram.purposes.writing.languages import language_roles, source_roles
+from flashgram.purposes.writing.languages import language_roles
+from flashgram.purposes.writing.phrase_book import PhraseBook, words_of
 from flashgram.purposes.writing.sentences import SentenceText
-from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.stops import needs_stop
 from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
-_VOCABULARY = 0.5
-"""Of the words that a model for typing would have. A rare word seldom stands where it fits."""
-_WORDS_A_CLASS, _MOST_CLASSES = 10, 150
-_TRIGRAM_FAVOUR, _BIGRAM_FAVOUR = 4.0, 2.5
-_LEAVING_WORDS, _LEAVING_MANY_WORDS, _LEAVING_CLASSES = 0.13, 0.2, (0.25, 0.25, 0.05)
-"""Factors on the odds of an escape. Where every phrase that recurs is stored, lines vary only by leaving them."""
-_DISCOUNTS = (0.6, 1.0, 1.3, 2.0)
-"""The lowest is taken that does not make the model quote its text."""
-_ENOUGH_PHRASES, _ROOMY = 100_000, 0.15
-"""Tokens, and bytes a token."""
-_MOST_COPIED, _LINES_CHECKED = 0.02, 60
-_UNKNOWN_WORD, _UNKNOWN_CONTEXT = 0.02, 0.05
-_RUNNING_ON = 0.1
+_PHRASE_SHARE, _FIXED_BYTES = 0.85, 1500
+"""Phrases and their words' spellings may take this share of what the header and the codebook leave of the budget."""
+_DISCOUNT, _DISCOUNT_FOR_LITTLE_TEXT = 0.6, 0.1
+"""Lower than would predict best: a line reads better the more it keeps to the text's n-grams."""
+_CLASSES_FOR_ROLES = 24
+"""A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
+_LITTLE_WORDS = 40
+"""Beyond those of the phrases, for the common words and marks that prompts hold and no phrase does."""
 _STAGE = "Fitting for writing"
 
 
-def fit_for_writing(corpus: Corpus, options: FitOptions, progress: Progress) -> Fitted:
+def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> Fitted:
     progress(_STAGE, 0, 2)
-    lexicon, sentences = lexicon_of(corpus.spellings, corpus.splitting, options.keep), SentenceText(corpus)
-    least = least_occurrences(corpus.splitting, options.rare_words)
-    occurrences = np.bincount(corpus.tokens, minlength=len(lexicon.spellings))
-    languages, weights = language_roles(sentences.corpus), shared_out(sentences.corpus, options.weights)
-    if not languages and weights is not None:
-        languages = source_roles(sentences.corpus, weights)
-
-    def counted(text: Corpus) -> TrigramCounts:
-        return count_corpus(text, shared_out(text, options.weights, sentences.weights(text))).with_fewer_singletons()
-
-    storable = ~seen_too_seldom(occurrences, least)
-    material = with_kept_words(Material(counted(sentences.corpus), lexicon, storable, languages, sentences.needs_stop))
+    text = SentenceText(source.text) if source.text else None
+    material, occurrences = _material(source, text, options)
+    phrases = Phrases()
+    if text and options.longest_phrase > 1:
+        room = int(_PHRASE_SHARE * (options.budget - _FIXED_BYTES))
+        phrases = PhraseBook(text, material, options).best_within(room)
     progress(_STAGE, 1, 2)
-    for discount in _discounts(len(sentences.corpus.tokens), options.budget):
-        final = _fit(material, options, discount, THOROUGH)
-        if len(sentences.corpus.tokens) < LITTLE_TEXT or not _quotes(final, sentences.corpus):
-            break
+    tables = _word_tables(material, phrases, options)
+    section = pack_phrases(phrases.renumbered(tables.word_numbers.tolist()), len(tables.contents.classes))
+    contents = replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
     progress(_STAGE, 2, 2)
-    return Fitted.of(final, None, left_out_of(occurrences, lexicon, least))
+    left_out = left_out_of(
+        occurrences, material.lexicon, least_occurrences(material.lexicon.splitting, options.rare_words)
+    )
+    return replace(Fitted.of(tables, None, left_out), image=pack(contents, tables.codebook), contents=contents)
 
 
-def fit_counts_for_writing(counts: TrigramCounts, lexicon: Lexicon, options: FitOptions) -> Fitted:
-    """From a trained model. Without the text to check for quoting, no trigram is stored that occurs only once."""
-    least = least_occurrences(lexicon.splitting, options.rare_words)
-    material, last = material_of(counts, lexicon, least), _last_words(counts)
-    needs_stop = bool(last.count[material.roles(last.b) & Role.STOP > 0].sum() > 0.2 * last.count.sum())
-    final = _fit(replace(material, needs_stop=needs_stop), options, _DISCOUNTS[2], THOROUGH)
-    return Fitted.of(final, None, left_out_of(counts.occurrences_of(len(lexicon.spellings)), lexicon, least))
+def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, Floats]:
+    """What the word tables learn from, and how often each word occurs in the source."""
+    if source.basis is Basis.TEXT and source.text and text:
+        lexicon = lexicon_of(text.corpus.spellings, text.corpus.splitting, options.keep)
+        counts = count_corpus(
+            text.corpus, shared_out(text.corpus, options.weights, text.weights())
+        ).with_fewer_singletons()
+        occurrences = np.bincount(source.text.tokens, minlength=len(lexicon.spellings))
+    else:
+        counts, _, lexicon = source.counted(options)
+        occurrences = counts.occurrences_of(len(lexicon.spellings))
+    storable = ~seen_too_seldom(occurrences, least_occurrences(lexicon.splitting, options.rare_words))
+    material = Material(counts, lexicon, storable, language_roles(text.corpus) if text else {})
+    return with_kept_words(
+        replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
+    ), occurrences
 
 
-def _discounts(tokens: int, budget: int) -> tuple[float, ...]:
-    """Trigrams that occur once chain into nonsense. A tight budget keeps them out by itself; a roomy one needs a higher
-    discount. From 1.3 on none is stored, which only a text with phrases enough can afford."""
-    if budget <= _ROOMY * tokens:
-        return _DISCOUNTS
-    return _DISCOUNTS[2:] if tokens >= _ENOUGH_PHRASES else _DISCOUNTS[1:]
+def _needs_stop(material: Material) -> bool:
+    frequency = material.counts.of_words(len(material.lexicon.spellings))
+    is_stop = material.roles(np.arange(FIRST_WORD, len(frequency))) & Role.STOP > 0
+    return needs_stop(float(frequency[FIRST_WORD:][is_stop].sum()), float(frequency[END]))
 
 
-def _fit(material: Material, options: FitOptions, discount: float, effort: Effort) -> SingleFit:
-    plan = _plan(material.counts, options, discount)
-    ranking = rank_words(material, plan.words)
-    counts = _writable(material, [END, *ranking.ids[: max(plan.words, len(material.lexicon.kept))].tolist()])
-    return fit_within_budget(replace(material, counts=counts), ranking, plan, options, effort)
-
-
-def _plan(counts: TrigramCounts, options: FitOptions, discount: float) -> Plan:
-    tokens = float(counts.occurrences.sum())
-    words = options.words or int(_VOCABULARY * typical_size(options.budget)) + 1
-    classes = options.classes or int(np.clip(min(words / _WORDS_A_CLASS, tokens**0.5 / 2), 2, _MOST_CLASSES))
-    plan = replace(first_plan(counts, options), words=words, classes=classes, discount=discount)
-    is_roomy, has_phrases = options.budget > _ROOMY * tokens, tokens >= _ENOUGH_PHRASES
-    favour = _TRIGRAM_FAVOUR / 2 if is_roomy and not has_phrases else _TRIGRAM_FAVOUR, _BIGRAM_FAVOUR
-    leaving = _LEAVING_MANY_WORDS if is_roomy and has_phrases else _LEAVING_WORDS
-    escape_odds = tuple(zip(Level, (leaving, leaving, *_LEAVING_CLASSES), strict=False))
-    plan = replace(plan, favour=tuple(zip(WORD_LEVELS, favour, strict=True)), escape_odds=escape_odds)
-    return for_little_text(plan) if tokens < LITTLE_TEXT else plan
-
-
-def _writable(material: Material, known: list[int]) -> TrigramCounts:
-    """Spend next to nothing on the unknown word: it is never written, and is a context only after a prompt."""
-    counts = material.counts
-    columns = counts.columns.copy()
-    columns[0] *= np.where(np.isin(counts.w, known), 1, _UNKNOWN_WORD)
-    columns[0] *= np.where(np.isin(counts.b, known), 1, _UNKNOWN_CONTEXT)
-    counts, last = replace(counts, columns=columns), _last_words(counts)
-    if not material.needs_stop or not len(last.b):
-        return counts
-    # Let a sentence follow the commonest stop now and then, for plain sampling after a prompt that ends in it.
-    starts = counts.rows(counts.b == END)
-    stop = np.full_like(starts.b, np.bincount(last.b, last.count).argmax())
-    return added(counts, TrigramCounts(np.full_like(stop, UNKNOWN), stop, starts.w, starts.columns * _RUNNING_ON))
-
-
-def _last_words(counts: TrigramCounts) -> TrigramCounts:
-    return counts.rows((counts.w == END) & (counts.b >= FIRST_WORD))
-
-
-def _quotes(fit: SingleFit, text: Corpus) -> bool:
-    lines = islice(ImageModel(fit.image).generate("", Sampling(seed=0)), _LINES_CHECKED)
-    return copy_rate(text, [line.words for line in lines]) > _MOST_COPIED
+def _word_tables(material: Material, phrases: Phrases, options: FitOptions) -> SingleFit:
+    """They hold every word of the phrases, and more if the room that those leave is worth more."""
+    kept = list(dict.fromkeys([*material.lexicon.kept, *words_of(phrases)]))
+    material = replace(material, lexicon=replace(material.lexicon, kept=kept))
+    plan = first_plan(material.counts, options)
+    budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)
+    words = options.words or max(len(kept) + _LITTLE_WORDS, typical_size(budget) // 2)
+    plan = replace(plan, budget=budget, words=words, discount=_DISCOUNT)
+    if material.counts.occurrences.sum() < LITTLE_TEXT:
+        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
+    return fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)

@@ -45,17 +45,6 @@ def language_roles(corpus: Corpus) -> dict[int, int]:
     return _roles_by_use(words, in_first[lines])
 
 
-def source_roles(corpus: Corpus, weights: Floats) -> dict[int, int]:
-    """Takes the sources that `weights` raise for one language, and the others for another.
-
-    A sentence's language is settled before the best of several is chosen. Otherwise a small source, whose phrases are
-    easier to predict, would win far more than its share.
-    """
-    is_word = np.array([word[:1].isalpha() for word in corpus.words])[corpus.tokens]
-    is_raised = weights[is_word] > 1
-    return _roles_by_use(corpus.tokens[is_word], is_raised * 1.0) if is_raised.any() and not is_raised.all() else {}
-
-
 def _roles_by_use(words: Ints, in_first: Floats) -> dict[int, int]:
     first, second = (np.bincount(words, side) / side.sum() for side in (in_first, 1 - in_first))
     both = first + second

@@ -4,44 +4,59 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from flashgram.boards import ExtraCode
 from flashgram.fit.fitted import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.generation import Sampling
+from flashgram.image.contents import Contents
+from flashgram.image.migration import open_image
+from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
 from flashgram.measures.copying import SPAN, quoted_share
 from flashgram.progress import Progress
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
-from flashgram.purposes.writing.fit import fit_counts_for_writing, fit_for_writing
+from flashgram.purposes.writing.fit import fit_for_writing
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
+from flashgram.text.corpus.prose import Role, join_words, role_of
 
+PHRASES_FILE = "phrases.txt"
 _LINES_MEASURED, _LINES_SHOWN = 100, 3
 
 
 class Writing(Purpose):
     name = PurposeName.WRITING
+    extra_code = ExtraCode(in_console=700)
     console = WritingConsole
     page_parts = ("writing", "board")
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        if source.basis is Basis.TEXT and source.text:
-            return fit_for_writing(source.text, options, progress)
-        counted = source.counted(options)
-        return fit_counts_for_writing(counted.counts, counted.lexicon, options)
+        return fit_for_writing(source, options, progress)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         lines = list(islice(model.generate("", Sampling()), _LINES_MEASURED))
+        phrases = _spelled_phrases(fitted.contents)
+        is_word = [[not role_of(word, model.splitting) & Role.PUNCTUATION for word in phrase] for phrase in phrases]
         return replace(
             common_summary(model, fitted),
+            phrases=len(phrases),
+            longest_phrase=max(map(sum, is_word), default=0),
             copy_rate=quoted_share(source.text, [line.words for line in lines]) if source.text else None,
             spans=sum(max(0, len(line.words) - SPAN + 1) for line in lines),
             samples=[line.continuation for line in lines[:_LINES_SHOWN]],
         )
 
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+        if summary.phrases:
+            yield (
+                f"It holds {summary.phrases:,} phrases of your text, each of up to {summary.longest_phrase} words in a "
+                f"row. {PHRASES_FILE} lists them, and --longest-phrase 1 stores none."
+            )
+        else:
+            yield "It holds no phrases, so it writes word by word, which reads less well."
         if summary.copy_rate is None:
             yield "Copy rate: unknown without the text."
         else:
@@ -51,3 +66,14 @@ class Writing(Purpose):
             yield from ("It writes:", *(f"  {line}" for line in summary.samples))
         else:
             yield "It writes nothing, for lack of words. Raise --vocab, or give it more text."
+
+    def listings(self, model: ImageModel) -> dict[str, bytes]:
+        lines = (
+            join_words(phrase, model.splitting, after=",")
+            for phrase in _spelled_phrases(open_image(model.image).contents)
+        )
+        return {PHRASES_FILE: "".join(f"{line}\n" for line in sorted(lines, key=str.casefold)).encode()}
+
+
+def _spelled_phrases(contents: Contents) -> list[list[str]]:
+    return [[contents.classes[word >> 8].spellings[word & 255] for word in phrase] for phrase in read_phrases(contents)]

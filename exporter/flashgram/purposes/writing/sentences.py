@@ -1,57 +1,56 @@
-"""Cut a text into the sentences that a model for writing learns from, and weigh them."""
+"""Cut a text into the sentences that a model for writing learns from."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from unicodedata import category
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from flashgram.fit.counts import Floats, Ints
+from flashgram.measures.copying import span_hashes
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
+from flashgram.text.corpus.stops import needs_stop
 
-_LEAST_STOPPED = 0.35
-"""With a smaller share of its tokens in sentences that end in a stop, a text is verse or a chat."""
-_FRAGMENT = 0.2
-_QUESTION, _QUESTION_MARKS = 0.1, ("?", "？", "؟")
-"""By the end of a sentence, a trigram has forgotten whether it began a question. So it should begin few."""
-_SHORTEST_SENTENCE = 4
+_FRAGMENT_WEIGHT = 0.1
 _LONGEST_ASIDE = 40
 _REPEATED_SPAN = 6
-_QUOTE = regex.compile(r"[\p{Pi}\p{Pf}\"'„‚¿¡]$")
-_OPENING, _CLOSING = regex.compile(r"\p{Ps}$"), regex.compile(r"\p{Pe}$")
+_QUOTES = frozenset("\"'„‚“”‘’«»‹›¿¡")
 
 
 class SentenceText:
+    """Each line of `corpus` is a sentence or, in verse and chats, a line of the text. None comes twice."""
+
     def __init__(self, corpus: Corpus) -> None:
-        roles = np.array([0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8)
-        self._is_stop = roles & Role.STOP > 0
-        self._is_question_mark = np.array([word in _QUESTION_MARKS for word in corpus.words])
+        self.roles = np.array(
+            [0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8
+        )
+        """By id."""
         corpus = _without_asides_and_quotes(_without_abbreviation_dots(corpus))
-        corpus = replace(corpus, tokens=np.where(roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
-        cut = _cut_after(corpus, self._is_stop[corpus.tokens] & ~self._is_stop[np.roll(corpus.tokens, -1)])
-        self.needs_stop = bool(np.mean(_in_lines_ending(cut, self._is_stop)) >= _LEAST_STOPPED)
-        self.corpus = _without_repeated_lines(cut if self.needs_stop else corpus)
-
-    def weights(self, part: Corpus) -> Floats:
-        """For each token of a part of `corpus`."""
-        weights = 1 / _repetitions(part.tokens)
+        corpus = replace(corpus, tokens=np.where(self.roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
+        is_stop = self.roles[corpus.tokens] & Role.STOP > 0
+        self.needs_stop = needs_stop(int(is_stop.sum()), int(np.count_nonzero(corpus.tokens == END)))
         if self.needs_stop:
-            lengths = line_lengths(part.tokens)
-            is_whole = _in_lines_ending(part, self._is_stop) & (np.repeat(lengths, lengths) > _SHORTEST_SENTENCE)
-            at_edge = (part.tokens == END) | (np.roll(part.tokens, 1) == END)
-            weights *= np.where(is_whole, 1, np.where(at_edge, _FRAGMENT**3, _FRAGMENT))
-            weights[_in_lines_ending(part, self._is_question_mark)] *= _QUESTION
-        return weights.astype(np.float32)
+            corpus = _cut_after(corpus, is_stop & ~np.roll(is_stop, -1))
+        self.corpus = _without_repeated_lines(corpus)
 
+    def lines(self) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Each line's note, and its words."""
+        tokens, ends = self.corpus.tokens.tolist(), np.flatnonzero(self.corpus.tokens == END)
+        notes = np.searchsorted(self.corpus.document_starts, ends, side="right") - 1
+        for note, (start, end) in zip(notes.tolist(), pairwise([-1, *ends.tolist()]), strict=True):
+            yield note, tuple(tokens[start + 1 : end])
 
-def _in_lines_ending(corpus: Corpus, is_wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """For each token, whether its line ends in one of the wanted words."""
-    ends = np.flatnonzero(corpus.tokens == END)
-    return np.repeat(is_wanted[corpus.tokens[ends - 1]], line_lengths(corpus.tokens))
+    def weights(self) -> Floats:
+        """For each token. Headings, cells and other fragments count little, so that lines end as sentences do.
+        What a template repeats counts about once."""
+        tokens = self.corpus.tokens
+        has_stop = self.roles[tokens[np.flatnonzero(tokens == END) - 1]] & Role.STOP > 0
+        weights = np.where(has_stop | (not self.needs_stop), 1, _FRAGMENT_WEIGHT)
+        return np.asarray(np.repeat(weights, line_lengths(tokens)) / _repetitions(tokens), np.float32)
 
 
 def line_lengths(tokens: Ints) -> Ints:
@@ -72,10 +71,9 @@ def _without_abbreviation_dots(corpus: Corpus) -> Corpus:
 def _without_asides_and_quotes(corpus: Corpus) -> Corpus:
     """A trigram cannot close what it opens, and a sentence reads on without them."""
     tokens = corpus.tokens
-    is_quote, opens, closes = (
-        np.array([bool(pattern.match(word)) for word in corpus.words])[tokens]
-        for pattern in (_QUOTE, _OPENING, _CLOSING)
-    )
+    is_quote = np.array([word in _QUOTES for word in corpus.words])[tokens]
+    categories = np.array([category(word) if len(word) == 1 else "" for word in corpus.words])
+    opens, closes = (categories == "Ps")[tokens], (categories == "Pe")[tokens]
     kept = ~is_quote
     for start, end in _asides(np.flatnonzero((opens | closes) & kept | (tokens == END)).tolist(), opens, closes):
         kept[start : end + 1] = False
@@ -120,16 +118,11 @@ def _keeping(corpus: Corpus, kept: NDArray[np.bool_]) -> Corpus:
     )
 
 
-def _repetitions(tokens: Ints) -> Floats:
-    """For each token, how often the commonest long span around it occurs: a template's, whatever was filled in."""
-    if len(tokens) < _REPEATED_SPAN:
-        return np.ones(len(tokens))
-    hashes = np.zeros(len(tokens) - _REPEATED_SPAN + 1, np.uint64)
+def _repetitions(tokens: Ints) -> Ints:
+    """For each token, how often the commonest long span around it occurs."""
+    _, spans, counts = np.unique(span_hashes(tokens, _REPEATED_SPAN), return_inverse=True, return_counts=True)
+    most = np.ones(len(tokens), np.int64)
     for offset in range(_REPEATED_SPAN):
-        hashes = (hashes + tokens[offset : offset + len(hashes)].astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    _, spans, counts = np.unique(hashes, return_inverse=True, return_counts=True)
-    most = np.ones(len(tokens))
-    for offset in range(_REPEATED_SPAN):
-        covered = most[offset : offset + len(hashes)]
+        covered = most[offset : offset + len(spans)]
         np.maximum(covered, counts[spans], out=covered)
     return most

@@ -6,9 +6,12 @@ from random import Random
 from flashgram.runtime.reference.console.console import ACCEPTED, Console, parse_number, written
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH, Sentences
 
+_OFF_TOPIC = b"(it knows nothing about that)\n"
+
 
 class WritingConsole(Console):
     OWN_COMMANDS = b"/tries N\n/width N\n/about WORD\n"
+    OPENING_NOTICES = (_OFF_TOPIC,)
     SKETCH = "WritingConsole"
     RESET_LINES = (*Console.RESET_LINES, f"/tries {DEFAULT_TRIES}", "/width 0", "/about")
 
@@ -17,15 +20,19 @@ class WritingConsole(Console):
         self._sentences = Sentences(self.kernel)
 
     def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterator[str]:
-        """A chosen sentence takes a board as long as fifty plain lines, so the round goes on with plain ones."""
-        yield from ("/temp 1", "/length 60", f"/tries {DEFAULT_TRIES}", text(), f"/tries {chance.randint(2, 8)}")
-        yield from (f"/about {text().rpartition(' ')[2]}", text(), text(), "/about")
+        """The round ends with plain lines, which the common commands then try at each temperature."""
+        yield from ("/temp 1", "/length 60", f"/tries {chance.choice([2, DEFAULT_TRIES, 90])}", "", "", f"{text()}?")
+        yield from (f"/about {text().rpartition(' ')[2]}", "", text(), "/about")
         yield from (f"/width {chance.randint(10, 80)}", "", text(), "/width 0")
-        yield from (*(text() for _ in range(10)), "/tries 1")
+        yield from (*(text() for _ in range(10)), f"/temp {chance.choice([0.3, 1.5])}", "", "", "/temp 1", "/tries 1")
 
     def reply(self, prompt: bytes) -> bytes:
-        self._sentences.start(prompt)
-        return written(self._sentences.next)
+        """The middle of a long prompt is lost, but it still takes its share of the width."""
+        sentences, width = self._sentences, self._sentences.width
+        sentences.width = width and max(1, width - self.answered.lost_characters)
+        sentences.start(prompt)
+        sentences.width = width
+        return _OFF_TOPIC * sentences.is_off_topic + written(sentences.next)
 
     def run(self, name: bytes, argument: bytes) -> bytes:
         value = parse_number(argument)

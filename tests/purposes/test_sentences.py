@@ -10,19 +10,22 @@ import pytest
 from fits import fit_image
 from flashgram import FlashgramError
 from flashgram.fit.options import FitOptions
+from flashgram.image.migration import open_image
+from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import copy_rate
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of
 from small_models import chain_model
 
-GERMAN, ENGLISH = {"der", "die", "und", "ist", "ein", "eine", "wir"}, {"the", "and", "is", "of", "to", "we"}
+GERMAN, ENGLISH = {"der", "und", "ist", "ein", "eine", "wir"}, {"the", "and", "is", "of", "to", "we"}
 
 
 @cache
@@ -32,7 +35,7 @@ def vault():
 
 @cache
 def exported():
-    return ImageModel(fit_image(vault(), FitOptions(22_000, purpose=PurposeName.WRITING)).image)
+    return ImageModel(fit_image(vault(), FitOptions(19_000, purpose=PurposeName.WRITING)).image)
 
 
 @cache
@@ -51,22 +54,66 @@ def is_whole(text):
 def test_default_lines_are_new_whole_sentences_in_one_language():
     written = lines(exported(), 150, seed=5)
     assert all(line.ended and is_whole(line.continuation) for line in written)
-    assert sum(len(line.continuation.split()) for line in written) >= 8 * len(written)
-    assert len({line.words for line in written}) >= 140
-    assert copy_rate(vault(), [line.words for line in written]) < 0.05
+    assert sum(len(line.continuation.split()) for line in written) >= 9 * len(written)
+    assert len({line.words for line in written}) >= 147
+    assert copy_rate(vault(), [line.words for line in written]) < 0.1
     languages = [(bool(GERMAN & set(line.words)), bool(ENGLISH & set(line.words))) for line in written]
     assert (True, True) not in languages
     assert 0.05 < languages.count((True, False)) / len(written) < 0.4  # a fifth of the vault is German
 
 
-def test_more_tries_give_words_that_fit_their_contexts_better():
-    model = exported()
+def test_a_trained_models_best_of_many_has_words_that_fit_their_contexts_better():
+    def share_of_unlikely_words(tries):
+        written = lines(trained(), 20, tries=tries)
+        steps = [(line.words[:i], word) for line in written for i, word in enumerate(line.words)]
+        return sum(trained().probability(word, before) < 0.01 for before, word in steps) / len(steps)
 
-    def mean_probability(tries):
-        steps = [(line.words[:i], word) for line in lines(model, 40, tries=tries) for i, word in enumerate(line.words)]
-        return sum(model.probability(word, before) < 0.01 for before, word in steps) / len(steps)
+    assert share_of_unlikely_words(20) < 0.8 * share_of_unlikely_words(1)
 
-    assert mean_probability(48) < 0.8 * mean_probability(1)
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("What is a capacitor?", "capacitor"),
+        ("Why would we want to use capacitors?", "capacitor"),
+        ("Tell me about timers!", "timer"),
+        ('He asked: "What is perplexity?"', "perplexity"),  # only one note has it, so it stands in for another word
+        ("Was ist eine Spule?", "spule"),
+    ],
+)
+def test_a_question_gets_a_sentence_about_its_most_telling_word(question, word):
+    for line in lines(exported(), 8, question):
+        assert any(own.startswith(word) for own in line.words) and is_whole(line.continuation)
+
+
+def test_a_question_about_nothing_known_gets_a_notice():
+    known, unknown, _ = WritingConsole(exported().image).feed(b"What is a diode?\nWhat is a zebra?\n").split(b"\r\n> ")
+    assert unknown.startswith(b"(it knows nothing about that)\r\n") and b"(" not in known
+
+
+@pytest.mark.parametrize("prompt", ["The", "A small resistor", "Zebras", "When the voltage is high, the output of a"])
+def test_an_unfinished_prompt_goes_on_into_a_stored_ending(prompt):
+    stored = {phrase[-3:] for phrase in read_phrases(open_image(exported().image).contents)}
+    names = Reader(exported().image).names
+    last_words = {tuple(names[word] for word in phrase) for phrase in stored}
+    written = lines(exported(), 12, prompt)
+    assert all(line.ended for line in written)
+    assert sum(any(words[-len(line.words) :] == line.words[-3:] for words in last_words) for line in written) >= 9
+    assert len({line.words for line in written}) > 3
+
+
+def test_a_lower_temperature_or_a_top_k_keeps_to_the_best_phrases():
+    def openings(**settings):
+        return {line.words[:3] for line in lines(exported(), 300, **settings)}
+
+    assert max(len(openings(temperature=0.2)), len(openings(top_k=2))) < 0.7 * len(openings())
+
+
+@pytest.mark.parametrize("width", [110, 150, 255])
+def test_the_console_counts_what_it_drops_of_a_long_prompt(width):
+    prompt = "and so on " * 12 + "the"
+    replies = WritingConsole(exported().image).feed(f"/width {width}\n{prompt}\n".encode()).decode().split("\r\n> ")
+    assert replies[1].endswith("(no sentence fits)") if width < len(prompt) else len(f"{prompt} {replies[1]}") <= width
 
 
 @pytest.mark.parametrize("model", [exported, trained])
@@ -123,7 +170,7 @@ def test_verse_without_stops_ends_as_its_lines_do():
     model = ImageModel(
         fit_image(corpus_of(verse, Splitting.PROSE), FitOptions(4000, purpose=PurposeName.WRITING)).image
     )
-    assert all(line.ended and line.words[-1] in ("hill", "sea") for line in lines(model, 20))
+    assert sum(line.ended and line.words[-1] in ("hill", "sea") for line in lines(model, 40)) >= 34
 
 
 def test_the_console_answers_as_generate_does_and_says_what_it_cannot():

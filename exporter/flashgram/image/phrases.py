@@ -1,0 +1,124 @@
+"""The section that whole sentences are made from. docs/formats.md describes its bytes.
+
+A sentence is an opener and an ending of one joint.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from flashgram.errors import FlashgramError
+from flashgram.image.contents import Contents
+from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, Section
+from flashgram.image.reader import Cursor, require
+
+ALL_JOINTS = 1 << 16
+"""What the joints' weights lack of this is left to the word tables."""
+ENTRY_BYTES = 2
+"""Before a phrase's words: its cumulative weight, and their size."""
+JOINT_BYTES = 4
+_HEADER_BYTES = 6
+_WORD_BYTES = 2
+
+Phrase = tuple[int, ...]
+PhraseTable = Sequence[tuple[Phrase, int]]
+"""The best phrase first, each with its weight. The weights sum to 256."""
+
+
+class Joint(NamedTuple):
+    weight: int
+    openers: PhraseTable
+    endings: PhraseTable
+
+
+@dataclass(frozen=True)
+class Phrases:
+    joints: Sequence[Joint] = ()
+    topics: Sequence[int] = ()
+    """The words that a question may be about, the most telling first."""
+    stand_ins: Mapping[int, int] = field(default_factory=dict)
+    """For a topic that no phrase holds, the word whose place it takes."""
+
+    def __iter__(self) -> Iterator[Phrase]:
+        return (phrase for joint in self.joints for phrase, _ in chain(joint.openers, joint.endings))
+
+    def renumbered(self, numbers: Sequence[int]) -> "Phrases":
+        def table(entries: PhraseTable) -> PhraseTable:
+            return [(tuple(numbers[word] for word in phrase), weight) for phrase, weight in entries]
+
+        return Phrases(
+            [Joint(joint.weight, table(joint.openers), table(joint.endings)) for joint in self.joints],
+            [numbers[word] for word in self.topics],
+            {numbers[word]: numbers[other] for word, other in self.stand_ins.items()},
+        )
+
+
+def section_size(phrases: Phrases, classes: int) -> int:
+    """In an image with so many classes, whatever numbers its words have. With fewer it is no larger."""
+    uses = Counter(chain.from_iterable(phrases))
+    saved = sum(uses[word] - _WORD_BYTES for word in _common_words(uses, classes))
+    entries = sum(JOINT_BYTES + ENTRY_BYTES * (len(joint.openers) + len(joint.endings)) for joint in phrases.joints)
+    words = uses.total() + len(phrases.topics) + 2 * len(phrases.stand_ins)
+    return _HEADER_BYTES + entries + _WORD_BYTES * words - saved
+
+
+def pack_phrases(phrases: Phrases, classes: int) -> bytes:
+    """A word is its class and its rank. The bytes that are no class each stand for a common word."""
+    common = _common_words(Counter(chain.from_iterable(phrases)), classes)
+    codes = {word: bytes([code]) for code, word in enumerate(common, classes)}
+
+    def table(entries: PhraseTable) -> bytes:
+        coded = [b"".join(codes.get(word) or word.to_bytes(2, "big") for word in phrase) for phrase, _ in entries]
+        totals = accumulate(weight for _, weight in entries)
+        return b"".join(bytes([total - 1, len(words)]) + words for total, words in zip(totals, coded, strict=True))
+
+    lists = [_numbers(common), _numbers(phrases.topics), _numbers([*chain.from_iterable(phrases.stand_ins.items())])]
+    _, *starts = accumulate(map(len, lists), initial=_HEADER_BYTES)
+    tables = ((joint.weight, table(joint.openers) + table(joint.endings)) for joint in phrases.joints)
+    return b"".join([_numbers(starts), *lists, *(_numbers([weight, len(both)]) + both for weight, both in tables)])
+
+
+def read_phrases(contents: Contents) -> Phrases:
+    section, classes = contents.sections.get(Section.PHRASES), contents.classes
+    try:
+        phrases = _read(Cursor(section), len(classes)) if section else Phrases()
+        used = (divmod(word, 256) for word in chain(*phrases, phrases.topics, *phrases.stand_ins.items()))
+        require(all(number >= FIRST_WORD_CLASS and rank < len(classes[number].spellings) for number, rank in used))
+    except (ValueError, IndexError):
+        raise FlashgramError("The model image is damaged: its phrases do not fit together. Export it again.") from None
+    return phrases
+
+
+def _read(cursor: Cursor, classes: int) -> Phrases:
+    starts = [cursor.number(2) for _ in range(3)]
+    common, topics, pairs = ([cursor.number(2) for _ in range(cursor.at, end, _WORD_BYTES)] for end in starts)
+    require(cursor.at == starts[-1])
+
+    def table(entries: Cursor) -> Iterator[tuple[Phrase, int]]:
+        before = 0
+        while before < 256:
+            total, codes, phrase = entries.number() + 1, iter(entries.sized()), []
+            for code in codes:
+                phrase.append(common[code - classes] if code >= classes else code << 8 | next(codes, 255))
+            require(total > before and 0 < len(phrase) <= PHRASE_TOKENS)
+            yield tuple(phrase), total - before
+            before = total
+
+    joints = []
+    while cursor.at < len(cursor.data):
+        weight, tables = cursor.number(2), Cursor(cursor.take(cursor.number(2)))
+        joints.append(Joint(weight, list(table(tables)), list(table(tables))))
+        require(not tables.rest())
+    return Phrases(
+        joints, topics, dict(reversed([*zip(pairs[::2], pairs[1::2], strict=True)]))
+    )  # the first of two wins
+
+
+def _common_words(uses: Counter[int], classes: int) -> list[int]:
+    return [word for word, times in uses.most_common(256 - classes) if times > _WORD_BYTES]
+
+
+def _numbers(numbers: Sequence[int]) -> bytes:
+    return b"".join(number.to_bytes(2, "little") for number in numbers)

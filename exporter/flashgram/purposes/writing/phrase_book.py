@@ -1,0 +1,96 @@
+"""The phrases and topics of one text, for any number of bytes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from flashgram.caching import cached
+from flashgram.fit.lexicon import fits_a_board
+from flashgram.fit.material import Material
+from flashgram.fit.options import FitOptions
+from flashgram.image.phrases import Joint, Phrases, section_size
+from flashgram.purposes.writing.cuts import find_cuts
+from flashgram.purposes.writing.phrases import PhraseChooser
+from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.purposes.writing.tagging import Part
+from flashgram.purposes.writing.topics import Topics
+from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.text.corpus.prose import Role
+
+_LEAST_NOTES = 2
+"""A word that only one note holds is in no phrase: a run of words tells more than its words do."""
+_RARITY_COST, _COMMON_IDF = 0.3, 1.5
+"""A rare word takes bytes to spell, and seldom suits another sentence. It costs so much for each nat of its IDF."""
+_BYTES_A_TOPIC = 60
+"""Of the room, for one more word that the text is about."""
+_TELLING_BURSTINESS = 0.3
+_SPELLING_BYTES, _USUAL_CLASSES = 4, 100
+"""For the estimate of a size."""
+
+
+class PhraseBook:
+    def __init__(self, text: SentenceText, material: Material, options: FitOptions) -> None:
+        self._options, self._topics = options, Topics(text.corpus)
+        corpus, topics = text.corpus, self._topics
+        storable = material.storable[: len(corpus.words)] & [
+            bool(word) and fits_a_board(word) for word in corpus.spellings
+        ]
+        if options.words:  # the commonest, less room for the words of --keep
+            storable[
+                np.argsort(-topics.occurrences * storable, kind="stable")[
+                    max(0, options.words - len(material.lexicon.kept)) :
+                ]
+            ] = False
+        is_word = text.roles & Role.PUNCTUATION == 0
+        self._about = topics.by_weight(storable & is_word)
+        allowed = storable & (topics.notes_holding >= _LEAST_NOTES) & [_reads_aloud(word) for word in corpus.words]
+        allowed[:FIRST_WORD] = False
+        idf = np.log(len(corpus.document_starts) / np.maximum(topics.notes_holding, 1))
+        rarity = _RARITY_COST * np.maximum(idf - _COMMON_IDF, 0) / np.where(topics.titles_holding, 2, 1)
+        sources = (
+            corpus.document_sources
+            if options.weights and corpus.document_sources is not None
+            else 0 * corpus.document_starts
+        )
+        cuts = cached(find_cuts, text, allowed, rarity, sources.tolist(), topics.subjects().tolist())
+        self._is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
+        self._kinds = [
+            (material.extra_roles.get(word, 0), cuts.parts.get(word, Part.NOUN)) for word in range(len(is_word))
+        ]
+        for word, part in cuts.parts.items():
+            self._is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
+        self._is_telling &= topics.is_word
+        self._about = [word for word in self._about if self._is_telling[word]]
+        offers = [offer for offer in cuts.offers if is_word[list(offer.words)].sum() <= options.longest_phrase]
+        self._chooser = PhraseChooser(offers, (line for _, line in text.lines()), is_word.tolist(), rarity.tolist())
+
+    def best_within(self, room: int) -> Phrases:
+        """`room` is for the section and for the spellings of its words."""
+        about = self._about[: max(0, room) // _BYTES_A_TOPIC]
+
+        def fits(joints: Sequence[Joint]) -> bool:
+            phrases = self._with_topics(joints, about)
+            return section_size(phrases, _USUAL_CLASSES) + _SPELLING_BYTES * len(words_of(phrases)) <= room
+
+        phrases = self._with_topics(self._chooser.best_within(fits, self._options.weights), about)
+        candidates = [word for word in phrases.topics if word not in phrases.stand_ins]
+        return replace(phrases, stand_ins=self._topics.stand_ins(list(phrases.stand_ins), candidates, self._kinds))
+
+    def _with_topics(self, joints: Sequence[Joint], about: Sequence[int]) -> Phrases:
+        """Each topic that needs a stand-in is its own for now."""
+        in_phrases = set(words_of(Phrases(joints)))
+        topics = {word for word in in_phrases if self._is_telling[word]}.union(about)
+        return Phrases(
+            joints, self._topics.most_telling_first(topics), {word: word for word in about if word not in in_phrases}
+        )
+
+
+def words_of(phrases: Phrases) -> list[int]:
+    return list(dict.fromkeys(chain(*phrases, phrases.topics)))
+
+
+def _reads_aloud(word: str) -> bool:
+    """A digit may be part of a secret, and a colon or a semicolon promises more than a phrase can keep."""
+    return not any(character.isnumeric() and not character.isalpha() for character in word) and word not in (":", ";")

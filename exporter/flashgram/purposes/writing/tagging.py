@@ -1,0 +1,111 @@
+"""Parts of speech for English and German, by the Hanover Tagger (Wartena 2019).
+
+Its English tags are those of the British National Corpus (C5), and its German ones are STTS. Only this file knows them.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+
+class Language(Enum):
+    """The value names the tagger's model."""
+
+    ENGLISH = "en"
+    GERMAN = "ger"
+
+
+class Part(Enum):
+    FINITE_VERB = auto()
+    OTHER_VERB = auto()
+    """An infinitive, a participle, or the particle that a German verb leaves at the end of its clause."""
+    SUBORDINATOR = auto()
+    RELATIVE = auto()
+    """A relative pronoun or a question word."""
+    CONJUNCTION = auto()
+    PREPOSITION = auto()
+    DETERMINER = auto()
+    NOUN = auto()
+    PRONOUN = auto()
+    ADJECTIVE = auto()
+    ADVERB = auto()
+    COMMA = auto()
+    OTHER = auto()
+
+
+class Tagged(NamedTuple):
+    place: int
+    """Of its word in the sentence. The two halves of "it's" have the same."""
+    text: str
+    part: Part
+    form: str
+    """Tells the forms of a verb apart, as far as they must agree with other words."""
+
+
+INFINITIVE = "I"
+"""The form of an English one."""
+_TAGS = {
+    Part.OTHER_VERB: "PTKVZ",
+    Part.SUBORDINATOR: "CJS CJT KOUS",
+    Part.RELATIVE: "DTQ PNQ AVQ PRELS PRELAT PWS PWAV PWAT",
+    Part.CONJUNCTION: "CJC KON",
+    Part.PREPOSITION: "PRP PRF TO0 APPR APPRART KOUI",
+    Part.DETERMINER: "AT0 DPS ART PPOSAT PDAT PIAT",
+    Part.NOUN: "NN NN0 NN1 NN2 NP0 NE NNA NNI",
+    Part.PRONOUN: "PNP PNI EX0 DT0 PPER PDS PIS",
+    Part.ADJECTIVE: "AJ0 AJC AJS ADJ(A) ADJ(D)",
+    Part.ADVERB: "AV0 XX0 ADV PTKNEG PROAV",
+}
+_PARTS = {tag: part for part, tags in _TAGS.items() for tag in tags.split()}
+_GERMAN_PARTS = _PARTS | {"PRF": Part.OTHER_VERB}  # "sich" belongs to its verb; the English PRF is "of"
+_LITTLE_WORDS = {
+    Language.ENGLISH: frozenset("the and that it with you this are be not can they have from".split()),  # noqa: SIM905
+    Language.GERMAN: frozenset("der das und ist nicht mit ein eine wird werden von zu sich auf".split()),  # noqa: SIM905
+}
+_LEAST_LITTLE_SHARE = 0.04
+"""Little words make up a sixth of English and of German prose, and next to nothing of other languages."""
+_CONTRACTIONS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
+
+
+def language_of(words: Sequence[str]) -> Language | None:
+    """Of lower-case words. None if they show neither language."""
+    hits = {language: sum(map(little.__contains__, words)) for language, little in _LITTLE_WORDS.items()}
+    best = max(hits, key=hits.__getitem__)
+    return best if hits[best] > _LEAST_LITTLE_SHARE * len(words) else None
+
+
+def tag(spellings: Sequence[str], language: Language) -> list[Tagged]:
+    pieces = [(place, piece) for place, word in enumerate(spellings) for piece in _pieces(word, language)]
+    tags = _tagger(language).tag_sent([piece for _, piece in pieces], taglevel=0)
+    return [_tagged(place, piece.lower(), name, language) for (place, piece), name in zip(pieces, tags, strict=True)]
+
+
+def _pieces(word: str, language: Language) -> tuple[str, ...]:
+    """The English tagger learned from text in which "don't" is "do n't"."""
+    for ending in _CONTRACTIONS if language is Language.ENGLISH else ():
+        if word.endswith(ending) and word != ending:
+            return word.removesuffix(ending), ending
+    return (word,)
+
+
+def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
+    if not name.startswith("V"):
+        parts = _GERMAN_PARTS if language is Language.GERMAN else _PARTS
+        return Tagged(place, text, Part.COMMA if text == "," else parts.get(name, Part.OTHER), "")
+    if language is Language.GERMAN:  # VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
+        is_finite = name.endswith(("(FIN)", "(IMP)"))
+        form = text[-1] if is_finite else name[2:]
+    else:  # VVZ, VBD and so on; the forms of "be" each take another subject
+        is_finite = name[-1] in "BDZ0"
+        form = text if is_finite and name.startswith("VB") else name[-1]
+    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form)
+
+
+@cache
+def _tagger(language: Language) -> Any:
+    from HanTa.HanoverTagger import HanoverTagger  # slow to import
+
+    # By its whole path: the tagger would rather unpickle a file of that name in the working directory.
+    return HanoverTagger(str(files("HanTa") / f"morphmodel_{language.value}.pgz"))

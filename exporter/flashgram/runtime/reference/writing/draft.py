@@ -1,0 +1,79 @@
+"""A sentence in the making. Mirrors firmware/src/writing/fg_draft.c."""
+
+from dataclasses import dataclass, field
+
+from flashgram.image.layout import CERTAIN, END_WORD, Context
+from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel
+from flashgram.runtime.reference.kernel.ranking import BAR_END
+
+LONGEST_SENTENCE = 22
+"""Tokens."""
+_SHORTEST = 3
+_FITS_WELL = CERTAIN // 128
+"""A context that gives the wanted word so much gets it at once."""
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+def room_after(room: int, text: bytes) -> int:
+    """Below 0 if the text does not fit."""
+    return max(-1, room - len(text.translate(None, _CONTINUATION_BYTES)))
+
+
+@dataclass
+class Draft:
+    kernel: Kernel
+    context: Context
+    role: int
+    """Those that the sentence begins in."""
+    position: int
+    """How many tokens of this sentence the prompt holds."""
+    room: int
+    """Characters that the prompt leaves."""
+    about: int
+    """A word that it must hold, or END_WORD."""
+    work: int = 0
+    """How many more words may be tried."""
+    words: list[int] = field(default_factory=list)
+
+    def restart(self, kept: list[int]) -> None:
+        self.kernel.start(self.context)
+        self.kernel.role, self.words, self._room_left = self.role, [], self.room
+        self.work -= 1
+        for word in kept:
+            self.add(word)
+
+    def add(self, word: int) -> bool:
+        """Returns False once the draft is too long or too wide."""
+        if len(self.words) == LONGEST_SENTENCE:
+            return False
+        self.words.append(word)
+        self.work -= 1
+        self._room_left = room_after(self._room_left, self.kernel.write(word))
+        return self._room_left >= 0
+
+    def write_by_words(self) -> bool:
+        """Tries sentences word by word, from the word tables, until one is whole and as asked."""
+        while self.work > 0:
+            if self._try_words():
+                return True
+        return False
+
+    def _try_words(self) -> bool:
+        """The wanted word goes where it fits well, or else at a place that chance has chosen."""
+        kernel, lacking = self.kernel, self.about
+        last_place, needs_stop = kernel.generator.byte() % 8, kernel.reader.contents.needs_stop
+        self.restart([])
+        while not (self.words and needs_stop and kernel.role & STOP):
+            barred = kernel.barred() | (0 if self.words else PUNCTUATION) | (BAR_END if needs_stop else 0)
+            barred |= STOP if self.position + len(self.words) < _SHORTEST else 0
+            is_due = lacking and (
+                len(self.words) == last_place or kernel.reader.probability(kernel.context, lacking) >= _FITS_WELL
+            )
+            word = lacking if is_due else kernel.choose(barred)
+            if word == END_WORD:
+                break
+            if word is None or not self.add(word):
+                return False
+            if word == lacking:
+                lacking = END_WORD
+        return not lacking

@@ -1,0 +1,60 @@
+/* A sentence in the making. Mirrors flashgram/runtime/reference/writing/draft.py. */
+#include "fg_writing.h"
+
+#define SHORTEST 3                     /* tokens before a stop */
+#define FITS_WELL (FG_CERTAIN / 128)   /* a context that gives the wanted word so much gets it at once */
+
+FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
+    for (; *text && room >= 0; text++) {
+        if (!fg_is_continuation(*text)) room--;
+    }
+    return room;
+}
+
+FG_NOINLINE bool fg_add_word(fg_draft *draft, fg_word word) {
+    fg_sentence *sentence = draft->sentence;
+    char text[FG_WORD_SIZE];
+    if (sentence->size == FG_LONGEST_SENTENCE) return false;
+    sentence->words[sentence->size++] = word;
+    draft->work--;
+    fg_write(draft->state, word, text);
+    draft->room_left = fg_room_after(draft->room_left, text);
+    return draft->room_left >= 0;
+}
+
+FG_NOINLINE void fg_restart_draft(fg_draft *draft, uint8_t kept) {
+    fg_state *state = draft->state;
+    state->context.last = draft->context.before_last;
+    fg_advance(state, draft->context.last);
+    state->role = draft->role;
+    state->written = draft->sentence->size = 0;
+    draft->room_left = draft->room;
+    draft->work--;
+    for (const fg_word *word = draft->sentence->words; kept; kept--) fg_add_word(draft, *word++);
+}
+
+/* The wanted word goes where it fits well, or else at a place that chance has chosen. */
+static FG_NOINLINE bool try_words(fg_draft *draft) {
+    fg_state *state = draft->state;
+    fg_word lacking = draft->about;
+    uint8_t last_place = fg_random_byte(state) % 8, needs_stop = fg_field(state, FG_AT_NEEDS_STOP);
+    fg_restart_draft(draft, 0);
+    do {
+        uint8_t barred = state->written ? 0 : FG_PUNCTUATION;
+        if (needs_stop) barred |= FG_BAR_END;
+        if (draft->position + state->written < SHORTEST) barred |= FG_STOP;
+        bool is_due = lacking && (state->written == last_place || fg_probability(state, lacking) >= FITS_WELL);
+        fg_word word = is_due ? lacking : fg_choose(state, barred);
+        if (word == FG_END_OF_LINE) break;
+        if (!fg_is_found(word) || !fg_add_word(draft, word)) return false;
+        if (word == lacking) lacking = FG_END_OF_LINE;
+    } while (!(needs_stop && state->role & FG_STOP));
+    return !lacking;
+}
+
+bool fg_write_by_words(fg_draft *draft) {
+    while (draft->work > 0) {
+        if (try_words(draft)) return true;
+    }
+    return false;
+}

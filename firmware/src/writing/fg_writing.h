@@ -1,0 +1,88 @@
+/* What the files of writing share. They are listed from the bottom up, and each calls only those before it. */
+#ifndef FG_WRITING_H
+#define FG_WRITING_H
+
+#include "fg_internal.h"
+#include "fg_sentences.h"
+
+/* fg_phrase_tables.c. A joint is its weight, its size, a table of openers and one of endings. An entry of a table is
+ * its cumulative weight less one, its size, and the codes of its words. */
+
+#define FG_JOINT_HEADER 4
+
+/* The image's section of phrases. Without one, all its parts are empty. */
+typedef struct {
+    fg_address common_words, topics, stand_ins, joints, end;
+    uint8_t classes;
+} fg_phrases;
+
+void fg_open_phrases(const fg_state *state, fg_phrases *phrases);
+
+FG_INLINE fg_address fg_next_joint(fg_address joint) { return joint + FG_JOINT_HEADER + fg_number(joint + 2); }
+FG_INLINE fg_address fg_next_entry(fg_address entry) { return entry + 2 + fg_byte(entry + 1); }
+fg_address fg_endings_of(fg_address joint);
+
+/* Returns how many words it has. */
+uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word words[FG_PHRASE_TOKENS]);
+
+/* The last byte that a word takes in a phrase. */
+uint8_t fg_last_code_of(const fg_phrases *phrases, fg_word word);
+
+/* The word whose place in the phrases a topic takes; for most words, itself. */
+fg_word fg_stand_in_for(const fg_phrases *phrases, fg_word word);
+
+/* Where a word first stands in a list of entries of `step` bytes, or `end`. */
+fg_address fg_find_listed(fg_address list, fg_address end, uint8_t step, fg_word word);
+
+/* fg_draft.c */
+
+/* A sentence in the making, and what is asked of it. Its words are in `sentence`. */
+typedef struct {
+    fg_state *state;
+    fg_sentence *sentence;
+    fg_context context; /* that the sentence begins in */
+    uint8_t role;       /* likewise */
+    uint8_t position;   /* how many tokens of this sentence the prompt holds */
+    int16_t room;       /* characters that the prompt leaves */
+    int16_t room_left;  /* and that the draft leaves */
+    int16_t work;       /* how many more words may be tried */
+    fg_word about;      /* a word that it must hold, or FG_END_OF_LINE */
+    fg_phrases phrases;
+
+    /* For fg_phrases.c. */
+    fg_word wanted;          /* the word that a phrase must hold */
+    fg_address joint, entry; /* the chosen place; without an entry, both phrases are still to be drawn */
+    uint8_t skipped;         /* the entry's first words, which the prompt replaces */
+    int16_t score;           /* of that place, with its luck */
+    uint16_t point;          /* for the next draw */
+    fg_word phrase[FG_PHRASE_TOKENS]; /* the one that was read last */
+} fg_draft;
+
+/* The room that is left after a text; below 0 if it does not fit. */
+int16_t fg_room_after(int16_t room, const char *text);
+
+/* Drops all words but the first `kept`. */
+void fg_restart_draft(fg_draft *draft, uint8_t kept);
+
+/* Returns false once the draft is too long or too wide. */
+bool fg_add_word(fg_draft *draft, fg_word word);
+
+/* Tries sentences word by word, from the word tables, until one is whole and as asked. */
+bool fg_write_by_words(fg_draft *draft);
+
+/* fg_phrases.c */
+
+/* The same, from phrases. */
+bool fg_write_by_phrases(fg_draft *draft);
+
+/* fg_topics.c */
+
+/* The text's most telling word among the model's topics, or FG_END_OF_LINE. */
+fg_word fg_find_topic(const fg_state *state, const fg_phrases *phrases, const char *text);
+
+/* fg_open_marks.c */
+
+/* Notes in the sentence what closes the brackets and quotes that the text leaves open. */
+void fg_find_open_marks(fg_sentence *sentence, const char *text);
+
+#endif

@@ -1,0 +1,177 @@
+"""What a model for writing stores of a text, and what it must not."""
+
+import random
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import flashgram
+from flashgram.image.contents import Contents, WordClass
+from flashgram.image.layout import Section
+from flashgram.image.phrases import pack_phrases, read_phrases, section_size
+from flashgram.model import Sampling
+from flashgram.purposes.writing.grammar import demand_at, whole_clauses
+from flashgram.purposes.writing.tagging import Language, language_of, tag
+from flashgram.text.corpus.sentences import split_sentences
+from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from random_models import random_phrases
+
+VAULT = Path(__file__).parents[2] / "examples" / "vault"
+
+
+def words_of(text):
+    return tuple(word for word in tokenize(text, Splitting.PROSE) if word[0].isalnum())
+
+
+def listed_phrases(folder):
+    return [words_of(line) for line in (folder / "phrases.txt").read_text("utf-8").splitlines()]
+
+
+def written(model, count):
+    return [line.continuation for line in islice(model.generate("", Sampling()), count)]
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    return flashgram.export(VAULT, tmp_path_factory.mktemp("phrases") / "out")
+
+
+def test_a_phrase_is_short_and_each_of_its_words_stands_in_two_notes(exported):
+    notes = Counter(word for path in VAULT.rglob("*.md") for word in set(words_of(path.read_text("utf-8"))))
+    phrases = listed_phrases(exported.directory)
+    assert len(phrases) == exported.summary.phrases > 300
+    assert max(map(len, phrases)) == exported.summary.longest_phrase == 6
+    assert [word for phrase in phrases for word in phrase if notes[word] < 2 or any(map(str.isdigit, word))] == []
+
+
+def test_no_two_phrases_cover_a_sentence_of_the_notes(exported):
+    phrases = set(listed_phrases(exported.directory))
+    stops = {
+        words_of(line)
+        for line in (exported.directory / "phrases.txt").read_text("utf-8").splitlines()
+        if line[-1] in ".!"
+    }
+    paragraphs = (line for path in VAULT.rglob("*.md") for line in path.read_text("utf-8").splitlines())
+    for words in filter(
+        None,
+        (words_of(sentence) for text in paragraphs for sentence in split_sentences(text) if sentence.endswith(".")),
+    ):
+        from_start = max(size for size in range(7) if not size or words[:size] in phrases - stops)
+        from_end = max(size for size in range(7) if not size or words[-size:] in stops)
+        assert from_start + from_end < len(words), words
+
+
+def test_a_banned_word_and_its_gap_are_in_no_phrase(tmp_path):
+    (tmp_path / "ban.txt").write_text("the\n")
+    folder = flashgram.export(VAULT, tmp_path / "out", ban=tmp_path / "ban.txt", budget=9000).directory
+    text = " ".join(" ".join(words_of(path.read_text("utf-8"))) for path in VAULT.rglob("*.md"))
+    phrases = listed_phrases(folder)
+    assert len(phrases) > 50 and not any("the" in phrase for phrase in phrases)
+    assert sum(" ".join(phrase) not in text for phrase in phrases) < 0.05 * len(phrases)  # brackets are cut out
+
+
+@pytest.mark.parametrize("longest", [1, 4])
+def test_the_longest_phrase_is_as_asked(tmp_path, longest):
+    result = flashgram.export(VAULT, tmp_path, longest_phrase=longest, budget=7000)
+    assert max(map(len, listed_phrases(tmp_path)), default=1) == longest
+    assert ("phrases" in result.summary.bytes) == (longest > 1)
+    assert result.summary.model_bytes > 0.95 * 7000
+    assert all(line[-1] in ".!?" for line in written(result.model, 20))
+
+
+def test_fortunes_that_open_alike_give_varied_lines(tmp_path):
+    rng = random.Random(1)
+    openings = ["You will soon"] * 6 + ["A friend will", "Your patience will", "Tomorrow you may", "It is time to"]
+    verbs = ["find", "lose", "remember", "share", "repair", "forget", "discover", "admire"]
+    things = [f"{a} {b}" for a in ("an old", "a small", "a quiet", "your own") for b in ("key", "song", "road", "gift")]
+    places = ["", " in the garden", " before the winter", " with a stranger", " after a long day"]
+    fortunes = {
+        f"{rng.choice(openings)} {rng.choice(verbs)} {rng.choice(things)}{rng.choice(places)}." for _ in range(220)
+    }
+    (tmp_path / "fortunes.txt").write_text("\n".join(sorted(fortunes, key=lambda _: rng.random())) + "\n")
+    counts = Counter(written(flashgram.export(tmp_path / "fortunes.txt", tmp_path / "out").model, 200))
+    assert len(counts) >= 180 and max(counts.values()) <= 4
+
+
+def test_a_language_without_a_tagger_gets_phrases(tmp_path):
+    for path in VAULT.glob("[EMP]*/*.md"):
+        (tmp_path / "notes").mkdir(exist_ok=True)
+        foreign = path.read_text("utf-8").lower().translate(str.maketrans("aeioutnsh", "аеиоутнсх"))
+        (tmp_path / "notes" / path.name).write_text(foreign, "utf-8")
+    result = flashgram.export(tmp_path / "notes", tmp_path / "out", budget=12_000)
+    assert result.summary.phrases > 150 and len(set(written(result.model, 100))) > 95
+
+
+def test_sources_have_their_shares_of_the_sentences(tmp_path):
+    sources = [VAULT / "Electronics", VAULT / "Microcontrollers"]
+    own = {word for path in sources[0].glob("*.md") for word in words_of(path.read_text("utf-8"))}
+    own -= {word for path in sources[1].glob("*.md") for word in words_of(path.read_text("utf-8"))}
+
+    def share(weights):
+        model = flashgram.export(sources, tmp_path / weights, weights=weights, budget=9000).model
+        return sum(not own.isdisjoint(words_of(line)) for line in written(model, 200)) / 200
+
+    assert share("85,15") > 2 * share("15,85")
+
+
+def test_a_word_list_beside_the_notes_still_fits_for_writing(tmp_path):
+    (tmp_path / "list.txt").write_text(
+        "".join(
+            f"{word} {900 - 9 * n}\n"
+            for n, word in enumerate(["zebra", *(a + b for a in "bdfgk" for b in ("ana", "olo", "uru", "ivi"))])
+        )
+    )
+    result = flashgram.export([VAULT, tmp_path / "list.txt"], tmp_path / "out", purpose="writing", budget=12_000)
+    assert result.summary.phrases > 200 and "zebra" in result.model.words
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_phrases_come_back_as_they_were_packed(seed):
+    classes = [WordClass(0, ["x"] * 200, [])] * 9
+    phrases = random_phrases(random.Random(seed), [number << 8 | rank for number in range(2, 9) for rank in range(200)])
+    section = pack_phrases(phrases, len(classes))
+    assert len(section) == section_size(phrases, len(classes))
+    assert read_phrases(Contents(3, Splitting.PROSE, 0, classes, sections={Section.PHRASES: section})) == phrases
+
+
+def demand(text, language=Language.ENGLISH):
+    before, after = (part.split() for part in text.split("|"))
+    words = tag([*before, *after, "."], language)[:-1]
+    return demand_at(words, next(at for at, word in enumerate(words) if word.place == len(before)), language)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "can_swap"),
+    [
+        ("We can | measure the voltage", "It is hard to | find the fault", True),
+        ("The small resistor | gets hot", "A timer | counts the cycles", True),
+        ("The small resistor | gets hot", "The timers | count the cycles", False),
+        ("The value of the | resistor is small", "We know the value of the | resistor", False),
+        ("This is a | small resistor", "This is an | old resistor", False),
+        ("It makes the | task easier", "It solves the | task", False),
+    ],
+)
+def test_sentences_swap_endings_only_where_they_ask_the_same(one, other, can_swap):
+    assert demand(one) and demand(other) and (demand(one) == demand(other)) == can_swap
+
+
+def test_fragments_and_cuts_inside_a_relative_clause_are_not_used():
+    def clauses(text):
+        return [
+            " ".join(word.text for word in clause)
+            for clause in whole_clauses(tag([*text.split(), "."], Language.ENGLISH)[:-1], Language.ENGLISH)
+        ]
+
+    assert clauses("Allows for a larger current") == clauses("A resistor with three colours") == []
+    assert clauses("It's small , but we don't mind") == ["it 's small", "we do n't mind"]
+    assert demand("This is what we can | measure with it") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("the dog is not here", Language.ENGLISH), ("der hund ist nicht da", Language.GERMAN), ("le chien est là", None)],
+)
+def test_a_language_is_known_by_its_little_words(text, language):
+    assert language_of(text.split()) is language
