@@ -6,42 +6,45 @@
 
 #define SUGGESTIONS 3
 
-enum { KEYPAD = FG_OWN_COMMANDS, LEARN, FORGET };
+static fg_keyboard *keyboard_of(fg_console *console) { return &((fg_typing_console *)console)->keyboard; }
 
-static const char help[] FG_ROM = FG_HELP("/keypad TEXT 43\n/learn TEXT\n/forget\n");
-
-FG_INLINE void list_words(fg_typing_console *typing, const char *text, uint8_t how) {
+static const char *list_words(fg_console *console, const char *text, uint8_t how) {
     fg_guess best[SUGGESTIONS], *guess = best;
-    for (uint8_t left = fg_find_words(&typing->keyboard, text, NULL, how, best, SUGGESTIONS); left--; guess++) {
-        if (guess->word == FG_UNKNOWN_WORD) fg_put_text(&typing->console, guess->learned);
-        fg_list_guesses(&typing->console, guess, 1);
+    for (uint8_t left = fg_find_words(keyboard_of(console), text, NULL, how, best, SUGGESTIONS); left--; guess++) {
+        if (guess->word == FG_UNKNOWN_WORD) fg_put_text(console, guess->learned);
+        fg_list_guesses(console, guess, 1);
     }
+    return NULL;
 }
 
-static const char *run(fg_console *console, uint8_t command, const char *text) {
-    fg_typing_console *typing = (fg_typing_console *)console;
-    if (command == FG_SUGGEST || command == KEYPAD) {
-        list_words(typing, text, command == KEYPAD ? FG_BY_KEYS : 0);
-        return NULL;
-    }
-    if (command < FG_OWN_COMMANDS) return fg_run_common(console, command, text);
-    if (command == LEARN) {
-        const char *end = text;
-        while (*end) end++;
-        if (end == console->line + FG_LINE_SIZE) return fg_bad_command; /* it may have lost its middle */
-        fg_learn(&typing->keyboard, text);
-    } else {
-        if (*text) return fg_bad_command;
-        *typing->memory = 0; /* fg_forget_all, in less flash */
-    }
+static const char *run_suggest(fg_console *console, const char *argument) { return list_words(console, argument, 0); }
+
+static const char *run_keypad(fg_console *console, const char *argument) {
+    return list_words(console, argument, FG_BY_KEYS);
+}
+
+static const char *run_learn(fg_console *console, const char *argument) {
+    if (console->size == FG_LINE_SIZE) return fg_bad_command; /* it may have lost its middle */
+    fg_learn(keyboard_of(console), argument);
     return fg_accepted;
 }
 
+static const char *run_forget(fg_console *console, const char *argument) {
+    if (*argument) return fg_bad_command;
+    fg_forget_all(keyboard_of(console));
+    return fg_accepted;
+}
+
+static const fg_command commands[] FG_ROM = {
+    FG_COMMON_COMMANDS(run_suggest),
+    {"/keypad TEXT 43", run_keypad},
+    {"/learn TEXT", run_learn},
+    {"/forget", run_forget},
+    FG_NO_MORE_COMMANDS,
+};
+
 void fg_typing_console_start(fg_typing_console *typing, fg_image image) {
-    typing->console.help = help;
-    typing->console.run = run;
-    typing->console.reply = fg_reply_plainly;
     fg_keyboard_open(&typing->keyboard, &typing->console.state);
     fg_use_memory(&typing->keyboard, typing->memory, FG_CONSOLE_MEMORY);
-    fg_console_open(&typing->console, image);
+    fg_open_console(&typing->console, image, commands, fg_start_plain_reply, fg_next_plain_word);
 }
