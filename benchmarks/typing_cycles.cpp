@@ -6,7 +6,10 @@
 
 #include "marks.h"
 
-enum Way { BY_LETTERS, BY_KEYS, LEARNING };
+enum Way { BY_LETTERS, BY_KEYS, NEXT_LETTERS, LEARNING };
+
+const char ALPHABET[] PROGMEM = "abcdefghijklmnopqrstuvwxyz", COMMON_LETTERS[] PROGMEM = "aceorst";
+const char DIGITS[] PROGMEM = "23456789";
 
 fg_state state;
 fg_keyboard keyboard;
@@ -22,6 +25,15 @@ __attribute__((noinline, noclone)) void timeThreeWords(Way way) {
     mark(COUNTED);
 }
 
+__attribute__((noinline, noclone)) void timeNextLetters() {
+    fg_letter best[FG_MAX_LETTERS];
+    mark(START);
+    fg_next_letters(&keyboard, line, best);
+    mark(COUNTED);
+}
+
+void timeCall(Way way) { way == NEXT_LETTERS ? timeNextLetters() : timeThreeWords(way); }
+
 char keyOf(char letter) { return isalpha(letter) ? "22233344455566677778889999"[tolower(letter) - 'a'] : '1'; }
 
 // Asks before each word of the line, and after each of its letters.
@@ -35,28 +47,28 @@ void type(const char *message, Way way) {
         for (size_t at = start; at < end; at++) keys[at - start] = keyOf(line[at]);
         keys[end - start] = '\0';
         if (way == BY_KEYS) line[start] = '\0';
-        timeThreeWords(way);
+        timeCall(way);
     }
     strcpy_P(line, message);
 }
 
-// Every beginning of two letters or three keys, after two unknown words, for which all classes are searched in vain.
-void typeHardCases(Way way) {
-    for (uint16_t number = 0; number < (way == BY_KEYS ? 1000 : 27 * 27); number++) {
+// Every beginning of up to `length` of these symbols, after two unknown words, for which all classes are searched in vain.
+void typeHardCases(Way way, const char *symbols, uint8_t length, const char *ending = "") {
+    uint16_t base = strlen_P(symbols), count = 1;
+    while (length--) count = count * base + 1;
+    for (uint16_t number = 0; number < count; number++) {
         strcpy_P(line, PSTR("sxxxx cxxxx "));
         char *end = way == BY_KEYS ? keys : line + strlen(line);
-        for (uint16_t rest = number, base = way == BY_KEYS ? 10 : 27; rest; rest /= base) {
-            if (rest % base) *end++ = (way == BY_KEYS ? '0' : 'a' - 1) + rest % base;
-        }
-        *end = '\0';
-        timeThreeWords(way);
+        for (uint16_t rest = number; rest; rest = (rest - 1) / base) *end++ = pgm_read_byte(symbols + (rest - 1) % base);
+        strcpy(end, ending);
+        timeCall(way);
     }
 }
 
 // The first messages only fill the memory.
-void timeMessages(const char *name, Way way, uint16_t memoryBytes) {
+void timeMessages(const char *name, Way way) {
     announceSeries(name);
-    fg_use_memory(&keyboard, memory, memoryBytes);
+    fg_use_memory(&keyboard, memory, sizeof memory);
     for (const char *message = MESSAGES; strlen(strcpy_P(line, message)); message += strlen(line) + 1) {
         bool timed = message >= MESSAGES + UNTIMED_BYTES;
         if (timed && way != LEARNING) type(message, way);
@@ -74,15 +86,18 @@ void setup() {
     announceSeries(PSTR("nothing\n"));
     mark(START);
     mark(COUNTED);
-    timeMessages(PSTR("letters, no memory\n"), BY_LETTERS, 0);
-    timeMessages(PSTR("keypad, no memory\n"), BY_KEYS, 0);
-    timeMessages(PSTR("letters\n"), BY_LETTERS, sizeof memory);
-    timeMessages(PSTR("keypad\n"), BY_KEYS, sizeof memory);
-    timeMessages(PSTR("learning a message\n"), LEARNING, sizeof memory);
-    announceSeries(PSTR("letters, hard cases\n"));
-    typeHardCases(BY_LETTERS);
-    announceSeries(PSTR("keypad, hard cases\n"));
-    typeHardCases(BY_KEYS);
+    timeMessages(PSTR("words for letters\n"), BY_LETTERS);
+    timeMessages(PSTR("words for keys\n"), BY_KEYS);
+    timeMessages(PSTR("next letters\n"), NEXT_LETTERS);
+    timeMessages(PSTR("learning a message\n"), LEARNING);
+    announceSeries(PSTR("words for letters, hard cases\n"));
+    typeHardCases(BY_LETTERS, ALPHABET, 2);
+    typeHardCases(BY_LETTERS, COMMON_LETTERS, 3, "x");  // few of these match, so that a slip is looked for
+    announceSeries(PSTR("words for keys, hard cases\n"));
+    typeHardCases(BY_KEYS, DIGITS, 3);
+    announceSeries(PSTR("next letters, hard cases\n"));
+    typeHardCases(NEXT_LETTERS, ALPHABET, 1);
+    typeHardCases(NEXT_LETTERS, COMMON_LETTERS, 2);
     sleep_enable();
     sleep_cpu();
 }

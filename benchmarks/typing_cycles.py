@@ -1,4 +1,4 @@
-"""Simulated cycles for three words on an Uno, by letters and by keypad: typing_cycles.py MODEL MESSAGES
+"""Simulated cycles on an Uno for three words and for the next letters: typing_cycles.py MODEL MESSAGES
 
 MODEL is an export of up to about 16,000 bytes. MESSAGES has one message a line. The first of them fill a memory of
 1,024 bytes, and the next are typed.
@@ -20,7 +20,7 @@ from flashgram_host.simulator.bench import read_timings
 from flashgram_host.simulator.simavr import trace
 
 UNO = BOARDS["uno"]
-UNTIMED_BYTES, TIMED_BYTES, LONGEST_MESSAGE = 5000, 1000, 160
+UNTIMED_BYTES, TIMED_BYTES, LONGEST_MESSAGE = 3500, 600, 160
 
 
 def sketch_for(path):

@@ -1,4 +1,4 @@
-/* An input method: words for letters or for the keys of a keypad, and a memory that learns.
+/* An input method: words for letters or for the keys of a keypad, the next letters, and a memory that learns.
  *
  *     static uint8_t memory[512];
  *     fg_keyboard keyboard;
@@ -22,15 +22,17 @@ extern "C" {
 #endif
 
 #define FG_MIN_MEMORY 128
+#define FG_MAX_LETTERS 40
+#define FG_LETTER_CERTAIN 32768u
 
 struct fg_query;
 
 /* All of it is the kernel's own. The two functions are pointers so that a program links only those that it sets. */
 typedef struct fg_keyboard {
     fg_state *state;
-    uint8_t (*key_of)(uint8_t plain_letter, const struct fg_keyboard *keyboard);
+    uint8_t (*key_of)(const struct fg_keyboard *keyboard, uint8_t plain_letter);
     const char *layout;
-    uint8_t (*recall)(const struct fg_query *query);
+    uint8_t (*offer_memory)(struct fg_query *query); /* NULL without a memory */
     uint8_t *memory, *memory_end;
 } fg_keyboard;
 
@@ -41,10 +43,13 @@ void fg_keyboard_open(fg_keyboard *keyboard, fg_state *state);
  * and its letters. The text must outlive the keyboard. NULL brings the phone's keys back. */
 void fg_use_layout(fg_keyboard *keyboard, const char *layout);
 
-/* Each of these three finds up to `count` words and returns how many. Exact matches come
- * first, and among them and among the rest the likeliest. */
+/* The name of the key that the text's first letter lies on, or 0 if it is on none. */
+char fg_key_of(const fg_keyboard *keyboard, const char *text);
 
-/* Completions of the text's unfinished word. */
+/* Each of these three finds up to `count` words, the likeliest first, and returns how many. */
+
+/* Completions of the text's unfinished word. After the exact ones come those for which an accent, an apostrophe or
+ * half a double letter is missing. If there are none at all, one swapped, wrong, missing or extra letter is forgiven. */
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count);
 
 /* Words that follow the text and begin with these keys. */
@@ -58,6 +63,17 @@ FG_INLINE const char *fg_learned(const fg_guess *guess) { return guess->word == 
 
 /* As fg_spell, for either kind of word. */
 void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]);
+
+typedef struct {
+    char text[FG_LETTER_BYTES + 1]; /* a small letter in UTF-8, an apostrophe or a space, and a zero */
+    uint16_t probability;           /* of FG_LETTER_CERTAIN */
+} fg_letter;
+
+/* What may follow the text, the likeliest first. Returns how many. A space means that the word ends. */
+uint8_t fg_next_letters(fg_keyboard *keyboard, const char *text, fg_letter best[FG_MAX_LETTERS]);
+
+/* Makes the text's first letter a capital, if the model's alphabet has one for it. */
+void fg_capitalize(const fg_keyboard *keyboard, char *text);
 
 /* Starts an empty memory in a buffer that outlives the keyboard. One below FG_MIN_MEMORY bytes is not used. */
 void fg_use_memory(fg_keyboard *keyboard, void *buffer, uint16_t size);
@@ -77,8 +93,9 @@ typedef struct fg_storage {
 
 #define FG_MIN_STORAGE 128
 
-/* Writes into the half of the storage that does not hold the latest save. If that is too small for the whole memory,
- * words that the model lacks come first, and then recent ones. Returns whether the save reads back. */
+/* Writes into the half of the storage that does not hold the latest save, and then into the other half too if that
+ * holds a word that the memory has lost. If a half is too small for the whole memory, the words that the model lacks are
+ * saved first, and of each kind the most recent. Returns whether all reads back. */
 bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage);
 
 /* Replaces the memory with the latest sound save. If there is none, returns false and leaves the memory as it is. */

@@ -27,6 +27,7 @@ NEW_WORDS = [
     "Таня",
     "таня",
     "a.b",
+    "late.see",
     "x" * 46,
     "y" * 47,
     "z" * 259,
@@ -48,6 +49,8 @@ class Mirror:
                 return listed(keyboard.complete(text, int(count)))
             case b"k" | b"w":
                 return listed(keyboard.keypad(text, keys, int(count), self.key_of, whole=line[:1] == b"w"))
+            case b"n":
+                return listed(keyboard.next_letters(text))
             case b"L":
                 return b"%d" % saving.load(memory, self.storage)
             case b"S":
@@ -98,6 +101,12 @@ def random_calls(rng, image, layouts=LAYOUTS, saves=True, rounds=150):
             : rng.randrange(7)
         ].encode()
 
+    def mistyped():
+        word = rng.choice(favourites)[: rng.randrange(3, 9)]
+        at, letter = rng.randrange(len(word)), rng.choice("".join(favourites))
+        start, rest = word[:at], word[at:]
+        return (start + rng.choice([rest[1::-1] + rest[2:], letter + rest[1:], rest[1:], letter + rest])).encode()
+
     for _ in range(rounds):
         count = rng.choice([0, 1, 3, 3, 3, 8, 40])
         keys = mirror.keyboard.keys.word(begun()).plain.translate(mirror.key_of).replace(b"\0", b"")
@@ -106,6 +115,7 @@ def random_calls(rng, image, layouts=LAYOUTS, saves=True, rounds=150):
                 *[b"l" + text(), b"c%s %s\t\t%d" % (text(), begun(), count), b"k%s\t%s\t%d" % (text(), keys, count)]
                 * 5,
                 *[b"w%s\t%s\t%d" % (text(), keys, count), b"c%s\t\t%d" % (text(), count)] * 2,
+                *[b"c%s %s\t\t%d" % (text(), mistyped(), count), b"n%s %s" % (text(), begun()), b"n" + text()] * 3,
                 b"y" + rng.choice(layouts).encode(),
                 rng.choice([b"f" + rng.choice(favourites).encode()] * 5 + [b"F"]),
                 *([b"S", rng.choice([b"S", b"L"])] if saves else []),
@@ -116,7 +126,7 @@ def random_calls(rng, image, layouts=LAYOUTS, saves=True, rounds=150):
         yield call
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_random_models_and_calls(native, seed):
     rng = random.Random(seed)
     image = image_of(6000) if seed < 3 else pack(random_contents(seed))
@@ -151,15 +161,21 @@ def words_in(answer):
     return [pair.split()[0] for pair in answer.split(b"\t")[:-1]]
 
 
-def test_a_save_that_is_cut_short_at_any_byte_keeps_the_one_before(native):
+@pytest.mark.parametrize(
+    ("change", "after"), [(b"lQatar", [b"Qatar", b"Quebec", b"Quito"]), (b"fQuito", [b"Quebec"]), (b"F", [])]
+)
+def test_a_save_that_is_cut_short_at_any_byte_keeps_one_of_the_two_and_the_next_completes_it(native, change, after):
     image, ask = image_of(6000), b"cQ\t\t5"
     *_, saved = answers(native, image, [b"lQuito", b"S", b"lQuebec", b"S"], storage=128)
-    restore = [b"E" + saved.split()[2], b"L", b"lQatar"]
+    restore = [b"E" + saved.split()[2], b"L", change]
     writes = int(answers(native, image, [*restore, b"S"], storage=128)[-1].split()[1])
-    calls = [call for power in range(writes + 1) for call in (*restore, b"S%d" % power, b"F", b"L", ask)]
-    found = [sorted(words_in(answer)) for answer in answers(native, image, calls, storage=128)[6::7]]
-    assert writes > 20
-    assert found == [[b"Quebec", b"Quito"]] * writes + [[b"Qatar", b"Quebec", b"Quito"]]
+    calls = [call for power in range(writes + 1) for call in (*restore, b"S%d" % power, b"F", b"L", ask, b"S")]
+    replies = answers(native, image, calls, storage=128)
+    found = [sorted(words_in(answer)) for answer in replies[6::8]]
+    done = found.index(after)
+    assert done > 4
+    assert found == [[b"Quebec", b"Quito"]] * done + [after] * (writes + 1 - done)
+    assert {b"Quito".hex().encode() in storage for storage in replies[7::8][done:]} == {b"Quito" in after}
 
 
 def test_saving_again_writes_nothing_and_serial_numbers_wrap(native):
@@ -172,7 +188,8 @@ def test_saving_again_writes_nothing_and_serial_numbers_wrap(native):
 def test_damaged_saves_and_sealed_nonsense(native):
     image, rng = image_of(6000), random.Random(1)
     sound = bytes.fromhex(answers(native, image, [b"lQuito ba Zo\xc3\xab", b"S"], storage=128)[-1].split()[2].decode())
-    size = len(sound.rstrip(b"\xff"))
+    size = len(sound[:64].rstrip(b"\xff"))
+    sound = sound[:size].ljust(128, b"\xff")
     flipped = [sound[:at] + bytes([sound[at] ^ 1 << at % 8]) + sound[at + 1 :] for at in range(size)]
 
     def nonsense():

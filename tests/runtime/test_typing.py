@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import pytest
 
@@ -93,6 +94,29 @@ def test_exact_matches_come_first_and_other_letters_are_not_forgiven():
     assert words(model.suggest("wel", 2)) == ["well", "welt"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        *[(typed, "the") for typed in ("hte", "teh", "thw", "rhe", "tthe", "thee")],
+        *[(typed, "want") for typed in ("wnat", "qant", "wsnt", "ant", "wnt", "xwant", "wantt")],
+        *[(typed, "tomorrow") for typed in ("otmo", "tomp", "omor", "tmorrow", "Tomorrwo")],
+        ("helpp", "help"),
+        ("Grsöe", "Größe"),
+        ("пирвет", "привет"),
+        ("Zeo", "Zoë"),
+    ],
+)
+def test_one_slip_is_forgiven(typed, word):
+    model = model_of("the", "want", "help", "tomorrow", "Größe", "привет", memory=128)
+    model.learn("Zoë")
+    assert words(model.suggest(typed, 3)) == [word]
+
+
+@pytest.mark.parametrize("typed", ["wntaa", "xx", "tmo", "2025", "ht"])
+def test_two_slips_too_few_letters_and_digits_are_not_forgiven(typed):
+    assert model_of("the", "want", "tomorrow", "2024").suggest(typed, 3) == []
+
+
 def test_a_new_word_is_learned_once_and_forgotten():
     model = model_of("you", "see", memory=128)
     model.learn("see Zoë, DL1ABC and zoë at 1234.\nsee ZOË")
@@ -116,7 +140,7 @@ def test_recent_frequent_and_fitting_words_are_favoured():
 def test_a_word_of_the_model_rises_and_its_probability_is_the_models():
     model = ImageModel(image_of(6000), memory=512)
     word = model.suggest("k", 8)[-1].word
-    model.learn(f"{word}\nKzz\n" * 3)
+    model.learn(f"{word}\nKzz\n" * 30)
     assert set(words(model.suggest("k", 2))) == {word, "Kzz"}
     for offer in model.suggest("k", 5):
         assert offer.probability == pytest.approx(model.probability(offer.word, []), rel=1e-4)
@@ -127,6 +151,18 @@ def test_the_oldest_words_make_room(memory, kept):
     model, names = model_of("a", memory=memory), [f"Q{number:04}" for number in range(600)]
     model.learn(" ".join(names))
     assert sorted(words(model.suggest("Q", 2000))) == names[-kept:]
+
+
+def test_a_word_that_is_used_often_outlasts_newer_ones():
+    model = model_of("a", memory=128)
+    model.learn("Zoe Zoe Zoe Zoe Zak " + " ".join(f"Q{number:04}" for number in range(20)))
+    assert words(model.suggest("Z", 3)) == ["Zoe"]
+
+
+def test_words_that_a_full_stop_joins_are_learned_apart():
+    model = model_of("a", "node.js", memory=128)
+    model.learn("Quito.Quebec node.js")
+    assert sorted(words(model.suggest("", 9))) == ["Quebec", "Quito", "a", "node.js"]
 
 
 def test_without_a_memory_nothing_is_learned():
@@ -169,6 +205,28 @@ def test_a_save_of_the_first_version_stays_readable():
     model = model_of("a", memory=128)
     assert model.load_memory(bytes.fromhex("6667010001005a6fc3ab0000f8df9fe1").ljust(128, b"\xff"))
     assert words(model.suggest("Z", 3)) == ["Zoë"]
+
+
+def test_the_memory_that_the_second_release_saved_still_loads(second_release):
+    model = model_of("a", memory=128)
+    assert model.load_memory((second_release / "eeprom.bin").read_bytes())
+    assert sorted(words(model.suggest("", 9))) == ["Zorblat", "a", "at", "meet", "quay"]
+
+
+@pytest.mark.parametrize("unwanted", ["Secret", None])
+def test_forgotten_words_leave_the_storage(unwanted):
+    model, eeprom = model_of("a", memory=256), bytearray(b"\xff" * 256)
+    for line in ("Secret", "Quito Quebec Qatar"):
+        model.learn(line)
+        model.save_memory(eeprom)
+    assert eeprom.count(b"Secret") == 2
+    model.forget(unwanted)
+    model.save_memory(eeprom)
+    assert not re.search(b"Se|ec?re|et", eeprom)
+    for at in range(len(eeprom)):
+        model.forget()
+        assert model.load_memory(eeprom[:at] + bytes([eeprom[at] ^ 1 << at % 8]) + eeprom[at + 1 :])
+        assert sorted(words(model.suggest("", 9))) == (["Qatar", "Quebec", "Quito", "a"] if unwanted else ["a"])
 
 
 def test_a_small_storage_keeps_new_words_before_the_models_own():

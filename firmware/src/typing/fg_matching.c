@@ -1,67 +1,89 @@
-/* Does a word begin with what was typed? Mirrors flashgram/runtime/reference/typing/matching.py, which lists what is forgiven. */
+/* Does a word begin with what was typed? Mirrors flashgram/runtime/reference/typing/matching.py. */
 #include "fg_typing.h"
 
 #define LONGEST_HEAD 12
 #define CASE_BIT 0x20 /* in the last byte of a letter of ASCII, Latin-1, Greek or Cyrillic */
 
+/* Below '0' lie the apostrophe, the hyphen and the full stop. */
+FG_INLINE bool may_be_left_out(uint8_t letter, uint8_t before) { return letter < '0' || letter == before; }
+
 FG_NOINLINE fg_match fg_match_letters(const fg_query *query, const char *letters) {
-    const char *typed = query->key.bytes;
-    fg_match match = FG_EXACT;
+    const fg_keyboard *keyboard = query->keyboard;
+    const char *typed = query->typed.bytes;
+    fg_match match = FG_EXACTLY;
     for (uint8_t letter = 0;;) {
-        uint8_t before = letter;
-        letter = fg_plain_letter(letters, &query->keyboard);
-        uint8_t wanted = fg_plain_letter(typed, &query->keyboard);
-        if (!wanted) return letter && query->how & FG_WHOLE ? FG_NO_MATCH : match;
+        uint8_t before = letter, wanted = fg_plain_letter(keyboard, typed);
+        letter = fg_plain_letter(keyboard, letters);
+        if (!wanted) return letter && query->whole ? FG_NO_MATCH : match;
         if (!letter) return FG_TOO_SHORT;
         letters = fg_past_letter(letters);
-        if (query->how & FG_BY_KEYS) {
-            if (query->keyboard.key_of(letter, &query->keyboard) != wanted) return FG_NO_MATCH;
+        if (query->by_keys) {
+            if (keyboard->key_of(keyboard, letter) != wanted) return FG_NO_MATCH;
             typed++;
-            continue;
-        }
-        if (letter == wanted) {
+        } else if (letter == wanted) {
             typed = fg_past_letter(typed);
-            if (!((typed[-1] ^ letters[-1]) & ~CASE_BIT)) continue;
-        } else if (letter >= '0' && letter != before) { /* below '0' lie the apostrophe, the hyphen and the full stop */
+            bool accents_differ = (typed[-1] ^ letters[-1]) & ~CASE_BIT;
+            if (accents_differ) match = FG_NEARLY;
+        } else if (may_be_left_out(letter, before)) {
+            match = FG_NEARLY;
+        } else {
             return FG_NO_MATCH;
         }
-        match = FG_FORGIVEN;
     }
 }
 
-static bool accepts(const fg_filter *filter, const fg_state *state, fg_word word) {
-    const fg_query *query = (const fg_query *)(const void *)((const char *)filter - offsetof(fg_query, key));
-    char letters[FG_WORD_SIZE - 1];
-    fg_expand(state, word, letters);
-    return fg_match_letters(query, letters) == query->wanted;
+bool fg_matches_as_wanted(fg_query *query, const char *letters) {
+    fg_match match = fg_match_letters(query, letters);
+    if (match == FG_NEARLY) query->has_met_near_match = true;
+    return match == query->wanted;
 }
 
-FG_INLINE void spell_head(fg_address pieces, uint8_t code, char *letters) {
-    uint8_t offset = 2, left = LONGEST_HEAD; /* of the four bytes for a code, the last two are the head's */
-    do {
-        fg_cursor piece = fg_go(pieces + (uint16_t)(4 * code));
-        fg_skip(&piece, offset);
-        offset = 0;
+/* Exact letters are for the kernel's own test to judge, since it knows where capitals matter. */
+static bool accepts_word(const fg_filter *filter, const fg_state *state, fg_word word) {
+    fg_query *query = (fg_query *)((uintptr_t)filter - offsetof(fg_query, typed.filter));
+    bool wants_exact_letters = query->wanted == FG_EXACTLY && !query->by_keys;
+    if (wants_exact_letters && query->begins_exactly(filter, state, word)) return true;
+    char letters[FG_WORD_SIZE - 1];
+    fg_expand(state, word, letters);
+    return fg_matches_as_wanted(query, letters) && !wants_exact_letters;
+}
+
+/* Each code has four bytes among the pieces: a tail's first byte and link, and then a head's. */
+FG_INLINE void spell_head(fg_address pieces, uint8_t code, char letters[LONGEST_HEAD + 1]) {
+    fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * code));
+    for (uint8_t left = LONGEST_HEAD; left; left--) {
         *letters++ = (char)fg_take(&piece);
-        code = fg_take(&piece);
-    } while (code != FG_NO_PIECE && --left);
+        if ((code = fg_take(&piece)) == FG_NO_PIECE) break;
+        piece = fg_go(pieces + (uint16_t)(4 * code));
+    }
     *letters = 0;
 }
 
-/* A word cannot match if its head does not, so each head is tried once, in place of all its words. */
-void fg_use_matcher(fg_query *query) {
-    fg_filter *filter = &query->key.filter;
-    filter->accepts = accepts;
+void fg_filter_by_heads(fg_query *query) {
+    const fg_state *state = query->state;
+    fg_filter *filter = &query->typed.filter;
+    if (!*query->typed.bytes) return; /* every word matches */
+    query->begins_exactly = filter->accepts;
+    filter->accepts = accepts_word;
     filter->heads = query->possible_heads;
-    filter->first_head = 0;
-    filter->last_head = 255;
-    fg_address pieces = query->keyboard.state->image + FG_AT_PIECES;
-    for (uint8_t head = fg_field(query->keyboard.state, FG_AT_HEADS); head--;) {
+    filter->first_head = 255;
+    filter->last_head = 0;
+    fg_address pieces = state->image + FG_AT_PIECES;
+    uint8_t refused = 0; /* a head of one byte that cannot match; those that follow it and begin with it cannot either */
+    for (uint8_t head = 0, heads = fg_field(state, FG_AT_HEADS), bit = 1; head < heads;) {
+        uint8_t *bits = query->possible_heads + head % 32;
+        if (bit == 1) *bits = 0;
         char letters[LONGEST_HEAD + 1];
-        spell_head(pieces, head, letters);
-        fg_match match = fg_match_letters(query, letters);
-        uint8_t *bits = query->possible_heads + head % 32, shifted = (uint8_t)(*bits << 1);
-        if (match != FG_NO_MATCH) shifted++;
-        *bits = shifted;
+        if (fg_byte(pieces + 2 + (uint16_t)(4 * head)) != refused) {
+            spell_head(pieces, head, letters);
+            if (fg_match_letters(query, letters) != FG_NO_MATCH) {
+                *bits |= bit;
+                if (head < filter->first_head) filter->first_head = head;
+                filter->last_head = head;
+            } else if (!letters[1]) {
+                refused = (uint8_t)letters[0];
+            }
+        }
+        if (++head % 32 == 0) bit = (uint8_t)(bit << 1);
     }
 }

@@ -1,150 +1,160 @@
-/* A cache of recent words. Mirrors flashgram/runtime/reference/typing/memory.py, which explains how they are weighed. */
+/* A cache of the typist's own words. Mirrors flashgram/runtime/reference/typing/memory.py, which explains the weights. */
 #include "fg_typing.h"
 
-#define EXPECTED (FG_CERTAIN / 32) /* a word that the model finds likelier than this needs no entry */
-#define SAME_CONTEXT 16
-
-/* Stands for the word before. */
-FG_INLINE uint8_t context_of(const fg_state *state) {
-    return (uint8_t)(5 * fg_class_of(state->context.last) + fg_rank_of(state->context.last));
+/* A quick test that spares most entries the search. */
+FG_INLINE bool has_head_in_range(const fg_query *query, fg_word word) {
+    fg_cursor heads;
+    fg_open_class(query->state, fg_class_of(word), &heads);
+    fg_skip(&heads, fg_rank_of(word));
+    uint8_t head = fg_take(&heads);
+    return head >= query->typed.filter.first_head && head <= query->typed.filter.last_head;
 }
 
-FG_NOINLINE uint8_t fg_entry_size(const uint8_t *entry) {
-    uint8_t size = FG_KNOWN_ENTRY_BYTES;
-    if (entry[FG_IN_USES] & FG_SPELLED) {
-        for (entry += FG_IN_WORD + 1; *entry++;) size++;
-    }
-    return size;
-}
-
-/* A word that is in the list already gives up that place, and any other the last. */
-FG_INLINE void offer(const fg_query *query, const uint8_t *entry, uint32_t share) {
-    fg_guess *slot = query->last, *behind = NULL;
+FG_INLINE void offer_entry(fg_query *query, const uint8_t *entry, uint16_t weight) {
+    const fg_state *state = query->state;
     fg_word word = FG_UNKNOWN_WORD;
-    if (entry[FG_IN_USES] & FG_SPELLED) {
-        if (fg_match_letters(query, fg_letters_in(entry)) != query->wanted) return;
+    const char *learned = NULL;
+    uint32_t of_model = 0;
+    if (fg_is_spelled(entry)) {
+        learned = fg_letters_in(entry);
+        if (!query->accepts(query, learned)) return;
     } else {
-        word = fg_search(query->keyboard.state, &query->key.filter, fg_word_in(entry), 1);
+        word = fg_search(state, &query->typed.filter, fg_word_in(entry), 1);
         if (!fg_is_found(word)) return;
-        share += fg_probability(query->keyboard.state, word);
-        for (slot = query->best; slot != query->last && slot->word != word;) slot++;
+        of_model = fg_probability(state, word);
     }
-    for (; share > slot->probability; behind = slot--) {
-        if (behind) *behind = *slot;
-        slot->word = word;
-        slot->probability = share;
-        slot->learned = fg_letters_in(entry);
-        if (slot == query->best) break;
-    }
+    fg_offer(query, word, learned, of_model + weight * (FG_CERTAIN / FG_MODEL_WEIGHT));
 }
 
 /* Offers each entry's word, and returns the weight for fg_scale that makes all probabilities sum to 1. */
-static uint8_t recall(const fg_query *query) {
-    uint32_t left = FG_CERTAIN / 2;
-    uint8_t recency = 255;
-    for (const uint8_t *entry = query->keyboard.memory; *entry; entry += fg_entry_size(entry)) {
-        uint8_t weight = entry[FG_IN_USES] & FG_MOST_USES;
-        if (entry[FG_IN_AFTER] == context_of(query->keyboard.state)) weight = (uint8_t)(weight * SAME_CONTEXT);
-        uint32_t share = fg_scale(fg_scale(left, weight), recency);
-        left -= share;
-        recency = (uint8_t)(recency - recency / 32);
-        offer(query, entry, share);
+static uint8_t offer_memory(fg_query *query) {
+    fg_weighing weighing = fg_start_weighing(query->state);
+    for (const uint8_t *entry = query->keyboard->memory; *entry; entry += fg_entry_size(entry)) {
+        uint16_t weight = fg_weigh(&weighing, entry);
+        if (fg_is_spelled(entry) || has_head_in_range(query, fg_word_in(entry))) offer_entry(query, entry, weight);
     }
-    uint8_t unshared = (uint8_t)((uint16_t)(2 * (uint16_t)(left >> 16)) >> 8); /* left >> 23, so in 256ths */
-    uint16_t total = (uint16_t)(256 + 128 - unshared);
-    return (uint8_t)((uint16_t)-total / total + 1); /* 256 * 256 / total */
+    return fg_memory_scale(&weighing);
 }
 
 void fg_use_memory(fg_keyboard *keyboard, void *buffer, uint16_t size) {
-    keyboard->recall = NULL;
+    keyboard->offer_memory = NULL;
     if (size < FG_MIN_MEMORY) return;
-    keyboard->recall = recall;
+    keyboard->offer_memory = offer_memory;
     keyboard->memory = buffer;
     keyboard->memory_end = keyboard->memory + size;
     fg_forget_all(keyboard);
 }
 
 void fg_forget_all(fg_keyboard *keyboard) {
-    if (keyboard->recall) *keyboard->memory = 0;
+    if (keyboard->offer_memory) *keyboard->memory = 0;
 }
 
-void fg_read_token(fg_token *token, const char *text) {
-    const fg_state *state = token->query.keyboard.state;
+void fg_read_token(fg_token *token, const fg_keyboard *keyboard, const char *text) {
+    const fg_state *state = keyboard->state;
+    const char *end = fg_token_end(state, text, false), *stop = text + 1;
+    while (stop != end && *stop != '.') stop++;
+    fg_word word;
+    while (fg_class_of(word = fg_look_up(state, text, end, &token->query.typed)) < FG_FIRST_WORD_CLASS && end != stop) {
+        end = stop; /* "late.see" lacks a space */
+    }
     token->text = text;
-    token->end = fg_token_end(state, text, false);
-    token->word = fg_look_up(state, text, token->end, &token->query.key);
-    token->query.how = FG_WHOLE;
-    token->first = token->size = 0;
-    if (fg_class_of(token->word) >= FG_FIRST_WORD_CLASS) {
-        token->size = fg_role_of(state, fg_class_of(token->word)) & FG_PUNCTUATION ? 0 : FG_KNOWN_ENTRY_BYTES;
-    } else if (fg_kind_at(state, text) == FG_LETTER) {
-        uint8_t size = FG_IN_WORD + 1;
-        for (text = token->text; text != token->end; size++) {
-            if (*text++ == '.' || size > FG_IN_WORD + FG_MAX_WORD_BYTES) return; /* "late.see" lacks a space */
+    token->end = end;
+    token->word = word;
+    token->query.keyboard = keyboard;
+    token->query.by_keys = false;
+    token->query.whole = true;
+    token->is_spelled = fg_class_of(word) < FG_FIRST_WORD_CLASS;
+    if (token->is_spelled) {
+        bool is_word = fg_kind_at(state, token->query.typed.bytes) == FG_LETTER && end - text <= FG_MAX_WORD_BYTES;
+        token->entry_size = (uint8_t)(is_word ? FG_IN_WORD + (end - text) + 1 : 0);
+    } else {
+        token->entry_size = fg_role_of(state, fg_class_of(word)) & FG_PUNCTUATION ? 0 : FG_KNOWN_ENTRY_BYTES;
+    }
+}
+
+uint8_t *fg_find_entry_of(const fg_token *token) {
+    uint8_t *entry = token->query.keyboard->memory;
+    for (uint8_t size; *entry; entry += size) {
+        size = fg_entry_size(entry);
+        if (size != token->entry_size || fg_is_spelled(entry) != token->is_spelled) continue;
+        if (token->is_spelled ? fg_match_letters(&token->query, fg_letters_in(entry)) >= FG_NEARLY
+                              : fg_word_in(entry) == token->word) {
+            break;
         }
-        token->size = size;
-        token->first = FG_SPELLED;
+    }
+    return entry;
+}
+
+void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t uses, uint8_t after) {
+    entry[FG_IN_USES] = (uint8_t)(token->is_spelled ? uses | FG_SPELLED : uses);
+    entry[FG_IN_AFTER] = after;
+    entry += FG_IN_WORD;
+    if (token->is_spelled) {
+        for (const char *text = token->text; text != token->end;) *entry++ = (uint8_t)*text++;
+        *entry = 0;
+    } else {
+        entry[0] = fg_rank_of(token->word);
+        entry[1] = fg_class_of(token->word);
     }
 }
 
-/* Capitals do not count. */
-bool fg_holds(const fg_token *token, const uint8_t *entry) {
-    if (!(*entry & FG_SPELLED)) return fg_word_in(entry) == token->word;
-    if (!token->first || fg_entry_size(entry) != token->size) return false;
-    return fg_match_letters(&token->query, fg_letters_in(entry)) & FG_FORGIVEN;
+/* The zero that closes the list. */
+static FG_NOINLINE uint8_t *end_of_list(uint8_t *entry) {
+    while (*entry) entry += fg_entry_size(entry);
+    return entry;
 }
 
-void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t after) {
-    *entry++ = token->first;
-    *entry++ = after;
-    entry[0] = fg_rank_of(token->word);
-    entry[1] = fg_class_of(token->word);
-    if (!(token->first & FG_SPELLED)) return;
-    for (const char *text = token->text; text != token->end;) *entry++ = (uint8_t)*text++;
-    *entry = 0;
+static FG_NOINLINE void remove_entry(uint8_t *entry) {
+    const uint8_t *end = end_of_list(entry);
+    for (const uint8_t *next = entry + fg_entry_size(entry); next <= end;) *entry++ = *next++;
 }
 
-/* The entries before the word's own move back over it. If it has none, the oldest drop out. */
-FG_INLINE void remember(fg_token *token) {
-    const fg_keyboard *keyboard = &token->query.keyboard;
-    uint8_t *entry = keyboard->memory, *next;
-    for (; !*entry || !fg_holds(token, entry); entry = next) {
-        if (*entry && (next = entry + fg_entry_size(entry)) + token->size < keyboard->memory_end) continue;
-        if (!token->first && fg_probability(keyboard->state, token->word) >= EXPECTED) return;
-        *entry = token->first;
-        entry[token->size] = 0;
-        break;
+/* The entry that is oldest for its uses, where its age is the bytes before it; of equals, the later. A word that the
+ * model lacks counts twice, since it would have to be spelled again. */
+FG_INLINE uint8_t *stalest_entry(uint8_t *memory) {
+    uint8_t *stalest = memory;
+    uint16_t most = 0;
+    for (uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
+        uint16_t staleness = (uint16_t)((uint16_t)(entry - memory) / fg_uses_in(entry));
+        if (fg_is_spelled(entry)) staleness /= 2;
+        if (staleness < most) continue;
+        stalest = entry;
+        most = staleness;
     }
-    token->first = *entry;
-    if ((token->first & FG_MOST_USES) != FG_MOST_USES) token->first++;
-    for (next = entry + token->size; entry != keyboard->memory;) *--next = *--entry;
-    fg_write_entry(token, keyboard->memory, context_of(keyboard->state));
+    return stalest;
+}
+
+FG_INLINE void remember(const fg_keyboard *keyboard, const fg_token *token) {
+    uint8_t *entry = fg_find_entry_of(token), uses = fg_uses_in(entry), size = token->entry_size;
+    if (uses) remove_entry(entry);
+    uint8_t *end;
+    while (keyboard->memory_end - (end = end_of_list(keyboard->memory)) <= size) {
+        remove_entry(stalest_entry(keyboard->memory));
+    }
+    for (uint8_t *from = end + 1, *to = from + size; from != keyboard->memory;) *--to = *--from;
+    fg_write_entry(token, keyboard->memory, (uint8_t)(uses + (uses < FG_MOST_USES)), fg_context_hash(keyboard->state));
+}
+
+void fg_learn_token(const fg_token *token) {
+    if (token->entry_size) remember(token->query.keyboard, token);
+    fg_advance(token->query.keyboard->state, token->word);
 }
 
 FG_NOINLINE void fg_learn(fg_keyboard *keyboard, const char *line) {
     fg_token token;
-    if (!keyboard->recall) return;
-    token.query.keyboard = *keyboard;
-    fg_start_line(token.query.keyboard.state);
-    for (; *(line = fg_skip_spaces(token.query.keyboard.state, line)); line = token.end) {
-        fg_read_token(&token, line);
-        if (token.size) remember(&token);
-        fg_advance(token.query.keyboard.state, token.word);
+    if (!keyboard->offer_memory) return;
+    fg_start_line(keyboard->state);
+    for (; *(line = fg_skip_spaces(keyboard->state, line)); line = token.end) {
+        fg_read_token(&token, keyboard, line);
+        fg_learn_token(&token);
     }
 }
 
 void fg_forget(fg_keyboard *keyboard, const char *words) {
     fg_token token;
-    if (!keyboard->recall) return;
-    token.query.keyboard = *keyboard;
+    if (!keyboard->offer_memory) return;
     for (; *(words = fg_skip_spaces(keyboard->state, words)); words = token.end) {
-        fg_read_token(&token, words);
-        uint8_t *kept = keyboard->memory;
-        for (uint8_t *entry = kept, size; *entry; entry += size) {
-            size = fg_entry_size(entry);
-            if (fg_holds(&token, entry)) continue;
-            for (uint8_t i = 0; i < size; i++) *kept++ = entry[i];
-        }
-        *kept = 0;
+        fg_read_token(&token, keyboard, words);
+        for (uint8_t *entry; *(entry = fg_find_entry_of(&token));) remove_entry(entry);
     }
 }

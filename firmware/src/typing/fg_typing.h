@@ -5,65 +5,144 @@
 #include "fg_internal.h"
 #include "fg_keyboard.h"
 
+#define FG_NEVER_OFFERED (FG_PUNCTUATION | FG_BAR_END) /* roles */
+
 typedef enum __attribute__((packed)) {
     FG_NO_MATCH,
     FG_TOO_SHORT, /* the word ends first, so a longer word that begins with it may match */
-    FG_FORGIVEN,
-    FG_EXACT /* it has the bit of FG_FORGIVEN too */
+    FG_NEARLY,    /* but for an accent, an apostrophe or half a double letter */
+    FG_EXACTLY
 } fg_match;
-
-enum { FG_BY_KEYS = 1, FG_WHOLE = 2 };
 
 /* What was typed, and the list of words for it. The small fields come first, where an AVR reaches them cheaply. */
 typedef struct fg_query {
-    fg_keyboard keyboard;
-    uint8_t how; /* FG_BY_KEYS and FG_WHOLE */
+    const fg_keyboard *keyboard;
+    fg_state *state; /* the keyboard's */
+    bool by_keys; /* whether keys were typed, and not letters */
+    bool whole;   /* whether the word ends with what was typed */
     fg_match wanted;
+    bool has_met_near_match;
+    bool (*accepts)(struct fg_query *query, const char *letters); /* for the words that only the memory has */
+    bool (*begins_exactly)(const fg_filter *filter, const fg_state *state, fg_word word); /* from fg_make_key */
     fg_guess *best, *last;
-    fg_key key;
+    fg_key typed; /* with the filter for the model's words */
     uint8_t possible_heads[32];
 } fg_query;
 
 /* fg_keys.c */
 
+FG_INLINE bool fg_is_a_to_z(uint8_t byte) { return byte >= 'a' && byte <= 'z'; }
+
 /* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/keypad.py. */
-uint8_t fg_plain_letter(const char *letter, const fg_keyboard *keyboard);
+uint8_t fg_plain_letter(const fg_keyboard *keyboard, const char *letter);
 
 /* fg_matching.c */
 
 fg_match fg_match_letters(const fg_query *query, const char *letters);
 
-/* Turns the key's filter into one that accepts the words that match as `wanted`. */
-void fg_use_matcher(fg_query *query);
+/* Whether the letters match as the query wants. */
+bool fg_matches_as_wanted(fg_query *query, const char *letters);
+
+/* Makes the filter find the words that match as the query wants. A word cannot match if its head does not, so each
+ * head is tried once, in place of all its words. */
+void fg_filter_by_heads(fg_query *query);
+
+/* fg_queries.c */
+
+/* Starts a line with the text as its context. Without `keys`, what was typed is the text's unfinished word. The query
+ * wants the words that begin with exactly those letters. */
+void fg_start_query(fg_query *query, const fg_keyboard *keyboard, const char *text, const char *keys);
+
+/* Puts a word in its place in the query's list, behind its equals. A learned word is FG_UNKNOWN_WORD and its letters. */
+void fg_offer(const fg_query *query, fg_word word, const char *learned, uint32_t probability);
+
+/* Adds the memory's words to a list of the model's. Returns how many the list then has. */
+uint8_t fg_finish_list(fg_query *query);
+
+/* The likeliest words of the model and the memory that the query accepts. `count` is at least 1. */
+uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
+
+/* fg_slips.c */
+
+/* Fills a list that fg_find_words has left empty with the words that are one slip away, and uses the query up. */
+uint8_t fg_find_slips(fg_query *query);
 
 /* fg_suggestions.c */
 
-/* Without `keys`, what was typed is the text's unfinished word. */
-uint8_t fg_find_words(fg_keyboard *keyboard, const char *text, const char *keys, uint8_t how, fg_guess *best,
-                      uint8_t count);
+/* Without `keys`, they are the text's unfinished word. */
+uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole, fg_guess *best,
+                        uint8_t count);
 
 /* fg_memory.c. The memory is a list of entries, the most recent first, closed by a zero. */
 
-enum { FG_IN_USES, FG_IN_AFTER, FG_IN_WORD }; /* in an entry: a class and a rank, or letters and a zero */
-enum { FG_MOST_USES = 15, FG_SPELLED = 0x80 }; /* in its first byte */
+enum { FG_IN_USES, FG_IN_AFTER, FG_IN_WORD };  /* in an entry; the word is a rank and a class, or letters and a zero */
+enum { FG_MOST_USES = 31, FG_SPELLED = 0x80 }; /* in its first byte */
 #define FG_KNOWN_ENTRY_BYTES (FG_IN_WORD + 2)
 
+FG_INLINE bool fg_is_spelled(const uint8_t *entry) { return entry[FG_IN_USES] & FG_SPELLED; }
+FG_INLINE uint8_t fg_uses_in(const uint8_t *entry) { return entry[FG_IN_USES] & FG_MOST_USES; }
 FG_INLINE fg_word fg_word_in(const uint8_t *entry) { return fg_word_at(entry[FG_IN_WORD + 1], entry[FG_IN_WORD]); }
 FG_INLINE const char *fg_letters_in(const uint8_t *entry) { return (const char *)entry + FG_IN_WORD; }
-uint8_t fg_entry_size(const uint8_t *entry);
+
+static inline uint8_t fg_entry_size(const uint8_t *entry) {
+    if (!fg_is_spelled(entry)) return FG_KNOWN_ENTRY_BYTES;
+    uint8_t size = FG_IN_WORD + 1;
+    for (const char *letter = fg_letters_in(entry); *letter; letter++) size++;
+    return size;
+}
+
+/* Walks through the memory, and weighs each entry after the state's context. */
+typedef struct {
+    uint8_t context, recency;
+    uint32_t total; /* of the model and the entries so far */
+} fg_weighing;
+
+#define FG_MODEL_WEIGHT ((uint32_t)1 << 18) /* of all the model's words together */
+#define FG_SAME_CONTEXT_USES 32
+
+/* A hash of the word before. */
+FG_INLINE uint8_t fg_context_hash(const fg_state *state) {
+    return (uint8_t)(5 * fg_class_of(state->context.last) + fg_rank_of(state->context.last));
+}
+
+FG_INLINE fg_weighing fg_start_weighing(const fg_state *state) {
+    return (fg_weighing){fg_context_hash(state), 255, FG_MODEL_WEIGHT};
+}
+
+/* The next entry's weight, beside FG_MODEL_WEIGHT. */
+FG_INLINE uint16_t fg_weigh(fg_weighing *weighing, const uint8_t *entry) {
+    uint8_t uses = fg_uses_in(entry);
+    if (entry[FG_IN_AFTER] == weighing->context) uses += FG_SAME_CONTEXT_USES;
+    uint16_t weight = (uint16_t)((unsigned)uses * weighing->recency);
+    weighing->total += weight;
+    weighing->recency = (uint8_t)(weighing->recency - weighing->recency / 64);
+    return weight;
+}
+
+/* After the last entry: the weight for fg_scale that makes all probabilities sum to 1. */
+FG_INLINE uint8_t fg_memory_scale(const fg_weighing *weighing) {
+    uint16_t total = (uint16_t)((weighing->total + FG_MODEL_WEIGHT / 256 - 1) / (FG_MODEL_WEIGHT / 256)); /* in 256ths */
+    return (uint8_t)(total == 256 ? 0 : UINT16_MAX / total);
+}
 
 /* A token on its way into the memory, or out of it. */
 typedef struct {
     const char *text, *end;
     fg_word word;
-    uint8_t size;  /* of its entry; 0 if such a token gets none */
-    uint8_t first; /* the entry's first byte: FG_SPELLED or 0, and then its uses */
-    fg_query query;
+    bool is_spelled;    /* whether the model lacks it */
+    uint8_t entry_size; /* 0 if such a token gets no entry */
+    fg_query query;     /* for just this word */
 } fg_token;
 
-/* Looks up the first token of a text that begins with no space. Its `query` has the keyboard. */
-void fg_read_token(fg_token *token, const char *text);
-bool fg_holds(const fg_token *token, const uint8_t *entry);
-void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t after);
+/* Looks up the first token of a text that begins with no space. */
+void fg_read_token(fg_token *token, const fg_keyboard *keyboard, const char *text);
+
+/* The token's entry, or else the zero that closes the memory. Capitals do not count. */
+uint8_t *fg_find_entry_of(const fg_token *token);
+
+void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t uses, uint8_t after);
+
+/* Puts the token's entry first, and makes its word the last of the context. */
+void fg_learn_token(const fg_token *token);
 
 #endif

@@ -8,19 +8,22 @@
 
 static fg_keyboard *keyboard_of(fg_console *console) { return &((fg_typing_console *)console)->keyboard; }
 
-static const char *list_words(fg_console *console, const char *text, uint8_t how) {
-    fg_guess best[SUGGESTIONS], *guess = best;
-    for (uint8_t left = fg_find_words(keyboard_of(console), text, NULL, how, best, SUGGESTIONS); left--; guess++) {
-        if (guess->word == FG_UNKNOWN_WORD) fg_put_text(console, guess->learned);
+static const char *list_words(fg_console *console, const fg_guess *guess, uint8_t count) {
+    for (; count; count--, guess++) {
+        if (fg_learned(guess)) fg_put_text(console, guess->learned); /* the model spells such a word as nothing */
         fg_list_guesses(console, guess, 1);
     }
     return NULL;
 }
 
-static const char *run_suggest(fg_console *console, const char *argument) { return list_words(console, argument, 0); }
+static const char *run_suggest(fg_console *console, const char *argument) {
+    fg_guess best[SUGGESTIONS];
+    return list_words(console, best, fg_complete(keyboard_of(console), argument, best, SUGGESTIONS));
+}
 
 static const char *run_keypad(fg_console *console, const char *argument) {
-    return list_words(console, argument, FG_BY_KEYS);
+    fg_guess best[SUGGESTIONS];
+    return list_words(console, best, fg_find_by_keys(keyboard_of(console), argument, NULL, false, best, SUGGESTIONS));
 }
 
 static const char *run_learn(fg_console *console, const char *argument) {

@@ -24,6 +24,13 @@ static void print_words(const fg_keyboard *keyboard, const fg_guess *best, uint8
     }
 }
 
+static void print_letters(fg_keyboard *keyboard, const char *text) {
+    fg_letter best[FG_MAX_LETTERS];
+    for (uint8_t count = fg_next_letters(keyboard, text, best), i = 0; i < count; i++) {
+        printf("%s %u\t", best[i].text, best[i].probability);
+    }
+}
+
 /* In a heap block of just its size, so that AddressSanitizer sees a read past its end. */
 static char *take_field(char **line) {
     size_t size = strcspn(*line, "\t\n");
@@ -53,6 +60,7 @@ int main(int count, char **arguments) {
         if (call == 'c') print_words(&keyboard, best, fg_complete(&keyboard, text, best, wanted));
         if (call == 'k') print_words(&keyboard, best, fg_keypad(&keyboard, text, keys, best, wanted));
         if (call == 'w') print_words(&keyboard, best, fg_keypad_whole(&keyboard, text, keys, best, wanted));
+        if (call == 'n') print_letters(&keyboard, text);
         if (call == 'l') fg_learn(&keyboard, text);
         if (call == 'f') fg_forget(&keyboard, text);
         if (call == 'F') fg_forget_all(&keyboard);

@@ -1,6 +1,5 @@
-"""Plain letters, and the keys that they lie on. Mirrors firmware/src/fg_keys.c."""
+"""Plain letters, and the keys that they lie on. Mirrors firmware/src/typing/fg_keys.c."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
@@ -33,18 +32,16 @@ class Keys:
             for index, plain in enumerate(table[ROW_HEADER:][:count]):
                 self._plain_letters.setdefault((lead, middle, (first + index) % 256), plain)
             table = table[ROW_HEADER + count :]
-        self.word = lru_cache(1 << 17)(self._word)
-        self._layout = lru_cache(16)(self._read_layout)
 
     def checked_layout(self, layout: str | None, pressed: str) -> bytes:
         """As PHONE_KEYS, if it has all the keys that were pressed."""
-        key_of = PHONE_KEYS if layout is None else self._layout(layout)
+        key_of = PHONE_KEYS if layout is None else self._read_layout(layout)
         names = [key[0] for key in (_PHONE if layout is None else layout.split())]
         if unknown := [key for key in pressed if key not in names]:
             raise FlashgramError(f"There is no key {unknown[0]!r}. The keys are {' '.join(names)}.")
         return key_of
 
-    def _word(self, text: bytes) -> Word:
+    def word(self, text: bytes) -> Word:
         """Up to the first space, or letter that is cut short."""
         plain, last_bytes, at = bytearray(), bytearray(), 0
         while letter := self._plain_at(text, at):

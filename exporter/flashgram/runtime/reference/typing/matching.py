@@ -1,7 +1,7 @@
-"""Does a word begin with what was typed? Mirrors firmware/src/fg_matching.c.
+"""Does a word begin with what was typed? Mirrors firmware/src/typing/fg_matching.c.
 
-Keys must be exact. In letters, three things are forgiven: an accent that is missing or wrong; a missing apostrophe,
-hyphen or full stop; and a doubled letter that was typed once.
+Keys must be exact. Letters match nearly if an accent is missing or wrong, if an apostrophe, hyphen or full stop is
+missing, or if a double letter was typed once.
 """
 
 from enum import Enum
@@ -13,8 +13,8 @@ _CASE_BIT = 0x20  # in the last byte of a letter of ASCII, Latin-1, Greek or Cyr
 
 
 class Match(Enum):
-    EXACT = "exact"
-    FORGIVEN = "forgiven"
+    EXACTLY = "exactly"
+    NEARLY = "nearly"
 
 
 class Pattern(NamedTuple):
@@ -27,21 +27,22 @@ class Pattern(NamedTuple):
     def match(self, word: Word) -> Match | None:
         if self.key_of:
             keys = word.plain.translate(self.key_of)
-            return Match.EXACT if (keys if self.whole else keys[: len(self.typed.plain)]) == self.typed.plain else None
-        match, at = Match.EXACT, 0
+            matches = keys == self.typed.plain if self.whole else keys.startswith(self.typed.plain)
+            return Match.EXACTLY if matches else None
+        match, at = Match.EXACTLY, 0
         for wanted, last_byte in zip(*self.typed, strict=True):
             while at < len(word.plain) and word.plain[at] != wanted:
-                if not may_be_left_out(word.plain, at):
+                if not _may_be_left_out(word.plain, at):
                     return None
-                match, at = Match.FORGIVEN, at + 1
+                match, at = Match.NEARLY, at + 1
             if at == len(word.plain):
                 return None
             if (last_byte ^ word.last_bytes[at]) & ~_CASE_BIT:
-                match = Match.FORGIVEN
+                match = Match.NEARLY
             at += 1
         return None if self.whole and at < len(word.plain) else match
 
 
-def may_be_left_out(plain: bytes, at: int) -> bool:
+def _may_be_left_out(plain: bytes, at: int) -> bool:
     """Below "0" lie the apostrophe, the hyphen and the full stop."""
     return plain[at] < ord("0") or (at > 0 and plain[at] == plain[at - 1])

@@ -1,38 +1,29 @@
-"""A cache of recent words. Mirrors firmware/src/fg_memory.c.
+"""A cache of the typist's own words. Mirrors firmware/src/typing/fg_memory.c.
 
-Each entry adds a share to its word's probability. Going from the most recent entry to the oldest, each takes a part of
-what is left of one half: a larger part the more recent it is, the more often it was used, and above all if it last
-followed the same word as now. The model's probabilities and the shares are then scaled to sum to 1.
+Each entry adds a share to its word's probability: its uses, and some more if it last followed the same word as now,
+times a factor that falls with its age. The model's probabilities and the shares are then scaled to sum to 1. So the
+more the memory has seen, the more it counts. When it is full, the entry that is oldest for its uses makes room.
 """
 
 from collections.abc import Iterator
 from copy import copy
-from functools import lru_cache
+from itertools import accumulate
+from math import ceil
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
-from flashgram.image.layout import (
-    CERTAIN,
-    FIRST_WORD_CLASS,
-    LINE_START,
-    MAX_WORD_BYTES,
-    UNKNOWN_WORD,
-    Context,
-)
+from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, Context
+from flashgram.image.letters import past_letter
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.prompt import fold_typed
-from flashgram.runtime.reference.kernel.tokens import tokens
+from flashgram.runtime.reference.kernel.tokens import token_end
 from flashgram.runtime.reference.typing.keys import Keys
 from flashgram.runtime.reference.typing.matching import Pattern
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Kind
 
-MIN_MEMORY, MAX_MEMORY = 128, 65_535
-MOST_USES = 15
-
-_EXPECTED = CERTAIN // 32  # a word that the model finds likelier than this needs no entry
-_SAME_CONTEXT = 16
-_PUNCTUATION = int(Role.PUNCTUATION)
+_MOST_USES = 31
+_SAME_CONTEXT_USES = 32
+_MODEL_WEIGHT = 1 << 18  # of all the model's words together, beside the entries' weights
 
 
 class Entry(NamedTuple):
@@ -41,7 +32,7 @@ class Entry(NamedTuple):
     """Of a word that the model lacks, which is UNKNOWN_WORD here; else empty."""
     uses: int
     after: int
-    """Stands for the word before its last use."""
+    """A hash of the word before its last use."""
 
     @property
     def size(self) -> int:
@@ -54,30 +45,24 @@ class Shares(NamedTuple):
     """In 256ths."""
 
 
-def check_size(size: int) -> None:
-    if size and not MIN_MEMORY <= size <= MAX_MEMORY:
-        raise FlashgramError(f"A memory has {MIN_MEMORY} to {MAX_MEMORY:,} bytes, or 0 for none; not {size:,}.")
-
-
 class Memory:
     def __init__(self, reader: Reader, keys: Keys, size: int) -> None:
-        check_size(size)
         self.reader, self._keys, self.size = reader, keys, size
         self.entries: tuple[Entry, ...] = ()
         """The most recent first."""
-        self._pattern_of = lru_cache(16)(self._make_pattern)
 
     def copy(self) -> "Memory":
         return copy(self)
 
-    def shares(self, b: int) -> Shares:
-        """After the word `b`, in units of 1 / CERTAIN."""
-        shares, left, recency, context = [], CERTAIN // 2, 255, _context_of(b)
-        for _, _, uses, after in self.entries:
-            shares.append((left * (uses * _SAME_CONTEXT if after == context else uses) >> 8) * recency >> 8)
-            left -= shares[-1]
-            recency -= recency // 32
-        return Shares(shares, 256 * 256 // (384 - (left >> 23)))
+    def shares(self, last_word: int) -> Shares:
+        """In units of 1 / CERTAIN."""
+        weights, recency, context = [], 255, _context_hash(last_word)
+        for entry in self.entries:
+            weights.append((entry.uses + _SAME_CONTEXT_USES * (entry.after == context)) * recency)
+            recency -= recency // 64
+        total = ceil(256 * (_MODEL_WEIGHT + sum(weights)) / _MODEL_WEIGHT)
+        scale = 0xFFFF // total if weights else 256
+        return Shares([weight * (CERTAIN // _MODEL_WEIGHT) for weight in weights], scale)
 
     def learn(self, line: bytes) -> None:
         context = LINE_START
@@ -89,44 +74,58 @@ class Memory:
         """Note that a token, which the model knows as `word`, followed this context."""
         if not self.size or not (fresh := self.entry_for(token, word)):
             return
-        kept, uses, room = 0, 0, self.size - fresh.size
-        for entry in self.entries:
-            if self.is_same(entry, fresh):
-                uses = entry.uses
-                break
-            if (room := room - entry.size) <= 0:  # one byte closes the list
-                break
-            kept += 1
-        if uses or fresh.letters or self.reader.probability(context, word) < _EXPECTED:
-            fresh = fresh._replace(uses=min(uses + 1, MOST_USES), after=_context_of(context.last))
-            self.entries = (fresh, *self.entries[:kept], *(self.entries[kept + 1 :] if uses else ()))
+        entries, uses = list(self.entries), 0
+        if old := self.find(fresh):
+            entries.remove(old)
+            uses = old.uses
+        while sum(entry.size for entry in entries) + fresh.size >= self.size:  # one byte closes the list
+            del entries[_stalest(entries)]
+        self.entries = (fresh._replace(uses=min(uses + 1, _MOST_USES), after=_context_hash(context.last)), *entries)
 
     def forget(self, words: bytes) -> None:
         for token, word in self.words_of(words):
-            if unwanted := self.entry_for(token, word):
-                self.entries = tuple(entry for entry in self.entries if not self.is_same(entry, unwanted))
+            while (unwanted := self.entry_for(token, word)) and (old := self.find(unwanted)):
+                self.entries = tuple(entry for entry in self.entries if entry is not old)
 
-    def is_same(self, entry: Entry, fresh: Entry) -> bool:
-        """Capitals do not count."""
-        if entry.word != fresh.word or len(entry.letters) != len(fresh.letters):
-            return False
-        return not entry.letters or bool(self._pattern_of(fresh.letters).match(self._keys.word(entry.letters)))
+    def find(self, fresh: Entry) -> Entry | None:
+        """The entry for the same word. Capitals do not count."""
+        alike = (entry for entry in self.entries if entry.word == fresh.word and entry.size == fresh.size)
+        if not fresh.letters:
+            return next(alike, None)
+        pattern = Pattern(self._keys.word(fold_typed(self.reader.letters, fresh.letters).text), whole=True)
+        return next((entry for entry in alike if pattern.match(self._keys.word(entry.letters))), None)
 
     def entry_for(self, token: bytes, word: int) -> Entry | None:
-        """With no uses yet. Punctuation and new numbers get none, nor does "late.see", which lacks a space."""
+        """With no uses yet. Punctuation and new numbers get none."""
         if word >> 8 >= FIRST_WORD_CLASS:
-            return None if self.reader.tables.role(word) & _PUNCTUATION else Entry(word, b"", 0, 0)
-        if len(token) > MAX_WORD_BYTES or b"." in token or self.reader.letters.kind_at(token, 0) is not Kind.LETTER:
+            return None if self.reader.tables.role(word) & Role.PUNCTUATION else Entry(word, b"", 0, 0)
+        if len(token) > MAX_WORD_BYTES or self.reader.letters.kind_at(token, 0) is not Kind.LETTER:
             return None
         return Entry(UNKNOWN_WORD, token, 0, 0)
 
-    def _make_pattern(self, token: bytes) -> Pattern:
-        return Pattern(self._keys.word(fold_typed(self.reader.letters, token).text), whole=True)
-
     def words_of(self, line: bytes) -> Iterator[tuple[bytes, int]]:
-        for start, end, _ in tokens(self.reader.letters, line):
-            yield line[start:end], self.reader.prompts.look_up(line[start:end])
+        """Each token and its word. An unknown token ends at a full stop, since "late.see" lacks a space."""
+        letters, look_up = self.reader.letters, self.reader.prompts.look_up
+        while line:
+            if letters.kind_at(line, 0) is Kind.SPACE:
+                line = line[past_letter(line, 0) :]
+                continue
+            token = line[: token_end(letters, line, 0, open_ended=False)]
+            if look_up(token) >> 8 < FIRST_WORD_CLASS:
+                token = token[:1] + token[1:].partition(b".")[0]
+            yield token, look_up(token)
+            line = line[len(token) :]
 
 
-def _context_of(word: int) -> int:
+def _stalest(entries: list[Entry]) -> int:
+    """The place of the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later.
+
+    A word that the model lacks counts twice, since it would have to be spelled again.
+    """
+    ages = accumulate((entry.size for entry in entries), initial=0)
+    staleness = [age // entry.uses // (2 if entry.letters else 1) for entry, age in zip(entries, ages, strict=False)]
+    return max(range(len(entries)), key=lambda place: (staleness[place], place))
+
+
+def _context_hash(word: int) -> int:
     return (5 * (word >> 8) + word) % 256

@@ -1,7 +1,11 @@
-"""Keep the memory in EEPROM. Mirrors firmware/src/fg_saving.c.
+"""Keep the memory in EEPROM. Mirrors firmware/src/typing/fg_saving.c.
 
 Each half of the storage holds one save: MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all
 that. An entry is its uses, its `after`, its letters and a zero, so it does not depend on the model's numbers for words.
+The rest of the half is erased.
+
+A save goes into the half that does not hold the latest one, so a power cut leaves that. Only then, if the other half
+holds a word that the memory has lost, or anything but a sound save, it gets the new save too.
 """
 
 import re
@@ -9,16 +13,16 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
 from flashgram.image.layout import MAX_WORD_BYTES
-from flashgram.runtime.reference.typing.memory import MOST_USES, Entry, Memory
+from flashgram.runtime.reference.typing.memory import Entry, Memory
 
 MAGIC, VERSION = b"fg", 1
-MIN_STORAGE, MAX_STORAGE = 128, 65_535
 
+_MOST_SAVED_USES = 15
+_ERASED = b"\xff"
 _HEADER = MAGIC + bytes([VERSION])
 _FRAME_BYTES = len(_HEADER) + 1 + 1 + 4
-_ENTRY = re.compile(rb"([\x01-\x%02x]) (.) ([^\x00-\x20]{1,%d}) \x00" % (MOST_USES, MAX_WORD_BYTES), re.S | re.X)
+_ENTRY = re.compile(rb"([\x01-\x%02x]) (.) ([^\x00-\x20]{1,%d}) \x00" % (_MOST_SAVED_USES, MAX_WORD_BYTES), re.S | re.X)
 
 
 class _Save(NamedTuple):
@@ -28,30 +32,44 @@ class _Save(NamedTuple):
 
 
 def save(memory: Memory, storage: bytearray) -> None:
-    half, latest = _half(storage), _latest(storage)
+    half, latest = len(storage) // 2, _latest(storage)
     entries = b"".join(_fitting(memory, half - _FRAME_BYTES))
-    if latest and latest.entries == entries:
-        return
-    start, serial = (half - latest.start, (latest.serial + 1) % 256) if latest else (0, 0)
-    data = _sealed(serial, entries)
-    storage[start : start + len(data)] = data
+    if not latest:
+        start, serial = 0, 0
+    elif latest.entries == entries:
+        start, serial = latest.start, latest.serial
+    else:
+        start, serial = half - latest.start, (latest.serial + 1) % 256
+    other = half - start
+    storage[start : start + half] = data = _sealed(serial, entries).ljust(half, _ERASED)
+    if not _holds_only_remembered_words(memory, bytes(storage[other : other + half])):
+        storage[other : other + half] = data
 
 
 def load(memory: Memory, storage: bytes | bytearray) -> bool:
     if not (latest := _latest(storage)) or not memory.size:
         return False
-    entries: list[Entry] = []
-    room = memory.size
-    for (uses,), (after,), letters in _ENTRY.findall(latest.entries):
-        if [token for token, _ in memory.words_of(letters)] != [letters]:  # this model splits text otherwise
-            continue
-        word = memory.reader.prompts.look_up(letters)
-        entry = memory.entry_for(letters, word)
-        if entry and entry.size < room and not any(memory.is_same(own, entry) for own in entries):
-            entries.append(entry._replace(uses=uses, after=after))
+    memory.entries, room = (), memory.size
+    for entry in _entries_for(memory, latest):
+        if entry and entry.size < room and not memory.find(entry):
+            memory.entries += (entry,)
             room -= entry.size
-    memory.entries = tuple(entries)
     return True
+
+
+def _entries_for(memory: Memory, found: _Save) -> Iterator[Entry | None]:
+    """None for a word that this model gives no entry, or splits in two."""
+    for (uses,), (after,), letters in _ENTRY.findall(found.entries):
+        token, word = next(memory.words_of(letters), (b"", 0))
+        entry = memory.entry_for(token, word) if token == letters else None
+        yield entry and entry._replace(uses=uses, after=after)
+
+
+def _holds_only_remembered_words(memory: Memory, half: bytes) -> bool:
+    found = _read(half, 0)
+    if not found or half != _sealed(found.serial, found.entries).ljust(len(half), _ERASED):
+        return False
+    return all(entry and memory.find(entry) for entry in _entries_for(memory, found))
 
 
 def _fitting(memory: Memory, room: int) -> Iterator[bytes]:
@@ -66,7 +84,8 @@ def _fitting(memory: Memory, room: int) -> Iterator[bytes]:
 
 
 def _stored(memory: Memory, entry: Entry) -> bytes:
-    return bytes([entry.uses, entry.after]) + (entry.letters or memory.reader.spell(entry.word)) + b"\0"
+    letters = entry.letters or memory.reader.spell(entry.word)
+    return bytes([min(entry.uses, _MOST_SAVED_USES), entry.after]) + letters + b"\0"
 
 
 def _sealed(serial: int, entries: bytes) -> bytes:
@@ -75,7 +94,7 @@ def _sealed(serial: int, entries: bytes) -> bytes:
 
 
 def _latest(storage: bytes | bytearray) -> _Save | None:
-    half = _half(storage)
+    half = len(storage) // 2
     first, second = (_read(bytes(storage[start : start + half]), start) for start in (0, half))
     return second if second and (not first or second.serial == (first.serial + 1) % 256) else first
 
@@ -86,9 +105,3 @@ def _read(data: bytes, start: int) -> _Save | None:
         end = entry.end()
     found = _Save(start, data[len(_HEADER)], data[len(_HEADER) + 1 : end])
     return found if data.startswith(_sealed(found.serial, found.entries)) else None
-
-
-def _half(storage: bytes | bytearray) -> int:
-    if not MIN_STORAGE <= len(storage) <= MAX_STORAGE:
-        raise FlashgramError(f"A memory is saved in {MIN_STORAGE} to {MAX_STORAGE:,} bytes, not in {len(storage):,}.")
-    return len(storage) // 2

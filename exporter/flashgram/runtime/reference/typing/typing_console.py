@@ -1,10 +1,10 @@
-"""The console of a model for typing. Mirrors firmware/src/fg_typing_console.c."""
+"""The console of a model for typing. Mirrors firmware/src/typing/fg_typing_console.c."""
 
 from collections.abc import Callable, Iterable
 from random import Random
 
 from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, LINE_SIZE, SUGGESTIONS, Console, listed
-from flashgram.runtime.reference.typing.keys import PHONE_KEYS
+from flashgram.runtime.reference.kernel.tokens import unfinished
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 
 CONSOLE_MEMORY = 1024
@@ -37,9 +37,12 @@ class TypingConsole(Console):
 
     def run(self, name: bytes, argument: bytes) -> bytes:
         match name:
-            case b"suggest" | b"keypad":
-                found = self.keyboard.complete(argument, SUGGESTIONS, PHONE_KEYS if name == b"keypad" else None)
-                return b"".join(listed(*suggestion) for suggestion in found)
+            case b"suggest":
+                return b"".join(listed(*found) for found in self.keyboard.complete(argument, SUGGESTIONS))
+            case b"keypad":
+                start = unfinished(self.keyboard.reader.letters, argument)
+                text, keys = argument[:start], argument[start:]
+                return b"".join(listed(*found) for found in self.keyboard.keypad(text, keys, SUGGESTIONS))
             case b"learn" if self._line_is_full:  # it may have lost its middle
                 return BAD_COMMAND
             case b"learn":

@@ -59,15 +59,11 @@ static bool is_token(const fg_guess *guess, const fg_token *token) {
     fg_spell_guess(&keyboard, guess, text);
     if (fg_field(&state, FG_AT_TOKENIZED)) return is_same_text(text, token->text);
     fg_make_key(&state, text, fg_token_end(&state, text, false), true, &key);
-    return is_same_text(key.bytes, token->query.key.bytes);
+    return is_same_text(key.bytes, token->query.typed.bytes);
 }
 
 static bool can_be_offered(const fg_token *token) {
-    if (fg_class_of(token->word) >= FG_FIRST_WORD_CLASS) return true;
-    for (const uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
-        if (fg_holds(token, entry)) return true;
-    }
-    return false;
+    return !token->is_spelled || *fg_find_entry_of(token);
 }
 
 static bool is_suggested(const fg_token *token, const char *text, uint8_t count) {
@@ -86,8 +82,8 @@ REQUEST(letters_until_offered) {
     for (char *at = text; *at; at++) {
         if (*at == ' ') untyped = at + 1;
     }
-    fg_token token = {.query.keyboard = keyboard};
-    if (*untyped) fg_read_token(&token, word);
+    fg_token token = {0};
+    if (*untyped) fg_read_token(&token, &keyboard, word);
     bool is_worth_asking = *untyped && can_be_offered(&token);
     uint32_t letters = 0;
     for (; *untyped; letters++, untyped = (char *)fg_past_letter(untyped)) {

@@ -1,0 +1,98 @@
+/* The words that are one slip away from what was typed: a swapped, wrong, missing or extra letter.
+ * Mirrors flashgram/runtime/reference/typing/slips.py. */
+#include "fg_typing.h"
+
+#define FEWEST_LETTERS 3 /* and so few say too little about a longer word, so they must be all of it */
+
+enum { EXTRA = 1, MISSING, WRONG, SWAPPED }; /* what may have happened to the first letter that differs */
+
+/* `plain` may be the text itself. Returns how many letters there are. */
+static uint8_t to_plain_letters(const fg_keyboard *keyboard, const char *text, char *plain) {
+    uint8_t count = 0;
+    for (;; count++) {
+        uint8_t letter = fg_is_a_to_z((uint8_t)*text) ? (uint8_t)*text : fg_plain_letter(keyboard, text);
+        *plain++ = (char)letter;
+        if (!letter) return count;
+        while (fg_is_continuation(*++text)) {}
+    }
+}
+
+static bool is_one_slip_away(fg_query *query, const char *letters) {
+    char plain[FG_WORD_SIZE - 1];
+    const char *word = plain, *typed = query->typed.bytes;
+    to_plain_letters(query->keyboard, letters, plain);
+    for (; *word && *word == *typed; word++) typed++;
+    if (!*typed) return true;
+    for (uint8_t slip = *word ? SWAPPED : EXTRA; slip; slip--) {
+        const char *rest = word + (slip != EXTRA), *rest_typed = typed + (slip != MISSING);
+        if (slip == SWAPPED && (*rest++ != *typed || *rest_typed++ != *word)) continue;
+        for (; *rest_typed && *rest == *rest_typed; rest++) rest_typed++;
+        if (!*rest_typed && !(query->whole && *rest)) return true;
+    }
+    return false;
+}
+
+/* The next byte of a word, as fg_expand finds it. `code` is the link of the piece before. */
+FG_INLINE char next_byte(fg_address pieces, uint8_t *code, fg_address *tails) {
+    if (*code == FG_NO_PIECE) *code = fg_byte((*tails)++);
+    fg_cursor piece = fg_go(pieces + (uint16_t)(4 * *code));
+    char byte = (char)fg_take(&piece);
+    *code = fg_take(&piece);
+    return byte;
+}
+
+/* Any letter may be the slip, so every word has to be looked at, and spelling them all would take too long. But after
+ * one slip, two of a word's first three letters are still among the first three that were typed. */
+FG_INLINE bool begins_alike(fg_address pieces, uint8_t head, fg_address tails, const char *typed) {
+    fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * head));
+    char first = (char)fg_take(&piece);
+    uint8_t code = fg_take(&piece);
+    char second = next_byte(pieces, &code, &tails);
+    if ((first | second) & 0x80) return true; /* beyond ASCII, a byte is not a letter */
+    bool first_fits = first == typed[0] || first == typed[1];
+    if (!second || (!first_fits && second != typed[0] && second != typed[1])) return false;
+    char third = next_byte(pieces, &code, &tails);
+    if (third & 0x80) return true;
+    if (first == typed[0]) return second == typed[1] || second == typed[2] || third == typed[1] || third == typed[2];
+    if (first == typed[1] && (second == typed[0] || second == typed[2])) return true;
+    return (second == typed[0] && third == typed[1]) || (second == typed[1] && third == typed[2]);
+}
+
+static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
+    const fg_state *state = query->state;
+    char letters[FG_WORD_SIZE - 1];
+    fg_expand(state, word, letters);
+    if (is_one_slip_away(query, letters)) fg_offer(query, word, NULL, fg_probability(state, word));
+}
+
+/* The words' heads come first, and then their tails, in runs that each begin with their size. */
+static FG_NOINLINE void search_class(fg_query *query, uint8_t word_class) {
+    const fg_state *state = query->state;
+    const char typed[] = {query->typed.bytes[0], query->typed.bytes[1], query->typed.bytes[2]};
+    fg_address pieces = state->image + FG_AT_PIECES;
+    uint8_t first_final = fg_field(state, FG_AT_FIRST_FINAL_CODE);
+    fg_cursor cursor;
+    uint8_t words = fg_open_class(state, word_class, &cursor);
+    fg_address heads = fg_where(cursor), tails = heads + words;
+    for (uint8_t rank = 0; rank < words; rank++) {
+        if (rank % FG_SPELLING_RUN == 0) tails++;
+        if (begins_alike(pieces, fg_byte(heads++), tails, typed)) try_word(query, fg_word_at(word_class, rank));
+        cursor = fg_go(tails);
+        while (fg_take(&cursor) < first_final) {}
+        tails = fg_where(cursor);
+    }
+}
+
+uint8_t fg_find_slips(fg_query *query) {
+    const fg_state *state = query->state;
+    if (fg_kind_at(state, query->typed.bytes) != FG_LETTER) return 0;
+    uint8_t letters = to_plain_letters(query->keyboard, query->typed.bytes, query->typed.bytes);
+    if (letters < FEWEST_LETTERS) return 0;
+    query->whole = letters == FEWEST_LETTERS;
+    query->accepts = is_one_slip_away;
+    query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */
+    for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
+        if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search_class(query, word_class);
+    }
+    return fg_finish_list(query);
+}
