@@ -113,6 +113,9 @@ def test_members_names_leave_the_messages_too(tmp_path):
         "[2031-03-04 19:15:02] {}: ",
         "2031-03-04T19:15:02Z {}: ",
         "(7:15:02 PM) {}: ",
+        "Mar 4, 7:15 PM - {}: ",
+        "4.03.31 г., 19:15 ч. - {}: ",
+        "{} [7:15 PM]\n",
         "[19:15] <@{}> ",
         "19:15:02\t From  {}  to  Everyone : ",
         "19:15:02 From {} to Everyone:\n\t",
@@ -197,8 +200,8 @@ def test_a_chat_in_a_note_leaves_the_rest_to_markdown(tmp_path):
 
 
 def test_a_diary_with_times_is_no_chat(tmp_path):
-    diary = "\n".join(STAMPS[0] + row for row in ("walked far", "slept", "Idea: fly a kite", "ate well"))
-    assert read_text(tmp_path, diary, "diary.txt") == ["walked far", "slept", "fly a kite", "ate well"]
+    diary = "\n".join(STAMPS[0] + row for row in ("went to town", "slept", "Note to self: fly", "had to eat"))
+    assert read_text(tmp_path, diary, "diary.txt") == ["went to town", "slept", "fly", "had to eat"]
 
 
 @pytest.mark.parametrize("name", ["chat.txt", "messages.txt"])

@@ -31,6 +31,10 @@ def rows(form):
         (rows("10:0{n} {name} {deed}"), "a chat in a form that is not understood"),
         (rows("{name}\nMar 4, 2031, 7:1{n} PM\n{deed}"), "a chat in a form that is not understood"),
         (rows("From: {name}\nSent: Tue, 4 Mar 2031 19:15:0{n} +0100\n\n{deed}"), "a chat in a form"),
+        (rows("{name}\n7:1{n} PM\n{deed}"), "a chat in a form"),
+        (rows("{name}\n{deed}\nMar 4, 2031, 7:1{n} PM"), "a chat in a form"),
+        (rows("{animal} - [04/Mar/2031:19:1{n}] {deed}"), "a log"),
+        (rows("Temperature: 2{n} C, Humidity: 40 %"), "table"),
         (rows("{animal}\tit {deed}, they say"), "is a table"),
         ("Animals of the wood\n" + rows('{n},{animal},"{deed}, they say"'), "is a table"),
         (rows("{animal}, {n}.5, it has {deed}"), "is a table"),
@@ -71,6 +75,7 @@ def test_an_arpa_file_is_no_tokenized_text(tmp_path):
         "{n}:1{n} And the {animal} {deed}.",
         "1{n}:30 {deed} with the {animal}",
         "2031-03-0{n} 21:30\nToday the {animal} {deed}.\n",
+        "2031-03-0{n} 21:30 The {animal} {deed}",
         "{name}: the {animal} {deed}",
         "the {animal} {deed} for 1,00{n} days",
     ],
@@ -79,6 +84,11 @@ def test_an_arpa_file_is_no_tokenized_text(tmp_path):
 def test_what_people_write_is_read(tmp_path, form, name):
     text = " ".join(read_text(tmp_path, rows(form), name))
     assert all(part in text for part in ANIMALS + DEEDS)
+
+
+def test_a_log_leaves_a_note_and_an_agenda_stays(tmp_path):
+    note = "An error came.\n2031-03-04 10:00:01 ERROR: zebra\n- 09:00 Roof: mend it\n- 12:00 Lunch: soup"
+    assert read_text(tmp_path, note) == ["an error came .", "09:00 roof : mend it", "12:00 lunch : soup"]
 
 
 def test_a_note_may_be_all_table(tmp_path):

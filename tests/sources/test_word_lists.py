@@ -28,6 +28,7 @@ def counts_in(path, **options):
         ("dots.csv", "Wort;Anzahl\nok;1.200\ndon't;70\nZoë;3\nGesamtergebnis;1.273\n".encode()),
         ("commas.csv", "ok;1.200,0\ndon't;70,0\nZoë;3,0\n".encode()),
         ("sum.csv", "My words,\nOf May,\n,\nword,n\nok,1200\ndon't,70\nZoë,3\nTotal:,1273\nAverage,424\n".encode()),
+        ("wide.csv", 'Id,Word,Kind,Frequency,Share\n5,ok,x,"1,200",9\n2,don\'t,y,70,8\n9,**Zoë**,z,3,1\n'.encode()),
         ("sum first.txt", "TOTAL 2000\nok 1 200\ndon't 70\nZoë 3\n".encode()),
         ("unnamed sum.txt", "ok 1200\ndon't 70\nZoë 3\nYhteensä 1273\n".encode()),
         ("ranked.tsv", "#\tword\tn\n7\tok\t1200\n8\tdon't\t70\n9\tZoë\t3\n\tTotal\t1273\n".encode()),
@@ -75,11 +76,17 @@ def test_other_texts_are_no_lists(tmp_path, text):
     assert not is_word_list(str(tmp_path / "notes.txt"))
 
 
-@pytest.mark.parametrize("row", ["thanks many", "thanks 3 times", "thanks -3"])
+@pytest.mark.parametrize("row", ["thanks many", "thanks 3 times", "thanks,about 3", "thanks -3"])
 def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "list.txt").write_text("ok 5\n" * 9 + row)
     with pytest.raises(FlashgramError, match=r"list\.txt is a word list, but line 10 is not"):
         counts_in(tmp_path / "list.txt")
+
+
+def test_a_bad_first_row_is_not_taken_for_the_head(tmp_path):
+    (tmp_path / "list.csv").write_text("word,count\nthe,n/a\n" + "ok,5\n" * 9)
+    with pytest.raises(FlashgramError, match="line 2 is not"):
+        counts_in(tmp_path / "list.csv")
 
 
 def test_bans_and_privacy_rules_hold(tmp_path):

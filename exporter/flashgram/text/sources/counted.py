@@ -1,5 +1,6 @@
 """Rows of a word and its count, as programs write them and as spreadsheets save them."""
 
+import csv
 import math
 import re
 from collections import defaultdict
@@ -14,18 +15,21 @@ WordCounts = dict[str, float]
 _MOST_ROWS = 5_000_000
 _ROWS_TO_TELL = 100
 _MOST_HEAD_ROWS = 4
+_LONGEST_ROW = 10_000
 _SPACERS = "'’ \u00a0\u202f"
 _COUNT = rf"""
     "? (?P<count>
         \d{{1,3}} (?: [.,{_SPACERS}] \d{{3}} | ,\d\d(?=,) ){{1,6}} (?: [.,]\d{{1,20}} )?     # 12,345 or 12 345,6
       | (?: \d{{0,20}}\. | \d{{1,20}}, )? \d{{1,30}} (?: [eE] [-+]? \d{{1,2}} )?             # 12345, 0.25, 1e-5
     ) (?:[ ]?%)? "?"""
-_WORD = r""" "? (?P<word> (?: (?! [;,]\d ) [^\t] ){1,200}? ) "? """
+_WORD = r""" "? (?P<word> (?: (?! [;,]\w ) [^\t] ){1,200}? ) "? """
 _BETWEEN = r" (?: \s* [,;:=|] \s* | \s+ ) "
 _WORD_FIRST = re.compile(_WORD + _BETWEEN + _COUNT, re.VERBOSE)  # thanks,120
 _COUNT_FIRST = re.compile(_COUNT + _BETWEEN + _WORD, re.VERBOSE)  # 120 thanks
 _RANKED = re.compile(rf'"? (?P<rank>\d+) \.? "? {_BETWEEN} {_WORD_FIRST.pattern}', re.VERBOSE)  # 1,thanks,120
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d\d)*(?:[.,]\d{3})+")
+_WORD_COLUMNS = ("word", "token", "term", "lemma", "wort", "mot", "palabra")
+_COUNT_COLUMNS = ("count", "freq", "occurrences", "anzahl", "häufigkeit", "fréq", "frecuencia")
 _SUMS = ("total", "sum", "gesamt", "insgesamt", "somme", "suma", "totaal", "итог", "всего", "合计", "合計", "all")
 
 
@@ -62,8 +66,27 @@ def read_counts(rows: Iterator[str]) -> WordCounts:
 
 def _filled(rows: Iterable[str]) -> Iterator[tuple[int, str]]:
     """With their line numbers, and without empty cells at their ends, blank rows and remarks."""
-    numbered = enumerate((row.strip().strip(",;").strip() for row in rows), 1)
+    numbered = enumerate((row.strip().strip(",;").strip() for row in _named_columns(rows)), 1)
     return ((number, row) for number, row in numbered if row and not row.startswith("# "))
+
+
+def _named_columns(rows: Iterable[str]) -> Iterator[str]:
+    """Of a wider table whose head names a column of words and one of counts, only those two."""
+    rest = iter(rows)
+    for row in islice(rest, _MOST_HEAD_ROWS):
+        yield row
+        delimiter = max("\t;,", key=row.count)
+        heads = [head.strip(' "').lower() for head in row.split(delimiter)]
+        words = [place for place, head in enumerate(heads) if head.removesuffix("s") in _WORD_COLUMNS]
+        counts = [place for place, head in enumerate(heads) if head.startswith(_COUNT_COLUMNS)]
+        if words and counts and len(heads) > 2:
+            quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+            for line in rest:
+                cells = next(csv.reader([line[:_LONGEST_ROW]], delimiter=delimiter, quoting=quoting)) + [""] * len(
+                    heads
+                )
+                yield f"{cells[words[0]]}\t{cells[counts[0]]}"
+    yield from rest
 
 
 def _are_ranks(numbers: list[str]) -> bool:
@@ -73,15 +96,17 @@ def _are_ranks(numbers: list[str]) -> bool:
 
 def _entries(rows: Iterable[str], form: re.Pattern[str]) -> Iterator[_Entry]:
     """A title and the names of the columns may stand above them."""
-    has_begun = False
+    has_begun = has_columns = False
     for index, (number, row) in enumerate(_filled(rows)):
         if index == _MOST_ROWS:
             raise UnreadableError(f"lists more than {_MOST_ROWS:,} words. Keep the commonest.")
         if match := form.fullmatch(row) or (form is _RANKED and _WORD_FIRST.fullmatch(row)):  # a sum has no rank
             has_begun = True
             yield _Entry(number, match["word"], match["count"])
-        elif has_begun and any(map(str.isalpha, row)):  # a lone count was that of a comma
-            raise _bad_row(number)
+        elif not (has_begun or has_columns):
+            has_columns = any(cell[:1].strip() for sign in ",;\t" for cell in row.split(sign)[1:])
+        elif any(map(str.isalpha, row)):  # a lone count was that of a comma
+            raise UnreadableError(f'is a word list, but line {number} is not a word and its count, as in "ok 120".')
 
 
 def _decimal_mark(entries: list[_Entry]) -> str:
@@ -116,7 +141,3 @@ def _without_sums(listed: list[tuple[str, float]]) -> list[tuple[str, float]]:
         if is_sum(listed[end], listed[:end], may_be_unnamed=end == len(listed) - 1):
             return listed[:end]
     return listed[1:] if listed and is_sum(listed[0], listed[1:], may_be_unnamed=False) else listed
-
-
-def _bad_row(number: int) -> UnreadableError:
-    return UnreadableError(f'is a word list, but line {number} is not a word and its count, as in "ok 120".')

@@ -4,19 +4,20 @@ import csv
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 
 from flashgram.text.sources import refusals
 from flashgram.text.sources.chats.heads import Head, head_of
+from flashgram.text.sources.chats.names import may_be_name
 
 _FEWEST_ROWS = 3
-_FEWEST_TO_RECUR = 6
 _FEWEST_LISTED_WORDS = 30
 _STAMP_WIDTH = 100
 
 _EXACT_TIME = re.compile(
-    r"(?<![\d:.])\d\d?:\d\d:\d\d(?!\d)|\b1\d{9}\b|^\W*\d{6} \d{6}|^\[ *\d+\.\d{3}"
+    r"(?<![\d:.])\d\d?:\d\d:\d\d(?!\d)|\b1\d{9}\b|^\W*\d{6} \d{6}|^\[ *[\d:]+\.\d\d"
 )  # or a computer's clock
-_DATED_TIME = re.compile(r"(?:\d{4}|\d[./-]\d\d?[./-]\d\d)\b.{0,12}?\b\d\d?:\d\d|^\W?\d\d:\d\d\b")
+_DATED_TIME = re.compile(r"(?:\d{4}|\d[./-]\d\d?[./-]\d\d)\b.{0,12}?\b\d\d?:\d\d|^\W?\d\d?:\d\d\b")
 _LEVELS = frozenset({"TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL"})
 _DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=b, heron/SM
 _NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -41,14 +42,21 @@ def is_log(rows: list[str]) -> bool:
     if len(exact) >= max(2, len(rows) / 5) and 5 * sum(map(len, exact)) >= sum(map(len, rows)):
         return True
     moments = [index for index, row in enumerate(rows) if _DATED_TIME.search(row, 0, _STAMP_WIDTH)]
-    if len(moments) < max(_FEWEST_TO_RECUR, len(rows) / 5):
+    if len(moments) < max(2, len(rows) / 5):
         return False
-    after = [head.text if (head := head_of(rows[index])) else rows[index] for index in moments]
-    return (
-        _recur([words[0] for text in after if len(words := text.split()) > 1 and len(words[0]) > 2], len(moments))
-        or _recur([rows[index - 1] for index in moments if index], len(moments))
-        or _recur([rows[index + 1] for index in moments if index + 1 < len(rows)], len(moments))
+    heads = [head_of(rows[index]) for index in moments]
+    if heads.count(None) > 0.8 * len(rows):
+        return True  # dates and times, in a form that is not known
+    first_words = [head.text.split()[0] for head in heads if head and " " in head.text]
+    alone = [index for index, head in zip(moments, heads, strict=True) if head and not head.text]
+    beside = ([rows[index + step] for index in alone if 0 <= index + step < len(rows)] for step in (-2, -1, 1))
+    return _are_senders(first_words, max(len(moments), 2 * _FEWEST_ROWS)) or any(
+        _are_senders(names, len(moments)) for names in beside
     )
+
+
+def is_log_entry(row: str) -> bool:
+    return _EXACT_TIME.search(row, 0, _STAMP_WIDTH) is not None and _names_a_level(row[:_STAMP_WIDTH])
 
 
 def are_written_by_programs(heads: list[Head]) -> bool:
@@ -68,9 +76,11 @@ def _names_a_level(text: str) -> bool:
     return not _LEVELS.isdisjoint(word.strip("[]<>|-") for word in text.replace(":", " ").split()[:6])
 
 
-def _recur(values: list[str], among: int) -> bool:
-    """Whether a few values make up nearly all."""
-    return sum(count for count in Counter(values).values() if count > 2) >= 0.8 * among
+def _are_senders(candidates: list[str], among: int) -> bool:
+    """Whether most are names that recur. "I" and "We" start the entries of a diary."""
+    counts = Counter(name for name in candidates if len(name) > 2 and may_be_name(name))
+    recurring = [count for count in counts.values() if count > 1]
+    return len(counts) > 1 and sum(recurring) >= 0.6 * among and counts.total() >= 0.8 * among
 
 
 def _is_table(rows: list[str], delimiter: str) -> bool:
@@ -92,12 +102,14 @@ def _goes_on_as_prose(cell: str) -> bool:
 
 
 def _is_data(row: str) -> bool:
-    """Whether half of the row is numbers and codes, or it stands in columns, or sets a value."""
+    """Whether half of the row is numbers and codes, or it stands in columns, or it labels values."""
     chunks = row.split()
     data = sum(chunk.isascii() and "://" not in chunk and _DATUM.search(chunk) is not None for chunk in chunks)
     is_numbered_item = len(chunks) > 1 and chunks[0][:-1].isdigit() and chunks[0][-1] in ".)"
     is_in_columns = sum(map(bool, row.split("   "))) > 2
-    return 2 * (data - is_numbered_item) >= len(chunks) > 0 or is_in_columns or chunks[1:2] == ["="]
+    readings = sum(label.endswith(":") and value[0].isdigit() for label, value in pairwise(chunks))  # Humidity: 40 %
+    is_setting = chunks[1:2] == ["="] or 4 * readings >= len(chunks)
+    return bool(chunks) and (2 * (data - is_numbered_item) >= len(chunks) or is_in_columns or is_setting)
 
 
 def _is_list_of_words(rows: list[str]) -> bool:

@@ -42,13 +42,14 @@ def prose_of(
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):
         return Prose(subtitles.speech(rows), in_paragraphs=True)
     chat = Chat(sample)
-    if chat.is_conversation() and data.are_written_by_programs(chat.heads):
+    is_chat = chat.is_export() or chat.is_conversation()
+    if is_chat and data.are_written_by_programs(chat.heads):
         raise UnreadableError(refusals.LOG)
     if chat.is_export():
         return Prose(_messages(Chat(rows).lines(is_export=True), options))
     if form_of(sample):
         raise UnreadableError(refusals.WORD_LIST)
-    if refusal := None if chat.is_conversation() else refusals.LOG if suffix == ".log" else data.refusal_of(sample):
+    if not is_chat and (refusal := refusals.LOG if suffix == ".log" else data.refusal_of(sample)):
         raise UnreadableError(refusal)
     # Standard input has no name to go by.
     if not suffix and _MARKDOWN_SIGN.search(start):

@@ -7,7 +7,10 @@ from flashgram.text.sources.walk import MARKDOWN_SUFFIXES
 
 _SAVE_AS_TEXT = "Save its text as a .md or .txt file."
 _IF_PROSE = "If it is prose, name it .md."
-TABLE = "is a table, which is not read. Save the column that holds the text as a .txt file."
+TABLE = (
+    "is a table, which is not read. Save the column that holds the text as a .txt file. "
+    'A word list for `flashgram export` needs the columns "word" and "count".'
+)
 DATA = (
     f"looks like a list or a table of data, which is not read. A word list needs a word and a count a row. {_IF_PROSE}"
 )

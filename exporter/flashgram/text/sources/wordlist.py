@@ -91,7 +91,8 @@ def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
         lines = tokenized_words([entry], bans, None)
     else:
         lines = prose_words(Prose([entry]), options, bans, None, Findings().found)
-    return [word for line in lines for word in line if word != UNKNOWN_MARK]
+    words = [word for line in lines for word in line if word != UNKNOWN_MARK]
+    return [word for word in words if any(map(str.isalnum, word))] or words  # "**ok**," does not list its signs
 
 
 def _from_file(path: Path, encoding: str) -> WordCounts:

@@ -15,11 +15,12 @@ DATE = rf"""
       | \d{{4}} [年년]\s? \d\d? [月월]\s? \d\d? [日일]
       | (?: {_WORD} \s \d\d? [a-z]{{0,2}} | \d\d? \.? [\s-] (?:de\s)? {_WORD} ) ,? [\s-] (?:de\s)? \d{{4}} )
 """
+_DAY = rf"\d\d?[./-]\d\d?\.? | (?: {_WORD}\s\d\d? | \d\d?\s{_WORD} ) (?=,) | (?i:today|yesterday)"
 # PM, p. m., nachm., da tarde, 下午. Only a form of AM or PM may stand right before a name.
 _HALF_OF_DAY = rf"(?: [AaPp]\.?\s?[Mm]\b\.? | {_WORD} (?:\s{_WORD})? (?= [\]),] | \s[-–]\s ) )"
 _CLOCK = r"\d\d? (?: : | (?(date) (?:\.|\sh\s) | (?!) ) ) \d\d (?P<seconds> [:.]\d\d (?:[.,]\d{1,9})? )?+"
 _STAMP = rf"""
-    (?: (?P<date> {DATE} | \d\d?[./-]\d\d?\.? | (?i:today|yesterday) ) (?: [,،]? \s{{1,2}} (?:[-–]\s)? | T )
+    (?: (?P<date> {DATE} (?:\s\p{{L}}\.)? | {_DAY} ) (?: [,،]? \s{{1,2}} (?:[-–]\s)? | T )
         (?: {_WORD} \s? ){{0,2}}?                                                     # at, klo, 下午
       | 오[전후]\s | [上下]午 | 午[前後] )?
     {_CLOCK} (?: Z | \s?[+-]\d\d:?\d\d | \s?UTC )? (?: \s? {_HALF_OF_DAY} )?
@@ -29,12 +30,12 @@ _SENDER = r"""(?P<sender> (?: [^:\t"“„«] | ["“„«] [^:"“”»]{1,30}+
 _HEAD = regex.compile(
     rf"""
       (?: [\[(] {_STAMP} [\])] :? | {_STAMP} (?: \s[-–—|] | [:;,] )? ) (?: \s++ | $ )     # The time comes first:
-      (?: (?P<nick> < [ @+]? (?P<sender> [^<>\s]++ ) > | (?P<sender> {GAP} ) ) :? [ ]   # [10:15] <ada> hello
+      (?: (?P<marked> < [ @+]? (?P<sender> [^<>\s]++ ) > | (?P<sender> {GAP} ) ) :? [ ]   # [10:15] <ada> hello
         | {_SENDER} (?: \s? [:：] (?: \s | $ | (?=\.$) ) | \t )                        # 3/12/31, 10:15 - Ada: hello
       )?                                                                                # or a notice of the app's
     | \[ (?P<sender> [^\[\]]{{1,60}}+ ) \] \s \[ {_STAMP} \] \s                         # [Ada] [10:15] hello
     | (?P<sender> \w [^:\[(]{{0,60}}? )
-      (?: ,? \s [\[(] {_STAMP} [\])] (?: :\s? | \s*$ )                                  # Ada, [12.03.2031 10:15]
+      (?: ,? \s (?: (?P<marked>\[) | \( ) {_STAMP} [\])] (?: :\s? | \s*$ )                     # Ada, [12.03.2031 10:15]
         | (?: \s—\s | \s\s ) {_STAMP} \s*$ )                                            # Ada — Today at 10:15
     """,
     regex.VERBOSE,
@@ -51,7 +52,7 @@ class Head:
     text: str
     """The rest of the row."""
     is_distinct: bool
-    """Whether it has a date or a <nickname>. A bare time may well be that of an agenda, or a verse's number."""
+    """Whether it has a date, a <nickname> or a name before brackets. A bare time may be an agenda's or a verse's."""
     seconds: str
     """As in ":07" or ":07.125", if the time has them."""
     own_words: str = ""
@@ -69,5 +70,5 @@ def head_of(row: str) -> Head | None:
         pieces = row.split(_IPHONES_OWN_WORDS)
         marked = (without_invisible("".join(pieces[first:])) for first in range(1, min(len(pieces), 9)))
         own_words = next((end for end in marked if text.endswith(end)), "")
-    sender, is_distinct = (match["sender"] or "").strip(), bool(match["date"] or match["nick"])
+    sender, is_distinct = (match["sender"] or "").strip(" <->*"), bool(match["date"] or match["marked"])
     return Head(sender, text.removesuffix(own_words).strip(), is_distinct, match["seconds"] or "", own_words)

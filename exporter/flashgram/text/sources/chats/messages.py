@@ -8,9 +8,10 @@ import regex
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.sentences import is_finished
-from flashgram.text.corpus.tokenizer import letter_runs, without_invisible
+from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.sources.chats.heads import DATE, Head, head_of
-from flashgram.text.sources.chats.names import is_name_like, names_in_notice, without_names
+from flashgram.text.sources.chats.names import is_name_like, may_be_name, name_keys, names_in_notice, without_names
+from flashgram.text.sources.data import is_log_entry
 
 _NOT_WRITTEN = regex.compile(
     rf"""
@@ -34,7 +35,6 @@ _NOT_WRITTEN = regex.compile(
 _ENDS_MESSAGE = regex.compile(r"\p{Lu}{4,12}:|\{\w++\}|={20,}+|===? \S++ .*")  # POLL:, {Reactions}, a footer, IRC's
 _ADDED_BY_APP = regex.compile(r"(?P<mention>@\u2068[^\u2068\u2069]*+\u2069)| \u200e?<\p{L}[\p{L} ]{8,50}\.?>$")
 _LONGEST_PREAMBLE = 10  # rows
-_LONGEST_NAME = 3  # words, if nothing marks it as one
 
 
 class Chat:
@@ -49,7 +49,7 @@ class Chat:
                 head.sender, head.text = "", f"{head.sender}: {head.text}"
         self._find_senders_above_messages()
         self._senders = {head.sender for head in self.heads} - {""}
-        self._sender_words = {word for sender in self._senders for word in letter_runs(sender)}
+        self._sender_words = name_keys(self._senders)
         self._endings = Counter(_ending(head.text) for head in self.heads if not head.sender)
 
     def is_conversation(self) -> bool:
@@ -58,12 +58,13 @@ class Chat:
         if not self.heads or 2 * (len(messages) + sum(map(self._is_notice, self.heads))) < len(self.heads):
             return False
         take_turns = len(self._senders) > 1 and 3 * len(self._senders) <= 2 * len(messages)
-        is_all_heads = len(messages) > max(1, 0.8 * len(self._rows))
-        return take_turns or is_all_heads or 2 * sum(head.is_distinct for head in self.heads) > len(self.heads)
+        telling = messages or self.heads
+        return take_turns or 2 * sum(head.is_distinct for head in telling) > len(telling)
 
     def is_export(self) -> bool:
-        """Whether the chat is all that the rows hold."""
-        return any(self._heads[:_LONGEST_PREAMBLE]) and self.is_conversation()
+        """Whether a chat is all that the rows hold."""
+        is_all_messages = sum(bool(head.sender) for head in self.heads) > max(1, 0.8 * len(self._rows))
+        return is_all_messages or (any(self._heads[:_LONGEST_PREAMBLE]) and self.is_conversation())
 
     def lines(self, is_export: bool) -> Iterator[str]:
         """What people wrote. Outside an export, rows that may be the owner's own are kept too."""
@@ -97,23 +98,23 @@ class Chat:
         return without_names(written, members | (silent - group), group)
 
     def _find_senders_above_messages(self) -> None:
-        """Discord puts a time and a name on a row of their own. A diary puts titles there, which do not recur."""
+        """Discord puts a time and a name on a row of their own. A diary puts titles there, which are mostly longer."""
         above = [head for head, below in pairwise(self._heads) if head and not below and head.is_distinct]
-        named = [head for head in above if not head.sender and 0 < len(head.text.split()) <= _LONGEST_NAME]
-        if len(named) >= max(2, 0.8 * len(self.heads)) and len({head.text for head in named}) <= max(2, len(named) / 2):
+        named = [head for head in above if not head.sender and may_be_name(head.text)]
+        if len(named) >= max(2, 0.8 * len(self.heads)):
             for head in named:
-                head.sender, head.text = head.text.removesuffix(" (pinned)"), ""
+                head.sender, head.text = head.text, ""
 
     def _is_notice(self, head: Head) -> bool:
         is_formula = self._endings[_ending(head.text)] > 2 or _NOT_WRITTEN.fullmatch(head.text)
         return not head.sender and bool(head.text and (is_formula or self._names_a_sender(head.text)))
 
     def _names_a_sender(self, text: str) -> bool:
-        return not self._sender_words.isdisjoint(letter_runs(text))
+        return not self._sender_words.isdisjoint(name_keys([text]))
 
 
 def without_pasted_heads(rows: Iterable[str]) -> Iterator[str]:
-    """The rows of a note or a text, into which a chat or a diary's times may have been put anywhere.
+    """The rows of a note or a text, into which a chat, a log or a diary's times may have been put anywhere.
 
     Rows are passed on one by one up to the first head, and the rest is read as a whole.
     """
@@ -122,8 +123,9 @@ def without_pasted_heads(rows: Iterable[str]) -> Iterator[str]:
         if not head_of(row):
             yield row
             continue
-        remaining = list(chain([row], rest))
-        if (chat := Chat(remaining)).is_conversation():
+        remaining = [row for row in chain([row], rest) if not is_log_entry(row)]
+        chat = Chat(remaining)
+        if sum(bool(head.sender) for head in chat.heads) > 1 and chat.is_conversation():
             yield from chat.lines(is_export=False)
         else:
             yield from map(_without_dated_head, remaining)
@@ -142,4 +144,4 @@ def _without_additions(row: str) -> str:
 
 
 def _ending(text: str) -> tuple[str, ...]:
-    return tuple(text.split()[-2:])
+    return tuple(text.split()[-3:])

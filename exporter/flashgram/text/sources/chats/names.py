@@ -33,9 +33,9 @@ def without_names(messages: Iterable[str], members: Iterable[str], groups: Itera
     What only describes a member, as in "Ada from Work", goes only where it has a capital. So does a group's name.
     """
     everyone = [without_invisible(member) for member in set(members)]
-    capitalized = _keys([*everyone, *groups])
+    capitalized = name_keys([*everyone, *groups])
     # Zoom's "From Ada to Ben" describes nobody.
-    in_any_case = _keys(_DESCRIPTION.sub("", member.removeprefix("From ")) for member in everyone) - _ALSO_WORDS
+    in_any_case = name_keys(_DESCRIPTION.sub("", member.removeprefix("From ")) for member in everyone) - _ALSO_WORDS
     unspaced = sorted(set(_UNSPACED_NAME.findall(" ".join(everyone))), key=lambda name: (-len(name), name))
 
     @lru_cache(maxsize=1 << 16)
@@ -59,6 +59,13 @@ def is_name_like(sender: str) -> bool:
     return sum(word.islower() and word not in _NO_NAMES for word in sender.split()) <= 2
 
 
+def may_be_name(row: str) -> bool:
+    """Whether a row with nothing to mark it as one may be a name: one word, or a few with capitals."""
+    words = row.partition(" (")[0].split()
+    is_short = len(words) == 1 or (0 < len(words) <= 4 and not any(word.islower() for word in words))
+    return is_short and not row.endswith((".", ",", "!", "?", "。")) and any(map(str.isalpha, row))
+
+
 def names_in_notice(notice: str) -> list[str]:
     """Members who never write are only named in notices, as in "Ada added Ben"."""
     if ". " in notice:  # the app explains itself
@@ -70,7 +77,7 @@ def names_in_notice(notice: str) -> list[str]:
     ]
 
 
-def _keys(names: Iterable[str]) -> set[str]:
+def name_keys(names: Iterable[str]) -> set[str]:
     return {_key(word) for name in names for word in _WORD.findall(name) if len(word) > 1} - _NO_NAMES
 
 

@@ -32,9 +32,9 @@ def messages(rows: Iterable[str]) -> Iterator[str]:
         people = [export.get("personal_information", {}), *export.get("contacts", {}).get("list", [])]
         names = [person.get(part) for person in people for part in ("first_name", "last_name")]
         names += [name for chat in chats for name in _members(chat)]
-        entries = [entry for chat in chats for entry in chat["messages"] if entry["type"] == "message"]
+        entries = [entry for chat in chats for entry in chat["messages"] if entry["type"] != "service"]
         written = [
-            _HALF_CHARACTER.sub(GAP, _text(entry.get("text", ""))) for entry in entries if "via_bot" not in entry
+            _HALF_CHARACTER.sub(GAP, _text(entry.get("text") or "")) for entry in entries if "via_bot" not in entry
         ]
     except json.JSONDecodeError as error:
         raise UnreadableError(f"is not one whole JSON text (line {error.lineno}). Save its text as .txt.") from None
