@@ -62,6 +62,8 @@ class Board:
     """Those of `usb_ids` under which the bootloader has the port, and not the sketch."""
     uf2_board_id: str = ""
     """For a bootloader that appears as a drive: the Board-ID in its INFO_UF2.TXT."""
+    has_dfu: bool = False
+    """Whether its bootloader speaks USB's own upload protocol, and so shows no serial port."""
     build_flags: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     """Further lines of its PlatformIO environment."""
@@ -148,6 +150,7 @@ _UNO_R4 = Board(
     budget=160_000,
     library_budget=100_000,
     usb_ids=((0x2341, 0x0069), (0x2341, 0x0369)),
+    has_dfu=True,
 )
 _ESP32 = Board(
     name="esp32",
@@ -237,6 +240,7 @@ BOARDS: dict[str, Board] = {
             title="Arduino Uno R4 WiFi",
             platformio_id="uno_r4_wifi",
             usb_ids=((0x2341, 0x1002), (0x2341, 0x006D)),
+            has_dfu=False,
         ),
         Board(
             name="nano-every",
@@ -263,6 +267,20 @@ BOARDS: dict[str, Board] = {
             usb_ids=((0x2341, 0x805A), (0x2341, 0x005A), (0x2341, 0x015A), (0x2341, 0x025A)),
             bootloader_usb_ids=((0x2341, 0x005A),),
         ),
+        # PlatformIO learns of this board from RAKwireless's own files.
+        Board(
+            name="rak4631",
+            title="RAKwireless RAK4631",
+            platform="nordicnrf52",
+            platformio_id="wiscore_rak4631",
+            mcu="nrf52840",
+            flash_bytes=815_104,
+            ram_bytes=248_832,
+            budget=700_000,
+            library_budget=400_000,
+            usb_ids=((0x239A, 0x8029), (0x239A, 0x0029), (0x239A, 0x002A), (0x239A, 0x802A)),
+            bootloader_usb_ids=((0x239A, 0x0029), (0x239A, 0x002A)),
+        ),
         Board(
             name="esp8266",
             title="ESP8266 NodeMCU",
@@ -282,6 +300,8 @@ BOARDS: dict[str, Board] = {
             title="ESP32-S3 development board",
             platformio_id="esp32-s3-devkitc-1",
             mcu="esp32s3",
+            # PlatformIO's board has 8 MB, and a module with 4 would not boot that. This suits them all.
+            options=(*_ESP32.options, "board_upload.flash_size = 4MB"),
             usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
         ),
         replace(
@@ -356,11 +376,22 @@ def find_board(name: str, budget: int | None = None) -> Board:
         budget=budget or 0,
         library_budget=budget or 0,
     )
+    if board.platform == _ESP32.platform:
+        board = _with_room_for_a_model(board)
     if budget is None:
         board.model_budget(None, library=True)  # no use asking for a budget if nothing fits
         flash = f" It has {flash_bytes:,} bytes of flash for the model and all code." if flash_bytes else ""
         raise FlashgramError(f"{board_id} has no default budget, so give --budget BYTES.{flash}")
     return board
+
+
+def _with_room_for_a_model(esp32: Board) -> Board:
+    """An ESP32's largest sketch is set by its partition table, and the usual one allows only 1.25 MB."""
+    if 0 < esp32.flash_bytes < _ESP32.flash_bytes:
+        return esp32
+    # A Nano ESP32 is flashed into the table that it has, which is as roomy.
+    options = () if esp32.platformio_id == "arduino_nano_esp32" else _ESP32.options
+    return replace(esp32, flash_bytes=_ESP32.flash_bytes, options=options)
 
 
 def _plain(name: str) -> str:

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from flashgram.files import scratch_folder
 from flashgram.folders import cache_folder, console_folder
+from flashgram.ready import PREFIX, ready_model
 
 
 def library_workspace(library: Path, name: str) -> Path:
-    """A private place to build with a library. The next export of that library deletes it."""
+    """A private place to build with a library or a model. The next export into that folder deletes it."""
+    if ready_model(library):
+        library = cache_folder() / library.name.removeprefix(PREFIX)  # the same from any working directory
     console_folder(library).mkdir(mode=0o700, parents=True, exist_ok=True)
     (console_folder(library) / name).mkdir(exist_ok=True)
     return console_folder(library) / name

@@ -95,6 +95,8 @@ def test_header_and_kernel_of_different_versions_do_not_compile(small):
         ("Platform Manager: Installing atmelavr\nHTTPClientError: ", "cannot download.*gcc-avr"),
         ("ld: firmware.elf section `.text' will not fit\nld: region `FLASH' overflowed by 100 bytes", "100 bytes too"),
         ("Error: The program size (90000 bytes) is greater than maximum allowed (32256 bytes)", "No model fits"),
+        ("fatal error: FlashgramSmallSerial.h: No such file", "Remove the line #include <FlashgramSmallSerial.h>"),
+        ("UnknownBoard: Unknown board ID 'wiscore_rak4631'", "Install its maker's files"),
         ("Compiling\nsrc/main.cpp:3:1: error: 'x' was not declared\n*** Error 1", "main.cpp:3:1: error"),
     ],
 )

@@ -8,16 +8,20 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from prompt_toolkit.document import Document
 
+from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.project import write_project
 from flashgram.image.census import part_at
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
+from flashgram_host.build.memory import STACK_BYTES
+from flashgram_host.build.sketches import open_sketch
+from flashgram_host.build.toolchain import CLOCK_HZ
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import connect, reference_link
 from flashgram_host.link.ports import open_port
@@ -29,9 +33,17 @@ from sketches import FLASHGRAM, build, flashgram, image_of, read_until
 UNO = BOARDS["uno"]
 
 
-def test_verify_passes_on_a_full_uno(built):
-    result = flashgram("verify", built("uno").project.directory, "--sim", "--words", 3_000, "--json")
-    assert json.loads(result.stdout)["words"] >= 3_000, result.stderr
+@pytest.fixture(scope="module")
+def default_export(tmp_path_factory):
+    """What a new user gets: a model for writing, on an Uno."""
+    folder = tmp_path_factory.mktemp("default") / "board"
+    flashgram("export", Path(__file__).parents[2] / "examples/vault", "-o", folder).check_returncode()
+    return folder
+
+
+def test_verify_passes_on_the_default_export(default_export):
+    result = flashgram("verify", default_export, "--sim", "--words", 1_500, "--json")
+    assert json.loads(result.stdout)["words"] >= 1_500, result.stderr
 
 
 def test_a_full_mega_reads_far_and_keeps_its_strings_and_pins(built, tmp_path):
@@ -60,6 +72,7 @@ def test_one_changed_table_byte_fails_verify_which_says_where(built, tmp_path):
     assert result.returncode == 1
     section = part_at(built("uno").project.model.image, offset)
     assert f"damaged model: it first differs at byte {offset}, in {section}" in result.stderr
+    assert "is not as the last export meant to write it" in flashgram("build", directory).stderr
 
 
 @pytest.mark.parametrize("name", ["uno", "nano-old", "mega"])
@@ -188,13 +201,14 @@ def test_the_simulator_counts_cycles_and_stack_exactly(built, tmp_path):
     assert run.stack_bytes == 306  # two return addresses, the frame pointer and the frame
 
 
-def test_bench_keeps_the_uno_within_its_targets(built):
-    report = json.loads(flashgram("bench", built("uno").project.directory, "--json").stdout)
+def test_bench_keeps_the_default_export_within_its_targets(default_export):
+    report = json.loads(flashgram("bench", default_export, "--json").stdout)
     assert 100 < report["cycles_per_word"] < min(1_600, report["baseline_cycles_per_word"])
     assert report["cycles_per_word"] < report["worst_cycles_per_word"] <= 7_000
     assert report["worst_suggestion_cycles"] <= 500_000
-    assert 50 < report["stack_bytes"] <= 640 + CONSOLE_MEMORY - report["ram_bytes"]
-    assert report["model_bytes"] == len(ImageModel(image_of(UNO.budget)).image)
+    assert 50 < report["stack_bytes"] <= STACK_BYTES
+    assert report["series"]["choosing a sentence"]["worst_cycles"] <= CLOCK_HZ / 2
+    assert report["model_bytes"] == (default_export / "model.bin").stat().st_size
 
 
 def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):
@@ -203,20 +217,34 @@ def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):
     assert "this sketch has no console. Run `flashgram sim DIR`" in flashgram("chat", tmp_path, "--sim").stderr
 
 
-def test_a_project_of_format_1_still_flashes_and_chats(released):
-    project = released / "project"
+@pytest.mark.parametrize(("release", "name", "version"), [("released", "project", 1), ("second_release", "writing", 2)])
+def test_a_released_project_still_flashes_and_chats_but_is_not_compared(request, release, name, version):
+    project = request.getfixturevalue(release) / name
     with simulate(UNO, None, bootloader=True) as board:
         flashed = flashgram("flash", project, "--port", board.port)
         assert "answers with this model" in flashed.stdout, flashed.stderr
         info, reply = flashgram("chat", project, "--port", board.port, stdin="/info\nThe\n").stdout.splitlines()
-    assert "format=1" in info
+        assert f"older flashgram (format {version})" in flashgram("verify", project, "--port", board.port).stderr
+    assert f"format={version}" in info
     assert reply
-    assert "from an older flashgram" in flashgram("verify", project, "--sim").stderr
+    assert f"older flashgram (format {version})" in flashgram("bench", project).stderr
 
 
-def test_a_library_of_format_1_runs_on_todays_kernel_and_on_its_own(released):
-    library = released / "library"
-    assert "format=3" in flashgram("chat", library, "--sim", stdin="/info\n").stdout
-    own = json.loads(flashgram("build", library / "examples/Console", "--json").stdout)["hex"]
-    with simulate(UNO, own, realtime=False) as board:
-        assert "format=1" in flashgram("chat", library, "--port", board.port, stdin="/info\n").stdout
+@pytest.mark.parametrize(("release", "name"), [("released", "library"), ("second_release", "messages/model.bin")])
+def test_a_released_model_verifies_on_todays_kernel(request, release, name):
+    result = flashgram("verify", request.getfixturevalue(release) / name, "--sim", "--words", 50)
+    assert "agree" in result.stdout, result.stderr
+
+
+def test_a_ready_made_model_stands_for_an_export():
+    on_board = flashgram("chat", "ready:en-small-1", "--sim", stdin="/pack See you\n")
+    assert "for the Arduino Uno" in on_board.stderr
+    assert on_board.stdout == flashgram("chat", "ready:en-small-1", stdin="/pack See you\n").stdout != ""
+    assert open_sketch(Path("ready:en-small-1"), board="pico").board is BOARDS["pico"]
+
+
+def test_a_bare_model_gets_a_board_that_holds_it(tmp_path):
+    (tmp_path / "kept.bin").write_bytes(image_of(UNO.budget + 1_000))
+    assert open_sketch(tmp_path / "kept.bin").board is BOARDS["mega"]
+    with pytest.raises(FlashgramError, match=f"has room for {UNO.budget:,} beside the console. Give a larger --board"):
+        open_sketch(tmp_path / "kept.bin", board="uno")

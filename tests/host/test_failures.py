@@ -74,6 +74,12 @@ def test_known_failures_of_uploaders(board, before, cause, cure):
     assert cure in lines[-1]
 
 
+def test_on_windows_a_dfu_bootloader_needs_a_driver(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    log = f"dfu-util: Cannot open DFU device 2341:0369 (LIBUSB_ERROR_NOT_FOUND)\nNo DFU capable USB device\n{FAILED}"
+    assert "Windows lacks its driver" in explain_upload_failure(BOARDS["uno-r4"], "", log)
+
+
 def test_of_a_long_complaint_the_first_and_the_last_lines_are_kept():
     log = "".join(f"error in block {number}\n" for number in range(50)) + FAILED
     assert explain_upload_failure(BOARDS["uno"], "COM3", log).splitlines()[:-1] == [

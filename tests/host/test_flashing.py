@@ -215,3 +215,18 @@ def test_an_esp32_c3s_console_is_on_the_port_that_the_cable_is_in(desk, usb_id, 
     desk.plug_in("ttyACM0", usb_id)
     desk.flash("esp32-c3", check=False)
     assert ("-DARDUINO_USB_CDC_ON_BOOT=1" in desk.flags) == is_native
+
+
+@pytest.mark.parametrize("other", [None, (0x1234, 0x5678)])
+def test_an_uno_r4_in_its_bootloader_has_no_port_and_is_flashed_all_the_same(desk, capsys, other):
+    if other:
+        desk.plug_in("modem", other)
+    desk.after_upload = lambda: desk.plug_in("ttyACM0", (0x2341, 0x0069), console=True)
+    desk.flash("uno-r4")
+    assert desk.uploads == [""]
+    assert "ttyACM0 answers with this model" in capsys.readouterr().out
+
+
+def test_a_board_with_a_serial_bootloader_needs_its_port(desk):
+    with pytest.raises(FlashgramError, match="no board found"):
+        desk.flash("uno-r4-wifi")

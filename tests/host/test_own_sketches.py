@@ -1,6 +1,7 @@
 """`build`, `sim` and `flash` on what users write themselves around an exported library."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,7 @@ from flashgram.runtime.model import ImageModel
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.link.ports import open_port
 from flashgram_host.simulator.simavr import simulate, trace
+from lcd_screen import LIBRARIES
 from sketches import FLASHGRAM, flashgram, image_of, read_until
 
 SKETCH = """#include <Flashgram.h>
@@ -63,10 +65,10 @@ def expected_line():
 def test_sim_runs_an_example_and_leaves_the_library_as_it_was(library):
     files = set(library.rglob("*"))
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job, and so its children, would ignore it
-    with subprocess.Popen([FLASHGRAM, "sim", library / "examples/ButtonLine"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([FLASHGRAM, "sim", library / "examples/TypingConsole"], stdout=subprocess.PIPE) as process:
         try:
             with open_port(process.stdout.readline().decode().strip()) as port:
-                assert read_until(port, b"\r\n") == b"Press the button.\r\n"
+                assert read_until(port, b"\r\n").startswith(b"flashgram: type")
         finally:
             process.send_signal(signal.SIGINT)
     assert (process.returncode, set(library.rglob("*"))) == (0, files)
@@ -80,6 +82,7 @@ def test_a_sketch_as_notepad_saves_it_with_a_second_library(library, tmp_path):
             "Poet/Poet.ino": text.replace("\n", "\r\n"),
             "libraries/Greeter/Greeter.h": "#include <Arduino.h>\n#include <Word.h>\nvoid greet();\n",
             "libraries/Greeter/Greeter.cpp": '#include "Greeter.h"\nvoid greet() { Serial.print(WORD); }\n',
+            "libraries/notes_model/src/Flashgram.h": "#error an older export\n",
             "libraries/Word/src/Word.h": '#define WORD "Hello: "\n',
         },
     )
@@ -140,6 +143,23 @@ def test_mistakes(tmp_path, name, options, message):
     write(tmp_path, {"notes.md": "A note.", "Poet/Poet.ino": SKETCH})
     with pytest.raises(FlashgramError, match=message):
         open_sketch(tmp_path / name, **options)
+
+
+@pytest.mark.parametrize(
+    ("more", "warning"),
+    [
+        ("volatile char own[100];", None),
+        ("volatile char own[1500];", "Shrink your arrays"),
+        ("#include <Adafruit_SSD1306.h>\nAdafruit_SSD1306 oled(128, 64);\nvolatile char own[100];", "U8g2"),
+    ],
+)
+def test_build_says_when_too_little_ram_is_left_for_the_stack(library, tmp_path, more, warning):
+    use = "own[0]++; oled.print(own[1]);" if "oled" in more else "own[0]++;"
+    sketch = write(tmp_path / "Poet", {"Poet.ino": SKETCH.replace("void loop() {", f"{more}\nvoid loop() {{ {use}")})
+    result = flashgram("build", sketch, "--library", LIBRARIES / "Adafruit_SSD1306")
+    said = re.findall(r"warning: this sketch leaves \d+ bytes of RAM, .*", result.stderr)
+    assert result.returncode == 0, result.stderr
+    assert [warning in line for line in said] == ([True] if warning else [])
 
 
 def test_an_attiny85_writes_through_the_plain_c_api(tmp_path):

@@ -1,5 +1,6 @@
 import errno
 import os
+import termios
 from types import SimpleNamespace
 
 import pytest
@@ -71,7 +72,7 @@ def test_each_systems_refusal_gets_its_cure(monkeypatch, error, message):
     def refuse(*arguments, **options):
         raise error
 
-    monkeypatch.setattr(serial, "Serial", refuse)
+    monkeypatch.setattr(serial.Serial, "open", refuse)
     with pytest.raises(FlashgramError, match=message):
         ports.open_port("COM3")
 
@@ -88,5 +89,14 @@ def test_a_port_in_use():
     near, far = os.openpty()
     with ports.open_port(os.ttyname(far)), pytest.raises(FlashgramError, match="another program"):
         ports.open_port(os.ttyname(far))
+    os.close(near)
+    os.close(far)
+
+
+def test_a_closed_port_waits_for_a_byte_again_as_chromium_expects():
+    near, far = os.openpty()
+    with ports.open_port(os.ttyname(far)):
+        assert termios.tcgetattr(far)[-1][termios.VMIN] == 0
+    assert termios.tcgetattr(far)[-1][termios.VMIN] == 1
     os.close(near)
     os.close(far)

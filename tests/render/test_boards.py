@@ -94,6 +94,19 @@ def test_a_boards_own_budgets_are_accepted(board):
         assert board.model_budget(board.budget, library=False) == board.model_budget(None, library=False) > 0
 
 
+@pytest.mark.parametrize("name", ["esp32", "esp32-s3", "lolin32", "lolin_s3", "espressif32:my_board"])
+def test_an_esp32_gets_the_partition_table_that_its_budget_needs(name):
+    board = find_board(name, 2_000_000)
+    assert "board_build.partitions = huge_app.csv" in board.options
+    assert board.model_budget(2_000_000, library=False) == 2_000_000
+    with pytest.raises(FlashgramError, match="cannot fit"):
+        board.model_budget(3_500_000, library=False)
+
+
+def test_an_esp32_s3_boots_with_4_megabytes_too():
+    assert "board_upload.flash_size = 4MB" in BOARDS["esp32-s3"].options
+
+
 def test_packing_messages_needs_more_code():
     def less(name, library):
         budgets = [
@@ -102,8 +115,9 @@ def test_packing_messages_needs_more_code():
         ]
         return max(budgets) - min(budgets)
 
-    assert (less("uno", False), less("uno", True), less("pico", False)) == (2_000, 3_000, 0)
-    with pytest.raises(FlashgramError, match="too few for the code that packs messages"):
+    extra = PURPOSES[PurposeName.MESSAGES].extra_code
+    assert (less("uno", False), less("uno", True), less("pico", False)) == (extra.in_console, extra.in_sketch, 0)
+    with pytest.raises(FlashgramError, match="too few for the code of this purpose"):
         less("attiny85", True)
 
 

@@ -48,7 +48,8 @@ def explain_build_failure(sketch: Sketch, log: str) -> str:
 
 
 def explain_upload_failure(board: Board, port: str, log: str) -> str:
-    return f"the upload to {port} failed: {_cause(log)}\n{_for_any_tool(log) or _for_an_upload(board, log) or _SEE_ALL}"
+    cure = _for_any_tool(log) or _for_an_upload(board, log) or _SEE_ALL
+    return f"the upload to {port or board.title} failed: {_cause(log)}\n{cure}"
 
 
 def _cause(log: str) -> str:
@@ -101,6 +102,8 @@ def _for_any_tool(log: str) -> str | None:
         return "Run `sudo apt install avrdude`, or use --toolchain stock."
     if "install Git client" in log or "Git client is not installed" in log:
         return "Install Git. Or, for a Pico W without its WiFi and LED, export with --board pico."
+    if "Unknown board ID" in log:
+        return "PlatformIO lacks this board. Install its maker's files for PlatformIO, or use --library and the IDE."
     if "Filename too long" in log:
         return "Run `git config --global core.longpaths true`, and turn on long paths in Windows."
     return None
@@ -114,6 +117,8 @@ def _for_an_upload(board: Board, log: str) -> str | None:
         return f"Hold the board's {button} button, tap its reset button, and keep holding until the upload has begun."
     if re.search(r"LIBUSB_ERROR_ACCESS|Cannot open DFU device", log) and sys.platform == "linux":
         return "Install the udev rules for your board, which let you use it without root, and plug it in again."
+    if re.search(r"LIBUSB_ERROR_NOT_|Cannot open DFU device", log) and sys.platform == "win32":
+        return "Windows lacks its driver. Install the board's package in the Arduino IDE, which brings it along."
     if re.search(r"No DFU capable|No device found on|Couldn't find a board on the selected port|butterfly_recv", log):
         return "Press the board's reset button twice, which starts its bootloader, and try again."
     if re.search(r"not in sync|not responding|timeout communicating|[Ee]xpected signature", log):

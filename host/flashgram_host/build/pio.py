@@ -47,7 +47,9 @@ def build(sketch: Sketch, toolchain: Toolchain, echo: Echo | None = None, flags:
 def upload(
     sketch: Sketch, toolchain: Toolchain, port: str, echo: Echo | None = None, flags: Sequence[str] = ()
 ) -> None:
-    succeeded, log = _run(sketch, toolchain, ["--target", "upload", "--upload-port", port], echo, flags)
+    """Without a port, the uploader looks for the board."""
+    arguments = ["--target", "upload", *(["--upload-port", port] if port else [])]
+    succeeded, log = _run(sketch, toolchain, arguments, echo, flags)
     if not succeeded:
         raise FlashgramError(explain_upload_failure(sketch.board, port, log))
 

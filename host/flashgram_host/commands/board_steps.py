@@ -18,17 +18,29 @@ if TYPE_CHECKING:
     from flashgram_host.link.connection import Link
     from flashgram_host.link.ports import Chooser
 
-Directory = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `export` wrote.", show_default=False)]
+Export = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DIR",
+        help="A folder that `export` wrote, a model.bin, or a ready-made model such as ready:en-small-1.",
+        show_default=False,
+    ),
+]
 SketchPath = Annotated[
     Path,
     typer.Argument(
         metavar="DIR",
-        help="A folder that `export` wrote, a PlatformIO project, or a sketch's folder or file.",
+        help="A folder that `export` wrote, a model.bin, a ready-made model such as ready:en-small-1, "
+        "a PlatformIO project, or a sketch's folder or file.",
         show_default=False,
     ),
 ]
-SketchBoard = Annotated[
-    str | None, typer.Option("--board", help="For a sketch. The board that its library was exported for if left out.")
+OtherBoard = Annotated[
+    str | None,
+    typer.Option(
+        "--board",
+        help="If left out, the board of the export; for a bare model an Uno, or a Mega if it needs more room.",
+    ),
 ]
 Libraries = Annotated[
     list[Path] | None,
@@ -64,10 +76,14 @@ def announce_toolchain(sketch: "Sketch", tools: Choice) -> Toolchain:
     return chosen
 
 
-def build_firmware(sketch: "Sketch", tools: Choice, verbose: bool) -> "Firmware":
+def build_firmware(sketch: "Sketch", toolchain: Toolchain, verbose: bool, flags: Sequence[str] = ()) -> "Firmware":
     from flashgram_host.build import pio
+    from flashgram_host.build.memory import lack_of_ram
 
-    return pio.build(sketch, announce_toolchain(sketch, tools), say if verbose else None)
+    firmware = pio.build(sketch, toolchain, say if verbose else None, flags)
+    if lack := lack_of_ram(sketch.board, firmware):
+        say(f"warning: {lack}")
+    return firmware
 
 
 def port_chooser() -> "Chooser | None":
@@ -107,7 +123,7 @@ def open_link(
             yield link
         return
     require_simulator(sketch.board)
-    firmware = build_firmware(sketch, tools, verbose)
+    firmware = build_firmware(sketch, announce_toolchain(sketch, tools), verbose)
     try:
         with simulate(sketch.board, firmware.hex, realtime=realtime) as board, connect(board.port) as link:
             yield link

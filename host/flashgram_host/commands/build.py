@@ -9,8 +9,8 @@ from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.commands.board_steps import (
     Environment,
     Libraries,
+    OtherBoard,
     Port,
-    SketchBoard,
     SketchPath,
     Tools,
     Verbose,
@@ -28,7 +28,7 @@ app = typer.Typer()
 @app.command()
 def build(
     path: SketchPath,
-    board: SketchBoard = None,
+    board: OtherBoard = None,
     libraries: Libraries = None,
     environment: Environment = None,
     tools: Tools = Choice.AUTO,
@@ -39,7 +39,7 @@ def build(
     from flashgram_host.build.sketches import open_sketch
 
     sketch = open_sketch(path, board, libraries or (), environment)
-    firmware = build_firmware(sketch, tools, verbose)
+    firmware = build_firmware(sketch, announce_toolchain(sketch, tools), verbose)
     if as_json:
         show_json({**vars(firmware), "elf": str(firmware.elf), "hex": str(firmware.hex)})
         return
@@ -56,14 +56,13 @@ def flash(
     check: Annotated[
         bool, typer.Option(help="Ask an export's console for its model; for a sketch without one, do not.")
     ] = True,
-    board: SketchBoard = None,
+    board: OtherBoard = None,
     libraries: Libraries = None,
     environment: Environment = None,
     tools: Tools = Choice.AUTO,
     verbose: Verbose = False,
 ) -> None:
     """Build, upload, and check the model on the board."""
-    from flashgram_host.build import pio
     from flashgram_host.build.project import Project
     from flashgram_host.build.sketches import open_sketch
     from flashgram_host.link.flashing import check_upload, find_target, upload
@@ -72,15 +71,15 @@ def flash(
     sketch = open_sketch(path, board, libraries or (), environment)
     target = find_target(sketch, port, port_chooser())
     chosen, echo = announce_toolchain(sketch, tools), say if verbose else None
-    firmware = pio.build(sketch, chosen, echo, target.build_flags())
-    say(f"Uploading to {target.place}.")
+    firmware = build_firmware(sketch, chosen, verbose, target.build_flags())
+    say(f"Uploading to {target}.")
     others = usb_port_names() - {target.place}
     upload(sketch, chosen, firmware, target, echo)
     if check and isinstance(sketch, Project):
         port = check_upload(target, others, sketch.model)
         show(f"The {sketch.board.title} on {port} answers with this model (checksum {sketch.model.checksum}).")
     else:
-        show(f"Uploaded to {target.place}.")
+        show(f"Uploaded to {target}.")
 
 
 @app.command()

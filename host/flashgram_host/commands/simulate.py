@@ -8,10 +8,10 @@ import typer
 from flashgram.boards import BAUD_RATE
 from flashgram_host.build.toolchain import CLOCK_HZ, Choice
 from flashgram_host.commands.board_steps import (
-    Directory,
     Environment,
+    Export,
     Libraries,
-    SketchBoard,
+    OtherBoard,
     SketchPath,
     Tools,
     Verbose,
@@ -31,7 +31,7 @@ def sim(
     bootloader: Annotated[
         bool, typer.Option("--bootloader", help="Start through the real bootloader, so that `flash` works on the port.")
     ] = False,
-    board: SketchBoard = None,
+    board: OtherBoard = None,
     libraries: Libraries = None,
     environment: Environment = None,
     tools: Tools = Choice.AUTO,
@@ -43,7 +43,7 @@ def sim(
 
     sketch = open_sketch(path, board, libraries or (), environment)
     require_simulator(sketch.board)
-    firmware = build_firmware(sketch, tools, verbose)
+    firmware = build_firmware(sketch, announce_toolchain(sketch, tools), verbose)
     with simulate(sketch.board, firmware.hex, bootloader=bootloader) as simulation, suppress(KeyboardInterrupt):
         print(simulation.port, flush=True)
         say(f"Open this port at {BAUD_RATE} baud, which resets the board. Ctrl-C here ends the simulation.")
@@ -51,7 +51,7 @@ def sim(
 
 
 @app.command()
-def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
+def bench(path: Export, board: OtherBoard = None, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
     """Count cycles and RAM in the simulator.
 
     It measures the model and its kernel under its purpose's console, whatever your sketch holds.
@@ -60,7 +60,7 @@ def bench(directory: Directory, tools: Tools = Choice.AUTO, as_json: AsJson = Fa
     from flashgram_host.simulator.bench import BASELINE, DEFAULT, SUGGESTIONS, benchmark
     from flashgram_host.simulator.simavr import require_simulator
 
-    project = open_project(directory)
+    project = open_project(path, board)
     require_simulator(project.board)
     toolchain = announce_toolchain(project, tools)
     with progress_bars() as progress:

@@ -25,11 +25,14 @@ class Target:
 
     board: Board
     place: str
-    """Its serial port, or its bootloader's drive."""
+    """Its serial port, or its bootloader's drive. Empty if the uploader finds the board by itself."""
+
+    def __str__(self) -> str:
+        return self.place or f"the {self.board.title}"
 
     @property
     def is_drive(self) -> bool:
-        return Path(self.place).is_dir()
+        return bool(self.place) and Path(self.place).is_dir()
 
     def build_flags(self) -> tuple[str, ...]:
         """On an ESP32-S3 or ESP32-C3, `Serial` must be the one of its two ports that the cable is in."""
@@ -45,7 +48,7 @@ def find_target(sketch: Sketch, port: str | None, choose: ports.Chooser | None) 
             f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
         )
     target = Target(board, port or _find_place(sketch, choose))
-    if not target.is_drive:
+    if target.place and not target.is_drive:
         ports.open_port(target.place).close()  # its messages are clearer than the uploader's
     elif board.uf2_board_id and drives.board_id(Path(target.place)) != board.uf2_board_id:
         raise FlashgramError(f"{target.place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
@@ -60,7 +63,10 @@ def _find_place(sketch: Sketch, choose: ports.Chooser | None) -> str:
             return found[ports.choose_among(found, choose, "several boards found") if len(found) > 1 else 0]
         if not any(ports.usb_id(name) in board.usb_ids for name in ports.usb_port_names()):
             raise FlashgramError(drives.why_no_drive(board))
-    return ports.find_port(board, choose, sketch.upload_port)
+    plugged_in = {ports.usb_id(name) for name in ports.usb_port_names()}
+    # Of a board outside the table it is not known how it is flashed: a Teensy, say, has no port either.
+    lacks_port = not plugged_in & set(board.usb_ids) if board.has_dfu else not plugged_in and not board.usb_ids
+    return "" if lacks_port and not sketch.upload_port else ports.find_port(board, choose, sketch.upload_port)
 
 
 def upload(sketch: Sketch, toolchain: Toolchain, firmware: pio.Firmware, target: Target, echo: pio.Echo | None) -> None:
@@ -81,7 +87,7 @@ def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
     """
     deadline, trouble = time.monotonic() + _RETURN_SECONDS, ""
     while time.monotonic() < deadline:
-        old = [] if target.is_drive else [target.place]
+        old = [target.place] if target.place and not target.is_drive else []
         for name in (*old, *sorted(ports.usb_port_names() - others - {target.place})):
             if ports.usb_id(name) in target.board.bootloader_usb_ids:
                 continue

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -84,11 +85,22 @@ def usb_id(name: str) -> tuple[int | None, int | None]:
     return next(((port.vid, port.pid) for port in comports() if port.device in names), (None, None))
 
 
+class _Port(serial.Serial):
+    def close(self) -> None:
+        """pyserial would leave VMIN at 0. A read then returns no bytes, which Chromium takes for an unplugged board."""
+        if sys.platform != "win32" and self.is_open:
+            import termios
+
+            with suppress(termios.error):  # the board may be gone
+                settings = termios.tcgetattr(self.fileno())
+                settings[-1][termios.VMIN] = 1
+                termios.tcsetattr(self.fileno(), termios.TCSANOW, settings)
+        super().close()
+
+
 def open_port(name: str) -> serial.Serial:
     try:
-        return serial.Serial(
-            name, BAUD_RATE, timeout=_POLL_SECONDS, write_timeout=_WRITE_TIMEOUT_SECONDS, exclusive=True
-        )
+        return _Port(name, BAUD_RATE, timeout=_POLL_SECONDS, write_timeout=_WRITE_TIMEOUT_SECONDS, exclusive=True)
     except serial.SerialException as error:
         # On Windows pyserial gives no errno, only the text of the exception that it caught.
         if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):

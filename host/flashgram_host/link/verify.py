@@ -40,13 +40,15 @@ def check_model(link: Link, model: ImageModel) -> None:
     raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
 
 
-def require_current(model: ImageModel) -> None:
-    """The reference mirrors today's kernel only."""
-    if model.format != layout.FORMAT_VERSION:
+def require_current(kernel_format: int) -> None:
+    """The reference mirrors today's kernel only. That reads the models of earlier formats too."""
+    if kernel_format < layout.FORMAT_VERSION:
         raise FlashgramError(
-            f"this export and its firmware are from an older flashgram (format {model.format}), which writes other "
-            "lines. Bring them up to date with `flashgram export NOTES -o DIR`, then `flashgram flash DIR`."
+            f"this firmware is from an older flashgram (format {kernel_format}), which writes other lines. "
+            "Bring it up to date with `flashgram export DIR/model.bin -o DIR`, then `flashgram flash DIR`."
         )
+    if kernel_format > layout.FORMAT_VERSION:
+        raise FlashgramError(f"this firmware is from a newer flashgram (format {kernel_format}). Upgrade flashgram.")
 
 
 def _console_on(link: Link, model: ImageModel) -> type[Console]:
@@ -65,7 +67,7 @@ def _first_changed_byte(link: Link, image: bytes) -> int:
 
 def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: Progress = silent) -> Agreement:
     """Send board and reference the same lines until they have written so many words, and raise at a difference."""
-    require_current(model)
+    require_current(link.identity.format)
     check_model(link, model)
     reference = _console_on(link, model)(model.image)
     for setting in reference.RESET_LINES:  # a board that does not reset when its port opens may have any others

@@ -1,5 +1,6 @@
 """Exact cycles and RAM of the PlatformIO-built firmware, from the simulator."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from flashgram import FlashgramError
 from flashgram.exporting.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
 from flashgram.progress import Progress, silent
@@ -50,7 +52,7 @@ class Benchmark:
 
 
 def benchmark(project: Project, toolchain: Toolchain, progress: Progress = silent) -> Benchmark:
-    require_current(project.model)
+    require_current(_kernel_format(project))
     with _scratch_copy(project) as scratch:
         progress("Measuring", 0, 3)
         console = pio.build(scratch, toolchain)
@@ -60,6 +62,14 @@ def benchmark(project: Project, toolchain: Toolchain, progress: Progress = silen
             progress("Measuring", step, 3)
             timings |= read_timings(trace(project.board, build_bench_sketch(scratch, toolchain, baseline).hex))
     return Benchmark(timings, console, stack_bytes)
+
+
+def _kernel_format(project: Project) -> int:
+    """As its firmware would report it. The sketches that measure it compile with today's kernel only."""
+    headers = b"".join(path.read_bytes() for path in project.directory.glob(f"{LIBRARY_FOLDER}/fg_*.h"))
+    if not (found := re.search(rb"#define FG_FORMAT_VERSION (\d+)", headers)):
+        raise FlashgramError(f"{project.directory / LIBRARY_FOLDER} holds no kernel. Export again to get it back.")
+    return int(found[1])
 
 
 @contextmanager
