@@ -14,7 +14,7 @@ _Side = tuple[bool, Phrase]
 class Coverage:
     def __init__(self, sentences: Iterable[Phrase], is_word: Sequence[bool]) -> None:
         self._is_word = is_word
-        self._stored: set[_Side] = {(False, ()), (True, ())}
+        self.clear()
         self._completions: dict[_Side, list[_Side]] = defaultdict(list)
         """For a phrase, the phrases that would make a sentence whole with it."""
         for words in dict.fromkeys(map(self._bare, sentences)):
@@ -23,6 +23,9 @@ class Coverage:
                     opener, ending = (False, words[:opener_end]), (True, words[ending_start:])
                     self._completions[opener].append(ending)
                     self._completions[ending].append(opener)
+
+    def clear(self) -> None:
+        self._stored: set[_Side] = {(False, ()), (True, ())}
 
     def admit(self, offer: Offer) -> bool:
         """Notes the phrase as stored, unless it would make a sentence whole."""

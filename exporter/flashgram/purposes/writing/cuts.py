@@ -21,15 +21,18 @@ from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Language, Part, language_of, tag
 from flashgram.text.corpus.prose import Role
 
+LOOSEST = 3
+"""Of the joints of a cut. The strictest is 0."""
 _SENTENCE_TOKENS = range(4, 30)
 _MOST_TOKENS_READ = 90_000
 """Tagging takes most of an export's time, and so much text offers more phrases than any board has good use for."""
+_ENOUGH_OFFERS = 4_000
+"""With fewer, doubtful lines are cut too. A chat has hardly any others."""
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
 class Joint(NamedTuple):
     looseness: int
-    """0 where the sentences have most in common."""
     source: int
     likeness: Hashable
 
@@ -37,10 +40,16 @@ class Joint(NamedTuple):
 @dataclass(frozen=True)
 class Offer:
     words: Phrase
+    length: int
+    """In words, without its punctuation."""
     is_ending: bool
     joints: tuple[Joint, ...]
+    turn: Hashable
+    """What a reader notices of the cut, such as its word."""
     sentence: Phrase
     """The one that it was cut from."""
+    is_doubtful: bool
+    """Whether that may be a fragment."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +70,10 @@ def find_cuts(
 ) -> Cuts:
     """`allowed` says by id which tokens a phrase may hold. Only notes of one source share a joint."""
     cutter = _Cutter(text, allowed.tolist(), sources, subjects)
-    for sentence in _most_promising(text, allowed, rarity):
-        cutter.cut(sentence)
+    rejected = [sentence for sentence in _most_promising(text, allowed, rarity) if not cutter.cut(sentence)]
+    if len(cutter.offers) < _ENOUGH_OFFERS:
+        for sentence in rejected:
+            cutter.cut_by_words(sentence, is_doubtful=True)
     return Cuts(cutter.offers, {word: part for (word, part), _ in reversed(cutter.parts.most_common())})
 
 
@@ -98,20 +109,24 @@ class _Cutter:
     ) -> None:
         self._text, self._allowed, self._sources, self._subjects = text, allowed, sources, subjects
         self._is_stop = (text.roles & Role.STOP > 0).tolist()
+        self._is_word = (text.roles & Role.PUNCTUATION == 0).tolist()
         tokens = text.corpus.tokens
         stops = tokens[text.roles[tokens] & Role.STOP > 0]
         self._usual_stop = (int(np.bincount(stops).argmax()),) if text.needs_stop else ()
         self.offers: list[Offer] = []
         self.parts = Counter[tuple[int, Part]]()
 
-    def cut(self, sentence: _Sentence) -> None:
-        has_stop = self._is_stop[sentence.words[-1]]
-        was_cut = sentence.language and self._cut_by_grammar(sentence, sentence.language, has_stop)
-        is_fragment = self._text.needs_stop and (sentence.language or not has_stop)
-        if not was_cut and not is_fragment:
-            self._cut_by_words(sentence, has_stop)
+    def cut(self, sentence: _Sentence) -> bool:
+        """Returns False for what seems to be no whole sentence."""
+        if sentence.language:
+            return self._cut_by_grammar(sentence, sentence.language)
+        if self._text.needs_stop and not self._is_stop[sentence.words[-1]]:
+            return False
+        self.cut_by_words(sentence, is_doubtful=False)
+        return True
 
-    def _cut_by_grammar(self, sentence: _Sentence, language: Language, has_stop: bool) -> bool:
+    def _cut_by_grammar(self, sentence: _Sentence, language: Language) -> bool:
+        has_stop = self._is_stop[sentence.words[-1]]
         line, subject = sentence.words, self._subjects[sentence.note]
         tagged = tag([self._text.corpus.spellings[word] or "X" for word in line], language)  # a gap is like a name
         tagged = tagged[: len(tagged) - has_stop]
@@ -128,29 +143,46 @@ class _Cutter:
                 if is_near_an_end and at > clause[cut - 1].place and (demand := demand_at(clause, cut, language)):
                     strict = language, demand, line[at - 1], clause[cut - 2].part
                     likenesses = (strict, subject), strict, (language, demand, subject), (language, demand)
-                    self._offer(sentence, line[start:at], line[at:end] + stop, likenesses)
+                    self._offer(
+                        sentence, line[start:at], line[at:end] + stop, likenesses, demand.last or demand.following[0]
+                    )
         return bool(clauses)
 
-    def _cut_by_words(self, sentence: _Sentence, has_stop: bool) -> None:
+    def cut_by_words(self, sentence: _Sentence, is_doubtful: bool) -> None:
         """Without a tagger. An ending must not lie much later in its sentence than an opener ends, or it would expect
-        that the verb has come. The first comma tells whether a sentence such as "If ..., then ..." still waits."""
-        line, words, subject = sentence.words, self._text.corpus.words, self._subjects[sentence.note]
-        is_mark = [bool(self._text.roles[word] & Role.PUNCTUATION) for word in line[: len(line) - has_stop]]
-        for at in range(2, min(len(is_mark) - 1, 2 * PHRASE_TOKENS)):
+        that the verb has come. The commas tell whether a sentence such as "If ..., then ..." still waits."""
+        words, subject = self._text.corpus.words, self._subjects[sentence.note]
+        has_stop = self._is_stop[sentence.words[-1]]
+        line, stop = (sentence.words[:-1], sentence.words[-1:]) if has_stop else (sentence.words, self._usual_stop)
+        is_mark = [not self._is_word[word] for word in line]
+        for at in range(2, min(len(line) - 1, 2 * PHRASE_TOKENS)):
             stage = any(is_mark[:at]), any(is_mark[at:]), at > PHRASE_TOKENS // 2
-            by_one_word = stage, line[at - 1], words[line[at]][-1:]
-            by_two_words = stage, line[at - 2 : at]
+            two_words, one_word = (stage, line[at - 2 : at]), (stage, line[at - 1], words[line[at]][-1:])
             if not is_mark[at]:
-                self._offer(
-                    sentence,
-                    line[:at],
-                    line[at:],
-                    ((by_two_words, subject), by_two_words, (by_one_word, subject), by_one_word),
-                )
+                likenesses = (two_words, subject), two_words, (one_word, subject), one_word
+                self._offer(sentence, line[:at], line[at:] + stop, likenesses, line[at - 1], is_doubtful)
 
-    def _offer(self, sentence: _Sentence, opener: Phrase, ending: Phrase, likenesses: Sequence[Hashable]) -> None:
-        source = self._sources[sentence.note]
-        joints = tuple(Joint(looseness, source, likeness) for looseness, likeness in enumerate(likenesses))
+    def _offer(
+        self,
+        sentence: _Sentence,
+        opener: Phrase,
+        ending: Phrase,
+        likenesses: Sequence[Hashable],
+        turn: Hashable,
+        is_doubtful: bool = False,
+    ) -> None:
         for words, is_ending in ((opener, False), (ending, True)):
             if len(words) <= PHRASE_TOKENS and all(map(self._allowed.__getitem__, words)):
-                self.offers.append(Offer(words, is_ending, joints, opener + ending))
+                source = self._sources[sentence.note]
+                joints = tuple(Joint(looseness, source, likeness) for looseness, likeness in enumerate(likenesses))
+                self.offers.append(
+                    Offer(
+                        words,
+                        sum(map(self._is_word.__getitem__, words)),
+                        is_ending,
+                        joints,
+                        turn,
+                        opener + ending,
+                        is_doubtful,
+                    )
+                )

@@ -80,8 +80,8 @@ def _verbs_owed(words: Words) -> int:
 
 
 def _stands_for_any(last: Tagged, following: Tagged) -> bool:
-    """Any subject can take a verb of the right form, and "can", "must" and "to" all take an infinitive."""
-    return last.part in _NOMINALS or following.form == INFINITIVE
+    """Any noun can take a verb of the right form, and "can", "must" and "to" all take an infinitive."""
+    return last.part is Part.NOUN or following.form == INFINITIVE
 
 
 def _has_gap(before: Words) -> bool:

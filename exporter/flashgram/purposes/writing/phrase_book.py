@@ -11,11 +11,13 @@ from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.image.phrases import Joint, Phrases, section_size
+from flashgram.purposes.writing.coverage import Coverage
 from flashgram.purposes.writing.cuts import find_cuts
-from flashgram.purposes.writing.phrases import PhraseChooser
+from flashgram.purposes.writing.phrases import choose_phrases
 from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Part
 from flashgram.purposes.writing.topics import Topics
+from flashgram.purposes.writing.values import best_choices
 from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.prose import Role
 
@@ -23,7 +25,7 @@ _LEAST_NOTES = 2
 """A word that only one note holds is in no phrase: a run of words tells more than its words do."""
 _RARITY_COST, _COMMON_IDF = 0.3, 1.5
 """A rare word takes bytes to spell, and seldom suits another sentence. It costs so much for each nat of its IDF."""
-_BYTES_A_TOPIC = 60
+_BYTES_A_TOPIC, _MOST_TOPICS = 60, 3_000
 """Of the room, for one more word that the text is about."""
 _TELLING_BURSTINESS = 0.3
 _SPELLING_BYTES, _USUAL_CLASSES = 4, 100
@@ -56,25 +58,25 @@ class PhraseBook:
         )
         cuts = cached(find_cuts, text, allowed, rarity, sources.tolist(), topics.subjects().tolist())
         self._is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
-        self._kinds = [
-            (material.extra_roles.get(word, 0), cuts.parts.get(word, Part.NOUN)) for word in range(len(is_word))
-        ]
+        self._kinds = np.array([material.extra_roles.get(word, 0) + Part.NOUN.value for word in range(len(is_word))])
         for word, part in cuts.parts.items():
+            self._kinds[word] += part.value - Part.NOUN.value
             self._is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
         self._is_telling &= topics.is_word
         self._about = [word for word in self._about if self._is_telling[word]]
-        offers = [offer for offer in cuts.offers if is_word[list(offer.words)].sum() <= options.longest_phrase]
-        self._chooser = PhraseChooser(offers, (line for _, line in text.lines()), is_word.tolist(), rarity.tolist())
+        offers = (offer for offer in cuts.offers if offer.length <= options.longest_phrase)
+        self._choices = best_choices(offers, rarity.tolist())
+        self._coverage = Coverage((line for _, line in text.lines()), is_word.tolist())
 
     def best_within(self, room: int) -> Phrases:
         """`room` is for the section and for the spellings of its words."""
-        about = self._about[: max(0, room) // _BYTES_A_TOPIC]
+        about = self._about[: np.clip(room // _BYTES_A_TOPIC, 0, _MOST_TOPICS)]
 
         def fits(joints: Sequence[Joint]) -> bool:
             phrases = self._with_topics(joints, about)
             return section_size(phrases, _USUAL_CLASSES) + _SPELLING_BYTES * len(words_of(phrases)) <= room
 
-        phrases = self._with_topics(self._chooser.best_within(fits, self._options.weights), about)
+        phrases = self._with_topics(choose_phrases(self._choices, self._coverage, fits, self._options.weights), about)
         candidates = [word for word in phrases.topics if word not in phrases.stand_ins]
         return replace(phrases, stand_ins=self._topics.stand_ins(list(phrases.stand_ins), candidates, self._kinds))
 

@@ -1,137 +1,77 @@
-"""Choose the phrases that a model stores, and weigh them."""
+"""Choose the phrases that a model stores, and put each into the table of one joint."""
 
-import math
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
-from flashgram.fit.bands import in_256ths
 from flashgram.image import phrases as stored
-from flashgram.image.phrases import Phrase, PhraseTable
+from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.coverage import Coverage
-from flashgram.purposes.writing.cuts import Joint, Offer
-from flashgram.purposes.writing.weights import joint_weights
+from flashgram.purposes.writing.cuts import LOOSEST, Joint, Offer
+from flashgram.purposes.writing.values import LEAST_SENTENCES, Choice
+from flashgram.purposes.writing.weights import are_enough, weighed
 
-# A phrase's value is counted in words: each word adds one, and these take away or add.
-_LOOSENESS_COSTS = (0, 1.5, 2, 3.5)
-_PARTNER_GAIN, _ENOUGH_PARTNERS = 0.6, 16
-"""For each doubling of the phrases that it could join."""
-_SAMENESS_COST = 0.45
-"""For each doubling of the better phrases with the same word at their joint, or every sentence would turn on "to"."""
-_LEAST_VALUE = 1.5
-
-_SHORT_PHRASE, _SHORT_ONES_KEPT = 3, 2
-"""Narrow displays need short phrases, so each table's best few are valued as long ones. They are seldom drawn."""
 _MOST_IN_A_TABLE = 48
-_LEAST_SENTENCES = 4
-"""Of a joint."""
+_MOST_PHRASES = 2_000
+"""More would give no variety that a reader notices, and each is worse than those before."""
+
+Fits = Callable[[list[stored.Joint]], bool]
+_Tables = dict[Joint, tuple[list[Offer], list[Offer]]]
 
 
-class _Choice(NamedTuple):
-    value: float
-    joint: Joint
-    offer: Offer
+def choose_phrases(
+    choices: list[Choice], coverage: Coverage, fits: Fits, shares: Sequence[float]
+) -> list[stored.Joint]:
+    """As many of the best as `fits` allows. `shares` are those of the sources, if they were given.
+
+    A strict joint that gets too few phrases is given up, and the choice is made again, so that they go to looser ones.
+    """
+    for looseness in range(LOOSEST + 1):
+        tables = _best_tables(list(_each_phrase_once(choices, coverage)), fits, shares)
+        given_up = {joint for joint, both in tables.items() if joint.looseness <= looseness and not _is_viable(both)}
+        choices = [choice for choice in choices if choice.joint not in given_up]
+    return _joints(tables, shares)
 
 
-@dataclass
-class _Tables:
-    openers: list[_Choice] = field(default_factory=list)
-    endings: list[_Choice] = field(default_factory=list)
-
-    def side(self, is_ending: bool) -> list[_Choice]:
-        return self.endings if is_ending else self.openers
-
-    @property
-    def sentences(self) -> int:
-        return len(self.openers) * len(self.endings)
-
-
-class PhraseChooser:
-    def __init__(
-        self, offers: Iterable[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool], rarity: Sequence[float]
-    ) -> None:
-        """`sentences` are all of the text's, of which none may be stored whole. The last two arguments are by id."""
-        self._is_word, self._rarity = is_word, rarity
-        self._ranked = list(_each_phrase_once(self._valued(list(offers)), Coverage(sentences, is_word)))
-
-    def best_within(self, fits: Callable[[list[stored.Joint]], bool], shares: Sequence[float]) -> list[stored.Joint]:
-        """The joints of as many of the best phrases as `fits` allows. `shares` are those of the sources, if given."""
-
-        def joints_of(count: int) -> list[stored.Joint]:
-            return self._joints(self._ranked[:count], shares)
-
-        count = bisect_right(range(len(self._ranked) + 1), False, key=lambda count: not fits(joints_of(count)))
-        return joints_of(max(0, count - 1))
-
-    def _words(self, phrase: Phrase) -> int:
-        return sum(map(self._is_word.__getitem__, phrase))
-
-    def _valued(self, offers: list[Offer]) -> list[_Choice]:
-        """Each phrase in each of its joints, the best first."""
-        tables: dict[Joint, _Tables] = defaultdict(_Tables)
-        for offer in offers:
-            value = self._words(offer.words) - sum(map(self._rarity.__getitem__, offer.words))
-            for joint in offer.joints:
-                tables[joint].side(offer.is_ending).append(_Choice(value, joint, offer))
-        choices = []
-        for joint, both in tables.items():
-            if both.sentences >= _LEAST_SENTENCES:
-                partners = min(len(both.openers), len(both.endings), _ENOUGH_PARTNERS)
-                gain = _PARTNER_GAIN * math.log2(partners) - _LOOSENESS_COSTS[joint.looseness]
-                choices += [*self._with_gain(both.openers, gain), *self._with_gain(both.endings, gain)]
-        return _with_variety(choices)
-
-    def _with_gain(self, table: list[_Choice], gain: float) -> Iterable[_Choice]:
-        short_ones = 0
-        for choice in _best_first(table):
-            words = self._words(choice.offer.words)
-            short_ones += words <= _SHORT_PHRASE
-            is_favoured = words <= _SHORT_PHRASE and short_ones <= _SHORT_ONES_KEPT
-            yield choice._replace(value=choice.value + gain + is_favoured * (_SHORT_PHRASE - 1))
-
-    def _joints(self, choices: Iterable[_Choice], shares: Sequence[float]) -> list[stored.Joint]:
-        tables: dict[Joint, _Tables] = defaultdict(_Tables)
-        for choice in choices:
-            tables[choice.joint].side(choice.offer.is_ending).append(choice)
-        tables = {joint: both for joint, both in tables.items() if both.sentences >= _LEAST_SENTENCES}
-        pairs = [(self._table(both.openers), self._table(both.endings)) for both in tables.values()]
-        weights = joint_weights(pairs, [joint.source for joint in tables], shares)
-        return [stored.Joint(weight, *pair) for weight, pair in zip(weights, pairs, strict=True)]
-
-    def _table(self, choices: list[_Choice]) -> PhraseTable:
-        """Long phrases are drawn more often."""
-        phrases = [choice.offer.words for choice in choices]
-        weights = in_256ths(np.array([self._words(phrase) ** 2 + 1.0 for phrase in phrases]))
-        return list(zip(phrases, weights.tolist(), strict=True))
-
-
-def _best_first(choices: Iterable[_Choice]) -> list[_Choice]:
-    return sorted(choices, key=lambda choice: -round(choice.value, 6))
-
-
-def _with_variety(choices: list[_Choice]) -> list[_Choice]:
-    better, varied = Counter[tuple[int, bool]](), []
-    for choice in _best_first(choices):
-        offer = choice.offer
-        turn = offer.sentence[(len(offer.sentence) - len(offer.words) if offer.is_ending else len(offer.words)) - 1]
-        better[turn, offer.is_ending] += 1
-        crowd = 1 + better[turn, offer.is_ending] / _ENOUGH_PARTNERS
-        varied.append(choice._replace(value=choice.value - _SAMENESS_COST * math.log2(crowd)))
-    return [choice for choice in _best_first(varied) if choice.value >= _LEAST_VALUE]
-
-
-def _each_phrase_once(ranked: list[_Choice], coverage: Coverage) -> Iterable[_Choice]:
+def _each_phrase_once(choices: list[Choice], coverage: Coverage) -> Iterator[Choice]:
     """A phrase goes to its best joint that has room, and each end of a sentence gives one phrase."""
     taken: set[tuple[bool, Phrase]] = set()
     sizes = Counter[tuple[Joint, bool]]()
-    for choice in ranked:
+    coverage.clear()
+    for choice in choices:
         offer, table = choice.offer, (choice.joint, choice.offer.is_ending)
-        marks = {(offer.is_ending, offer.words), (offer.is_ending, offer.sentence)}
-        if sizes[table] < _MOST_IN_A_TABLE and taken.isdisjoint(marks) and coverage.admit(offer):
-            taken |= marks
+        marks = (offer.is_ending, offer.words), (offer.is_ending, offer.sentence)
+        if taken.isdisjoint(marks) and sizes[table] < _MOST_IN_A_TABLE and coverage.admit(offer):
+            taken.update(marks)
             sizes[table] += 1
             yield choice
+
+
+def _best_tables(ranked: list[Choice], fits: Fits, shares: Sequence[float]) -> _Tables:
+    """Doubtful phrases come in only if the others make too few sentences."""
+
+    def joints_of(count: int) -> list[stored.Joint]:
+        return _joints(_tables(ranked[:count]), shares)
+
+    counts, count = range(len(ranked) + 1), min(_MOST_PHRASES, sum(not choice.offer.is_doubtful for choice in ranked))
+    if not are_enough(joints_of(count)):
+        count = bisect_left(counts, True, count, len(ranked), key=lambda count: are_enough(joints_of(count)))
+    if not fits(joints_of(count)):
+        count = bisect_left(counts, True, 1, count, key=lambda count: not fits(joints_of(count))) - 1
+    return _tables(ranked[:count])
+
+
+def _tables(choices: list[Choice]) -> _Tables:
+    tables: _Tables = defaultdict(lambda: ([], []))
+    for _, joint, offer in choices:
+        tables[joint][offer.is_ending].append(offer)
+    return tables
+
+
+def _is_viable(both: tuple[list[Offer], list[Offer]]) -> bool:
+    return len(both[0]) * len(both[1]) >= LEAST_SENTENCES
+
+
+def _joints(tables: _Tables, shares: Sequence[float]) -> list[stored.Joint]:
+    viable = {joint: both for joint, both in tables.items() if _is_viable(both)}
+    return weighed(list(viable.values()), [joint.source for joint in viable], shares)

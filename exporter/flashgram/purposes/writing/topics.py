@@ -1,6 +1,6 @@
 """What a text is about: its telling words, and which of its notes belong together."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -78,7 +78,7 @@ class Topics:
                 subjects[members] |= (sides != sides[0]) << split  # an eigenvector may have either sign
         return subjects
 
-    def stand_ins(self, words: Sequence[int], candidates: Sequence[int], kinds: Sequence[Hashable]) -> dict[int, int]:
+    def stand_ins(self, words: Sequence[int], candidates: Sequence[int], kinds: Ints) -> dict[int, int]:
         """For each of `words`, the candidate with the most similar neighbours, if possible of the same kind.
 
         Neighbours tell a noun from a verb, a singular from a plural, and "a" from "an" or "der" from "die".
@@ -96,6 +96,6 @@ class Topics:
             seen = (rows[tokens] >= 0) & (columns[neighbours] >= 0)
             np.add.at(counts[:, side], (rows[tokens[seen]], columns[neighbours[seen]]), 1)
         vectors = np.sqrt(counts / (counts.sum(axis=2, keepdims=True) + 1)).reshape(len(counts), -1)
-        is_alike = np.array([[kinds[word] == kinds[other] for other in candidates] for word in words])
+        is_alike = np.take(kinds, words)[:, None] == np.take(kinds, candidates)
         nearest = (vectors[: len(words)] @ vectors[len(words) :].T + 2 * is_alike).round(5).argmax(axis=1)
         return {word: candidates[place] for word, place in zip(words, nearest.tolist(), strict=True)}

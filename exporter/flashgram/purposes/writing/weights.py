@@ -1,33 +1,58 @@
-"""How often each joint is drawn."""
+"""How often each joint and each phrase is drawn."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from flashgram.image.phrases import ALL_JOINTS, PhraseTable
+from flashgram.fit.bands import in_256ths
+from flashgram.fit.counts import Floats
+from flashgram.image.phrases import ALL_JOINTS, Joint, PhraseTable
+from flashgram.purposes.writing.cuts import Offer
 
-_LEAST_PERIOD = 800
-"""No sentence is drawn more often than once in so many. Where phrases are too few for that, the word tables help."""
+_GOOD_PERIOD, _LEAST_PERIOD = 800, 200
+"""No sentence should come more often than once in so many. Below the second, the word tables write the rest."""
+_LONG_PHRASE = 5
 _ROUNDS = 50
 
 
-def joint_weights(
-    joints: Sequence[tuple[PhraseTable, PhraseTable]], sources: Sequence[int], shares: Sequence[float]
-) -> list[int]:
+def weighed(
+    tables: Sequence[tuple[list[Offer], list[Offer]]], sources: Sequence[int], shares: Sequence[float]
+) -> list[Joint]:
     """Each source gets its share, and in it each phrase about as much as any other, but no sentence too much."""
-    if not joints:
+    if not tables:
         return []
-    sentences = np.array([_breadth(openers) * _breadth(endings) for openers, endings in joints])
-    share = np.take(shares, sources) / sum(shares) if shares else 1
-    wanted = share * min(1, sentences.sum() / _LEAST_PERIOD)
-    most = sentences * np.maximum(1 / _LEAST_PERIOD, wanted / np.bincount(sources, sentences)[sources])
-    weights = np.sqrt(sentences)
+    joints = [Joint(0, _table(openers), _table(endings)) for openers, endings in tables]
+    periods = _periods(joints)
+    wanted = (np.take(shares, sources) / sum(shares) if shares else 1) * min(1, periods.sum() / _LEAST_PERIOD)
+    most = periods * np.maximum(1 / _GOOD_PERIOD, wanted / np.bincount(sources, periods)[sources])
+    weights = np.sqrt(periods)
     for _ in range(_ROUNDS):  # what the limit takes from some joints goes to the others of their source
         weights = np.minimum(most, weights * wanted / np.bincount(sources, weights)[sources])
     edges = (weights.cumsum() * (ALL_JOINTS - len(joints))).round().astype(np.int64)
-    return list(np.minimum(np.diff(edges, prepend=0) + 1, ALL_JOINTS - 1).tolist())
+    parts = np.minimum(np.diff(edges, prepend=0) + 1, ALL_JOINTS - 1)
+    return [joint._replace(weight=part) for joint, part in zip(joints, parts.tolist(), strict=True)]
 
 
-def _breadth(table: PhraseTable) -> float:
-    """How many phrases it would hold if all were as likely as its likeliest."""
-    return 256 / max(weight for _, weight in table)
+def are_enough(joints: Sequence[Joint]) -> bool:
+    return bool(_periods(joints).sum() >= _GOOD_PERIOD)
+
+
+def _periods(joints: Sequence[Joint]) -> Floats:
+    """In how many draws of each joint its likeliest sentence comes once."""
+    return np.array([256 / _most(joint.openers) * 256 / _most(joint.endings) for joint in joints])
+
+
+def _most(table: PhraseTable) -> int:
+    return max(weight for _, weight in table)
+
+
+def _table(offers: list[Offer]) -> PhraseTable:
+    weights = _weights(tuple(offer.length for offer in offers))
+    return [(offer.words, weight) for offer, weight in zip(offers, weights, strict=True)]
+
+
+@lru_cache(1 << 12)
+def _weights(lengths: tuple[int, ...]) -> list[int]:
+    """Short phrases are there for narrow displays, and are seldom drawn otherwise."""
+    return list(in_256ths(np.minimum(lengths, _LONG_PHRASE) ** 2 + 1.0).tolist())
