@@ -57,7 +57,7 @@ _BEFORE_HINT = 24  # characters of a label, as "mot de " comes before "passe"
 _FEW_WORDS = 4
 _SHORTEST_CODE = 6
 _SHORTEST_SECRET = 4
-_LONGEST_PHRASE = 24  # words
+_LONGEST_SECRET = 250
 
 
 def without_secrets(line: str, found: Found = lambda secret: None) -> str:
@@ -77,7 +77,7 @@ def without_secrets(line: str, found: Found = lambda secret: None) -> str:
 
 def report_secret(value: str, found: Found) -> None:
     """Report what to look for elsewhere: the value without any remark after it, and each word with a digit in it."""
-    words = value.split()[:_LONGEST_PHRASE]
+    words = value[:_LONGEST_SECRET].split()
     goes_on = takewhile(lambda pair: pair[0][-1] not in ",;" and pair[1][0].isalnum(), pairwise(words))
     phrase = [*words[:1], *(word for _, word in goes_on)]
     before_remark = takewhile(lambda word: not _is_common(word), phrase)  # swordfish for now

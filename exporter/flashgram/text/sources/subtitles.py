@@ -15,7 +15,7 @@ _TIMING = regex.compile(rf"\s*{_TIME}(?: *--> *|,){_TIME}")
 _DIALOGUE = regex.compile(r"Dialogue:(?:[^,]*+,){9}(?P<text>.*)")
 _NOT_SPOKEN = regex.compile(
     r"""
-      \{[^{}]*? \\p[1-9] [^{}]*+\} [^{]*+          # the outline of a drawing
+      \{ (?=[^{}]*\\p[1-9]) [^{}]*+ \} [^{]*+      # the outline of a drawing
     | </?\w[^<>]*+> | \{[^{}]*+\}                  # <i>, <v Ada>, {\an8}
     | \[[^\[\]]*+\] | \([^()]*+\) | [♪♫]           # [door slams]
     """,
