@@ -51,9 +51,6 @@ struct fg_console {
 
     fg_state state;
     char line[FG_LINE_SIZE + 1];
-    const char *help, *argument, *(*run_old)(fg_console *console, const char *text); /* fg_old_commands.c */
-    const char *(*run)(fg_console *console, uint8_t command, const char *text);      /* fg_old_commands.c */
-    fg_result (*reply)(fg_console *console, const char *prompt, char *word);         /* fg_old_commands.c */
 };
 
 /* Checks the image and prints the banner. This console has the common commands only, and samples plainly. */

@@ -110,9 +110,8 @@ bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred);
 void fg_advance(fg_state *state, fg_word word);
 void fg_start_line(fg_state *state);
 
-/* A word's probability without the levels above one. From FG_ROOT, it is that of the word in any context. */
-uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level);
-FG_INLINE uint32_t fg_probability(const fg_state *state, fg_word word) { return fg_probability_from(state, word, 0); }
+/* A word's probability in the state's context, of FG_CERTAIN. */
+uint32_t fg_probability(const fg_state *state, fg_word word);
 
 /* fg_letters.c */
 

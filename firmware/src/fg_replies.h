@@ -77,17 +77,4 @@ void fg_open_console(fg_console *console, fg_image image, const fg_command *comm
 fg_reply_starter fg_start_plain_reply;
 fg_word_writer fg_next_plain_word;
 
-/* fg_old_commands.c */
-
-enum { FG_NEXT, FG_SUGGEST, FG_SEED, FG_TEMP, FG_TOPK, FG_MAX_LENGTH, FG_SUM, FG_INFO, FG_SHOW_HELP, FG_OWN_COMMANDS };
-
-#define FG_HELP(own_commands)                                                                                          \
-    "/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n" own_commands    \
-    "Esc stops\n"
-
-const char *fg_run_common(fg_console *console, uint8_t command, const char *text);
-const char *fg_set_byte(const fg_console *console, uint8_t *setting, uint8_t least, uint8_t most);
-void fg_console_open(fg_console *console, fg_image image);
-fg_result fg_reply_plainly(fg_console *console, const char *prompt, char *word);
-
 #endif

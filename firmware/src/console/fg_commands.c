@@ -129,7 +129,6 @@ static const char *argument_for(const char *usage, const char *line) {
 }
 
 const char *fg_run_command(fg_console *console, const char *line) {
-    if (!console->commands) return console->run_old(console, line + 1);
     for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
         const char *argument = argument_for(command->usage, line);
         if (!argument) continue;

@@ -142,8 +142,9 @@ static void check_block(checker *check, uint8_t word_class) {
     check_list(check, FG_WORDS_AFTER_WORD);
 }
 
-static void check_word(checker *check, uint32_t word) {
-    require(check, word >> 8 >= FG_FIRST_WORD_CLASS && (uint8_t)word < check->class_sizes[word >> 8]);
+static void check_word(checker *check, fg_word word) {
+    uint8_t word_class = fg_class_of(word);
+    require(check, word_class >= FG_FIRST_WORD_CLASS && fg_rank_of(word) < check->class_sizes[word_class]);
 }
 
 static void check_phrase_table(checker *check, uint8_t classes, uint32_t common_words) {
@@ -164,15 +165,17 @@ static void check_phrase_table(checker *check, uint8_t classes, uint32_t common_
 static void check_phrases(checker *check, uint32_t start, uint32_t end) {
     uint32_t topics = number_at(check, start, 2), stand_ins = number_at(check, start + 2, 2);
     uint32_t joints = number_at(check, start + 4, 2);
-    require(check, 6 <= topics && topics <= stand_ins && stand_ins <= joints && topics - 6 <= 2 * 256u - 2 * byte_at(check, FG_AT_CLASSES));
+    uint32_t common_words = (topics - 6) / 2;
+    uint8_t classes = byte_at(check, FG_AT_CLASSES);
+    require(check, 6 <= topics && topics <= stand_ins && stand_ins <= joints && classes + common_words <= 256);
     require(check, topics % 2 == 0 && stand_ins % 2 == 0 && (joints - stand_ins) % 4 == 0);
     for (check->at = start + 6; check->at < start + joints && check->sound; check->at += 2) {
-        check_word(check, number_at(check, check->at, 2));
+        check_word(check, (fg_word)number_at(check, check->at, 2));
     }
     while (check->at < end && check->sound) {
         uint32_t next = check->at + 4 + number_at(check, check->at + 2, 2);
         check->at += 4;
-        for (int table = 0; table < 2; table++) check_phrase_table(check, byte_at(check, FG_AT_CLASSES), (topics - 6) / 2);
+        for (int table = 0; table < 2; table++) check_phrase_table(check, classes, common_words);
         require(check, check->at == next);
     }
     require(check, check->at == end);

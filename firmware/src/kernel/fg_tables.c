@@ -88,14 +88,14 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
 }
 
 /* From the uniform distribution up through the tables: p = weight + escape * p. */
-FG_NOINLINE uint32_t fg_probability_from(const fg_state *state, fg_word word, uint8_t highest_level) {
+FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
     uint8_t level = FG_LEVELS;
     do {
         table--;
         if (--level == FG_WORD_LEVELS - 1) p = within_class(state, word, p);
-        if (!table->size || level < highest_level) continue;
+        if (!table->size) continue;
         uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
         uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
         p = fg_scale(p, (uint8_t)(256 - total));
