@@ -15,7 +15,7 @@ class Sampling:
     length: int = 60
     """The most tokens in a continuation."""
     tries: int | None = None
-    """Write so many whole sentences and keep the best; 1 is plain sampling. None is as the model's console does."""
+    """1 is plain sampling, word by word; more look for a whole sentence. None is as the model's console does."""
     width: int = 0
     """A whole sentence of at most so many characters, with the prompt; 0 is no limit."""
     about: str = ""
@@ -39,3 +39,5 @@ class Generation:
     """False where the length limit or a cycle cut the line."""
     cycle: tuple[str, ...] = ()
     """The words that greedy decoding would repeat for ever."""
+    off_topic: bool = False
+    """The prompt was a question or a whole sentence, and the model knows no topic of it. The line is about any."""

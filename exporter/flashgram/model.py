@@ -120,6 +120,10 @@ class LanguageModel(ABC):
         The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
         """
 
+    def next_letters(self, text: str) -> list[Prediction]:
+        """What may follow the text, the likeliest first: each `word` is a small letter, an apostrophe or a space."""
+        raise FlashgramError("Only an export ranks the next letters. Export this model with --for typing.")
+
     def learn(self, line: str) -> None:  # noqa: B027
         """Remember the line's words. Without a memory, it does nothing."""
 

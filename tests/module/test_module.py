@@ -70,6 +70,7 @@ def test_it_types_as_python(check, seed):
             (["suggest", text], dicts(model.suggest(text, 3))),
             (["keypad", text, "43", 5, {"whole": True}], dicts(model.keypad(text, "43", 5, whole=True))),
             (["keypad", text, "#", 2, {"layout": "#aet 2o"}], dicts(model.keypad(text, "#", 2, layout="#aet 2o"))),
+            (["nextLetters", text], dicts(model.next_letters(text))),
             (["learn", text], model.learn(text)),
         ]
     model.save_memory(eeprom := bytearray(300))

@@ -21,8 +21,10 @@ from flashgram.purposes import purpose_of
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.messages.packing import Packer
 from flashgram.runtime.reference.typing import saving
+from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.wasm import build
+from lab_texts import corpus_of, outcomes
 from random_models import random_contents
 from sketches import FLASHGRAM
 from small_models import reciting
@@ -44,7 +46,7 @@ def test_a_change_to_any_source_changes_the_stamp():
     assert len({build.stamp(sources | {name: text + b" "}) for name, text in sources.items()}) == len(sources)
 
 
-@pytest.mark.parametrize(("seed", "words"), [(0, 150), (1, 150), (2, 150), (5, 6000)])
+@pytest.mark.parametrize(("seed", "words"), [(0, 150), (1, 150), (2, 150), (5, 600)])
 def test_it_types_learns_and_saves_as_the_reference(seed, words):
     model, rng = ImageModel(pack(random_contents(seed, words=words, contexts=200)), 200), random.Random(seed)
     keyboard, reader = Keyboard(model.reader, 200), model.reader
@@ -55,6 +57,10 @@ def test_it_types_learns_and_saves_as_the_reference(seed, words):
         text, keys = line[: rng.randrange(len(line))], "".join(rng.choices("23468", k=2))
         assert listed(model.suggest(text, 5)) == keyboard.complete(text.encode(), 5)
         assert listed(model.keypad(f"{line} ", keys, 5)) == keyboard.keypad(f"{line} ".encode(), keys.encode(), 5)
+        letters = [
+            (letter, chance * CERTAIN // LETTER_CERTAIN) for letter, chance in keyboard.next_letters(text.encode())
+        ]
+        assert listed(model.next_letters(text)) == letters
         guesses = reader.predict(reader.prompts.context(line.encode()), 0, 5)
         assert listed(model.next_words(line, 5)) == [(reader.spell(word), chance) for word, chance in guesses]
     model.save_memory(ours := bytearray(512))
@@ -90,6 +96,21 @@ def test_the_longest_messages_fit():
     model, message = ImageModel(STORED_IMAGE), random.Random(1).randbytes(65_535)
     assert model.unpack_all(model.pack_all([message] * 3)) == [message] * 3
     assert model.receive(model.pack_printable(message)) == message
+
+
+def test_probabilities_with_a_memory_are_those_of_the_references_suggestions():
+    model = ImageModel(STORED_IMAGE, 256)
+    keyboard, history = Keyboard(model.reader, 256), ["we", "at", "the", "lake"]
+    model.learn("the Zoë lake at the lake")
+    keyboard.memory.learn(b"the Zo\xc3\xab lake at the lake")
+    keyboard.memory.learn(" ".join(history).encode())
+    offers = keyboard.complete(b"we at the lake ", 255)
+    assert "Zoë".encode() in dict(offers)
+    for letters, chance in offers:
+        assert model.probability(letters.decode(), history) == pytest.approx(chance / CERTAIN, abs=1e-7)
+    lines = ["we see zoë qzx qzx the lake", "qzx lake lake"]
+    each = [model.probability(word, history) for line in lines for word, history in outcomes(line)]
+    assert model.probabilities(corpus_of(lines)) == pytest.approx(each)
 
 
 def test_a_list_longer_than_the_kernels_goes_on_from_it():

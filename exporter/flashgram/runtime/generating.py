@@ -21,12 +21,12 @@ def write_lines(
         raise sampling.lacks_word()
     ahead = 1
     while True:
-        for written, ending, period in kernel.ask_all("line", [[prompt]] * ahead):
-            if ending == "no sentence":
+        for written, stop, period, is_off_topic, _ in kernel.ask_all("line", [(prompt, False)] * ahead):
+            if stop == "no sentence":
                 raise sampling.no_sentence_fits()
             text = "".join([text for text, *_ in written]).removeprefix(" ")
             words = tuple([name_of(word[1]) for word in written if len(word) > 1])
-            yield Generation(text, words, ending == "end", words[len(words) - period :])
+            yield Generation(text, words, stop == "end", words[len(words) - period :], bool(is_off_topic))
         ahead = min(2 * ahead, _MOST_LINES_AHEAD)
 
 

@@ -7,11 +7,9 @@ scoring a text, takes the image apart in Python. That is slow to import and to s
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
@@ -20,6 +18,7 @@ from flashgram.image.purpose import PurposeName
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
 from flashgram.runtime.generating import write_lines
 from flashgram.runtime.packets import Packing
+from flashgram.runtime.recall import Recall
 from flashgram.runtime.wasm.kernel import Kernel, RefusedImageError
 from flashgram.text.corpus.tokenizer import Splitting, fold, normalize
 
@@ -57,7 +56,7 @@ class ImageModel(Packing, LanguageModel):
         """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
         self.memory = memory
         self._kernel.ask("use_memory", memory)
-        self._reference_lock, self._memory_has_changed = Lock(), bool(memory)
+        self._recall = Recall(self._kernel)
 
     @cached_property
     def reader(self) -> Reader:
@@ -85,19 +84,16 @@ class ImageModel(Packing, LanguageModel):
         return all(origin for _, *origin in self._kernel.ask("read", self._encoded(word)))
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        with self._reference():
-            return self._scorer.probability(self.as_word(word), self.as_history(history))
+        return self._scorer.probability(self.as_word(word), self.as_history(history))
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
         return self._scorer.supplier(self.as_word(word), self.as_history(history))
 
     def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
-        with self._reference():
-            return self._scorer.probabilities(corpus)
+        return self._scorer.probabilities(corpus)
 
     def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
-        with self._reference():
-            return self._scorer.distribution(self.as_history(history))
+        return self._scorer.distribution(self.as_history(history))
 
     def summed_distribution(self, histories: Sequence[Sequence[str]], times: Sequence[int]) -> NDArray[np.float64]:
         """The sum of `distribution` over histories of a corpus, each taken so many times, without the memory."""
@@ -113,8 +109,7 @@ class ImageModel(Packing, LanguageModel):
 
     def suggest(self, text: str, count: int) -> Predictions:
         if count > MOST_GUESSES:
-            with self._reference():
-                return _decoded(self._keyboard.complete(self._encoded(text), count))
+            return _decoded(self._reference_keyboard().complete(self._encoded(text), count))
         return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
     def letters_until_offered(self, typed: Iterable[tuple[str, str]], count: int) -> list[int]:
@@ -126,17 +121,22 @@ class ImageModel(Packing, LanguageModel):
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> Predictions:
         before, keys = self._encoded(text), digits.encode(errors="replace")
-        if count > MOST_GUESSES or layout is not None or (not keys.isdigit() and keys):
-            with self._reference():
-                key_of = self._keyboard.keys.checked_layout(layout, digits)
-                if count > MOST_GUESSES:
-                    return _decoded(self._keyboard.keypad(before, keys, count, key_of, whole))
+        if count > MOST_GUESSES:
+            keyboard = self._reference_keyboard()
+            return _decoded(keyboard.keypad(before, keys, count, keyboard.keys.checked_layout(layout, digits), whole))
+        if layout is not None or digits.strip("0123456789"):
+            from flashgram.runtime.reference.typing.keys import Keys
+
+            Keys(b"").checked_layout(layout, digits)
         own_keys = " ".join((layout or "").split()).encode(errors="replace")
         return _predictions(self._kernel.ask("keypad", before, keys, max(0, count), own_keys, whole))
 
+    def next_letters(self, text: str) -> Predictions:
+        return _predictions(self._kernel.ask("next_letters", self._encoded(text)))
+
     def learn(self, line: str) -> None:
         self._kernel.ask_all("learn", [[self._encoded(row)] for row in line.splitlines()])
-        self._memory_has_changed = True
+        self._recall.start_afresh()
 
     def forget(self, words: str | None = None) -> None:
         """Take these words out of the memory, or all."""
@@ -144,7 +144,7 @@ class ImageModel(Packing, LanguageModel):
             self._kernel.ask("forget_all")
         else:
             self._kernel.ask("forget", self._encoded(words))
-        self._memory_has_changed = True
+        self._recall.start_afresh()
 
     def save_memory(self, storage: bytearray) -> None:
         """Write the bytes that a board would write into an EEPROM of this size."""
@@ -153,7 +153,7 @@ class ImageModel(Packing, LanguageModel):
     def load_memory(self, storage: bytes | bytearray) -> bool:
         """False if the storage holds no sound save; the memory then stays as it is."""
         is_loaded = bool(self._kernel.ask("load_memory", _checked_storage(storage)))
-        self._memory_has_changed = True
+        self._recall.start_afresh()
         return is_loaded
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
@@ -166,27 +166,16 @@ class ImageModel(Packing, LanguageModel):
     def _scorer(self) -> Scorer:
         from flashgram.runtime.scoring import Scorer
 
-        return Scorer(self.reader)
+        return Scorer(self.reader, self._recall if self.memory else None)
 
-    @cached_property
-    def _keyboard(self) -> Keyboard:
+    def _reference_keyboard(self) -> Keyboard:
+        """With what the kernel has learned."""
+        from flashgram.runtime.reference.typing.memory import Entry
         from flashgram.runtime.reference.typing.suggestions import Keyboard
 
-        return Keyboard(self.reader, self.memory)
-
-    @contextmanager
-    def _reference(self) -> Iterator[None]:
-        """Within it, `_keyboard` and `_scorer` have what the kernel has learned, and serve one thread."""
-        with self._reference_lock:
-            if self.memory and self._memory_has_changed:
-                from flashgram.runtime.reference.typing.memory import Entry
-
-                self._memory_has_changed = False
-                self._keyboard.memory.entries = tuple(
-                    Entry(word, bytes.fromhex(letters), *rest) for word, letters, *rest in self._kernel.ask("entries")
-                )
-                self._scorer.use_memory(self._keyboard.memory)
-            yield
+        keyboard, entries = Keyboard(self.reader, self.memory), self._kernel.ask("entries")
+        keyboard.memory.entries = tuple(Entry(word, bytes.fromhex(letters), *rest) for word, letters, *rest in entries)
+        return keyboard
 
     def _encoded(self, text: str) -> bytes:
         as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)

@@ -1,59 +1,52 @@
-"""What a memory does to the probabilities of a line, as floats that sum to 1."""
+"""What a memory does to the probabilities of a line. The kernel works it out, in wasm/glue/recall.c."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from threading import Lock
 
-from flashgram.image.layout import CERTAIN, LINE_START, UNKNOWN_WORD
-from flashgram.runtime.reference.typing.memory import Entry, Memory
-from flashgram.text.corpus.tokenizer import fold
+from flashgram.image.layout import END_WORD, UNKNOWN_WORD
+from flashgram.runtime.wasm.kernel import Kernel
+
+Word = tuple[int, str]
+"""Its number in the model, and its letters."""
+Effect = tuple[float, float]
+"""With the memory, a word's probability is the model's times the first, plus the second."""
+
+_WHOLE = 1 << 26
 
 
 class Recall:
-    """A copy of a memory that has also learned a line's earlier words. It is quick for a history that grows."""
+    """A copy of the memory, which also learns the line's earlier words. It is quick for a history that grows."""
 
-    def __init__(self, memory: Memory, context_of: Callable[[str], int]) -> None:
-        self._start, self._context_of = memory.copy(), context_of
-        self._learned = {_name(entry) for entry in memory.entries if entry.letters}
-        self._restart()
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel, self._lock = kernel, Lock()
+        self._history: list[str] | None = None
 
-    def _restart(self) -> None:
-        self._memory = self._start.copy()
-        self._context = LINE_START
-        self._history: list[str] = []
-        self._weigh()
+    def start_afresh(self) -> None:
+        """For when the memory itself has changed."""
+        with self._lock:
+            self._history = None
 
-    def after(self, history: Sequence[str]) -> "Recall":
-        if list(history[: len(self._history)]) != self._history:
-            self._restart()
-        if more := history[len(self._history) :]:
-            for token in more:
-                word = self._context_of(token)
-                if token:
-                    self._memory.remember(token.encode(errors="replace"), word, self._context)
-                self._context = self._context.then(word)
-            self._history += more
-            self._weigh()
-        return self
+    def after(self, history: Sequence[str], words: Sequence[Word]) -> list[Effect]:
+        """For each of these words, if it came next."""
+        with self._lock:
+            learned, self._history = self._history, None
+            if learned is None or list(history[: len(learned)]) != learned:
+                self._type([(END_WORD, "")])
+                learned = []
+            self._type((UNKNOWN_WORD, word) for word in history[len(learned) :])
+            self._history = list(history)
+            return self._ask(words, is_typed=False)
 
-    def probability(self, word: int, of_model: float) -> float:
-        return of_model * self.scale + self.added.get(word, 0)
+    def along(self, text: Iterable[Word]) -> list[Effect]:
+        """For each word and line end of a text, after its line's earlier words."""
+        with self._lock:
+            self._history = None
+            self._type([(END_WORD, "")])
+            return self._type(text)
 
-    def _weigh(self) -> None:
-        """The unknown word gets what rounding leaves over, and the shares of words that are new in this line."""
-        memory = self._memory
-        shares, scale = memory.shares(self._context.last)
-        self.scale = scale / 256
-        self.of_learned: dict[str, float] = {}
-        """The words that only the memory had before this line, in lower case."""
-        self.added: dict[int, float] = defaultdict(float)
-        self.added[UNKNOWN_WORD] = 1 - self.scale * (1 + sum(shares) / CERTAIN)
-        for entry, share in zip(memory.entries, shares, strict=True):
-            probability = self.scale * share / CERTAIN
-            if entry.letters and _name(entry) in self._learned:
-                self.of_learned[_name(entry)] = probability
-            else:
-                self.added[entry.word] += probability
+    def _type(self, words: Iterable[Word]) -> list[Effect]:
+        return self._ask(words, is_typed=True)
 
-
-def _name(entry: Entry) -> str:
-    return fold(entry.letters.decode(errors="replace"))
+    def _ask(self, words: Iterable[Word], is_typed: bool) -> list[Effect]:
+        requests = ((number, letters.encode(errors="replace"), is_typed) for number, letters in words)
+        return [(scale / _WHOLE, added / _WHOLE) for scale, added in self._kernel.ask_all("recall", requests)]

@@ -1,6 +1,6 @@
 """An export's probabilities as floats. The kernel's are integers, too coarse for perplexity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -15,13 +15,11 @@ from flashgram.image.layout import (
     unknown_context,
 )
 from flashgram.image.levels import Level, mixture
-from flashgram.runtime.recall import Recall
+from flashgram.runtime.recall import Effect, Recall
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.tables import Chain
-from flashgram.runtime.reference.typing.memory import Memory
 from flashgram.runtime.stacked_tables import Floats, Numbers, StackedTables
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.text.corpus.tokenizer import fold
+from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
 
 _FINE_UNITS = 1 << 128  # so many that rounding does not show in a float
 
@@ -29,17 +27,17 @@ _FINE_UNITS = 1 << 128  # so many that rounding does not show in a float
 class Scorer:
     """Its methods are those of `LanguageModel`, and take words in the form that the model has them."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, recall: Recall | None) -> None:
         self._contents, self._tables, self._tokenized = reader.contents, reader.tables, reader.tokenized
         self._ids: dict[str | None, int] = {name: word for word, name in reader.names.items()} | {None: END_WORD}
-        self._recall: Recall | None = None
-
-    def use_memory(self, memory: Memory) -> None:
-        self._recall = Recall(memory, self._as_context)
+        self._words, self._recall = list(reader.names.values()), recall
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        of_model = self._probability(self._chain(history), self._id(word))
-        return self._recalled(word, history, of_model)
+        of_model = self._tables.probability(self._chain(history), self._id(word), _FINE_UNITS) / _FINE_UNITS
+        if not self._recall:
+            return of_model
+        [(scale, added)] = self._recall.after(history, [(self._id(word), word or "")])
+        return of_model * scale + added
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
         holders = (level for level, table in self._chain(history).items() if level.lists.of(self._id(word)) in table.of)
@@ -58,16 +56,16 @@ class Scorer:
         outcomes, within_class = self._vocabulary
         uniform = np.full(len(words), 1 / self._tables.classes)
         of_model = mixture(uniform, at_level, lambda of_class: of_class * within_class[outcomes.searchsorted(words)])
-        return np.fromiter(self._all_recalled(corpus, of_model), np.float64) if self._recall else of_model
+        if not self._recall:
+            return of_model
+        spelled = (corpus.words[token] for token in corpus.tokens.tolist())
+        return _mixed(of_model, self._recall.along(zip(words.tolist(), spelled, strict=True)))
 
     def distribution(self, history: Sequence[str]) -> Floats:
-        distribution = self.summed_distribution([history], [1])
-        if self._recall:
-            recall = self._recall.after(history)
-            added = np.zeros(len(self._vocabulary[0]))
-            added[self._vocabulary[0].searchsorted(list(recall.added))] = list(recall.added.values())
-            return distribution * recall.scale + added[FIRST_WORD:]
-        return distribution
+        of_model = self.summed_distribution([history], [1])
+        if not self._recall:
+            return of_model
+        return _mixed(of_model, self._recall.after(history, [(self._id(word), word) for word in self._words]))
 
     def summed_distribution(self, histories: Sequence[Sequence[str]], times: Sequence[int]) -> Floats:
         """Each history's mass flows down its tables, in the order of escape. No memory has a part in it."""
@@ -108,20 +106,6 @@ class Scorer:
         bands = self._tables.band_of
         return np.array(list(bands)), np.array([band.weight / 256 / band.words for band in bands.values()])
 
-    def _recalled(self, word: str | None, history: Sequence[str], of_model: float) -> float:
-        if not self._recall:
-            return of_model
-        recall, number = self._recall.after(history), self._id(word)
-        if word and number == UNKNOWN_WORD and fold(word) in recall.of_learned:
-            return recall.of_learned[fold(word)]
-        return recall.probability(number, of_model)
-
-    def _all_recalled(self, corpus: Corpus, of_model: Floats) -> Iterator[float]:
-        history: list[str] = []
-        for token, probability in zip(corpus.tokens.tolist(), of_model.tolist(), strict=True):
-            yield self._recalled(None if token == END else corpus.words[token], history, probability)
-            history = [] if token == END else [*history, corpus.words[token]]
-
     def _id(self, word: str | None) -> int:
         return self._ids.get(word, UNKNOWN_WORD)
 
@@ -134,5 +118,7 @@ class Scorer:
     def _chain(self, history: Sequence[str]) -> Chain:
         return self._tables.chain(self._context(history))
 
-    def _probability(self, chain: Chain, word: int) -> float:
-        return self._tables.probability(chain, word, _FINE_UNITS) / _FINE_UNITS
+
+def _mixed(of_model: Floats, effects: list[Effect]) -> Floats:
+    scales, added = np.array(effects, np.float64).reshape(-1, 2).T
+    return np.asarray(of_model * scales + added, np.float64)

@@ -1,24 +1,16 @@
 """`generate`: lines from any model, full or exported."""
 
 import math
-from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from itertools import chain, islice
+from typing import Annotated
 
 import typer
 
 import flashgram
 from flashgram import FlashgramError
 from flashgram_host.notices import say_if_last_word_is_unknown
-from flashgram_host.options import (
-    AsJson,
-    Count,
-    Model,
-    Prompt,
-)
+from flashgram_host.options import AsJson, Count, Model, Prompt
 from flashgram_host.terminal import say, show, show_json
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 
@@ -33,9 +25,7 @@ def generate(
     length: Annotated[int, typer.Option(min=1, help="Cut a line off after so many tokens.")] = 60,
     tries: Annotated[
         int | None,
-        typer.Option(
-            min=1, help="The best of so many whole sentences; 1 is plain sampling. As its board does if left out."
-        ),
+        typer.Option(min=1, help="1 is plain sampling, word by word; more look longer for a whole sentence."),
     ] = None,
     width: Annotated[
         int, typer.Option(min=0, help="A whole sentence of at most so many characters, with the prompt; 0 is any.")
@@ -46,18 +36,23 @@ def generate(
     count: Count = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Continue a prompt. An export gives what its board would."""
+    """Continue a prompt, or answer a question with a sentence on its topic. An export gives what its board would."""
     from flashgram.model import Sampling
 
     if not math.isfinite(temperature):
         raise FlashgramError(f"--temperature takes a number, not {temperature}.")
     loaded = flashgram.load(model)
     say_if_last_word_is_unknown(loaded, prompt)
-    lines = islice(loaded.generate(prompt, Sampling(seed, temperature, top_k, length, tries, width, about)), count)
+    written = loaded.generate(prompt, Sampling(seed, temperature, top_k, length, tries, width, about))
+    first = next(written)
+    if first.off_topic:
+        say("The model knows nothing about that, so it writes about something else.")
+    lines = islice(chain([first], written), count)
     if as_json:
         show_json(
             [
                 {"prompt": prompt, "continuation": line.continuation, "ended": line.ended, "cycle": line.cycle}
+                | ({"off_topic": True} if line.off_topic else {})
                 for line in lines
             ]
         )

@@ -6,12 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
-from flashgram_host.options import (
-    AsJson,
-    Count,
-    Model,
-    Prompt,
-)
+from flashgram_host.options import AsJson, Count, Model, Prompt
 from flashgram_host.terminal import END_OF_LINE, say, show, show_json
 
 if TYPE_CHECKING:

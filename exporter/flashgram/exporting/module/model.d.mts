@@ -30,7 +30,7 @@ export interface Sampling {
   topK?: number;
   /** The most tokens in a line. 60 by default. */
   length?: number;
-  /** 1 is plain sampling, word by word. By default, as the model's console does. */
+  /** 1 is plain sampling, word by word, and more look for a whole sentence. By default, as the model's console does. */
   tries?: number;
   /** A whole sentence of at most so many characters, with the prompt. */
   width?: number;
@@ -41,7 +41,7 @@ export interface Sampling {
 export interface Token {
   /** As it stands in the line, with the space before it. */
   text: string;
-  /** After the tokens before it. It is missing where the model lacks the word. */
+  /** After the tokens before it. It is missing for an unknown word, and for one that a stored phrase supplied. */
   probability?: number;
   /** The highest table that holds the word or its class, such as "3-gram". */
   table?: string;
@@ -51,7 +51,11 @@ export interface Line {
   continuation: string;
   words: Token[];
   /** "cycle" is where greedy decoding would repeat itself for ever. */
-  ending: "end" | "length" | "cycle";
+  stop: "end" | "length" | "cycle";
+  /** The prompt was a question or a whole sentence, and the model knows no topic of it. The line is about any. */
+  offTopic: boolean;
+  /** Where a stored ending begins among `words`, and all the endings that could have stood there. */
+  joint: { at: number; endings: { text: string; probability: number }[] } | null;
 }
 
 export interface Model {

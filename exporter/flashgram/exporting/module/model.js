@@ -187,13 +187,20 @@ class Model {
   }
 
   #line(prompt) {
-    const [written, ending] = this.#kernel.ask("line", prompt);
-    if (ending === "no sentence") {
+    const [written, stop, , isOffTopic, joint] = this.#kernel.ask("line", prompt, true);
+    if (stop === "no sentence") {
       throw new FlashgramError("No whole sentence was found for these settings. Allow more width or more tries.");
     }
     const words = written.map(([text, , ...rest]) => ({ text, ...origin(...rest) }));
     const continuation = words.map((word) => word.text).join("");
-    return { continuation: continuation.replace(/^ /, ""), words, ending };
+    const endings = joint?.[1].map(([text, weight]) => ({ text, probability: weight / 256 }));
+    return {
+      continuation: continuation.replace(/^ /, ""),
+      words,
+      stop,
+      offTopic: Boolean(isOffTopic),
+      joint: joint && { at: joint[0], endings },
+    };
   }
 
   #encoded(text) {

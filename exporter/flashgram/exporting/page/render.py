@@ -58,9 +58,6 @@ def page(model: ModelArgument, output: str | PathLike[str], title: str = "") -> 
     return Path(output)
 
 
-write_page = page
-
-
 def is_own_page(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2 * len(_HEAD)).replace(b"\r", b"").startswith(_HEAD.encode())

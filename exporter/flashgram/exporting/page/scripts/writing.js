@@ -2,10 +2,11 @@
 
 PARTS.push((model) => {
   const [COMPLETIONS, BARS] = [3, 8];
-  const ENDINGS = {
+  const STOPS = {
     length: "The line stops here because it has reached the length limit.",
     cycle: "The line stops here because at temperature 0 it would repeat itself for ever.",
   };
+  const OFF_TOPIC = "The model knows nothing about that, so this sentence is about something else.";
   // Screen readers pass over these marks in silence.
   const SPOKEN = new Map([
     [".", "full stop"],
@@ -45,14 +46,34 @@ PARTS.push((model) => {
     return element("tr", {}, word, element("td", {}, table), element("td", {}, percentage(probability)));
   }
 
-  function showLine(typed, { words = [] }) {
-    const tokens = [...typed, ...words];
-    byId("line").replaceChildren(
-      element("span", { class: "typed" }, ...typed.flatMap(marked)),
-      ...words.flatMap(marked),
-    );
+  // Words from stored phrases have no table. Each phrase is marked as a whole.
+  function written({ words = [], joint }) {
+    if (!joint) return words.flatMap(marked);
+    const phrases = { opener: textOf(words.slice(0, joint.at)), ending: textOf(words.slice(joint.at)) };
+    return Object.entries(phrases)
+      .filter(([, text]) => text)
+      .flatMap(([name, text]) => [text.startsWith(" ") ? " " : "", element("span", { class: name }, text.trimStart())]);
+  }
+
+  function showLine(typed, line) {
+    const tokens = [...typed, ...(line.words ?? [])];
+    byId("line").replaceChildren(element("span", { class: "typed" }, ...typed.flatMap(marked)), ...written(line));
     byId("line-text").textContent = textOf(tokens).trim();
     byId("word-by-word").replaceChildren(...tokens.filter(({ table }) => table).map(row));
+  }
+
+  function showEndings({ words, joint }) {
+    byId("joint").hidden = !joint;
+    if (!joint) return;
+    const chosen = textOf(words.slice(joint.at));
+    const items = joint.endings.map(({ text, probability }) => {
+      const share = element("span", { class: "share" }, percentage(probability));
+      return element("li", { "aria-current": chosen.startsWith(text) }, element("bdi", {}, text.trim()), " ", share);
+    });
+    byId("endings-heading").textContent = `The phrases meet at ◆. ${counted(items.length, "ending")} can follow there`;
+    byId("endings").replaceChildren(...items);
+    const current = byId("endings").querySelector("[aria-current=true]");
+    byId("endings").scrollTop = (current?.offsetTop ?? 0) - byId("endings").clientHeight / 2;
   }
 
   function showNextWords() {
@@ -120,10 +141,12 @@ PARTS.push((model) => {
     const [typed, line] = [model.read(prompt.value), writeLine()];
     const last = typed.at(-1);
     const unknown = last && !last.table && `The model does not know “${last.text.trim()}”.`;
+    const notes = [line.offTopic ? OFF_TOPIC : unknown, STOPS[line.stop]];
     showLine(typed, line);
+    showEndings(line);
     showNextWords();
     showCompletions();
-    byId("line-notes").textContent = line.mistake ?? [unknown, ENDINGS[line.ending]].filter(Boolean).join(" ");
+    byId("line-notes").textContent = line.mistake ?? notes.filter(Boolean).join(" ");
     byId("line-notes").classList.toggle("mistake", Boolean(line.mistake));
     announce(`${byId("line-text").textContent} ${byId("line-notes").textContent}`);
   }

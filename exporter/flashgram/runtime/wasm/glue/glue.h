@@ -11,6 +11,7 @@
 #define GLUE_H
 
 #include "fg_internal.h"
+#include "fg_keyboard.h"
 
 #define EXPORT(name) __attribute__((export_name(name)))
 
@@ -54,5 +55,9 @@ extern fg_image image;
 
 /* The word's probability after the context, and the highest level whose table holds it or its class. */
 void put_origin(const fg_state *context, fg_word word);
+
+/* typing.c */
+
+extern fg_keyboard keyboard;
 
 #endif

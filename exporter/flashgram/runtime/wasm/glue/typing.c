@@ -1,13 +1,12 @@
 /* Suggestions, the keypad, and a memory that lasts as long as the model is open. */
-#include "fg_keyboard.h"
 #include "fg_typing.h"
 #include "glue.h"
 
 static fg_state state;
-static fg_keyboard keyboard;
+fg_keyboard keyboard;
 static uint8_t memory[UINT16_MAX];
 
-/* size -> null. It comes before the other requests of this file. */
+/* size -> null. It comes before all requests that use the keyboard. */
 REQUEST(use_memory) {
     state = opened;
     fg_keyboard_open(&keyboard, &state);
@@ -46,54 +45,18 @@ REQUEST(keypad) {
     if (*layout) fg_use_layout(&keyboard, NULL);
 }
 
-static bool is_same_text(const char *one, const char *other) {
-    while (*one && *one == *other) one++, other++;
-    return *one == *other;
-}
-
-/* Capitals count only in tokenized text. */
-static bool is_token(const fg_guess *guess, const fg_token *token) {
-    char text[FG_WORD_SIZE];
-    fg_key key;
-    if (guess->word != token->word && !fg_learned(guess)) return false;
-    fg_spell_guess(&keyboard, guess, text);
-    if (fg_field(&state, FG_AT_TOKENIZED)) return is_same_text(text, token->text);
-    fg_make_key(&state, text, fg_token_end(&state, text, false), true, &key);
-    return is_same_text(key.bytes, token->query.typed.bytes);
-}
-
-static bool can_be_offered(const fg_token *token) {
-    return !token->is_spelled || *fg_find_entry_of(token);
-}
-
-static bool is_suggested(const fg_token *token, const char *text, uint8_t count) {
-    fg_guess best[UINT8_MAX];
-    for (uint8_t found = fg_complete(&keyboard, text, best, count); found; found--) {
-        if (is_token(best + found - 1, token)) return true;
+/* text -> for each letter [letter, probability] */
+REQUEST(next_letters) {
+    fg_letter best[FG_MAX_LETTERS];
+    uint8_t found = fg_next_letters(&keyboard, take_text(), best);
+    begin_list();
+    for (const fg_letter *letter = best; letter < best + found; letter++) {
+        begin_list();
+        put_text(letter->text);
+        put_number(letter->probability * (FG_CERTAIN / FG_LETTER_CERTAIN));
+        end_list();
     }
-    return false;
-}
-
-/* text that ends in a word, that word, count -> how many of its letters are typed until it is suggested, or all */
-REQUEST(letters_until_offered) {
-    char *text = take_text(), *untyped = text;
-    const char *word = take_text();
-    uint8_t count = (uint8_t)take_number();
-    for (char *at = text; *at; at++) {
-        if (*at == ' ') untyped = at + 1;
-    }
-    fg_token token = {0};
-    if (*untyped) fg_read_token(&token, &keyboard, word);
-    bool is_worth_asking = *untyped && can_be_offered(&token);
-    uint32_t letters = 0;
-    for (; *untyped; letters++, untyped = (char *)fg_past_letter(untyped)) {
-        char first_untyped = *untyped;
-        *untyped = 0;
-        bool is_found = is_worth_asking && is_suggested(&token, text, count);
-        *untyped = first_untyped;
-        if (is_found) break;
-    }
-    put_number(letters);
+    end_list();
 }
 
 /* line -> null */
@@ -118,11 +81,11 @@ REQUEST(forget_all) {
 REQUEST(entries) {
     begin_list();
     for (const uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
-        bool is_spelled = entry[FG_IN_USES] & FG_SPELLED;
+        bool is_spelled = fg_is_spelled(entry);
         begin_list();
         put_number(is_spelled ? FG_UNKNOWN_WORD : fg_word_in(entry));
         put_hex(entry + FG_IN_WORD, is_spelled ? fg_entry_size(entry) - FG_IN_WORD - 1u : 0);
-        put_number(entry[FG_IN_USES] & FG_MOST_USES);
+        put_number(fg_uses_in(entry));
         put_number(entry[FG_IN_AFTER]);
         end_list();
     }

@@ -1,5 +1,5 @@
 /* Lines that continue one prompt, from one stream of random numbers. */
-#include "fg_sentences.h"
+#include "fg_writing.h"
 #include "glue.h"
 
 #define SEARCHES 8 /* where a board would say that no sentence fits, it is asked again up to so many times */
@@ -22,16 +22,8 @@ REQUEST(begin_lines) {
     put_number(fg_write_about(&state, &sentence, take_text()));
 }
 
-/* The kernel counts the width in 16 bits, which a long enough prompt would overflow. */
-static bool fills_width(const char *prompt) {
-    uint32_t characters = 0;
-    for (; *prompt; prompt++) characters += (*prompt & 0xC0) != 0x80;
-    return sentence.width && characters > INT16_MAX;
-}
-
 static fg_result start_sentence(const char *prompt) {
     fg_result result = FG_NO_SENTENCE;
-    if (fills_width(prompt)) return result;
     for (int search = 0; search < SEARCHES && result == FG_NO_SENTENCE; search++) {
         result = fg_start_sentence(&state, &sentence, prompt);
     }
@@ -48,8 +40,8 @@ static uint8_t period(const fg_context *contexts) {
     return words;
 }
 
-static const char *name_of(fg_result ending) {
-    switch (ending) {
+static const char *name_of(fg_result stop) {
+    switch (stop) {
     case FG_LENGTH: return "length";
     case FG_CYCLE: return "cycle";
     case FG_NO_SENTENCE: return "no sentence";
@@ -57,29 +49,66 @@ static const char *name_of(fg_result ending) {
     }
 }
 
-/* prompt -> [words, ending, period of the cycle or 0]. A word is [text, spelling, probability, level], and a mark that
- * closes a bracket or quote of the prompt is just [text]. */
+/* [the place of the ending's first word, and for each ending that could have stood there [text, weight in 256ths]] */
+static void put_joint(const fg_state *at_joint) {
+    fg_phrases phrases;
+    fg_open_phrases(&state, &phrases);
+    begin_list();
+    put_number(sentence.ending_at);
+    begin_list();
+    uint32_t weight_before = 0;
+    for (fg_address entry = sentence.endings; weight_before < 256; entry = fg_next_entry(entry)) {
+        fg_word words[FG_PHRASE_TOKENS];
+        char text[FG_PHRASE_TOKENS * FG_WORD_SIZE] = "", *end = text;
+        fg_state line = *at_joint;
+        uint8_t size = fg_read_phrase(&phrases, entry, words);
+        for (uint8_t i = 0; i < size; i++) {
+            fg_write(&line, words[i], end);
+            while (*end) end++;
+        }
+        begin_list();
+        put_text(text);
+        put_number(fg_byte(entry) + 1 - weight_before);
+        end_list();
+        weight_before = fg_byte(entry) + 1;
+    }
+    end_list();
+    end_list();
+}
+
+/* prompt, whether the joint is wanted -> [words, why it stops, period of the cycle or 0, is off topic, joint or null].
+ * A word is [text, spelling, probability, level], or from a phrase [text, spelling]. A mark that closes a bracket or
+ * quote of the prompt is [text]. */
 REQUEST(line) {
     fg_context contexts[UINT8_MAX + 1];
     fg_result result = start_sentence(take_text());
+    bool wants_joint = take_number();
+    fg_state at_joint = state;
     begin_list();
     begin_list();
     while (result == FG_OK) {
         char text[FG_WORD_SIZE];
         fg_state before = state;
         contexts[state.written] = state.context;
+        if (state.written == sentence.ending_at) at_joint = state;
         if ((result = fg_next_in_sentence(&state, &sentence, text)) != FG_OK) break;
         begin_list();
         put_text(text);
         if (state.written != before.written) {
             fg_spell(&state, state.context.last, text);
             put_text(text);
-            put_origin(&before, state.context.last);
+            if (!sentence.endings) put_origin(&before, state.context.last);
         }
         end_list();
     }
     end_list();
     put_text(name_of(result));
     put_number(result == FG_CYCLE ? period(contexts) : 0);
+    put_number(sentence.is_off_topic);
+    if (wants_joint && sentence.endings && result == FG_END) {
+        put_joint(&at_joint);
+    } else {
+        put_null();
+    }
     end_list();
 }
