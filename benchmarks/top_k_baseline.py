@@ -7,7 +7,7 @@ rounded and its back-off weights cost nothing, which favours it.
 
 import numpy as np
 
-from flashgram.fit.counts import distinct, look_up
+from flashgram.fit.arrays import distinct, look_up
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 DISCOUNT = 0.75

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.writer import BAND_BYTES
 
 _MOST_HALVINGS = 5

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from flashgram.fit.counts import Floats, Ints, distinct
+from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
 from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.prose import Role

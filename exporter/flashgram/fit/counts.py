@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
+from flashgram.fit.arrays import Floats as Floats
+from flashgram.fit.arrays import Ints as Ints
+from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 
-Ints = NDArray[np.integer]
-Floats = NDArray[Any]  # numpy's stubs take a weighted bincount for integers
-
 _COLUMNS = 5
-_ID_BITS = 21
+_MOST_TYPES = 1 << 21  # three ids make one key of 63 bits
 _BATCH_TOKENS = 1 << 22
 _MOST_SINGLETONS, _RARE_WORD = 8_000_000, 100
 _SINGLETONS_AS_NEW = 0.8
@@ -91,10 +91,7 @@ def count_corpus(corpus: Corpus, weights: Floats | None = None) -> TrigramCounts
         _count(corpus.tokens[docs[0] : end], docs - docs[0], 1 if weights is None else weights[docs[0] : end])
         for docs, end in zip(batches, ends, strict=True)
     ]
-    keys = np.concatenate([_keys(part.a, part.b, part.w) for part in parts])
-    columns = np.hstack([part.columns for part in parts])
-    del parts  # gigabytes, on a vast text
-    return _merged(keys, columns)
+    return added(*parts) if parts[1:] else parts[0]
 
 
 def count_ngrams(ngrams: Ints, count: Ints) -> TrigramCounts:
@@ -110,9 +107,14 @@ def without_documents(a: Ints, b: Ints, w: Ints, count: Floats) -> TrigramCounts
 
 
 def added(*parts: TrigramCounts) -> TrigramCounts:
-    """The rows of all parts, with equal ones summed."""
-    keys = np.concatenate([_keys(part.a, part.b, part.w) for part in parts])
-    return _merged(keys, np.hstack([part.columns for part in parts]) if parts[1:] else parts[0].columns)
+    """The rows of all parts in order, with equal ones summed."""
+    size = 1 + max(int(ids.max(initial=0)) for part in parts for ids in (part.a, part.b, part.w))
+    keys, places = distinct(np.concatenate([(part.a * np.int64(size) + part.b) * size + part.w for part in parts]))
+    sums = np.empty((_COLUMNS, len(keys)), np.float32)
+    for column, total in enumerate(sums):
+        total[:] = np.bincount(places, np.concatenate([part.columns[column] for part in parts]), len(keys))
+    a, b, w = ((keys // size**power % size).astype(np.int32) for power in (2, 1, 0))
+    return TrigramCounts(a, b, w, sums)
 
 
 def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCounts]:
@@ -125,54 +127,20 @@ def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCou
     return part(counts.count - held_out), part(held_out)
 
 
-def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """The distinct keys in order, and each key's place among them; faster and leaner than np.unique."""
-    if keys.max(initial=0) < 4 * len(keys):  # then a table of all possible keys beats sorting
-        is_present = np.zeros(keys.max() + 1, np.bool_)
-        is_present[keys] = True
-        return np.flatnonzero(is_present), (np.cumsum(is_present, dtype=np.int32) - 1).take(keys)
-    order = keys.argsort()
-    ordered = keys[order]
-    is_first = np.r_[True, ordered[1:] != ordered[:-1]][: len(keys)]
-    places = np.empty(len(keys), np.int32)
-    places[order] = np.cumsum(is_first, dtype=np.int32) - 1
-    return ordered[is_first], places
-
-
-def look_up(keys: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
-    """The values of the wanted keys, among sorted `keys`."""
-    places = np.searchsorted(keys, wanted)
-    return np.where(np.r_[keys, -1][places] == wanted, np.r_[values, default][places], default)
-
-
 def _check_types(types: int) -> None:
-    if types >= 1 << _ID_BITS:
-        raise FlashgramError(f"The text has more than {1 << _ID_BITS:,} distinct words. Export a part of it.")
+    if types >= _MOST_TYPES:
+        raise FlashgramError(f"The text has more than {_MOST_TYPES:,} distinct words. Export a part of it.")
 
 
 def _count(tokens: Ints, document_starts: Ints, weights: Floats | int) -> TrigramCounts:
     b = np.r_[END, tokens[:-1]]
     a = np.where(b == END, END, np.r_[END, b[:-1]])
-    keys = _keys(a, b, tokens)
     documents = np.repeat(np.arange(len(document_starts)), np.diff(document_starts, append=len(tokens)))
     columns = np.zeros((_COLUMNS, len(tokens)), np.float32)
     columns[0], columns[1] = weights, 1
-    for order, is_first in enumerate(columns[2:], 1):
-        _, ngrams = distinct(keys & ((1 << order * _ID_BITS) - 1))
-        ngrams, places = np.divmod(np.sort(ngrams.astype(np.int64) << 32 | np.arange(len(tokens))), 1 << 32)
-        is_first[places] = (np.diff(ngrams, prepend=-1) | np.diff(documents[places], prepend=-1)) != 0
-    return _merged(keys, columns)
-
-
-def _keys(a: Ints, b: Ints, w: Ints) -> Ints:
-    return (a.astype(np.int64) << _ID_BITS | b) << _ID_BITS | w
-
-
-def _merged(keys: Ints, columns: Floats) -> TrigramCounts:
-    rows, places = distinct(keys)
-    a, b, w = ((rows >> shift * _ID_BITS & (1 << _ID_BITS) - 1).astype(np.int32) for shift in (2, 1, 0))
-    sums = np.empty((_COLUMNS, len(rows)), np.float32)
-    places = places.astype(np.intp)  # once, and not in each bincount
-    for total, column in zip(sums, columns, strict=True):
-        total[:] = np.bincount(places, column, len(rows))
-    return TrigramCounts(a, b, w, sums)
+    ngrams = np.zeros(len(tokens), np.int64)
+    for is_first, word in zip(columns[2:], (tokens, b, a), strict=True):
+        ngrams = ngrams * (int(tokens.max(initial=0)) + 1) + word
+        ordered, places = sorted_with_order(ngrams)
+        is_first[places] = (np.diff(ordered, prepend=-1) | np.diff(documents[places], prepend=-1)) != 0
+    return added(TrigramCounts(a, b, tokens, columns))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flashgram.fit.counts import Floats
+from flashgram.fit.arrays import Floats
 from flashgram.fit.lexicon import Lexicon, is_too_long
 from flashgram.fit.plan import Plan
 from flashgram.fit.single_fit import SingleFit

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.counts import Ints
+from flashgram.fit.arrays import Ints
 from flashgram.image import layout
 from flashgram.image.spelling import is_capital, marked
 from flashgram.text.corpus.tokenizer import Splitting, fold, spelled_words

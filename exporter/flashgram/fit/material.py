@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.counts import Floats, Ints, TrigramCounts, added, without_documents
+from flashgram.fit.arrays import Floats, Ints
+from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.lexicon import Lexicon
 from flashgram.text.corpus.corpus import UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct, look_up
+from flashgram.fit.arrays import Floats, Ints, distinct, look_up
+from flashgram.fit.counts import TrigramCounts
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
 from flashgram.text.corpus.corpus import END

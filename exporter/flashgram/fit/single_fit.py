@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from flashgram.errors import FlashgramError
+from flashgram.fit.arrays import Ints
 from flashgram.fit.classes import Bigrams, learn_classes
-from flashgram.fit.counts import Ints, TrigramCounts, added
+from flashgram.fit.counts import TrigramCounts, added
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import Plan

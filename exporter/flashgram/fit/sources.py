@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from flashgram.fit.counts import Ints, TrigramCounts, count_corpus, count_ngrams, thin
+from flashgram.fit.arrays import Ints
+from flashgram.fit.counts import TrigramCounts, count_corpus, count_ngrams, thin
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import shared_out
 from flashgram.fit.options import FitOptions

@@ -8,8 +8,9 @@ from bisect import bisect_left
 
 import numpy as np
 
+from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.bands import Bands, fit_bands
-from flashgram.fit.counts import Floats, Ints, TrigramCounts, distinct
+from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.plan import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS

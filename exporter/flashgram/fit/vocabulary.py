@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flashgram.fit.counts import Ints
+from flashgram.fit.arrays import Ints
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.image import layout

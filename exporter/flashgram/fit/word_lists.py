@@ -10,7 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.counts import Floats, Ints, TrigramCounts, added, count_corpus, without_documents
+from flashgram.fit.arrays import Floats, Ints
+from flashgram.fit.counts import TrigramCounts, added, count_corpus, without_documents
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import shared_out
 from flashgram.fit.options import FitOptions

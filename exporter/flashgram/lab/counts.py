@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.progress import Progress, silent
 from flashgram.text.corpus.corpus import END
 
@@ -66,10 +67,18 @@ class NgramCounts:
         ids = np.full(len(wanted), UNSEEN, np.int64)
         if len(keys):
             open_ = np.flatnonzero(contexts != UNSEEN)
-            open_ = open_[wanted[open_].argsort()]  # searches in key order miss the cache far less
+            open_ = open_[sorted_with_order(wanted[open_])[1]]  # searches in key order miss the cache far less
             places = np.minimum(keys.searchsorted(wanted[open_]), len(keys) - 1)
             ids[open_] = np.where(keys[places] == wanted[open_], places, UNSEEN)
         return ids
+
+    def suffixes(self, order: int, shorter: Integers) -> Integers:
+        """The id of each n-gram less its first word, given those of the order below."""
+        contexts, words = np.divmod(self.table(order).keys, self.size)
+        if order <= 2:
+            return words * (order - 1)
+        # Every n-gram but those at a line's start is the suffix of a longer one. So ranking them beats searching.
+        return self.starting(order - 1) + distinct(shorter.take(contexts) * np.int64(self.size) + words)[1]
 
     def walk(self, tokens: Integers, highest: int) -> Iterator[tuple[int, Integers, Integers, NDArray[np.bool_]]]:
         """Each order, with each token's context id and n-gram id, and whether its line reaches back that far."""
@@ -155,9 +164,8 @@ class _Extension:
     def add(self, contexts: NDArray[np.int32], places: NDArray[np.int32]) -> list[_Batch]:
         """Count a batch, and return the next order's batches that its n-grams are the contexts of."""
         words = self._tokens.take(places)
-        keys = contexts.astype(np.int64) * self._size + words
-        by_key = keys.argsort()
-        keys, places = keys.take(by_key), places.take(by_key)
+        keys, by_key = sorted_with_order((contexts - contexts[0]).astype(np.int64) * self._size + words)
+        keys, places = keys + int(contexts[0]) * self._size, places.take(by_key)
         firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
         counts = np.diff(firsts, append=len(keys))
         new = slice(self._length, self._length + len(firsts))
@@ -169,7 +177,7 @@ class _Extension:
         ids = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), counts)
         self._ids.put(places, ids)
         goes_on = words.take(by_key) != END
-        return _cut(ids[goes_on], places[goes_on] + 1)
+        return _cut(ids.compress(goes_on), places.compress(goes_on) + 1)
 
     def finish(self) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:
         """The keys, the counts, and the id of the n-gram that ends at each token."""
@@ -178,7 +186,7 @@ class _Extension:
 
 
 def _first_batches(tokens: NDArray[np.int32]) -> deque[_Batch]:
-    """Sorting each word with a place in its low half is several times faster than `argsort`."""
+    """As `sorted_with_order` does, but in less memory."""
     packed = np.roll(tokens, 1).astype(np.int64)  # the last END is also the first line's start
     packed <<= 32
     packed |= np.arange(len(tokens), dtype=np.int32)
