@@ -14,7 +14,7 @@ import numpy as np
 
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
-from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.prose import Role
 
 MOST_CLASSES = MAX_CLASSES - FIRST_WORD
@@ -52,19 +52,22 @@ def learn_classes(right: Bigrams, roles: Ints, wanted: int, passes: int) -> Ints
     frequency = np.bincount(right.other, right.count, len(classes))
     class_roles = np.full(size, -1)  # END and UNKNOWN stay alone
     class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]
-    batches = _batches(frequency)
+    # Until a word has had its turn, it counts as unknown. So the classes grow from their first words, not from noise.
+    placed = np.full(len(classes), UNKNOWN)
+    placed[np.unique(classes, return_index=True)[1]] = range(size)
+    batches, one_hot = _batches(frequency), np.eye(size)
 
     for _ in range(passes):
-        bigram = np.bincount(classes[right.word] * size + classes[right.other], right.count, size**2).reshape(size, -1)
+        bigram = np.bincount(placed[right.word] * size + placed[right.other], right.count, size**2).reshape(size, -1)
         for words in batches:
-            after, before = (side.by_class_of_other(words, classes, size) for side in (right, left))
-            gain = _gain(after, bigram, classes[words]) + _gain(before, bigram.T, classes[words])
+            after, before = (side.by_class_of_other(words, placed, size) for side in (right, left))
+            gain = _gain(after, bigram, placed[words]) + _gain(before, bigram.T, placed[words])
             gain[class_roles != roles[words, None]] = -np.inf
             best = _best_with_room(gain, classes[words], np.bincount(classes, minlength=size))
-            moved = np.flatnonzero(best != classes[words])
-            change = np.eye(size)[best[moved]] - np.eye(size)[classes[words][moved]]
+            moved = np.flatnonzero(best != placed[words])
+            change = one_hot[best[moved]] - one_hot[placed[words][moved]]
             bigram += change.T @ after[moved] + before[moved].T @ change  # the next pass recounts pairs that both moved
-            classes[words] = best
+            classes[words] = placed[words] = best
 
     weight = np.bincount(classes, frequency + 1, size)
     weight[:FIRST_WORD] = np.inf
