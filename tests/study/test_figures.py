@@ -8,7 +8,7 @@ from pytest import approx
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.study import orders
 from flashgram.lab.study.chain import describe_chain
-from flashgram.lab.study.diagram import lay_out
+from flashgram.lab.study.diagram import NODE_HEIGHT, NODE_WIDTH, lay_out
 from flashgram.lab.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
 from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
 from flashgram.lab.study.statistics import describe_contexts, describe_corpus
@@ -121,8 +121,7 @@ def test_no_two_states_of_the_diagram_overlap(period):
     cycle = [f"long-word-{number}" for number in range(period)]
     lines = [" ".join(cycle * 400), *(f"{word} exit-{word}-{n} {cycle[0]}" for word in cycle for n in range(8))]
     chain = describe_chain(*counted(lines, 2))
-    nodes, curves = lay_out(chain)
-    assert (len(chain.cycle), len(curves)) == (period, len(chain.arrows))
-    for one, other in combinations(nodes, 2):
-        gap = one.centre - other.centre
-        assert abs(gap.imag) > 32 or abs(gap.real) > one.half_width + other.half_width
+    diagram = lay_out(chain)
+    assert (len(chain.cycle), len(diagram.curves)) == (period, len(chain.arrows))
+    for one, other in combinations(diagram.nodes, 2):
+        assert abs(one.y - other.y) > NODE_HEIGHT or abs(one.left - other.left) > NODE_WIDTH

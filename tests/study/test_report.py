@@ -66,7 +66,7 @@ def test_the_command_writes_one_page_whose_words_stay_text(tmp_path):
 
     assert all(word in page.text for word in [*AWKWARD, "<audio>"])
     assert not {"video", "audio"} & set(page.tags)
-    assert (page.tags.count("script"), page.tags.count("section"), page.tags.count("svg")) == (1, 6, 9)
+    assert (page.tags.count("script"), page.tags.count("section"), page.tags.count("svg")) == (1, 6, 10)
     [download] = [link for link in page.links if not link.startswith("#")]
     assert (
         json.loads(page.scripts[0]) == json.loads(unquote(download.removeprefix("data:application/json,"))) == figures

@@ -1,80 +1,86 @@
-"""Lay a Markov chain out: its cycle on an inner ellipse, the other states on an outer one. Points are complex."""
+"""Lay a Markov chain out in two columns that fit a phone: its cycle on the left, and the ways out on the right.
 
-import cmath
+Arrows cross only in the middle of the gap. Each has a straight stretch of its own, which carries its label.
+"""
+
 import unicodedata
 from dataclasses import dataclass
+from itertools import accumulate
 
-from flashgram.lab.study.chain import MarkovChain
+from flashgram.lab.study.chain import Arrow, MarkovChain
 
-SIZE = 940 + 500j
-_INNER, _OUTER = 200 + 105j, 385 + 220j
-_HALF_HEIGHT = 16
-_LONGEST_LABEL = 14
-_BENDS = (30, 70, -30, -70, 120, -120, 180, -180)
-_STEPS = [step / 20 for step in range(21)]
+WIDTH, NODE_WIDTH, NODE_HEIGHT = 372, 96, 32
+_RETURN_X, _CYCLE_X, _STRETCH_X, _EXIT_X = 23, 46, 208, 274
+_EXIT_ROW, _LEAST_CYCLE_ROW = 52, 90
+_LANE = 10  # the way out runs so far above a state's middle, and the way back below
+_LABEL_COLUMNS = 11
 
 
 @dataclass(frozen=True)
 class Node:
     label: str
-    centre: complex
-    half_width: float
+    left: float
+    y: float
     on_cycle: bool
-
-    def reach(self, point: complex) -> float:
-        """Below 1 inside the box and a little air around it."""
-        way = point - self.centre
-        return max(abs(way.real) / (self.half_width + 3), abs(way.imag) / (_HALF_HEIGHT + 3))
-
-    def rim(self, toward: complex) -> complex:
-        return self.centre + (toward - self.centre) / self.reach(toward)
 
 
 @dataclass(frozen=True)
 class Curve:
     path: str
-    label_at: complex
+    """In SVG's notation."""
+    label_at: tuple[float, float]
     probability: float
     on_cycle: bool
 
 
-def lay_out(chain: MarkovChain) -> tuple[list[Node], list[Curve]]:
-    ring = [word for word in chain.states if word in chain.cycle]
-    others = chain.states[len(ring) :]
-    nodes = [_node(word, _INNER, place / len(ring), True) for place, word in enumerate(ring)]
-    lead = max(0, len(others) / len(ring) - 1) / 2  # so that a state's exits fan out on both sides of it
-    nodes += [_node(word, _OUTER, (place - lead) / len(others), False) for place, word in enumerate(others)]
-    curves: list[Curve] = []
-    for arrow in chain.arrows:
-        path, spots = _route(nodes[arrow.source], nodes[arrow.target], nodes)
-        label_at = max(spots, key=lambda spot: min([50, *(abs(spot - curve.label_at) for curve in curves)]))
-        curves.append(Curve(path, label_at, arrow.probability, arrow.on_cycle))
-    return nodes, curves
+@dataclass(frozen=True)
+class Diagram:
+    height: float
+    nodes: list[Node]
+    curves: list[Curve]
 
 
-def _node(word: str | None, radii: complex, turn: float, on_cycle: bool) -> Node:
-    label = "¶" if word is None else word if len(word) <= _LONGEST_LABEL else word[: _LONGEST_LABEL - 1] + "…"
-    width = sum(17 if unicodedata.east_asian_width(letter) in "WF" else 9.5 for letter in label)
-    way = cmath.rect(1, cmath.pi * (2 * turn - 1))
-    return Node(label, SIZE / 2 + complex(way.real * radii.real, way.imag * radii.imag), width / 2 + 13, on_cycle)
+def lay_out(chain: MarkovChain) -> Diagram:
+    ring = sum(word in chain.cycle for word in chain.states)
+    heights, top = {}, 0
+    for state in range(ring):
+        exits = [arrow.target for arrow in chain.arrows if arrow.source == state and not arrow.on_cycle]
+        row = max(_LEAST_CYCLE_ROW, _EXIT_ROW * len(exits))
+        heights[state] = top + row / 2
+        heights |= {target: top + row * (place + 0.5) / len(exits) for place, target in enumerate(exits)}
+        top += row
+    nodes = [
+        Node(_label(word), _CYCLE_X if state < ring else _EXIT_X, heights[state], state < ring)
+        for state, word in enumerate(chain.states)
+    ]
+    return Diagram(top, nodes, [_curve(arrow, nodes[arrow.source], nodes[arrow.target]) for arrow in chain.arrows])
 
 
-def _route(source: Node, target: Node, nodes: list[Node]) -> tuple[str, list[complex]]:
-    """An SVG path with the least bend that clears the other nodes, and places on it for a label, the best first."""
-    if source is target:
-        top = source.centre - _HALF_HEIGHT * 1j
-        return _path("C", top - 8, top - 30 - 42j, top + 30 - 42j, top + 8 - 3j), [top - 42j]
-    way = target.centre - source.centre
-    routes = []
-    for bend in _BENDS:
-        control = source.centre + way / 2 - 1j * bend * way / abs(way)
-        start, end = source.rim(control), target.rim(control)
-        points = [(1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end for t in _STEPS]
-        reaches = (node.reach(point) for node in nodes if node not in (source, target) for point in points)
-        routes.append((min([1.4, *reaches]), _path("Q", start, control, end), [points[i] for i in (9, 6, 13, 4)]))
-    return max(routes, key=lambda route: route[0])[1:]
+def _label(word: str | None) -> str:
+    columns = list(accumulate(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in word or ""))
+    if word and columns[-1] > _LABEL_COLUMNS:
+        return word[: sum(column < _LABEL_COLUMNS for column in columns)] + "…"
+    return word or "¶"
 
 
-def _path(kind: str, *points: complex) -> str:
-    start, *others = (f"{point.real:.1f},{point.imag:.1f}" for point in points)
-    return f"M{start} {kind}{' '.join(others)}"
+def _curve(arrow: Arrow, source: Node, target: Node) -> Curve:
+    edge, rim = _CYCLE_X + NODE_WIDTH, NODE_HEIGHT / 2
+    bend, stretch = (edge + _STRETCH_X) / 2, (_STRETCH_X + _EXIT_X) / 2
+    if not target.on_cycle:
+        start, end = source.y - _LANE, target.y - _LANE
+        path, label_at = (
+            f"M{edge},{start} C{bend},{start} {bend},{end} {_STRETCH_X},{end} H{_EXIT_X}",
+            (stretch - 4, end),
+        )
+    elif not source.on_cycle:
+        start, end = source.y + _LANE, target.y + _LANE
+        path = f"M{_EXIT_X},{start} H{_STRETCH_X} C{bend},{start} {bend + 10},{end} {edge + 10},{end} H{edge}"
+        label_at = stretch - 4, start
+    elif source.y < target.y:
+        x = _CYCLE_X + NODE_WIDTH / 2
+        path, label_at = f"M{x},{source.y + rim} V{target.y - rim}", (x, (source.y + target.y) / 2 - 4)
+    else:  # back to the top, from below the last state
+        x, below = _CYCLE_X + NODE_WIDTH / 2, source.y + 2 * rim + 4
+        path = f"M{x},{source.y + rim} V{below} H{_RETURN_X} V{target.y} H{_CYCLE_X}"
+        label_at = (_RETURN_X + x) / 2, below
+    return Curve(path, label_at, arrow.probability, arrow.on_cycle)

@@ -1,8 +1,9 @@
 """The report's plots, as SVG. They hold numbers alone: words from the notes go into the page as text."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 import matplotlib
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MultipleLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
-from flashgram.lab.study.orders import COPY_LIMIT
+from flashgram.lab.study.orders import COPY_LIMIT, Writing
 from flashgram.lab.study.study import Study
 
 BLUE, ORANGE, GREEN, GREY = "#1f6fb2", "#d1590f", "#2a8a5c", "#79818c"
@@ -19,9 +20,9 @@ BLUE, ORANGE, GREEN, GREY = "#1f6fb2", "#d1590f", "#2a8a5c", "#79818c"
 def draw_plots(study: Study) -> dict[str, str]:
     """Each plot's <svg> element, by name."""
     plots = {}
-    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copying, shrinking):
+    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copied_spans, copied_lines, shrinking):
         with _style(draw.__name__):
-            figure = Figure(figsize=(9.6, 3.6) if draw is copying else (4.7, 3.1), layout="constrained")
+            figure = Figure(figsize=(4.4, 3.1), layout="constrained")
             draw(figure.add_subplot(), study)
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
@@ -83,16 +84,15 @@ def recurrence(axes: Axes, study: Study) -> None:
     _label(axes, "count r in one half", "mean count in the other")
 
 
-def copying(axes: Axes, study: Study) -> None:
-    for name, color, writings in (
-        ("maximum likelihood", ORANGE, [figures.unsmoothed for figures in study.orders]),
-        ("modified Kneser-Ney", BLUE, [figures.smoothed for figures in study.orders]),
-    ):
-        axes.plot([writing.copied_spans for writing in writings], ".-", color=color, label=f"8-grams, {name}")
-        axes.plot([writing.copied_lines for writing in writings], "--", color=color, label=f"whole lines, {name}")
+def copied_lines(axes: Axes, study: Study) -> None:
+    _copying(axes, study, attrgetter("copied_lines"))
+    _label(axes, "order", "lines copied", shares=True)
+
+
+def copied_spans(axes: Axes, study: Study) -> None:
+    _copying(axes, study, attrgetter("copied_spans"))
     axes.axhline(COPY_LIMIT, color=GREY, linestyle=":", label=f"{COPY_LIMIT:.0%} limit")
-    axes.axvline(study.recommendation.order, color=GREEN, linewidth=9, alpha=0.15, label="recommended order")
-    _label(axes, "order", "copied", shares=True)
+    _label(axes, "order", "8-grams copied", shares=True)
     twin = axes.twinx()
     twin.semilogy([figures.perplexity for figures in study.orders], color=GREEN)
     twin.set_ylabel("held-out perplexity", color=GREEN)
@@ -114,12 +114,18 @@ def shrinking(axes: Axes, study: Study) -> None:
     _label(axes, "kilobytes", "held-out perplexity")
 
 
+def _copying(axes: Axes, study: Study, share: Callable[[Writing], float]) -> None:
+    axes.plot([share(figures.unsmoothed) for figures in study.orders], ".-", color=ORANGE, label="maximum likelihood")
+    axes.plot([share(figures.smoothed) for figures in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
+    axes.axvline(study.recommendation.order, color=GREEN, linewidth=9, alpha=0.15, label="recommended order")
+
+
 def _label(axes: Axes, x: str, y: str, shares: bool = False, columns: int = 1) -> None:
     axes.set(xlabel=x, ylabel=y)
     axes.legend(ncols=columns)
     _plain_numbers(axes)
     if x == "order":
-        axes.xaxis.set_major_locator(MultipleLocator(2))
+        axes.xaxis.set_major_locator(MultipleLocator(3))
     if shares:
         axes.set_ylim(-0.03, 1.03)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -145,7 +151,7 @@ def _style(name: str) -> Iterator[None]:
             {
                 "svg.fonttype": "none",
                 "svg.hashsalt": name,
-                "font.size": 9,
+                "font.size": 9.5,
                 "axes.spines.top": False,
                 "axes.spines.right": False,
                 "axes.grid": True,

@@ -30,14 +30,14 @@ def render_report(study: Study) -> str:
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
     environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False}
-    nodes, curves = diagram.lay_out(study.chain)
     figures = asdict(study)
     return _HEAD + environment.get_template("report.html.j2").render(
         study=study,
         plots=draw_plots(study),
         figures=figures,
         figures_file=json.dumps(figures, separators=(",", ":")),
-        diagram={"size": diagram.SIZE, "nodes": nodes, "curves": curves},
+        diagram=diagram.lay_out(study.chain),
+        layout=diagram,
         lines=orders.LINES,
         copy_limit=orders.COPY_LIMIT,
         close_enough=orders.CLOSE_ENOUGH,
