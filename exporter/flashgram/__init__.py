@@ -1,6 +1,7 @@
 """Turn notes into a language model that runs on an Arduino.
 
-`export` and `train` make models, and `load` opens them. Nothing here prints.
+`export` and `train` make models from files or from text, and `load` opens them. `perplexity` scores a model, `study`
+reports on a text, and `page` and `module` put an export on the web. Nothing here prints.
 """
 
 from importlib import import_module
@@ -10,20 +11,48 @@ from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
 
-__all__ = ["FlashgramError", "export", "load", "train"]
+__all__ = [
+    "FlashgramError",
+    "Sampling",
+    "Text",
+    "export",
+    "hold_out",
+    "load",
+    "module",
+    "page",
+    "perplexity",
+    "study",
+    "train",
+]
 
-# numpy is slow to import, and not every command needs it. So the rest of the library is imported on first use.
+# NumPy is slow to import, and not every command needs it. So the rest of the library is imported on first use.
 if TYPE_CHECKING:
     from flashgram.exporting.export import export
+    from flashgram.exporting.module.render import module
+    from flashgram.exporting.page.render import page
+    from flashgram.generation import Sampling
+    from flashgram.lab.scoring import hold_out, perplexity
+    from flashgram.lab.study.job import study
     from flashgram.lab.train import train
     from flashgram.model import LanguageModel
+    from flashgram.text.sources.given import Text
 else:
-    _JOBS = {"export": "flashgram.exporting.export", "train": "flashgram.lab.train"}
+    _HOMES = {
+        "Sampling": "generation",
+        "Text": "text.sources.given",
+        "export": "exporting.export",
+        "hold_out": "lab.scoring",
+        "module": "exporting.module.render",
+        "page": "exporting.page.render",
+        "perplexity": "lab.scoring",
+        "study": "lab.study.job",
+        "train": "lab.train",
+    }
 
     def __getattr__(name: str) -> object:
-        if name not in _JOBS:
+        if name not in _HOMES:
             raise AttributeError(f"module 'flashgram' has no attribute '{name}'")
-        return getattr(import_module(_JOBS[name]), name)
+        return getattr(import_module(f"flashgram.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

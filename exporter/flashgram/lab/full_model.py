@@ -1,8 +1,10 @@
 """A model with every n-gram of its text."""
 
+import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +13,12 @@ from flashgram.errors import FlashgramError
 from flashgram.image.alphabet import alphabet_of
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.keypad import pack_keypad
-from flashgram.lab.counts import UNSEEN, Integers, NgramCounts
+from flashgram.lab.counts import UNSEEN, Integers, NgramCounts, count_ngrams
+from flashgram.lab.options import TrainOptions
 from flashgram.lab.sampling import choose, likeliest
 from flashgram.lab.sentences import SentenceWriter
-from flashgram.lab.smoothing import SmoothedOrder, Smoother
-from flashgram.model import Generation, LanguageModel, Prediction, Sampling
+from flashgram.lab.smoothing import SmoothedOrder, Smoother, make_smoother
+from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
 from flashgram.runtime.reference.typing.keys import Keys
 from flashgram.runtime.reference.typing.matching import Pattern
 from flashgram.runtime.unfinished import word_start
@@ -43,6 +46,15 @@ class FullModel(LanguageModel):
         self.missing_types = 0
         self._levels: dict[int, SmoothedOrder] = {}
 
+    def count(self, words: str) -> int:
+        """How often these words stand in a row in the text. There may be as many as the model's order."""
+        ids, ngram = list(map(self._id, tokenize(words, self.splitting))), 0
+        if not 1 <= len(ids) <= max(1, self.order):
+            raise FlashgramError(f"This model counts from 1 to {max(1, self.order)} words in a row, not {len(ids)}.")
+        for order, word in enumerate(ids, 1):
+            ngram = self.counts.find(order, ngram, word)
+        return 0 if ngram == UNSEEN or UNKNOWN in ids else int(self.counts.table(len(ids)).counts[ngram])
+
     def raw_counts(self, order: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The distinct n-grams of all tokens, sorted, with END before a line's start; and how often each occurs."""
         if not 1 <= order <= len(self.counts.tables):
@@ -56,12 +68,13 @@ class FullModel(LanguageModel):
         return self._levels[order]
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        outcome, probability = self._id(word), 1 / self.counts.size
-        for order, context in self._used(self._state(history)):
+        outcome, probability = self._id(self.as_word(word)), 1 / self.counts.size
+        for order, context in self._used(self._state(self.as_history(history))):
             probability = self.level(order).mix(context, self.counts.find(order, context, outcome), probability)
         return probability
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
+        word, history = self.as_word(word), self.as_history(history)
         for order, context in reversed(self._used(self._state(history))):
             ngram = self.counts.find(order, context, self._id(word))
             if ngram != UNSEEN and self.counts.table(order).counts[ngram]:
@@ -78,13 +91,13 @@ class FullModel(LanguageModel):
         return probabilities
 
     def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
-        return self._distribution(self._state(history))[FIRST_WORD:]
+        return self._distribution(self._state(self.as_history(history)))[FIRST_WORD:]
 
     def ids_of(self, corpus: Corpus) -> NDArray[np.int32]:
         """Another text's tokens in this model's ids."""
         return np.array([END, UNKNOWN, *map(self._id, corpus.words[FIRST_WORD:])], np.int32)[corpus.tokens]
 
-    def next_words(self, prompt: str, count: int) -> list[Prediction]:
+    def next_words(self, prompt: str, count: int) -> Predictions:
         probabilities = self._distribution(self._state(tokenize(prompt, self.splitting)))
         if not probabilities.any():
             raise FlashgramError(
@@ -93,22 +106,32 @@ class FullModel(LanguageModel):
             )
         return self._predictions(probabilities, count)
 
-    def suggest(self, text: str, count: int) -> list[Prediction]:
-        start = word_start(text, self.splitting)
-        history = tokenize(text[:start], self.splitting)
-        begun = text[start:] if self.splitting is Splitting.TOKENIZED else fold(normalize(text[start:]))
-        fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask
-        return self._predictions(self._distribution(self._state(history)) * fits, count)
+    def suggest(self, text: str, count: int) -> Predictions:
+        return self._predictions(self._completions(text)[1], count)
+
+    def next_letters(self, text: str) -> Predictions:
+        """Each word gives its probability to its own next letter, and the unknown word's goes to a letter trigram."""
+        begun, probabilities = self._completions(text)
+        letters, typed = self._letter_model, list(fold(begun))
+        prefix = math.prod(letters.probability(letter, typed[:place]) for place, letter in enumerate(typed))
+        weights = letters._distribution(letters._state(typed)) * max(probabilities[UNKNOWN] * prefix, 1e-300)
+        for word in np.flatnonzero(probabilities * self._word_mask).tolist():
+            weights[letters._id(fold(self.vocabulary[word])[len(typed) : len(typed) + 1] or None)] += probabilities[
+                word
+            ]
+        weights *= [bool(typed), False, *map(_is_letter, letters.words)]
+        offers = letters._predictions(weights / (weights.sum() or 1), len(weights))
+        return Predictions(Prediction(offer.word or " ", offer.probability) for offer in offers)
 
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
-    ) -> list[Prediction]:
+    ) -> Predictions:
         keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
         pattern = Pattern(
             keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole and bool(digits)
         )
         offers = self.suggest(f"{text} ", len(self.words))
-        return [offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count]
+        return Predictions([offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count])
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         history = tokenize(prompt, self.splitting)
@@ -157,6 +180,14 @@ class FullModel(LanguageModel):
             words.append(word)
             state = self._advance(state, word)
         return words, False, 0
+
+    def _completions(self, text: str) -> tuple[str, NDArray[np.float64]]:
+        """The unfinished word, and the probabilities of the words that begin so and of the unknown word."""
+        start = word_start(text, self.splitting)
+        begun = text[start:] if self.splitting is Splitting.TOKENIZED else fold(normalize(text[start:]))
+        fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask
+        fits[UNKNOWN] = True
+        return begun, self._distribution(self._state(tokenize(text[:start], self.splitting))) * fits
 
     def _writable(self, state: State) -> NDArray[np.float64]:
         """Where maximum likelihood has nothing to write, it forgets the oldest word until it has."""
@@ -209,12 +240,12 @@ class FullModel(LanguageModel):
         levels = list(enumerate(state, 1))
         return levels if self.smoother.smoothing.interpolates else levels[-1:]
 
-    def _predictions(self, probabilities: NDArray[np.float64], count: int) -> list[Prediction]:
+    def _predictions(self, probabilities: NDArray[np.float64], count: int) -> Predictions:
         probabilities[UNKNOWN] = 0
-        return [
+        return Predictions(
             Prediction(None if word == END else self.spellings[word], float(probabilities[word]))
             for word in likeliest(probabilities, count)
-        ]
+        )
 
     def _id(self, word: str | None) -> int:
         return END if word is None else self._ids.get(word, UNKNOWN)
@@ -229,6 +260,16 @@ class FullModel(LanguageModel):
     @cached_property
     def _word_mask(self) -> NDArray[np.bool_]:
         return np.array([self._is_word(token) for token in self.vocabulary])
+
+    @cached_property
+    def _letter_model(self) -> "FullModel":
+        """A trigram of the letters of its words, each word a line."""
+        spelled = [fold(word) for word in compress(self.vocabulary, self._word_mask)]
+        letters = ["", "", *sorted(set("".join(spelled)))]
+        ids = {letter: id_ for id_, letter in enumerate(letters)}
+        tokens = np.array([id_ for word in spelled or [""] for id_ in (*map(ids.get, word), END)], np.int32)
+        counts = count_ngrams(tokens, len(letters), order=3)
+        return FullModel(letters, letters, Splitting.TOKENIZED, counts, make_smoother(counts, TrainOptions(order=3)))
 
     @cached_property
     def _roles(self) -> NDArray[np.int64]:
@@ -247,3 +288,7 @@ class FullModel(LanguageModel):
     def _unigrams(self) -> NDArray[np.float64]:
         words = np.arange(self.counts.size)
         return self.level(1).mix_all(np.zeros_like(words), words, self._uniform)
+
+
+def _is_letter(character: str) -> bool:
+    return character == "'" or unicodedata.category(character)[0] in "LM"

@@ -21,8 +21,6 @@ from flashgram_host.options import (
     Split,
     Tokenized,
     describe_reading,
-    read_options,
-    read_with_report,
 )
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
@@ -75,13 +73,14 @@ def arpa(
         raise FlashgramError(f"{model} is a folder. Only a model file from `flashgram train` has an ARPA form.")
     check_output_file(output, [str(model)], is_own_arpa, "an ARPA file from flashgram")
     loaded = load_model(model)
-    with progress_bars() as progress, replacing(output) as file:
+    with progress_bars() as progress, replacing(output, private=True) as file:
         write_arpa(loaded, file, progress)
     say(f"Wrote {output}.")
 
 
 @app.command()
 def study(
+    context: typer.Context,
     sources: Sources,
     output: Output,
     prompt: Annotated[
@@ -98,16 +97,9 @@ def study(
     split: Split = "train",
 ) -> None:
     """Write a report on a text and its models, as one HTML page."""
-    from flashgram.jobs.outputs import check_output_file
-    from flashgram.lab.study.report import is_own_report, render_report
-    from flashgram.lab.study.study import StudyOptions, run_study
-
-    check_output_file(output, sources, is_own_report, "a flashgram report")
-    reading = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
-    corpus, report = read_with_report(sources, reading)
-    with progress_bars() as progress, replacing(output) as file:
-        figures = run_study(corpus, report, StudyOptions(prompt, seed), progress)
-        file.write(render_report(figures).encode(errors="replace"))
+    options = {name: value for name, value in context.params.items() if name != "as_json"}
+    with progress_bars() as progress:
+        figures = flashgram.study(**options, progress=progress, on_read=describe_reading).figures
     if figures.sampled:
         say(f"The corpus is large, so the models learn from a sample of {figures.training_tokens:,} tokens.")
     if as_json:

@@ -27,6 +27,10 @@ class StudyOptions:
     seed: int = 1
     sample_tokens: int = SAMPLE_TOKENS
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**32:
+            raise FlashgramError(f"--seed {self.seed} is out of range. Choose 0 to {2**32 - 1}.")
+
 
 @dataclass(frozen=True)
 class Study:
