@@ -13,6 +13,8 @@ from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
 from flashgram.fit.vocabulary import typical_size
 from flashgram.image.census import take_census
+from flashgram.lab.options import TrainOptions
+from flashgram.lab.training import train_model
 from flashgram.measures.copying import copy_rate
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
@@ -20,7 +22,7 @@ from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.split import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import read_corpus
-from lab_texts import corpus_of, model_of
+from lab_texts import corpus_of
 from sketches import made_up_lines
 
 KINDS = [
@@ -56,7 +58,7 @@ def test_the_image_fills_its_budget_at_the_first_try(budget):
 def test_more_bytes_predict_held_out_text_better():
     training, held_out = split_corpus(vault())
     scores = [
-        evaluate(ImageModel(fit_untuned(training, FitOptions(size)).image), held_out) for size in (2000, 6000, 18_000)
+        evaluate(ImageModel(fit_untuned(training, FitOptions(size)).image), held_out) for size in (2000, 5000, 18_000)
     ]
     assert scores[0].adjusted_perplexity > 1.1 * scores[1].adjusted_perplexity > 1.21 * scores[2].adjusted_perplexity
 
@@ -120,10 +122,9 @@ def test_words_that_a_board_cannot_hold_or_a_terminal_would_obey_stay_out():
 
 
 def test_a_trained_model_gives_an_image_as_good_as_its_text_does():
-    lines = list(made_up_lines(30_000, 2))
-    training, held_out = lines[:-300], corpus_of(lines[-300:])
-    from_text = fit_image(corpus_of(training), FitOptions(6000))
-    from_model = fit_trained_model(model_of(training, order=4), FitOptions(6000))
+    training, held_out = split_corpus(vault())
+    from_text = fit_image(training, FitOptions(6000))
+    from_model = fit_trained_model(train_model(training, TrainOptions(order=4)), FitOptions(6000))
     scores = [evaluate(ImageModel(fitted.image), held_out).adjusted_perplexity for fitted in (from_text, from_model)]
     assert scores[1] == pytest.approx(scores[0], rel=0.05)
 

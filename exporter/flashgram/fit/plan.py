@@ -27,12 +27,6 @@ class Plan:
     discount: float = 1.2
     least_multiplier: float = 0.1
     """An entry that gains fewer nats a byte is not kept, however much room is left."""
-    favour: tuple[tuple[Level, float], ...] = ()
-    """How much more than its gain an entry of a level is worth."""
-    escape_odds: tuple[tuple[Level, float], ...] = ()
-    """Factors for the odds of leaving a level's tables, applied last. Below 1 they make the model sharper."""
-    has_shares: bool = False
-    """Whether the sources have shares. Then no table for the start of a line is sharpened, as that would shift them."""
 
 
 def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
@@ -48,7 +42,6 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
         top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,
         levels=tuple(level for level in Level if level.order <= options.order),
         purpose=options.purpose,
-        has_shares=bool(options.weights),
     )
 
 

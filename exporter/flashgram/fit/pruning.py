@@ -12,7 +12,6 @@ from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
-from flashgram.text.corpus.corpus import END
 
 _NEAR = 1 / 4
 """An n-gram that gains less than this share of the multiplier is too far from being kept to be ranked."""
@@ -41,8 +40,8 @@ class _Candidates:
 class LevelFit:
     """P(w | context) = q(w | context) + escape(context) * lower(w), with q in 256ths."""
 
-    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int, favour: float) -> None:
-        self.level, self._classes, self._most_entries, self._favour = level, classes, most_entries, favour
+    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int) -> None:
+        self.level, self._classes, self._most_entries = level, classes, most_entries
         self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in (level.a, level.b, level.lists)]
         self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])
@@ -76,14 +75,14 @@ class LevelFit:
             """What recurs within one document says little about the next, and is discounted more."""
             context, recurrence = self._context_of[ngrams], self._uses_a_document[ngrams]
             discounted = np.maximum(count[ngrams] - given_up[ngrams] * np.sqrt(recurrence), 0.01)
-            trust = np.maximum(count[ngrams] - given_up[ngrams] * recurrence, 0.01) / discounted * self._favour
+            trust = np.maximum(count[ngrams] - given_up[ngrams] * recurrence, 0.01) / discounted
             renumbered = np.cumsum(np.diff(context, prepend=-1) > 0) - 1
             mean_lower = np.minimum(np.exp(log_lower[ngrams]), 0.999)
             return _Candidates(ngrams, renumbered, discounted, totals[context], mean_lower, trust)
 
         if not frozen:
             # No n-gram gains more than it would by becoming certain.
-            most_gain = (count - given_up) * -log_lower * self._favour / self.level.entry_bytes
+            most_gain = (count - given_up) * -log_lower / self.level.entry_bytes
             ngrams = np.flatnonzero((count - given_up > 0.05) & (most_gain > _NEAR * multiplier))
             self._rank(candidates(ngrams), multiplier, paid)
         self._solve(candidates(self._ranked[self.gains > multiplier]))
@@ -132,14 +131,6 @@ class LevelFit:
         q *= np.minimum(1, 255 / 256 / kept.summed_in_context(q))
         self._q, self._exact_q = np.zeros((2, len(self._keys)), np.float32)
         self._exact_q[kept.ngram], self._q[kept.ngram] = q, _quantized(q, kept.context) / 256
-
-    def sharpen(self, escape_odds: float, at_start: bool) -> None:
-        """Multiply each table's odds of escaping by a factor below 1; that for a line's start only if asked."""
-        kept = np.flatnonzero((self._q > 0) & ((self._keys // self._sizes[2] != END) | at_start))
-        context = self._context_of[kept]
-        total = np.bincount(context, self._q[kept])[context]
-        self._exact_q[kept] = self._q[kept] / (total + escape_odds * (1 - total))
-        self._q[kept] = _quantized(self._exact_q[kept], context) / 256
 
     def mix(self, lower: Floats) -> tuple[Floats, Floats]:
         """Each training row's probability at this level, and the share of its count that escapes.

@@ -66,7 +66,7 @@ class SingleFit:
         bare = self._contents()
         words = [word for members in bare.classes for word in marked_words(members.spellings, lexicon.splitting)]
         self.codebook = learn_codebook(words) if effort.own_codebook else ranking.codebook
-        self.codebook.encode_all(words)  # at once, which is faster
+        self.codebook.encode_all(words)  # it remembers them, and all at once is faster than class by class
         fixed = _image_size(bare, self.codebook, plan.budget) - self._stack.size
         for _ in range(effort.rounds):
             self._stack.refit(plan.budget - fixed)

@@ -54,9 +54,6 @@ class LevelStack:
         self.buckets = self._buckets_at(self.multiplier)
         self.multiplier = self._multiplier_for(room)
         self._round(frozen=True)
-        for level, odds in self._plan.escape_odds:
-            if level in self.levels:
-                self.levels[level].sharpen(odds, at_start=not (level.lists_words or self._plan.has_shares))
 
     def probabilities(self, counts: TrigramCounts, quantized: bool = True) -> Floats:
         def at_level(level: Level, lower: Floats) -> Floats:
@@ -68,7 +65,7 @@ class LevelStack:
     def _level_fit(self, level: Level) -> LevelFit:
         most = min(level.most_entries, self._plan.top_k) if level.lists_words else level.most_entries
         classes = np.r_[self._classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
-        return LevelFit(level, self._counts, classes, most, dict(self._plan.favour).get(level, 1))
+        return LevelFit(level, self._counts, classes, most)
 
     def _round(self, frozen: bool) -> None:
         weights, weight = {}, self._counts.count

@@ -97,9 +97,6 @@ class Codebook:
     def first_final_code(self) -> int:
         return sum(not tail.endswith(b"\0") for tail in self.tails)
 
-    def encode(self, word: bytes) -> bytes:
-        return self.encode_all([word])[0]
-
     def encode_all(self, words: Sequence[bytes]) -> list[bytes]:
         if new := [word for word in words if word not in self._codes]:
             pieces = _cut(new, self.heads, self.tails)

@@ -105,7 +105,7 @@ class _Printer:
         lengths = self._lengths.take(pieces)
         shifts = np.repeat(self._ends.take(pieces) - np.cumsum(lengths), lengths)
         text = self._cells.take(shifts + np.arange(len(shifts))).view(np.uint8)
-        return text.compress(text != ord(_PADDING))
+        return np.asarray(text.compress(text != ord(_PADDING)))
 
     def _number(self, values: Floats, first_piece: int) -> list[Integers]:
         """The pieces of their logarithms, to six decimals."""
