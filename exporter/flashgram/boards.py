@@ -23,6 +23,8 @@ class ExtraCode(NamedTuple):
 
     in_sketch: int = 0
     in_console: int = 0
+    in_examples: int = 0
+    """Code that a sketch may do without. Only a library's default budget leaves room for it."""
 
 
 NO_EXTRA_CODE = ExtraCode()
@@ -78,7 +80,7 @@ class Board:
         default = self.library_budget if library or not self.has_console else self.budget
         room = self.flash_bytes - SMALLEST_KERNEL_BYTES - extra_code.in_sketch
         if self.mcu.startswith("atmega"):  # the budgets of other chips leave room for it anyway
-            default -= extra_code.in_sketch if library else extra_code.in_console
+            default -= extra_code.in_sketch + extra_code.in_examples if library else extra_code.in_console
         chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
         if extra_code.in_sketch and not self.has_console:
             raise FlashgramError(f"{chip}, too few for the code of this purpose. Choose a larger --board.")

@@ -2,8 +2,10 @@
 
 import os
 import select
+import shutil
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -20,11 +22,38 @@ STAND_INS = Path(__file__).with_name("chips")
 WORDS = 2_000
 WARNINGS = "-Wall -Wextra -Wshadow -Werror"
 LANGUAGES = {".c": "-std=c99 -pedantic -Wconversion", ".cpp": "-std=gnu++11 -fno-exceptions -fno-rtti"}
-COMPILERS = {
-    "pico": "arm-none-eabi-gcc -mcpu=cortex-m0plus -mthumb",
-    "uno-r4": "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb",
-    "esp32-c3": "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -DESP32",
-    "esp8266": "xtensa-lx106-elf-gcc -mlongcalls -DESP8266",
+QEMU = "-display none -monitor none -serial stdio -kernel a.out"
+
+
+class Chip(NamedTuple):
+    compiler: str
+    flash: int
+    ram: int
+    emulator: str
+
+
+CHIPS = {
+    "pico": Chip(
+        "arm-none-eabi-gcc -mcpu=cortex-m0plus -mthumb -DARDUINO_ARCH_MBED -DARDUINO_ARCH_RP2040",
+        0x1000_0000,
+        0x2000_0000,
+        "node rp2040.js firmware.bin",
+    ),
+    "uno-r4": Chip(
+        "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb", 0, 0x2000_0000, f"qemu-system-arm -M mps2-an386 {QEMU}"
+    ),
+    "esp32-c3": Chip(
+        "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -DESP32",
+        0x8000_0000,
+        0x8100_0000,
+        f"qemu-system-riscv32 -M virt -bios none {QEMU}",
+    ),
+    "esp8266": Chip(
+        "xtensa-lx106-elf-gcc -mlongcalls -mtext-section-literals -DESP8266",
+        0x5000_0000,
+        0x6000_0000,
+        f"qemu-system-xtensa -M sim -cpu lx106 -semihosting -icount 0 {QEMU}",
+    ),
 }
 
 
@@ -34,29 +63,21 @@ def run(*command, cwd=None):
     return result.stdout
 
 
-def compile_project(board, image, folder, *more):
+def compile_project(board, image, folder):
     """The objects of the console, the model and every file of the kernel."""
     project = write_project(image, (), BOARDS[board], folder / "project").directory
-    options = f"{COMPILERS[board]} {WARNINGS} -Os -ffreestanding -ffunction-sections -fdata-sections".split()
-    sources = [project / "src/main.cpp", *project.glob("lib/flashgram/*.c"), *more]
+    options = f"{CHIPS[board].compiler} {WARNINGS} -Os -ffreestanding -ffunction-sections -fdata-sections".split()
+    sources = [
+        project / "src/main.cpp",
+        *project.glob("lib/flashgram/*.c"),
+        STAND_INS / "bare.cpp",
+        STAND_INS / f"{board}.cpp",
+    ]
     assert {path.name for path in ROOT.glob("firmware/src/*/*.c")} < {path.name for path in sources}
     for source in sources:
         includes = ("-I", STAND_INS, "-I", project / "lib/flashgram")
         run(*options, *LANGUAGES[source.suffix].split(), *includes, "-c", source, cwd=folder)
     return sorted(folder.glob("*.o"))
-
-
-@pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
-@pytest.mark.parametrize("board", ["uno-r4", "esp32-c3", "esp8266"])
-def test_it_compiles_without_a_warning_and_keeps_the_model_out_of_ram(board, purpose, tmp_path):
-    image = image_of(20_000, purpose=purpose)
-    objects = compile_project(board, image, tmp_path)
-    listing = run(COMPILERS[board].split()[0].replace("gcc", "size"), "-A", *objects)
-    sections = [line.split()[:2] for line in listing.splitlines() if line.startswith(".")]
-    # An ESP8266 copies even its constants into RAM.
-    in_ram = (".data", ".sdata", ".rodata") if board == "esp8266" else (".data", ".sdata")
-    assert max(int(size) for _, size in sections) == len(image)
-    assert sum(int(size) for name, size in sections if name.startswith(in_ram)) < 256
 
 
 class Pipes:
@@ -78,24 +99,42 @@ class Pipes:
         os.write(self._input, data)
 
 
-def test_an_rp2040_with_a_model_of_over_a_megabyte_agrees_with_the_reference(tmp_path):
-    image = image_of(1_200_000)
-    assert len(image) > 1 << 20
-    assert words_that_agree_on_an_rp2040(image, tmp_path) >= WORDS
+def words_that_agree(board, objects, image, folder):
+    chip = CHIPS[board]
+    places = f"-Wl,--gc-sections,--defsym=FLASH={chip.flash},--defsym=RAM={chip.ram}"
+    run(*chip.compiler.split(), "-nostdlib", places, "-T", STAND_INS / "bare.ld", *objects, "-lgcc", cwd=folder)
+    run(tool(board, "objcopy"), "-O", "binary", "a.out", "firmware.bin", cwd=folder)
+    shutil.copy(STAND_INS / "rp2040.js", folder)
+    environment = os.environ | {"NODE_PATH": str(ROOT / "build/chips/node_modules")}
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen(chip.emulator.split(), cwd=folder, env=environment, **pipes) as emulator:
+        try:
+            link = Link(Pipes(emulator), "the emulator", Patience(start=300, silence=300))
+            return verify(link, ImageModel(image), WORDS).words
+        finally:
+            emulator.kill()
+
+
+def tool(board, name):
+    return CHIPS[board].compiler.split()[0].replace("gcc", name)
 
 
 @pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
-def test_each_console_agrees_there_with_a_small_model(purpose, tmp_path):
-    assert words_that_agree_on_an_rp2040(image_of(20_000, purpose=purpose), tmp_path) >= WORDS
+@pytest.mark.parametrize("board", CHIPS)
+def test_each_console_keeps_its_model_in_flash_and_agrees_with_the_reference(board, purpose, tmp_path):
+    image = image_of(20_000, purpose=purpose)
+    objects = compile_project(board, image, tmp_path)
+    listing = run(tool(board, "size"), "-A", *objects).splitlines()
+    sections = [(line.split()[0], int(line.split()[1])) for line in listing if line.startswith(".")]
+    # An ESP8266 copies even its constants into RAM, and on a Pico PlatformIO would not count them.
+    unwanted = (".data", ".sdata", ".rodata") if board in ("esp8266", "pico") else (".data", ".sdata")
+    assert max(size for _, size in sections) == len(image)
+    assert sum(size for name, size in sections if name.startswith(unwanted)) < 256
+    assert words_that_agree(board, objects, image, tmp_path) >= WORDS
 
 
-def words_that_agree_on_an_rp2040(image, tmp_path):
-    objects = compile_project("pico", image, tmp_path, STAND_INS / "rp2040.cpp")
-    linking = ("-nostdlib", "-Wl,--gc-sections", "-T", STAND_INS / "rp2040.ld", *objects, "-lgcc")
-    run(*COMPILERS["pico"].split(), *linking, cwd=tmp_path)
-    run("arm-none-eabi-objcopy", "-O", "binary", "a.out", "firmware.bin", cwd=tmp_path)
-    command = ["node", STAND_INS / "rp2040.js", tmp_path / "firmware.bin"]
-    environment = os.environ | {"NODE_PATH": str(ROOT / "build/chips/node_modules")}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as emulator:
-        link = Link(Pipes(emulator), "the emulator", Patience(start=300, silence=300))
-        return verify(link, ImageModel(image), WORDS).words
+@pytest.mark.parametrize("board", ["pico", "esp8266"])
+def test_so_does_a_model_of_over_a_megabyte_and_no_watchdog_minds(board, tmp_path):
+    image = image_of(1_200_000)
+    assert len(image) > 1 << 20
+    assert words_that_agree(board, compile_project(board, image, tmp_path), image, tmp_path) >= WORDS

@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS, find_board
-from flashgram.image.purpose import PurposeName
-from flashgram.purposes import PURPOSES
+from flashgram.boards import BOARDS, ExtraCode, find_board
 from flashgram_host.build.toolchain import arduino_core
 from sketches import flashgram
 
@@ -107,16 +105,12 @@ def test_an_esp32_s3_boots_with_4_megabytes_too():
     assert "board_upload.flash_size = 4MB" in BOARDS["esp32-s3"].options
 
 
-def test_packing_messages_needs_more_code():
+def test_a_purposes_extra_code_lowers_the_default_budgets_of_avr_boards():
     def less(name, library):
-        budgets = [
-            BOARDS[name].model_budget(None, library=library, extra_code=PURPOSES[purpose].extra_code)
-            for purpose in PurposeName
-        ]
-        return max(budgets) - min(budgets)
+        board, extra = BOARDS[name], ExtraCode(in_sketch=100, in_console=20, in_examples=3)
+        return board.model_budget(None, library=library) - board.model_budget(None, library=library, extra_code=extra)
 
-    extra = PURPOSES[PurposeName.MESSAGES].extra_code
-    assert (less("uno", False), less("uno", True), less("pico", False)) == (extra.in_console, extra.in_sketch, 0)
+    assert (less("uno", False), less("uno", True), less("pico", False)) == (20, 103, 0)
     with pytest.raises(FlashgramError, match="too few for the code of this purpose"):
         less("attiny85", True)
 

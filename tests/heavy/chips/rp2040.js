@@ -18,8 +18,8 @@ for (const [method, size] of Object.entries({ readUint16: 2, readUint32: 4, writ
 }
 
 chip.flash.set(readFileSync(process.argv[2]));
-chip.core.PC = chip.flashView.getUint32(0, true) & ~1;
-chip.core.SP = 0x20000000 + chip.sram.length;
+chip.core.SP = chip.flashView.getUint32(0, true);
+chip.core.PC = chip.flashView.getUint32(4, true) & ~1;
 uart.onByte = (byte) => outgoing.push(byte);
 process.stdin.on("data", (bytes) => incoming.push(...bytes)).on("end", () => process.exit());
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from flashgram.boards import ExtraCode
 from flashgram.fit.fitted import Fitted
 from flashgram.fit.fitting import fit_tuned
 from flashgram.fit.options import FitOptions
@@ -21,6 +22,7 @@ _SPELLING_COST = 5
 class Typing(Purpose):
     name = PurposeName.TYPING
     console = TypingConsole
+    extra_code = ExtraCode(in_examples=3_200)  # FlashgramEditor, with its ranking of letters
     page_parts = ("keypad", "writing", "board")
     trial_command = "flashgram suggest {} th"
 

@@ -1,17 +1,10 @@
-// Runs a sketch on a bare RP2040, with Serial on UART0. The emulator has zeroed the RAM and needs no clocks set up.
+// Runs a sketch on a bare chip. An emulator starts with its RAM zeroed, and needs no clocks set up.
+// Each chip's own file begins at `start`, and has Serial's read() and write().
 #include <Arduino.h>
-
-static volatile uint32_t *const UART0 = reinterpret_cast<volatile uint32_t *>(0x40034000);
-enum { DATA = 0, FLAGS = 6, NOTHING_RECEIVED = 1 << 4 };
 
 HardwareSerial Serial;
 void HardwareSerial::begin(unsigned long) {}
-int HardwareSerial::available() { return !(UART0[FLAGS] & NOTHING_RECEIVED); }
-int HardwareSerial::read() { return available() ? static_cast<uint8_t>(UART0[DATA]) : -1; }
-size_t HardwareSerial::write(uint8_t byte) {
-    UART0[DATA] = byte;
-    return 1;
-}
+int HardwareSerial::available() { return 0; }  // a console asks only whether the buffer is full
 
 unsigned long millis() { return 0; }
 
@@ -29,7 +22,7 @@ void *memset(void *to, int byte, size_t size) {
 extern uint8_t data_start[], data_end[], data_in_flash[];
 extern void (*constructors_start[])(), (*constructors_end[])();
 
-void reset() {
+void run_sketch() {
     memcpy(data_start, data_in_flash, static_cast<size_t>(data_end - data_start));
     for (auto constructor = constructors_start; constructor != constructors_end; constructor++) (*constructor)();
     setup();
