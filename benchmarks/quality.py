@@ -87,13 +87,13 @@ class Ablation:
     def counts(self):
         return count_corpus(self.train)
 
-    def score(self, plan, effort=THOROUGH, counts=None, patches=(), **changes):
-        material = material_of(counts or self.counts, lexicon_of(self.train))
+    def score(self, plan, counts=None, patches=(), **changes):
+        material = material_of(counts or self.counts, lexicon_of(self.train.spellings, self.train.splitting))
         with ExitStack() as stack:
             for replacement in patches:
                 stack.enter_context(patch.object(*replacement))
             plan = replace(plan, **changes)
-            trial = SingleFit(material, rank_words(material, plan.words), plan, effort)
+            trial = SingleFit(material, rank_words(material, plan.words), plan, THOROUGH)
         assert len(trial.image) <= plan.budget
         return trial.adjusted_perplexity(counts_in_ids_of(self.train, self.valid))
 
@@ -120,8 +120,6 @@ class Ablation:
         )
         yield "Counting documents", self.score(plan, counts=one_document)
         yield "An unknown word's ending", self.score(plan, patches=[(Lexicon, "unknown_ranks", one_context)])
-        yield "Merging down from more classes", self.score(plan, replace(THOROUGH, overshoot=1))
-        yield "Clustering again", self.score(plan, replace(THOROUGH, reclustering=False))
 
 
 def plot(points, full_models, path):

@@ -44,7 +44,7 @@ def measure(image, run, valid):
 def main():
     train, valid = (read_corpus([path], ReadOptions(Splitting.TOKENIZED))[0] for path in sys.argv[1:])
     plan = Typing().fit(TextSource(train), FitOptions(UNO.budget)).plan
-    material = material_of(count_corpus(train), lexicon_of(train))
+    material = material_of(count_corpus(train), lexicon_of(train.spellings, train.splitting))
     ranking = rank_words(material, plan.words)
     print("| Words a run | Contexts a bucket | Adjusted perplexity | Cycles a word | Worst |\n" + "| --- " * 5 + "|")
     for run, bucket in INDEXES:

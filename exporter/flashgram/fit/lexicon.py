@@ -51,6 +51,8 @@ def lexicon_of(spellings: Sequence[str], splitting: Splitting, keep: Sequence[st
 
 def is_too_long(spelling: str) -> bool:
     """With its marks, in a class that gives its first letter the wrong case."""
+    if 2 * len(spelling.encode()) < layout.MAX_WORD_BYTES:  # even with a mark for every letter
+        return False
     stored = marked(spelling, Splitting.TOKENIZED, not is_capital(spelling[0]))
     return len(stored) - 1 > layout.MAX_WORD_BYTES
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Ints
@@ -61,7 +62,8 @@ class SingleFit:
 
         expected = counts.expecting_new_words(known=self._as_word >= FIRST_WORD)
         counts = added(*(part.renamed(self._as_context, self._as_word) for part in (counts, expected)))
-        classes = learn_classes(self._bigrams(counts), self._roles, plan.classes, effort.passes)
+        with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
+            classes = learn_classes(self._bigrams(counts), self._roles, plan.classes, effort.passes)
         self._stack = LevelStack(counts, classes, plan)
         bare = self._contents()
         words = [word for members in bare.classes for word in marked_words(members.spellings, lexicon.splitting)]
