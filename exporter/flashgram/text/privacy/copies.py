@@ -62,10 +62,15 @@ def _shingles(tokens: Tokens) -> NDArray[np.uint64]:
     return hashes * _MULTIPLIER
 
 
+def _shingles_up_to(limit: np.uint64, text: Tokens) -> NDArray[np.uint64]:
+    slices = (_shingles(text[start : start + _MOST_SHINGLES]) for start in range(0, len(text), _MOST_SHINGLES))
+    return np.unique(np.concatenate([hashes[hashes <= limit] for hashes in slices]))
+
+
 def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:
     """For each copy, the earlier text in which half of the shingles of the shorter of the two first stood."""
     limit = np.uint64((2**64 - 1) // (1 + sum(map(len, texts)) // _MOST_SHINGLES))
-    sets = [np.unique(hashes[hashes <= limit]) for hashes in map(_shingles, texts)]
+    sets = [_shingles_up_to(limit, text) for text in texts]
     holders = np.repeat(np.arange(len(texts)), [len(shingles) for shingles in sets])
     _, firsts, kinds, counts = np.unique(
         np.concatenate(sets), return_index=True, return_inverse=True, return_counts=True

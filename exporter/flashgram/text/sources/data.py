@@ -15,8 +15,13 @@ _FEWEST_LISTED_WORDS = 30
 _STAMP_WIDTH = 100
 
 _EXACT_TIME = re.compile(
-    r"(?<![\d:.])\d\d?:\d\d:\d\d(?!\d)|\b1\d{9}\b|^\W*\d{6} \d{6}|^\[ *[\d:]+\.\d\d"
-)  # or a computer's clock
+    r"""
+      (?<![\d:.]) \d\d?:\d\d:\d\d (?!\d)
+    | \b 1\d{9} \b | ^\W* \d{6}[ ]\d{6}      # seconds since 1970, and 310304 191502
+    | ^\[ [ ]* [\d:]+ \.\d\d                 # [  12.345], since a start
+    """,
+    re.VERBOSE,
+)
 _DATED_TIME = re.compile(r"(?:\d{4}|\d[./-]\d\d?[./-]\d\d)\b.{0,12}?\b\d\d?:\d\d|^\W?\d\d?:\d\d\b")
 _LEVELS = frozenset({"TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL"})
 _DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=b, heron/SM
@@ -26,7 +31,7 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 def refusal_of(sample: list[str]) -> str | None:
     """Why these rows, which are no chat, are no prose either."""
     rows = [row.strip() for row in sample if row.strip()]
-    if is_log(rows):
+    if _is_log(rows) or _is_unknown_chat(rows):
         return refusals.LOG
     if len(rows) < _FEWEST_ROWS:
         return None
@@ -36,11 +41,14 @@ def refusal_of(sample: list[str]) -> str | None:
     return refusals.DATA if is_data or _is_list_of_words(rows) else None
 
 
-def is_log(rows: list[str]) -> bool:
-    """A program notes the second. People note the minute, and what they write beside it does not recur."""
-    exact = [row for row in rows if _EXACT_TIME.search(row, 0, _STAMP_WIDTH) or _names_a_level(row[:_STAMP_WIDTH])]
-    if len(exact) >= max(2, len(rows) / 5) and 5 * sum(map(len, exact)) >= sum(map(len, rows)):
-        return True
+def _is_log(rows: list[str]) -> bool:
+    """A program notes the second, or a level such as INFO. A stack trace may take up most of the rows."""
+    entries = [row for row in rows if _EXACT_TIME.search(row, 0, _STAMP_WIDTH) or _names_a_level(row[:_STAMP_WIDTH])]
+    return len(entries) >= max(2, len(rows) / 5) and 5 * sum(map(len, entries)) >= sum(map(len, rows))
+
+
+def _is_unknown_chat(rows: list[str]) -> bool:
+    """A diary has times too, but no names that recur after them or on the rows around them."""
     moments = [index for index, row in enumerate(rows) if _DATED_TIME.search(row, 0, _STAMP_WIDTH)]
     if len(moments) < max(2, len(rows) / 5):
         return False
@@ -50,12 +58,12 @@ def is_log(rows: list[str]) -> bool:
     first_words = [head.text.split()[0] for head in heads if head and " " in head.text]
     alone = [index for index, head in zip(moments, heads, strict=True) if head and not head.text]
     beside = ([rows[index + step] for index in alone if 0 <= index + step < len(rows)] for step in (-2, -1, 1))
-    return _are_senders(first_words, max(len(moments), 2 * _FEWEST_ROWS)) or any(
-        _are_senders(names, len(moments)) for names in beside
-    )
+    names_follow = len(moments) >= 2 * _FEWEST_ROWS and _are_senders(first_words, len(moments))
+    return names_follow or any(_are_senders(names, len(moments)) for names in beside)
 
 
 def is_log_entry(row: str) -> bool:
+    """For a single row, which has to show both signs."""
     return _EXACT_TIME.search(row, 0, _STAMP_WIDTH) is not None and _names_a_level(row[:_STAMP_WIDTH])
 
 

@@ -55,10 +55,9 @@ def prose_of(
     if not suffix and _MARKDOWN_SIGN.search(start):
         return _note(gather_note(rows), path, apps, options, private_names, findings)
     lines, in_paragraphs = plaintext.read_text(rows, findings)
-    return Prose(
-        map(plaintext.without_typed_markup, lines) if in_paragraphs else _messages(lines, options),
-        in_paragraphs=in_paragraphs,
-    )
+    if in_paragraphs:
+        return Prose(map(plaintext.without_typed_markup, lines), in_paragraphs=True)
+    return Prose(_messages(lines, options))
 
 
 def _messages(lines: Iterable[str], options: ReadOptions) -> Iterable[str]:
