@@ -7,13 +7,22 @@ scoring a text, takes the image apart in Python. That is slow to import and to s
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, Header, read_field, stored_checksum
+from flashgram.image.layout import (
+    CERTAIN,
+    CHECKSUM_BYTES,
+    FIRST_WORD_CLASS,
+    Header,
+    read_field,
+    sealed,
+    stored_checksum,
+)
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
 from flashgram.runtime.generating import write_lines
@@ -195,13 +204,14 @@ def _checked_storage(storage: bytes | bytearray) -> bytes:
 
 def _open(stored: bytes) -> tuple[bytes, Kernel]:
     """What the kernel refuses is converted from an older format, or else the converter says what is wrong with it."""
-    try:
-        return stored, Kernel(stored)
-    except RefusedImageError:
-        from flashgram.image.migration import open_image
+    if stored == sealed(stored[:-CHECKSUM_BYTES]):
+        with suppress(RefusedImageError):
+            return stored, Kernel(stored)
 
-        image = open_image(stored).data
-        return image, Kernel(image)
+    from flashgram.image.migration import open_image
+
+    image = open_image(stored).data
+    return image, Kernel(image)
 
 
 def _purpose_of(image: bytes) -> PurposeName:

@@ -32,4 +32,4 @@ def module(
 
 def say_if_private(model: Path) -> None:
     if not ready_model(model):
-        say("It holds words and phrases of your notes. Before you share it, look through the export's vocabulary.txt.")
+        say("It holds words and phrases of your notes. Before you share it, look through the export's .txt files.")

@@ -70,7 +70,6 @@ PARTS.push((model) => {
       const share = element("span", { class: "share" }, percentage(probability));
       return element("li", { "aria-current": chosen.startsWith(text) }, element("bdi", {}, text.trim()), " ", share);
     });
-    byId("endings-heading").textContent = `The phrases meet at ◆. ${counted(items.length, "ending")} can follow there`;
     byId("endings").replaceChildren(...items);
     const current = byId("endings").querySelector("[aria-current=true]");
     byId("endings").scrollTop = (current?.offsetTop ?? 0) - byId("endings").clientHeight / 2;
