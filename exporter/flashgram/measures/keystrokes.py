@@ -22,6 +22,8 @@ from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.sources.wikitext import PLACEHOLDER
 
+_LINES_AT_ONCE = 1024
+
 
 @dataclass(frozen=True)
 class Savings:
@@ -51,14 +53,11 @@ def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress =
 
 
 def _saved_by_kernel(model: ImageModel, corpus: Corpus, progress: Progress) -> int:
-    """The memory, if there is one, learns each line once it is typed."""
-    saved, lines = 0, [[word or GAP for word in line] for line in _lines(corpus)]
-    for done, line in enumerate(lines, 1):
-        typed = [(" ".join(line[max(0, at - 2) : at]), word) for at, word in enumerate(line) if _is_word(word)]
-        needed = model.letters_until_offered(typed, SUGGESTIONS)
-        saved += sum(len(word) - letters for (_, word), letters in zip(typed, needed, strict=True))
-        model.learn(" ".join(line))
-        progress("Typing", done, len(lines))
+    tokens = {word: (word or GAP, _is_word(word)) for word in corpus.words}
+    saved, lines = 0, [[tokens[word] for word in line] for line in _lines(corpus)]
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        progress("Typing", start, len(lines))
+        saved += model.keys_saved(lines[start : start + _LINES_AT_ONCE], SUGGESTIONS)
     return saved
 
 
@@ -111,8 +110,9 @@ class Typist:
 def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Counter[str]]:
     """The words of the text, by as much of their history as the model looks at."""
     typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
+    words = set(filter(_is_word, corpus.words))
     for line in _lines(corpus):
         for at, word in enumerate(line):
-            if _is_word(word):
+            if word in words:
                 typed[tuple(line[max(0, at - model.order + 1) : at])][word] += 1
     return typed

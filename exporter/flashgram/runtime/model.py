@@ -6,6 +6,7 @@ scoring a text, takes the image apart in Python. That is slow to import and to s
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 
 MOST_GUESSES = 255
 """The kernel lists no more words at once. A longer list comes from the reference."""
+_MOST_THREADS = 4
 MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
 """The least and the most of a memory, and of the storage that it is saved in."""
 
@@ -121,10 +123,23 @@ class ImageModel(Packing, LanguageModel):
             return _decoded(self._reference_keyboard().complete(self._encoded(text), count))
         return _predictions(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
 
-    def letters_until_offered(self, typed: Iterable[tuple[str, str]], count: int) -> list[int]:
-        """For each text and the word after it, how many of its letters are typed until `suggest` offers it, or all."""
-        requests = [(self._encoded(f"{text} {word}"), self._encoded(word), count) for text, word in typed]
-        return self._kernel.ask_all("letters_until_offered", requests)
+    def keys_saved(self, lines: Sequence[Sequence[tuple[str, bool]]], count: int) -> int:
+        """By a typist who takes a word once it is among `count` suggestions, and learns each line once it is typed.
+
+        A line is its tokens, each with whether it counts. Each core types a part, on a copy of the kernel.
+        """
+        from concurrent.futures import ThreadPoolExecutor
+
+        texts = [self._encoded(" ".join([token for token, _ in line])) for line in lines]
+        requests = [
+            (text, bytes([counts for _, counts in line]), count) for text, line in zip(texts, lines, strict=True)
+        ]
+        size, parts = len(lines) // min(os.cpu_count() or 1, _MOST_THREADS) + 1, []
+        with ThreadPoolExecutor() as threads:
+            for start in range(0, len(lines), size):
+                parts.append(threads.submit(self._kernel.copy().ask_all, "type_line", requests[start : start + size]))
+                self._learn(texts[start : start + size])
+        return sum(sum(part.result()) for part in parts)
 
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
@@ -144,7 +159,10 @@ class ImageModel(Packing, LanguageModel):
         return _predictions(self._kernel.ask("next_letters", self._encoded(text)))
 
     def learn(self, line: str) -> None:
-        self._kernel.ask_all("learn", [[self._encoded(row)] for row in line.splitlines()])
+        self._learn(map(self._encoded, line.splitlines()))
+
+    def _learn(self, lines: Iterable[bytes]) -> None:
+        self._kernel.ask_all("learn", [[line] for line in lines])
         self._recall.start_afresh()
 
     def forget(self, words: str | None = None) -> None:

@@ -55,7 +55,7 @@ class Kernel:
     """One image, opened as a board opens it. Threads may share it, and take turns."""
 
     def __init__(self, image: bytes) -> None:
-        self._lock = threading.Lock()
+        self._image, self._lock = image, threading.Lock()
         self._store, instance = _instantiate()
         self._exports = instance.exports(self._store)
         self._memory, self._view = cast(Memory, self._exports["memory"]), memoryview(b"")
@@ -73,6 +73,13 @@ class Kernel:
         while batch := list(islice(waiting, _BATCH)):
             replies += self._call(name, batch)
         return replies
+
+    def copy(self) -> "Kernel":
+        """With all that this one has learned."""
+        twin = Kernel(self._image)
+        with self._lock:
+            twin._write(0, self._view[: self._mailbox].tobytes())
+        return twin
 
     def _call(self, name: str, requests: list[Sequence[int | bytes]]) -> list[Any]:
         arguments = b"".join(

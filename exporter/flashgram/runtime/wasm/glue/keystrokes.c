@@ -18,32 +18,47 @@ static bool is_token(const fg_guess *guess, const fg_token *token) {
     return is_same_text(key.bytes, token->query.typed.bytes);
 }
 
-static bool is_suggested(const fg_token *token, const char *text, uint8_t count) {
-    fg_guess best[UINT8_MAX];
-    for (uint8_t found = fg_complete(&keyboard, text, best, count); found; found--) {
-        if (is_token(best + found - 1, token)) return true;
+static bool is_among(const fg_token *token, const fg_guess *guesses, uint8_t count) {
+    for (; count; count--) {
+        if (is_token(guesses++, token)) return true;
     }
     return false;
 }
 
-/* text that ends in a word, that word, count -> how many of its letters are typed until it is suggested, or all */
-REQUEST(letters_until_offered) {
-    char *text = take_text(), *untyped = text;
-    const char *word = take_text();
-    uint8_t count = (uint8_t)take_number();
-    for (char *at = text; *at; at++) {
-        if (*at == ' ') untyped = at + 1;
-    }
-    fg_token token = {0};
-    if (*untyped) fg_read_token(&token, &keyboard, word);
-    bool is_worth_asking = *untyped && (!token.is_spelled || *fg_find_entry_of(&token));
-    uint32_t letters = 0;
-    for (; *untyped; letters++, untyped = (char *)fg_past_letter(untyped)) {
+/* The letters of the line's last word that are still untyped when it is first suggested. */
+static uint32_t letters_spared(char *line, char *word, uint8_t count) {
+    fg_token token;
+    fg_read_token(&token, &keyboard, word);
+    if (token.is_spelled && !*fg_find_entry_of(&token)) return 0;
+    char *untyped = word;
+    for (fg_guess best[UINT8_MAX]; *untyped; untyped = (char *)fg_past_letter(untyped)) {
         char first_untyped = *untyped;
         *untyped = 0;
-        bool is_found = is_worth_asking && is_suggested(&token, text, count);
+        uint8_t found = fg_complete(&keyboard, line, best, count);
         *untyped = first_untyped;
-        if (is_found) break;
+        if (is_among(&token, best, found)) break;
     }
-    put_number(letters);
+    uint32_t letters = 0;
+    for (; *untyped; letters++) untyped = (char *)fg_past_letter(untyped);
+    return letters;
+}
+
+/* tokens between single spaces, a byte for each that says whether it counts, count -> the keys that are saved.
+ * The line is then learned. */
+REQUEST(type_line) {
+    char *line = take_text(), *token = line;
+    bytes counts = take_bytes();
+    uint8_t count = (uint8_t)take_number();
+    uint32_t saved = 0;
+    for (uint32_t i = 0; i < counts.size && *token; i++) {
+        char *end = token;
+        while (*end && *end != ' ') end++;
+        char behind = *end;
+        *end = 0;
+        if (counts.start[i] && *token) saved += letters_spared(line, token, count);
+        *end = behind;
+        token = behind ? end + 1 : end;
+    }
+    fg_learn(&keyboard, line);
+    put_number(saved);
 }
