@@ -36,7 +36,7 @@ def test_a_smaller_budget_parses_nothing_and_gives_the_bytes_of_a_first_export(m
     flashgram.export("vault", "out", budget=3000, **options)
     with monkeypatch.context() as patch:
         patch.delattr(formats, "prose_of")
-        again = flashgram.export("vault", "out", budget=2000)
+        again = flashgram.export(None, "out", budget=2000)
     shutil.rmtree("cache")
     assert again.model.image == flashgram.export("vault", "first", budget=2000, **options).model.image
 

@@ -13,8 +13,6 @@ from flashgram.exporting.render.manifest import LISTINGS, ExportKind, Manifest, 
 from flashgram.files import MANIFEST_FILE, check_writable
 from flashgram.image.layout import IMAGE_FILE
 
-__all__ = ["CONFIGURATION_FILE", "Written", "board_label", "check_destination", "write_export"]
-
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
 _MODEL_ENDINGS = ("_model.h", "_model.c", "_model.zip")
 
