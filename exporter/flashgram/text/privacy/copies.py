@@ -100,7 +100,7 @@ def _originals_by_name(texts: list[Tokens], names: Sequence[PurePath]) -> dict[i
 
 
 def _line_sums(values: NDArray[np.bool_], text: Tokens) -> NDArray[np.int64]:
-    return np.diff(np.cumsum(values)[text == END], prepend=0).astype(np.int64)
+    return np.asarray(np.diff(np.cumsum(values)[text == END], prepend=0))
 
 
 def _repeated_lines(family: list[Tokens], occurrences: NDArray[np.int64]) -> Iterator[NDArray[np.bool_]]:

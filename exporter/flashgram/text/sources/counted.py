@@ -80,11 +80,14 @@ def _named_columns(rows: Iterable[str]) -> Iterator[str]:
         words = [place for place, head in enumerate(heads) if head.removesuffix("s") in _WORD_COLUMNS]
         counts = [place for place, head in enumerate(heads) if head.startswith(_COUNT_COLUMNS)]
         if words and counts and len(heads) > 2:
-            quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
             for line in rest:
-                cells = next(csv.reader([line[:_LONGEST_ROW]], delimiter=delimiter, quoting=quoting)) + [""] * len(
-                    heads
+                # Between tabs, a quotation mark may be a listed word.
+                cells = (
+                    line.split("\t")
+                    if delimiter == "\t"
+                    else next(csv.reader([line[:_LONGEST_ROW]], delimiter=delimiter))
                 )
+                cells += [""] * len(heads)
                 yield f"{cells[words[0]]}\t{cells[counts[0]]}"
     yield from rest
 
