@@ -14,7 +14,8 @@ from small_models import chain_model
 # Learns a line, then types a text and some keys, and reads the words on offer.
 TRY_CASES = """(cases) => cases.map(([learned, text, keys]) => {
   const [draft, field] = ["draft", "keys"].map((id) => document.getElementById(id));
-  [draft.value, field.value] = [learned, ""];
+  draft.value = learned;
+  draft.dispatchEvent(new Event("input"));
   document.getElementById("learn").click();
   [draft.value, field.value] = [text, keys];
   field.dispatchEvent(new Event("input"));
@@ -64,8 +65,8 @@ def test_words_capitals_and_marks_are_tapped(tab):
     tap(tab, "4663")
     expect(tab.locator("#candidates button")).to_have_text(["good", "home"])
     tab.get_by_role("button", name="capital").click()
-    tap(tab, ",469*?")
-    expect(tab.locator("#draft")).to_have_value("Good, home? ")
+    tap(tab, ",2259*?")
+    expect(tab.locator("#draft")).to_have_value("Good, call? ")
     tap(tab, "*")
     expect(tab.locator("#draft")).to_have_value("Good, ")
 

@@ -1,7 +1,7 @@
 """What the page writes and predicts, against Python."""
 
 import random
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 import flashgram
 from flashgram.exporting.page.render import TABLES, render_page
 from flashgram.generation import Sampling
-from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.purposes import purpose_of
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
 from random_models import random_contents, random_text
+from sketches import flashgram as run
 from sketches import image_of
 from small_models import chain_model, reciting
 
@@ -106,19 +106,32 @@ def test_an_export_of_format_1_answers_as_python_and_names_each_words_table(show
     assert len(seen) >= 6
 
 
-def test_a_writing_model_starts_with_the_sentences_of_its_console(show, released):
-    contents = replace(flashgram.load(released / "project").reader.contents, purpose=PurposeName.WRITING)
-    model = ImageModel(pack(contents))
+def test_a_writing_model_gives_the_sentences_of_its_console_and_shows_their_joints(show, tmp_path):
+    flashgram.export([Path(__file__).parents[2] / "examples" / "vault"], tmp_path / "board")
+    model = flashgram.load(tmp_path / "board")
     tab, console = show(model), purpose_of(model.image).console(model.image)
     for fields, commands in [
-        ({"prompt": ""}, ""),
         ({"prompt": "The voltage (at “the"}, ""),
         ({"prompt": "The", "seed": 3, "width": 40}, "/width 40\n"),
-        ({"prompt": "", "width": "", "about": "current"}, "/width 0\n/about current\n"),
+        ({"prompt": "What is a capacitor?", "width": ""}, "/width 0\n"),
+        ({"prompt": ""}, ""),
     ]:
         [shown] = tab.evaluate(TRY_CASES, [fields])
         console.feed(f"{commands}/seed {tab.get_by_label('Seed').input_value()}\n".encode())
         assert f"{shown['line']}\r\n> " == console.feed(f"{fields['prompt']}\n".encode()).decode()
+
+    phrases = (tmp_path / "board" / "phrases.txt").read_text("utf-8").lower().replace(" ", "").splitlines()
+    opener, ending = (tab.locator(name).text_content() for name in (".opener", ".ending"))
+    endings = tab.locator("#endings bdi").all_text_contents()
+    assert ending in endings
+    assert len(endings) > 1
+    assert {phrase.lower().replace(" ", "") for phrase in (opener, *endings)} <= set(phrases)
+    expect(tab.locator("#endings [aria-current=true] bdi")).to_have_text(ending)
+
+    tab.get_by_label("Start a line").fill("Zebras or giraffes?")
+    expect(tab.locator("#line-notes")).to_contain_text("knows nothing about that")
+    for prompt, is_off_topic in [("Zebras or giraffes?", True), ("What is a capacitor?", False)]:
+        assert ("knows nothing about" in run("generate", tmp_path / "board", prompt).stderr) == is_off_topic
     tab.get_by_label("Width").fill("3")
     expect(tab.locator("#line-notes")).to_contain_text("No whole sentence")
     tab.get_by_label("About").fill("zebra")
@@ -204,7 +217,7 @@ def test_markup_in_words_prompts_and_titles_stays_text(show):
 def test_controls_have_names_and_the_page_fits_a_small_phone(show):
     tab = show(reciting("w" * 40, "достопримечательности"), title="x" * 80)
     tab.set_viewport_size({"width": 320, "height": 568})
-    tab.get_by_text("word by word").click()
+    tab.get_by_text("The line, word by word").click()
     assert tab.evaluate("document.documentElement.scrollWidth") <= 320
     tree = tab.context.new_cdp_session(tab).send("Accessibility.getFullAXTree")["nodes"]
     controls = [node for node in tree if node.get("role", {}).get("value") in ("button", "textbox", "spinbutton")]

@@ -131,6 +131,15 @@ def test_a_width_counts_the_whole_of_a_long_prompt(second_release):
             next(model.generate(too_long, Sampling(width=140)))
 
 
+def test_a_copy_of_a_kernel_has_what_was_learned_and_a_memory_of_its_own():
+    model = ImageModel(STORED_IMAGE, 256)
+    model.learn("Zoë " * 200_000)
+    twin = model._kernel.copy()
+    model.forget()
+    assert twin.ask("suggest", b"Zo", 1)[0][0] == "Zoë"
+    assert len(twin.ask_all("suggest", [(b"", 100)] * 200)) == 200  # more than its memory holds at first
+
+
 def test_streams_of_lines_do_not_disturb_each_other():
     model = ImageModel(pack(replace(random_contents(1, words=150), purpose=PurposeName.TYPING)))
     together = list(islice(zip(model.generate("", Sampling(1)), model.generate("", Sampling(2)), strict=True), 9))

@@ -11,7 +11,7 @@ from flashgram.text.corpus.tokenizer import Splitting
 from small_models import chain_model
 
 
-@pytest.fixture(params=[("project", 0), ("project", 256)], ids=str)
+@pytest.fixture(params=[("project", 0), ("project", 256), ("trained.model", 0)], ids=str)
 def model(request, released):
     return flashgram.load(released / request.param[0], request.param[1])
 

@@ -10,7 +10,7 @@ static struct {
 
 static uint8_t *argument;  /* the next to be taken */
 static uint8_t *reply_end; /* the replies grow behind the arguments */
-static uintptr_t memory_end;
+static uintptr_t memory_end; /* as last seen, since asking is slow */
 static bool needs_comma;
 
 void *open_mailbox(uint8_t *address) { return mailbox = (void *)__builtin_align_up(address, sizeof(uint32_t)); }
@@ -19,6 +19,7 @@ void answer_all(void (*answer)(void)) {
     uint8_t *replies = mailbox->contents + mailbox->size;
     argument = mailbox->contents;
     reply_end = replies;
+    memory_end = 0; /* this may be a copy, in a smaller memory */
     needs_comma = false;
     begin_list();
     for (uint32_t left = mailbox->requests; left; left--) answer();
