@@ -9,12 +9,13 @@ from flashgram.text.decoding import gather_note
 from flashgram.text.report import Findings, Skip, UnreadableError
 from flashgram.text.sources import data, dendron, joplin, logseq, plaintext, refusals, subtitles
 from flashgram.text.sources.chats import telegram
-from flashgram.text.sources.chats.messages import Chat, without_pasted_heads
+from flashgram.text.sources.chats.messages import Chat
 from flashgram.text.sources.cleaning import without_paste_marks
 from flashgram.text.sources.counted import form_of
 from flashgram.text.sources.frontmatter import frontmatter_of, title_of
 from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.pasted import without_pasted_heads
 from flashgram.text.sources.selection import reason_to_withhold
 from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES, Apps
 from flashgram.text.sources.words import Prose

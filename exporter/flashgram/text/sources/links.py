@@ -18,7 +18,7 @@ class PrivateNames:
     def add_note(self, names: Iterable[str]) -> None:
         """An excluded note's file name, title and aliases."""
         keys = {_name_key(name) for name in names} - {""}
-        for key in keys:
+        for key in sorted(keys):  # the order is part of a cache's key
             self._notes.setdefault(key, set()).update(keys)
 
     def add_folder(self, name: str) -> None:

@@ -8,7 +8,7 @@ from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.sections import plain_outline, without_secret_sections
 from flashgram.text.report import Findings
-from flashgram.text.sources.chats.messages import without_pasted_heads
+from flashgram.text.sources.pasted import without_pasted_heads
 
 _SAMPLE_ROWS = 2000
 _WIDTHS = range(30, 133)

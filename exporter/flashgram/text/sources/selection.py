@@ -47,9 +47,8 @@ def select_files(sources: Sequence[Path], is_only_source: bool, options: ReadOpt
     # A source may be part of a vault, and its links lead to the rest.
     roots = {source.resolve() for source in sources}
     around = Walker(options, ReadReport())
-    for collection in {collection_around(root) for root in roots} - roots:
-        if collection:
-            _unmarked(list(around.files(collection, True)), selection.private_names, options, ReadReport())
+    for collection in sorted(set(filter(None, map(collection_around, roots))) - roots):
+        _unmarked(list(around.files(collection, True)), selection.private_names, options, ReadReport())
     for path in dict.fromkeys(walker.withheld + around.withheld):
         if path.is_dir():
             selection.private_names.add_folder(path.name)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import regex
 
@@ -11,7 +11,6 @@ from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.sources.chats.heads import DATE, Head, head_of
 from flashgram.text.sources.chats.names import is_name_like, may_be_name, name_keys, names_in_notice, without_names
-from flashgram.text.sources.data import is_log_entry
 
 _NOT_WRITTEN = regex.compile(
     rf"""
@@ -111,29 +110,6 @@ class Chat:
 
     def _names_a_sender(self, text: str) -> bool:
         return not self._sender_words.isdisjoint(name_keys([text]))
-
-
-def without_pasted_heads(rows: Iterable[str]) -> Iterator[str]:
-    """The rows of a note or a text, into which a chat, a log or a diary's times may have been put anywhere.
-
-    Rows are passed on one by one up to the first head, and the rest is read as a whole.
-    """
-    rest = iter(rows)
-    for row in rest:
-        if not head_of(row):
-            yield row
-            continue
-        remaining = [row for row in chain([row], rest) if not is_log_entry(row)]
-        chat = Chat(remaining)
-        if sum(bool(head.sender) for head in chat.heads) > 1 and chat.is_conversation():
-            yield from chat.lines(is_export=False)
-        else:
-            yield from map(_without_dated_head, remaining)
-
-
-def _without_dated_head(row: str) -> str:
-    head = head_of(row)
-    return head.text if head and head.is_distinct else row
 
 
 def _without_additions(row: str) -> str:
