@@ -49,3 +49,9 @@ def test_predictions_are_lists_and_their_words_stay_text():
     assert (predictions, repr(predictions), json.dumps(Predictions())) == (rows, repr(rows), "[]")
     assert "<td>&lt;b&gt;</td><td>25.000%</td>" in predictions._repr_html_()
     assert "end of the line" in predictions._repr_html_()
+
+
+def test_every_model_ranks_the_next_letters(model):
+    assert model.next_letters("The volt")[0].word == "a"
+    assert model.next_letters("The Voltage")[0].word == " "
+    assert " " not in [letter.word for letter in model.next_letters("The ")]

@@ -38,7 +38,7 @@ class Packing:
         return self.pack_all([message], bare=bare, form="printable")[0].decode()
 
     def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False, form: Form = "packet") -> list[bytes]:
-        replies = self._kernel.ask_all(_REQUESTS[form], ((_within_limit(_bytes_of(m)), bare) for m in messages))
+        replies = self._kernel.ask_all(_REQUESTS[form], ((_within_limit(_bytes_of(m)), bool(bare)) for m in messages))
         return [_raised(_output(reply)) for reply in replies]
 
     def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
@@ -48,7 +48,7 @@ class Packing:
 
     def unpack_all(self, packets: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
         """None stands for a packet that is damaged, or of another model."""
-        replies = self._kernel.ask_all("unpack", ((bytes(memoryview(packet)), bare) for packet in packets))
+        replies = self._kernel.ask_all("unpack", ((bytes(memoryview(packet)), bool(bare)) for packet in packets))
         return [message if isinstance(message, bytes) else None for message in map(_output, replies)]
 
     def receive(self, data: str | bytes) -> bytes:

@@ -19,7 +19,8 @@ from flashgram.model import LanguageModel
 from flashgram.ready import READY_MODELS, lacking_model, ready_model_of
 from flashgram.runtime import packets
 from flashgram.runtime.generating import LIMITS
-from flashgram.runtime.model import MEMORY_BYTES, MOST_GUESSES, ImageModel
+from flashgram.runtime.input_method import MEMORY_BYTES, MOST_GUESSES
+from flashgram.runtime.model import ImageModel
 from flashgram.runtime.wasm.kernel import KERNEL
 from flashgram.text.corpus.tokenizer import Splitting, normalize
 
