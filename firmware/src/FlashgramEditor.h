@@ -1,8 +1,9 @@
-// Writes a message on a keypad: one press for each letter, or several in a word that has to be spelled.
+// Writes a message with few keys: a keypad, or left, right and select, or a single switch.
 #ifndef FLASHGRAM_EDITOR_H
 #define FLASHGRAM_EDITOR_H
 
 #include "FlashgramKeyboard.h"
+#include "FlashgramLetters.h"
 
 class FlashgramEditor {
 public:
@@ -22,6 +23,34 @@ public:
 
     // The words that were taken, each with its space, and then what has been spelled.
     const char *text() const { return text_; }
+
+    // Takes back the last key or spelled letter; with neither, the last word.
+    void erase() {
+        tapped_ = 0;
+        hasOptions_ = false;
+        if (*keys_) {
+            keys_[strlen(keys_) - 1] = '\0';
+            return findChoices();
+        }
+        if (spelling_ && text_[wordAt_]) return eraseLetter();
+        if (!spelling_ && wordAt_) {
+            while (--wordAt_ && text_[wordAt_ - 1] != ' ') {}
+            text_[wordAt_] = '\0';
+        }
+        beginWord();
+    }
+
+    // Takes a word in progress, learns the message and returns it. It stays in the buffer until clear().
+    const char *finish() {
+        if (spelling_ || (*keys_ && choices_)) take();
+        if (lastByte() == ' ') eraseLetter();
+        keyboard_.learn(text_);
+        beginWord();
+        return text_;
+    }
+
+    // ---- A keypad: one press for each letter, or several in a word that has to be spelled.
+
     // The keys of the word in progress.
     const char *keys() const { return keys_; }
     bool isSpelling() const { return spelling_; }
@@ -33,6 +62,7 @@ public:
 
     // A key with letters, by its name. On a phone's keys, 1 at the start of a word spells punctuation.
     void press(char key) {
+        hasOptions_ = false;
         if (key == '1' && !*keys_ && !spelling_ && !keyboard_.layout()) spell();
         if (spelling_) return tap(key);
         size_t count = strlen(keys_);
@@ -59,57 +89,81 @@ public:
         char *word = text_ + wordAt_;
         if (spelling_) {
             keyboard_.learn(word);
-            bool closes = *word && strchr(".,?!:;", *word) && wordAt_;
-            if (closes && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
+            if (isClosingSign(*word) && wordAt_ && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
         } else if (!choices_) {
             spell();
             return true;
         } else if (!append(choice(chosen_))) {
             return false;
         }
-        if (*text_ && text_[strlen(text_) - 1] != ' ') append(" ");
-        beginWord();
+        endWord();
         return true;
     }
 
-    // Takes back the last key or spelled letter; with neither, the last word.
-    void erase() {
-        tapped_ = 0;
-        if (*keys_) {
-            keys_[strlen(keys_) - 1] = '\0';
-            return findChoices();
-        }
-        if (spelling_ && text_[wordAt_]) return eraseLetter();
-        if (!spelling_ && wordAt_) {
-            while (--wordAt_ && text_[wordAt_ - 1] != ' ') {}
-            text_[wordAt_] = '\0';
-        }
-        beginWord();
+    // ---- Left, right and select move through a ring of options, and start afresh at the likeliest letter. To its
+    // right come the other letters. To its left come whole words, the commands, and then signs and digits.
+
+    void left() { position_ = positionAt(-1); }
+    void right() { position_ = positionAt(1); }
+
+    // What select() would take after so many steps to the right, or to the left if it is negative: a letter, a word,
+    // "_" for the space, "<-" to erase, "Send", or "Aa" for a capital. Valid until the next call.
+    const char *option(int8_t steps = 0) {
+        Option found = optionAt(steps);
+        if (found.kind == WORD) return keyboard_.suggestion(found.index);
+        if (found.kind != LETTER) return found.kind == ERASE ? "<-" : found.kind == SEND ? "Send" : "Aa";
+        char *letter = letters_.at(found.index);
+        if (shifted_) keyboard_.capitalize(letter);
+        return *letter == ' ' ? "_" : letter;
     }
 
-    // Takes a word in progress, learns the message and returns it. It stays in the buffer until clear().
-    const char *finish() {
-        if (spelling_ || (*keys_ && choices_)) take();
-        size_t length = strlen(text_);
-        if (length && text_[length - 1] == ' ') text_[length - 1] = '\0';
-        keyboard_.learn(text_);
-        beginWord();
-        return text_;
+    // Takes the option. Returns true for "Send", upon which the sketch calls finish().
+    bool select() {
+        Option found = optionAt(0);
+        if (found.kind == LETTER) {
+            selectLetter(letters_.at(found.index));
+        } else if (found.kind == WORD) {
+            selectWord(keyboard_.suggestion(found.index));
+        } else if (found.kind == ERASE) {
+            spelling_ = text_[wordAt_] != '\0';
+            erase();
+        }
+        shifted_ = found.kind == CAPITAL && !shifted_;
+        hasOptions_ = false;
+        return found.kind == SEND;
+    }
+
+    // ---- A single switch calls select(), and scan() moves on by itself.
+
+    // Stays so long on each option; 0 ends scanning. Since scanning goes only to the right, every third option is then
+    // one from the left.
+    void setScanning(uint16_t milliseconds) {
+        scanMilliseconds_ = milliseconds;
+        hasOptions_ = false;
+    }
+
+    // Call it from loop(). Returns whether it has moved on.
+    bool scan() {
+        if (!scanMilliseconds_) return false;
+        findOptions();
+        if (millisecondsSinceStep() < scanMilliseconds_) return false;
+        right();
+        steppedAt_ = millis();
+        return true;
     }
 
 private:
-    void beginWord() {
-        wordAt_ = strlen(text_);
-        spelling_ = false;
-        *keys_ = '\0';
-        findChoices();
-    }
+    enum Kind : uint8_t { ERASE, SEND, CAPITAL, LETTER, WORD };
+    static const uint8_t COMMANDS = 3;
 
-    void findChoices() {
-        chosen_ = 0;
-        choices_ = keyboard_.keypad(text_, keys_);
-        if (*keys_ && choices_ == 3) choices_ = keyboard_.addWholeWords(text_, keys_);
-    }
+    struct Option {
+        Kind kind;
+        uint8_t index;
+    };
+
+    static bool isClosingSign(char sign) { return sign && strchr(".,?!:;", sign); }
+    char lastByte() const { return *text_ ? text_[strlen(text_) - 1] : '\0'; }
+    uint16_t millisecondsSinceStep() const { return static_cast<uint16_t>(millis()) - steppedAt_; }
 
     bool append(const char *more) {
         bool fits = strlen(text_) + strlen(more) < size_;
@@ -119,42 +173,88 @@ private:
 
     void eraseLetter() {
         char *end = text_ + strlen(text_);
-        while (isInsideLetter(*--end)) {}
+        while (FlashgramLetters::isInsideLetter(*--end)) {}
         *end = '\0';
+    }
+
+    void beginWord() {
+        wordAt_ = strlen(text_);
+        spelling_ = hasOptions_ = shifted_ = wordHasCapital_ = false;
+        *keys_ = '\0';
+        findChoices();
+    }
+
+    void endWord() {
+        if (*text_ && lastByte() != ' ') append(" ");
+        beginWord();
+    }
+
+    void findChoices() {
+        chosen_ = 0;
+        choices_ = keyboard_.keypad(text_, keys_);
+        if (*keys_ && choices_ == 3) choices_ = keyboard_.addWholeWords(text_, keys_);
     }
 
     // Each further press of a key puts its next letter in the place of the last.
     void tap(char key) {
-        uint16_t now = millis(), first = lettersOf(key);
-        if (!first) return;
-        bool again = key == tapped_ && static_cast<uint16_t>(now - tappedAt_) < TAP_MILLISECONDS;
-        if (again) eraseLetter();
-        if (!again || layoutByte(nextLetter_) <= ' ') nextLetter_ = first;
-        char letter[5] = {};
-        uint8_t size = 0;
-        do {
-            letter[size++] = layoutByte(nextLetter_++);
-        } while (size < 4 && isInsideLetter(layoutByte(nextLetter_)));
-        tapped_ = append(letter) ? key : 0;
-        tappedAt_ = now;
-    }
-
-    // Where a key's letters begin in the layout, or 0.
-    uint16_t lettersOf(char key) const {
-        for (uint16_t at = 0; layoutByte(at); at++) {
-            bool isName = !at || layoutByte(at - 1) == ' ';
-            if (isName && layoutByte(at) == key && layoutByte(at + 1) > ' ') return at + 1;
+        if (key == tapped_ && millisecondsSinceStep() < TAP_MILLISECONDS) {
+            eraseLetter();
+            position_ = (position_ + 1) % letters_.count();
+        } else {
+            letters_.findOnKey(keyboard_, text_, key);
+            position_ = 0;
         }
-        return 0;
+        tapped_ = letters_.count() && append(letters_.at(position_)) ? key : 0;
+        steppedAt_ = millis();
     }
 
-    uint8_t layoutByte(uint16_t at) const {
-        static const char phone[] FG_ROM =
-            "1.,?!'-:10 2abc2ABC 3def3DEF 4ghi4GHI 5jkl5JKL 6mno6MNO 7pqrs7PQRS 8tuv8TUV 9wxyz9WXYZ";
-        return keyboard_.layout() ? keyboard_.layout()[at] : FG_ROM_BYTE(phone + at);
+    void findOptions() {
+        if (hasOptions_) return;
+        letters_.findAll(keyboard_, text_);
+        choices_ = keyboard_.suggest(text_);
+        *keys_ = chosen_ = tapped_ = position_ = 0;
+        hasOptions_ = true;
+        steppedAt_ = millis();
     }
 
-    static bool isInsideLetter(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+    uint8_t optionCount() const { return letters_.count() + COMMANDS + choices_; }
+
+    uint8_t positionAt(int8_t steps) {
+        findOptions();
+        int count = optionCount();
+        return (position_ + steps % count + count) % count;
+    }
+
+    Option optionAt(int8_t steps) {
+        uint8_t place = positionAt(steps), last = optionCount() - 1;
+        if (scanMilliseconds_) place = place % 3 == 2 ? last - place / 3 : place - place / 3;
+        uint8_t fromTheLeft = last - place;
+        if (fromTheLeft < choices_) return {WORD, fromTheLeft};
+        if (fromTheLeft < choices_ + COMMANDS) return {static_cast<Kind>(fromTheLeft - choices_), 0};
+        return {LETTER, place};
+    }
+
+    // A closing sign is a word of its own, but not within a number.
+    void selectLetter(char *letter) {
+        bool closes = isClosingSign(*letter) && !isdigit(static_cast<uint8_t>(lastByte()));
+        spelling_ = true;
+        if (closes || *letter == ' ') take();
+        if (*letter == ' ') return;
+        if (!text_[wordAt_]) wordHasCapital_ = shifted_;
+        if (shifted_) keyboard_.capitalize(letter);
+        spelling_ = true;
+        append(letter);
+        if (closes) take();
+    }
+
+    // It replaces what has been spelled of it.
+    void selectWord(const char *word) {
+        size_t start = keyboard_.wordStart(text_);
+        if (start + strlen(word) >= size_) return;
+        strcpy(text_ + start, word);
+        if (shifted_ || wordHasCapital_) keyboard_.capitalize(text_ + start);
+        endWord();
+    }
 
     FlashgramKeyboard &keyboard_;
     char *text_;
@@ -162,8 +262,13 @@ private:
     char keys_[MAX_KEYS + 1];
     uint8_t choices_ = 0, chosen_ = 0;
     bool spelling_ = false;
-    char tapped_ = 0;  // the key whose letter can still change
-    uint16_t tappedAt_ = 0, nextLetter_ = 0;
+
+    FlashgramLetters letters_;  // of the ring, or of the key that is being tapped
+    uint8_t position_ = 0;      // in the ring, or among the key's letters
+    uint16_t steppedAt_ = 0;    // the time of the last tap, or of the last step of scanning
+    char tapped_ = 0;           // the key whose letter can still change
+    uint16_t scanMilliseconds_ = 0;
+    bool hasOptions_ = false, shifted_ = false, wordHasCapital_ = false;
 };
 
 #endif

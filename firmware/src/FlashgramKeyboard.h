@@ -1,10 +1,12 @@
-// A model as an input method: it forgives, takes the keys of a keypad, and learns.
+// A model as an input method: it forgives, takes the keys of a keypad, ranks letters, and learns.
 #ifndef FLASHGRAM_KEYBOARD_H
 #define FLASHGRAM_KEYBOARD_H
 
 #include "FlashgramModel.h"
+#include "FlashgramStorage.h"
 #include "fg_keyboard.h"
 
+// The searches are not inlined, or their scratch space would stay on an Uno's stack for all of loop().
 class FlashgramKeyboard : public Flashgram {
 public:
     static const uint8_t MAX_SUGGESTIONS = 8;
@@ -34,18 +36,18 @@ public:
     const char *layout() const { return keyboard_.layout; }
 
     // Finds completions of the text's last word, and returns how many. What had to be forgiven comes last.
-    uint8_t suggest(const char *text, uint8_t count = 3) {
+    FG_NOINLINE uint8_t suggest(const char *text, uint8_t count = 3) {
         return found_ = restart() ? fg_complete(&keyboard_, text, best_, limited(count)) : 0;
     }
 
     // Finds the words after the text that begin with these keys, and returns how many.
-    uint8_t keypad(const char *text, const char *keys, uint8_t count = 3) {
+    FG_NOINLINE uint8_t keypad(const char *text, const char *keys, uint8_t count = 3) {
         return found_ = restart() ? fg_keypad(&keyboard_, text, keys, best_, limited(count)) : 0;
     }
 
     // Adds to the suggestions the words that have just these keys, so that a rare short word can be reached behind
     // likelier long ones. Returns how many there are now.
-    uint8_t addWholeWords(const char *text, const char *keys) {
+    FG_NOINLINE uint8_t addWholeWords(const char *text, const char *keys) {
         uint8_t before = found_;
         if (!restart()) return 0;
         found_ = before;
@@ -70,6 +72,20 @@ public:
         return index < found_ ? (best_[index].probability >> 10) * 1000 >> 21 : 0;
     }
 
+    // Puts the letters that may follow the text into `best`, likeliest first, and returns how many. The suggestions stay.
+    uint8_t nextLetters(const char *text, fg_letter (&best)[FG_MAX_LETTERS]) {
+        endLine();
+        return ready_ ? fg_next_letters(&keyboard_, text, best) : 0;
+    }
+
+    // The name of the key that the text's first letter lies on, or 0 if it is on none.
+    char keyOf(const char *text) const { return ready_ ? fg_key_of(&keyboard_, text) : 0; }
+
+    // Makes the text's first letter a capital, in any alphabet that the model has.
+    void capitalize(char *text) const {
+        if (ready_) fg_capitalize(&keyboard_, text);
+    }
+
     // These change the memory, so they also drop the suggestions.
     void learn(const char *line) {
         if (restart()) fg_learn(&keyboard_, line);
@@ -84,39 +100,21 @@ public:
 
     // `eeprom` is EEPROM, or anything with its read(), write() and length(). They use `size` bytes from `start` on,
     // by default all the rest. A save takes half of them, so that the one before outlasts a power failure.
+    // False if it does not read back. Once it has returned true, the words that were forgotten are gone from there.
     template <class Eeprom>
     bool save(Eeprom &eeprom, uint16_t start = 0, uint16_t size = 65535) const {
-        Storage<Eeprom> storage(eeprom, start, size);
-        return ready_ && fg_save_memory(&keyboard_, &storage);
+        FlashgramStorage<Eeprom> storage(eeprom, start, size);
+        return ready_ && fg_save_memory(&keyboard_, &storage) && storage.finish();
     }
 
     // False if there is no sound save; the memory then stays as it is.
     template <class Eeprom>
     bool load(Eeprom &eeprom, uint16_t start = 0, uint16_t size = 65535) {
-        Storage<Eeprom> storage(eeprom, start, size);
+        FlashgramStorage<Eeprom> storage(eeprom, start, size);
         return restart() && fg_load_memory(&keyboard_, &storage);
     }
 
 private:
-    template <class Eeprom>
-    struct Storage : fg_storage {
-        Eeprom &eeprom;
-        uint16_t start;
-
-        Storage(Eeprom &device, uint16_t first, uint16_t most) : eeprom(device), start(first) {
-            uint32_t length = eeprom.length(), rest = start < length ? length - start : 0;
-            size = most < rest ? most : rest;
-            read = [](const fg_storage *storage, uint16_t address) -> uint8_t {
-                const Storage *self = static_cast<const Storage *>(storage);
-                return self->eeprom.read(self->start + address);
-            };
-            write = [](const fg_storage *storage, uint16_t address, uint8_t byte) {
-                const Storage *self = static_cast<const Storage *>(storage);
-                self->eeprom.write(self->start + address, byte);
-            };
-        }
-    };
-
     static uint8_t limited(uint8_t count) { return count < MAX_SUGGESTIONS ? count : +MAX_SUGGESTIONS; }
 
     // Ends a line in progress, drops the suggestions, and returns whether there is a model.

@@ -14,6 +14,7 @@ from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
+from small_models import chain_model
 
 LAYOUTS = ["", "1etä 2aoiкт 3nsб' 4ΑΒΣw0", "#abcdefghijklm *nopqrstuvwxyz'-a"]
 NEW_WORDS = [
@@ -132,6 +133,15 @@ def test_random_models_and_calls(native, seed):
     image = image_of(6000) if seed < 3 else pack(random_contents(seed))
     memory, storage = rng.choice([0, 128, 129, 300, 1024, 65_535]), rng.choice([128, 201, 1024])
     assert_agree(native, image, list(random_calls(rng, image, saves=memory > 0)), memory, storage)
+
+
+def test_skimming_misses_no_slip(native):
+    """Words of few letters lie close together, so that every kind of slip occurs in every place."""
+    rng = random.Random(1)
+    words = {"".join(rng.choices("abcdeF", k=rng.randint(2, 6))) for _ in range(60)}
+    image = chain_model({None: dict.fromkeys(sorted(words), 2)}).image
+    calls = [b"c%s\t\t40" % bytes(rng.choices(b"abcdef", k=rng.randint(3, 5))) for _ in range(1500)]
+    assert sum(map(bool, assert_agree(native, image, calls))) > 500
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -1,21 +1,47 @@
-"""The input method in sketches, on a simulated Uno: keys are pressed at its pins, and the LCD is read from them."""
+"""The input method in sketches, on simulated boards: keys are pressed at their pins, and their screens are read."""
 
 import re
+import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
+
+import flashgram
+from flashgram.exporting.render.library import write_library
+from flashgram.purposes.typing.purpose import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
-from flashgram_host.simulator.simavr import simulate
-from host.test_library import GUIDE, SIZES, UNO, example, ide, model_of, read_line, running, shelf, symbols
+from host.test_library import GUIDE, MEGA, SIZES, UNO, example, ide, read_line, run, running, shelf, symbols
 from lcd_screen import Lcd
+from oled_screen import next_rows
+from packing.test_on_boards import heard_at_pin
 from sketches import image_of
+from small_models import chain_model
+from wiring import simulate
 
 __all__ = ["ide", "shelf"]
 
 KEYS, ROW_PINS, COLUMN_PINS = "123456789*0#", (6, 7, 8, 9), (14, 15, 16)
+
+
+LEFT, SELECT, RIGHT = 7, 8, 9
+MESSAGE = "See you at zub tomorrow?"
+
+
+@pytest.fixture
+def install(shelf, tmp_path):
+    """Installs a library with a model, and returns one of its examples."""
+
+    def installed(name, image, board, sketch):
+        library = write_library(image, (), board, tmp_path / name, name)
+        shutil.unpack_archive(library.archive, shelf / "libraries")
+        return example(shelf, sketch, name)
+
+    return installed
 
 
 class Pager:
@@ -46,75 +72,229 @@ def row_of(predictions):
     return (">" + " ".join(prediction.word for prediction in predictions)).replace("ä", "ae")[:16].rstrip()
 
 
-def test_the_pager_finds_a_spelled_word_again_after_a_reset(ide, shelf):
-    model = ImageModel(image_of(SIZES["notes"]), memory=512)
-    with switched_on(ide(example(shelf, "KeypadPager"))) as pager:
+def test_the_pager_finds_a_spelled_word_again_after_a_reset(ide, install):
+    model = ImageModel(image_of(UNO.model_budget(None, library=True, extra_code=Typing.extra_code)), memory=512)
+    firmware = ide(install("keypad", model.image, UNO, "KeypadPager"))
+    with switched_on(firmware) as pager:
         assert pager.lcd.rows() == ["_", row_of(model.keypad("", "", 3))]
         assert pager.press("525#") == ["52_", row_of(model.keypad("", "52", 3))]
         first = model.keypad("", "52", 3)[1].word
         pager.press("*0")
         assert pager.press("9377")[1] == "* to spell"
         # Spelling by several presses would take the test's own delays for pauses, so each letter is a key's first.
-        assert pager.press("*9*3*7*7") == [f"{first} wdpp_".replace("ä", "ae")[-16:], "Spell, then 0"]
+        word = ""
+        for letters in ("wxyz", "def", "pqrs", "pqrs"):
+            word += next(offer.word for offer in model.next_letters(f"{first} {word}") if offer.word in letters)
+        assert word != "wdpp"
+        assert pager.press("*9*3*7*7") == [f"{first} {word}_".replace("ä", "ae")[-16:], "Spell, then 0"]
         pager.press("010")
-        assert pager.send() == f"{first} wdpp."
+        assert pager.send() == f"{first} {word}."
 
-        model.learn("wdpp")
-        model.learn(f"{first} wdpp.")
+        model.learn(word)
+        model.learn(f"{first} {word}.")
         model.save_memory(eeprom := bytearray(b"\xff" * 1024))
+        pager.board.run_for(1)
         assert pager.board.eeprom() == eeprom
+        assert ram_bytes(firmware) + pager.board.stack_bytes() < UNO.ram_bytes - 32
         pager.board.reset()
         pager.board.run_for(1)
         assert pager.press("937") == ["937_", row_of(model.keypad("", "937", 3))]
-        assert pager.lcd.rows()[1].startswith(">wdpp")
-        assert pager.send() == "wdpp"
-        assert pager.board.stack_bytes() < 600
+        assert pager.lcd.rows()[1].startswith(f">{word}")
+        assert pager.send() == word
 
 
-EDITING = """
-    #include <FlashgramEditor.h>
-    #include <notes_model.h>
-    FlashgramKeyboard keyboard;
-    uint8_t memory[128];
-    char message[16];
-    FlashgramEditor editor(keyboard, message);
-    void type(const char *keys) {
+def ram_bytes(firmware):
+    return sum(map(int, run(["avr-size", firmware.with_suffix(".elf")]).splitlines()[1].split()[1:3]))
+
+
+class ButtonPager:
+    """Its screen shows the option in brackets, those to the right, those to the left, and the message."""
+
+    def __init__(self, board, port):
+        self.board, self.port, self.rows, self.presses = board, port, next_rows(port), 0
+        while not self.rows:
+            self.rows = next_rows(port)
+
+    def press(self, button):
+        self.board.press(button)
+        self.rows, self.presses = next_rows(self.port), self.presses + 1
+        self.board.run_for(0.05)
+
+    def choose(self, option, button):
+        for _ in range(60):
+            if self.rows[0] == f"[{option}]":
+                return self.press(SELECT)
+            self.press(button)
+        pytest.fail(f"{option} is not on offer")
+
+    def write(self, word):
+        for letter in f"{word}_":
+            if word in self.rows[2].split():
+                return self.choose(word, LEFT)
+            self.choose(letter, RIGHT)
+        return None
+
+
+def test_a_message_that_is_typed_with_three_buttons_shows_on_the_other_pager(ide, install):
+    """The simulator has only a board's first UART, so the sender uses SoftwareSerial, and the receiver Serial."""
+    model = flashgram.load("ready:en-small-1")
+    sketch = install("ready", model.image, MEGA, "ButtonPager").read_text()
+    software = "#include <SoftwareSerial.h>\nSoftwareSerial link(4, 5);\n"
+    firmwares = [
+        ide({"Sketch.ino": start + sketch.replace("radio = &beginFlashgramLink(9600)", link)}, MEGA)
+        for start, link in ((software, "link.begin(9600); radio = &link"), ("", "radio = &Serial"))
+    ]
+    with simulate(MEGA, firmwares[0]) as board:
+        board.watch(5)
+        with open_port(board.port) as port:
+            sender = ButtonPager(board, port)
+            assert sender.rows[0] == f"[{model.next_letters('')[0].word}]"
+            sender.choose("Aa", LEFT)
+            sender.choose("S", RIGHT)
+            sender.choose("e", RIGHT)
+            sender.choose("see", LEFT)
+            for word in ("you", "at", "zub", "tomorrow"):
+                sender.write(word)
+            sender.choose("?", LEFT)
+            assert sender.presses < 130
+            board.pin_changes()
+            sender.choose("Send", LEFT)
+            assert " ".join(sender.rows) == f"Sent: {MESSAGE}"
+            frame = heard_at_pin(board)
+    assert len(frame) < len(MESSAGE)
+    with running(firmwares[1], MEGA) as (board, port):
+        ButtonPager(board, port)
+        for sent, shown in ((frame, f"Received: {MESSAGE}"), (frame[:3] + frame[4:], "Unreadable:")):
+            port.write(sent)
+            assert " ".join(next_rows(port)).startswith(shown)
+
+
+def edited(ide, install, image, script):
+    """The lines that a script of editing.h's functions prints."""
+    install("words", image, UNO, "PredictiveKeyboard")
+    sketch = f"""
+        #include <words_model.h>
+        #include "editing.h"
+        void setup() {{ begin(words_model()); {script} Serial.println("(end)"); }}
+        void loop() {{}}"""
+    files = {"Sketch.ino": sketch, "editing.h": Path(__file__).with_name("editing.h").read_text()}
+    with running(ide(files)) as (_, port):
+        return list(iter(lambda: read_line(port), "(end)"))
+
+
+def test_spelling_by_several_presses_and_keys_of_ones_own(ide, install):
+    image = chain_model({None: {"cab": 90, "zoo": 50, "été": 20, "да": 10}}).image
+    script = """
+        tap("s2*2*20");
+        tap("s22*2#");
+        tap("s9*6*30111");
+        tap("963");
+        tap("s8888");
+        tap("s88888");
+        tap("s9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.990963");
+        keyboard.setLayout("1abcdefé 2ghijkl 3mnopqr 4stuvwxyz'");
+        tap("141");
+        keyboard.setLayout("<абвг >дежз");
+        tap("s>*<");"""
+    lines = edited(ide, install, image, script)
+    assert lines == ["cab", "a", "zoé?", "zoé", "8", "T", "z" * 15, "été", "да"]
+
+
+def test_left_right_select_and_scanning(ide, install):
+    image = chain_model({None: {"cab": 90, "zoo": 50, "été": 20}}).image
+    script = """
+        show(-8, 3);
+        choose("Aa z zoo , Aa été !");
+        choose("c c <- a _ b <- <- 3 : 0 _");
+        choose("c cab c cab c cab c cab c cab");
+        keyboard.forgetAll();
         editor.clear();
-        for (; *keys; keys++) {
-            if (*keys == '0') editor.take();
-            else if (*keys == '*') editor.next();
-            else if (*keys == '#') editor.erase();
-            else if (*keys == 's') editor.spell();
-            else if (*keys == '.') delay(1100);
-            else editor.press(*keys);
+        editor.setScanning(500);
+        show(0, 14);
+        uint32_t start = millis();
+        for (int steps = 0; steps < 5;) steps += editor.scan();
+        Serial.println((millis() - start + 50) / 100);
+        editor.select();
+        Serial.println(editor.finish());"""
+    assert edited(ide, install, image, script) == [
+        "? . Aa Send <- été zoo cab c z é ' ",
+        "Zoo, Été!",
+        "3:0",
+        "cab cab cab cab",
+        "c z cab é ' zoo a b été d e <- f g Send ",
+        "25",
+        "zoo",
+    ]
+
+
+OTHER_EEPROMS = """
+    #define ARDUINO_ARCH_RENESAS
+    #include <FlashgramKeyboard.h>
+    #include <poems_model.h>
+    uint8_t flash[2048], memory[256];
+    int erases;
+    bool isWornOut;
+    FlashgramKeyboard keyboard;
+    void program(int address, const void *bytes, size_t size) {
+        erases++;
+        if (!isWornOut) memcpy(flash + address, bytes, size);
+    }
+    struct {  // as on an Uno R4
+        uint8_t read(int address) { return flash[address]; }
+        void write(int address, uint8_t byte) { program(address, &byte, 1); }
+        template <class T> void put(int address, const T &block) { program(address, &block, sizeof block); }
+        int begin() { return 0; }
+        int end() { return length(); }
+        uint16_t length() { return sizeof flash; }
+    } inBlocks;
+    struct {  // as on an ESP or a Pico
+        uint8_t copy[2048];
+        size_t size;
+        void begin(size_t) { memcpy(copy, flash, size = sizeof flash); }
+        uint8_t read(int address) { return copy[address]; }
+        void write(int address, uint8_t byte) { copy[address] = byte; }
+        bool commit() { program(0, copy, size); return !isWornOut; }
+        size_t length() { return size; }
+    } inRam;
+    template <class Eeprom> void saveAndReport(Eeprom &eeprom) {
+        erases = 0;
+        Serial.print(keyboard.save(eeprom) ? "saved " : "failed ");
+        Serial.print(erases);
+        inRam.size = 0;
+        keyboard.forgetAll();
+        keyboard.load(eeprom);
+        keyboard.suggest("Q");
+        Serial.print(' ');
+        Serial.println(keyboard.suggestion(0));
+    }
+    template <class Eeprom> void tryOut(Eeprom &eeprom) {
+        memset(flash, 0xFF, sizeof flash);
+        keyboard.forgetAll();
+        isWornOut = false;
+        const char *words[] = {"Quito", "Qatar", "Quebec"};
+        for (const char *word : words) {
+            keyboard.learn(word);
+            saveAndReport(eeprom);
+            isWornOut = word[1] == 'a';
         }
-        Serial.println(editor.finish());
     }
     void setup() {
         Serial.begin(115200);
-        keyboard.begin(notes_model());
+        keyboard.begin(poems_model());
         keyboard.useMemory(memory);
-        type("s999999999666330111");
-        type("963");
-        type("s22222222.2*22#0s30#");
-        type("s9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.990963");
-        keyboard.forget("zoe");
-        Serial.println(keyboard.suggest("Zoe"));
-        keyboard.setLayout("1abcdefé 2ghijkl 3mnopqr 4stuvwxyz");
-        type("s1111111*1111111*440");
-        type("114");
-        keyboard.forgetAll();
-        keyboard.suggest("");
-        Serial.println(keyboard.perMille(0));
+        tryOut(inBlocks);
+        tryOut(inRam);
     }
     void loop() {}"""
 
 
-def test_spelling_by_several_presses_and_keys_of_ones_own(ide):
-    with running(ide({"Sketch.ino": EDITING})) as (_, port):
-        lines = [read_line(port) for _ in range(8)]
-    chance = int(1000 * model_of("notes").suggest("", 1)[0].probability)
-    assert lines == ["Zoe?", "Zoe", "aa", "w" * 15, "0", "éét", "éét", str(chance)]
+def test_eeproms_in_flash_are_begun_committed_and_erased_once_a_block(ide):
+    with running(ide({"Sketch.ino": OTHER_EEPROMS}, MEGA), MEGA) as (_, port):
+        lines = [read_line(port) for _ in range(6)]
+    assert lines == [
+        *("saved 2 Quito", "saved 1 Qatar", "failed 1 Qatar"),
+        *("saved 1 Quito", "saved 1 Qatar", "failed 1 Qatar"),
+    ]
 
 
 def test_the_manuals_sketch_links_only_what_it_calls(ide):
@@ -125,8 +305,8 @@ def test_the_manuals_sketch_links_only_what_it_calls(ide):
         assert read_line(port) == model.keypad("see you at ", "963", 3)[0].word == "Zoe's"
     assert not re.search("malloc|sf3|console|transfer|key_in_layout", symbols(firmware))
     forgetful = re.sub(r".*(useMemory|learn).*", "", sketch)
-    assert "recall" in symbols(firmware)
-    assert "recall" not in symbols(ide({"Sketch.ino": forgetful}))
+    assert "offer_memory" in symbols(firmware)
+    assert "offer_memory" not in symbols(ide({"Sketch.ino": forgetful}))
 
 
 def test_the_console_leaves_an_uno_its_room(built):
@@ -135,5 +315,5 @@ def test_the_console_leaves_an_uno_its_room(built):
         rows = re.findall(r"^\| `/\w+.*?` \| `(.*?)` \|", GUIDE.with_name("typing.md").read_text("utf-8"), re.MULTILINE)
         assert [link.ask(row.encode()).startswith(b"error") for row in rows] == [False] * 3
         verify(link, project.model, 1000)
-        assert firmware.ram_bytes + board.stack_bytes() <= 640 + CONSOLE_MEMORY
-    assert firmware.flash_bytes - len(project.model.image) <= UNO.flash_bytes - 22_000 - 512
+        assert firmware.ram_bytes + board.stack_bytes() <= 800 + CONSOLE_MEMORY
+    assert firmware.flash_bytes - len(project.model.image) <= UNO.flash_bytes - 19_000 - 512

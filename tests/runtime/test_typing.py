@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from string import ascii_lowercase
 
 import pytest
 
@@ -115,6 +116,26 @@ def test_one_slip_is_forgiven(typed, word):
 @pytest.mark.parametrize("typed", ["wntaa", "xx", "tmo", "2025", "ht"])
 def test_two_slips_too_few_letters_and_digits_are_not_forgiven(typed):
     assert model_of("the", "want", "tomorrow", "2024").suggest(typed, 3) == []
+
+
+def test_letters_are_ranked_by_the_words_that_they_lead_to():
+    model = model_of("the", "to", "tea", "don't", "at", at={"tea": 200})
+    assert words(model.next_letters("t"))[:3] == words(model.next_letters("T"))[:3] == ["h", "o", "e"]
+    assert words(model.next_letters("at t"))[0] == "e"
+    assert [words(model.next_letters(text))[0] for text in ("", "to", "don")] == ["t", " ", "'"]
+    for text in ("", "t", "qqq", "x" * 60):
+        letters = model.next_letters(text)
+        chances = [letter.probability for letter in letters]
+        assert sorted(words(letters)) == sorted(" " * bool(text) + "'" + ascii_lowercase)
+        assert chances == sorted(chances, reverse=True)
+        assert sum(chances) == pytest.approx(1, abs=0.01)
+
+
+def test_the_letters_of_an_unknown_word_follow_the_models_spellings_and_the_memory():
+    model = model_of("quiet", "quick", "liquid", "привет", memory=128)
+    assert [words(model.next_letters(text))[0] for text in ("sq", "squ", "Зап", "ПРИ")] == ["u", "i", "р", "в"]
+    model.learn("Iraqi Iraqi Zoë")
+    assert [words(model.next_letters(text))[0] for text in ("iraq", "zo", "Chlo")] == ["i", "ë", "ë"]
 
 
 def test_a_new_word_is_learned_once_and_forgotten():

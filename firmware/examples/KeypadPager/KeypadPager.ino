@@ -1,25 +1,35 @@
-// Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM. Export with --for typing.
+// Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM if there is one.
+// Needs: a model for typing or messages; 19600 bytes of flash beside it; 2048 bytes of RAM.
 //
 //   2 to 9  a letter, with one press
 //   1       punctuation
-//   *       the next choice; after the last, spell the word with several presses a letter
+//   *       the next choice; after the last, spell the word with several presses a letter, the likeliest first
 //   0       take the word; hold it to send the message to Serial, at 115200 baud
 //   #       erase
 //
 // The keypad's rows are on pins 6 to 9, and its columns on A0 to A2.
 // The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground.
+// On an ESP32, see FlashgramPins.h.
 
-#include <EEPROM.h>
 #include <Flashgram.h>
+#include <FlashgramPins.h>
 #include <LiquidCrystal.h>
 #include <notes_model.h>
 
-const uint8_t ROW_PINS[] = {6, 7, 8, 9}, COLUMN_PINS[] = {A0, A1, A2};
+#if defined(FLASHGRAM_HAS_EEPROM)
+#include <EEPROM.h>
+#endif
+#if !defined(FLASHGRAM_HAS_KEYPAD_PINS)
+#error "This board has too few pins for a keypad and an LCD. The example ButtonPager needs fewer."
+#endif
+
+using namespace FlashgramPins;
+
 const char KEYS[][4] = {"123", "456", "789", "*0#"};
 const uint16_t BOUNCE_MILLISECONDS = 10, HOLD_MILLISECONDS = 700;
 const uint8_t WIDTH = 16;
 
-LiquidCrystal lcd(12, 11, 5, 4, 3, 2);
+LiquidCrystal lcd(LCD_RS, LCD_E, LCD_D4, LCD_D5, LCD_D6, LCD_D7);
 FlashgramKeyboard keyboard;
 uint8_t memory[512];
 char message[161];
@@ -65,12 +75,14 @@ void show() {
 // One row at a time is pulled low; a pressed key pulls its column low with it.
 char pressedKey() {
     char key = 0;
-    for (uint8_t row = 0; row < sizeof ROW_PINS; row++) {
-        pinMode(ROW_PINS[row], OUTPUT);
-        for (uint8_t column = 0; column < sizeof COLUMN_PINS; column++) {
-            if (digitalRead(COLUMN_PINS[column]) == LOW) key = KEYS[row][column];
+    for (uint8_t row = 0; row < sizeof KEYPAD_ROWS; row++) {
+        pinMode(KEYPAD_ROWS[row], OUTPUT);
+        digitalWrite(KEYPAD_ROWS[row], LOW);
+        delayMicroseconds(10);  // a fast chip would read before the columns have settled
+        for (uint8_t column = 0; column < sizeof KEYPAD_COLUMNS; column++) {
+            if (digitalRead(KEYPAD_COLUMNS[column]) == LOW) key = KEYS[row][column];
         }
-        pinMode(ROW_PINS[row], INPUT);
+        pinMode(KEYPAD_ROWS[row], INPUT);
     }
     return key;
 }
@@ -86,17 +98,21 @@ bool isLetGo(char key) {
 
 void send() {
     Serial.println(editor.finish());
-    keyboard.save(EEPROM);
+#if defined(FLASHGRAM_HAS_EEPROM)
+    if (!keyboard.save(EEPROM)) Serial.println(F("The learned words could not be saved."));
+#endif
     editor.clear();
 }
 
 void setup() {
     Serial.begin(115200);
     lcd.begin(WIDTH, 2);
-    for (uint8_t pin : COLUMN_PINS) pinMode(pin, INPUT_PULLUP);
+    for (uint8_t pin : KEYPAD_COLUMNS) pinMode(pin, INPUT_PULLUP);
     if (!keyboard.begin(notes_model())) Serial.println(F("The model is damaged."));
     keyboard.useMemory(memory);
+#if defined(FLASHGRAM_HAS_EEPROM)
     keyboard.load(EEPROM);
+#endif
     editor.clear();
     show();
 }
@@ -118,6 +134,8 @@ void loop() {
         editor.press(key);
     }
     show();
-    while (!isLetGo(key)) {}
+    do {
+        delay(BOUNCE_MILLISECONDS);
+    } while (pressedKey() == key);
     delay(BOUNCE_MILLISECONDS);
 }

@@ -1,5 +1,6 @@
 // Typing with few keys. Type in a serial monitor at 115200 baud: 1, 2 or 3 takes a suggestion, and a full stop
-// finishes the message. Its words are learned until the next reset, and `dont` finds "don't".
+// finishes the message. Its words are learned until the next reset, `dont` finds "don't", and `hte` finds "the".
+// Needs: a model for typing or messages; 11500 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <notes_model.h>
@@ -17,11 +18,12 @@ void take(uint8_t index) {
     const char *word = model.suggestion(index);
     if (!*word) return;
     char *start = message + model.wordStart(message);
-    bool capital = isupper(*start);
+    bool capital = isupper(static_cast<uint8_t>(*start));
     *start = '\0';
     if (start > message && strchr(",;:!?", start[-1])) append(" ");
+    start = message + strlen(message);
     append(word);
-    if (capital) *start = toupper(*start);
+    if (capital) model.capitalize(start);
     append(" ");
 }
 
@@ -64,6 +66,7 @@ void show() {
 
 void setup() {
     Serial.begin(115200);
+    while (!Serial && millis() < 3000) delay(10);  // a board with native USB waits a while for its monitor
     if (!model.begin(notes_model())) Serial.println(F("The model is damaged."));
     model.useMemory(memory);
     show();

@@ -59,19 +59,19 @@ FG_INLINE void spell_head(fg_address pieces, uint8_t code, char letters[LONGEST_
     *letters = 0;
 }
 
-void fg_filter_by_heads(fg_query *query) {
+void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTES]) {
     const fg_state *state = query->state;
     fg_filter *filter = &query->typed.filter;
     if (!*query->typed.bytes) return; /* every word matches */
     query->begins_exactly = filter->accepts;
     filter->accepts = accepts_word;
-    filter->heads = query->possible_heads;
+    filter->heads = possible_heads;
     filter->first_head = 255;
     filter->last_head = 0;
     fg_address pieces = state->image + FG_AT_PIECES;
     uint8_t refused = 0; /* a head of one byte that cannot match; those that follow it and begin with it cannot either */
     for (uint8_t head = 0, heads = fg_field(state, FG_AT_HEADS), bit = 1; head < heads;) {
-        uint8_t *bits = query->possible_heads + head % 32;
+        uint8_t *bits = possible_heads + head % 32;
         if (bit == 1) *bits = 0;
         char letters[LONGEST_HEAD + 1];
         if (fg_byte(pieces + 2 + (uint16_t)(4 * head)) != refused) {

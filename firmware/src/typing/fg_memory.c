@@ -150,7 +150,7 @@ FG_NOINLINE void fg_learn(fg_keyboard *keyboard, const char *line) {
     }
 }
 
-void fg_forget(fg_keyboard *keyboard, const char *words) {
+FG_NOINLINE void fg_forget(fg_keyboard *keyboard, const char *words) {
     fg_token token;
     if (!keyboard->offer_memory) return;
     for (; *(words = fg_skip_spaces(keyboard->state, words)); words = token.end) {

@@ -1,7 +1,7 @@
 /* The next letter. Mirrors flashgram/runtime/reference/typing/next_letters.py, which explains the method. */
 #include "fg_typing.h"
 
-#define LIKELIEST_WORDS 16
+#define LIKELIEST_WORDS 12
 #define SAMPLED_WORDS 128
 #define A_LETTER_FITS 24 /* in 256ths: about how often an unknown word has a given letter in a given place */
 #define LEAST_UNLISTED 32 /* the sample's letters get at least one part in so many */
@@ -150,7 +150,7 @@ static FG_NOINLINE uint8_t sort(const fg_state *state, fg_letter *slots) {
     return count;
 }
 
-uint8_t fg_next_letters(fg_keyboard *keyboard, const char *text, fg_letter best[FG_MAX_LETTERS]) {
+FG_NOINLINE uint8_t fg_next_letters(fg_keyboard *keyboard, const char *text, fg_letter best[FG_MAX_LETTERS]) {
     fg_query query;
     fg_guess words[LIKELIEST_WORDS];
     fg_start_query(&query, keyboard, text, NULL);
@@ -169,9 +169,9 @@ uint8_t fg_next_letters(fg_keyboard *keyboard, const char *text, fg_letter best[
 
     for (uint8_t i = 0; i < FG_MAX_LETTERS; i++) best[i] = (fg_letter){{0}, 0};
     count_sample(&counts, keyboard);
-    uint32_t total = 1;
+    uint32_t total = 0;
     for (uint8_t i = 0; i < FG_MAX_LETTERS; i++) total += best[i].probability;
-    for (uint8_t i = 0; i < FG_MAX_LETTERS; i++) {
+    for (uint8_t i = 0; total && i < FG_MAX_LETTERS; i++) {
         best[i].probability = (uint16_t)((uint32_t)best[i].probability * unlisted_part / total);
     }
     for (uint8_t i = 0; i < found; i++) add_next_letter_of(best, keyboard, words + i, typed_letters);

@@ -152,7 +152,7 @@ static bool write_half(const fg_keyboard *keyboard, const fg_storage *storage, u
            erase_rest(&writing);
 }
 
-bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage) {
+FG_NOINLINE bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
     uint8_t serial = 0;
     uint16_t half = storage->size / 2, start = find_latest(storage, &serial);
@@ -171,7 +171,7 @@ bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage) {
     return holds_only_remembered_words(keyboard, storage, other) || write_half(keyboard, storage, other, serial);
 }
 
-bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage) {
+FG_NOINLINE bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
     uint8_t serial = 0;
     uint16_t latest = find_latest(storage, &serial);

@@ -32,6 +32,19 @@ static bool is_one_slip_away(fg_query *query, const char *letters) {
     return false;
 }
 
+static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
+    const fg_state *state = query->state;
+    char letters[FG_WORD_SIZE - 1];
+    fg_expand(state, word, letters);
+    if (is_one_slip_away(query, letters)) fg_offer(query, word, NULL, fg_probability(state, word));
+}
+
+void fg_spell_class(fg_query *query, uint8_t word_class) {
+    fg_cursor heads;
+    uint8_t words = fg_open_class(query->state, word_class, &heads);
+    for (uint8_t rank = 0; rank < words; rank++) try_word(query, fg_word_at(word_class, rank));
+}
+
 /* The next byte of a word, as fg_expand finds it. `code` is the link of the piece before. */
 FG_INLINE char next_byte(fg_address pieces, uint8_t *code, fg_address *tails) {
     if (*code == FG_NO_PIECE) *code = fg_byte((*tails)++);
@@ -41,34 +54,29 @@ FG_INLINE char next_byte(fg_address pieces, uint8_t *code, fg_address *tails) {
     return byte;
 }
 
-/* Any letter may be the slip, so every word has to be looked at, and spelling them all would take too long. But after
- * one slip, two of a word's first three letters are still among the first three that were typed. */
-FG_INLINE bool begins_alike(fg_address pieces, uint8_t head, fg_address tails, const char *typed) {
+/* After one slip, all but one of a word's first letters were typed in their place or next to it. Most words fail that
+ * within three letters. A byte beyond ASCII is no whole letter, so a word with one always passes. */
+FG_INLINE bool begins_alike(fg_address pieces, uint8_t head, fg_address tails, const char typed[4]) {
     fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * head));
     char first = (char)fg_take(&piece);
     uint8_t code = fg_take(&piece);
     char second = next_byte(pieces, &code, &tails);
-    if ((first | second) & 0x80) return true; /* beyond ASCII, a byte is not a letter */
-    bool first_fits = first == typed[0] || first == typed[1];
-    if (!second || (!first_fits && second != typed[0] && second != typed[1])) return false;
+    if ((first | second) & 0x80) return true;
+    if (!second || (first != typed[0] && first != typed[1] && second != typed[0] && second != typed[1])) return false;
     char third = next_byte(pieces, &code, &tails);
-    if (third & 0x80) return true;
-    if (first == typed[0]) return second == typed[1] || second == typed[2] || third == typed[1] || third == typed[2];
-    if (first == typed[1] && (second == typed[0] || second == typed[2])) return true;
-    return (second == typed[0] && third == typed[1]) || (second == typed[1] && third == typed[2]);
-}
-
-static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
-    const fg_state *state = query->state;
-    char letters[FG_WORD_SIZE - 1];
-    fg_expand(state, word, letters);
-    if (is_one_slip_away(query, letters)) fg_offer(query, word, NULL, fg_probability(state, word));
+    if (!third || third & 0x80) return true;
+    bool first_two_fit = (first == typed[0] && (second == typed[1] || second == typed[2])) ||
+                         (first == typed[1] && (second == typed[0] || second == typed[2]));
+    bool third_fits = third == typed[1] || third == typed[2] || third == typed[3];
+    if (first_two_fit == third_fits) return third_fits;
+    char fourth = next_byte(pieces, &code, &tails);
+    return (uint8_t)fourth <= ' ' || fourth & 0x80 || fourth == typed[2] || fourth == typed[3];
 }
 
 /* The words' heads come first, and then their tails, in runs that each begin with their size. */
-static FG_NOINLINE void search_class(fg_query *query, uint8_t word_class) {
+FG_NOINLINE void fg_skim_class(fg_query *query, uint8_t word_class) {
     const fg_state *state = query->state;
-    const char typed[] = {query->typed.bytes[0], query->typed.bytes[1], query->typed.bytes[2]};
+    const char typed[] = {query->typed.bytes[0], query->typed.bytes[1], query->typed.bytes[2], query->typed.bytes[3]};
     fg_address pieces = state->image + FG_AT_PIECES;
     uint8_t first_final = fg_field(state, FG_AT_FIRST_FINAL_CODE);
     fg_cursor cursor;
@@ -83,16 +91,15 @@ static FG_NOINLINE void search_class(fg_query *query, uint8_t word_class) {
     }
 }
 
-uint8_t fg_find_slips(fg_query *query) {
+uint8_t fg_find_slips(fg_query *query, fg_slip_search *search) {
     const fg_state *state = query->state;
-    if (fg_kind_at(state, query->typed.bytes) != FG_LETTER) return 0;
     uint8_t letters = to_plain_letters(query->keyboard, query->typed.bytes, query->typed.bytes);
-    if (letters < FEWEST_LETTERS) return 0;
+    if (letters < FEWEST_LETTERS || (uint8_t)*query->typed.bytes < 'a') return 0; /* a wrong digit makes another number */
     query->whole = letters == FEWEST_LETTERS;
     query->accepts = is_one_slip_away;
     query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */
     for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
-        if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search_class(query, word_class);
+        if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search(query, word_class);
     }
     return fg_finish_list(query);
 }

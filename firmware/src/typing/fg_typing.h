@@ -26,7 +26,6 @@ typedef struct fg_query {
     bool (*begins_exactly)(const fg_filter *filter, const fg_state *state, fg_word word); /* from fg_make_key */
     fg_guess *best, *last;
     fg_key typed; /* with the filter for the model's words */
-    uint8_t possible_heads[32];
 } fg_query;
 
 /* fg_keys.c */
@@ -38,6 +37,8 @@ uint8_t fg_plain_letter(const fg_keyboard *keyboard, const char *letter);
 
 /* fg_matching.c */
 
+#define FG_HEAD_SET_BYTES 32
+
 fg_match fg_match_letters(const fg_query *query, const char *letters);
 
 /* Whether the letters match as the query wants. */
@@ -45,7 +46,7 @@ bool fg_matches_as_wanted(fg_query *query, const char *letters);
 
 /* Makes the filter find the words that match as the query wants. A word cannot match if its head does not, so each
  * head is tried once, in place of all its words. */
-void fg_filter_by_heads(fg_query *query);
+void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTES]);
 
 /* fg_queries.c */
 
@@ -64,10 +65,18 @@ uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
 
 /* fg_slips.c */
 
+/* Two ways to offer the words of a class that are one slip away. Both find the same. Skimming is about four times as
+ * fast, and takes more flash. */
+typedef void fg_slip_search(fg_query *query, uint8_t word_class);
+fg_slip_search fg_spell_class, fg_skim_class;
+
 /* Fills a list that fg_find_words has left empty with the words that are one slip away, and uses the query up. */
-uint8_t fg_find_slips(fg_query *query);
+uint8_t fg_find_slips(fg_query *query, fg_slip_search *search);
 
 /* fg_suggestions.c */
+
+uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_slip_search *search, fg_guess *best,
+                           uint8_t count);
 
 /* Without `keys`, they are the text's unfinished word. */
 uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole, fg_guess *best,
@@ -121,8 +130,8 @@ FG_INLINE uint16_t fg_weigh(fg_weighing *weighing, const uint8_t *entry) {
 
 /* After the last entry: the weight for fg_scale that makes all probabilities sum to 1. */
 FG_INLINE uint8_t fg_memory_scale(const fg_weighing *weighing) {
-    uint16_t total = (uint16_t)((weighing->total + FG_MODEL_WEIGHT / 256 - 1) / (FG_MODEL_WEIGHT / 256)); /* in 256ths */
-    return (uint8_t)(total == 256 ? 0 : UINT16_MAX / total);
+    uint16_t total = (uint16_t)(weighing->total / (FG_MODEL_WEIGHT / 256) + 1); /* in 256ths, and never too little */
+    return (uint8_t)(weighing->recency == 255 ? 0 : UINT16_MAX / total);        /* an empty memory changes nothing */
 }
 
 /* A token on its way into the memory, or out of it. */

@@ -6,9 +6,7 @@ more the memory has seen, the more it counts. When it is full, the entry that is
 """
 
 from collections.abc import Iterator
-from copy import copy
 from itertools import accumulate
-from math import ceil
 from typing import NamedTuple
 
 from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, Context
@@ -51,26 +49,23 @@ class Memory:
         self.entries: tuple[Entry, ...] = ()
         """The most recent first."""
 
-    def copy(self) -> "Memory":
-        return copy(self)
-
     def shares(self, last_word: int) -> Shares:
         """In units of 1 / CERTAIN."""
         weights, recency, context = [], 255, _context_hash(last_word)
         for entry in self.entries:
             weights.append((entry.uses + _SAME_CONTEXT_USES * (entry.after == context)) * recency)
             recency -= recency // 64
-        total = ceil(256 * (_MODEL_WEIGHT + sum(weights)) / _MODEL_WEIGHT)
+        total = 256 * (_MODEL_WEIGHT + sum(weights)) // _MODEL_WEIGHT + 1  # in 256ths, and never too little
         scale = 0xFFFF // total if weights else 256
         return Shares([weight * (CERTAIN // _MODEL_WEIGHT) for weight in weights], scale)
 
     def learn(self, line: bytes) -> None:
         context = LINE_START
         for token, word in self.words_of(line):
-            self.remember(token, word, context)
+            self._remember(token, word, context)
             context = context.then(word)
 
-    def remember(self, token: bytes, word: int, context: Context) -> None:
+    def _remember(self, token: bytes, word: int, context: Context) -> None:
         """Note that a token, which the model knows as `word`, followed this context."""
         if not self.size or not (fresh := self.entry_for(token, word)):
             return

@@ -18,7 +18,7 @@ from flashgram.text.corpus.tokenizer import Kind
 
 LETTER_CERTAIN = 1 << 15
 MAX_LETTERS = 40
-LIKELIEST_WORDS = 16
+LIKELIEST_WORDS = 12
 
 _SAMPLED_WORDS = 128
 _A_LETTER_FITS = 24  # in 256ths: about how often an unknown word has a given letter in a given place
@@ -42,7 +42,7 @@ def rank_letters(memory: Memory, context: Context, begun: bytes, words: list[Can
     parts = _normalized([word.probability for word in words], unlisted)
 
     counts = _count(_sample(memory), typed)
-    unlisted_part, total = LETTER_CERTAIN - sum(parts), sum(counts.values()) + 1
+    unlisted_part, total = LETTER_CERTAIN - sum(parts), sum(counts.values())
     weights = {letter: count * unlisted_part // total for letter, count in counts.items()}
     for (word, learned, _), part in zip(words, parts, strict=True):
         letters = _letters(fold_typed(reader.letters, learned).text or reader.words.folded[word].text)

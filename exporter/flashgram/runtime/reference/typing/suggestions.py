@@ -14,7 +14,6 @@ from flashgram.runtime.reference.typing.memory import Memory
 from flashgram.runtime.reference.typing.next_letters import LIKELIEST_WORDS, rank_letters
 from flashgram.runtime.reference.typing.queries import Candidate, Query, find_words
 from flashgram.runtime.reference.typing.slips import FEWEST_LETTERS, is_one_slip_away
-from flashgram.text.corpus.tokenizer import Kind
 
 
 class Suggestion(NamedTuple):
@@ -35,7 +34,9 @@ class Keyboard:
         if len(found) < count:
             nearly = self._query(context, lambda word: Pattern(typed).match(word) is Match.NEARLY)
             found += find_words(self.memory, nearly, count - len(found))
-        if not found and len(typed.plain) >= FEWEST_LETTERS and self.reader.letters.kind_at(begun, 0) is Kind.LETTER:
+        if (
+            not found and len(typed.plain) >= FEWEST_LETTERS and typed.plain >= b"a"
+        ):  # a wrong digit makes another number
             slips = self._query(context, lambda word: is_one_slip_away(word.plain, typed.plain))
             found = find_words(self.memory, slips._replace(raises_known_words=False), count)
         return self._spelled(found)

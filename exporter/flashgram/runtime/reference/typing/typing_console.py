@@ -30,6 +30,8 @@ class TypingConsole(Console):
             keys = "".join(chance.choices("123456789", k=chance.randrange(5)))
             yield from (f"/learn {line}", f"/keypad {text()} {keys}")
             yield f"/suggest {line[: chance.randrange(len(line))]}"
+        word = text().rpartition(" ")[2]
+        yield f"/suggest {word[1::-1]}{word[2:]}"  # a slip
 
     def _answer(self, line: bytes) -> bytes:
         self._line_is_full = len(line) == LINE_SIZE
