@@ -201,14 +201,20 @@ def test_the_simulator_counts_cycles_and_stack_exactly(built, tmp_path):
     assert run.stack_bytes == 306  # two return addresses, the frame pointer and the frame
 
 
-def test_bench_keeps_the_default_export_within_its_targets(default_export):
-    report = json.loads(flashgram("bench", default_export, "--json").stdout)
+def test_bench_keeps_the_uno_within_its_targets(built):
+    report = json.loads(flashgram("bench", built("uno").project.directory, "--json").stdout)
     assert 100 < report["cycles_per_word"] < min(1_600, report["baseline_cycles_per_word"])
     assert report["cycles_per_word"] < report["worst_cycles_per_word"] <= 7_000
     assert report["worst_suggestion_cycles"] <= 500_000
+    assert 50 < report["stack_bytes"] <= STACK_BYTES <= UNO.ram_bytes - report["ram_bytes"]
+    assert report["model_bytes"] == len(image_of(UNO.budget))
+
+
+def test_bench_times_the_sentences_of_the_default_export(default_export):
+    report = json.loads(flashgram("bench", default_export, "--json").stdout)
+    assert 100 < report["cycles_per_word"] < 1_600
+    assert 1_000 < report["series"]["choosing a sentence"]["worst_cycles"] <= CLOCK_HZ / 10
     assert 50 < report["stack_bytes"] <= STACK_BYTES
-    assert report["series"]["choosing a sentence"]["worst_cycles"] <= CLOCK_HZ / 2
-    assert report["model_bytes"] == (default_export / "model.bin").stat().st_size
 
 
 def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):

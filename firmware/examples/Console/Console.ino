@@ -1,5 +1,5 @@
 // Talk to the model from any serial monitor at 115200 baud: type a prompt, or /help.
-// Needs: any model; 12000 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: any model; 11000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <notes_model.h>

@@ -1,6 +1,6 @@
 // Shows a new sentence on a 16x2 LCD at each press of a button between pin 7 and ground.
 // The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground. On an ESP board, see FlashgramPins.h.
-// Needs: a model for writing; 14500 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for writing; 15000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>

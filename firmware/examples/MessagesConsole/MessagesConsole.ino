@@ -1,5 +1,5 @@
 // Talk to the model from any serial monitor at 115200 baud: type /pack and a message, or /help.
-// Needs: a model for messages; 14000 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for messages; 15000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <FlashgramPacker.h>
 #include <notes_model.h>

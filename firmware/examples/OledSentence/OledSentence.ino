@@ -1,6 +1,6 @@
 // Shows a new sentence on a 128x64 OLED at each press of a button. It uses the library U8g2.
 // The OLED goes to SDA and SCL, and the button between ground and pin 7; on an ESP board, see FlashgramPins.h.
-// Needs: a model for writing; 22500 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for writing; 23000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
