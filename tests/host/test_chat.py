@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from prompt_toolkit.document import Document
 
+from flashgram.image.purpose import PurposeName
 from flashgram.runtime.model import ImageModel
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import reference_link
@@ -54,7 +55,7 @@ def test_help_explains_the_commands_that_the_board_lists_and_no_others():
 def test_on_a_narrow_terminal_an_explanation_stays_in_its_column():
     assert explain_commands("/topk", 40)[1:3] == [
         "/topk K  Choose among the K likeliest",
-        "         words only; 0 is all",
+        "         words or phrases only; 0 is all",
     ]
 
 
@@ -88,7 +89,7 @@ def test_a_trained_model_answers_as_generate_does(trained):
 
 
 def test_a_trained_model_is_on_no_board(trained):
-    assert "a board needs an export" in flashgram("chat", trained, "--sim").stderr
+    assert "a trained model, which no board holds" in flashgram("chat", trained, "--sim").stderr
 
 
 def test_an_unknown_last_word_is_told(capsys):
@@ -112,3 +113,20 @@ def test_a_message_to_pack_is_sent_as_typed_or_not_at_all(capsys):
     assert not Chat(board, ImageModel(image_of(3_000))).in_pipe([message, "/pack a\tb"], echo=False)
     assert sent == [message.encode()]
     assert "no tab or other control character" in capsys.readouterr().err
+
+
+def test_a_long_prompt_reaches_the_board_whole_so_that_a_width_counts_it(capsys):
+    model = ImageModel(image_of(6_000, purpose=PurposeName.WRITING))
+    prompt = f"{'x' * 200} {model.words[0]}"
+    Chat(reference_link(model.image), model).in_pipe(["/width 200", prompt], echo=False)
+    assert capsys.readouterr().out == "ok\n\n"
+
+
+@pytest.mark.parametrize("on_terminal", [False, True])
+def test_a_notice_before_a_sentence_is_a_message(capsys, monkeypatch, on_terminal):
+    model = ImageModel(image_of(6_000, purpose=PurposeName.WRITING))
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: on_terminal)
+    Chat(reference_link(model.image), model).in_pipe(["Xylophone?"], echo=False)
+    shown = capsys.readouterr()
+    assert shown.err.splitlines()[-1] == "(it knows nothing about that)"
+    assert shown.out.endswith(".\n") and "(" not in shown.out

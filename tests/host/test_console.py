@@ -48,6 +48,15 @@ def test_each_line_ending_gives_exactly_one_reply(port, reference, model):
     assert read_for(port, 0.2) == b""
 
 
+def test_numbers_at_and_past_their_limits(port, reference):
+    """An AVR has its own arithmetic for these."""
+    numbers = ["4294967295", "4294967296", "42949672950", "65536", "256", "10", "10.01", "0,5", ".", "1.234", "1 2", ""]
+    for number in numbers:
+        for command in ("/seed", "/TEMP", "/length", "/sum"):
+            assert_same_reply(port, reference, f"{command} {number}\n".encode())
+        assert_same_reply(port, reference, b"\n")
+
+
 def test_a_pause_submits_nothing_and_earns_one_hint(port, reference):
     port.write(b"/in")
     assert b"line ending" in read_until(port, b")\r\n")

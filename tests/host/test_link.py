@@ -54,6 +54,11 @@ def model():
     return ImageModel(image_of(3_000))
 
 
+def test_a_sentence_after_a_notice_may_begin_like_the_ready_mark():
+    reply = b"(it knows nothing about that)\r\n> Quoted.\r\n"
+    assert Link(MockPort({b"Why?\n": reply + b"> "}), "COM1", HASTY).ask(b"Why?") == reply
+
+
 def test_a_lost_banner_and_lost_questions_are_no_trouble(model):
     assert verify(Link(MockPort(banner=False, deaf_for=2), "COM1", HASTY), model, 50).words >= 50
 

@@ -23,7 +23,7 @@ def lack_of_ram(board: Board, firmware: Firmware) -> str | None:
         needed += _U8G2_STACK_BYTES
     if b"Adafruit_SSD1306" in program:
         left = max(left - _FRAME_BUFFER_BYTES, 0)
-        cure = f"That counts the {_FRAME_BUFFER_BYTES:,} that Adafruit_SSD1306 takes for 128x64 pixels; U8g2 takes fewer."
+        cure = f"That counts the {_FRAME_BUFFER_BYTES:,} that Adafruit_SSD1306 takes at 128x64; U8g2 takes fewer."
     if left >= needed:
         return None
     return (

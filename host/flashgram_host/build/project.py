@@ -1,6 +1,6 @@
 """A PlatformIO project, and one that `export` wrote, as the commands that need a board see them."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 
 from flashgram import FlashgramError, load
@@ -94,7 +94,7 @@ def _console_project(path: Path, model: ImageModel, board: Board) -> Project:
 
 
 def _with_model(sketch: Sketch, model: ImageModel) -> Project:
-    return Project(**vars(sketch) | {"model": model, "model_bytes": len(model.image)})
+    return Project(**vars(replace(sketch, model_bytes=len(model.image))), model=model)
 
 
 def choose_environment(sketches: list[Sketch], board: Board | None, environment: str | None) -> Sketch:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -16,8 +17,8 @@ from prompt_toolkit.utils import get_cwidth
 
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel
-from flashgram.runtime.model import ImageModel
 from flashgram.runtime.unfinished import word_start
+from flashgram.text.corpus.tokenizer import Splitting, normalize
 from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
 from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
 from flashgram_host.link.wrapping import WordWrapper
@@ -25,6 +26,7 @@ from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
 _FAREWELLS = ("/quit", "/exit")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 class Partner(Protocol):
@@ -89,14 +91,15 @@ class Chat(Completer):
                 yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
 
     def _on_the_wire(self, text: str) -> bytes:
-        if isinstance(self._model, ImageModel) and not _is_verbatim(text):
-            return self._model.typed(text).replace(b"\x7f", b" ")
-        return text.encode(errors="replace")
+        """A board does not normalize Unicode, and would obey control characters."""
+        if self._model.splitting is Splitting.PROSE and not _is_verbatim(text):
+            text = normalize(text)
+        return _CONTROL.sub(" ", text).encode(errors="replace")
 
     def _answer(self, line: str) -> bool:
         """A continuation or a command's output is a result; notices and errors are messages."""
         is_command = line.startswith("/")
-        if _is_verbatim(line) and any(letter < " " or letter == "\x7f" for letter in line):
+        if _is_verbatim(line) and _CONTROL.search(line):
             say("error: a console takes no tab or other control character. `flashgram pack` does.")
             return False
         try:

@@ -19,6 +19,8 @@ _CANCEL = b"\x03"
 _BANNER = BANNER.replace(b"\n", LINE_END)
 _INFO = re.compile(rb"flashgram format=(\d+) checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
+_BYTES_AT_ONCE = 4096
+"""The wire takes so many well within a port's time limit for one write."""
 _OPENING_NOTICES = [
     notice.replace(b"\n", LINE_END) for purpose in PURPOSES.values() for notice in purpose.console.OPENING_NOTICES
 ]
@@ -167,7 +169,8 @@ class Link:
 
     def _write(self, data: bytes) -> None:
         with self._connected():
-            self._channel.write(data)
+            for start in range(0, len(data), _BYTES_AT_ONCE):
+                self._channel.write(data[start : start + _BYTES_AT_ONCE])
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
