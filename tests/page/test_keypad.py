@@ -73,7 +73,7 @@ def test_words_capitals_and_marks_are_tapped(tab):
 
 def test_a_name_is_spelled_on_the_keys_learned_found_and_forgotten(tab):
     tap(tab, "22550846")
-    tab.get_by_role("button", name="spell a word").click()
+    tab.get_by_role("button", name="spell").click()
     tab.get_by_role("button", name="capital").click()
     choose(tab, "T", "i", "n")
     tap(tab, "*6")

@@ -20,7 +20,7 @@ def after(model, text):
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(st.text(CHARACTERS + "  \t\u00a0\u3000", max_size=20))
 def test_tokens_are_those_of_the_training_text(text):
-    typed = MODEL.typed(text)
+    typed = MODEL._encoded(text)
     tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
     if set(typed.decode()) <= set(CHARACTERS + " \u00a0\u3000"):  # normalizing may compose a letter that it lacks
         assert tokens == split_prose(text)

@@ -67,12 +67,6 @@ class ImageModel(InputMethod, Packing, LanguageModel):
         """The learned word classes, commonest first, and in each the likeliest words first."""
         return [word_class.spellings for word_class in self.reader.contents.classes[FIRST_WORD_CLASS:]]
 
-    def typed(self, text: str) -> bytes:
-        """What a board's console has of this text once the host has sent it."""
-        from flashgram.runtime.reference.console.console import Line
-
-        return bytes(Line(self._encoded(text)).text)
-
     def knows(self, word: str) -> bool:
         return all(origin for _, *origin in self._kernel.ask("read", self._encoded(word)))
 
