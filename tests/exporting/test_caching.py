@@ -1,6 +1,7 @@
 """A second export is quicker and no different: the cache lets nothing in, and keeps nothing that was left out."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import flashgram
 from flashgram import caching
 from flashgram.text.sources import formats
+from sketches import FLASHGRAM
 from vaults import write_files
 
 NOTES = {
@@ -76,6 +78,17 @@ def test_a_note_that_is_edited_while_it_is_read_is_not_cached_as_it_was():
     flashgram.export("vault", "out", progress=edit)
     write_files(Path("vault"), NOTES)
     assert "gecko" not in flashgram.export("vault", "out").model.words
+
+
+def test_another_process_finds_the_same_entries(monkeypatch):
+    """Sets have another order there, and that must not reach a key."""
+    write_files(Path("vault"), {"mine.md": "---\nprivate: true\naliases: [ant, bee, cod, doe, eel]\n---\n"})
+    entries = []
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        subprocess.run([FLASHGRAM, "export", "vault", "-o", "out"], check=True, capture_output=True)
+        entries.append(set(stored()))
+    assert entries[0] == entries[1] != set()
 
 
 def test_its_size_is_bounded(monkeypatch):
