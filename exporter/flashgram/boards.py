@@ -64,6 +64,8 @@ class Board:
     """Those of `usb_ids` under which the bootloader has the port, and not the sketch."""
     uf2_board_id: str = ""
     """For a bootloader that appears as a drive: the Board-ID in its INFO_UF2.TXT."""
+    has_keypad_pins: bool = True
+    """Whether FlashgramPins.h has enough for a keypad beside an LCD."""
     has_dfu: bool = False
     """Whether its bootloader speaks USB's own upload protocol, and so shows no serial port."""
     build_flags: tuple[str, ...] = ()
@@ -289,6 +291,7 @@ BOARDS: dict[str, Board] = {
             platform="espressif8266",
             platformio_id="nodemcuv2",
             mcu="esp8266",
+            has_keypad_pins=False,
             flash_bytes=1_044_464,
             ram_bytes=81_920,
             budget=700_000,
@@ -312,6 +315,7 @@ BOARDS: dict[str, Board] = {
             title="ESP32-C3 development board",
             platformio_id="esp32-c3-devkitm-1",
             mcu="esp32c3",
+            has_keypad_pins=False,
             usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
         ),
         _PICO,

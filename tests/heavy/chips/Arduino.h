@@ -8,7 +8,12 @@
 #define constrain(value, low, high) ((value) < (low) ? (low) : (value) > (high) ? (high) : (value))
 
 extern "C" {
+int isalpha(int letter);
+int isdigit(int letter);
+int strcmp(const char *one, const char *other);
+int strncmp(const char *one, const char *other, size_t size);
 size_t strlen(const char *text);
+char *strstr(const char *text, const char *part);
 char *strchr(const char *text, int letter);
 char *strcat(char *to, const char *from);
 char *strcpy(char *to, const char *from);
