@@ -52,14 +52,14 @@ void type(const char *message, Way way) {
     strcpy_P(line, message);
 }
 
-// Every beginning of up to `length` of these symbols, after two unknown words, for which all classes are searched in vain.
+// Every beginning of up to `length` of these symbols. The two unknown words before it take longest to look up.
 void typeHardCases(Way way, const char *symbols, uint8_t length, const char *ending = "") {
     uint16_t base = strlen_P(symbols), count = 1;
     while (length--) count = count * base + 1;
     for (uint16_t number = 0; number < count; number++) {
         strcpy_P(line, PSTR("sxxxx cxxxx "));
         char *end = way == BY_KEYS ? keys : line + strlen(line);
-        for (uint16_t rest = number; rest; rest = (rest - 1) / base) *end++ = pgm_read_byte(symbols + (rest - 1) % base);
+        for (uint16_t rest = number; rest--; rest /= base) *end++ = pgm_read_byte(symbols + rest % base);
         strcpy(end, ending);
         timeCall(way);
     }

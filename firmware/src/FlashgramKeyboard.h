@@ -72,7 +72,7 @@ public:
         return index < found_ ? (best_[index].probability >> 10) * 1000 >> 21 : 0;
     }
 
-    // Puts the letters that may follow the text into `best`, likeliest first, and returns how many. The suggestions stay.
+    // Puts the letters that may follow the text into `best`, likeliest first, and returns how many.
     uint8_t nextLetters(const char *text, fg_letter (&best)[FG_MAX_LETTERS]) {
         endLine();
         return ready_ ? fg_next_letters(&keyboard_, text, best) : 0;

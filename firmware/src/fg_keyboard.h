@@ -49,7 +49,7 @@ char fg_key_of(const fg_keyboard *keyboard, const char *text);
 /* Each of these three finds up to `count` words, the likeliest first, and returns how many. */
 
 /* Completions of the text's unfinished word. After the exact ones come those for which an accent, an apostrophe or
- * half a double letter is missing. If there are none at all, one swapped, wrong, missing or extra letter is forgiven. */
+ * half a double letter is missing. If there are none, one swapped, wrong, missing or extra letter is forgiven. */
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count);
 
 /* Words that follow the text and begin with these keys. */
@@ -94,8 +94,8 @@ typedef struct fg_storage {
 #define FG_MIN_STORAGE 128
 
 /* Writes into the half of the storage that does not hold the latest save, and then into the other half too if that
- * holds a word that the memory has lost. If a half is too small for the whole memory, the words that the model lacks are
- * saved first, and of each kind the most recent. Returns whether all reads back. */
+ * holds a word that the memory has lost. If a half is too small for the whole memory, the words that the model lacks
+ * are saved first, and of each kind the most recent. Returns whether all reads back. */
 bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage);
 
 /* Replaces the memory with the latest sound save. If there is none, returns false and leaves the memory as it is. */

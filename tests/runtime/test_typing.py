@@ -113,6 +113,11 @@ def test_one_slip_is_forgiven(typed, word):
     assert words(model.suggest(typed, 3)) == [word]
 
 
+def test_a_swap_is_a_likelier_slip_than_a_wrong_letter():
+    model = model_of("hee", "hate", "the")
+    assert words(model.suggest("hte", 3)) == ["hate", "the", "hee"]
+
+
 @pytest.mark.parametrize("typed", ["wntaa", "xx", "tmo", "2025", "ht"])
 def test_two_slips_too_few_letters_and_digits_are_not_forgiven(typed):
     assert model_of("the", "want", "tomorrow", "2024").suggest(typed, 3) == []

@@ -5,7 +5,7 @@
 #define FIRST_OF_THREE_BYTES 0xE0
 #define FIRST_GREEK_OR_CYRILLIC 0xC0 /* among plain letters, where each key then has eight places */
 
-/* Looks a letter's bytes up in the image's keypad table. A letter that is not there stands for itself, by its last byte. */
+/* Looks a letter up in the image's keypad table. One that is not there stands for itself, by its last byte. */
 static uint8_t look_up(fg_address image, uint8_t lead, uint8_t middle, uint8_t last) {
     fg_address end = image + fg_number(image + FG_AT_ROOT);
     for (fg_cursor cursor = fg_go(image + fg_number(image + FG_AT_KEYPAD)); fg_where(cursor) < end;) {
@@ -69,4 +69,6 @@ char fg_key_of(const fg_keyboard *keyboard, const char *text) {
     return (char)(letter ? keyboard->key_of(keyboard, letter) : 0);
 }
 
-void fg_capitalize(const fg_keyboard *keyboard, char *text) { fg_change_case(keyboard->state, text, text, FG_TO_CAPITAL); }
+void fg_capitalize(const fg_keyboard *keyboard, char *text) {
+    fg_change_case(keyboard->state, text, text, FG_TO_CAPITAL);
+}

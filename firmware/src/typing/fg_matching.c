@@ -69,7 +69,7 @@ void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTE
     filter->first_head = 255;
     filter->last_head = 0;
     fg_address pieces = state->image + FG_AT_PIECES;
-    uint8_t refused = 0; /* a head of one byte that cannot match; those that follow it and begin with it cannot either */
+    uint8_t refused = 0; /* a head of one byte that cannot match, so that those that begin with it cannot either */
     for (uint8_t head = 0, heads = fg_field(state, FG_AT_HEADS), bit = 1; head < heads;) {
         uint8_t *bits = possible_heads + head % 32;
         if (bit == 1) *bits = 0;

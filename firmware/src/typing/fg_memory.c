@@ -1,4 +1,4 @@
-/* A cache of the typist's own words. Mirrors flashgram/runtime/reference/typing/memory.py, which explains the weights. */
+/* A cache of the typist's own words. Mirrors flashgram/runtime/reference/typing/memory.py, which explains it. */
 #include "fg_typing.h"
 
 /* A quick test that spares most entries the search. */

@@ -107,7 +107,7 @@ static FG_NOINLINE void count_sample(const tally *counts, const fg_keyboard *key
     }
 }
 
-/* Turns probabilities into parts of FG_LETTER_CERTAIN, and returns the part of `unlisted`: the words not in the list. */
+/* Turns probabilities into parts of FG_LETTER_CERTAIN, and returns the part of the words that are not listed. */
 static FG_NOINLINE uint16_t normalize(fg_guess *words, uint8_t found, uint32_t unlisted) {
     uint32_t total = 0;
     for (uint8_t i = 0; i < found; i++) total += words[i].probability / 2;

@@ -26,14 +26,19 @@ typedef struct {
 } saved_entry;
 
 /* Returns the next byte of the storage, which it has first written if need be. */
-static uint8_t transfer(pass *self, uint8_t wanted) {
+static uint8_t transfer_byte(pass *self, uint8_t wanted) {
     const fg_storage *storage = self->storage;
+    if (self->way == WRITING && storage->read(storage, self->at) != wanted) storage->write(storage, self->at, wanted);
+    return storage->read(storage, self->at++);
+}
+
+/* The same for a byte of a save, which has to lie in its half and counts for its CRC. */
+static uint8_t transfer(pass *self, uint8_t wanted) {
     if (self->at == self->end) {
         self->sound = false;
         return 0;
     }
-    if (self->way == WRITING && storage->read(storage, self->at) != wanted) storage->write(storage, self->at, wanted);
-    uint8_t byte = storage->read(storage, self->at++);
+    uint8_t byte = transfer_byte(self, wanted);
     self->crc ^= byte;
     for (uint8_t bit = 0; bit < 8; bit++) self->crc = self->crc >> 1 ^ (self->crc & 1 ? 0xEDB88320u : 0);
     return byte;
@@ -65,10 +70,8 @@ static bool seal(pass *self) {
 
 /* An earlier, longer save may have left words behind this one. */
 static bool erase_rest(pass *self) {
-    const fg_storage *storage = self->storage;
-    for (; self->at != self->end; self->at++) {
-        if (self->way == WRITING && storage->read(storage, self->at) != ERASED) storage->write(storage, self->at, ERASED);
-        if (storage->read(storage, self->at) != ERASED) return false;
+    while (self->at != self->end) {
+        if (transfer_byte(self, ERASED) != ERASED) return false;
     }
     return true;
 }

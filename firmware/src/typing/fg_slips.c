@@ -4,7 +4,10 @@
 
 #define FEWEST_LETTERS 3 /* and so few say too little about a longer word, so they must be all of it */
 
-enum { EXTRA = 1, MISSING, WRONG, SWAPPED }; /* what may have happened to the first letter that differs */
+/* What may have happened to the first letter that differs. An extra or a wrong letter could have been any other as
+ * well, so a word that needs one of those counts for only an eighth. */
+enum { NO_SLIP, EXTRA, WRONG, MISSING, SWAPPED };
+#define ONE_EIGHTH 32 /* for fg_scale */
 
 /* `plain` may be the text itself. Returns how many letters there are. */
 static uint8_t to_plain_letters(const fg_keyboard *keyboard, const char *text, char *plain) {
@@ -17,26 +20,32 @@ static uint8_t to_plain_letters(const fg_keyboard *keyboard, const char *text, c
     }
 }
 
-static bool is_one_slip_away(fg_query *query, const char *letters) {
+/* The likeliest slip that turns the word's beginning into what was typed. */
+static uint8_t find_slip(const fg_query *query, const char *letters) {
     char plain[FG_WORD_SIZE - 1];
     const char *word = plain, *typed = query->typed.bytes;
     to_plain_letters(query->keyboard, letters, plain);
     for (; *word && *word == *typed; word++) typed++;
-    if (!*typed) return true;
-    for (uint8_t slip = *word ? SWAPPED : EXTRA; slip; slip--) {
+    if (!*typed) return MISSING; /* the word's capitals, in tokenized text */
+    for (uint8_t slip = *word ? SWAPPED : EXTRA; slip != NO_SLIP; slip--) {
         const char *rest = word + (slip != EXTRA), *rest_typed = typed + (slip != MISSING);
         if (slip == SWAPPED && (*rest++ != *typed || *rest_typed++ != *word)) continue;
         for (; *rest_typed && *rest == *rest_typed; rest++) rest_typed++;
-        if (!*rest_typed && !(query->whole && *rest)) return true;
+        if (!*rest_typed && !(query->whole && *rest)) return slip;
     }
-    return false;
+    return NO_SLIP;
 }
+
+static bool is_one_slip_away(fg_query *query, const char *letters) { return find_slip(query, letters) != NO_SLIP; }
 
 static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
     const fg_state *state = query->state;
     char letters[FG_WORD_SIZE - 1];
     fg_expand(state, word, letters);
-    if (is_one_slip_away(query, letters)) fg_offer(query, word, NULL, fg_probability(state, word));
+    uint8_t slip = find_slip(query, letters);
+    if (slip == NO_SLIP) return;
+    uint32_t probability = fg_probability(state, word);
+    fg_offer(query, word, NULL, slip == EXTRA || slip == WRONG ? fg_scale(probability, ONE_EIGHTH) : probability);
 }
 
 void fg_spell_class(fg_query *query, uint8_t word_class) {
@@ -94,7 +103,8 @@ FG_NOINLINE void fg_skim_class(fg_query *query, uint8_t word_class) {
 uint8_t fg_find_slips(fg_query *query, fg_slip_search *search) {
     const fg_state *state = query->state;
     uint8_t letters = to_plain_letters(query->keyboard, query->typed.bytes, query->typed.bytes);
-    if (letters < FEWEST_LETTERS || (uint8_t)*query->typed.bytes < 'a') return 0; /* a wrong digit makes another number */
+    bool is_number = (uint8_t)*query->typed.bytes < 'a'; /* a wrong digit makes another number */
+    if (letters < FEWEST_LETTERS || is_number) return 0;
     query->whole = letters == FEWEST_LETTERS;
     query->accepts = is_one_slip_away;
     query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */

@@ -21,7 +21,7 @@ typedef struct fg_query {
     bool by_keys; /* whether keys were typed, and not letters */
     bool whole;   /* whether the word ends with what was typed */
     fg_match wanted;
-    bool has_met_near_match;
+    bool has_met_near_match; /* while it was looking for something else */
     bool (*accepts)(struct fg_query *query, const char *letters); /* for the words that only the memory has */
     bool (*begins_exactly)(const fg_filter *filter, const fg_state *state, fg_word word); /* from fg_make_key */
     fg_guess *best, *last;
@@ -45,7 +45,7 @@ fg_match fg_match_letters(const fg_query *query, const char *letters);
 bool fg_matches_as_wanted(fg_query *query, const char *letters);
 
 /* Makes the filter find the words that match as the query wants. A word cannot match if its head does not, so each
- * head is tried once, in place of all its words. */
+ * head is tried once, in place of all its words. The set must last as long as the query. */
 void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTES]);
 
 /* fg_queries.c */

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from flashgram.image.layout import UNKNOWN_WORD, Context
 from flashgram.runtime.reference.kernel.open import NO_SUGGESTION
-from flashgram.runtime.reference.kernel.ranking import rank
+from flashgram.runtime.reference.kernel.ranking import Guess, rank
 from flashgram.runtime.reference.typing.memory import Memory
 
 
@@ -22,21 +22,25 @@ class Query(NamedTuple):
     """The model's words that match, in order."""
     accepts: Callable[[bytes], bool]
     """Whether a word that only the memory has matches."""
-    raises_known_words: bool = True
-    """Whether the memory adds to the probabilities of the model's words."""
 
 
 def find_words(memory: Memory, query: Query, count: int) -> list[Candidate]:
-    """Of equals, the model's own choice comes first, and then the more recent."""
     tables = memory.reader.tables
-    chain, (shares, scale) = tables.chain(query.context), memory.shares(query.context.last)
-    of_model, of_memory = dict(rank(tables, chain, query.words, NO_SUGGESTION, count)), []
+    return finish_list(
+        memory, query, rank(tables, tables.chain(query.context), query.words, NO_SUGGESTION, count), count
+    )
+
+
+def finish_list(memory: Memory, query: Query, guesses: list[Guess], count: int) -> list[Candidate]:
+    """Adds the memory's words to the model's. Of equals, the model's own choice comes first, then the more recent."""
+    shares, scale = memory.shares(query.context.last)
+    of_model, of_memory = dict(guesses), []
     for entry, share in zip(memory.entries, shares, strict=True):
         if entry.letters and query.accepts(entry.letters):
             of_memory.append(Candidate(UNKNOWN_WORD, entry.letters, share))
-        elif entry.word in query.words and query.raises_known_words:
+        elif entry.word in query.words:
             of_model.pop(entry.word, None)
-            of_memory.append(Candidate(entry.word, b"", tables.probability(chain, entry.word) + share))
+            of_memory.append(Candidate(entry.word, b"", memory.reader.probability(query.context, entry.word) + share))
     candidates = [*(Candidate(word, b"", probability) for word, probability in of_model.items()), *of_memory]
     best = sorted(candidates, key=lambda candidate: -candidate.probability)[:count]
     return [candidate._replace(probability=candidate.probability * scale >> 8) for candidate in best]

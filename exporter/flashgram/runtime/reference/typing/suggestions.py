@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from flashgram.image.layout import MAX_WORD_BYTES, Context
-from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.kernel.open import NO_SUGGESTION, Reader
 from flashgram.runtime.reference.kernel.prompt import fold_typed
+from flashgram.runtime.reference.kernel.ranking import Guess, is_barred
 from flashgram.runtime.reference.kernel.tokens import unfinished
 from flashgram.runtime.reference.typing.keys import PHONE_KEYS, Keys, Word
 from flashgram.runtime.reference.typing.matching import Match, Pattern
 from flashgram.runtime.reference.typing.memory import Memory
 from flashgram.runtime.reference.typing.next_letters import LIKELIEST_WORDS, rank_letters
-from flashgram.runtime.reference.typing.queries import Candidate, Query, find_words
-from flashgram.runtime.reference.typing.slips import FEWEST_LETTERS, is_one_slip_away
+from flashgram.runtime.reference.typing.queries import Candidate, Query, find_words, finish_list
+from flashgram.runtime.reference.typing.slips import FEWEST_LETTERS, slip_weight
 
 
 class Suggestion(NamedTuple):
@@ -34,12 +35,7 @@ class Keyboard:
         if len(found) < count:
             nearly = self._query(context, lambda word: Pattern(typed).match(word) is Match.NEARLY)
             found += find_words(self.memory, nearly, count - len(found))
-        if (
-            not found and len(typed.plain) >= FEWEST_LETTERS and typed.plain >= b"a"
-        ):  # a wrong digit makes another number
-            slips = self._query(context, lambda word: is_one_slip_away(word.plain, typed.plain))
-            found = find_words(self.memory, slips._replace(raises_known_words=False), count)
-        return self._spelled(found)
+        return self._spelled(found or self._slips(context, typed.plain, count))
 
     def keypad(
         self, text: bytes, keys: bytes, count: int, key_of: bytes = PHONE_KEYS, whole: bool = False
@@ -67,6 +63,19 @@ class Keyboard:
         pattern = Pattern(self.keys.word(self._small(begun)))
         words = dict.fromkeys(self.reader.prompts.completions(begun))
         return Query(context, words, lambda letters: pattern.match(self.keys.word(letters)) is Match.EXACTLY)
+
+    def _slips(self, context: Context, typed: bytes, count: int) -> list[Candidate]:
+        """The memory adds only the words that the model lacks."""
+        if len(typed) < FEWEST_LETTERS or typed < b"a":  # a wrong digit makes another number
+            return []
+        guesses = [
+            Guess(word, probability)
+            for word, letters in self._vocabulary.items()
+            if (weight := slip_weight(letters.plain, typed)) and not is_barred(self.reader.tables, word, NO_SUGGESTION)
+            if (probability := self.reader.probability(context, word) * weight // 8)
+        ]
+        query = Query(context, (), lambda letters: bool(slip_weight(self.keys.word(letters).plain, typed)))
+        return finish_list(self.memory, query, guesses, count)
 
     def _query(self, context: Context, accepts: Callable[[Word], bool]) -> Query:
         words = dict.fromkeys(word for word, letters in self._vocabulary.items() if accepts(letters))
