@@ -179,10 +179,12 @@ def test_the_oldest_words_make_room(memory, kept):
     assert sorted(words(model.suggest("Q", 2000))) == names[-kept:]
 
 
-def test_a_word_that_is_used_often_outlasts_newer_ones():
-    model = model_of("a", memory=128)
-    model.learn("Zoe Zoe Zoe Zoe Zak " + " ".join(f"Q{number:04}" for number in range(20)))
+def test_a_word_that_is_used_often_outlasts_newer_ones_but_not_for_ever():
+    model, names = model_of("a", memory=128), [f"Q{number:04}" for number in range(30)]
+    model.learn(" ".join(["Zoe"] * 30 + ["Zak"] + names[:17]))
     assert words(model.suggest("Z", 3)) == ["Zoe"]
+    model.learn(" ".join(names[17:]))
+    assert model.suggest("Z", 3) == []
 
 
 def test_words_that_a_full_stop_joins_are_learned_apart():

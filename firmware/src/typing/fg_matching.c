@@ -38,14 +38,13 @@ bool fg_matches_as_wanted(fg_query *query, const char *letters) {
     return match == query->wanted;
 }
 
-/* Exact letters are for the kernel's own test to judge, since it knows where capitals matter. */
+/* On exact letters the kernel's own test has the last word, since it knows where capitals matter. */
 static bool accepts_word(const fg_filter *filter, const fg_state *state, fg_word word) {
     fg_query *query = (fg_query *)((uintptr_t)filter - offsetof(fg_query, typed.filter));
-    bool wants_exact_letters = query->wanted == FG_EXACTLY && !query->by_keys;
-    if (wants_exact_letters && query->begins_exactly(filter, state, word)) return true;
     char letters[FG_WORD_SIZE - 1];
     fg_expand(state, word, letters);
-    return fg_matches_as_wanted(query, letters) && !wants_exact_letters;
+    if (!fg_matches_as_wanted(query, letters)) return false;
+    return query->by_keys || query->wanted != FG_EXACTLY || query->begins_exactly(filter, state, word);
 }
 
 /* Each code has four bytes among the pieces: a tail's first byte and link, and then a head's. */

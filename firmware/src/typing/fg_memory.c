@@ -1,6 +1,8 @@
 /* A cache of the typist's own words. Mirrors flashgram/runtime/reference/typing/memory.py, which explains it. */
 #include "fg_typing.h"
 
+#define EXPECTED (FG_CERTAIN / 32) /* a word that the model finds likelier than this needs no entry */
+
 /* A quick test that spares most entries the search. */
 FG_INLINE bool has_head_in_range(const fg_query *query, fg_word word) {
     fg_cursor heads;
@@ -109,28 +111,33 @@ static FG_NOINLINE void remove_entry(uint8_t *entry) {
     for (const uint8_t *next = entry + fg_entry_size(entry); next <= end;) *entry++ = *next++;
 }
 
-/* The entry that is oldest for its uses, where its age is the bytes before it; of equals, the later. A word that the
- * model lacks counts twice, since it would have to be spelled again. */
-FG_INLINE uint8_t *stalest_entry(uint8_t *memory) {
-    uint8_t *stalest = memory;
+/* Removes the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later. A word
+ * that the model lacks counts twice, since it would have to be spelled again. The oldest entry loses half its uses, or
+ * the favourites of long ago would stay for ever. */
+FG_INLINE void make_room(uint8_t *memory) {
+    uint8_t *stalest = memory, *oldest = memory;
     uint16_t most = 0;
     for (uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
         uint16_t staleness = (uint16_t)((uint16_t)(entry - memory) / fg_uses_in(entry));
         if (fg_is_spelled(entry)) staleness /= 2;
+        oldest = entry;
         if (staleness < most) continue;
         stalest = entry;
         most = staleness;
     }
-    return stalest;
+    oldest[FG_IN_USES] = (uint8_t)(oldest[FG_IN_USES] - fg_uses_in(oldest) / 2);
+    remove_entry(stalest);
 }
 
 FG_INLINE void remember(const fg_keyboard *keyboard, const fg_token *token) {
     uint8_t *entry = fg_find_entry_of(token), uses = fg_uses_in(entry), size = token->entry_size;
-    if (uses) remove_entry(entry);
-    uint8_t *end;
-    while (keyboard->memory_end - (end = end_of_list(keyboard->memory)) <= size) {
-        remove_entry(stalest_entry(keyboard->memory));
+    if (uses) {
+        remove_entry(entry);
+    } else if (!token->is_spelled && fg_probability(keyboard->state, token->word) >= EXPECTED) {
+        return;
     }
+    uint8_t *end;
+    while (keyboard->memory_end - (end = end_of_list(keyboard->memory)) <= size) make_room(keyboard->memory);
     for (uint8_t *from = end + 1, *to = from + size; from != keyboard->memory;) *--to = *--from;
     fg_write_entry(token, keyboard->memory, (uint8_t)(uses + (uses < FG_MOST_USES)), fg_context_hash(keyboard->state));
 }

@@ -54,7 +54,7 @@ void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTE
  * wants the words that begin with exactly those letters. */
 void fg_start_query(fg_query *query, const fg_keyboard *keyboard, const char *text, const char *keys);
 
-/* Puts a word in its place in the query's list, behind its equals. A learned word is FG_UNKNOWN_WORD and its letters. */
+/* Puts a word in its place in the query's list, behind its equals. A learned word comes with its letters. */
 void fg_offer(const fg_query *query, fg_word word, const char *learned, uint32_t probability);
 
 /* Adds the memory's words to a list of the model's. Returns how many the list then has. */

@@ -19,6 +19,7 @@ from flashgram.runtime.reference.typing.matching import Pattern
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Kind
 
+_EXPECTED = CERTAIN // 32  # a word that the model finds likelier than this needs no entry
 _MOST_USES = 31
 _SAME_CONTEXT_USES = 32
 _MODEL_WEIGHT = 1 << 18  # of all the model's words together, beside the entries' weights
@@ -73,8 +74,10 @@ class Memory:
         if old := self.find(fresh):
             entries.remove(old)
             uses = old.uses
+        elif not fresh.letters and self.reader.probability(context, word) >= _EXPECTED:
+            return
         while sum(entry.size for entry in entries) + fresh.size >= self.size:  # one byte closes the list
-            del entries[_stalest(entries)]
+            _make_room(entries)
         self.entries = (fresh._replace(uses=min(uses + 1, _MOST_USES), after=_context_hash(context.last)), *entries)
 
     def forget(self, words: bytes) -> None:
@@ -112,14 +115,16 @@ class Memory:
             line = line[len(token) :]
 
 
-def _stalest(entries: list[Entry]) -> int:
-    """The place of the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later.
+def _make_room(entries: list[Entry]) -> None:
+    """Removes the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later.
 
-    A word that the model lacks counts twice, since it would have to be spelled again.
+    A word that the model lacks counts twice, since it would have to be spelled again. The oldest entry loses half its
+    uses, or the favourites of long ago would stay for ever.
     """
     ages = accumulate((entry.size for entry in entries), initial=0)
     staleness = [age // entry.uses // (2 if entry.letters else 1) for entry, age in zip(entries, ages, strict=False)]
-    return max(range(len(entries)), key=lambda place: (staleness[place], place))
+    entries[-1] = entries[-1]._replace(uses=entries[-1].uses - entries[-1].uses // 2)
+    del entries[max(range(len(entries)), key=lambda place: (staleness[place], place))]
 
 
 def _context_hash(word: int) -> int:

@@ -61,8 +61,9 @@ class Keyboard:
 
     def _exact_query(self, context: Context, begun: bytes) -> Query:
         pattern = Pattern(self.keys.word(self._small(begun)))
-        words = dict.fromkeys(self.reader.prompts.completions(begun))
-        return Query(context, words, lambda letters: pattern.match(self.keys.word(letters)) is Match.EXACTLY)
+        query = self._query(context, lambda word: pattern.match(word) is Match.EXACTLY)
+        with_same_capitals = self.reader.prompts.completions(begun)  # where they matter
+        return query._replace(words=dict.fromkeys(word for word in with_same_capitals if word in query.words))
 
     def _slips(self, context: Context, typed: bytes, count: int) -> list[Candidate]:
         """The memory adds only the words that the model lacks."""
