@@ -32,4 +32,5 @@ def _can_run(sketch: str, image: bytes, board: Board) -> bool:
     suits_model = not needs["purposes"] or purpose_of(image).name.value in needs["purposes"]
     lacks_flash = 0 < board.flash_bytes < len(image) + int(needs["flash"])  # 0 is a size that is not known
     lacks_ram = 0 < board.ram_bytes < int(needs["ram"])
-    return suits_model and not lacks_flash and not lacks_ram
+    lacks_pins = "FLASHGRAM_HAS_KEYPAD_PINS" in sketch and not board.has_keypad_pins
+    return suits_model and not (lacks_flash or lacks_ram or lacks_pins)
