@@ -8,6 +8,7 @@ rounded and its back-off weights cost nothing, which favours it.
 import numpy as np
 
 from flashgram.fit.arrays import distinct, look_up
+from flashgram.fit.counts import TrigramCounts, added
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 DISCOUNT = 0.75
@@ -24,7 +25,7 @@ class TopK:
         self.ids[np.r_[:FIRST_WORD, kept]] = np.arange(FIRST_WORD + len(kept))
         self.missing_types = seen - len(kept)
         self.word_bytes = sum(len(spellings[word].encode()) + 5 for word in kept)
-        counts = counts.renamed(self.ids, self.ids)
+        counts = renamed(counts, self.ids)
         self.unigram = (counts.of_words(FIRST_WORD + len(kept)) + 0.5) / (counts.count.sum() + len(kept) / 2 + 1)
         self.orders = [Order(counts, order) for order in (2, 3)]
 
@@ -48,7 +49,7 @@ class TopK:
         return p
 
     def adjusted_perplexity(self, text):
-        text = text.renamed(self.ids, self.ids)
+        text = renamed(text, self.ids)
         p = self.probabilities(keys_of(text), self.orders)
         cost = -np.log(p) + (text.w == UNKNOWN) * np.log(self.missing_types + 1)
         return float(np.exp(np.average(cost, weights=text.count)))
@@ -74,6 +75,10 @@ class Order:
     def back_off(self, keys, lower):
         p = look_up(self.ngrams, self.p, keys & self.mask, 0)
         return np.where(p > 0, p, look_up(self.contexts, self.weight, (keys & self.mask) >> BITS, 1) * lower)
+
+
+def renamed(counts, ids):
+    return added(TrigramCounts(ids[counts.a], ids[counts.b], ids[counts.w], counts.columns))
 
 
 def keys_of(counts):

@@ -10,13 +10,13 @@ from typer.testing import CliRunner
 import flashgram
 from flashgram import FlashgramError
 from flashgram.lab.study import orders
-from flashgram_host.app import app
+from flashgram_host.app import make_app
 
 LINES = ["The cat sat on the mat.", "The dog sat on the cat.", "A dog doesn't sit."]
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+    return CliRunner().invoke(make_app(), list(map(str, arguments)), catch_exceptions=False).stdout
 
 
 @pytest.fixture

@@ -7,12 +7,14 @@ class c, that log likelihood is, up to a constant,
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from flashgram.fit.arrays import Floats, Ints, distinct
+from flashgram.fit.counts import TrigramCounts, damped_by_documents
 from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.prose import Role
@@ -22,10 +24,12 @@ _PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by on
 _BATCHES, _MOST_IN_A_BATCH = 40, 400
 _SMALL_COUNT = 3
 _ROOMY_CLASS = 220
+_DAMPING = 0.8
+"""The power of its count that a pair of words has here, since word tables will take over the commonest pairs."""
 
 
 @dataclass(frozen=True)
-class Bigrams:
+class _Bigrams:
     """Distinct pairs, ordered by `word`."""
 
     word: Ints
@@ -33,7 +37,7 @@ class Bigrams:
     count: Floats
 
     @classmethod
-    def counted(cls, words: Ints, others: Ints, weight: Floats) -> "Bigrams":
+    def counted(cls, words: Ints, others: Ints, weight: Floats) -> "_Bigrams":
         size = int(others.max()) + 1
         pairs, places = distinct(words.astype(np.int64) * size + others)
         return cls(*np.divmod(pairs, size), np.bincount(places, weight))
@@ -45,10 +49,16 @@ class Bigrams:
         return np.bincount(cells, self.count[rows], (words.stop - words.start) * size).reshape(-1, size)
 
 
-def learn_classes(right: Bigrams, roles: Ints, wanted: int, passes: int) -> Ints:
-    """Each word's class. The words are in order of frequency, END and UNKNOWN first, and so will the classes be."""
-    classes = _first_classes(roles, wanted)
-    size, left = int(classes.max()) + 1, Bigrams.counted(right.other, right.word, right.count)
+def learn_classes(counts: TrigramCounts, roles: Ints, wanted: int, passes: int) -> Ints:
+    """Each word's class. The words are those of a Vocabulary, and the classes are in order of frequency too."""
+    evidence = damped_by_documents(counts.count, counts.document_frequency(2), counts.occurrences)
+    bigrams = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
+    with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
+        return _exchange(replace(bigrams, count=bigrams.count**_DAMPING), roles, _first_classes(roles, wanted), passes)
+
+
+def _exchange(right: _Bigrams, roles: Ints, classes: Ints, passes: int) -> Ints:
+    size, left = int(classes.max()) + 1, _Bigrams.counted(right.other, right.word, right.count)
     frequency = np.bincount(right.other, right.count, len(classes))
     class_roles = np.full(size, -1)  # END and UNKNOWN stay alone
     class_roles[classes[FIRST_WORD:]] = roles[FIRST_WORD:]

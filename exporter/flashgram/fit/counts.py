@@ -56,10 +56,6 @@ class TrigramCounts:
     def occurrences_of(self, vocabulary_size: int) -> Floats:
         return np.bincount(self.w, self.occurrences, vocabulary_size)
 
-    def renamed(self, as_context: Ints, as_word: Ints) -> "TrigramCounts":
-        """With each word replaced by its entry in one of the two tables. `added` sums the rows that became equal."""
-        return TrigramCounts(as_context.take(self.a), as_context.take(self.b), as_word.take(self.w), self.columns)
-
     def expecting_new_words(self, known: NDArray[np.bool_]) -> "TrigramCounts":
         """More rows: where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
         once = self.rows((known & (self.occurrences_of(len(known)) == 1))[self.w])
@@ -125,6 +121,11 @@ def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCou
         return without_documents(counts.a, counts.b, counts.w, count).rows(count > 0)
 
     return part(counts.count - held_out), part(held_out)
+
+
+def damped_by_documents(count: Floats, documents: Floats, occurrences: Floats) -> Floats:
+    """A count as evidence for new documents: a weighted geometric mean of its occurrences and its documents."""
+    return np.asarray(count * (documents / np.maximum(occurrences, 1e-9)) ** (2 / 3))
 
 
 def _check_types(types: int) -> None:

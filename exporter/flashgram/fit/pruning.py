@@ -15,6 +15,8 @@ from flashgram.image.levels import Detail, Level
 
 _NEAR = 1 / 4
 """An n-gram that gains less than this share of the multiplier is too far from being kept to be ranked."""
+_SIBLING_ROUNDS = 6
+"""Each entry that is kept changes what its siblings gain, so a table's entries are chosen again until they settle."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class LevelFit:
             """What recurs within one document says little about the next, and is discounted more."""
             context, recurrence = self._context_of[ngrams], self._uses_a_document[ngrams]
             discounted = np.maximum(count[ngrams] - given_up[ngrams] * np.sqrt(recurrence), 0.01)
-            trust = np.maximum(count[ngrams] - given_up[ngrams] * recurrence, 0.01) / discounted
+            trust = np.maximum(count[ngrams] - given_up[ngrams] * recurrence, 0.01) / discounted / np.sqrt(recurrence)
             renumbered = np.cumsum(np.diff(context, prepend=-1) > 0) - 1
             mean_lower = np.minimum(np.exp(log_lower[ngrams]), 0.999)
             return _Candidates(ngrams, renumbered, discounted, totals[context], mean_lower, trust)
@@ -92,7 +94,7 @@ class LevelFit:
         count, total, lower = candidates.count, candidates.total, candidates.lower
         record_bytes = self.level.record_bytes * ~np.isin(self._keys[candidates.ngram] // self._sizes[2], paid)
         kept = np.zeros(len(count), np.bool_)
-        for _ in range(2):
+        for _ in range(_SIBLING_ROUNDS):
             left = total - candidates.summed_in_context(count * kept) + count * kept
             lower_left = 1 - candidates.summed_in_context(lower * kept) + lower * kept
             p, base = np.minimum(count / left, 0.998), lower / np.maximum(lower_left, lower + 1e-4)

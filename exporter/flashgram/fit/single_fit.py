@@ -4,26 +4,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Ints
-from flashgram.fit.classes import Bigrams, learn_classes
-from flashgram.fit.counts import TrigramCounts, added
+from flashgram.fit.classes import learn_classes
+from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import Plan
 from flashgram.fit.stack import LevelStack
-from flashgram.fit.vocabulary import Ranking
-from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, Table, WordClass
+from flashgram.fit.vocabulary import Ranking, Vocabulary
+from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header, Section
 from flashgram.image.levels import Detail, Level
 from flashgram.image.spelling import Codebook, learn_codebook
 from flashgram.image.writer import marked_words, pack, pointer_width
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
-
-_DAMPING = 0.8
-"""The power of its count that a pair of words has in the clustering. Word tables will take over the commonest."""
 
 
 @dataclass(frozen=True)
@@ -37,39 +33,25 @@ class Effort:
 
 
 QUICK = Effort(passes=3, rounds=2, own_codebook=False)
-THOROUGH = Effort(passes=8, rounds=4, own_codebook=True)
+THOROUGH = Effort(passes=8, rounds=5, own_codebook=True)
 
 
 class SingleFit:
-    """A model fitted to a plan. It exceeds the budget only if the words and classes alone do.
-
-    The fit numbers the chosen words anew, by frequency. After them come the ids that unknown words have as contexts.
-    """
+    """A model fitted to a plan. It exceeds the budget only if the words and classes alone do."""
 
     def __init__(self, material: Material, ranking: Ranking, plan: Plan, effort: Effort) -> None:
-        counts, lexicon = material.counts, material.lexicon
-        self.plan, self._lexicon, self._needs_stop = plan, lexicon, material.needs_stop
-        frequency = counts.of_words(len(lexicon.spellings))
-        chosen = ranking.ids[: max(plan.words, len(lexicon.kept))]
-        chosen = chosen[np.argsort(-frequency[chosen], kind="stable")]
-        self._words = np.r_[:FIRST_WORD, chosen]
-        self._roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
-        self._as_word = np.full(len(frequency), UNKNOWN, np.int32)
-        self._as_context = len(self._words) + lexicon.unknown_ranks
-        self._as_word[self._words] = self._as_context[self._words] = np.arange(len(self._words))
-        self._as_context[UNKNOWN] = len(self._words)
-        self._missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen)
+        self.plan, self._splitting, self._needs_stop = plan, material.lexicon.splitting, material.needs_stop
+        self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
+        new_words = material.counts.expecting_new_words(known=vocabulary.new_ids >= FIRST_WORD)
+        counts = vocabulary.in_new_ids(material.counts, new_words)
+        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.roles, plan.classes, effort.passes), plan)
 
-        expected = counts.expecting_new_words(known=self._as_word >= FIRST_WORD)
-        counts = added(*(part.renamed(self._as_context, self._as_word) for part in (counts, expected)))
-        with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
-            classes = learn_classes(self._bigrams(counts), self._roles, plan.classes, effort.passes)
-        self._stack = LevelStack(counts, classes, plan)
-        bare = self._contents()
-        words = [word for members in bare.classes for word in marked_words(members.spellings, lexicon.splitting)]
+        bare = self._contents()  # it has no tables yet
+        words = [word for members in bare.classes for word in marked_words(members.spellings, self._splitting)]
         self.codebook = learn_codebook(words) if effort.own_codebook else ranking.codebook
         self.codebook.encode_all(words)  # it remembers them, and all at once is faster than class by class
         fixed = _image_size(bare, self.codebook, plan.budget) - self._stack.size
+
         for _ in range(effort.rounds):
             self._stack.refit(plan.budget - fixed)
         self._stack.settle(plan.budget - fixed)
@@ -88,28 +70,20 @@ class SingleFit:
     @property
     def word_numbers(self) -> Ints:
         """By a word's id in the lexicon, its number in the image; UNKNOWN_WORD if it was left out."""
-        return self._numbers()[self._as_word]
+        return self._numbers()[self._vocabulary.new_ids]
 
     def adjusted_perplexity(self, held_out: TrigramCounts, quantized: bool = True) -> float:
-        counts = added(held_out.renamed(self._as_context, self._as_word))
-        cost = -np.log(self._stack.probabilities(counts, quantized)) + (counts.w == UNKNOWN) * np.log(
-            self._missing_types + 1
-        )
+        counts = self._vocabulary.in_new_ids(held_out)
+        sharing = np.where(counts.w == UNKNOWN, self._vocabulary.missing_types + 1, 1)
+        cost = -np.log(self._stack.probabilities(counts, quantized) / sharing)
         return float(np.exp(np.average(cost, weights=counts.count)))
 
     def unknown_share(self, held_out: TrigramCounts) -> float:
-        return float(np.average(self._as_word[held_out.w] == UNKNOWN, weights=held_out.count))
-
-    def _bigrams(self, counts: TrigramCounts) -> Bigrams:
-        """What recurs within one document counts for less."""
-        before = np.where(counts.b < len(self._words), counts.b, UNKNOWN)
-        weight = counts.count * np.sqrt(counts.document_frequency(3) / counts.occurrences)
-        bigrams = Bigrams.counted(before, counts.w, weight)
-        return replace(bigrams, count=bigrams.count**_DAMPING)
+        return float(np.average(self._vocabulary.new_ids[held_out.w] == UNKNOWN, weights=held_out.count))
 
     def _numbers(self) -> Ints:
-        """For each of the fit's ids, `class << 8 | rank`."""
-        numbers = np.r_[np.zeros_like(self._words), UNKNOWN_WORD : UNKNOWN_WORD + UNKNOWN_CONTEXTS]
+        """For each id of the vocabulary, `class << 8 | rank`."""
+        numbers = np.r_[np.zeros_like(self._vocabulary.roles), UNKNOWN_WORD : UNKNOWN_WORD + UNKNOWN_CONTEXTS]
         for word_class, bands in enumerate(self._stack.bands.by_class()):
             members = np.concatenate([words for words, _ in bands])
             numbers[members] = word_class << 8 | np.arange(len(members))
@@ -117,23 +91,23 @@ class SingleFit:
 
     def _word_class(self, bands: list[tuple[Ints, int]]) -> WordClass:
         members = np.concatenate([words for words, _ in bands])
-        spellings = [self._lexicon.spellings[word] for word in self._words[members].tolist()]
-        return WordClass(int(self._roles[members[0]]), spellings, [(len(words), share) for words, share in bands])
+        spellings = [self._vocabulary.spellings[word] for word in members.tolist()]
+        role = int(self._vocabulary.roles[members[0]])
+        return WordClass(role, spellings, [(len(words), share) for words, share in bands])
 
     def _contents(self) -> Contents:
         numbers = self._numbers().tolist()
 
         def placed(level: Level, tables: dict[tuple[int, int], Table]) -> dict[tuple[int, int], Table]:
             """Words get their numbers in the image; classes have theirs already."""
-            of_a, of_b, of_entry = (
-                numbers if d is Detail.WORD else range(256) for d in (level.a, level.b, level.lists)
-            )
+            details = level.a, level.b, level.lists
+            of_a, of_b, of_entry = (numbers if detail is Detail.WORD else range(256) for detail in details)
             return {(of_a[a], of_b[b]): [(of_entry[w], q) for w, q in table] for (a, b), table in tables.items()}
 
         return Contents(
             order=max(level.order for level in self.plan.levels),
-            splitting=self._lexicon.splitting,
-            missing_types=self._missing_types,
+            splitting=self._splitting,
+            missing_types=self._vocabulary.missing_types,
             classes=list(map(self._word_class, self._stack.bands.by_class())),
             tables={level: placed(level, fit.tables()) for level, fit in self._stack.levels.items()},
             purpose=self.plan.purpose,

@@ -1,15 +1,17 @@
-"""Which words earn their spelling."""
+"""Which words earn their spelling, and the ids that a fit gives them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from flashgram.fit.arrays import Ints
+from flashgram.fit.counts import TrigramCounts, added, damped_by_documents
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.image import layout
+from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 MAX_WORDS = 50_000
 """What 255 classes of 255 words hold with room to move."""
@@ -36,7 +38,8 @@ def rank_words(material: Material, expected: int) -> Ranking:
     counts, lexicon = material.counts, material.lexicon
     most, size = min(MAX_WORDS, 2 * expected), len(lexicon.spellings)
     count, occurrences = counts.of_words(size), counts.occurrences_of(size)
-    spread = count * np.sqrt(np.bincount(counts.w, counts.document_frequency(1), size) / np.maximum(occurrences, 1e-9))
+    documents = np.bincount(counts.w, counts.document_frequency(1), size)
+    spread = damped_by_documents(count, documents, occurrences)
     spread[:FIRST_WORD] = 0
     by_spread = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]
     unknown_mean = spread[by_spread[expected:]].mean() if len(by_spread) > expected else 1.0
@@ -54,6 +57,29 @@ def rank_words(material: Material, expected: int) -> Ranking:
     value[: len(lexicon.kept)] = np.inf
     best = np.argsort(-value / (codes + 1 / layout.SPELLING_RUN), kind="stable")[: np.count_nonzero(value)]
     return Ranking(ids[best[: max(most, len(lexicon.kept))]], codebook)
+
+
+class Vocabulary:
+    """The chosen words, with new ids by frequency. After them come the ids that unknown words have as contexts."""
+
+    def __init__(self, material: Material, chosen: Ints) -> None:
+        frequency = material.counts.of_words(len(material.lexicon.spellings))
+        chosen = chosen[np.argsort(-frequency[chosen], kind="stable")]
+        old_ids = np.r_[:FIRST_WORD, chosen]
+        self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
+        self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
+        self.missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen)
+        self.new_ids = np.full(len(frequency), UNKNOWN, np.int32)
+        """By id in the lexicon."""
+        self._context_ids = len(old_ids) + material.lexicon.unknown_ranks
+        self.new_ids[old_ids] = self._context_ids[old_ids] = np.arange(len(old_ids))
+        self._context_ids[UNKNOWN] = len(old_ids)
+
+    def in_new_ids(self, *parts: TrigramCounts) -> TrigramCounts:
+        as_context, as_word = self._context_ids.take, self.new_ids.take
+        return added(
+            *(TrigramCounts(as_context(part.a), as_context(part.b), as_word(part.w), part.columns) for part in parts)
+        )
 
 
 def typical_size(budget: int) -> int:
