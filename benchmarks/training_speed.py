@@ -1,10 +1,11 @@
 """Train at order 4 on a tokenized file with flashgram and with the usual Python tools: training_speed.py TRAIN.txt.
 
-Each is a whole process, start-up included; only flashgram also saves its model. The quick ones take turns, and each
-one's median run is shown.
+Each is a whole process, start-up included; the Python tools save no model. KenLM's trainer writes an ARPA file, so its
+peer is `train` and `arpa` together. The quick ones take turns, and each one's median run is shown.
 """
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,10 +43,16 @@ def main() -> None:
     parser.add_argument("text", type=Path)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out nltk.lm")
+    parser.add_argument("--lmplz", type=Path, help="KenLM's trainer, if you have built it")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        train = [FLASHGRAM, "train", arguments.text, "--tokenized", "--order", "4", "-o", Path(scratch, "model")]
-        commands = {f"flashgram, {name}": [*train, "--smoothing", name] for name in ("mle", "modified-kneser-ney")}
+        model, arpa, text = (str(Path(scratch, name)) for name in ("model", "arpa", "text"))
+        train = [FLASHGRAM, "train", str(arguments.text), "--tokenized", "--order", "4", "-o", model]
+        both = f"{shlex.join(train)} && {shlex.join([FLASHGRAM, 'arpa', model, '-o', arpa])}"
+        commands = {"flashgram train": train, "flashgram train and arpa": ["sh", "-c", both]}
+        if arguments.lmplz:  # it refuses <unk> as a word
+            Path(text).write_bytes(arguments.text.read_bytes().replace(b"<unk>", b"<rare>"))
+            commands["KenLM's lmplz"] = [arguments.lmplz, "-o4", "-S1G", "--text", text, "--arpa", f"{arpa}-kenlm"]
         commands |= {name: [sys.executable, "-c", LINES + script, arguments.text] for name, script in RIVALS.items()}
         costs = {name: [] for name in commands if name != SLOW or not arguments.quick}
         for run in range(arguments.runs):
@@ -53,7 +60,7 @@ def main() -> None:
                 if name != SLOW or run == 0:
                     costs[name].append(measure(*commands[name]))
     medians = {name: sorted(runs, key=lambda cost: cost.seconds)[len(runs) // 2] for name, runs in costs.items()}
-    ours = medians["flashgram, mle"]
+    ours = medians["flashgram train"]
     print("| Trainer | Seconds | CPU seconds | MB | Time ratio | Memory ratio |\n" + "| --- " * 6 + "|")
     for name, cost in medians.items():
         ratios = f"{cost.seconds / ours.seconds:.1f} | {cost.megabytes / ours.megabytes:.1f}"

@@ -44,7 +44,8 @@ def written(fit, count=100, **settings):
 def test_a_word_seen_once_is_not_stored_and_that_is_reported(purpose):
     fit = fitted([*text(), SECRET, "the door has a code ."], purpose=purpose)
     words = ImageModel(fit.image).words
-    assert "4821" not in words and {"door", "code"} <= set(words)
+    assert "4821" not in words
+    assert {"door", "code"} <= set(words) or purpose is PurposeName.WRITING  # that has only the words of its phrases
     assert fit.left_out.seen_once >= 1 and 0 < fit.left_out.seen_once_share < 0.01
 
 
