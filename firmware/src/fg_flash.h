@@ -19,15 +19,8 @@
 #define FG_ROM PROGMEM
 #define FG_ROM_BYTE(pointer) pgm_read_byte(pointer)
 #else
-#define FG_ROM_BYTE(pointer) (*(const uint8_t *)(pointer))
-#if defined(ARDUINO_ARCH_MBED) && defined(ARDUINO_ARCH_RP2040)
-/* This core's linker script leaves plain constants in sections that PlatformIO does not count as flash. */
-#define FG_SECTION_NUMBERED(number) __attribute__((section(".flashdata.fg" #number)))
-#define FG_OWN_SECTION(number) FG_SECTION_NUMBERED(number)
-#define FG_ROM FG_OWN_SECTION(__COUNTER__)
-#else
 #define FG_ROM
-#endif
+#define FG_ROM_BYTE(pointer) (*(const uint8_t *)(pointer))
 #endif
 #if defined(__AVR__)
 #define FG_ROM_FUNCTION(pointer) pgm_read_word(pointer)

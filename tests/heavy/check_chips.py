@@ -34,7 +34,7 @@ class Chip(NamedTuple):
 
 CHIPS = {
     "pico": Chip(
-        "arm-none-eabi-gcc -mcpu=cortex-m0plus -mthumb -DARDUINO_ARCH_MBED -DARDUINO_ARCH_RP2040",
+        "arm-none-eabi-gcc -mcpu=cortex-m0plus -mthumb",
         0x1000_0000,
         0x2000_0000,
         "node rp2040.js firmware.bin",
@@ -126,10 +126,10 @@ def test_each_console_keeps_its_model_in_flash_and_agrees_with_the_reference(boa
     objects = compile_project(board, image, tmp_path)
     listing = run(tool(board, "size"), "-A", *objects).splitlines()
     sections = [(line.split()[0], int(line.split()[1])) for line in listing if line.startswith(".")]
-    # An ESP8266 copies even its constants into RAM, and on a Pico PlatformIO would not count them.
-    unwanted = (".data", ".sdata", ".rodata") if board in ("esp8266", "pico") else (".data", ".sdata")
+    # An ESP8266 copies even its constants into RAM.
+    in_ram = (".data", ".sdata", ".rodata") if board == "esp8266" else (".data", ".sdata")
     assert max(size for _, size in sections) == len(image)
-    assert sum(size for name, size in sections if name.startswith(unwanted)) < 256
+    assert sum(size for name, size in sections if name.startswith(in_ram)) < 256
     assert words_that_agree(board, objects, image, tmp_path) >= WORDS
 
 

@@ -14,6 +14,7 @@ from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
 from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
+from flashgram_host.build import pio
 from flashgram_host.build.failures import explain_build_failure
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
@@ -80,6 +81,14 @@ def test_an_outgrown_flash_names_the_budget_that_fits(tmp_path, own_bytes):
     write_project(bytes(budget), (), UNO, tmp_path)
     (tmp_path / "model.bin").write_bytes(image_of(3_000))
     assert UNO.flash_bytes - 150 < build(tmp_path).firmware.flash_bytes <= UNO.flash_bytes
+
+
+def test_a_picos_flash_is_counted_in_its_uf2_file_since_platformio_misses_the_model(tmp_path, monkeypatch):
+    project = open_project(write_project(image_of(3_000), (), BOARDS["pico"], tmp_path).directory)
+    (folder := tmp_path / ".pio/build/pico").mkdir(parents=True)
+    (folder / "firmware.uf2").write_bytes(bytes(3_000 * 512))  # each block carries 256 bytes
+    monkeypatch.setattr(pio, "_run", lambda *_: (True, "Flash: [    ] 2.4% (used 51356 bytes from 2097152 bytes)"))
+    assert pio.build(project, choose_toolchain(project.board, Choice.STOCK)).flash_bytes == 3_000 * 256
 
 
 def test_header_and_kernel_of_different_versions_do_not_compile(small):

@@ -41,7 +41,10 @@ def build(sketch: Sketch, toolchain: Toolchain, echo: Echo | None = None, flags:
     elf = max(programs, key=lambda path: path.stat().st_mtime, default=_build_folder(sketch) / "firmware.elf")
     suffixes = (".uf2",) if sketch.board.uf2_board_id else (".hex", ".uf2", ".bin")
     uploads = (elf.with_suffix(suffix) for suffix in suffixes)
-    return Firmware(elf, next(filter(Path.exists, uploads), elf), _used("Flash", log), _used("RAM", log))
+    uploaded = next(filter(Path.exists, uploads), elf)
+    # PlatformIO misses most of a Pico's sections, the model among them. Half of a UF2 file is what goes into flash.
+    flash_bytes = uploaded.stat().st_size // 2 if uploaded.suffix == ".uf2" else _used("Flash", log)
+    return Firmware(elf, uploaded, flash_bytes, _used("RAM", log))
 
 
 def upload(
