@@ -20,8 +20,8 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import first_plan
 from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
 from flashgram.fit.vocabulary import rank_words
+from flashgram.image.contents import Table
 from flashgram.image.layout import Section
-from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
@@ -35,8 +35,8 @@ from flashgram.text.corpus.tokenizer import Splitting, fold
 
 WRITTEN = Path(__file__).with_name("messages")
 SENTENCES_A_DOCUMENT = 20
-MOST_VARIANTS = 8
 LEAST_OCCURRENCES, PASSES = 3, 4
+SIGN_OR_NUMBER = re.compile(r"\W+|\d{1,3}|\d\d?[ap]m")
 
 
 class Part(NamedTuple):
@@ -55,27 +55,33 @@ class Design:
     words: int
     classes: int
     weight_bytes: int
+    escape_odds: float
+    """Above 1, since real messages are less predictable than those that it learns from."""
     habits: Habits
     parts: tuple[Part, ...]
-    discount: float = 1.2
-    escape_odds: float = 1.0
     examples: int = 60_000
 
 
 ENGLISH = (
-    Part("en", "en", 36),
-    Part("en-help", "en", 2),
+    Part("en", "en", 27),
+    Part("en-help", "en", 4),
     Part("en-radio", "en", 4),
     Part("reports", "", 1),
-    Part("tatoeba", "en", 27, 35_000),
-    Part("dialogues", "en", 25, 50_000),
-    Part("voice", "en", 5, 10_000),
+    Part("tatoeba", "en", 33, 70_000),
+    Part("dialogues", "en", 23, 130_000),
+    Part("voice", "en", 9, 30_000),
 )
 _OTHERS = {"it": 6, "pl": 5, "de": 5, "es": 3, "pt": 1.5, "fr": 1.5, "nl": 1, "uk": 1.5}
 WORLD = (
-    *(Part("en", "en", 3), Part("en-help", "en", 0.5), Part("en-radio", "en", 8), Part("reports", "", 11)),
-    *(Part("tatoeba", "en", 4, 12_000), Part("dialogues", "en", 6, 15_000), Part("voice", "en", 2, 5_000)),
-    *(Part("ru", "ru", 17), Part("tatoeba", "ru", 5, 1_000), Part("voice", "ru", 13, 16_000)),
+    *(
+        Part("en", "en", 3),
+        Part("en-help", "en", 1),
+        Part("en-radio", "en", 8),
+        Part("reports", "", 10),
+        Part("reports-translated", "", 1.5),
+    ),
+    *(Part("tatoeba", "en", 4, 24_000), Part("dialogues", "en", 6, 30_000), Part("voice", "en", 2, 10_000)),
+    *(Part("ru", "ru", 13), Part("tatoeba", "ru", 5, 1_000), Part("voice", "ru", 17, 32_000)),
     *(Part(code, code, 0.4 * share) for code, share in _OTHERS.items()),
     *(Part("tatoeba", code, 0.3 * share, 1_000) for code, share in _OTHERS.items()),
     *(Part("voice", code, 0.3 * share, int(1_200 * share)) for code, share in _OTHERS.items()),
@@ -91,12 +97,12 @@ ON_A_MESH = Habits(
     no_spaces=0.03,
     smiley=0.02,
     emoji=0.1,
-    odd_words=0.03,
+    odd_words=0.05,
 )
 DESIGNS = {
-    "en-small-1": Design(1, 15_000, 1_800, 50, 3_000, Habits(), ENGLISH),
-    "en-large-1": Design(2, 160_000, 12_000, 150, 20_000, Habits(), ENGLISH),
-    "world-1": Design(3, 200_000, 22_000, 220, MOST_WEIGHT_BYTES - 300, ON_A_MESH, WORLD, examples=100_000),
+    "en-small-1": Design(1, 15_000, 2_250, 44, 3_000, 1.5, Habits(), ENGLISH),
+    "en-large-1": Design(2, 160_000, 13_000, 130, 20_000, 2.4, Habits(), ENGLISH),
+    "world-1": Design(3, 200_000, 18_000, 160, MOST_WEIGHT_BYTES - 300, 2, ON_A_MESH, WORLD, examples=100_000),
 }
 
 
@@ -114,7 +120,7 @@ class Texts:
         return public_text.tatoeba(self._folder, language) + public_text.common_voice(self._folder, language)
 
     def typist(self, habits: Habits, seed: int) -> Typist:
-        return Typist(habits, self._names, self._foreign_words, seed)
+        return Typist(habits, self._names, self._foreign_words, self._english_words, seed)
 
     def _selected(self, part: Part) -> list[str]:
         if part.source == "dialogues":
@@ -129,6 +135,16 @@ class Texts:
     def _names(self) -> list[str]:
         text = "\n".join(line for language in ("en", "it", "pl", "es") for line in self.edited(language))
         return sorted(set(re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,9}\b", text)))
+
+    @cached_property
+    def proper_nouns(self) -> dict[str, str]:
+        """By their lower case, so that messages in small letters do not take their capitals away."""
+        only_capitalized = self._english_words - set(re.findall(r"\b[a-z]+\b", "\n".join(self.edited("en"))))
+        return {name.lower(): name for name in self._names if name.lower() in only_capitalized}
+
+    @cached_property
+    def _english_words(self) -> set[str]:
+        return set(words_in("\n".join(self.edited("en"))))
 
     @cached_property
     def _foreign_words(self) -> list[str]:
@@ -151,7 +167,7 @@ def documents(texts: Texts, typist: Typist, part: Part) -> list[list[str]]:
     if part.sentences:
         groups = [sentences[at : at + SENTENCES_A_DOCUMENT] for at in range(0, len(sentences), SENTENCES_A_DOCUMENT)]
     else:
-        groups = [[line] * min(MOST_VARIANTS, 3 + line.count("|")) * (1 if part.language else 10) for line in sentences]
+        groups = [[line] * (3 + line.count("|")) * (1 if part.language else 10) for line in sentences]
     return [[typed(typist, part, sentence, sentences) for sentence in group] for group in groups]
 
 
@@ -174,7 +190,7 @@ def allowed_words(texts: Texts, design: Design) -> set[str]:
     return allowed | {word.replace("ё", "е") for word in allowed}
 
 
-def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str], effort=THOROUGH) -> SingleFit:
+def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleFit:
     builder, typist = CorpusBuilder(Splitting.PROSE), texts.typist(design.habits, seed=1)
     for number, part in enumerate(design.parts):
         for document in documents(texts, typist, part):
@@ -182,30 +198,40 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str], effort=THO
     corpus = builder.finish()
     counts = count_corpus(corpus, shared_out(corpus, [part.share for part in design.parts]))
 
-    allowed, is_sign_or_number = allowed_words(texts, design), re.compile(r"\W+|\d{1,3}|\d\d?[ap]m").fullmatch
+    allowed, occurrences = allowed_words(texts, design), counts.occurrences_of(len(corpus.words))
     storable = [
-        bool(word in allowed or is_sign_or_number(word)) and not blocked.fullmatch(word) for word in corpus.words
+        (word in allowed or (times >= 20 and bool(SIGN_OR_NUMBER.fullmatch(word)))) and not blocked.fullmatch(word)
+        for word, times in zip(corpus.words, occurrences, strict=True)
     ]
     needed = set(words_in(re.sub("<.*?>", "", " ".join(written("en-help")))))
     lexicon = replace(
-        lexicon_of(corpus.spellings, corpus.splitting, ()),
+        lexicon_of([texts.proper_nouns.get(word, word) for word in corpus.spellings], corpus.splitting),
         kept=[number for number, word in enumerate(corpus.words) if word in needed],
     )
     material = Material(counts, lexicon, np.array(storable))
     budget = design.budget - HEADER_BYTES - design.weight_bytes
     options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
-    escape_odds = tuple((level, design.escape_odds) for level in Level if level.order > 1)
-    plan = replace(first_plan(counts, options), discount=design.discount, escape_odds=escape_odds)
-    return fit_within_budget(material, rank_words(material, plan.words), plan, options, effort)
+    plan = first_plan(counts, options)
+    return fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)
+
+
+def with_more_escape(table: Table, odds: float) -> Table:
+    listed = sum(weight for _, weight in table) / 256
+    return [(entry, max(1, round(weight / (listed + odds * (1 - listed))))) for entry, weight in table]
 
 
 def with_letters(words: SingleFit, messages: list[str], design: Design) -> bytes:
-    contents = replace(words.contents, sections={Section.LABEL: bytes([design.label])})
+    odds = {level: design.escape_odds if level.order > 1 else 1 for level in words.contents.tables}
+    tables = {
+        level: {key: with_more_escape(table, odds[level]) for key, table in own.items()}
+        for level, own in words.contents.tables.items()
+    }
+    contents = replace(words.contents, tables=tables, sections={Section.LABEL: bytes([design.label])})
     image = pack(contents, words.codebook)
     size = min(MOST_WEIGHT_BYTES, design.budget - len(image) - HEADER_BYTES)
     decisions = decisions_of([*messages, *stand_ins(messages)], Reader(image))
-    tables = fit_letter_tables(decisions, size, LEAST_OCCURRENCES, PASSES)
-    return pack(replace(contents, letter_tables=tables.to_bytes()), words.codebook)
+    letters = fit_letter_tables(decisions, size, LEAST_OCCURRENCES, PASSES)
+    return pack(replace(contents, letter_tables=letters.to_bytes()), words.codebook)
 
 
 def main() -> None:
@@ -213,7 +239,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="of public text")
     parser.add_argument("design", choices=DESIGNS)
     parser.add_argument("output", type=Path, help="a .bin file for the model, or a .txt file for its messages")
-    parser.add_argument("--block", type=Path, help="words that the model must not hold, a regular expression a line")
+    parser.add_argument("--block", type=Path, help="a file of regular expressions for words that it must not hold")
     arguments = parser.parse_args()
     texts, design = Texts(arguments.folder), DESIGNS[arguments.design]
     if not texts.edited("en"):

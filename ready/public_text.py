@@ -4,13 +4,14 @@ import csv
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 _TATOEBA_CODES = {
     "ru": "rus", "uk": "ukr", "it": "ita", "pl": "pol", "de": "deu", "es": "spa", "pt": "por", "fr": "fra", "nl": "nld",
 }  # fmt: skip
 _OTHER_LANGUAGES = "fin swe nob dan ces slk hun ron hrv slv tur cat ind tgl ell bul cmn jpn"
-_LONGEST = 120
+_USABLE = re.compile(r"[^<>{}]{3,120}")  # brackets would be taken for a template's
 _WORD = re.compile(r"[\w']+")
 
 
@@ -34,7 +35,7 @@ def self_dialogues(folder: Path) -> list[str]:
             rows = [row for row in csv.DictReader(file) if row["WorkerId"] not in blocked and not row.get("Reject")]
         turns += [text for row in rows for column, text in row.items() if column.startswith("Answer.sentence") and text]
     sentences = (sentence for turn in turns for sentence in re.split(r"(?<=[.?!]) (?=[A-Z])", " ".join(turn.split())))
-    return [sentence for sentence in dict.fromkeys(sentences) if 2 < len(sentence) <= _LONGEST]
+    return _usable(sentences)
 
 
 def most_like(wanted: list[str], sentences: list[str], count: int) -> list[str]:
@@ -53,6 +54,10 @@ def words_in(line: str) -> list[str]:
     return _WORD.findall(line.lower())
 
 
-def _sentences(paths) -> list[str]:
+def _sentences(paths: Iterable[Path]) -> list[str]:
     lines = (line.replace("’", "'").strip(' "«»“”') for path in paths for line in path.read_text("utf-8").splitlines())
-    return [line for line in dict.fromkeys(lines) if 0 < len(line) <= _LONGEST]
+    return _usable(lines)
+
+
+def _usable(lines: Iterable[str]) -> list[str]:
+    return [line for line in dict.fromkeys(lines) if _USABLE.fullmatch(line)]

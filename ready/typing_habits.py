@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from flashgram.purposes.messages.stand_ins import EMOJI
 
 SHORT_FORMS = {
-    "you": "u", "your": "ur", "you're": "ur", "are": "r", "please": "pls plz", "thanks": "thx thanx", "okay": "ok",
-    "ok": "k okay okie", "tomorrow": "tmr tmrw", "because": "cos coz cuz", "and": "n &", "to": "to to to 2",
-    "for": "for for 4", "see": "see c", "why": "why y", "message": "msg", "people": "ppl", "about": "abt",
-    "yes": "ya yeah yup yep", "yeah": "ya yea", "good": "good gd", "night": "night nite", "minutes": "mins min",
+    "you": "u", "your": "ur", "you're": "ur", "are": "r", "please": "pls", "thanks": "thx", "okay": "ok",
+    "ok": "k okay", "tomorrow": "tmr tmrw", "because": "cos coz cuz", "and": "n &", "to": "to to to to to to 2",
+    "for": "for for for for 4", "see": "see c", "why": "why y", "message": "msg", "people": "ppl", "about": "abt",
+    "yes": "ya yeah yup yep", "yeah": "ya yea", "minutes": "mins min",
     "though": "tho", "be": "be be b", "before": "b4", "going to": "gonna", "want to": "wanna", "don't know": "dunno",
 }  # fmt: skip
 """Abbreviations that people mean. They may become a model's words."""
 _RESPELLINGS = {
     "what": "wat wht", "that": "tat dat", "the": "the d da", "have": "hav hv", "don't": "dun dnt", "just": "jus juz",
-    "will": "wil", "good": "gud", "know": "kno", "sorry": "sry", "then": "den", "should": "shd", "with": "wit",
-    "love": "luv", "later": "ltr l8r", "right": "rite", "today": "2day", "never": "nvr",
+    "will": "wil", "good": "gud gd", "know": "kno", "sorry": "sry", "then": "den", "should": "shd", "with": "wit",
+    "love": "luv", "later": "ltr l8r", "right": "rite", "today": "2day", "never": "nvr", "night": "nite",
+    "please": "plz", "thanks": "thanx", "ok": "okie",
 }  # fmt: skip
 """These only teach the letter model."""
 OPENERS = ["haha", "haha", "haha", "lol", "lol", "ok", "ok", "oh", "oh", "hey", "hey", "yeah", "hi", "hmm", "hahaha"]
@@ -66,22 +67,25 @@ class Habits:
 
     run_on: float = 0.35
     filler: float = 0.15
-    small_letters: float = 0.2
+    small_letters: float = 0.16
     short_forms: float = 0.35
     no_apostrophes: float = 0.35
-    no_stop: float = 0.45
+    no_stop: float = 0.4
     dots: float = 0.15
     no_spaces: float = 0.1
     smiley: float = 0.1
     emoji: float = 0.03
     lookalikes: float = 0.15
-    odd_words: float = 0.07
+    odd_words: float = 0.12
     """Of the words: slips, slang and names."""
 
 
 class Typist:
-    def __init__(self, habits: Habits, names: list[str], foreign_words: list[str], seed: int) -> None:
+    def __init__(
+        self, habits: Habits, names: list[str], foreign_words: list[str], english_words: set[str], seed: int
+    ) -> None:
         self._habits, self._names, self._foreign_words = habits, names, foreign_words
+        self._english_words = english_words
         self.random = random.Random(seed)
 
     def filled(self, template: str) -> str:
@@ -147,10 +151,14 @@ class Typist:
             word + word[-1] * self.random.randint(1, 2),
             word.removesuffix("g") if word.endswith("ing") else word[:at] + word[at] + word[at:],
         ]
-        if not word.isascii() or self._chance(0.4):
-            return pick(slips)
-        foreign = pick(self._foreign_words)
-        return pick([f"{word} {foreign}", f"{word} {foreign}", foreign if word.islower() else pick(self._names)])
+        odd = pick(slips if not word.isascii() or self._chance(0.4) else self._foreign_words)
+        if odd.lower() in self._english_words:  # the model would learn to suggest it there
+            return word
+        return (
+            odd
+            if odd in slips
+            else pick([f"{word} {odd}", f"{word} {odd}", odd if word.islower() else pick(self._names)])
+        )
 
     def _punctuated(self, text: str) -> str:
         habits, chance, pick = self._habits, self._chance, self.random.choice
@@ -174,7 +182,7 @@ class Typist:
             return text + pick([" ", " ", ""]) + pick(_SMILEYS)
         if chance(habits.emoji):
             return text + pick([" ", " ", ""]) + self._slot("emoji") * pick([1, 1, 1, 1, 2, 3])
-        return text
+        return text + " " * chance(0.02)  # as a phone's keyboard leaves it
 
     def _slot(self, name: str) -> str:
         pick, between = self.random.choice, self.random.randint

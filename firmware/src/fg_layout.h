@@ -38,9 +38,8 @@ enum fg_block {
 
 enum fg_section_name {
     FG_PHRASES = 0,
-    FG_LETTER_ORDER = 1,
-    FG_LABEL = 2,
-    FG_SECTIONS = 3
+    FG_LABEL = 1,
+    FG_SECTIONS = 2
 };
 
 enum fg_level {

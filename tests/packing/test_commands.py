@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import flashgram
-from flashgram.replaced_models import keep_replaced
+from flashgram.replaced_models import keep, note_succession
 from flashgram.runtime.model import ImageModel
 from sketches import FLASHGRAM, image_of
 from traffic import STORED_IMAGE, awkward_messages
@@ -82,7 +82,8 @@ def test_each_line_is_answered_before_the_next_arrives():
 def test_packets_of_a_replaced_model_unpack_unless_they_are_bare(run, tmp_path, monkeypatch):
     monkeypatch.setenv("FLASHGRAM_DATA", str(tmp_path / "data"))
     newer = flashgram.load("ready:en-small-1")
-    kept = keep_replaced(STORED_IMAGE, newer.stored, {})
+    kept = keep(STORED_IMAGE, {})
+    note_succession(STORED_IMAGE, newer.stored)
     packets = [MODEL.pack("old").hex(), newer.pack("new").hex(), MODEL.pack_printable("text")]
     assert run("unpack", lines(map(str.encode, packets)), image=newer.stored).stdout == b"old\nnew\ntext\n"
     for packet, options in ((MODEL.pack("a", bare=True).hex(), ["--bare"]), (MODEL.pack_printable("a", bare=True), [])):

@@ -58,9 +58,7 @@ class Section(IntEnum):
 
     PHRASES = 0
     """The runs of words that whole sentences are made of."""
-    LETTER_ORDER = 1
-    """What ranks the letters of a word that the model lacks."""
-    LABEL = 2
+    LABEL = 1
     """The name under which strangers know a ready-made model."""
 
 

@@ -25,7 +25,6 @@ class Part(Enum):
     TRIGRAMS = "trigram tables"
     LETTER_TABLES = "letter tables"
     PHRASES = "phrases"
-    LETTER_ORDER = "letter order"
     LABEL = "label"
     INDEX = "header and index"
 

@@ -9,13 +9,13 @@ PREFIX = "ready:"
 NO_LABEL = 0
 """Stands for every model that is not ready-made."""
 
-_TATOEBA = "Tatoeba (https://tatoeba.org), by its contributors, CC BY 2.0 FR (https://tatoeba.org/en/terms_of_use)."
-_COMMON_VOICE = "The sentences of Mozilla's Common Voice (https://commonvoice.mozilla.org), CC0."
-_SELF_DIALOGUE = (
+_SOURCES = (
+    "Tatoeba (https://tatoeba.org), by its contributors, CC BY 2.0 FR (https://tatoeba.org/en/terms_of_use).",
     "The Self-dialogue Corpus (https://github.com/jfainberg/self_dialogue_corpus), by Joachim Fainberg, Ben Krause "
-    "and others, copyright 2017, BSD 3-Clause License (https://opensource.org/license/bsd-3-clause)."
+    "and others, copyright 2017, BSD 3-Clause License (https://opensource.org/license/bsd-3-clause).",
+    "The sentences of Mozilla's Common Voice (https://commonvoice.mozilla.org), CC0.",
+    "Model-written messages, under flashgram's MIT License.",
 )
-_OUR_OWN = "Model-written messages, under flashgram's MIT License."
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,6 @@ class ReadyModel:
     name: str
     label: int
     """What its framed and printable packets begin with. The image holds it too."""
-    sources: tuple[str, ...]
 
     def __str__(self) -> str:
         return PREFIX + self.name
@@ -34,14 +33,10 @@ class ReadyModel:
 
     @property
     def credits(self) -> list[str]:
-        return [f"{self} holds figures that were counted from these texts, and none of their sentences:", *self.sources]
+        return [f"{self} holds figures that were counted from these texts, and none of their sentences:", *_SOURCES]
 
 
-READY_MODELS = (
-    ReadyModel("en-small-1", 1, (_TATOEBA, _SELF_DIALOGUE, _OUR_OWN)),
-    ReadyModel("en-large-1", 2, (_TATOEBA, _SELF_DIALOGUE, _COMMON_VOICE, _OUR_OWN)),
-    ReadyModel("world-1", 3, (_TATOEBA, _SELF_DIALOGUE, _COMMON_VOICE, _OUR_OWN)),
-)
+READY_MODELS = (ReadyModel("en-small-1", 1), ReadyModel("en-large-1", 2), ReadyModel("world-1", 3))
 
 
 def ready_model(argument: object) -> ReadyModel | None:

@@ -42,8 +42,8 @@ _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 @app.command()
 def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Pack each line of standard input, and print its packet in hex."""
-    packer = _load(model, framed, printable)
-    form: Form = "printable" if printable else "framed" if framed else "packet"
+    form, packer = _form(framed, printable), _load(model)
+    _check_that_it_packs(packer)
 
     def packed(messages: list[bytes]) -> list[bytes]:
         packets = packer.pack_all(messages, bare=bare, form=form)
@@ -58,9 +58,11 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
     from flashgram.replaced_models import earlier_models
     from flashgram.runtime.reference.messages.forms import unwrap
 
-    newest = _load(model, framed, printable)
+    form, newest = _form(framed, printable), _load(model)
     earlier = earlier_models(newest.stored)
-    models = [newest, *map(_image_model, earlier)]
+    models = [newest, *map(_load, earlier)]
+    if not earlier:
+        _check_that_it_packs(newest)
 
     def refuse_to_guess() -> None:
         if earlier and model.is_dir():
@@ -70,9 +72,9 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
             )
 
     def unpacked(lines: list[bytes]) -> list[bytes]:
-        is_text = printable or all(line.startswith(b"~") and newest.is_packed(line) for line in lines)
+        is_text = form == "printable" or all(line.startswith(b"~") and newest.is_packed(line) for line in lines)
         received = lines if is_text else list(map(_from_hex, lines))
-        if not (is_text or framed):
+        if form == "packet" and not is_text:
             return _by_any(models, lambda each: _unpack_all(each, received, bare))
         if earlier and any(wrapped and wrapped.bare for wrapped in map(unwrap, received)):
             refuse_to_guess()
@@ -83,15 +85,18 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
     _convert_lines(lambda lines: list(map(_shown, unpacked(lines))))
 
 
-def _load(path: Path, framed: bool, printable: bool) -> "ImageModel":
+def _form(framed: bool, printable: bool) -> "Form":
     if framed and printable:
         raise FlashgramError("A packet has one form. Give --framed or --printable.")
-    model = _image_model(path)
-    model.pack(b"")  # so that a model that cannot pack is refused once, not at every line
-    return model
+    return "framed" if framed else "printable" if printable else "packet"
 
 
-def _image_model(path: Path) -> "ImageModel":
+def _check_that_it_packs(model: "ImageModel") -> None:
+    """So that a model for another purpose is refused once, and not at every line."""
+    model.pack(b"")
+
+
+def _load(path: Path) -> "ImageModel":
     from flashgram.runtime.model import ImageModel
 
     if not isinstance(model := flashgram.load(path), ImageModel):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -21,7 +21,7 @@ from flashgram.text.corpus.tokenizer import fold, normalize
 Bytes = NDArray[np.uint8]
 
 _RECENT_BYTES = Place.RANK - Place.RECENT
-_CHUNK = re.compile(" *[^ ]+| +")
+_CHUNK = re.compile(r" *(?:[^ .]+|\.)| +")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Decisions:
 
 def decisions_of(messages: Iterable[str], reader: Reader) -> dict[DecisionKind, Decisions]:
     """By a model with the reader's words. What was deleted from a message gives no decision."""
-    tokens, ids = _tokenized(messages, reader.letters)
+    tokens, ids = _tokenized(tuple(messages), reader.contents.kinds, reader.contents.cases)
     texts = [text.decode(errors="replace") for _, text in tokens]
     numbers = {name: word for word, name in reader.names.items()} | {"": 0}
     word_of = [numbers.get(fold(normalize(text)), UNKNOWN_WORD) for text in texts]
@@ -70,15 +70,16 @@ def decisions_of(messages: Iterable[str], reader: Reader) -> dict[DecisionKind, 
     return {kind: Decisions(contexts.take(own, axis=1), outcomes[own]) for kind, own in columns.items()}
 
 
-def _tokenized(messages: Iterable[str], letters: Letters) -> tuple[list[tuple[bool, bytes]], Ints]:
+@lru_cache(2)  # the trials of a fit share their messages, and mostly their alphabet
+def _tokenized(messages: tuple[str, ...], kinds: bytes, cases: bytes) -> tuple[list[tuple[bool, bytes]], Ints]:
     """The distinct tokens, and the messages as a row of their ids. Token 0 is empty, and begins each message."""
-    ids = {(False, b""): 0}
+    letters, ids = Letters(kinds, cases), {(False, b""): 0}
 
     @cache
     def ids_of(chunk: str) -> list[int]:
         text = chunk.encode(errors="replace")
-        is_one_word = text.startswith(b" ") and text[1:].isalnum()  # as most are, and this is quicker
-        tokens = [(True, text[1:])] if is_one_word else split_message(letters, text)
+        word = text.removeprefix(b" ")
+        tokens = [(word != text, word)] if word.isalnum() else split_message(letters, text)  # the first is quicker
         return [ids.setdefault(token, len(ids)) for token in tokens]
 
     rows = (chain([0], *map(ids_of, _CHUNK.findall(message))) for message in messages)

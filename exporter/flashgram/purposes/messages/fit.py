@@ -9,13 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from flashgram.errors import FlashgramError
+from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitted import Fitted
-from flashgram.fit.fitting import fit_tuned, fit_untuned
+from flashgram.fit.fitting import fit_tuned
 from flashgram.fit.hill_climbing import HillClimber
+from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import material_of
 from flashgram.fit.options import MIN_BUDGET, FitOptions
-from flashgram.fit.single_fit import SingleFit
+from flashgram.fit.plan import first_plan
+from flashgram.fit.single_fit import QUICK, SingleFit, fit_within_budget
 from flashgram.fit.sources import TextSource
-from flashgram.fit.vocabulary import MAX_WORDS, typical_size
+from flashgram.fit.vocabulary import MAX_WORDS, rank_words, typical_size
 from flashgram.image.writer import pack
 from flashgram.progress import Progress, silent
 from flashgram.purposes.messages.decisions import decisions_of
@@ -29,12 +33,14 @@ from flashgram.text.corpus.builder import UNKNOWN_MARK, CorpusBuilder
 from flashgram.text.corpus.corpus import END, GAP, Corpus
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.privacy.rare_words import least_occurrences
 
 _LEAST_WEIGHT_BYTES = 200
 _CHARACTERS_A_WEIGHT_BYTE = 8  # a text has nothing to teach more weights than that
+_ENOUGH_FOR_A_WEIGHT_BYTE = 300  # characters; more would only take longer
 _TUNING_TOKENS = 1_000_000
-_TRIAL_CHARACTERS, _SCORED_CHARACTERS, _FINAL_CHARACTERS = 400_000, 100_000, 3_000_000
-_TRIAL_PASSES, _FINAL_PASSES = 2, 4
+_TRIAL_CHARACTERS, _SCORED_CHARACTERS, _MOST_CHARACTERS = 250_000, 100_000, 3_000_000
+_TRIAL_PASSES, _FINAL_PASSES = 2, 3
 _TRIALS = 6
 _STAGE = "Sharing the budget between words and letters"
 
@@ -67,7 +73,9 @@ def fit_for_messages(corpus: Corpus, options: FitOptions, progress: Progress = s
         TextSource(corpus), _word_options(options, split._replace(words=options.words)), progress
     )
     progress("Learning letters", 0, 1)
-    examples = _examples(messages, _FINAL_CHARACTERS)
+    examples = _examples(
+        messages, min(_MOST_CHARACTERS, _ENOUGH_FOR_A_WEIGHT_BYTE * (options.budget - len(fitted.image)))
+    )
     tables = _letter_tables(fitted, examples, options, _useful_bytes(messages), _FINAL_PASSES)
     progress("Learning letters", 1, 1)
     contents = replace(fitted.contents, letter_tables=tables)
@@ -96,8 +104,12 @@ class _SplitSearch:
 
     def __init__(self, corpus: Corpus, options: FitOptions, progress: Progress) -> None:
         self._options, self._progress = options, progress
-        self._training, held_out = split_corpus(sample_corpus(corpus, _TUNING_TOKENS))
-        self._examples = _examples(self._training.lines or [], _TRIAL_CHARACTERS)
+        training, held_out = split_corpus(sample_corpus(corpus, _TUNING_TOKENS))
+        self._examples = _examples(training.lines or [], _TRIAL_CHARACTERS)
+        lexicon = lexicon_of(corpus.spellings, corpus.splitting, options.keep)
+        least = least_occurrences(corpus.splitting, options.rare_words)
+        self._material = material_of(count_corpus(training), lexicon, least)
+        self._ranking = rank_words(self._material, options.words or typical_size(options.budget))
         whole = [line for line in held_out.lines or [] if GAP not in line and len(line.encode()) <= MAX_MESSAGE_BYTES]
         self._scored = _spread(whole, _SCORED_CHARACTERS)
         self._useful_bytes = _useful_bytes(corpus.lines or [])
@@ -129,7 +141,8 @@ class _SplitSearch:
         self._progress(_STAGE, len(self._search.costs), _TRIALS)
         options = _word_options(self._options, split)
         try:
-            fit = fit_untuned(self._training, options)
+            plan = first_plan(self._material.counts, options)
+            fit = fit_within_budget(self._material, self._ranking, plan, options, QUICK)
         except FlashgramError:
             return math.inf
         self._is_full = len(fit.image) > 0.95 * options.budget

@@ -27,7 +27,7 @@ with other text, and with 2 it would still pack a byte or two shorter than its l
 _BATCH = 8192
 _LEAST_STEPS = 150
 _RATE, _FACTOR_RATE = 2.0, 0.1
-_DECAY = 0.5  # a Gaussian prior on what each feature adds to a score
+_DECAY = 0.25  # a Gaussian prior on what each feature adds to a score
 _ROUNDING_FROM = 0.5  # of the steps
 _WIDE_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 

@@ -26,7 +26,7 @@ class Messages(Purpose):
     }
     extra_code = ExtraCode(in_sketch=1_000, in_console=1_500)
     console = MessagesConsole
-    page_parts = ("packing", "writing", "board")
+    page_parts = ("packing", "keypad", "writing", "board")
     trial_command = 'echo "see you at five" | flashgram pack {}'
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
