@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import flashgram
+from flashgram.boards import BOARDS
 from flashgram.exporting.render.library import write_library
 from flashgram.purposes.typing.purpose import Typing
 from flashgram.runtime.model import ImageModel
@@ -15,7 +16,7 @@ from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
-from host.test_library import GUIDE, MEGA, SIZES, UNO, example, ide, read_line, run, running, shelf, symbols
+from host.test_library import FQBNS, flash_bytes, GUIDE, MEGA, SIZES, UNO, example, ide, read_line, run, running, shelf, symbols
 from lcd_screen import Lcd
 from oled_screen import next_rows
 from packing.test_on_boards import heard_at_pin
@@ -101,6 +102,13 @@ def test_the_pager_finds_a_spelled_word_again_after_a_reset(ide, install):
         assert pager.press("937") == ["937_", row_of(model.keypad("", "937", 3))]
         assert pager.lcd.rows()[1].startswith(f">{word}")
         assert pager.send() == word
+
+
+def test_the_pager_fits_a_leonardo_with_its_usual_model(ide, install, monkeypatch):
+    leonardo = BOARDS["leonardo"]
+    monkeypatch.setitem(FQBNS, leonardo.name, "arduino:avr:leonardo")
+    image = image_of(leonardo.model_budget(None, library=True, extra_code=Typing.extra_code))
+    assert flash_bytes(ide(install("small", image, leonardo, "KeypadPager"), leonardo)) <= leonardo.flash_bytes
 
 
 def ram_bytes(firmware):

@@ -1,6 +1,6 @@
 // A pager with an OLED and three buttons. One model suggests letters and words, and packs the message for the link.
 // Give both pagers the same one: flashgram export ready:en-large-1 --library --board mega -o notes-library
-// Needs: a model for messages; 40000 bytes of flash beside it; 8192 bytes of RAM.
+// Needs: a model for messages; 36000 bytes of flash beside it; 8192 bytes of RAM.
 //
 //   right   the next letter; they come likeliest first, and _ is the space
 //   left    whole words, then <- to erase, Send, Aa for a capital, and then signs and digits
@@ -22,6 +22,11 @@
 const uint16_t SCAN_MILLISECONDS = 0;
 const uint8_t LEFT = FlashgramPins::BUTTONS[0], SELECT = FlashgramPins::BUTTONS[1], RIGHT = FlashgramPins::BUTTONS[2];
 const uint8_t LONGEST_MESSAGE = 80;  // so that it fits the screen, and its frame a serial port's buffer
+#if defined(__AVR__)
+const uint16_t SAVED_BYTES = 1024;  // more would keep the typist waiting
+#else
+const uint16_t SAVED_BYTES = 2048;  // two of an Uno R4's blocks
+#endif
 
 U8G2_SSD1306_128X64_NONAME_F_HW_I2C oled(U8G2_R0);  // most 1.3 inch screens have SH1106 in place of SSD1306
 FlashgramDisplay<U8G2> display(oled);
@@ -87,7 +92,7 @@ void send() {
     radio->write(static_cast<uint8_t>(0));
     showNotice("Sent:", message);
 #if defined(FLASHGRAM_HAS_EEPROM)
-    if (!keyboard.save(EEPROM, 0, 2048)) showNotice("Sent.", "The learned words could not be saved.");
+    if (!keyboard.save(EEPROM, 0, SAVED_BYTES)) showNotice("Sent.", "The learned words could not be saved.");
 #endif
     editor.clear();
 }
@@ -125,7 +130,7 @@ void setup() {
     bool isReady = keyboard.begin(notes_model()) && packer.begin(notes_model());
     keyboard.useMemory(memory);
 #if defined(FLASHGRAM_HAS_EEPROM)
-    keyboard.load(EEPROM, 0, 2048);
+    keyboard.load(EEPROM, 0, SAVED_BYTES);
 #endif
     editor.clear();
     editor.setScanning(SCAN_MILLISECONDS);
