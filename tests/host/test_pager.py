@@ -16,7 +16,21 @@ from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
-from host.test_library import FQBNS, flash_bytes, GUIDE, MEGA, SIZES, UNO, example, ide, read_line, run, running, shelf, symbols
+from host.test_library import (
+    FQBNS,
+    GUIDE,
+    MEGA,
+    SIZES,
+    UNO,
+    example,
+    flash_bytes,
+    ide,
+    read_line,
+    run,
+    running,
+    shelf,
+    symbols,
+)
 from lcd_screen import Lcd
 from oled_screen import next_rows
 from packing.test_on_boards import heard_at_pin
