@@ -1,5 +1,5 @@
 // Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM if there is one.
-// Needs: a model for typing or messages; 19600 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for typing or messages; 20100 bytes of flash beside it; 2048 bytes of RAM.
 //
 //   2 to 9  a letter, with one press
 //   1       punctuation

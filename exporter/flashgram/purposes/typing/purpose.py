@@ -22,7 +22,7 @@ _SPELLING_COST = 5
 class Typing(Purpose):
     name = PurposeName.TYPING
     console = TypingConsole
-    extra_code = ExtraCode(in_examples=3_400)  # FlashgramEditor, with its ranking of letters
+    extra_code = ExtraCode(in_examples=3_900)  # FlashgramEditor, with its ranking of letters
     page_parts = ("keypad", "writing", "board")
     trial_command = "flashgram suggest {} th"
 
