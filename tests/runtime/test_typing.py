@@ -139,6 +139,7 @@ def test_letters_are_ranked_by_the_words_that_they_lead_to():
 def test_the_letters_of_an_unknown_word_follow_the_models_spellings_and_the_memory():
     model = model_of("quiet", "quick", "liquid", "привет", memory=128)
     assert [words(model.next_letters(text))[0] for text in ("sq", "squ", "Зап", "ПРИ")] == ["u", "i", "р", "в"]
+    assert set(words(model.next_letters("Зорб"))[:7]) == set("привет ")
     model.learn("Iraqi Iraqi Zoë")
     assert [words(model.next_letters(text))[0] for text in ("iraq", "zo", "Chlo")] == ["i", "ë", "ë"]
 

@@ -3,6 +3,7 @@
 
 #define LIKELIEST_WORDS 12
 #define SAMPLED_WORDS 128
+#define FIRST_BYTE_OF_GREEK 0xCE /* in UTF-8; Cyrillic and the other scripts follow */
 #define A_LETTER_FITS 24 /* in 256ths: about how often an unknown word has a given letter in a given place */
 #define LEAST_UNLISTED 32 /* the sample's letters get at least one part in so many */
 enum { ANYWHERE = 1, AFTER_SAME_LETTER = 32, AFTER_SAME_TWO = 256 }; /* what a letter in the sample counts */
@@ -10,8 +11,11 @@ enum { ANYWHERE = 1, AFTER_SAME_LETTER = 32, AFTER_SAME_TWO = 256 }; /* what a l
 /* A hash table of letters, whose `probability` is a count at first. An empty slot has no text. */
 typedef struct {
     fg_letter *slots;
+    bool is_latin;             /* whether what was typed is */
     uint8_t before_last, last; /* the last bytes of the last two typed letters; 0 before the word's start */
 } tally;
+
+FG_INLINE bool is_latin(const char *word) { return (uint8_t)*word < FIRST_BYTE_OF_GREEK; }
 
 FG_INLINE bool is_heavier(const fg_letter *one, const fg_letter *other) {
     if (one->probability != other->probability) return one->probability > other->probability;
@@ -54,6 +58,7 @@ static void add(fg_letter *slots, const char *text, uint16_t weight) {
 
 /* A word in small letters. As in fg_expand's text, a byte up to the space ends it. */
 static void count_letters(const tally *counts, const char *word) {
+    if (counts->last && is_latin(word) != counts->is_latin) return; /* no word goes on in another script */
     for (uint8_t before_last = 0, last = 0;;) {
         uint16_t weight = ANYWHERE;
         if (last == counts->last) weight = before_last == counts->before_last ? AFTER_SAME_TWO : AFTER_SAME_LETTER;
@@ -156,7 +161,7 @@ FG_NOINLINE uint8_t fg_next_letters(fg_keyboard *keyboard, const char *text, fg_
     fg_start_query(&query, keyboard, text, NULL);
     uint8_t found = fg_find_words(&query, words, LIKELIEST_WORDS), typed_letters = 0;
 
-    tally counts = {best, 0, 0};
+    tally counts = {best, is_latin(query.typed.bytes), 0, 0};
     uint32_t unlisted = fg_probability(keyboard->state, FG_UNKNOWN_WORD) / 2;
     for (const char *typed = query.typed.bytes; *typed; typed_letters++) {
         typed = fg_past_letter(typed);

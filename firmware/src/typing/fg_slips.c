@@ -26,8 +26,9 @@ static uint8_t find_slip(const fg_query *query, const char *letters) {
     const char *word = plain, *typed = query->typed.bytes;
     to_plain_letters(query->keyboard, letters, plain);
     for (; *word && *word == *typed; word++) typed++;
-    if (!*typed) return MISSING; /* the word's capitals, in tokenized text */
+    if (!*typed) return MISSING; /* all letters agree, so a capital is missing, which matters in tokenized text */
     for (uint8_t slip = *word ? SWAPPED : EXTRA; slip != NO_SLIP; slip--) {
+        /* After the slip, the rest must agree. The word lacks an extra letter, and what was typed a missing one. */
         const char *rest = word + (slip != EXTRA), *rest_typed = typed + (slip != MISSING);
         if (slip == SWAPPED && (*rest++ != *typed || *rest_typed++ != *word)) continue;
         for (; *rest_typed && *rest == *rest_typed; rest++) rest_typed++;

@@ -24,6 +24,7 @@ _SAMPLED_WORDS = 128
 _A_LETTER_FITS = 24  # in 256ths: about how often an unknown word has a given letter in a given place
 _LEAST_UNLISTED = 32  # the trigram gets at least one part in so many
 _ANYWHERE, _AFTER_SAME_LETTER, _AFTER_SAME_TWO = 1, 32, 256  # what a letter in the sample counts
+_FIRST_BYTE_OF_GREEK = 0xCE  # in UTF-8; Cyrillic and the other scripts follow
 _MOST_WEIGHT = 0xFFFF
 _ALWAYS_LISTED = [letter.encode() for letter in ascii_lowercase + "'"]
 _LETTER = re.compile(rb".[\x80-\xbf]*", re.DOTALL)
@@ -78,6 +79,8 @@ def _count(sample: list[bytes], typed: list[bytes]) -> _Weights:
     counts: _Weights = {}
     *_, typed_before_last, typed_last = 0, 0, *(letter[-1] for letter in typed)
     for word in sample:
+        if typed and _is_latin(word) != _is_latin(typed[0]):  # no word goes on in another script
+            continue
         before_last = last = 0
         for letter in _letters(word)[: None if typed else 1]:  # for a first letter, only first letters count
             if last != typed_last:
@@ -86,6 +89,10 @@ def _count(sample: list[bytes], typed: list[bytes]) -> _Weights:
                 _add(counts, letter, _AFTER_SAME_TWO if before_last == typed_before_last else _AFTER_SAME_LETTER)
             before_last, last = last, letter[-1]
     return counts
+
+
+def _is_latin(word: bytes) -> bool:
+    return word[0] < _FIRST_BYTE_OF_GREEK
 
 
 def _letters(word: bytes) -> list[bytes]:
