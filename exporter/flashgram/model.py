@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -121,20 +120,9 @@ class LanguageModel(ABC):
         The keys are a phone's, or those of a `layout` such as "1abcdef 2ghijkl 3mnopqr 4stuvwxyz".
         """
 
+    @abstractmethod
     def next_letters(self, text: str) -> list[Prediction]:
         """What may follow the text, the likeliest first: each `word` is a small letter, an apostrophe or a space."""
-        begun = "".join(tokenize(text, self.splitting)[-1:]) if text[-1:].strip() else ""
-        shares: defaultdict[str, float] = defaultdict(float)
-        for offer in self.suggest(text, len(self.words)):
-            rest = (self.as_word(offer.word) or "").removeprefix(begun)
-            shares[rest[:1].lower() or " "] += offer.probability
-        total = sum(shares.values())
-        return Predictions(
-            [
-                Prediction(letter, shares[letter] / total)
-                for letter in sorted(shares, key=lambda letter: -shares[letter])
-            ]
-        )
 
     def learn(self, line: str) -> None:  # noqa: B027
         """Remember the line's words. Without a memory, it does nothing."""
