@@ -35,7 +35,7 @@ from flashgram.text.corpus.tokenizer import Splitting, fold
 
 WRITTEN = Path(__file__).with_name("messages")
 SENTENCES_A_DOCUMENT = 20
-LEAST_OCCURRENCES, PASSES = 3, 4
+LEAST_OCCURRENCES, PASSES = 3, 4  # for the letter model; public text has no secrets to guard
 SIGN_OR_NUMBER = re.compile(r"\W+|\d{1,3}|\d\d?[ap]m")
 
 
@@ -173,6 +173,7 @@ def documents(texts: Texts, typist: Typist, part: Part) -> list[list[str]]:
 
 def sample(texts: Texts, design: Design, count: int) -> list[str]:
     typist = texts.typist(design.habits, seed=2)
+    # A share is of the tokens, so a part with short sentences gives somewhat more of them.
     weights = [part.share / np.mean(list(map(len, texts.sentences(part)))) ** 0.5 for part in design.parts]
     parts = typist.random.choices(design.parts, weights, k=count)
     return [typed(typist, part, typist.random.choice(own := texts.sentences(part)), own) for part in parts]
@@ -198,6 +199,7 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleF
     corpus = builder.finish()
     counts = count_corpus(corpus, shared_out(corpus, [part.share for part in design.parts]))
 
+    # A sign or number must be common, and any other word must be known to be spelled right.
     allowed, occurrences = allowed_words(texts, design), counts.occurrences_of(len(corpus.words))
     storable = [
         (word in allowed or (times >= 20 and bool(SIGN_OR_NUMBER.fullmatch(word)))) and not blocked.fullmatch(word)

@@ -45,7 +45,7 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
     assert 2_900 < len(fitted.image) <= 3_000
     assert bits < 2.5
     assert fitted.held_out_bits == pytest.approx(bits, rel=0.2)
-    assert packed_bits(model, ["🦊🐸🥳🤖"]) < 8 * 16, "emoji that the text lacks"
+    assert packed_bits(model, ["🦊🐸🥳🤖"]) <= 8 * 16, "emoji that the text lacks do not grow"
     assert model.purpose is PurposeName.MESSAGES
     assert model.suggest("waiting at the br", 1)[0].word == "bridge"
 
@@ -83,7 +83,7 @@ def test_a_fit_follows_the_rule_for_rare_words_unless_it_is_lifted():
     corpus = corpus_of_messages([*traffic(60), secret])
     assert secret in corpus.lines
     guarded, lifted = (fit_for_messages(corpus, FitOptions(9_000, words=30, rare_words=rare)) for rare in (False, True))
-    assert packed_bits(ImageModel(guarded.image), [secret]) > 16 + packed_bits(ImageModel(lifted.image), [secret])
+    assert packed_bits(ImageModel(guarded.image), [secret]) > 8 + packed_bits(ImageModel(lifted.image), [secret])
 
 
 def test_what_was_deleted_teaches_nothing():

@@ -95,5 +95,6 @@ def _recent_bytes(actual: Bytes, is_passed: NDArray[np.bool_]) -> list[Bytes]:
     """The bytes before each column, the latest first. The first byte of a letter of several stays only for one step."""
     message, latest = actual[is_passed], np.cumsum(is_passed) - is_passed - 1
     stays = message < FIRST_OF_SEVERAL
-    staying, before_latest = message[stays], (np.cumsum(stays) - stays)[latest]
+    staying = message[stays]
+    before_latest: Ints = (np.cumsum(stays) - stays)[latest]
     return [message[latest], *(staying[before_latest - back] for back in range(1, _RECENT_BYTES))]

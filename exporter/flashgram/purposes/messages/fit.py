@@ -121,12 +121,14 @@ class _SplitSearch:
         search = self._search
         if not self._scored or math.isinf(search.cost(search.best)):
             return search.best, None
+        best = search.best
         if self._is_full:  # otherwise words and letters both have all the room that they can use
             if not self._options.words:
                 search.climb(self._with_words, 1.4)
             search.climb(self._with_bytes, 1.6)
+            best = self._with_words(search.best, 1)  # left open, their number would be tuned for perplexity
         self._progress(_STAGE, _TRIALS, _TRIALS)
-        return search.best, search.cost(search.best)
+        return best, search.cost(search.best)
 
     def _with_bytes(self, split: _Split, factor: float) -> _Split:
         most = min(self._useful_bytes, self._options.budget - HEADER_BYTES - MIN_BUDGET)

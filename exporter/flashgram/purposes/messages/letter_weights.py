@@ -112,7 +112,7 @@ def _totals(keys: NDArray[np.uint64], repeats: Ints) -> Bytes:
     return np.minimum(np.bincount(places, repeats), 255).astype(np.uint8)[places]
 
 
-def _as_binary(kind: DecisionKind, columns: Ints, outcomes: Bytes) -> tuple[Ints, NDArray[np.uint32], Bytes]:
+def _as_binary(kind: DecisionKind, columns: Ints, outcomes: Bytes) -> tuple[Ints, Ints, Ints]:
     """Node 0 for each of the columns, and eight more where a byte differs. Shuffled: column, node and whether yes."""
     changed = columns[:0] if kind is DecisionKind.SPACING else columns[outcomes[columns] != 0]
     paths = outcomes[changed].astype(np.uint32) | 256
