@@ -19,6 +19,10 @@ def code_cells(book):
     return [cell for cell in book.cells if cell.cell_type == "code"]
 
 
+def printed(cell):
+    return "".join(output.get("text", "") for output in cell.outputs)
+
+
 def test_it_goes_from_an_uploaded_text_to_a_librarys_zip_file(tmp_path):
     notes = sorted((EXAMPLES / "vault").glob("[EM]*/*.md"))
     (tmp_path / "upload.md").write_text("\n\n".join(note.read_text("utf-8") for note in notes), "utf-16")
@@ -26,16 +30,16 @@ def test_it_goes_from_an_uploaded_text_to_a_librarys_zip_file(tmp_path):
     code_cells(book)[0].source += '\nTEXT = "upload.md"'
     NotebookClient(book, resources={"metadata": {"path": tmp_path}}).execute()
 
-    counting, _, perplexity, greedy, _, library = (cell.outputs for cell in code_cells(book)[2:])
-    pair, word, probability = re.search(r"= (\d+) / (\d+) = ([\d.]+)%", counting[0].text).groups()
+    counting, _, perplexity, greedy, _, library = map(printed, code_cells(book)[2:])
+    pair, word, probability = re.search(r"= (\d+) / (\d+) = ([\d.]+)%", counting).groups()
     assert int(pair) / int(word) == pytest.approx(float(probability) / 100, abs=1e-5)
-    assert "<table" in counting[-1].data["text/html"]
-    rows = [line.replace(",", "").split() for line in "".join(part.text for part in perplexity).splitlines()[1:]]
+    assert "<table" in code_cells(book)[2].outputs[-1].data["text/html"]
+    rows = [line.replace(",", "").split() for line in perplexity.splitlines()[1:]]
     held_out = {name: float(figure) for name, order, _, figure in rows if order == "2"}
     assert held_out["kneser-ney"] < held_out["laplace"] < held_out["mle"] == float("inf")
-    assert re.match(r"Greedy: (.+ )\1\1\1\.\.\.", greedy[0].text)
+    assert re.match(r"Greedy: (.+ )\1\1\1\.\.\.", greedy)
     assert (tmp_path / "my-uno" / "platformio.ini").exists()
-    with zipfile.ZipFile(tmp_path / library[0].text.strip()) as archive:
+    with zipfile.ZipFile(tmp_path / library.strip()) as archive:
         assert any(name.endswith(".ino") for name in archive.namelist())
 
 
