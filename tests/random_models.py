@@ -50,9 +50,8 @@ def random_phrases(rng, ids):
         return [(tuple(rng.choices(words, k=rng.randint(1, PHRASE_TOKENS))), weight) for weight in weights]
 
     weights = shares(rng, rng.choice([40_000, 65_535]), rng.choice([1, 12]))[: rng.choice([0, 99, 99, 99])]
-    stand_ins = {rng.choice(ids): rng.choice(words) for _ in range(rng.choice([0, 30]))}
-    topics = [*stand_ins, *rng.sample(words, rng.randrange(len(words)))]
-    return Phrases([Joint(weight, table(), table()) for weight in weights], topics, stand_ins)
+    topics, classes = rng.choices(ids, k=rng.choice([0, 40])), bytes(rng.choices(range(20), k=UNKNOWN_CONTEXTS))
+    return Phrases([Joint(weight, table(), table()) for weight in weights], topics, classes)
 
 
 def random_contents(seed, words=None, contexts=None):

@@ -14,7 +14,7 @@ public:
     // False if the model is damaged. Until it succeeds, the other calls give nothing.
     bool begin(fg_image model) {
         sentence_.tries = FG_DEFAULT_TRIES;
-        sentence_.width = sentence_.about = 0;
+        sentence_.width = sentence_.about = sentence_.is_off_topic = 0;
         endLine();
         return ready_ = fg_open(&state_, model) == FG_OK;
     }
@@ -40,7 +40,7 @@ public:
         return printStarted(out, prompt);
     }
 
-    // The same for a whole sentence, the best of several. Prints nothing if none has the width and the word.
+    // The same for a whole sentence. Prints nothing if none has the width and the word.
     size_t printSentence(Print &out, const char *prompt = "") {
         return startSentence(prompt) ? printStarted(out, prompt) : 0;
     }
@@ -69,12 +69,15 @@ public:
         beginLine(prompt, ready_ ? nextPlainly : nullptr);
     }
 
-    // Chooses a whole sentence for nextWord(), which takes an Uno up to half a second. False if none was found.
+    // Chooses a whole sentence for nextWord(), which takes an Uno up to a tenth of a second. False if none was found.
     bool startSentence(const char *prompt = "") {
         bool found = ready_ && fg_start_sentence(&state_, &sentence_, prompt) == FG_OK;
         beginLine(prompt, found ? fg_next_in_sentence : nullptr);
         return found;
     }
+
+    // Whether the last sentence's prompt was a question or a finished sentence, none of whose words the model knows.
+    bool wasOffTopic() const { return ready_ && sentence_.is_off_topic; }
 
     // The next word with the space before it, or nullptr once the line is over. Valid until the next call.
     const char *nextWord() {

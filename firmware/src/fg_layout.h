@@ -97,7 +97,8 @@ enum fg_constant {
     FG_LETTER_BYTES = 3,
     FG_CHECKSUM_BYTES = 4,
     FG_OLDEST_ON_A_BOARD = 2,
-    FG_PHRASE_TOKENS = 7
+    FG_PHRASE_TOKENS = 7,
+    FG_UNKNOWN_CONTEXTS = 33
 };
 
 #endif

@@ -20,24 +20,25 @@ extern "C" {
 
 typedef struct {
     /* Yours to set. */
-    uint8_t tries; /* above the default, it searches longer for a width; with 1, and no width or word, it samples plainly */
+    uint8_t tries; /* more than the default search longer; 1, without a width or a word, samples plainly */
     uint8_t width; /* the most characters, with the prompt; 0 is no limit */
 
     /* Yours to read after fg_start_sentence. */
-    uint8_t is_off_topic; /* the prompt was a finished sentence, and none of its words is a topic of the model */
+    uint8_t is_off_topic;    /* the prompt was a finished sentence, and none of its words is a topic of the model */
+    uint8_t is_from_phrases; /* and not from the word tables */
 
     /* The kernel's own. */
     fg_word about;
     uint8_t kind;      /* how the line is written */
     uint8_t size;      /* of `words` */
-    uint8_t ending_at; /* the place in `words` where an ending follows an opener, or 0 */
+    uint8_t ending_at; /* the place in `words` where an ending follows an opener */
     uint8_t open;      /* how many brackets and quotes the prompt left open */
-    fg_address endings;                /* the table that the ending was drawn from */
+    fg_address endings;                /* the table of that ending; 0 if the prompt ran into an ending */
     const char *closers[FG_MOST_OPEN]; /* in flash */
     fg_word words[FG_LONGEST_SENTENCE];
 } fg_sentence;
 
-#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, 0, {0}, {0}}
+#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, 0, {0}, {0}}
 
 /* Makes later sentences hold a word; an empty text ends that. Returns 0 and changes nothing if the model lacks it. */
 uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word);

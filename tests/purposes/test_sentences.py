@@ -77,7 +77,7 @@ def test_a_trained_models_best_of_many_has_words_that_fit_their_contexts_better(
         ("What is a capacitor?", "capacitor"),
         ("Why would we want to use capacitors?", "capacitor"),
         ("Tell me about timers!", "timer"),
-        ('He asked: "What is perplexity?"', "perplexity"),  # only one note has it, so it stands in for another word
+        ('He asked: "What is perplexity?"', "perplexity"),  # only one note has it, so it takes another word's place
         ("Was ist eine Spule?", "spule"),
     ],
 )
@@ -144,6 +144,14 @@ def test_a_line_about_a_word_holds_it(model, word):
 def test_what_cannot_be_written_is_said(model, settings, message):
     with pytest.raises(FlashgramError, match=message):
         lines(model(), 1, **settings)
+
+
+def test_a_narrow_display_gets_sentences_from_phrases():
+    endings = {phrase[-3:] for phrase in read_phrases(open_image(exported().image).contents)}
+    names = Reader(exported().image).names
+    spelled = {tuple(names[word] for word in ending) for ending in endings}
+    written = lines(exported(), 40, width=30)
+    assert sum(line.words[-3:] in spelled for line in written) >= 34 and len({line.words for line in written}) >= 10
 
 
 def test_a_length_cuts_the_chosen_sentence_off():

@@ -4,14 +4,14 @@ A sentence is an opener and an ending of one joint.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.image.contents import Contents
-from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, Section
+from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, UNKNOWN_CONTEXTS, Section
 from flashgram.image.reader import Cursor, require
 
 ALL_JOINTS = 1 << 16
@@ -19,7 +19,7 @@ ALL_JOINTS = 1 << 16
 ENTRY_BYTES = 2
 """Before a phrase's words: its cumulative weight, and their size."""
 JOINT_BYTES = 4
-_HEADER_BYTES = 6
+_HEADER_BYTES = 4 + UNKNOWN_CONTEXTS
 _WORD_BYTES = 2
 
 Phrase = tuple[int, ...]
@@ -38,8 +38,8 @@ class Phrases:
     joints: Sequence[Joint] = ()
     topics: Sequence[int] = ()
     """The words that a question may be about, the most telling first."""
-    stand_ins: Mapping[int, int] = field(default_factory=dict)
-    """For a topic that no phrase holds, the word whose place it takes."""
+    likely_classes: bytes = bytes(UNKNOWN_CONTEXTS)
+    """For an unknown word, by its rank as a context."""
 
     def __iter__(self) -> Iterator[Phrase]:
         return (phrase for joint in self.joints for phrase, _ in chain(joint.openers, joint.endings))
@@ -51,7 +51,7 @@ class Phrases:
         return Phrases(
             [Joint(joint.weight, table(joint.openers), table(joint.endings)) for joint in self.joints],
             [numbers[word] for word in self.topics],
-            {numbers[word]: numbers[other] for word, other in self.stand_ins.items()},
+            self.likely_classes,
         )
 
 
@@ -60,7 +60,7 @@ def section_size(phrases: Phrases, classes: int) -> int:
     uses = Counter(chain.from_iterable(phrases))
     saved = sum(uses[word] - _WORD_BYTES for word in _common_words(uses, classes))
     entries = sum(JOINT_BYTES + ENTRY_BYTES * (len(joint.openers) + len(joint.endings)) for joint in phrases.joints)
-    words = uses.total() + len(phrases.topics) + 2 * len(phrases.stand_ins)
+    words = uses.total() + len(phrases.topics)
     return _HEADER_BYTES + entries + _WORD_BYTES * words - saved
 
 
@@ -74,17 +74,24 @@ def pack_phrases(phrases: Phrases, classes: int) -> bytes:
         totals = accumulate(weight for _, weight in entries)
         return b"".join(bytes([total - 1, len(words)]) + words for total, words in zip(totals, coded, strict=True))
 
-    lists = [_numbers(common), _numbers(phrases.topics), _numbers([*chain.from_iterable(phrases.stand_ins.items())])]
+    lists = [_numbers(common), _numbers(phrases.topics)]
     _, *starts = accumulate(map(len, lists), initial=_HEADER_BYTES)
     tables = ((joint.weight, table(joint.openers) + table(joint.endings)) for joint in phrases.joints)
-    return b"".join([_numbers(starts), *lists, *(_numbers([weight, len(both)]) + both for weight, both in tables)])
+    return b"".join(
+        [
+            _numbers(starts),
+            phrases.likely_classes,
+            *lists,
+            *(_numbers([weight, len(both)]) + both for weight, both in tables),
+        ]
+    )
 
 
 def read_phrases(contents: Contents) -> Phrases:
     section, classes = contents.sections.get(Section.PHRASES), contents.classes
     try:
         phrases = _read(Cursor(section), len(classes)) if section else Phrases()
-        used = (divmod(word, 256) for word in chain(*phrases, phrases.topics, *phrases.stand_ins.items()))
+        used = (divmod(word, 256) for word in chain(*phrases, phrases.topics))
         require(all(number >= FIRST_WORD_CLASS and rank < len(classes[number].spellings) for number, rank in used))
     except (ValueError, IndexError):
         raise FlashgramError("The model image is damaged: its phrases do not fit together. Export it again.") from None
@@ -92,8 +99,9 @@ def read_phrases(contents: Contents) -> Phrases:
 
 
 def _read(cursor: Cursor, classes: int) -> Phrases:
-    starts = [cursor.number(2) for _ in range(3)]
-    common, topics, pairs = ([cursor.number(2) for _ in range(cursor.at, end, _WORD_BYTES)] for end in starts)
+    starts = [cursor.number(2) for _ in range(2)]
+    likely_classes = cursor.take(UNKNOWN_CONTEXTS)
+    common, topics = ([cursor.number(2) for _ in range(cursor.at, end, _WORD_BYTES)] for end in starts)
     require(cursor.at == starts[-1])
 
     def table(entries: Cursor) -> Iterator[tuple[Phrase, int]]:
@@ -111,9 +119,7 @@ def _read(cursor: Cursor, classes: int) -> Phrases:
         weight, tables = cursor.number(2), Cursor(cursor.take(cursor.number(2)))
         joints.append(Joint(weight, list(table(tables)), list(table(tables))))
         require(not tables.rest())
-    return Phrases(
-        joints, topics, dict(reversed([*zip(pairs[::2], pairs[1::2], strict=True)]))
-    )  # the first of two wins
+    return Phrases(joints, topics, likely_classes)
 
 
 def _common_words(uses: Counter[int], classes: int) -> list[int]:

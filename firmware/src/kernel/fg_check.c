@@ -161,15 +161,14 @@ static void check_phrase_table(checker *check, uint8_t classes, uint32_t common_
     }
 }
 
-/* Three offsets, three lists of words, and the joints. Mirrors flashgram/image/phrases.py. */
+/* Two offsets, the likely classes, two lists of words, and the joints. Mirrors flashgram/image/phrases.py. */
 static void check_phrases(checker *check, uint32_t start, uint32_t end) {
-    uint32_t topics = number_at(check, start, 2), stand_ins = number_at(check, start + 2, 2);
-    uint32_t joints = number_at(check, start + 4, 2);
-    uint32_t common_words = (topics - 6) / 2;
+    const uint32_t header = 4 + FG_UNKNOWN_CONTEXTS;
+    uint32_t topics = number_at(check, start, 2), joints = number_at(check, start + 2, 2);
+    uint32_t common_words = (topics - header) / 2;
     uint8_t classes = byte_at(check, FG_AT_CLASSES);
-    require(check, 6 <= topics && topics <= stand_ins && stand_ins <= joints && classes + common_words <= 256);
-    require(check, topics % 2 == 0 && stand_ins % 2 == 0 && (joints - stand_ins) % 4 == 0);
-    for (check->at = start + 6; check->at < start + joints && check->sound; check->at += 2) {
+    require(check, header <= topics && topics <= joints && (topics - header) % 2 == 0 && (joints - topics) % 2 == 0);
+    for (check->at = start + header; check->at < start + joints && check->sound; check->at += 2) {
         check_word(check, (fg_word)number_at(check, check->at, 2));
     }
     while (check->at < end && check->sound) {

@@ -3,7 +3,7 @@
 
 /* In tokenized text "The" and "the" are two words. So there the search goes on from the first of any case, for one of
  * the same case. */
-FG_NOINLINE fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key) {
+fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_key *key) {
     fg_make_key(state, text, end, true, key);
     uint8_t compared = key->compared, word_class = FG_FIRST_WORD_CLASS;
     fg_word word = fg_unknown_context((uint8_t)*text, (uint8_t)end[-1], compared);
@@ -21,7 +21,7 @@ FG_NOINLINE fg_word fg_look_up(const fg_state *state, const char *text, const ch
     return word;
 }
 
-FG_NOINLINE const char *fg_read_context(fg_state *state, const char *text, bool open_ended, fg_key *key) {
+const char *fg_read_context(fg_state *state, const char *text, bool open_ended, fg_key *key) {
     const char *last[2];
     text = fg_last_tokens(state, text, open_ended, last);
     fg_start_line(state);
@@ -31,7 +31,7 @@ FG_NOINLINE const char *fg_read_context(fg_state *state, const char *text, bool 
     return text;
 }
 
-FG_NOINLINE void fg_prompt(fg_state *state, const char *text) {
+void fg_prompt(fg_state *state, const char *text) {
     fg_key key;
     fg_read_context(state, text, false, &key);
 }

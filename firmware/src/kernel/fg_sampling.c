@@ -29,7 +29,7 @@ FG_INLINE fg_word draw_entry(fg_state *state) {
 }
 
 /* Draws from the model as it is until a word is not barred; FG_NO_WORD after so many attempts. */
-static FG_NOINLINE fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
+static fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
     do {
         fg_word entry = draw_entry(state);
         uint8_t word_class = fg_class_of(entry);

@@ -9,7 +9,7 @@ const char *fg_skip_spaces(const fg_state *state, const char *text) {
 }
 
 /* flashgram/text/corpus/tokenizer.py says what each kind does. */
-FG_NOINLINE const char *fg_token_end(const fg_state *state, const char *text, bool open_ended) {
+const char *fg_token_end(const fg_state *state, const char *text, bool open_ended) {
     uint8_t first = fg_kind_at(state, text), kind = first, before = FG_SPACE;
     for (;;) {
         uint8_t two_before = before;

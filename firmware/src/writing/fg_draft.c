@@ -1,8 +1,8 @@
 /* A sentence in the making. Mirrors flashgram/runtime/reference/writing/draft.py. */
 #include "fg_writing.h"
 
-#define SHORTEST 3                     /* tokens before a stop */
-#define FITS_WELL (FG_CERTAIN / 128)   /* a context that gives the wanted word so much gets it at once */
+#define SHORTEST 3                   /* tokens before a stop */
+#define FITS_WELL (FG_CERTAIN / 128) /* a context that gives the wanted word so much gets it at once */
 
 FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
     for (; *text && room >= 0; text++) {
@@ -11,7 +11,7 @@ FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
     return room;
 }
 
-FG_NOINLINE bool fg_add_word(fg_draft *draft, fg_word word) {
+bool fg_add_word(fg_draft *draft, fg_word word) {
     fg_sentence *sentence = draft->sentence;
     char text[FG_WORD_SIZE];
     if (sentence->size == FG_LONGEST_SENTENCE) return false;
@@ -22,7 +22,7 @@ FG_NOINLINE bool fg_add_word(fg_draft *draft, fg_word word) {
     return draft->room_left >= 0;
 }
 
-FG_NOINLINE void fg_restart_draft(fg_draft *draft, uint8_t kept) {
+void fg_restart_draft(fg_draft *draft) {
     fg_state *state = draft->state;
     state->context.last = draft->context.before_last;
     fg_advance(state, draft->context.last);
@@ -30,15 +30,14 @@ FG_NOINLINE void fg_restart_draft(fg_draft *draft, uint8_t kept) {
     state->written = draft->sentence->size = 0;
     draft->room_left = draft->room;
     draft->work--;
-    for (const fg_word *word = draft->sentence->words; kept; kept--) fg_add_word(draft, *word++);
 }
 
 /* The wanted word goes where it fits well, or else at a place that chance has chosen. */
-static FG_NOINLINE bool try_words(fg_draft *draft) {
+static bool try_words(fg_draft *draft) {
     fg_state *state = draft->state;
     fg_word lacking = draft->about;
     uint8_t last_place = fg_random_byte(state) % 8, needs_stop = fg_field(state, FG_AT_NEEDS_STOP);
-    fg_restart_draft(draft, 0);
+    fg_restart_draft(draft);
     do {
         uint8_t barred = state->written ? 0 : FG_PUNCTUATION;
         if (needs_stop) barred |= FG_BAR_END;
@@ -53,8 +52,9 @@ static FG_NOINLINE bool try_words(fg_draft *draft) {
 }
 
 bool fg_write_by_words(fg_draft *draft) {
-    while (draft->work > 0) {
+    do {
         if (try_words(draft)) return true;
-    }
+        draft->work -= draft->state->written; /* a word that is drawn takes twice the time */
+    } while (draft->work > 0);
     return false;
 }

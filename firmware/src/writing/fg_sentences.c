@@ -1,31 +1,32 @@
 /* From a prompt to a whole sentence. Mirrors flashgram/runtime/reference/writing/sentences.py. */
 #include "fg_writing.h"
 
-#define WORK_A_TRY 4    /* words; this bounds the time */
+#define WORK_A_TRY 12   /* this bounds the time */
 #define LAST_POSITION 8 /* any later place in a sentence is much like this one */
 
 enum { PLAIN, CHOSEN, NOT_FOUND };
 
-/* Counts the tokens since the text's last stop. Marks after a stop, such as a closing quote, do not count. */
-static uint8_t position_after(const fg_state *state, const char *text) {
+/* Counts the words since the text's last stop. A mark that clings to the stop, such as a closing quote, is none. */
+static uint8_t position_after(const char *text) {
     uint8_t position = 0;
-    for (; *(text = fg_skip_spaces(state, text)); text = fg_token_end(state, text, false)) {
+    for (char before = ' '; *text; before = *text++) {
         if (*text == '.' || *text == '!' || *text == '?') {
             position = 0;
-        } else if (position < LAST_POSITION && (position || fg_kind_at(state, text) <= FG_DIGIT)) {
+        } else if (before == ' ' && *text != ' ' && position < LAST_POSITION) {
             position++;
         }
     }
     return position;
 }
 
-static FG_NOINLINE void read_prompt(fg_draft *draft, const char *text) {
+static void read_prompt(fg_draft *draft, const char *text) {
     fg_state *state = draft->state;
     fg_sentence *sentence = draft->sentence;
+    draft->work = WORK_A_TRY * (sentence->tries > FG_DEFAULT_TRIES ? sentence->tries : FG_DEFAULT_TRIES);
     draft->about = sentence->about;
     draft->context = state->context;
     draft->role = state->role;
-    draft->position = position_after(state, text);
+    draft->position = position_after(text);
     if (state->role & FG_STOP) {
         draft->position = 0; /* the stop may be that of another script */
     } else if (!(state->role & FG_PUNCTUATION) && !draft->position) {
@@ -38,42 +39,34 @@ static FG_NOINLINE void read_prompt(fg_draft *draft, const char *text) {
 
     draft->context.before_last = draft->context.last = FG_END_OF_LINE;
     draft->role |= FG_STOP;
-    bool has_topics = draft->phrases.topics != draft->phrases.stand_ins;
+    bool has_topics = draft->phrases.topics != draft->phrases.joints;
     if (!draft->about && has_topics && state->context.last != FG_END_OF_LINE) {
-        draft->about = fg_find_topic(state, &draft->phrases, text);
+        draft->about = fg_find_topic(draft, text);
         sentence->is_off_topic = !draft->about;
     }
 }
 
 /* Above temperature 1, the phrases write only one sentence in so many. */
-static FG_NOINLINE bool write(fg_draft *draft) {
+static bool write(fg_draft *draft) {
     fg_state *state = draft->state;
-    uint8_t tries = draft->sentence->tries;
-    int16_t work = WORK_A_TRY * (tries > FG_DEFAULT_TRIES ? tries : FG_DEFAULT_TRIES);
     bool is_wild = state->temperature > 100 && fg_random_wide(state) % state->temperature >= 100;
-    draft->work = work;
-    if (!is_wild && fg_write_by_phrases(draft)) return true;
-    draft->sentence->endings = 0;
-    draft->work = work;
-    draft->role |= fg_role_of(state, fg_class_of(draft->about)) & FG_LANGUAGES;
-    return fg_write_by_words(draft);
+    draft->sentence->is_from_phrases = !is_wild && fg_write_by_phrases(draft);
+    return draft->sentence->is_from_phrases || fg_write_by_words(draft);
 }
 
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text) {
-    bool has_wishes = sentence->width || sentence->about;
     fg_prompt(state, text);
-    sentence->kind = PLAIN;
-    sentence->is_off_topic = false;
-    sentence->endings = 0;
-    if (!has_wishes && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
+    sentence->kind = sentence->width || sentence->about ? NOT_FOUND : PLAIN; /* a plain line would meet neither wish */
+    sentence->is_off_topic = sentence->is_from_phrases = false;
+    if (sentence->kind == PLAIN && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
 
     fg_draft draft;
     draft.state = state;
     draft.sentence = sentence;
     read_prompt(&draft, text);
-    sentence->kind = write(&draft) ? CHOSEN : has_wishes ? NOT_FOUND : PLAIN;
+    if (write(&draft)) sentence->kind = CHOSEN;
     uint8_t size = sentence->size;
-    fg_restart_draft(&draft, 0);
+    fg_restart_draft(&draft);
     sentence->size = size;
     return sentence->kind == NOT_FOUND ? FG_NO_SENTENCE : FG_OK;
 }

@@ -2,21 +2,20 @@
 #include "fg_writing.h"
 
 #define SHORTEST_PLURAL 5 /* bytes; so long a word is also looked up without its last one */
+#define WORK_A_LOOK_UP 28
 
-/* The most telling topics come first. */
-static fg_address more_telling(const fg_state *state, const fg_phrases *phrases, const char *text, const char *end,
-                               fg_address best) {
-    fg_key key;
-    return fg_find_listed(phrases->topics, best, 2, fg_look_up(state, text, end, &key));
-}
-
-FG_NOINLINE fg_word fg_find_topic(const fg_state *state, const fg_phrases *phrases, const char *text) {
-    fg_address best = phrases->stand_ins; /* the topics end there */
-    for (const char *end; *(text = fg_skip_spaces(state, text)); text = end) {
+/* The most telling topics come first in their list, which ends where the joints begin. */
+fg_word fg_find_topic(fg_draft *draft, const char *text) {
+    const fg_state *state = draft->state;
+    fg_address best = draft->phrases.joints;
+    for (const char *end; draft->work > 0 && *(text = fg_skip_spaces(state, text)); text = end) {
         end = fg_token_end(state, text, false);
         if (end == text + 1) continue;
-        best = more_telling(state, phrases, text, end, best);
-        if (end - text >= SHORTEST_PLURAL) best = more_telling(state, phrases, text, end - 1, best);
+        for (uint8_t dropped = 0; dropped <= (end - text >= SHORTEST_PLURAL); dropped++) {
+            fg_key key;
+            best = fg_find_listed(draft->phrases.topics, best, fg_look_up(state, text, end - dropped, &key));
+            draft->work -= WORK_A_LOOK_UP;
+        }
     }
-    return best == phrases->stand_ins ? FG_END_OF_LINE : fg_number(best);
+    return best == draft->phrases.joints ? FG_END_OF_LINE : fg_number(best);
 }

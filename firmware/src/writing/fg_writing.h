@@ -12,7 +12,7 @@
 
 /* The image's section of phrases. Without one, all its parts are empty. */
 typedef struct {
-    fg_address common_words, topics, stand_ins, joints, end;
+    fg_address common_words, topics, joints, end;
     uint8_t classes;
 } fg_phrases;
 
@@ -25,14 +25,11 @@ fg_address fg_endings_of(fg_address joint);
 /* Returns how many words it has. */
 uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word words[FG_PHRASE_TOKENS]);
 
-/* The last byte that a word takes in a phrase. */
-uint8_t fg_last_code_of(const fg_phrases *phrases, fg_word word);
+/* An unknown word counts as one of the class that its last letter suggests. Any other is itself. */
+fg_word fg_likely_word(const fg_phrases *phrases, fg_word word);
 
-/* The word whose place in the phrases a topic takes; for most words, itself. */
-fg_word fg_stand_in_for(const fg_phrases *phrases, fg_word word);
-
-/* Where a word first stands in a list of entries of `step` bytes, or `end`. */
-fg_address fg_find_listed(fg_address list, fg_address end, uint8_t step, fg_word word);
+/* Where a word first stands in a list, or `end`. */
+fg_address fg_find_listed(fg_address list, fg_address end, fg_word word);
 
 /* fg_draft.c */
 
@@ -45,14 +42,16 @@ typedef struct {
     uint8_t position;   /* how many tokens of this sentence the prompt holds */
     int16_t room;       /* characters that the prompt leaves */
     int16_t room_left;  /* and that the draft leaves */
-    int16_t work;       /* how many more words may be tried */
+    int16_t work;       /* what is left of the time, in steps of about 2,000 cycles of an Uno */
     fg_word about;      /* a word that it must hold, or FG_END_OF_LINE */
     fg_phrases phrases;
 
     /* For fg_phrases.c. */
-    fg_word wanted;          /* the word that a phrase must hold */
+    fg_context likely;       /* the prompt's end, by fg_likely_word */
+    fg_address joint_read, entry_read;
     fg_address joint, entry; /* the chosen place; without an entry, both phrases are still to be drawn */
     uint8_t skipped;         /* the entry's first words, which the prompt replaces */
+    fg_word found;           /* its word that is like the one sought */
     int16_t score;           /* of that place, with its luck */
     uint16_t point;          /* for the next draw */
     fg_word phrase[FG_PHRASE_TOKENS]; /* the one that was read last */
@@ -61,8 +60,8 @@ typedef struct {
 /* The room that is left after a text; below 0 if it does not fit. */
 int16_t fg_room_after(int16_t room, const char *text);
 
-/* Drops all words but the first `kept`. */
-void fg_restart_draft(fg_draft *draft, uint8_t kept);
+/* Drops all its words. */
+void fg_restart_draft(fg_draft *draft);
 
 /* Returns false once the draft is too long or too wide. */
 bool fg_add_word(fg_draft *draft, fg_word word);
@@ -72,13 +71,13 @@ bool fg_write_by_words(fg_draft *draft);
 
 /* fg_phrases.c */
 
-/* The same, from phrases. */
+/* The same, from phrases. It leaves some of the work to the word tables. */
 bool fg_write_by_phrases(fg_draft *draft);
 
 /* fg_topics.c */
 
 /* The text's most telling word among the model's topics, or FG_END_OF_LINE. */
-fg_word fg_find_topic(const fg_state *state, const fg_phrases *phrases, const char *text);
+fg_word fg_find_topic(fg_draft *draft, const char *text);
 
 /* fg_open_marks.c */
 

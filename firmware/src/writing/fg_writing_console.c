@@ -7,7 +7,7 @@ static const char unknown_word[] FG_ROM = "error: unknown word\n";
 static const char off_topic[] FG_ROM = "(it knows nothing about that)\n";
 static const char no_sentence[] FG_ROM = "\n(no sentence fits)";
 
-static fg_sentence *sentence_of(fg_console *console) { return &((fg_writing_console *)console)->sentence; }
+static FG_NOINLINE fg_sentence *sentence_of(fg_console *console) { return &((fg_writing_console *)console)->sentence; }
 
 static const char *run_tries(fg_console *console, const char *argument) {
     return fg_set_within(argument, &sentence_of(console)->tries, 1, 255);

@@ -20,6 +20,7 @@ from flashgram.progress import Progress
 from flashgram.purposes.writing.languages import language_roles
 from flashgram.purposes.writing.phrase_book import PhraseBook, words_of
 from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.purposes.writing.unknown_words import likely_classes
 from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.stops import needs_stop
@@ -46,6 +47,7 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
         phrases = PhraseBook(text, material, options).best_within(room)
     progress(_STAGE, 1, 2)
     tables = _word_tables(material, phrases, options)
+    phrases = replace(phrases, likely_classes=likely_classes(material, tables.word_numbers))
     section = pack_phrases(phrases.renumbered(tables.word_numbers.tolist()), len(tables.contents.classes))
     contents = replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
     progress(_STAGE, 2, 2)

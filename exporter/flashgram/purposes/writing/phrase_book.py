@@ -1,12 +1,13 @@
 """The phrases and topics of one text, for any number of bytes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flashgram.caching import cached
+from flashgram.fit.counts import Floats
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
@@ -17,7 +18,7 @@ from flashgram.purposes.writing.phrases import choose_phrases
 from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Part
 from flashgram.purposes.writing.topics import Topics
-from flashgram.purposes.writing.values import best_choices
+from flashgram.purposes.writing.values import Choice, best_choices
 from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.prose import Role
 
@@ -56,17 +57,14 @@ class PhraseBook:
             if options.weights and corpus.document_sources is not None
             else 0 * corpus.document_starts
         )
-        cuts = cached(find_cuts, text, allowed, rarity, sources.tolist(), topics.subjects().tolist())
+        self._choices, self._coverage, parts = cached(
+            _valued_phrases, text, allowed, rarity, sources.tolist(), topics.subjects().tolist(), options.longest_phrase
+        )
         self._is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
-        self._kinds = np.array([material.extra_roles.get(word, 0) + Part.NOUN.value for word in range(len(is_word))])
-        for word, part in cuts.parts.items():
-            self._kinds[word] += part.value - Part.NOUN.value
+        for word, part in parts.items():
             self._is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
         self._is_telling &= topics.is_word
         self._about = [word for word in self._about if self._is_telling[word]]
-        offers = (offer for offer in cuts.offers if offer.length <= options.longest_phrase)
-        self._choices = best_choices(offers, rarity.tolist())
-        self._coverage = Coverage((line for _, line in text.lines()), is_word.tolist())
 
     def best_within(self, room: int) -> Phrases:
         """`room` is for the section and for the spellings of its words."""
@@ -76,17 +74,26 @@ class PhraseBook:
             phrases = self._with_topics(joints, about)
             return section_size(phrases, _USUAL_CLASSES) + _SPELLING_BYTES * len(words_of(phrases)) <= room
 
-        phrases = self._with_topics(choose_phrases(self._choices, self._coverage, fits, self._options.weights), about)
-        candidates = [word for word in phrases.topics if word not in phrases.stand_ins]
-        return replace(phrases, stand_ins=self._topics.stand_ins(list(phrases.stand_ins), candidates, self._kinds))
+        return self._with_topics(choose_phrases(self._choices, self._coverage, fits, self._options.weights), about)
 
     def _with_topics(self, joints: Sequence[Joint], about: Sequence[int]) -> Phrases:
-        """Each topic that needs a stand-in is its own for now."""
-        in_phrases = set(words_of(Phrases(joints)))
-        topics = {word for word in in_phrases if self._is_telling[word]}.union(about)
-        return Phrases(
-            joints, self._topics.most_telling_first(topics), {word: word for word in about if word not in in_phrases}
-        )
+        topics = {word for word in words_of(Phrases(joints)) if self._is_telling[word]}.union(about)
+        return Phrases(joints, self._topics.most_telling_first(topics))
+
+
+def _valued_phrases(
+    text: SentenceText,
+    allowed: NDArray[np.bool_],
+    rarity: Floats,
+    sources: Sequence[int],
+    subjects: Sequence[int],
+    longest_phrase: int,
+) -> tuple[list[Choice], Coverage, dict[int, Part]]:
+    """All the work that does not depend on the budget."""
+    cuts = find_cuts(text, allowed, rarity, sources, subjects)
+    offers = [offer for offer in cuts.offers if offer.length <= longest_phrase]
+    coverage = Coverage(offers, (line for _, line in text.lines()), (text.roles & Role.PUNCTUATION == 0).tolist())
+    return best_choices(offers, rarity.tolist()), coverage, cuts.parts
 
 
 def words_of(phrases: Phrases) -> list[int]:

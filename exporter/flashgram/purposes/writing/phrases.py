@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from flashgram.image import phrases as stored
 from flashgram.image.phrases import Phrase
@@ -27,7 +28,7 @@ def choose_phrases(
     A strict joint that gets too few phrases is given up, and the choice is made again, so that they go to looser ones.
     """
     for looseness in range(LOOSEST + 1):
-        tables = _best_tables(list(_each_phrase_once(choices, coverage)), fits, shares)
+        tables = _best_tables(_each_phrase_once(choices, coverage), fits, shares)
         given_up = {joint for joint, both in tables.items() if joint.looseness <= looseness and not _is_viable(both)}
         choices = [choice for choice in choices if choice.joint not in given_up]
     return _joints(tables, shares)
@@ -47,17 +48,19 @@ def _each_phrase_once(choices: list[Choice], coverage: Coverage) -> Iterator[Cho
             yield choice
 
 
-def _best_tables(ranked: list[Choice], fits: Fits, shares: Sequence[float]) -> _Tables:
+def _best_tables(ranking: Iterator[Choice], fits: Fits, shares: Sequence[float]) -> _Tables:
     """Doubtful phrases come in only if the others make too few sentences."""
+    ranked = list(islice(ranking, _MOST_PHRASES))
 
     def joints_of(count: int) -> list[stored.Joint]:
         return _joints(_tables(ranked[:count]), shares)
 
-    counts, count = range(len(ranked) + 1), min(_MOST_PHRASES, sum(not choice.offer.is_doubtful for choice in ranked))
+    count = sum(not choice.offer.is_doubtful for choice in ranked)
     if not are_enough(joints_of(count)):
-        count = bisect_left(counts, True, count, len(ranked), key=lambda count: are_enough(joints_of(count)))
+        ranked += ranking
+        count = bisect_left(range(len(ranked)), True, count, key=lambda count: are_enough(joints_of(count)))
     if not fits(joints_of(count)):
-        count = bisect_left(counts, True, 1, count, key=lambda count: not fits(joints_of(count))) - 1
+        count = bisect_left(range(count), True, 1, key=lambda count: not fits(joints_of(count))) - 1
     return _tables(ranked[:count])
 
 

@@ -1,13 +1,13 @@
 """What a text is about: its telling words, and which of its notes belong together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.counts import Floats, Ints
-from flashgram.text.corpus.corpus import UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import Corpus
 
 _MOST_COMPARED = 500
 """Words by which notes are compared."""
@@ -77,25 +77,3 @@ class Topics:
                 sides = (centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]).round(6) > 0
                 subjects[members] |= (sides != sides[0]) << split  # an eigenvector may have either sign
         return subjects
-
-    def stand_ins(self, words: Sequence[int], candidates: Sequence[int], kinds: Ints) -> dict[int, int]:
-        """For each of `words`, the candidate with the most similar neighbours, if possible of the same kind.
-
-        Neighbours tell a noun from a verb, a singular from a plural, and "a" from "an" or "der" from "die".
-        """
-        if not words or not candidates:
-            return {}
-        tokens, rows = self._text.tokens, np.full(len(self.occurrences), -1)
-        rows[[*words, *candidates]] = np.arange(len(words) + len(candidates))
-        common = np.argsort(-self.occurrences, kind="stable")[:_MOST_COMPARED]
-        columns = np.full(len(self.occurrences), -1)
-        columns[common] = np.arange(len(common))
-        columns[UNKNOWN] = -1  # a gap says nothing
-        counts = np.zeros((len(words) + len(candidates), 2, len(common)), np.float32)
-        for side, neighbours in enumerate((np.roll(tokens, 1), np.roll(tokens, -1))):
-            seen = (rows[tokens] >= 0) & (columns[neighbours] >= 0)
-            np.add.at(counts[:, side], (rows[tokens[seen]], columns[neighbours[seen]]), 1)
-        vectors = np.sqrt(counts / (counts.sum(axis=2, keepdims=True) + 1)).reshape(len(counts), -1)
-        is_alike = np.take(kinds, words)[:, None] == np.take(kinds, candidates)
-        nearest = (vectors[: len(words)] @ vectors[len(words) :].T + 2 * is_alike).round(5).argmax(axis=1)
-        return {word: candidates[place] for word, place in zip(words, nearest.tolist(), strict=True)}

@@ -17,8 +17,8 @@ _PARTNER_GAIN, _ENOUGH_PARTNERS = 0.9, 16
 """For each doubling of the phrases that it could join."""
 _SAMENESS_COST = 0.6
 """For each doubling of the better phrases with the same turn, or every sentence would turn on "to"."""
-_SHORT_PHRASE, _SHORT_ONES_FAVOURED = 3, 2
-"""Narrow displays need short phrases, so each table's best few are valued as if they were longer."""
+_SHORT_PHRASE, _FAVOURED_LENGTH = 3, 5
+"""Narrow displays need short phrases, so in each table the best of each short length is valued as if it were longer."""
 
 
 class Choice(NamedTuple):
@@ -44,11 +44,10 @@ def best_choices(offers: Iterable[Offer], rarity: Sequence[float]) -> list[Choic
 
 
 def _with_gain(table: list[Choice], gain: float) -> Iterator[Choice]:
-    short_ones = 0
+    lacking = set(range(_SHORT_PHRASE + 1))
     for value, joint, offer in _best_first(table):
-        short_ones += offer.length <= _SHORT_PHRASE
-        is_favoured = offer.length <= _SHORT_PHRASE and short_ones <= _SHORT_ONES_FAVOURED
-        yield Choice(value + gain + is_favoured * (_SHORT_PHRASE - 1), joint, offer)
+        yield Choice(value + gain + (offer.length in lacking) * (_FAVOURED_LENGTH - offer.length), joint, offer)
+        lacking.discard(offer.length)
 
 
 def _with_variety(choices: list[Choice]) -> Iterator[Choice]:

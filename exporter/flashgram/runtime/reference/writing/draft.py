@@ -29,18 +29,16 @@ class Draft:
     """How many tokens of this sentence the prompt holds."""
     room: int
     """Characters that the prompt leaves."""
+    work: int
+    """What is left of the time, in steps of about 2,000 cycles of an Uno."""
     about: int
     """A word that it must hold, or END_WORD."""
-    work: int = 0
-    """How many more words may be tried."""
     words: list[int] = field(default_factory=list)
 
-    def restart(self, kept: list[int]) -> None:
+    def restart(self) -> None:
         self.kernel.start(self.context)
         self.kernel.role, self.words, self._room_left = self.role, [], self.room
         self.work -= 1
-        for word in kept:
-            self.add(word)
 
     def add(self, word: int) -> bool:
         """Returns False once the draft is too long or too wide."""
@@ -53,16 +51,17 @@ class Draft:
 
     def write_by_words(self) -> bool:
         """Tries sentences word by word, from the word tables, until one is whole and as asked."""
-        while self.work > 0:
-            if self._try_words():
-                return True
-        return False
+        while not self._try_words():
+            self.work -= len(self.words)  # a word that is drawn takes twice the time
+            if self.work <= 0:
+                return False
+        return True
 
     def _try_words(self) -> bool:
         """The wanted word goes where it fits well, or else at a place that chance has chosen."""
         kernel, lacking = self.kernel, self.about
         last_place, needs_stop = kernel.generator.byte() % 8, kernel.reader.contents.needs_stop
-        self.restart([])
+        self.restart()
         while not (self.words and needs_stop and kernel.role & STOP):
             barred = kernel.barred() | (0 if self.words else PUNCTUATION) | (BAR_END if needs_stop else 0)
             barred |= STOP if self.position + len(self.words) < _SHORTEST else 0

@@ -1,10 +1,11 @@
 """From a prompt to a whole sentence. Mirrors firmware/src/writing/fg_sentences.c."""
 
+import re
+
 from flashgram.image.layout import END_WORD, LINE_START
 from flashgram.image.phrases import read_phrases
-from flashgram.runtime.reference.kernel.lines import LANGUAGES, PUNCTUATION, STOP, Kernel, Stop
+from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel, Stop
 from flashgram.runtime.reference.kernel.ranking import is_barred
-from flashgram.runtime.reference.kernel.tokens import tokens
 from flashgram.runtime.reference.writing.draft import Draft, room_after
 from flashgram.runtime.reference.writing.open_marks import open_marks
 from flashgram.runtime.reference.writing.phrases import PhraseWriter
@@ -12,8 +13,8 @@ from flashgram.runtime.reference.writing.topics import find_topic
 
 DEFAULT_TRIES = 48
 MOST_TRIES = MOST_WIDTH = 255
-_WORK_A_TRY = 4
-"""In words. It bounds the time."""
+_WORK_A_TRY = 12
+"""It bounds the time."""
 _LAST_POSITION = 8
 """Any later place in a sentence is much like this one."""
 _ANY_WIDTH = (1 << 15) - 1
@@ -45,7 +46,7 @@ class Sentences:
         if self._has_wishes or (self.tries > 1 and not self.kernel.is_greedy):
             draft = self._read_prompt(text)
             self._words = draft.words if self._write(draft) else None
-            draft.restart([])
+            draft.restart()
 
     def next(self) -> bytes | Stop:
         kernel = self.kernel
@@ -57,33 +58,24 @@ class Sentences:
 
     def _read_prompt(self, text: bytes) -> Draft:
         kernel, self._closers = self.kernel, open_marks(text)
-        position = 0 if kernel.role & STOP else max(self._position_after(text), not kernel.role & PUNCTUATION)
+        position = 0 if kernel.role & STOP else max(_position_after(text), not kernel.role & PUNCTUATION)
         room = room_after(self.width - len(self._closers), text) if self.width else _ANY_WIDTH
+        work = _WORK_A_TRY * max(self.tries, DEFAULT_TRIES)
         if position:
-            return Draft(kernel, kernel.context, kernel.role, position, room, self._about)
-        about = self._about
-        if not about and self._phrases.topics and kernel.context.last != END_WORD:
-            about = find_topic(self._reader, self._phrases.topics, text)
-            self.is_off_topic = not about
-        return Draft(kernel, LINE_START, kernel.role | STOP, position, room, about)
-
-    def _position_after(self, text: bytes) -> int:
-        """Counts the tokens since the text's last stop. Marks after a stop, such as a closing quote, do not count."""
-        position = 0
-        for start, _, is_word in tokens(self._reader.letters, text):
-            if text[start] in b".!?":
-                position = 0
-            elif position or is_word:
-                position = min(position + 1, _LAST_POSITION)
-        return position
+            return Draft(kernel, kernel.context, kernel.role, position, room, work, self._about)
+        draft = Draft(kernel, LINE_START, kernel.role | STOP, position, room, work, self._about)
+        if not draft.about and self._phrases.topics and kernel.context.last != END_WORD:
+            draft.about = find_topic(draft, self._phrases.topics, text)
+            self.is_off_topic = not draft.about
+        return draft
 
     def _write(self, draft: Draft) -> bool:
         """Above temperature 1, the phrases write only one sentence in so many."""
-        kernel, work = self.kernel, _WORK_A_TRY * max(self.tries, DEFAULT_TRIES)
-        is_wild = kernel.temperature > 100 and kernel.generator.wide() % kernel.temperature >= 100
-        draft.work = work
-        if not is_wild and PhraseWriter(self._phrases, draft).write():
-            return True
-        draft.work = work
-        draft.role |= self._reader.tables.role(draft.about) & LANGUAGES
-        return draft.write_by_words()
+        temperature = self.kernel.temperature
+        is_wild = temperature > 100 and self.kernel.generator.wide() % temperature >= 100
+        return (not is_wild and PhraseWriter(self._phrases, draft).write()) or draft.write_by_words()
+
+
+def _position_after(text: bytes) -> int:
+    """Counts the words since the text's last stop. A mark that clings to the stop, such as a closing quote, is none."""
+    return min(len(re.findall(rb" [^ ]", re.split(rb"[.!?]", b" " + text)[-1])), _LAST_POSITION)
