@@ -191,15 +191,15 @@ def test_the_released_manuals_programs_still_run(ide, shelf, released):
 
 
 def test_whole_sentences_are_those_of_generate(ide):
-    model = model_of("poems")
-    word = model.words[20]
+    model = model_of("prose")
+    word = next(word for word in model.words[20:] if word.isalpha())
     sketch = f"""
         #include <Flashgram.h>
-        #include <poems_model.h>
+        #include <prose_model.h>
         Flashgram writer;
         void setup() {{
             Serial.begin(115200);
-            writer.begin(poems_model());
+            writer.begin(prose_model());
             writer.setTries(5);
             writer.setWidth(60);
             Serial.println(writer.setAbout("nonesuch"));
@@ -207,11 +207,14 @@ def test_whole_sentences_are_those_of_generate(ide):
             writer.printSentence(Serial);
             writer.setWidth(2);
             Serial.println(writer.printSentence(Serial));
+            writer.setAbout("");
+            writer.startSentence("What is a nonesuch?");
+            Serial.println(writer.wasOffTopic());
         }}
         void loop() {{}}"""
     expected = next(model.generate("", Sampling(tries=5, width=60, about=word))).continuation
     with running(ide({"Sketch.ino": sketch})) as (_, port):
-        assert [read_line(port) for _ in range(3)] == ["0", expected, "0"]
+        assert [read_line(port) for _ in range(4)] == ["0", expected, "0", "1"]
 
 
 def test_the_lcd_example_shows_whole_sentences_in_ascii(ide, shelf):

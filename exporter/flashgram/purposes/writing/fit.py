@@ -42,7 +42,7 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
     text = SentenceText(source.text) if source.text else None
     material, occurrences = _material(source, text, options)
     phrases = Phrases()
-    if text and options.longest_phrase > 1:
+    if text:
         room = int(_PHRASE_SHARE * (options.budget - _FIXED_BYTES))
         phrases = PhraseBook(text, material, options).best_within(room)
     progress(_STAGE, 1, 2)

@@ -91,7 +91,7 @@ def _valued_phrases(
 ) -> tuple[list[Choice], Coverage, dict[int, Part]]:
     """All the work that does not depend on the budget."""
     cuts = find_cuts(text, allowed, rarity, sources, subjects)
-    offers = [offer for offer in cuts.offers if offer.length <= longest_phrase]
+    offers = [offer for offer in cuts.offers if offer.length <= longest_phrase] if longest_phrase > 1 else []
     coverage = Coverage(offers, (line for _, line in text.lines()), (text.roles & Role.PUNCTUATION == 0).tolist())
     return best_choices(offers, rarity.tolist()), coverage, cuts.parts
 

@@ -118,7 +118,7 @@ def _keeping(corpus: Corpus, kept: NDArray[np.bool_]) -> Corpus:
     )
 
 
-def _repetitions(tokens: Ints) -> Ints:
+def _repetitions(tokens: NDArray[np.int32]) -> Ints:
     """For each token, how often the commonest long span around it occurs."""
     _, spans, counts = np.unique(span_hashes(tokens, _REPEATED_SPAN), return_inverse=True, return_counts=True)
     most = np.ones(len(tokens), np.int64)

@@ -96,12 +96,12 @@ class PhraseWriter:
                 score = 2 * _likeness(word, draft.about)
                 if draft.position:
                     *_, own_before_last, own_last = *[_NO_WORD if is_ending else END_WORD] * 2, *phrase[:skipped]
-                    score += 2 * (_likeness(own_last, last) - abs(skipped - due)) + _likeness(
-                        own_before_last, before_last
-                    )
+                    score += 2 * (_likeness(own_last, last) - abs(skipped - due))
+                    score += _likeness(own_before_last, before_last)
                 else:
                     score -= (at - due) // 2  # early in a sentence, a word is what it is about
-                yield _Place(joint, *((None, phrase) if is_ending else (phrase, None)), skipped, word), score
+                opener, ending = (None, phrase) if is_ending else (phrase, None)
+                yield _Place(joint, opener, ending, skipped, word), score
 
     def _all_phrases(self) -> Iterator[tuple[Joint, bool, Phrase]]:
         for joint in self._phrases.joints:
