@@ -45,7 +45,8 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
     assert 2_900 < len(fitted.image) <= 3_000
     assert bits < 2.5
     assert fitted.held_out_bits == pytest.approx(bits, rel=0.2)
-    assert packed_bits(model, ["🦊🐸🥳🤖"]) <= 8 * 16, "emoji that the text lacks do not grow"
+    new_emoji = [chr(code) + chr(code + 99) for code in range(0x1F400, 0x1F500, 3)]
+    assert packed_bits(model, new_emoji) < 8 * len("".join(new_emoji).encode()), "emoji that the text lacks shrink too"
     assert model.purpose is PurposeName.MESSAGES
     assert model.suggest("waiting at the br", 1)[0].word == "bridge"
 

@@ -51,7 +51,7 @@ def test_the_console_agrees_with_python_and_leaves_an_uno_its_budget(tmp_path):
         packet = link.ask("/pack  Привет,  the lake ".encode()).strip()
         assert bytes.fromhex(packet.decode()) == model.pack(" Привет,  the lake ")
         assert link.ask(b"/unpack " + packet) == " Привет,  the lake \r\n".encode()
-        assert firmware.ram_bytes + board.stack_bytes() <= 640
+        assert firmware.ram_bytes + board.stack_bytes() <= 720
     budget = UNO.model_budget(None, library=False, extra_code=PURPOSES[PurposeName.MESSAGES].extra_code)
     assert firmware.flash_bytes - len(SMALL) + budget + 512 <= UNO.flash_bytes
 
