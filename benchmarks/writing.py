@@ -1,47 +1,105 @@
-"""How an export's lines read, and what exporting costs: writing.py SOURCE [options of export]
+"""How an export's sentences compare with markovify's and with the text's own: writing.py SOURCE FOLDER [export options]
 
-How well they are put together takes an outside judge; docs/benchmarks.md says which.
+It prints how new and how varied they are, and leaves each writer's lines in FOLDER. Whether they read well takes a
+reader: give the files to grammar_judge.py, or label blind.txt and only then look into blind-key.txt.
 """
 
+import random
+import re
+import subprocess
 import sys
 from itertools import islice, pairwise
-from tempfile import TemporaryDirectory
+from pathlib import Path
+
+import markovify
 
 import flashgram
-from flashgram.measures.copying import copy_rate
 from flashgram.model import Sampling
+from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.text.corpus.corpus import UNKNOWN
+from flashgram.text.corpus.prose import join_words
 from flashgram.text.sources.reader import read_corpus
-from processes import FLASHGRAM, measure
+from processes import FLASHGRAM
 
-LINES, PAIRS = 400, 1500
-
-
-def is_whole_sentence(line):
-    """It starts with no small letter, and ends in a stop that the model drew."""
-    return line.ended and not line.continuation[:1].islower() and line.continuation.endswith((".", "!", "?"))
+LINES, PAIRS, SPAN = 400, 1500, 8
+READ_BLIND = {"flashgram": 60, "markovify": 30, "text": 10}
+CLEAN_TOKENS = range(6, 21)
 
 
-def stutters(words):
-    """Whether a token or a phrase of up to four comes three times running."""
-    return any(
-        words[at : at + 3 * size] == words[at : at + size] * 3 for size in range(1, 5) for at in range(len(words))
+def clean_sentences(corpus):
+    """markovify reads best when it learns from these alone: of a middling length, with a full stop and no gap."""
+    text = SentenceText(corpus)
+    lines = [line for _, line in text.lines() if len(line) in CLEAN_TOKENS and UNKNOWN not in line]
+    spelled = (join_words([corpus.spellings[word] for word in line], corpus.splitting) for line in lines)
+    return [line[0].upper() + line[1:] for line in spelled if line.endswith(".")]
+
+
+def by_markovify(sentences):
+    """Its default: a trigram that draws again when a sentence overlaps the text too much."""
+    random.seed(1)
+    chain = markovify.NewlineText("\n".join(sentences))
+    return list(islice(filter(None, (chain.make_sentence() for _ in range(100 * LINES))), LINES))
+
+
+def continued(model, sentences):
+    """After the first two or three words of sentences of the text."""
+    for seed, sentence in enumerate(sentences):
+        prompt = " ".join(sentence.split()[: 2 + seed % 2])
+        rest = next(model.generate(prompt, Sampling(seed=seed))).continuation
+        yield prompt + " " * rest[:1].isalnum() + rest
+
+
+def words_of(line):
+    return tuple(re.findall(r"\w+(?:['’-]\w+)*", line.lower()))
+
+
+def spans_of(words):
+    return [words[start : start + SPAN] for start in range(len(words) - SPAN + 1)]
+
+
+def table_row(name, lines, source):
+    known = {span for words in source for span in spans_of(words)}
+    whole = "\n".join(f" {' '.join(words)} " for words in source)
+    written = list(map(words_of, lines))
+    spans = [span for words in written for span in spans_of(words)]
+    pairs = list(pairwise(" ".join(lines).lower().split()))[:PAIRS]
+    shares = (
+        sum(span in known for span in spans) / max(1, len(spans)),
+        sum(f" {' '.join(words)} " in whole for words in written) / len(lines),
+        len(set(written)) / len(lines),
+        len(set(pairs)) / len(pairs),
     )
+    return f"| {name} | {sum(map(len, written)) / len(lines):.1f} | {' | '.join(f'{share:.1%}' for share in shares)} |"
+
+
+def write_lines(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 
 def main():
-    with TemporaryDirectory() as folder:
-        command = [FLASHGRAM, "export", *sys.argv[1:], "-o", folder]
-        cost = measure(*command)
-        model = flashgram.load(folder)
-        lines = list(islice(model.generate("", Sampling()), LINES))
-    print(f"export: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {len(model.image):,} bytes")
-    pairs = list(pairwise(" ".join(line.continuation for line in lines).lower().split()))[:PAIRS]
-    print(f"words a line: {sum(len(line.continuation.split()) for line in lines) / LINES:.1f}")
-    print(f"whole sentences: {sum(map(is_whole_sentence, lines)) / LINES:.1%}")
-    print(f"distinct lines: {len({line.words for line in lines}) / LINES:.1%}")
-    print(f"distinct among the first {len(pairs):,} word pairs: {len(set(pairs)) / len(pairs):.0%}")
-    print(f"stutter: {sum(stutters(line.words) for line in lines) / LINES:.1%}")
-    print(f"8-word spans copied: {copy_rate(read_corpus(sys.argv[1:2])[0], [line.words for line in lines]):.1%}")
+    source, folder, options = sys.argv[1], Path(sys.argv[2]), sys.argv[3:]
+    subprocess.run([FLASHGRAM, "export", source, "-o", folder / "export", *options], check=True, capture_output=True)
+    model, corpus = flashgram.load(folder / "export"), read_corpus([source])[0]
+    sentences = clean_sentences(corpus)
+    real = random.Random(1).sample(sentences, min(LINES, len(sentences)))
+    writers = {
+        "flashgram": [line.continuation for line in islice(model.generate("", Sampling()), LINES)],
+        "prompted": list(continued(model, real)),
+        "markovify": by_markovify(sentences),
+        "text": real,
+    }
+    printed = subprocess.run([FLASHGRAM, "text", source], check=True, capture_output=True, encoding="utf-8").stdout
+    source_lines = list(map(words_of, printed.splitlines()))
+    print("| Lines | Words a line | 8-word spans copied | Lines quoted | Distinct lines | Distinct word pairs |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for name, lines in writers.items():
+        write_lines(folder / f"{name}.txt", lines)
+        print(table_row(name, lines, source_lines))
+    shuffle = random.Random(1)
+    blind = [(name, line) for name, count in READ_BLIND.items() for line in shuffle.sample(writers[name], count)]
+    shuffle.shuffle(blind)
+    write_lines(folder / "blind.txt", (f"{number}\t{line}" for number, (_, line) in enumerate(blind, 1)))
+    write_lines(folder / "blind-key.txt", (f"{number}\t{name}" for number, (name, _) in enumerate(blind, 1)))
 
 
 if __name__ == "__main__":

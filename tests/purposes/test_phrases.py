@@ -77,7 +77,7 @@ def test_the_longest_phrase_is_as_asked(tmp_path, longest):
     result = flashgram.export(VAULT, tmp_path, longest_phrase=longest, budget=7000)
     assert max(map(len, listed_phrases(tmp_path)), default=1) == longest
     assert bool(listed_phrases(tmp_path)) == bool(result.summary.phrases) == (longest > 1)
-    assert "capacitor" in next(result.model.generate("What is a capacitor?")).words
+    assert "capacitor" in next(result.model.generate("What is a capacitor?", Sampling())).words
     assert result.summary.model_bytes > 0.95 * 7000
     assert all(line[-1] in ".!?" for line in written(result.model, 20))
 
