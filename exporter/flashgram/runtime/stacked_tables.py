@@ -34,5 +34,5 @@ class StackedTables:
 
     def share_out(self, tables: Numbers, masses: Floats) -> Floats:
         """What each of `continuations` gets when these tables are reached with these masses."""
-        reached = np.bincount(tables, masses, len(self.escapes)).astype(np.float64)
-        return reached[self._tables] * self._weights
+        reached = np.bincount(tables, masses, len(self.escapes))
+        return np.asarray(reached[self._tables] * self._weights, np.float64)
