@@ -44,12 +44,6 @@ def make_app(command: str = "") -> typer.Typer:
     return app
 
 
-def __getattr__(name: str) -> typer.Typer:
-    if name != "app":
-        raise AttributeError(name)
-    return make_app()
-
-
 def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
