@@ -14,10 +14,12 @@ TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-a
 	clang lld chromium $(if $(shell command -v node),,nodejs)
 CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106 qemu-system-misc
 
-QUICK_TESTS := tests/corpus tests/privacy tests/sources tests/image tests/exporting tests/render tests/measures \
+QUICK_TESTS := $(addprefix tests/,corpus privacy sources image runtime measures purposes exporting render) \
 	tests/commands/test_export_and_queries.py
+# The oldest click mixes the two streams in its test runner, so the tests that tell them apart there are left out.
 OLDEST_TESTS := tests/study/test_report.py tests/host/test_chat.py \
-	tests/commands/test_wheel.py::test_the_present_dependencies_take_notes_to_a_simulated_uno
+	tests/commands/test_wheel.py::test_the_present_dependencies_take_notes_to_a_simulated_uno \
+	-k 'not (test_text_command or test_standard_input or writes_one_page)'
 
 .PHONY: demo test test-quick test-oldest test-chips test-windows lint setup wasm lock clean run-packages test-packages
 .NOTPARALLEL:
@@ -31,7 +33,7 @@ demo: setup
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
-# About a minute: the Python side, without the tests that fit large models, compile, or start a browser.
+# About a minute: the Python side, without the laboratory, the boards and the browser.
 test-quick: test-packages .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(QUICK_TESTS)
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -27,6 +28,11 @@ def left_out(sources="vault", output="out", **options):
     return ALL - set(flashgram.export(sources, output, **options).model.words)
 
 
+def default_budget(**options):
+    with TemporaryDirectory() as folder:
+        return flashgram.export("The cat is here.\n" * 4, folder, **options).budget
+
+
 def snapshot(folder):
     return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
@@ -43,7 +49,7 @@ def test_the_user_is_told_what_was_remembered_and_what_was_not():
     flashgram.export("vault", "out", board="nano", exclude="Diary", ban="first.txt", budget=3000)
     again = flashgram.export("vault", "out")
     assert "--board nano --exclude Diary --ban first.txt" in again.notes[0] and "also had --budget" in again.notes[1]
-    assert (again.board.name, again.budget, again.warnings) == ("nano", again.board.budget, [])
+    assert (again.board.name, again.budget, again.warnings) == ("nano", default_budget(board="nano"), [])
     assert flashgram.export("vault", "out", forget=True).board.name == "uno"
 
 
@@ -55,7 +61,7 @@ def test_without_sources_the_last_export_is_repeated_from_anywhere(home, monkeyp
     assert flashgram.export(None, home / "out").warnings == []
     assert snapshot(home / "out") == before
     for_uno = flashgram.export(None, home / "out", board="uno")
-    assert (for_uno.budget, for_uno.model.order) == (for_uno.board.library_budget, 2)
+    assert (for_uno.budget, for_uno.model.order) == (default_budget(library=True), 2)
 
 
 @pytest.mark.parametrize(("library", "default"), [(False, "writing"), (True, "typing")])

@@ -6,6 +6,7 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from unittest.mock import create_autospec
 
 import pytest
 
@@ -190,7 +191,12 @@ def test_trouble_at_any_step_leaves_the_old_export_whole(tmp_path, monkeypatch, 
     write_library(b"old", [], UNO, tmp_path, "old")
     before = snapshot(tmp_path)
     real = getattr(Path, operation)
-    for step in range(0, 16, 3):
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, operation, counted := create_autospec(real, side_effect=real))
+        write_library(b"new", ["new"], MEGA, tmp_path, "new")
+    write_library(b"old", [], UNO, tmp_path, "old")
+    assert counted.call_count > 8
+    for step in range(counted.call_count):
         calls = itertools.count(-step)
 
         def troubled(*arguments, calls=calls):

@@ -1,5 +1,5 @@
 import errno
-import os
+from pathlib import Path
 
 import pytest
 
@@ -57,7 +57,7 @@ def test_a_folder_that_only_seems_writable_is_refused_at_once(tmp_path, monkeypa
         attempts.append(path)
         raise PermissionError(errno.EACCES, "Access is denied")
 
-    monkeypatch.setattr(os, "mkdir", deny)
+    monkeypatch.setattr(Path, "mkdir", deny)
     with pytest.raises(FlashgramError, match=r"cannot write to .*: Access is denied"):
         job("never read", tmp_path / "out")
     assert len(attempts) == 1
