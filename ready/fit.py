@@ -73,19 +73,22 @@ ENGLISH = (
 )
 _OTHERS = {"it": 6, "pl": 5, "de": 5, "es": 3, "pt": 1.5, "fr": 1.5, "nl": 1, "uk": 1.5}
 WORLD = (
-    *(
-        Part("en", "en", 3),
-        Part("en-help", "en", 1),
-        Part("en-radio", "en", 8),
-        Part("reports", "", 10),
-        Part("reports-translated", "", 1.5),
-    ),
-    *(Part("tatoeba", "en", 4, 24_000), Part("dialogues", "en", 6, 30_000), Part("voice", "en", 2, 10_000)),
-    *(Part("ru", "ru", 13), Part("tatoeba", "ru", 5, 1_000), Part("voice", "ru", 17, 32_000)),
+    Part("en", "en", 3),
+    Part("en-help", "en", 1),
+    Part("en-radio", "en", 8),
+    Part("reports", "", 10),
+    Part("reports-translated", "", 1.5),
+    Part("tatoeba", "en", 4, 24_000),
+    Part("dialogues", "en", 6, 30_000),
+    Part("voice", "en", 2, 10_000),
+    Part("ru", "ru", 13),
+    Part("tatoeba", "ru", 5, 1_000),
+    Part("voice", "ru", 17, 32_000),
     *(Part(code, code, 0.4 * share) for code, share in _OTHERS.items()),
     *(Part("tatoeba", code, 0.3 * share, 1_000) for code, share in _OTHERS.items()),
     *(Part("voice", code, 0.3 * share, int(1_200 * share)) for code, share in _OTHERS.items()),
-    *(Part("others", "others", 1), Part("tatoeba", "others", 3, 18_000)),
+    Part("others", "others", 1),
+    Part("tatoeba", "others", 3, 18_000),
 )
 ON_A_MESH = Habits(
     run_on=0.15,

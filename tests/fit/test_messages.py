@@ -45,10 +45,17 @@ def test_a_fit_keeps_its_budget_packs_new_messages_well_and_suggests():
     assert 2_900 < len(fitted.image) <= 3_000
     assert bits < 2.5
     assert fitted.held_out_bits == pytest.approx(bits, rel=0.2)
-    new_emoji = [chr(code) + chr(code + 99) for code in range(0x1F400, 0x1F500, 3)]
-    assert packed_bits(model, new_emoji) < 8 * len("".join(new_emoji).encode()), "emoji that the text lacks shrink too"
     assert model.purpose is PurposeName.MESSAGES
     assert model.suggest("waiting at the br", 1)[0].word == "bridge"
+
+
+def test_made_up_examples_prepare_a_model_for_emoji_that_its_text_lacks(monkeypatch):
+    corpus = corpus_of_messages([line for line in traffic(600, kinds=["english"]) if line.isascii()])
+    emoji = [f"we are at the lake {chr(code)}" for code in range(0x1F400, 0x1F500, 3)]
+    prepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
+    monkeypatch.setattr("flashgram.purposes.messages.fit.stand_ins", lambda messages: [])
+    unprepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
+    assert prepared < 0.8 * unprepared
 
 
 def test_a_single_message_is_enough_for_a_model():
