@@ -35,7 +35,7 @@ from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import ReadOptions, read_corpus
 from top_k_baseline import best_top_k
 
-BUDGETS = (8_000, 16_000, 22_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
+BUDGETS = (8_000, 16_000, 19_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
 HEADLINE = (25_000, 240_000)
 
 
