@@ -22,7 +22,7 @@ from flashgram.text.sources.reader import read_corpus
 from processes import FLASHGRAM
 
 LINES, PAIRS, SPAN = 400, 1500, 8
-READ_BLIND = {"flashgram": 60, "markovify": 30, "text": 10}
+READ_BLIND = {"flashgram": 120, "markovify": 60, "text": 20}
 CLEAN_TOKENS = range(6, 21)
 
 

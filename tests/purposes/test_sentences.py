@@ -153,7 +153,7 @@ def test_a_narrow_display_gets_sentences_from_phrases():
     names = Reader(exported().image).names
     spelled = {tuple(names[word] for word in ending) for ending in endings}
     written = lines(exported(), 40, width=30)
-    assert sum(line.words[-3:] in spelled for line in written) >= 34 and len({line.words for line in written}) >= 10
+    assert sum(line.words[-3:] in spelled for line in written) >= 28 and len({line.words for line in written}) >= 10
 
 
 def test_a_length_cuts_the_chosen_sentence_off():

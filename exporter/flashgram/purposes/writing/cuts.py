@@ -19,9 +19,10 @@ from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.grammar import demand_at, whole_clauses
 from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Language, Part, language_of, tag
+from flashgram.purposes.writing.topics import FIELDS
 from flashgram.text.corpus.prose import Role
 
-LOOSEST = 3
+LOOSEST = 4
 """Of the joints of a cut. The strictest is 0."""
 _SENTENCE_TOKENS = range(4, 30)
 _MOST_TOKENS_READ = 90_000
@@ -103,6 +104,11 @@ def _cost_of_ends(line: Phrase, cost: Sequence[float]) -> float:
     return sum(cost[word] for word in ends) / len(ends) + len(line) / _SENTENCE_TOKENS.stop
 
 
+def _likenesses(strict: Hashable, loose: Hashable, subject: int) -> tuple[Hashable, ...]:
+    """What the cuts of each joint share, the strictest first. Notes on one subject make more sense together."""
+    return (strict, subject % FIELDS), strict, (loose, subject), (loose, subject % FIELDS), loose
+
+
 class _Cutter:
     def __init__(
         self, text: SentenceText, allowed: Sequence[bool], sources: Sequence[int], subjects: Sequence[int]
@@ -141,8 +147,8 @@ class _Cutter:
                 at = clause[cut].place
                 is_near_an_end = min(at - start, end - at) < PHRASE_TOKENS + 1
                 if is_near_an_end and at > clause[cut - 1].place and (demand := demand_at(clause, cut, language)):
-                    strict = language, demand, line[at - 1], clause[cut - 2].part
-                    likenesses = (strict, subject), strict, (language, demand, subject), (language, demand)
+                    loose = language, demand
+                    likenesses = _likenesses((loose, line[at - 1], clause[cut - 2].part), loose, subject)
                     self._offer(
                         sentence, line[start:at], line[at:end] + stop, likenesses, demand.last or demand.following[0]
                     )
@@ -159,7 +165,7 @@ class _Cutter:
             stage = any(is_mark[:at]), any(is_mark[at:]), at > PHRASE_TOKENS // 2
             two_words, one_word = (stage, line[at - 2 : at]), (stage, line[at - 1], words[line[at]][-1:])
             if not is_mark[at]:
-                likenesses = (two_words, subject), two_words, (one_word, subject), one_word
+                likenesses = _likenesses(two_words, one_word, subject)
                 self._offer(sentence, line[:at], line[at:] + stop, likenesses, line[at - 1], is_doubtful)
 
     def _offer(

@@ -11,8 +11,10 @@ from flashgram.text.corpus.corpus import Corpus
 
 _MOST_COMPARED = 500
 """Words by which notes are compared."""
-_SPLITS = 2
-"""Each halves the notes, so there are four subjects."""
+_SPLITS = 4
+"""Each halves the notes. The first two give four fields, and each field has four subjects."""
+FIELDS = 4
+"""A subject's number modulo this is its field."""
 _TITLE_BIAS = 2
 """A word of the titles is a topic if it is so much commoner there than in the text. "The" is not."""
 

@@ -10,7 +10,7 @@ from flashgram.purposes.writing.cuts import Joint, Offer
 LEAST_SENTENCES = 4
 """That a joint must make."""
 
-_LOOSENESS_COSTS = (0, 1.5, 2.5, 4.5)
+_LOOSENESS_COSTS = (0, 1.5, 2, 4, 6)
 _DOUBT_COST = 20
 """It puts such a phrase behind all others."""
 _PARTNER_GAIN, _ENOUGH_PARTNERS = 0.9, 16
