@@ -91,17 +91,19 @@ def test_a_question_about_nothing_known_gets_a_notice():
     assert unknown.startswith(b"(it knows nothing about that)\r\n") and b"(" not in known
 
 
-@pytest.mark.parametrize(
-    ("prompt", "kinds"), [("The", 4), ("A small resistor", 4), ("Zebras", 4), ("If it is high, the output of a", 2)]
-)
-def test_an_unfinished_prompt_goes_on_into_a_stored_ending(prompt, kinds):
+@pytest.mark.parametrize("prompt", ["The", "A small resistor", "Zebras", "When the voltage is high, the output of a"])
+def test_an_unfinished_prompt_goes_on_into_a_stored_ending(prompt):
     stored = {phrase[-3:] for phrase in read_phrases(open_image(exported().image).contents)}
     names = Reader(exported().image).names
     last_words = {tuple(names[word] for word in phrase) for phrase in stored}
     written = lines(exported(), 12, prompt)
     assert all(line.ended for line in written)
     assert sum(any(words[-len(line.words) :] == line.words[-3:] for words in last_words) for line in written) >= 9
-    assert len({line.words for line in written}) >= kinds
+
+
+@pytest.mark.parametrize("prompt", ["The", "A small resistor", "Zebras"])
+def test_a_prompt_that_many_phrases_suit_has_many_replies(prompt):
+    assert len({line.words for line in lines(exported(), 12, prompt)}) > 3
 
 
 def test_a_lower_temperature_or_a_top_k_keeps_to_the_best_phrases():

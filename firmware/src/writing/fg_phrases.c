@@ -14,7 +14,7 @@
 /* A place in a phrase is scored by how much it is like the prompt's end. */
 #define SAME_WORD 4
 #define SAME_CLASS 2
-#define POINT 64 /* a random byte is added to so many times the score, so that a prompt has several replies */
+#define POINT 128 /* a random byte is added to so many times the score, so that a prompt has several replies */
 
 static uint8_t read_phrase(fg_draft *draft, fg_address entry) {
     return fg_read_phrase(&draft->phrases, entry, draft->phrase);

@@ -24,7 +24,7 @@ _WORK_A_SEARCH, _WORK_LEFT_OVER = 256, 352
 _STEP = 46073
 """In 65536ths. Like the golden ratio, it has a continued fraction of small terms, so its multiples keep apart."""
 _SAME_WORD, _SAME_CLASS = 4, 2
-_POINT = 64
+_POINT = 128
 """A random byte is added to so many times the score, so that a prompt has several replies."""
 _NO_WORD = 0xFFFF
 
