@@ -102,8 +102,8 @@ static FG_NOINLINE void consider(fg_draft *draft, uint8_t at, uint8_t count, boo
         fg_word before = is_ending ? FG_NO_WORD : FG_END_OF_LINE;
         int8_t distance = (int8_t)(skipped < due ? due - skipped : skipped - due);
         int8_t last = likeness(skipped > 0 ? words[skipped - 1] : before, draft->likely.last);
-        score = (int8_t)(score + 2 * (last - distance) +
-                         likeness(skipped > 1 ? words[skipped - 2] : before, draft->likely.before_last));
+        int8_t before_last = likeness(skipped > 1 ? words[skipped - 2] : before, draft->likely.before_last);
+        score = (int8_t)(score + 2 * (last + before_last - distance));
     } else {
         score = (int8_t)(score - (uint8_t)(at - due) / 2); /* early in a sentence, a word is what it is about */
     }

@@ -1,6 +1,7 @@
 """Fit a model that writes: phrases take most of the budget, and word tables over the same words the rest."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -26,14 +27,15 @@ from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.stops import needs_stop
 from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
-_PHRASE_SHARE, _FIXED_BYTES = 0.85, 1500
+_PHRASE_SHARE, _FIXED_BYTES = 0.76, 1500
 """Phrases and their words' spellings may take this share of what the header and the codebook leave of the budget."""
 _DISCOUNT, _DISCOUNT_FOR_LITTLE_TEXT = 0.6, 0.1
 """Lower than would predict best: a line reads better the more it keeps to the text's n-grams."""
 _CLASSES_FOR_ROLES = 24
 """A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
-_LITTLE_WORDS = 40
-"""Beyond those of the phrases, for the common words and marks that prompts hold and no phrase does."""
+_BYTES_A_PROMPT_WORD, _LITTLE_WORDS = 55, 40
+"""Prompts hold words that no phrase does. So the model also gets words that often stand early in a sentence, one for
+so many bytes of the budget, and some more of the commonest words and marks."""
 _STAGE = "Fitting for writing"
 
 
@@ -46,7 +48,7 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
         room = int(_PHRASE_SHARE * (options.budget - _FIXED_BYTES))
         phrases = PhraseBook(text, material, options).best_within(room)
     progress(_STAGE, 1, 2)
-    tables = _word_tables(material, phrases, options)
+    tables = _word_tables(material, phrases, text.early_words() if text and not options.words else [], options)
     phrases = replace(phrases, likely_classes=likely_classes(material, tables.word_numbers))
     section = pack_phrases(phrases.renumbered(tables.word_numbers.tolist()), len(tables.contents.classes))
     contents = replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
@@ -81,9 +83,11 @@ def _needs_stop(material: Material) -> bool:
     return needs_stop(float(frequency[FIRST_WORD:][is_stop].sum()), float(frequency[END]))
 
 
-def _word_tables(material: Material, phrases: Phrases, options: FitOptions) -> SingleFit:
+def _word_tables(material: Material, phrases: Phrases, early_words: list[int], options: FitOptions) -> SingleFit:
     """They hold every word of the phrases, and more if the room that those leave is worth more."""
     kept = list(dict.fromkeys([*material.lexicon.kept, *words_of(phrases)]))
+    lacking = (word for word in np.setdiff1d(early_words, kept, assume_unique=True).tolist() if material.storable[word])
+    kept += islice(lacking, max(0, options.budget - _FIXED_BYTES) // _BYTES_A_PROMPT_WORD)
     material = replace(material, lexicon=replace(material.lexicon, kept=kept))
     plan = first_plan(material.counts, options)
     budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)

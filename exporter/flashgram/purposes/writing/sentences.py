@@ -18,6 +18,7 @@ from flashgram.text.corpus.stops import needs_stop
 _FRAGMENT_WEIGHT = 0.1
 _LONGEST_ASIDE = 40
 _REPEATED_SPAN = 6
+_EARLY_TOKENS = 4
 _QUOTES = frozenset("\"'„‚“”‘’«»‹›¿¡")
 
 
@@ -43,6 +44,14 @@ class SentenceText:
         notes = np.searchsorted(self.corpus.document_starts, ends, side="right") - 1
         for note, (start, end) in zip(notes.tolist(), pairwise([-1, *ends.tolist()]), strict=True):
             yield note, tuple(tokens[start + 1 : end])
+
+    def early_words(self) -> list[int]:
+        """Those that stand among the first few of several lines, the commonest there first."""
+        tokens, lengths = self.corpus.tokens, line_lengths(self.corpus.tokens)
+        starts = np.cumsum(lengths) - lengths
+        early = np.concatenate([tokens[starts[lengths > place] + place] for place in range(_EARLY_TOKENS)])
+        counts = np.bincount(early, minlength=len(self.roles)) * [word[:1].isalpha() for word in self.corpus.words]
+        return list(np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)].tolist())
 
     def weights(self) -> Floats:
         """For each token. Headings, cells and other fragments count little, so that lines end as sentences do.

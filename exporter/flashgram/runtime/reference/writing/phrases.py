@@ -96,8 +96,8 @@ class PhraseWriter:
                 score = 2 * _likeness(word, draft.about)
                 if draft.position:
                     *_, own_before_last, own_last = *[_NO_WORD if is_ending else END_WORD] * 2, *phrase[:skipped]
-                    score += 2 * (_likeness(own_last, last) - abs(skipped - due))
-                    score += _likeness(own_before_last, before_last)
+                    alike = _likeness(own_last, last) + _likeness(own_before_last, before_last)
+                    score += 2 * (alike - abs(skipped - due))
                 else:
                     score -= (at - due) // 2  # early in a sentence, a word is what it is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
