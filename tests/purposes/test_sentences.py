@@ -106,6 +106,12 @@ def test_a_prompt_that_many_phrases_suit_has_many_replies(prompt):
     assert len({line.words for line in lines(exported(), 12, prompt)}) > 3
 
 
+def test_a_tagged_texts_word_classes_are_its_parts_of_speech():
+    class_of = {word: number for number, words in enumerate(exported().classes) for word in words}
+    assert class_of["can"] == class_of["must"] != class_of["is"]
+    assert class_of["in"] == class_of["with"] != class_of["the"] == class_of["a"] != class_of["an"]
+
+
 def test_a_lower_temperature_or_a_top_k_keeps_to_the_best_phrases():
     def openings(**settings):
         return {line.words[:3] for line in lines(exported(), 300, **settings)}

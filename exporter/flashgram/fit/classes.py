@@ -50,7 +50,10 @@ class _Bigrams:
 
 
 def learn_classes(counts: TrigramCounts, roles: Ints, wanted: int, passes: int) -> Ints:
-    """Each word's class. The words are those of a Vocabulary, and the classes are in order of frequency too."""
+    """Each word's class. The words are those of a Vocabulary, and the classes are in order of frequency too.
+
+    Words whose `roles` differ never share a class.
+    """
     evidence = damped_by_documents(counts.count, counts.document_frequency(2), counts.occurrences)
     bigrams = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
     with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other

@@ -27,6 +27,8 @@ class Material:
     extra_roles: Mapping[int, int] = field(default_factory=dict)
     """By id: bits of a word's role that its spelling does not show."""
     needs_stop: bool = True
+    kinds: Mapping[int, int] = field(default_factory=dict)
+    """By id, such as a number for each part of speech. Words of two kinds never share a class."""
 
     def roles(self, ids: Ints) -> Ints:
         spellings, splitting = self.lexicon.spellings, self.lexicon.splitting

@@ -44,7 +44,7 @@ class SingleFit:
         self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
         new_words = material.counts.expecting_new_words(known=vocabulary.new_ids >= FIRST_WORD)
         counts = vocabulary.in_new_ids(material.counts, new_words)
-        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.roles, plan.classes, effort.passes), plan)
+        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, effort.passes), plan)
 
         bare = self._contents()  # it has no tables yet
         words = [word for members in bare.classes for word in marked_words(members.spellings, self._splitting)]

@@ -68,6 +68,8 @@ class Vocabulary:
         old_ids = np.r_[:FIRST_WORD, chosen]
         self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
         self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
+        self.groups = self.roles | np.array([material.kinds.get(word, 0) << 8 for word in old_ids.tolist()])
+        """A class holds words of one group: of one role, which is the low byte, and of one kind."""
         self.missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen)
         self.new_ids = np.full(len(frequency), UNKNOWN, np.int32)
         """By id in the lexicon."""

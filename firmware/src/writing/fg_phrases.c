@@ -12,8 +12,8 @@
 #define STEP 46073u /* in 65536ths; its multiples keep as far apart as any step's */
 
 /* A place in a phrase is scored by how much it is like the prompt's end. */
-#define SAME_WORD 4
-#define SAME_CLASS 2
+#define SAME_WORD 8
+#define SAME_CLASS 4
 #define POINT 128 /* a random byte is added to so many times the score, so that a prompt has several replies */
 
 static uint8_t read_phrase(fg_draft *draft, fg_address entry) {
@@ -97,13 +97,13 @@ static FG_NOINLINE void consider(fg_draft *draft, uint8_t at, uint8_t count, boo
     uint8_t rest = (uint8_t)(count - skipped);
     if ((is_ending && rest < 2) || !is_short_enough(draft, rest)) return;
 
-    int8_t score = (int8_t)(2 * likeness(words[at], draft->about));
+    int8_t score = likeness(words[at], draft->about);
     if (draft->position) {
         fg_word before = is_ending ? FG_NO_WORD : FG_END_OF_LINE;
         int8_t distance = (int8_t)(skipped < due ? due - skipped : skipped - due);
         int8_t last = likeness(skipped > 0 ? words[skipped - 1] : before, draft->likely.last);
         int8_t before_last = likeness(skipped > 1 ? words[skipped - 2] : before, draft->likely.before_last);
-        score = (int8_t)(score + 2 * (last + before_last - distance));
+        score = (int8_t)(score + last + before_last - 2 * distance);
     } else {
         score = (int8_t)(score - (uint8_t)(at - due) / 2); /* early in a sentence, a word is what it is about */
     }

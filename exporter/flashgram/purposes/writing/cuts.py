@@ -7,7 +7,8 @@ and an ending is the rest of a sentence from one. Each cut belongs to several jo
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate, groupby, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -53,11 +54,17 @@ class Offer:
     """Whether that may be a fragment."""
 
 
+class Usage(NamedTuple):
+    part: Part
+    tags: tuple[str, ...]
+    """Two for a word such as "it's"."""
+
+
 @dataclass(frozen=True)
 class Cuts:
     offers: list[Offer]
-    parts: dict[int, Part]
-    """By id, the usual part of speech of each word that was tagged."""
+    usages: dict[int, Usage]
+    """By id, the commonest of each word that was tagged."""
 
 
 class _Sentence(NamedTuple):
@@ -75,7 +82,7 @@ def find_cuts(
     if len(cutter.offers) < _ENOUGH_OFFERS:
         for sentence in rejected:
             cutter.cut_by_words(sentence, is_doubtful=True)
-    return Cuts(cutter.offers, {word: part for (word, part), _ in reversed(cutter.parts.most_common())})
+    return Cuts(cutter.offers, {word: usage for (word, usage), _ in reversed(cutter.usages.most_common())})
 
 
 def _most_promising(text: SentenceText, allowed: NDArray[np.bool_], rarity: Floats) -> Iterator[_Sentence]:
@@ -120,7 +127,7 @@ class _Cutter:
         stops = tokens[text.roles[tokens] & Role.STOP > 0]
         self._usual_stop = (int(np.bincount(stops).argmax()),) if text.needs_stop else ()
         self.offers: list[Offer] = []
-        self.parts = Counter[tuple[int, Part]]()
+        self.usages = Counter[tuple[int, Usage]]()
 
     def cut(self, sentence: _Sentence) -> bool:
         """Returns False for what seems to be no whole sentence."""
@@ -136,7 +143,9 @@ class _Cutter:
         line, subject = sentence.words, self._subjects[sentence.note]
         tagged = tag([self._text.corpus.spellings[word] or "X" for word in line], language)  # a gap is like a name
         tagged = tagged[: len(tagged) - has_stop]
-        self.parts.update((line[word.place], word.part) for word in tagged)
+        for place, group in groupby(tagged, attrgetter("place")):
+            pieces = list(group)
+            self.usages[line[place], Usage(pieces[0].part, tuple(piece.tag for piece in pieces))] += 1
         if self._text.needs_stop and not has_stop and tagged[-1].part is not Part.NOUN:
             return False  # an item of a list may lack its stop, but this one may lack more
         clauses = list(whole_clauses(tagged, language))

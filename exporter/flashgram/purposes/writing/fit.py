@@ -46,7 +46,8 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
     phrases = Phrases()
     if text:
         room = int(_PHRASE_SHARE * (options.budget - _FIXED_BYTES))
-        phrases = PhraseBook(text, material, options).best_within(room)
+        book = PhraseBook(text, material, options)
+        phrases, material = book.best_within(room), replace(material, kinds={} if options.classes else book.kinds)
     progress(_STAGE, 1, 2)
     tables = _word_tables(material, phrases, text.early_words() if text and not options.words else [], options)
     phrases = replace(phrases, likely_classes=likely_classes(material, tables.word_numbers))
@@ -90,6 +91,9 @@ def _word_tables(material: Material, phrases: Phrases, early_words: list[int], o
     kept += islice(lacking, max(0, options.budget - _FIXED_BYTES) // _BYTES_A_PROMPT_WORD)
     material = replace(material, lexicon=replace(material.lexicon, kept=kept))
     plan = first_plan(material.counts, options)
+    kinds = [material.kinds.get(word, 0) for word in kept]
+    if any(kinds):  # a class for each part of speech, and their share of the usual classes for the untagged words
+        plan = replace(plan, classes=len(set(kinds)) + plan.classes * kinds.count(0) // len(kinds))
     budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)
     words = options.words or max(len(kept) + _LITTLE_WORDS, typical_size(budget) // 2)
     plan = replace(plan, budget=budget, words=words, discount=_DISCOUNT)

@@ -13,7 +13,7 @@ from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.image.phrases import Joint, Phrases, section_size
 from flashgram.purposes.writing.coverage import Coverage
-from flashgram.purposes.writing.cuts import find_cuts
+from flashgram.purposes.writing.cuts import Usage, find_cuts
 from flashgram.purposes.writing.phrases import choose_phrases
 from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Part
@@ -57,12 +57,15 @@ class PhraseBook:
             if options.weights and corpus.document_sources is not None
             else 0 * corpus.document_starts
         )
-        self._choices, self._coverage, parts = cached(
+        self._choices, self._coverage, usages = cached(
             _valued_phrases, text, allowed, rarity, sources.tolist(), topics.subjects().tolist(), options.longest_phrase
         )
         self._is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
-        for word, part in parts.items():
+        for word, (part, _) in usages.items():
             self._is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
+        numbers = {usage: number for number, usage in enumerate(dict.fromkeys(usages.values()), 1)}
+        self.kinds = {word: numbers[usage] for word, usage in usages.items() if is_word[word]}
+        """By id, a number for the word's usual part of speech."""
         self._is_telling &= topics.is_word
         self._about = [word for word in self._about if self._is_telling[word]]
 
@@ -88,12 +91,12 @@ def _valued_phrases(
     sources: Sequence[int],
     subjects: Sequence[int],
     longest_phrase: int,
-) -> tuple[list[Choice], Coverage, dict[int, Part]]:
+) -> tuple[list[Choice], Coverage, dict[int, Usage]]:
     """All the work that does not depend on the budget."""
     cuts = find_cuts(text, allowed, rarity, sources, subjects)
     offers = [offer for offer in cuts.offers if offer.length <= longest_phrase] if longest_phrase > 1 else []
     coverage = Coverage(offers, (line for _, line in text.lines()), (text.roles & Role.PUNCTUATION == 0).tolist())
-    return best_choices(offers, rarity.tolist()), coverage, cuts.parts
+    return best_choices(offers, rarity.tolist()), coverage, cuts.usages
 
 
 def words_of(phrases: Phrases) -> list[int]:

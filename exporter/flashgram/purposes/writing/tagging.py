@@ -42,6 +42,8 @@ class Tagged(NamedTuple):
     part: Part
     form: str
     """Tells the forms of a verb apart, as far as they must agree with other words."""
+    tag: str
+    """The tagger's own name, which is finer than the part."""
 
 
 INFINITIVE = "I"
@@ -93,14 +95,15 @@ def _pieces(word: str, language: Language) -> tuple[str, ...]:
 def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
     if not name.startswith("V"):
         parts = _GERMAN_PARTS if language is Language.GERMAN else _PARTS
-        return Tagged(place, text, Part.COMMA if text == "," else parts.get(name, Part.OTHER), "")
+        part = Part.COMMA if text == "," else parts.get(name, Part.OTHER)
+        return Tagged(place, text, part, "", text if text == "an" else name)  # what follows "a" cannot follow "an"
     if language is Language.GERMAN:  # VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
         is_finite = name.endswith(("(FIN)", "(IMP)"))
         form = text[-1] if is_finite else name[2:]
     else:  # VVZ, VBD and so on; the forms of "be" each take another subject
         is_finite = name[-1] in "BDZ0"
         form = text if is_finite and name.startswith("VB") else name[-1]
-    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form)
+    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form, name)
 
 
 @cache

@@ -23,7 +23,7 @@ _TRIES_A_PLACE = 3
 _WORK_A_SEARCH, _WORK_LEFT_OVER = 256, 352
 _STEP = 46073
 """In 65536ths. Like the golden ratio, it has a continued fraction of small terms, so its multiples keep apart."""
-_SAME_WORD, _SAME_CLASS = 4, 2
+_SAME_WORD, _SAME_CLASS = 8, 4
 _POINT = 128
 """A random byte is added to so many times the score, so that a prompt has several replies."""
 _NO_WORD = 0xFFFF
@@ -93,11 +93,11 @@ class PhraseWriter:
                 rest = len(phrase) - skipped
                 if (is_ending and rest < 2) or not self._is_short_enough(rest):
                     continue
-                score = 2 * _likeness(word, draft.about)
+                score = _likeness(word, draft.about)
                 if draft.position:
                     *_, own_before_last, own_last = *[_NO_WORD if is_ending else END_WORD] * 2, *phrase[:skipped]
                     alike = _likeness(own_last, last) + _likeness(own_before_last, before_last)
-                    score += 2 * (alike - abs(skipped - due))
+                    score += alike - 2 * abs(skipped - due)
                 else:
                     score -= (at - due) // 2  # early in a sentence, a word is what it is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
