@@ -110,8 +110,9 @@ public:
     // "_" for the space, "<-" to erase, "Send", or "Aa" for a capital. Valid until the next call.
     const char *option(int8_t steps = 0) {
         Option found = optionAt(steps);
-        if (found.kind == WORD) return keyboard_.suggestion(found.index);
-        if (found.kind != LETTER) return found.kind == ERASE ? "<-" : found.kind == SEND ? "Send" : "Aa";
+        if (found.kind == WORD_CHOICE) return keyboard_.suggestion(found.index);
+        if (found.kind == ERASE_CHOICE) return "<-";
+        if (found.kind != LETTER_CHOICE) return found.kind == SEND_CHOICE ? "Send" : "Aa";
         char *letter = letters_.at(found.index);
         if (shifted_) keyboard_.capitalize(letter);
         return *letter == ' ' ? "_" : letter;
@@ -120,17 +121,17 @@ public:
     // Takes the option. Returns true for "Send", upon which the sketch calls finish().
     bool select() {
         Option found = optionAt(0);
-        if (found.kind == LETTER) {
+        if (found.kind == LETTER_CHOICE) {
             selectLetter(letters_.at(found.index));
-        } else if (found.kind == WORD) {
+        } else if (found.kind == WORD_CHOICE) {
             selectWord(keyboard_.suggestion(found.index));
-        } else if (found.kind == ERASE) {
+        } else if (found.kind == ERASE_CHOICE) {
             spelling_ = text_[wordAt_] != '\0';
             erase();
         }
-        shifted_ = found.kind == CAPITAL && !shifted_;
+        shifted_ = found.kind == CAPITAL_CHOICE && !shifted_;
         hasOptions_ = false;
-        return found.kind == SEND;
+        return found.kind == SEND_CHOICE;
     }
 
     // ---- A single switch calls select(), and scan() moves on by itself.
@@ -153,8 +154,8 @@ public:
     }
 
 private:
-    enum Kind : uint8_t { ERASE, SEND, CAPITAL, LETTER, WORD };
-    static const uint8_t COMMANDS = 3;
+    enum Kind : uint8_t { ERASE_CHOICE, SEND_CHOICE, CAPITAL_CHOICE, LETTER_CHOICE, WORD_CHOICE };
+    static const uint8_t COMMAND_CHOICES = 3;
 
     struct Option {
         Kind kind;
@@ -217,7 +218,7 @@ private:
         steppedAt_ = millis();
     }
 
-    uint8_t optionCount() const { return letters_.count() + COMMANDS + choices_; }
+    uint8_t optionCount() const { return letters_.count() + COMMAND_CHOICES + choices_; }
 
     uint8_t positionAt(int8_t steps) {
         findOptions();
@@ -229,9 +230,9 @@ private:
         uint8_t place = positionAt(steps), last = optionCount() - 1;
         if (scanMilliseconds_) place = place % 3 == 2 ? last - place / 3 : place - place / 3;
         uint8_t fromTheLeft = last - place;
-        if (fromTheLeft < choices_) return {WORD, fromTheLeft};
-        if (fromTheLeft < choices_ + COMMANDS) return {static_cast<Kind>(fromTheLeft - choices_), 0};
-        return {LETTER, place};
+        if (fromTheLeft < choices_) return {WORD_CHOICE, fromTheLeft};
+        if (fromTheLeft < choices_ + COMMAND_CHOICES) return {static_cast<Kind>(fromTheLeft - choices_), 0};
+        return {LETTER_CHOICE, place};
     }
 
     // A closing sign is a word of its own, but not within a number.

@@ -40,7 +40,7 @@ struct CopyInRam : Bytes<Eeprom> {
 // An Uno R4 erases a block of flash for each write(), but only once for a put(). So a block is written as a whole.
 template <class Eeprom>
 struct Blocks : Bytes<Eeprom> {
-    static const uint16_t BLOCK_SIZE = 1024;
+    static const uint16_t ERASED_AT_ONCE = 1024;
 
     explicit Blocks(Eeprom &device) : Bytes<Eeprom>(device) {}
 
@@ -50,8 +50,8 @@ struct Blocks : Bytes<Eeprom> {
     void write(uint32_t address, uint8_t byte) {
         if (!holds(address)) {
             if (!finish()) return;
-            start_ = address - address % BLOCK_SIZE;
-            for (uint16_t i = 0; i < BLOCK_SIZE; i++) block_[i] = this->eeprom.read(start_ + i);
+            start_ = address - address % ERASED_AT_ONCE;
+            for (uint16_t i = 0; i < ERASED_AT_ONCE; i++) block_[i] = this->eeprom.read(start_ + i);
             isOpen_ = true;
         }
         block_[address - start_] = byte;
@@ -61,14 +61,14 @@ struct Blocks : Bytes<Eeprom> {
         if (!isOpen_) return isSound_;
         isOpen_ = false;
         this->eeprom.put(start_, block_);
-        for (uint16_t i = 0; i < BLOCK_SIZE; i++) isSound_ = isSound_ && this->eeprom.read(start_ + i) == block_[i];
+        for (uint16_t i = 0; i < ERASED_AT_ONCE; i++) isSound_ = isSound_ && this->eeprom.read(start_ + i) == block_[i];
         return isSound_;
     }
 
 private:
-    bool holds(uint32_t address) const { return isOpen_ && address - start_ < BLOCK_SIZE; }
+    bool holds(uint32_t address) const { return isOpen_ && address - start_ < ERASED_AT_ONCE; }
 
-    uint8_t block_[BLOCK_SIZE];
+    uint8_t block_[ERASED_AT_ONCE];
     uint32_t start_ = 0;
     bool isOpen_ = false, isSound_ = true;
 };

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 import flashgram
 from flashgram.exporting.page.render import TABLES, render_page
 from flashgram.generation import Sampling
+from flashgram.image.migration import open_image
+from flashgram.image.phrases import read_phrases
 from flashgram.image.writer import pack
 from flashgram.purposes import purpose_of
 from flashgram.runtime.model import ImageModel
@@ -124,7 +126,8 @@ def test_a_writing_model_gives_the_sentences_of_its_console_and_shows_their_join
     opener, ending = (tab.locator(name).text_content() for name in (".opener", ".ending"))
     endings = tab.locator("#endings bdi").all_text_contents()
     assert ending in endings
-    assert len(endings) > 1
+    joints = read_phrases(open_image(model.image).contents).joints
+    assert len(endings) in {len(joint.endings) for joint in joints}
     assert {phrase.lower().replace(" ", "") for phrase in (opener, *endings)} <= set(phrases)
     expect(tab.locator("#endings [aria-current=true] bdi")).to_have_text(ending)
 

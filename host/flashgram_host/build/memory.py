@@ -1,6 +1,7 @@
 """Whether a built sketch leaves the library enough RAM. If not, the stack overwrites its variables."""
 
 from flashgram.boards import Board
+from flashgram.image.layout import MAGIC
 from flashgram_host.build.pio import Firmware
 
 STACK_BYTES = 450
@@ -14,8 +15,8 @@ def lack_of_ram(board: Board, firmware: Firmware) -> str | None:
     """Cause and cure, if RAM is short."""
     if not board.ram_bytes or not firmware.elf.is_file():
         return None
-    program = firmware.elf.read_bytes()  # it holds the names of all that was linked
-    if b"fg_checksum" not in program:
+    program = firmware.elf.read_bytes()  # it holds the model, and the names of all that was linked
+    if MAGIC not in program:
         return None
     left, needed = board.ram_bytes - firmware.ram_bytes, STACK_BYTES
     cure = "Shrink your arrays, put texts in F(), or take a board with more RAM."
