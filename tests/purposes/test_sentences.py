@@ -109,7 +109,7 @@ def test_a_prompt_that_many_phrases_suit_has_many_replies(prompt):
 def test_a_tagged_texts_word_classes_are_its_parts_of_speech():
     class_of = {word: number for number, words in enumerate(exported().classes) for word in words}
     assert class_of["can"] == class_of["must"] != class_of["is"]
-    assert class_of["in"] == class_of["with"] != class_of["the"] == class_of["a"] != class_of["an"]
+    assert class_of["for"] == class_of["with"] != class_of["the"] == class_of["every"] != class_of["an"]
 
 
 def test_a_lower_temperature_or_a_top_k_keeps_to_the_best_phrases():
