@@ -4,10 +4,10 @@ A joint is a kind of cut at which sentences can swap their endings. An opener is
 and an ending is the rest of a sentence from one. Each cut belongs to several joints, from a strict one to a loose one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, count, groupby, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from flashgram.text.corpus.prose import Role
 LOOSEST = 4
 """Of the joints of a cut. The strictest is 0."""
 _SENTENCE_TOKENS = range(4, 30)
-_MOST_TOKENS_READ = 90_000
+_MOST_TOKENS_READ = 60_000
 """Tagging takes most of an export's time, and so much text offers more phrases than any board has good use for."""
 _ENOUGH_OFFERS = 4_000
 """With fewer, doubtful lines are cut too. A chat has hardly any others."""
@@ -36,11 +36,11 @@ _QUESTION_MARKS = ("?", "？", "؟")
 class Joint(NamedTuple):
     looseness: int
     source: int
-    likeness: Hashable
+    likeness: int
+    """A number for what its cuts share."""
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     words: Phrase
     length: int
     """In words, without its punctuation."""
@@ -126,6 +126,7 @@ class _Cutter:
         tokens = text.corpus.tokens
         stops = tokens[text.roles[tokens] & Role.STOP > 0]
         self._usual_stop = (int(np.bincount(stops).argmax()),) if text.needs_stop else ()
+        self._likeness_numbers: dict[Hashable, int] = defaultdict(count().__next__)
         self.offers: list[Offer] = []
         self.usages = Counter[tuple[int, Usage]]()
 
@@ -188,16 +189,7 @@ class _Cutter:
     ) -> None:
         for words, is_ending in ((opener, False), (ending, True)):
             if len(words) <= PHRASE_TOKENS and all(map(self._allowed.__getitem__, words)):
-                source = self._sources[sentence.note]
-                joints = tuple(Joint(looseness, source, likeness) for looseness, likeness in enumerate(likenesses))
-                self.offers.append(
-                    Offer(
-                        words,
-                        sum(map(self._is_word.__getitem__, words)),
-                        is_ending,
-                        joints,
-                        turn,
-                        opener + ending,
-                        is_doubtful,
-                    )
-                )
+                source, length = self._sources[sentence.note], sum(map(self._is_word.__getitem__, words))
+                numbers = map(self._likeness_numbers.__getitem__, likenesses)
+                joints = tuple(Joint(looseness, source, number) for looseness, number in enumerate(numbers))
+                self.offers.append(Offer(words, length, is_ending, joints, turn, opener + ending, is_doubtful))
