@@ -18,18 +18,20 @@ extern "C" {
 #define FG_LONGEST_SENTENCE 22 /* tokens */
 #define FG_MOST_OPEN 2
 
+/* How a line is written: sampled plainly, not at all, or as a whole sentence from the word tables or the phrases. */
+enum { FG_SAMPLED, FG_NOT_FOUND, FG_FROM_WORDS, FG_FROM_PHRASES };
+
 typedef struct {
     /* Yours to set. */
     uint8_t tries; /* more than the default search longer; 1, without a width or a word, samples plainly */
     uint8_t width; /* the most characters, with the prompt; 0 is no limit */
 
     /* Yours to read after fg_start_sentence. */
-    uint8_t is_off_topic;    /* the prompt was a finished sentence, and none of its words is a topic of the model */
-    uint8_t is_from_phrases; /* and not from the word tables */
+    uint8_t is_off_topic; /* the prompt was a finished sentence, and none of its words is a topic of the model */
+    uint8_t kind;         /* one of the four above */
 
     /* The kernel's own. */
     fg_word about;
-    uint8_t kind;      /* how the line is written */
     uint8_t size;      /* of `words` */
     uint8_t ending_at; /* the place in `words` where an ending follows an opener */
     uint8_t open;      /* how many brackets and quotes the prompt left open */
@@ -38,7 +40,7 @@ typedef struct {
     fg_word words[FG_LONGEST_SENTENCE];
 } fg_sentence;
 
-#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, 0, {0}, {0}}
+#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, {0}, {0}}
 
 /* Makes later sentences hold a word; an empty text ends that. Returns 0 and changes nothing if the model lacks it. */
 uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word);

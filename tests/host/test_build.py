@@ -34,8 +34,8 @@ def small(tmp_path):
 @pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
 @pytest.mark.parametrize("name", ["uno", "leonardo", "mega"])
 def test_each_console_leaves_a_margin_beside_the_default_budget(tmp_path, name, purpose):
-    """The Nanos have the Uno's chip, and so its code."""
-    image = image_of(3_000, purpose=purpose)
+    """The Nanos have the Uno's chip, and so its code. The linker shortens fewer calls beside a large model."""
+    image = image_of(17_000 if name == "uno" else 3_000, purpose=purpose)
     code_bytes = build(write_project(image, (), BOARDS[name], tmp_path).directory).firmware.flash_bytes - len(image)
     for board in (board for board in BOARDS.values() if board.mcu == BOARDS[name].mcu):
         budget = board.model_budget(None, library=False, extra_code=PURPOSES[purpose].extra_code)

@@ -13,14 +13,14 @@ void fg_open_phrases(const fg_state *state, fg_phrases *phrases) {
     phrases->classes = fg_field(state, FG_AT_CLASSES);
 }
 
-fg_address fg_endings_of(fg_address joint) {
+FG_NOINLINE fg_address fg_endings_of(fg_address joint) {
     fg_address entry = joint + FG_JOINT_HEADER;
     for (bool is_last = false; !is_last; entry = fg_next_entry(entry)) is_last = fg_byte(entry) == 255;
     return entry;
 }
 
 /* A word is its class and its rank, or one byte above the classes that names a common word. */
-FG_NOINLINE uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word words[FG_PHRASE_TOKENS]) {
+uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word words[FG_PHRASE_TOKENS]) {
     uint8_t count = 0;
     for (fg_address at = entry + 2, end = fg_next_entry(entry); at != end; count++) {
         uint8_t code = fg_byte(at++);

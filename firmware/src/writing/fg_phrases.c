@@ -16,7 +16,7 @@
 #define SAME_CLASS 4
 #define POINT 128 /* a random byte is added to so many times the score, so that a prompt has several replies */
 
-static uint8_t read_phrase(fg_draft *draft, fg_address entry) {
+static FG_NOINLINE uint8_t read_phrase(fg_draft *draft, fg_address entry) {
     return fg_read_phrase(&draft->phrases, entry, draft->phrase);
 }
 
@@ -71,7 +71,7 @@ static bool write_from_place(fg_draft *draft) {
 
 /* Two bytes of the generator move on by a fixed step, and where they fall within a joint chooses its phrases.
  * Returns false for a point past the last joint, which stands for the word tables. */
-static bool choose_any_joint(fg_draft *draft) {
+static FG_NOINLINE bool choose_any_joint(fg_draft *draft) {
     fg_generator *random = &draft->state->random;
     uint16_t point = (uint16_t)(fg_pair(random->a, random->b) + STEP), weight;
     random->a = (uint8_t)(point >> 8);
@@ -90,10 +90,10 @@ static FG_NOINLINE int8_t likeness(fg_word one, fg_word other) {
 }
 
 /* Chooses the place if it is the best so far. The draft's phrase has a word like the one sought, at `at`. */
-static FG_NOINLINE void consider(fg_draft *draft, uint8_t at, uint8_t count, bool is_ending) {
+static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool is_ending) {
     const fg_word *words = draft->phrase;
     int8_t due = (int8_t)(draft->position - (is_ending ? USUAL_OPENER : 0)); /* tokens to skip */
-    uint8_t skipped = (uint8_t)(!draft->about ? at + 1 : due < 0 ? 0 : due < at ? due : at);
+    int8_t skipped = (int8_t)(!draft->about ? at + 1 : due < 0 ? 0 : due < at ? due : at);
     uint8_t rest = (uint8_t)(count - skipped);
     if ((is_ending && rest < 2) || !is_short_enough(draft, rest)) return;
 
@@ -112,7 +112,7 @@ static FG_NOINLINE void consider(fg_draft *draft, uint8_t at, uint8_t count, boo
     draft->score = with_luck;
     draft->joint = draft->joint_read;
     draft->entry = draft->entry_read;
-    draft->skipped = skipped;
+    draft->skipped = (uint8_t)skipped;
     draft->found = words[at];
 }
 
@@ -126,7 +126,7 @@ static FG_NOINLINE bool choose_best_place(fg_draft *draft) {
         draft->joint_read = entry;
         for (entry += FG_JOINT_HEADER, tables = 0; tables < 2; entry = fg_next_entry(entry)) {
             for (uint8_t at = 0, count = read_phrase(draft, draft->entry_read = entry); at < count; at++) {
-                if (fg_class_of(draft->phrase[at]) == sought) consider(draft, at, count, tables);
+                if (fg_class_of(draft->phrase[at]) == sought) consider(draft, (int8_t)at, count, tables);
             }
             if (fg_byte(entry) == 255) tables++;
         }

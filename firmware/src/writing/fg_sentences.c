@@ -4,8 +4,6 @@
 #define WORK_A_TRY 12   /* this bounds the time */
 #define LAST_POSITION 8 /* any later place in a sentence is much like this one */
 
-enum { PLAIN, CHOSEN, NOT_FOUND };
-
 /* Counts the words since the text's last stop. A mark that clings to the stop, such as a closing quote, is none. */
 static uint8_t position_after(const char *text) {
     uint8_t position = 0;
@@ -46,34 +44,37 @@ static void read_prompt(fg_draft *draft, const char *text) {
     }
 }
 
-/* Above temperature 1, the phrases write only one sentence in so many. */
-static bool write(fg_draft *draft) {
+/* The further the temperature is above 1, the more sentences the word tables write. */
+static void write(fg_draft *draft) {
     fg_state *state = draft->state;
-    bool is_wild = state->temperature > 100 && fg_random_wide(state) % state->temperature >= 100;
-    draft->sentence->is_from_phrases = !is_wild && fg_write_by_phrases(draft);
-    return draft->sentence->is_from_phrases || fg_write_by_words(draft);
+    bool is_wild = state->temperature > 100 && fg_random_byte(state) + 100u < state->temperature;
+    if (!is_wild && fg_write_by_phrases(draft)) {
+        draft->sentence->kind = FG_FROM_PHRASES;
+    } else if (fg_write_by_words(draft)) {
+        draft->sentence->kind = FG_FROM_WORDS;
+    }
 }
 
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text) {
     fg_prompt(state, text);
-    sentence->kind = sentence->width || sentence->about ? NOT_FOUND : PLAIN; /* a plain line would meet neither wish */
-    sentence->is_off_topic = sentence->is_from_phrases = false;
-    if (sentence->kind == PLAIN && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
+    sentence->kind = sentence->width || sentence->about ? FG_NOT_FOUND : FG_SAMPLED; /* a plain line meets no wish */
+    sentence->is_off_topic = false;
+    if (sentence->kind == FG_SAMPLED && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
 
     fg_draft draft;
     draft.state = state;
     draft.sentence = sentence;
     read_prompt(&draft, text);
-    if (write(&draft)) sentence->kind = CHOSEN;
+    write(&draft);
     uint8_t size = sentence->size;
     fg_restart_draft(&draft);
     sentence->size = size;
-    return sentence->kind == NOT_FOUND ? FG_NO_SENTENCE : FG_OK;
+    return sentence->kind == FG_NOT_FOUND ? FG_NO_SENTENCE : FG_OK;
 }
 
 fg_result fg_next_in_sentence(fg_state *state, fg_sentence *sentence, char text[FG_WORD_SIZE]) {
-    if (sentence->kind == PLAIN) return fg_next(state, text);
-    if (sentence->kind == NOT_FOUND) return FG_NO_SENTENCE;
+    if (sentence->kind == FG_SAMPLED) return fg_next(state, text);
+    if (sentence->kind == FG_NOT_FOUND) return FG_NO_SENTENCE;
     if (state->written < sentence->size) {
         if (state->written >= state->length) return FG_LENGTH;
         fg_write(state, sentence->words[state->written], text);

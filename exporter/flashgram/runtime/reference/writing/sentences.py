@@ -70,9 +70,9 @@ class Sentences:
         return draft
 
     def _write(self, draft: Draft) -> bool:
-        """Above temperature 1, the phrases write only one sentence in so many."""
+        """The further the temperature is above 1, the more sentences the word tables write."""
         temperature = self.kernel.temperature
-        is_wild = temperature > 100 and self.kernel.generator.wide() % temperature >= 100
+        is_wild = temperature > 100 and self.kernel.generator.byte() + 100 < temperature
         return (not is_wild and PhraseWriter(self._phrases, draft).write()) or draft.write_by_words()
 
 

@@ -97,7 +97,7 @@ REQUEST(line) {
         if (state.written != before.written) {
             fg_spell(&state, state.context.last, text);
             put_text(text);
-            if (!sentence.is_from_phrases) put_origin(&before, state.context.last);
+            if (sentence.kind != FG_FROM_PHRASES) put_origin(&before, state.context.last);
         }
         end_list();
     }
@@ -105,7 +105,7 @@ REQUEST(line) {
     put_text(name_of(result));
     put_number(result == FG_CYCLE ? period(contexts) : 0);
     put_number(sentence.is_off_topic);
-    if (wants_joint && sentence.is_from_phrases && sentence.endings && result == FG_END) {
+    if (wants_joint && sentence.kind == FG_FROM_PHRASES && sentence.endings && result == FG_END) {
         put_joint(&at_joint);
     } else {
         put_null();
