@@ -176,3 +176,12 @@ def test_fragments_and_cuts_inside_a_relative_clause_are_not_used():
 )
 def test_a_language_is_known_by_its_little_words(text, language):
     assert language_of(text.split()) is language
+
+
+def test_words_that_take_many_bytes_to_spell_leave_room_for_fewer_phrases(tmp_path):
+    rng = random.Random(1)
+    words = ["".join(rng.choices("абвгдежзиклмнопрстуфхцчшщыэюя", k=12)) for _ in range(400)]
+    lines = [[*rng.sample(words, 3), rng.choice("ивку"), *rng.sample(words, 3)] for _ in range(800)]
+    text = flashgram.Text("".join(f"{' '.join(line)}.\n" for line in lines))
+    summary = flashgram.export(text, tmp_path, budget=7_000).summary
+    assert summary.model_bytes <= 7_000 and summary.phrases > 10

@@ -23,7 +23,7 @@ MOST_CLASSES = MAX_CLASSES - FIRST_WORD
 _PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by one empty cell
 _BATCHES, _MOST_IN_A_BATCH = 40, 400
 _SMALL_COUNT = 3
-_ROOMY_CLASS = 220
+ROOMY_CLASS = 220
 _DAMPING = 0.8
 """The power of its count that a pair of words has here, since word tables will take over the commonest pairs."""
 
@@ -94,7 +94,7 @@ def _first_classes(roles: Ints, wanted: int) -> Ints:
     """
     words = roles[FIRST_WORD:]
     sizes = Counter(words.tolist())
-    shares = {role: -(-size // _ROOMY_CLASS) for role, size in sizes.items()}
+    shares = {role: -(-size // ROOMY_CLASS) for role, size in sizes.items()}
     commonest = max(sizes, key=lambda role: (not role & Role.PUNCTUATION, sizes[role]))
     spare = max(0, min(wanted, MOST_CLASSES) - sum(shares.values()))
     early = Counter(words[: wanted // 3].tolist())  # punctuation this frequent deserves classes of its own

@@ -123,6 +123,10 @@ def _image_size(contents: Contents, codebook: Codebook, budget: int) -> int:
     return len(image) + pointers * max(0, pointer_width(budget) - image[Header.POINTER_BYTES])
 
 
+class OverBudgetError(FlashgramError):
+    """The words that a model must hold do not fit."""
+
+
 def fit_within_budget(
     material: Material, ranking: Ranking, plan: Plan, options: FitOptions, effort: Effort
 ) -> SingleFit:
@@ -135,7 +139,7 @@ def fit_within_budget(
         )
     while len((fit := SingleFit(material, ranking, plan, effort)).image) > plan.budget:
         if options.words or plan.words <= max(1, kept):
-            raise FlashgramError(
+            raise OverBudgetError(
                 f"The words and classes alone take {len(fit.image):,} bytes, and the budget is {plan.budget:,}. "
                 f"Raise --budget, or {'--keep fewer words' if plan.words <= kept else 'lower --vocab or --classes'}."
             )

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_CHOSEN = "Chosen on held-out text if left out."
+_CHOSEN = "Chosen by the fit if left out."
 
 
 @app.command()

@@ -1,19 +1,20 @@
 """Fit a model that writes: phrases take most of the budget, and word tables over the same words the rest."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
+from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
 from flashgram.fit.counts import Floats, count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import Material, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import LITTLE_TEXT, first_plan, for_little_text
-from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
+from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan, for_little_text
+from flashgram.fit.single_fit import THOROUGH, OverBudgetError, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
 from flashgram.fit.vocabulary import rank_words, typical_size
+from flashgram.image.contents import Contents
 from flashgram.image.layout import Section
 from flashgram.image.phrases import Phrases, pack_phrases, section_size
 from flashgram.image.writer import pack
@@ -36,6 +37,7 @@ _CLASSES_FOR_ROLES = 24
 _BYTES_A_PROMPT_WORD, _LITTLE_WORDS = 55, 40
 """Prompts hold words that no phrase does. So the model also gets words that often stand early in a sentence, one for
 so many bytes of the budget, and some more of the commonest words and marks."""
+_STEPS_DOWN = 6
 _STAGE = "Fitting for writing"
 
 
@@ -43,21 +45,53 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
     progress(_STAGE, 0, 2)
     text = SentenceText(source.text) if source.text else None
     material, occurrences = _material(source, text, options)
-    phrases = Phrases()
-    if text:
-        room = int(_PHRASE_SHARE * (options.budget - _FIXED_BYTES))
-        book = PhraseBook(text, material, options)
-        phrases, material = book.best_within(room), replace(material, kinds={} if options.classes else book.kinds)
     progress(_STAGE, 1, 2)
-    tables = _word_tables(material, phrases, text.early_words() if text and not options.words else [], options)
+    tables, contents = _with_most_phrases(material, text, options) if text else _fit(material, Phrases(), options)
+    progress(_STAGE, 2, 2)
+    least = least_occurrences(material.lexicon.splitting, options.rare_words)
+    fitted = Fitted.of(tables, None, left_out_of(occurrences, material.lexicon, least))
+    return replace(fitted, image=pack(contents, tables.codebook), contents=contents)
+
+
+def _with_most_phrases(material: Material, text: SentenceText, options: FitOptions) -> tuple[SingleFit, Contents]:
+    """The size of the spellings is only a guess until they are fitted. Where it was too low, fewer words are tried."""
+    book = PhraseBook(text, material, options)
+    material = replace(material, kinds={} if options.classes else book.kinds)
+    early_words = [] if options.words else [word for word in text.early_words() if material.storable[word]]
+    room = max(0, options.budget - _FIXED_BYTES)
+    while True:
+        phrases = book.best_within(int(_PHRASE_SHARE * room))
+        held = list(dict.fromkeys([*material.lexicon.kept, *words_of(phrases)]))
+        for_prompts = np.setdiff1d(early_words, held, assume_unique=True)[: room // _BYTES_A_PROMPT_WORD].tolist()
+        try:
+            return _fit(replace(material, lexicon=replace(material.lexicon, kept=held + for_prompts)), phrases, options)
+        except OverBudgetError:
+            if not room:
+                raise
+            room = max(0, room - options.budget // _STEPS_DOWN)
+
+
+def _fit(material: Material, phrases: Phrases, options: FitOptions) -> tuple[SingleFit, Contents]:
+    """The word tables hold the kept words, and more if the room that the phrases leave is worth more."""
+    plan = replace(first_plan(material.counts, options), discount=_DISCOUNT)
+    if material.counts.occurrences.sum() < LITTLE_TEXT:
+        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
+    material, plan = _with_classes_by_kind(material, plan)
+    budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)
+    while True:
+        words = options.words or max(len(material.lexicon.kept) + _LITTLE_WORDS, typical_size(budget) // 2)
+        plan = replace(plan, budget=budget, words=words)
+        tables = fit_within_budget(material, rank_words(material, words), plan, options, THOROUGH)
+        contents = _with_phrases(tables, material, phrases)
+        if (excess := len(pack(contents, tables.codebook)) - options.budget) <= 0:
+            return tables, contents
+        budget -= excess  # there were more classes than expected, or offsets grew wider
+
+
+def _with_phrases(tables: SingleFit, material: Material, phrases: Phrases) -> Contents:
     phrases = replace(phrases, likely_classes=likely_classes(material, tables.word_numbers))
     section = pack_phrases(phrases.renumbered(tables.word_numbers.tolist()), len(tables.contents.classes))
-    contents = replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
-    progress(_STAGE, 2, 2)
-    left_out = left_out_of(
-        occurrences, material.lexicon, least_occurrences(material.lexicon.splitting, options.rare_words)
-    )
-    return replace(Fitted.of(tables, None, left_out), image=pack(contents, tables.codebook), contents=contents)
+    return replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
 
 
 def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, Floats]:
@@ -84,19 +118,11 @@ def _needs_stop(material: Material) -> bool:
     return needs_stop(float(frequency[FIRST_WORD:][is_stop].sum()), float(frequency[END]))
 
 
-def _word_tables(material: Material, phrases: Phrases, early_words: list[int], options: FitOptions) -> SingleFit:
-    """They hold every word of the phrases, and more if the room that those leave is worth more."""
-    kept = list(dict.fromkeys([*material.lexicon.kept, *words_of(phrases)]))
-    lacking = (word for word in np.setdiff1d(early_words, kept, assume_unique=True).tolist() if material.storable[word])
-    kept += islice(lacking, max(0, options.budget - _FIXED_BYTES) // _BYTES_A_PROMPT_WORD)
-    material = replace(material, lexicon=replace(material.lexicon, kept=kept))
-    plan = first_plan(material.counts, options)
-    kinds = [material.kinds.get(word, 0) for word in kept]
-    if any(kinds):  # a class for each part of speech, and their share of the usual classes for the untagged words
-        plan = replace(plan, classes=len(set(kinds)) + plan.classes * kinds.count(0) // len(kinds))
-    budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)
-    words = options.words or max(len(kept) + _LITTLE_WORDS, typical_size(budget) // 2)
-    plan = replace(plan, budget=budget, words=words, discount=_DISCOUNT)
-    if material.counts.occurrences.sum() < LITTLE_TEXT:
-        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
-    return fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)
+def _with_classes_by_kind(material: Material, plan: Plan) -> tuple[Material, Plan]:
+    """A class for each part of speech, and for the untagged words their share of the usual classes."""
+    kinds = [material.kinds.get(word, 0) for word in material.lexicon.kept]
+    tagged = np.array(list(material.kinds), np.int64)
+    groups = len(set(zip(material.roles(tagged).tolist(), material.kinds.values(), strict=True)))
+    if not any(kinds) or groups + plan.words // ROOMY_CLASS + _CLASSES_FOR_ROLES > MOST_CLASSES:
+        return replace(material, kinds={}), plan
+    return material, replace(plan, classes=len(set(kinds)) + plan.classes * kinds.count(0) // len(kinds))

@@ -19,7 +19,6 @@ from flashgram.purposes.writing.sentences import SentenceText
 from flashgram.purposes.writing.tagging import Part
 from flashgram.purposes.writing.topics import Topics
 from flashgram.purposes.writing.values import Choice, best_choices
-from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.prose import Role
 
 _LEAST_NOTES = 2
@@ -37,37 +36,25 @@ class PhraseBook:
     def __init__(self, text: SentenceText, material: Material, options: FitOptions) -> None:
         self._options, self._topics = options, Topics(text.corpus)
         corpus, topics = text.corpus, self._topics
-        storable = material.storable[: len(corpus.words)] & [
-            bool(word) and fits_a_board(word) for word in corpus.spellings
-        ]
-        if options.words:  # the commonest, less room for the words of --keep
-            storable[
-                np.argsort(-topics.occurrences * storable, kind="stable")[
-                    max(0, options.words - len(material.lexicon.kept)) :
-                ]
-            ] = False
-        is_word = text.roles & Role.PUNCTUATION == 0
-        self._about = topics.by_weight(storable & is_word)
+        storable, is_word = _storable(material, topics, options.words), text.roles & Role.PUNCTUATION == 0
         allowed = storable & (topics.notes_holding >= _LEAST_NOTES) & [_reads_aloud(word) for word in corpus.words]
-        allowed[:FIRST_WORD] = False
         idf = np.log(len(corpus.document_starts) / np.maximum(topics.notes_holding, 1))
         rarity = _RARITY_COST * np.maximum(idf - _COMMON_IDF, 0) / np.where(topics.titles_holding, 2, 1)
-        sources = (
-            corpus.document_sources
-            if options.weights and corpus.document_sources is not None
-            else 0 * corpus.document_starts
-        )
+        sources = corpus.document_sources if options.weights else None
         self._choices, self._coverage, usages = cached(
-            _valued_phrases, text, allowed, rarity, sources.tolist(), topics.subjects().tolist(), options.longest_phrase
+            _valued_phrases,
+            text,
+            allowed,
+            rarity,
+            [0] * len(corpus.document_starts) if sources is None else sources.tolist(),
+            topics.subjects().tolist(),
+            options.longest_phrase,
         )
-        self._is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
-        for word, (part, _) in usages.items():
-            self._is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
+        self._is_telling = _telling_words(topics, usages)
+        self._about = [word for word in topics.by_weight(storable & is_word) if self._is_telling[word]]
         numbers = {usage: number for number, usage in enumerate(dict.fromkeys(usages.values()), 1)}
         self.kinds = {word: numbers[usage] for word, usage in usages.items() if is_word[word]}
         """By id, a number for the word's usual part of speech."""
-        self._is_telling &= topics.is_word
-        self._about = [word for word in self._about if self._is_telling[word]]
 
     def best_within(self, room: int) -> Phrases:
         """`room` is for the section and for the spellings of its words."""
@@ -82,6 +69,26 @@ class PhraseBook:
     def _with_topics(self, joints: Sequence[Joint], about: Sequence[int]) -> Phrases:
         topics = {word for word in words_of(Phrases(joints)) if self._is_telling[word]}.union(about)
         return Phrases(joints, self._topics.most_telling_first(topics))
+
+
+def _storable(material: Material, topics: Topics, most: int | None) -> NDArray[np.bool_]:
+    """By id. With a limit on the words, the commonest that leave room for those of --keep."""
+    size = len(topics.occurrences)
+    storable = material.storable[:size] & [
+        bool(word) and fits_a_board(word) for word in material.lexicon.spellings[:size]
+    ]
+    if most:
+        commonest_first = np.argsort(-topics.occurrences * storable, kind="stable")
+        storable[commonest_first[max(0, most - len(material.lexicon.kept)) :]] = False
+    return np.asarray(storable)
+
+
+def _telling_words(topics: Topics, usages: dict[int, Usage]) -> NDArray[np.bool_]:
+    """By id, whether a question could be about the word: a noun or, where it is untagged, one that comes in bursts."""
+    is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
+    for word, (part, _) in usages.items():
+        is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
+    return np.asarray(is_telling & topics.is_word)
 
 
 def _valued_phrases(
