@@ -15,9 +15,12 @@ if [ ! -x "$windows/venv/Scripts/pip.exe" ]; then
     piped_wine build/windows/python/python.exe -m venv build/windows/venv
 fi
 
+# Libraries in Rust, such as wasmtime, take random bytes from a DLL that Windows 10 has and Wine 8 lacks.
+clang --target=x86_64-windows -fuse-ld=lld -shared -nostdlib -x c /dev/null \
+    -Wl,/noentry,/export:ProcessPrng=advapi32.SystemFunction036 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
+
 rm -rf "$windows/clone"
 mkdir "$windows/clone"
 cp -r exporter firmware host LICENSE README.md pyproject.toml "$windows/clone"
 cd "$windows/clone"
-# Later versions of typer load a compiled library that Wine 8 cannot run.
-piped_wine ../venv/Scripts/pip.exe install --quiet . 'typer<0.22'
+piped_wine ../venv/Scripts/pip.exe install --quiet .
