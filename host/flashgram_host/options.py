@@ -46,7 +46,7 @@ Bans = Annotated[
 IncludePrivate = Annotated[
     bool, typer.Option("--include-private", help="Also read notes marked private: true, publish: false or draft: true.")
 ]
-Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="The encoding of files that are not UTF-8.")]
+Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="Of texts without a byte order mark.")]
 Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Model = Annotated[

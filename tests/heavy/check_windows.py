@@ -162,7 +162,7 @@ def test_flash_chat_and_verify_on_a_com_port(exported, mock_tools, attach, tmp_p
 
 def test_a_library_and_a_picos_drive(mock_tools, attach, tmp_path):
     library, drive = tmp_path / "library", tmp_path / "drive"
-    windows("export", VAULT, "--library", "--board", "pico", "--budget", 5_000, "-o", library)
+    windows("export", VAULT, "--library", "--for", "writing", "--board", "pico", "--budget", 5_000, "-o", library)
     drive.mkdir()
     (drive / "INFO_UF2.TXT").write_bytes(b"UF2 Bootloader v3.0\r\nBoard-ID: RPI-RP2\r\n")
     attach("r:", drive)

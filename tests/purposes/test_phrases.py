@@ -48,18 +48,13 @@ def test_a_phrase_is_short_and_each_of_its_words_stands_in_two_notes(exported):
 
 def test_no_two_phrases_cover_a_sentence_of_the_notes(exported):
     phrases = set(listed_phrases(exported.directory))
-    stops = {
-        words_of(line)
-        for line in (exported.directory / "phrases.txt").read_text("utf-8").splitlines()
-        if line[-1] in ".!"
-    }
     paragraphs = (line for path in VAULT.rglob("*.md") for line in path.read_text("utf-8").splitlines())
     for words in filter(
         None,
         (words_of(sentence) for text in paragraphs for sentence in split_sentences(text) if sentence.endswith(".")),
     ):
-        from_start = max(size for size in range(7) if not size or words[:size] in phrases - stops)
-        from_end = max(size for size in range(7) if not size or words[-size:] in stops)
+        from_start = max(size for size in range(7) if not size or words[:size] in phrases)
+        from_end = max(size for size in range(7) if not size or words[-size:] in phrases)
         assert from_start + from_end < len(words), words
 
 
@@ -80,6 +75,13 @@ def test_the_longest_phrase_is_as_asked(tmp_path, longest):
     assert "capacitor" in next(result.model.generate("What is a capacitor?", Sampling())).words
     assert result.summary.model_bytes > 0.95 * 7000
     assert all(line[-1] in ".!?" for line in written(result.model, 20))
+
+
+def test_a_folder_remembers_that_it_is_to_hold_no_phrases(tmp_path):
+    flashgram.export(VAULT, tmp_path, longest_phrase=1, budget=7000)
+    again = flashgram.export(VAULT, tmp_path)
+    assert again.summary.phrases == 0 and any("--longest-phrase 1" in note for note in again.notes)
+    assert flashgram.export(VAULT, tmp_path, forget=True).summary.phrases > 0
 
 
 def test_fortunes_that_open_alike_give_varied_lines(tmp_path):

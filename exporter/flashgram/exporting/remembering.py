@@ -14,7 +14,7 @@ from flashgram.text.sources.reader import STANDARD_INPUT
 from flashgram.text.sources.wordlist import is_word_list
 from flashgram.wording import first_few
 
-_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters")
+_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters", "longest_phrase")
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,8 @@ def _notes(last: Settings, given: dict[str, Any]) -> list[str]:
     options = [f"--board {last.board}"] if "board" not in given and last.board != Settings.board else []
     if "purpose" not in given and last.purpose is not _defaults(last.library).purpose:
         options.append(f"--for {last.purpose.value}")
+    if "longest_phrase" not in given and last.longest_phrase:
+        options.append(f"--longest-phrase {last.longest_phrase}")
     options += [f"--exclude {pattern}" for pattern in last.filters.excludes]
     options += [f"--ban {Path(path).name}" for path in last.filters.ban_files]
     return [f"Remembered {' '.join(options)}. To start afresh, add --forget."] if options else []

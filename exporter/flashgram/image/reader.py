@@ -24,7 +24,7 @@ class Part(Enum):
     BIGRAMS = "bigram tables"
     TRIGRAMS = "trigram tables"
     LETTER_TABLES = "letter tables"
-    PHRASES = "phrases"
+    PHRASES = "phrases, topics"
     LABEL = "label"
     INDEX = "header and index"
 

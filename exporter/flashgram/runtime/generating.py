@@ -33,4 +33,4 @@ def write_lines(
 def _check(sampling: Sampling) -> None:
     for name, most in LIMITS.items():
         if not 0 <= (value := getattr(sampling, name) or 0) <= most:
-            raise FlashgramError(f"A board takes --{name.replace('_', '-')} from 0 to {most}, not {value}.")
+            raise FlashgramError(f"A board takes --{name.replace('_', '-')} up to {most}, not {value}.")

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_ROUNDING_BYTES = 100
+"""So many may be left of any budget, since tables come in whole entries."""
 _CHOSEN = "Chosen by the fit if left out."
 
 
@@ -123,7 +125,7 @@ def _show_summary(exported: "Exported") -> None:
         show(f"{len(exported.model.image):,} of {budget:,} bytes for {target}.")
         return
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
-    unspent = summary.model_bytes < 0.98 * budget and not limited
+    unspent = summary.model_bytes < 0.98 * budget - _ROUNDING_BYTES and not limited
     why = "; more would not help on this much text" if unspent else ""
     show(f"\n{summary.model_bytes:,} of {budget:,} bytes for {target}{why}:")
     for part, size in summary.bytes.items():

@@ -1,4 +1,4 @@
-"""No sentence of the text is stored whole: not in one phrase, nor in an opener and an ending that meet or overlap."""
+"""No sentence of the text is stored whole: not as one phrase, nor as two that meet or overlap."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,46 +8,40 @@ from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.cuts import Offer
 
-_Side = tuple[bool, Phrase]
-"""Whether it is an ending, and its words without punctuation."""
-
 
 class Coverage:
+    """It goes by words alone. Whoever reads the phrases is not put off by a comma, or by two of them being openers."""
+
     def __init__(self, offers: Sequence[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]) -> None:
         self._is_word = is_word
         self.clear()
-        self._completions: dict[_Side, list[_Side]] = defaultdict(list)
+        self._completions: dict[Phrase, list[Phrase]] = defaultdict(list)
         """For a phrase, the phrases that would make a sentence whole with it."""
-        offered = self._stored.union(map(self._side, offers))
-        for words in dict.fromkeys(
-            map(self._bare, chain(sentences, dict.fromkeys(offer.sentence for offer in offers)))
-        ):
-            for opener, ending in _covers(words):
-                if opener in offered and ending in offered:
-                    self._completions[opener].append(ending)
-                    self._completions[ending].append(opener)
+        offered = self._stored.union(self._bare(offer.words) for offer in offers)
+        for words in map(self._bare, chain(sentences, dict.fromkeys(offer.sentence for offer in offers))):
+            for start, end in _covers(words):
+                if start in offered and end in offered:
+                    self._completions[start].append(end)
+                    self._completions[end].append(start)
 
     def clear(self) -> None:
-        self._stored: set[_Side] = {(False, ()), (True, ())}
+        self._stored: set[Phrase] = {()}
 
     def admit(self, offer: Offer) -> bool:
         """Notes the phrase as stored, unless it would make a sentence whole."""
-        side = self._side(offer)
-        if not self._stored.isdisjoint(self._completions.get(side, ())):
+        words = self._bare(offer.words)
+        if any(other == words or other in self._stored for other in self._completions.get(words, ())):
             return False
-        self._stored.add(side)
+        self._stored.add(words)
         return True
-
-    def _side(self, offer: Offer) -> _Side:
-        return offer.is_ending, self._bare(offer.words)
 
     def _bare(self, phrase: Phrase) -> Phrase:
         return tuple(filter(self._is_word.__getitem__, phrase))
 
 
-def _covers(words: Phrase) -> Iterator[tuple[_Side, _Side]]:
-    """Each opener and ending that together hold all the words."""
+def _covers(words: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
+    """Each start and end that together hold all the words."""
     earliest = max(0, len(words) - PHRASE_TOKENS)
-    for opener_end in range(earliest, min(len(words), PHRASE_TOKENS) + 1):
-        for ending_start in range(earliest, opener_end + 1):
-            yield (False, words[:opener_end]), (True, words[ending_start:])
+    for start_size in range(earliest, min(len(words), PHRASE_TOKENS) + 1):
+        for end_at in range(earliest, start_size + 1):
+            yield words[:start_size], words[end_at:]
