@@ -25,7 +25,8 @@ from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of
 from small_models import chain_model
 
-GERMAN, ENGLISH = {"der", "und", "ist", "ein", "eine", "wir"}, {"the", "and", "is", "of", "to", "we"}
+GERMAN = {"der", "das", "den", "dem", "und", "ist", "ein", "eine", "wir", "mit", "zum", "im"}
+ENGLISH = {"the", "and", "is", "of", "to", "we"}
 
 
 @cache
