@@ -23,7 +23,7 @@ from flashgram.purposes.writing.tagging import Language, Part, language_of, tag
 from flashgram.purposes.writing.topics import FIELDS
 from flashgram.text.corpus.prose import Role
 
-LOOSEST = 4
+FIRST_LOOSE, LOOSEST = 2, 4
 """Of the joints of a cut. The strictest is 0."""
 _SENTENCE_TOKENS = range(4, 30)
 _MOST_TOKENS_READ = 60_000

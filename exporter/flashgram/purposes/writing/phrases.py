@@ -77,4 +77,4 @@ def _is_viable(both: tuple[list[Offer], list[Offer]]) -> bool:
 
 def _joints(tables: _Tables, shares: Sequence[float]) -> list[stored.Joint]:
     viable = {joint: both for joint, both in tables.items() if _is_viable(both)}
-    return weighed(list(viable.values()), [joint.source for joint in viable], shares)
+    return weighed(viable, shares)

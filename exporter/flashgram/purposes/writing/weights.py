@@ -1,6 +1,6 @@
 """How often each joint and each phrase is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,25 +8,28 @@ import numpy as np
 from flashgram.fit.bands import in_256ths
 from flashgram.fit.counts import Floats
 from flashgram.image.phrases import ALL_JOINTS, Joint, PhraseTable
-from flashgram.purposes.writing.cuts import Offer
+from flashgram.purposes.writing import cuts
+from flashgram.purposes.writing.cuts import FIRST_LOOSE, Offer
 
 _GOOD_PERIOD, _LEAST_PERIOD = 800, 200
 """No sentence should come more often than once in so many. Below the second, the word tables write the rest."""
+_LOOSE_WEIGHT = 0.25
+"""A sentence from a loose joint makes sense about half as often, so such joints are there for variety alone."""
 _LONG_PHRASE = 5
 _ROUNDS = 50
 
 
-def weighed(
-    tables: Sequence[tuple[list[Offer], list[Offer]]], sources: Sequence[int], shares: Sequence[float]
-) -> list[Joint]:
-    """Each source gets its share, and in it each phrase about as much as any other, but no sentence too much."""
+def weighed(tables: Mapping[cuts.Joint, tuple[list[Offer], list[Offer]]], shares: Sequence[float]) -> list[Joint]:
+    """Each source gets its share, and in it each phrase of a strict joint about as much as any other, but no sentence
+    too much."""
     if not tables:
         return []
-    joints = [Joint(0, _table(openers), _table(endings)) for openers, endings in tables]
+    joints = [Joint(0, _table(openers), _table(endings)) for openers, endings in tables.values()]
+    sources = [joint.source for joint in tables]
     periods = _periods(joints)
     wanted = (np.take(shares, sources) / sum(shares) if shares else 1) * min(1, periods.sum() / _LEAST_PERIOD)
     most = periods * np.maximum(1 / _GOOD_PERIOD, wanted / np.bincount(sources, periods)[sources])
-    weights = np.sqrt(periods)
+    weights = np.sqrt(periods) * [1 if joint.looseness < FIRST_LOOSE else _LOOSE_WEIGHT for joint in tables]
     for _ in range(_ROUNDS):  # what the limit takes from some joints goes to the others of their source
         weights = np.minimum(most, weights * wanted / np.bincount(sources, weights)[sources])
     edges = (weights.cumsum() * (ALL_JOINTS - len(joints))).round().astype(np.int64)
