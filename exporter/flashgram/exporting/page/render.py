@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from flashgram.boards import BAUD_RATE
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
 from flashgram.exporting.page.key_labels import key_labels, key_letters
@@ -16,6 +14,7 @@ from flashgram.files import write_atomically
 from flashgram.image.layout import stored_checksum
 from flashgram.image.levels import Level
 from flashgram.jobs.outputs import check_output_file
+from flashgram.jobs.pages import has_head, html_templates
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.generating import LIMITS
@@ -59,19 +58,11 @@ def page(model: ModelArgument, output: str | PathLike[str], title: str = "") -> 
 
 
 def is_own_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2 * len(_HEAD)).replace(b"\r", b"").startswith(_HEAD.encode())
+    return has_head(path, _HEAD)
 
 
 def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
-    environment = Environment(
-        loader=PackageLoader("flashgram.exporting.page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = html_templates("flashgram.exporting.page", keep_trailing_newline=True)
     parts = PURPOSES[model.purpose].page_parts
     script = "\n".join(_text(f"scripts/{name}.js") for name in ("elements", "serial", *parts))
     module = f"{render_module(model, credits)}\nstartPage(load);\n"

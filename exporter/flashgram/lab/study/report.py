@@ -4,8 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from flashgram.jobs.pages import has_head, html_templates
 from flashgram.lab.study import diagram, orders, smoothers
 from flashgram.lab.study.plots import draw_plots
 from flashgram.lab.study.study import Study
@@ -14,18 +13,11 @@ _HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"
 
 
 def is_own_report(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2 * len(_HEAD)).replace(b"\r", b"").startswith(_HEAD.encode())
+    return has_head(path, _HEAD)
 
 
 def render_report(study: Study) -> str:
-    environment = Environment(
-        loader=PackageLoader("flashgram.lab.study"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = html_templates("flashgram.lab.study")
     environment.filters["number"] = lambda value, places=0: f"{value:,.{places}f}"
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
     environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
