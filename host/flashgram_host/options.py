@@ -65,29 +65,6 @@ _SKIPPED_SHOWN = 3
 _GUESSES_SHOWN = 10
 
 
-def read_options(
-    tokenized: bool = False,
-    exclude: list[str] | None = None,
-    ban: list[Path] | None = None,
-    encoding: str = "utf-8",
-    *,
-    nltk: bool = False,
-    split: str = "train",
-    include_private: bool = False,
-) -> "ReadOptions":
-    from flashgram.jobs import arguments
-
-    return arguments.read_options(
-        tokenized=tokenized,
-        nltk=nltk,
-        exclude=exclude,
-        ban=ban,
-        include_private=include_private,
-        encoding=encoding,
-        split=split,
-    )
-
-
 def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
     """Read with a progress bar, then say what was read and what was skipped."""
     return read_with_report(sources, options)[0]

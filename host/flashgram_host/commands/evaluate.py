@@ -18,7 +18,6 @@ from flashgram_host.options import (
     Split,
     Text,
     Tokenized,
-    read_options,
     read_sources,
 )
 from flashgram_host.terminal import END_OF_LINE, progress_bars, say, show, show_json
@@ -83,6 +82,7 @@ def evaluate_model(
     """
     from dataclasses import replace
 
+    from flashgram.jobs.arguments import read_options
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.perplexity import evaluate, unknown_share
     from flashgram.purposes import PURPOSES
@@ -90,7 +90,9 @@ def evaluate_model(
     from flashgram.text.corpus.tokenizer import Splitting
 
     loaded = flashgram.load(model, memory)
-    options = read_options(tokenized, exclude, encoding=encoding, split=split, include_private=include_private)
+    options = read_options(
+        tokenized=tokenized, exclude=exclude, encoding=encoding, split=split, include_private=include_private
+    )
     if loaded.splitting is Splitting.TOKENIZED and not tokenized:
         say("The model was made with --tokenized, so the text is read that way too.")
     elif tokenized and loaded.splitting is not Splitting.TOKENIZED:

@@ -14,7 +14,6 @@ from flashgram_host.options import (
     Split,
     Tokenized,
     describe_reading,
-    read_options,
 )
 from flashgram_host.terminal import printable, progress_bars, say
 
@@ -42,9 +41,18 @@ def text(
 
     One sequence a line, with spaces between the tokens. Of a word list, one word a line.
     """
+    from flashgram.jobs.arguments import read_options
     from flashgram.text.sources.wordlist import read_with_word_lists
 
-    options = read_options(tokenized, exclude, ban, encoding, nltk=nltk, split=split, include_private=include_private)
+    options = read_options(
+        tokenized=tokenized,
+        exclude=exclude,
+        ban=ban,
+        encoding=encoding,
+        nltk=nltk,
+        split=split,
+        include_private=include_private,
+    )
     with progress_bars() as progress:
         corpus, lists, report = read_with_word_lists(sources, options, progress)
     if corpus:
