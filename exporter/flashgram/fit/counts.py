@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.arrays import Floats as Floats
-from flashgram.fit.arrays import Ints as Ints
-from flashgram.fit.arrays import distinct, sorted_with_order
+from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 
 _COLUMNS = 5

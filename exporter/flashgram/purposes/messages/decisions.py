@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Ints
+from flashgram.fit.arrays import Ints
 from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.letters import Letters
 from flashgram.runtime.reference.kernel.open import Reader

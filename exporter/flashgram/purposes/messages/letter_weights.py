@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.purposes.messages.decisions import Bytes, Decisions
 from flashgram.purposes.messages.features import FEATURES
 from flashgram.runtime.reference.messages.letter_coder import (

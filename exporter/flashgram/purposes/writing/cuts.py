@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Floats
+from flashgram.fit.arrays import Floats
 from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.grammar import demand_at, whole_clauses

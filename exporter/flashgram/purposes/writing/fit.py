@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from flashgram.fit.arrays import Floats
 from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
-from flashgram.fit.counts import Floats, count_corpus
+from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import Material, shared_out, with_kept_words

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
 from flashgram.purposes.writing.sentences import line_lengths
 from flashgram.text.corpus.corpus import Corpus

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.caching import cached
-from flashgram.fit.counts import Floats
+from flashgram.fit.arrays import Floats
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions

@@ -8,7 +8,7 @@ from unicodedata import category
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.measures.copying import span_hashes
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of

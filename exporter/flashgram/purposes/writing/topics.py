@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.text.corpus.corpus import Corpus
 
 _MOST_COMPARED = 500

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flashgram.fit.counts import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.fit.material import Material
 from flashgram.image.layout import FIRST_WORD_CLASS, UNKNOWN_CONTEXTS, UNKNOWN_WORD
 from flashgram.text.corpus.corpus import FIRST_WORD

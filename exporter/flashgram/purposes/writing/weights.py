@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from flashgram.fit.arrays import Floats
 from flashgram.fit.bands import in_256ths
-from flashgram.fit.counts import Floats
 from flashgram.image.phrases import ALL_JOINTS, Joint, PhraseTable
 from flashgram.purposes.writing import cuts
 from flashgram.purposes.writing.cuts import FIRST_LOOSE, Offer
