@@ -95,7 +95,7 @@ def test_fortunes_that_open_alike_give_varied_lines(tmp_path):
     }
     (tmp_path / "fortunes.txt").write_text("\n".join(sorted(fortunes, key=lambda _: rng.random())) + "\n")
     counts = Counter(written(flashgram.export(tmp_path / "fortunes.txt", tmp_path / "out").model, 200))
-    assert len(counts) >= 165 and max(counts.values()) <= 5  # drawn by their own rule, 185 would be distinct
+    assert len(counts) >= 165 and max(counts.values()) <= 5  # drawn by their own rule, 188 would be distinct
 
 
 def test_a_language_without_a_tagger_gets_phrases(tmp_path):
