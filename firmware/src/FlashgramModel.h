@@ -76,7 +76,7 @@ public:
         return found;
     }
 
-    // Whether the last sentence's prompt was a question or a finished sentence, none of whose words the model knows.
+    // Whether the last sentence's prompt was a question or a finished sentence, with none of the model's topics.
     bool wasOffTopic() const { return ready_ && sentence_.is_off_topic; }
 
     // The next word with the space before it, or nullptr once the line is over. Valid until the next call.
