@@ -27,10 +27,12 @@ def choose_phrases(
 
     A strict joint that gets too few phrases is given up, and the choice is made again, so that they go to looser ones.
     """
-    for looseness in range(LOOSEST + 1):
-        tables = _best_tables(_each_phrase_once(choices, coverage), fits, shares)
+    tables = _best_tables(_each_phrase_once(choices, coverage), fits, shares)
+    for looseness in range(LOOSEST):
         given_up = {joint for joint, both in tables.items() if joint.looseness <= looseness and not _is_viable(both)}
-        choices = [choice for choice in choices if choice.joint not in given_up]
+        if given_up:
+            choices = [choice for choice in choices if choice.joint not in given_up]
+            tables = _best_tables(_each_phrase_once(choices, coverage), fits, shares)
     return _joints(tables, shares)
 
 

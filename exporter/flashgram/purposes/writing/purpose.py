@@ -11,7 +11,6 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.generation import Sampling
 from flashgram.image.contents import Contents
-from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
 from flashgram.measures.copying import SPAN, quoted_share
@@ -70,10 +69,7 @@ class Writing(Purpose):
             yield "It writes nothing, for lack of words. Raise --vocab, or give it more text."
 
     def listings(self, model: ImageModel) -> dict[str, bytes]:
-        lines = (
-            join_words(phrase, model.splitting, after=",")
-            for phrase in _spelled_phrases(open_image(model.image).contents)
-        )
+        lines = (join_words(phrase, model.splitting, after=",") for phrase in _spelled_phrases(model.reader.contents))
         return {PHRASES_FILE: "".join(f"{line}\n" for line in sorted(lines, key=str.casefold)).encode()}
 
 
