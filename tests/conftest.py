@@ -47,3 +47,9 @@ def released(tmp_path):
 def second_release(tmp_path):
     """What commit c2c6470 made: an export for each purpose, packets and a saved memory."""
     return _unpacked("c2c6470", tmp_path / "second-release")
+
+
+@pytest.fixture
+def third_release(tmp_path):
+    """What commit 77dd568 made: an export for each purpose, packets in each form and a saved memory."""
+    return _unpacked("77dd568", tmp_path / "third-release")
