@@ -1,32 +1,30 @@
-"""`flashgram.export()`: from sources to a project or a library."""
+"""`flashgram.export()`: the whole way from notes to a project for a board. docs/internals/tour.md walks through it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from flashgram.boards import Board, find_board
+from flashgram.boards import Board
 from flashgram.caching import caching
-from flashgram.errors import FlashgramError
-from flashgram.exporting.finished_models import finished_model, take_over
-from flashgram.exporting.learning import learn
+from flashgram.exporting.edits import edit_notes, edit_warnings
+from flashgram.exporting.finished_models import take_over
+from flashgram.exporting.folder import Folder
 from flashgram.exporting.made import Made
-from flashgram.exporting.publishing import Destination, publish
-from flashgram.exporting.remembering import recall
-from flashgram.exporting.render.destination import board_label, check_destination
-from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
-from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
-from flashgram.exporting.settings import Settings, save_settings
+from flashgram.exporting.reading import read_sources, reading_options
+from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.manifest import VOCABULARY_FILE
+from flashgram.exporting.render.project import write_project
+from flashgram.exporting.settings import Settings
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
-from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, read_options, shares
-from flashgram.jobs.outputs import check_outside_sources
-from flashgram.measures.learned import save_learned_lines
+from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
 from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.summary import Summary
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.given import GivenSources, Text, as_sources
-from flashgram.text.sources.reader import STANDARD_INPUT, ReadOptions
+from flashgram.text.sources.reader import STANDARD_INPUT
 
 
 @dataclass(frozen=True)
@@ -91,90 +89,57 @@ def export(
         "weights": shares(weights) or None,
     }
     given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
-    directory = Path(output)
-    found = read_manifest(directory)
-    recalled = recall(directory, found, given, forget)
-    settings = recalled.settings
-    finished = finished_model(settings.sources)
-    target = find_board(settings.board, len(finished.image) if finished and not settings.budget else settings.budget)
-    if finished:
-        _check_folder(settings, target, directory)
-        options = [key for key in (*given, "exclude", "ban") if arguments[key]]
-        made = take_over(finished, settings, options, target, directory)
-    else:
-        reading = _read_options(settings, exclude, ban)
-        _check_inputs(settings, reading, directory)
-        _check_folder(settings, target, directory)
-        with caching():
-            made = learn(texts or settings.sources, settings, reading, target, progress, on_read)
+    folder = Folder(Path(output), given, ban, forget)  # it adds the settings that the last export here left
+    settings, target, directory = folder.settings, folder.board, folder.directory
 
-    warnings, settings_id = [*made.warnings, *_size_warnings(made, target)], None
-    try:
-        settings_id = _remember(made, target)
-    except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
-        warnings.append(f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours.")
-    origin = Origin(made.settings.purpose, made.settings.filters.options, settings_id)
-    published = publish(made, origin, Destination(directory, target, found))
+    if folder.finished:  # there is nothing to learn, so only the last stage is left
+        options = [key for key in (*given, "exclude", "ban") if arguments[key]]
+        made = take_over(folder.finished, settings, options, target, directory)
+    else:
+        with caching():
+            # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
+            reading = reading_options(settings, exclude, ban)
+            read = read_sources(texts or settings.sources, settings, reading, target, progress, on_read)
+
+            # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
+            method = PURPOSES[settings.purpose]
+            fitted = method.fit(read.source, read.options, progress)
+
+            # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
+            # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
+            model = ImageModel(fitted.image)
+            summary = method.summarize(model, read.source, fitted)
+        made = Made(
+            model,
+            read.settings,
+            read.options.budget,
+            read.credits,
+            read.source.basis,
+            summary,
+            read.lines,
+            read.notes,
+            read.warnings,
+        )
+
+    # 4. Render the image as a C header, and write it into a project or a library, beside the kernel.
+    image, vocabulary = made.model.image, sorted(chain(*made.model.classes), key=str.casefold)
+    listings = PURPOSES[made.model.purpose].listings(made.model)
+    with folder.replacing_model(made) as origin:
+        if settings.library:
+            written = write_library(image, vocabulary, target, directory, settings.name, origin, made.credits, listings)
+        else:
+            written = write_project(image, vocabulary, target, directory, origin, made.credits, listings)
+
     return Exported(
         directory=directory,
-        archive=published.archive,
+        archive=written.archive,
         model=made.model,
         basis=made.basis,
         summary=made.summary,
         board=target,
         budget=made.budget,
         settings=made.settings,
-        listings=published.listings,
-        notes=[*recalled.notes, *made.notes, *made.credits, *published.notes],
-        warnings=[*warnings, *published.warnings],
+        listings=[directory / name for name in (VOCABULARY_FILE, *listings)],
+        notes=[*folder.notes, *edit_notes(written)],
+        warnings=[*folder.warnings, *edit_warnings(written, target)],
     )
-
-
-def _read_options(settings: Settings, exclude: Names, ban: Names) -> ReadOptions:
-    options = read_options(
-        tokenized=settings.tokenized,
-        exclude=exclude,
-        ban=ban,
-        include_private=settings.include_private,
-        encoding=settings.encoding,
-        split=settings.split,
-    )
-    return replace(options, keep_lines=PURPOSES[settings.purpose].keeps_lines)
-
-
-def _check_folder(settings: Settings, board: Board, directory: Path) -> None:
-    if settings.name != DEFAULT_NAME and not settings.library:
-        raise FlashgramError("--name is for a library. Add --library, or leave it out.")
-    check_name(settings.name)
-    check_destination(directory, board, library=settings.library)
-
-
-def _check_inputs(settings: Settings, reading: ReadOptions, directory: Path) -> None:
-    check_outside_sources(directory, settings.sources)
-    for path in (*reading.ban, *map(Path, settings.keep)):
-        if path.resolve() in ((directory / name).resolve() for name in LISTINGS):
-            raise FlashgramError(f"the export would replace {path}. Give your list another name.")
-
-
-def _remember(made: Made, board: Board) -> str:
-    """Returns the settings' id."""
-    if made.lines is not None:
-        save_learned_lines(made.model.image, made.lines)
-    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in made.settings.sources]
-    keep = [str(Path(path).absolute()) for path in made.settings.keep]
-    return save_settings(replace(made.settings, sources=sources, keep=keep, board=board_label(board)))
-
-
-def _is_path(source: str) -> bool:
-    return source != STANDARD_INPUT and Path(source).exists()
-
-
-def _size_warnings(made: Made, board: Board) -> Iterator[str]:
-    settings, classes = made.settings, len(made.model.classes)
-    room = board.model_budget(None, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code)
-    if made.budget > room and not settings.library:
-        yield f"beside the console, the {board.title} has room for --budget {room} only."
-    elif made.budget > room and not settings.budget:
-        yield f"this model leaves only {board.flash_bytes - made.budget:,} bytes of flash for the kernel and a sketch."
-    if settings.classes and classes != settings.classes:
-        yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."

@@ -1,40 +1,52 @@
-"""Read an export's sources, whichever kind they are, and fit a model to them."""
+"""The first stage of an export: read its sources, whichever kind they are, into something that a fit can count."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
 from flashgram.exporting.kept_words import check_none_is_banned, read_kept_words
-from flashgram.exporting.made import Made
 from flashgram.exporting.settings import Settings
 from flashgram.fit.options import LONGEST_PHRASE, FitOptions
 from flashgram.fit.sources import Source, TextSource, TrainedSource
 from flashgram.fit.word_lists import WordListSource
-from flashgram.jobs.arguments import OnRead
+from flashgram.jobs.arguments import Names, OnRead, read_options
 from flashgram.lab.storage import is_model_file, load_model, read_learned_lines
-from flashgram.measures.learned import NO_LINES, learned_lines
+from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
 from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
-from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.given import Text
 from flashgram.text.sources.reader import ReadOptions
 from flashgram.text.sources.wordlist import read_with_word_lists
 
 
-def learn(
+@dataclass(frozen=True)
+class Read:
+    source: Source
+    options: FitOptions
+    settings: Settings
+    """Those for the folder to remember, with the earlier filters and the new ones."""
+    lines: Hashes | None
+    """The hashes of the lines that were read, by which `eval` knows training text."""
+    credits: list[str] = field(default_factory=list)
+    """For data that others own, with its licence."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_sources(
     sources: Sequence[str | Text],
     settings: Settings,
     reading: ReadOptions,
     board: Board,
     progress: Progress,
     on_read: OnRead | None,
-) -> Made:
+) -> Read:
     """`reading` has the filters that were given this time, and `settings` the remembered ones."""
     names, filters, options = settings.sources, settings.filters, _fit_options(settings, board)
     if any(is_model_file(Path(name)) for name in names):
-        return _from_trained_model(settings, reading, options, progress)
+        return _read_trained_model(settings, reading, options)
     if settings.weights and len(settings.weights) != len(names):
         raise FlashgramError(
             f"--weights takes one share for each source, so {len(names)} and not {len(settings.weights)}."
@@ -44,9 +56,10 @@ def learn(
     if on_read and corpus:
         on_read(corpus, report)
     check_none_is_banned(options.keep, report.ban_entries)
-    source = TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting)
-    return replace(
-        _fit(source, replace(settings, filters=filters.extended(reading, names, report)), options, progress),
+    return Read(
+        source=TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting),
+        options=options,
+        settings=replace(settings, filters=filters.extended(reading, names, report)),
         lines=learned_lines(corpus) if corpus else NO_LINES,
         credits=[words.credit for words in lists if words.credit],
         notes=[f"Read {len(words.counts):,} words from the list {words.source}." for words in lists],
@@ -54,7 +67,19 @@ def learn(
     )
 
 
-def _from_trained_model(settings: Settings, reading: ReadOptions, options: FitOptions, progress: Progress) -> Made:
+def reading_options(settings: Settings, exclude: Names, ban: Names) -> ReadOptions:
+    options = read_options(
+        tokenized=settings.tokenized,
+        exclude=exclude,
+        ban=ban,
+        include_private=settings.include_private,
+        encoding=settings.encoding,
+        split=settings.split,
+    )
+    return replace(options, keep_lines=PURPOSES[settings.purpose].keeps_lines)
+
+
+def _read_trained_model(settings: Settings, reading: ReadOptions, options: FitOptions) -> Read:
     if len(settings.sources) > 1:
         raise FlashgramError("A trained model cannot be mixed with other sources. Give it alone.")
     if settings.weights:
@@ -70,14 +95,7 @@ def _from_trained_model(settings: Settings, reading: ReadOptions, options: FitOp
     if settings.order is None and trained.order < options.order:
         options = replace(options, order=2)
     source = TrainedSource(trained.spellings, trained.splitting, trained.raw_counts)
-    return replace(_fit(source, settings, options, progress), lines=read_learned_lines(Path(settings.sources[0])))
-
-
-def _fit(source: Source, settings: Settings, options: FitOptions, progress: Progress) -> Made:
-    purpose = PURPOSES[settings.purpose]
-    fitted = purpose.fit(source, options, progress)
-    model = ImageModel(fitted.image)
-    return Made(model, settings, options.budget, basis=source.basis, summary=purpose.summarize(model, source, fitted))
+    return Read(source, options, settings, read_learned_lines(Path(settings.sources[0])))
 
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:

@@ -1,0 +1,123 @@
+"""An export folder's bookkeeping: what it remembers, what is checked first, and how a new model replaces the old."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from flashgram.boards import Board, find_board
+from flashgram.errors import FlashgramError
+from flashgram.exporting.finished_models import finished_model
+from flashgram.exporting.made import Made
+from flashgram.exporting.old_builds import remove_old_builds
+from flashgram.exporting.remembering import recall
+from flashgram.exporting.render.changes import contents_of, locked
+from flashgram.exporting.render.credits import credits_file
+from flashgram.exporting.render.destination import board_label, check_destination
+from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
+from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
+from flashgram.exporting.settings import save_settings
+from flashgram.image.layout import IMAGE_FILE
+from flashgram.image.purpose import PurposeName
+from flashgram.jobs.outputs import check_outside_sources
+from flashgram.loading import credits_of
+from flashgram.measures.learned import save_learned_lines
+from flashgram.purposes import PURPOSES
+from flashgram.replaced_models import keep, note_succession
+from flashgram.runtime.model import ImageModel
+from flashgram.text.sources.reader import STANDARD_INPUT
+
+
+class Folder:
+    """The place that an export writes to. It collects the notes and warnings for the user."""
+
+    def __init__(self, directory: Path, given: dict[str, Any], ban_lists: list[str], forget: bool) -> None:
+        """Joins the `given` settings with the remembered ones, and refuses a bad place before the long work starts."""
+        self.directory, self._found = directory, read_manifest(directory)
+        recalled = recall(directory, self._found, given, forget)
+        self.settings = settings = recalled.settings
+        self.notes, self.warnings = recalled.notes, list[str]()
+        self.finished = finished_model(settings.sources)
+        """The source, if it is an exported or a ready-made model."""
+        budget = len(self.finished.image) if self.finished and not settings.budget else settings.budget
+        self.board = find_board(settings.board, budget)
+        if not self.finished:
+            check_outside_sources(directory, settings.sources)
+            for path in map(Path, (*ban_lists, *settings.keep)):
+                if path.resolve() in ((directory / name).resolve() for name in LISTINGS):
+                    raise FlashgramError(f"the export would replace {path}. Give your list another name.")
+        if settings.name != DEFAULT_NAME and not settings.library:
+            raise FlashgramError("--name is for a library. Add --library, or leave it out.")
+        check_name(settings.name)
+        check_destination(directory, self.board, library=settings.library)
+
+    @contextmanager
+    def replacing_model(self, made: Made) -> Iterator[Origin]:
+        """Remembers the settings, clears away the old model, and keeps other exports out while the caller writes."""
+        directory, image, settings_id = self.directory, made.model.image, None
+        self.notes = [*self.notes, *made.notes, *made.credits]
+        self.warnings += [*made.warnings, *_size_warnings(made, self.board)]
+        try:
+            settings_id = _remember(made, self.board)
+        except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
+            self.warnings.append(
+                f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours."
+            )
+        with locked(directory):
+            if read_manifest(directory) != self._found:
+                raise FlashgramError(
+                    f"another export wrote into {directory} meanwhile, and this one could undo its filters. "
+                    "Nothing was written: run this one again."
+                )
+            old_image = contents_of(directory / IMAGE_FILE)
+            replaced = old_image if old_image and old_image != image else b""
+            self.warnings += _keep_for_packets(replaced, image, directory) + remove_old_builds(directory, replaced)
+            yield Origin(made.settings.purpose, made.settings.filters.options, settings_id)
+
+
+def _remember(made: Made, board: Board) -> str:
+    """Returns the settings' id."""
+    if made.lines is not None:
+        save_learned_lines(made.model.image, made.lines)
+    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in made.settings.sources]
+    keep = [str(Path(path).absolute()) for path in made.settings.keep]
+    return save_settings(replace(made.settings, sources=sources, keep=keep, board=board_label(board)))
+
+
+def _is_path(source: str) -> bool:
+    return source != STANDARD_INPUT and Path(source).exists()
+
+
+def _size_warnings(made: Made, board: Board) -> Iterator[str]:
+    settings, classes = made.settings, len(made.model.classes)
+    room = board.model_budget(None, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code)
+    if made.budget > room and not settings.library:
+        yield f"beside the console, the {board.title} has room for --budget {room} only."
+    elif made.budget > room and not settings.budget:
+        yield f"this model leaves only {board.flash_bytes - made.budget:,} bytes of flash for the kernel and a sketch."
+    if settings.classes and classes != settings.classes:
+        yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."
+
+
+def _keep_for_packets(replaced: bytes, successor: bytes, directory: Path) -> list[str]:
+    """Returns the warning, if a model was kept. One that cannot pack goes, with the words that were since left out."""
+    try:
+        kept = keep(replaced, credits_file(credits_of(directory))) if _packs(replaced) else None
+        note_succession(replaced, successor)
+    except FlashgramError as error:
+        raise FlashgramError(
+            f"cannot keep the old model for its packets: {error}. Set FLASHGRAM_DATA to a folder of yours."
+        ) from error
+    warning = (
+        "this is a new model, which cannot read the old one's packets. Flash all of your boards again.\n"
+        f"For stored packets, the old model is kept as {kept}"
+    )
+    return [warning] if kept else []
+
+
+def _packs(image: bytes) -> bool:
+    try:
+        return ImageModel(image).purpose is PurposeName.MESSAGES
+    except FlashgramError:  # it is damaged, or there is none
+        return False
