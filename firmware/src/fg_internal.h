@@ -82,6 +82,9 @@ uint8_t fg_random_below(fg_state *state, uint8_t limit);
 /* Four bytes, the lowest first. */
 uint32_t fg_long_number(fg_address at);
 
+/* Formats 3 and 4 each added two sections. */
+FG_INLINE uint8_t fg_section_count(uint8_t version) { return (uint8_t)(2 * (version - 2)); }
+
 /* Where a section lies. Its size is 0 if the image lacks it. Whoever reads a section checks its contents. */
 fg_image fg_section(const fg_state *state, uint8_t name);
 
@@ -132,6 +135,11 @@ const char *fg_token_end(const fg_state *state, const char *text, bool open_ende
 
 /* Finds the starts of the last two tokens, or NULL, not counting an unfinished word. Returns where the rest begins. */
 const char *fg_last_tokens(const fg_state *state, const char *text, bool open_ended, const char *last[2]);
+
+/* fg_question.c */
+
+/* What a word or an ending does in a question, as bits of fg_asking. Its letter case does not matter. */
+uint8_t fg_asking_roles(const fg_state *state, const char *word, const char *end);
 
 /* fg_words.c */
 

@@ -2,7 +2,7 @@
 #ifndef FG_LAYOUT_H
 #define FG_LAYOUT_H
 
-#define FG_FORMAT_VERSION 3
+#define FG_FORMAT_VERSION 4
 
 enum fg_header {
     FG_AT_MAGIC = 0,
@@ -39,7 +39,16 @@ enum fg_block {
 enum fg_section_name {
     FG_PHRASES = 0,
     FG_LABEL = 1,
-    FG_SECTIONS = 2
+    FG_ASKING_WORDS = 2,
+    FG_ANSWERS = 3
+};
+
+enum fg_asking {
+    FG_OPENER = 1,
+    FG_GRAMMAR = 2,
+    FG_VAGUE = 4,
+    FG_ENDING = 8,
+    FG_NO_KEYWORD = 7
 };
 
 enum fg_level {

@@ -24,9 +24,9 @@ def test_any_changed_byte_and_any_cut_is_refused(tmp_path):
 
 
 def test_a_newer_format_is_told_from_damage(tmp_path):
-    changed = IMAGE[: Header.VERSION] + b"\x04" + IMAGE[Header.VERSION + 1 :]
+    changed = IMAGE[: Header.VERSION] + b"\x05" + IMAGE[Header.VERSION + 1 :]
     (tmp_path / "model.bin").write_bytes(sealed(changed[:-CHECKSUM_BYTES]))
-    with pytest.raises(FlashgramError, match=r"format 4, and this flashgram reads formats up to 3\. Upgrade"):
+    with pytest.raises(FlashgramError, match=r"format 5, and this flashgram reads formats up to 4\. Upgrade"):
         flashgram.load(tmp_path)
     (tmp_path / "model.bin").write_bytes(changed)
     with pytest.raises(FlashgramError, match="damaged: its checksum is wrong"):

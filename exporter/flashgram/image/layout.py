@@ -7,9 +7,9 @@ from typing import NamedTuple
 IMAGE_FILE = "model.bin"
 """The image in an export."""
 MAGIC = b"FLGM"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 OLDEST_ON_A_BOARD = 2
-"""Format 2 is format 3 without sections, so a kernel reads it as it is. Format 1 is converted first."""
+"""Formats 2 and 3 only have fewer sections, so a kernel reads them as they are. Format 1 is converted first."""
 MAX_IMAGE_BYTES = (1 << 24) - 1
 
 
@@ -60,6 +60,15 @@ class Section(IntEnum):
     """The runs of words that whole sentences are made of."""
     LABEL = 1
     """The name under which strangers know a ready-made model."""
+    ASKING_WORDS = 2
+    """The words that questions are made with."""
+    ANSWERS = 3
+    """Topics, and the sentences that answer them."""
+
+
+def section_count(version: int) -> int:
+    """Formats 3 and 4 each added two."""
+    return max(0, 2 * (version - 2))
 
 
 CERTAIN = 1 << 31

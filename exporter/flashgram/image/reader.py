@@ -26,6 +26,8 @@ class Part(Enum):
     LETTER_TABLES = "letter tables"
     PHRASES = "phrases, topics"
     LABEL = "label"
+    ASKING_WORDS = "asking words"
+    ANSWERS = "answers"
     INDEX = "header and index"
 
 
@@ -103,8 +105,8 @@ class Image:
         self._begin(Part.INDEX)
         require(cursor.at == field[Header.DIRECTORY])
         starts = iter([cursor.number(field[Header.POINTER_BYTES]) for _ in range(field[Header.CLASSES] + buckets)])
-        section_edges = len(Section) + 1 if field[Header.VERSION] > layout.OLDEST_ON_A_BOARD else 0
-        edges = [cursor.number(field[Header.POINTER_BYTES]) for _ in range(section_edges)]
+        count = layout.section_count(field[Header.VERSION])
+        edges = [cursor.number(field[Header.POINTER_BYTES]) for _ in range(count + 1 if count else 0)]
         classes = [self._read_block(word_class, next(starts)) for word_class in range(field[Header.CLASSES])]
         self._begin(Part.TRIGRAMS)
         for bucket, start in enumerate(starts):

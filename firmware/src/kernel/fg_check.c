@@ -204,7 +204,7 @@ bool fg_is_sound(fg_image image) {
     check->at = number_at(check, FG_AT_ROOT, 2);
     require(check, check->at >= number_at(check, FG_AT_KEYPAD, 2));
     check_table(check, take(check), FG_CLASS_ENTRY);
-    uint32_t section_edges = byte_at(check, FG_AT_VERSION) > FG_OLDEST_ON_A_BOARD ? FG_SECTIONS + 1 : 0;
+    uint32_t sections = fg_section_count(byte_at(check, FG_AT_VERSION)), section_edges = sections ? sections + 1 : 0;
     check->at += (classes + buckets + section_edges) * pointer_bytes;
     for (uint32_t index = 0; index < classes + buckets && check->sound; index++) {
         fg_yield();

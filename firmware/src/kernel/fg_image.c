@@ -27,7 +27,7 @@ uint32_t fg_long_number(fg_address at) {
 
 fg_image fg_section(const fg_state *state, uint8_t name) {
     fg_image section = {state->image, 0};
-    if (fg_field(state, FG_AT_VERSION) > FG_OLDEST_ON_A_BOARD) {
+    if (name < fg_section_count(fg_field(state, FG_AT_VERSION))) {
         uint16_t index = (uint16_t)(fg_field(state, FG_AT_CLASSES) + fg_field(state, FG_AT_BUCKET_MASK) + 1 + name);
         section.start = fg_block(state, index);
         section.size = (fg_size)(fg_block(state, (uint16_t)(index + 1)) - section.start);

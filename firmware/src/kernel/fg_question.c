@@ -1,0 +1,23 @@
+/* Tell the words that ask from those that name a topic. Mirrors flashgram/runtime/reference/kernel/question.py. */
+#include "fg_internal.h"
+
+#define ENTRY_BYTES 3 /* a word's hash, and its roles */
+
+FG_NOINLINE uint8_t fg_asking_roles(const fg_state *state, const char *word, const char *end) {
+    uint16_t hash = 0;
+    while (word < end) {
+        char lower[FG_LETTER_BYTES], *letter_end = fg_change_case(state, word, lower, FG_TO_LOWER);
+        if (letter_end) {
+            for (const char *byte = lower; byte < letter_end; byte++) hash = (uint16_t)(31 * hash + (uint8_t)*byte);
+            word = fg_past_letter(word);
+        } else {
+            hash = (uint16_t)(31 * hash + (uint8_t)*word++);
+        }
+    }
+    uint8_t roles = 0;
+    fg_image list = fg_section(state, FG_ASKING_WORDS);
+    for (; list.size >= ENTRY_BYTES; list.size -= ENTRY_BYTES, list.start += ENTRY_BYTES) {
+        if (fg_number(list.start) == hash) roles |= fg_byte(list.start + 2);
+    }
+    return roles;
+}
