@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -62,10 +63,24 @@ def run(arguments: list[str]) -> None:
     """Given its arguments, typer takes them as typed. Otherwise, on Windows, it expands wildcards even in prompts."""
     program: Any = get_command(make_app(*arguments[:1]))
     for command in program.commands.values():
+        command.format_options = partial(_format_options, command)
         for parameter in command.params:
             if (parameter.metavar or "").partition(".")[0] in PATH_METAVARS:
                 parameter.callback = _expanding_home(parameter.callback)
     program(arguments)
+
+
+def _format_options(command: Any, context: Any, formatter: Any) -> None:
+    """Give each panel a section of the plain help. Typer shows panels only in its help with boxes, which is slow."""
+    sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+    for parameter in command.get_params(context):
+        title = getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s"
+        if row := parameter.get_help_record(context):
+            sections.setdefault(title, []).append(row)
+    for title, rows in sections.items():
+        if rows:
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
 
 def _expanding_home(callback: Callable[..., object] | None) -> Callable[..., object]:

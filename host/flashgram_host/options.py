@@ -1,6 +1,7 @@
 """Arguments and options that several commands share, and reading the sources that they name."""
 
 import os
+from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,6 +24,9 @@ def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Pyth
     ]
 
 
+rarely_needed = partial(typer.Option, rich_help_panel="Rarely needed")
+"""Like `typer.Option`, for an option that stands apart in the help."""
+
 _SOURCES = typer.Argument(
     metavar="SOURCE",
     callback=_with_wildcards_expanded,
@@ -32,9 +36,10 @@ _SOURCES = typer.Argument(
 Sources = Annotated[list[str], _SOURCES]
 OptionalSources = Annotated[list[str] | None, _SOURCES]
 Tokenized = Annotated[
-    bool, typer.Option("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed.")
+    bool,
+    rarely_needed("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed."),
 ]
-Nltk = Annotated[bool, typer.Option("--nltk", help="Split words with NLTK's tokenizer (full models only).")]
+Nltk = Annotated[bool, rarely_needed("--nltk", help="Split words with NLTK's tokenizer (full models only).")]
 Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated."),
@@ -44,10 +49,11 @@ Bans = Annotated[
     typer.Option("--ban", metavar="FILE", help="Keep this file's words and phrases out of the model. May be repeated."),
 ]
 IncludePrivate = Annotated[
-    bool, typer.Option("--include-private", help="Also read notes marked private: true, publish: false or draft: true.")
+    bool,
+    rarely_needed("--include-private", help="Also read notes marked private: true, publish: false or draft: true."),
 ]
-Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="Of texts without a byte order mark.")]
-Split = Annotated[str, typer.Option("--split", metavar="NAME", help="WikiText's train, validation or test.")]
+Encoding = Annotated[str, rarely_needed("--encoding", metavar="NAME", help="Of texts without a byte order mark.")]
+Split = Annotated[str, rarely_needed("--split", metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Model = Annotated[
     Path,

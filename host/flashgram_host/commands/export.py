@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,11 +23,13 @@ from flashgram_host.options import (
     Split,
     Tokenized,
     describe_reading,
+    rarely_needed,
 )
 from flashgram_host.terminal import counted, progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
     from flashgram.exporting.export import Exported
+    from flashgram.fit.fitted import LeftOut
 
 app = typer.Typer()
 
@@ -57,22 +60,22 @@ def export(
     top_k: Annotated[int | None, typer.Option(metavar="K", help="The most words that a context keeps.")] = None,
     longest_phrase: Annotated[
         int | None,
-        typer.Option(metavar="N", help="For writing: the most words in a stored phrase, 6 down to 1 (none)."),
+        rarely_needed(metavar="N", help="For writing: the most words in a stored phrase, 6 down to 1 (none)."),
     ] = None,
-    vocab: Annotated[int | None, typer.Option(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
-    classes: Annotated[int | None, typer.Option(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
+    vocab: Annotated[int | None, rarely_needed(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
+    classes: Annotated[int | None, rarely_needed(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
     keep: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Words that the model always holds, one on each line.")
     ] = None,
     weights: Annotated[
-        str | None, typer.Option(metavar="70,30", help="Each source's share, whatever its size.")
+        str | None, rarely_needed(metavar="70,30", help="Each source's share, whatever its size.")
     ] = None,
     rare_words: Annotated[
-        bool, typer.Option("--rare-words", help="Also store words that occur only once, as a door code may.")
+        bool, typer.Option("--rare-words", help="For a text that is no secret: also store what it says only once.")
     ] = False,
     library: Annotated[bool, typer.Option("--library", help="Write an Arduino library for your own sketch.")] = False,
     name: Annotated[
-        str | None, typer.Option(help="With --library: names the model in code, as in NAME_model(). At first, notes.")
+        str | None, rarely_needed(help="With --library: names the model in code, as in NAME_model(). At first, notes.")
     ] = None,
     tokenized: Tokenized = False,
     exclude: Exclude = None,
@@ -81,7 +84,7 @@ def export(
     encoding: Encoding = "utf-8",
     split: Split = "train",
     forget: Annotated[
-        bool, typer.Option("--forget", help="Drop what the last export into this folder remembered.")
+        bool, rarely_needed("--forget", help="Drop what the last export into this folder remembered.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -117,32 +120,36 @@ def _was_typed(context: typer.Context, parameter: str) -> bool:
 
 
 def _show_summary(exported: "Exported") -> None:
+    """What the model holds and writes. The bytes of its parts are in --json."""
     from flashgram.purposes import PURPOSES
 
     summary, budget, settings = exported.summary, exported.budget, exported.settings
-    target = f"the {exported.board.title}, fitted for {settings.purpose.value}"
+    size = f"{len(exported.model.image):,} of {budget:,} bytes for the {exported.board.title}"
     if not summary or not exported.basis:
-        show(f"{len(exported.model.image):,} of {budget:,} bytes for {target}.")
+        show(f"The model is fitted for {settings.purpose.value}, and takes {size}.")
         return
-    limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
-    unspent = summary.model_bytes < 0.98 * budget - _ROUNDING_BYTES and not limited
-    why = "; more would not help on this much text" if unspent else ""
-    show(f"\n{summary.model_bytes:,} of {budget:,} bytes for {target}{why}:")
-    for part, size in summary.bytes.items():
-        show(f"  {part:<17}{size:>10,}{size / summary.model_bytes:>6.0%}")
     show(
-        f"{counted(summary.words, 'word')} in {counted(summary.classes, 'class')}; {counted(summary.bigrams, 'bigram')}"
-        f" and {counted(summary.trigrams, 'trigram')}, at most {summary.top_k} to a context."
+        f"\nThe model holds {counted(summary.words, 'word')}, {counted(summary.bigrams, 'bigram')} and "
+        f"{counted(summary.trigrams, 'trigram')}, fitted for {settings.purpose.value}."
     )
-    if once := summary.left_out.seen_once:
-        show(
-            f"Left out {counted(once, 'word')} seen only once, {summary.left_out.seen_once_share:.1%} of the text, "
-            "since such a word may be a secret. --rare-words allows them."
-        )
-    if too_long := summary.left_out.too_long:
-        show(f"Left out {counted(len(too_long), 'word')} too long for a board: {first_few(too_long)}")
     for line in PURPOSES[settings.purpose].describe(summary, exported.basis):
         show(line)
+    show()
+    for line in _what_was_left_out(summary.left_out):
+        show(line)
+    limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
+    unspent = summary.model_bytes < 0.98 * budget - _ROUNDING_BYTES and not limited
+    show(f"It takes {size}{'; more would not help on this much text' if unspent else ''}.")
+
+
+def _what_was_left_out(left_out: "LeftOut") -> Iterator[str]:
+    if left_out.too_long:
+        yield f"Left out {counted(len(left_out.too_long), 'word')} too long for a board: {first_few(left_out.too_long)}"
+    if left_out.seen_once:
+        yield (
+            f"Left out {counted(left_out.seen_once, 'word')} seen only once, {left_out.seen_once_share:.1%} of the "
+            "text, since such a word may be a secret. --rare-words allows them."
+        )
 
 
 def _say_what_comes_next(exported: "Exported") -> None:
