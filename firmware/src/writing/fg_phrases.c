@@ -27,7 +27,7 @@ static FG_NOINLINE bool is_short_enough(const fg_draft *draft, uint8_t tokens) {
 
 /* Draws by the high byte of the draft's point, and leaves in that where it fell within the entry. A phrase that is too
  * long passes its turn to the next. */
-static fg_address draw(fg_draft *draft, fg_address table) {
+fg_address fg_draw_phrase(fg_draft *draft, fg_address table) {
     fg_state *state = draft->state;
     for (uint8_t left = DRAWS; left; left--, draft->point = fg_random_wide(state)) {
         uint8_t below = 0, place = 0;
@@ -63,10 +63,11 @@ static bool write_from_place(fg_draft *draft) {
         ending = opener;
         opener = 0;
     }
-    if (!add_phrase(draft, opener ? opener : draw(draft, draft->joint + FG_JOINT_HEADER), draft->skipped)) return false;
+    if (!opener) opener = fg_draw_phrase(draft, draft->joint + FG_JOINT_HEADER);
+    if (!add_phrase(draft, opener, draft->skipped)) return false;
     draft->sentence->ending_at = draft->sentence->size;
     draft->sentence->endings = endings;
-    return add_phrase(draft, ending ? ending : draw(draft, endings), 0);
+    return add_phrase(draft, ending ? ending : fg_draw_phrase(draft, endings), 0);
 }
 
 /* Two bytes of the generator move on by a fixed step, and where they fall within a joint chooses its phrases.

@@ -71,6 +71,9 @@ bool fg_write_by_words(fg_draft *draft);
 
 /* fg_phrases.c */
 
+/* Draws an entry of a table of openers or endings, as the draft's point, its room and the state's settings allow. */
+fg_address fg_draw_phrase(fg_draft *draft, fg_address table);
+
 /* The same, from phrases. It leaves some of the work to the word tables. */
 bool fg_write_by_phrases(fg_draft *draft);
 

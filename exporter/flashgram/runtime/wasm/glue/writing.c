@@ -3,6 +3,7 @@
 #include "glue.h"
 
 #define SEARCHES 8 /* where a board would say that no sentence fits, it is asked again up to so many times */
+#define ENDING_DRAWS 1024
 
 static fg_state state;
 static fg_sentence sentence;
@@ -49,28 +50,35 @@ static const char *name_of(fg_result stop) {
     }
 }
 
-/* [the place of the ending's first word, and for each ending that could have stood there [text, weight in 256ths]] */
-static void put_joint(const fg_state *at_joint) {
-    fg_phrases phrases;
-    fg_open_phrases(&state, &phrases);
+/* [the place of the ending's first word, and for each of the joint's endings [text, count]]. The count says how often
+ * the kernel drew it in ENDING_DRAWS draws with the present settings. `room` is the width that the prompt leaves. */
+static void put_joint(const fg_state *at_joint, int16_t room) {
+    fg_state drawing = *at_joint; /* a copy, so that later lines get the same random numbers */
+    fg_draft draft = {.state = &drawing, .room = room};
+    fg_address drawn[ENDING_DRAWS];
+    fg_open_phrases(&state, &draft.phrases);
+    for (int i = 0; i < ENDING_DRAWS; i++) {
+        draft.point = (uint16_t)(i * (65536 / ENDING_DRAWS));
+        drawn[i] = fg_draw_phrase(&draft, sentence.endings);
+    }
     begin_list();
     put_number(sentence.ending_at);
     begin_list();
-    uint32_t weight_before = 0;
-    for (fg_address entry = sentence.endings; weight_before < 256; entry = fg_next_entry(entry)) {
-        fg_word words[FG_PHRASE_TOKENS];
+    for (fg_address entry = sentence.endings;; entry = fg_next_entry(entry)) {
         char text[FG_PHRASE_TOKENS * FG_WORD_SIZE] = "", *end = text;
         fg_state line = *at_joint;
-        uint8_t size = fg_read_phrase(&phrases, entry, words);
+        uint8_t size = fg_read_phrase(&draft.phrases, entry, draft.phrase);
         for (uint8_t i = 0; i < size; i++) {
-            fg_write(&line, words[i], end);
+            fg_write(&line, draft.phrase[i], end);
             while (*end) end++;
         }
+        uint32_t count = 0;
+        for (int i = 0; i < ENDING_DRAWS; i++) count += drawn[i] == entry;
         begin_list();
         put_text(text);
-        put_number(fg_byte(entry) + 1 - weight_before);
+        put_number(count);
         end_list();
-        weight_before = fg_byte(entry) + 1;
+        if (fg_byte(entry) == UINT8_MAX) break;
     }
     end_list();
     end_list();
@@ -81,7 +89,9 @@ static void put_joint(const fg_state *at_joint) {
  * quote of the prompt is [text]. */
 REQUEST(line) {
     fg_context contexts[UINT8_MAX + 1];
-    fg_result result = start_sentence(take_text());
+    const char *prompt = take_text();
+    fg_result result = start_sentence(prompt);
+    int16_t room = sentence.width ? fg_room_after((int16_t)(sentence.width - sentence.open), prompt) : INT16_MAX;
     bool wants_joint = take_number();
     fg_state at_joint = state;
     begin_list();
@@ -106,7 +116,7 @@ REQUEST(line) {
     put_number(result == FG_CYCLE ? period(contexts) : 0);
     put_number(sentence.is_off_topic);
     if (wants_joint && sentence.kind == FG_FROM_PHRASES && sentence.endings && result == FG_END) {
-        put_joint(&at_joint);
+        put_joint(&at_joint, room);
     } else {
         put_null();
     }
