@@ -104,6 +104,7 @@ def test_mistakes_are_named(check, second_release):
         (["write", "", {"about": "qzx"}], "lacks the word"),
         (["write", "the " * 9, {"width": 9}], "No whole sentence"),
         (["loadMemory", bytes(5)], "from 128"),
+        (["learn", "see you at Zoë's"], "no memory to learn in"),
     ]
     check(model, [(call, re.compile(message)) for call, message in mistakes])
     check(library.load(second_release / "typing"), [(["pack", "hello"], re.compile("--for messages"))])

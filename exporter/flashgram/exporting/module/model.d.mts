@@ -87,7 +87,7 @@ export interface Model {
   nextLetters(text: string): Prediction[];
   /** The word that is still being typed at the end of the text, which a suggestion replaces. */
   unfinished(text: string): string;
-  /** Remembers the words of each line. Without a memory, it does nothing. */
+  /** Remembers the words of each line. Throws if `load` was given no memory. */
   learn(lines: string): void;
   /** Takes these words out of the memory, or all. */
   forget(words?: string): void;

@@ -65,9 +65,11 @@ const predictions = (reply) => reply.map(([word, probability]) => ({ word, proba
 class Model {
   purpose = DATA.purpose;
   #kernel;
+  #memory;
 
   constructor(kernel, memory) {
     this.#kernel = kernel;
+    this.#memory = memory;
     kernel.ask("use_memory", memory);
   }
 
@@ -125,6 +127,9 @@ class Model {
   }
 
   learn(lines) {
+    if (!this.#memory) {
+      throw new FlashgramError("This model has no memory to learn in. Load it with one, as in load({ memory: 1024 }).");
+    }
     for (const line of lines.split(/[\r\n]/)) this.#kernel.ask("learn", this.#encoded(line));
   }
 
