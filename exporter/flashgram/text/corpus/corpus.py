@@ -38,6 +38,8 @@ class Corpus:
 
     They are not in step with `document_starts`, and a part of a corpus keeps them all.
     """
+    document_files: NDArray[np.int64] | None = None
+    """For each of `document_starts`, the number of the file that it was cut from. None if each is a file of its own."""
 
 
 def without_unused_words(corpus: Corpus) -> Corpus:
