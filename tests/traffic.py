@@ -79,3 +79,18 @@ def awkward_messages(count, seed=1):
         return rng.choice([message] * 6 + [message[: rng.randrange(9)], rng.randbytes(rng.randrange(20))])
 
     return [b"", *scraps, *(damaged(message.encode()) for message in traffic(count, seed))]
+
+
+def flipped(data):
+    """With each of its bits flipped in turn."""
+    for at, byte in enumerate(data):
+        yield from (data[:at] + bytes([byte ^ 1 << bit]) + data[at + 1 :] for bit in range(8))
+
+
+def mistyped(text, rng):
+    """With each of its characters lost or replaced in turn."""
+    for at, character in enumerate(text):
+        others = {"", " ", "\0", "\n", "!", "=", "é", "\ufffd", "👍", "q", "A", chr(rng.randrange(33, 127))} - {
+            character
+        }
+        yield from ((text[:at] + other + text[at + 1 :]).encode() for other in sorted(others))

@@ -7,6 +7,7 @@ every copy of an export.
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from flashgram.folders import data_folder, write_private
@@ -36,6 +37,14 @@ def earlier_models(image: bytes) -> list[Path]:
         predecessors = (folder.with_name(mark.name.removeprefix(_REPLACED)) for mark in marks)
         folders += [predecessor for predecessor in predecessors if predecessor not in folders]
     return [folder / _IMAGE for folder in folders[1:] if (folder / _IMAGE).is_file()]
+
+
+def read_kept(path: Path) -> bytes | None:
+    """None if the file was damaged since it was kept."""
+    with suppress(OSError):
+        if _folder(image := path.read_bytes()) == path.parent:
+            return image
+    return None
 
 
 def _folder(image: bytes) -> Path:

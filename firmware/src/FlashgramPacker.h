@@ -17,7 +17,8 @@ public:
         return ready_ = Flashgram::begin(model) && pack("", packet, sizeof packet) >= 0;
     }
 
-    // Leaves out the check of two bytes. Only for a link that detects damage, and whose ends have the same model.
+    // Leaves out the check of two bytes, and lets receive() take packets without one. Set it at both ends, and only
+    // if the link detects damage and both have the same model.
     void setBare(bool bare) { check_ = bare ? FG_BARE : FG_CHECKED; }
 
     // The model's checksum, as the console's /info shows it. It is 0 until begin() succeeds.
@@ -66,11 +67,11 @@ public:
     int receive(void *received, size_t size, char *text, size_t room) {
         fg_form_of(received, size, &senderLabel_);
         if (!room--) return noRoom();
-        if (canStart()) result_ = fg_receive(&state_, model_, received, size, text, &room);
+        if (canStart()) result_ = fg_receive_with(&state_, model_, received, size, text, &room, check_);
         return closed(text, written(room));
     }
 
-    // Whether it is framed or printable, by any model.
+    // Whether it begins as a framed or printable packet of any model does. Only receive() finds damage.
     static bool isPacked(const void *received, size_t size) {
         uint8_t label;
         return fg_form_of(received, size, &label) != FG_PLAIN;

@@ -28,7 +28,8 @@ typedef enum __attribute__((packed)) {
     FG_NO_ROOM,          /* the result does not fit the buffer */
     FG_BAD_PACKET,       /* it is damaged, or of another model */
     FG_NO_LETTER_TABLES, /* the model was not exported for messages, or by a later flashgram */
-    FG_OTHER_MODEL       /* the sender's model has another label; fg_form_of tells which */
+    FG_OTHER_MODEL,      /* the sender's model has another label; fg_form_of tells which */
+    FG_NO_CHECK          /* it is bare, or damaged to look so, and the receiver did not ask for bare packets */
 } fg_packing;
 
 /* Packets are the shortest form. The link must deliver their exact size, and both ends must agree on the check. */
@@ -39,7 +40,8 @@ typedef enum __attribute__((packed)) {
 fg_packing fg_pack(fg_state *state, fg_image image, const void *message, size_t message_size, void *packet,
                    size_t *size, fg_check check);
 
-/* Whatever the packet holds, the time that this takes is bounded by the room. */
+/* Whatever the packet holds, the time that this takes is bounded by the room. With NULL for the message, it only
+ * checks the packet. */
 fg_packing fg_unpack(fg_state *state, fg_image image, const void *packet, size_t packet_size, void *message,
                      size_t *size, fg_check check);
 
@@ -61,13 +63,20 @@ enum { FG_NO_LABEL, FG_EN_SMALL_1, FG_EN_LARGE_1, FG_WORLD_1 };
 fg_packing fg_pack_as(fg_form form, fg_state *state, fg_image image, const void *message, size_t message_size,
                       void *output, size_t *size, fg_check check);
 
-/* Needs no model. Sets the label to that of the sender's model, or to FG_NO_LABEL. */
+/* Looks only at the prefix, so it needs no model. Sets the label to that of the sender's model, or to FG_NO_LABEL. */
 fg_form fg_form_of(const void *received, size_t size, uint8_t *label);
 
-/* Unpacks either form, and copies plain text. All three end at the first zero byte, if there is one.
+/* Unpacks either form, and copies plain text, which must be UTF-8. All three end at the first zero byte, if there is
+ * one, and blanks may surround the printable form. A bare packet is taken only if `least_check` is FG_BARE, since one
+ * flipped bit makes a checked packet look bare.
  * It unwraps the packet where it lies, so `received` is overwritten, unless it is plain or of another model. */
-fg_packing fg_receive(fg_state *state, fg_image image, void *received, size_t received_size, void *message,
-                      size_t *size);
+fg_packing fg_receive_with(fg_state *state, fg_image image, void *received, size_t received_size, void *message,
+                           size_t *size, fg_check least_check);
+
+static inline fg_packing fg_receive(fg_state *state, fg_image image, void *received, size_t received_size,
+                                    void *message, size_t *size) {
+    return fg_receive_with(state, image, received, received_size, message, size, FG_CHECKED);
+}
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,14 +10,15 @@ import pytest
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import Section
 from flashgram.image.writer import pack
+from flashgram.runtime.packets import FAILURES
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.messages.packing import Packer
 from random_models import random_contents, random_session, random_text
-from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages
+from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, flipped, mistyped
 
-DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES, OTHER_MODEL = range(5)
+DONE, NO_ROOM, BAD_PACKET, NO_LETTER_TABLES, OTHER_MODEL, NO_CHECK = range(6)
 BARE, CHECKED = 0, 2
 ROUNDS = int(os.environ.get("FLASHGRAM_FUZZ", "1"))
 
@@ -105,7 +107,7 @@ def labelled(label):
 @pytest.mark.parametrize("seed", range(ROUNDS))
 def test_c_and_python_agree_on_the_framed_and_the_printable_form(in_c, seed):
     """Random bytes are packed as they are, so they give COBS its long runs and its zeros."""
-    rng, image = random.Random(seed), labelled(27)
+    rng, image = random.Random(seed), labelled(9)
     packer, expected = Packer(Reader(image)), {}
     runs = [bytes(rng.choices(range(128, 256), k=size)) for size in (251, 252, 253, 254, 507)]
     for message in [*awkward_messages(30, seed), *runs, runs[2] + b"\0", runs[2] + b"\1", b"\xfe\0\0\xfd\0"]:
@@ -117,23 +119,27 @@ def test_c_and_python_agree_on_the_framed_and_the_printable_form(in_c, seed):
             expected[command, message, rng.choice([room, len(form) + 2]), check] = DONE, form
             expected[command, message, rng.choice([len(form) - 1, rng.randrange(len(form))]), check] = NO_ROOM, b""
             padded = form + rng.choice([b"", b"\0", bytes(15), b"\0more"])
-            assert packer.receive(padded) == message
-            expected["receive", padded, len(message), 0] = DONE, message
+            assert packer.receive(padded, bare=True) == message
+            expected["receive", padded, len(message), check] = DONE, message
     assert dict(zip(expected, in_c(image, expected), strict=True)) == expected
 
 
 def test_c_and_python_agree_on_whatever_is_received(in_c):
     rng, packer = random.Random(1), Packer(Reader(STORED_IMAGE))
-    starts = [b"", b"\x80", b"\xa0", b"\xa3", b"\xc0", b"~", b"~z0", b"~q0", b"~q1", b"~qw", b"~Q0"]
-    strays = [rng.choice(starts) + bytes(rng.choices(b"\0\1\2\3aZ9-_ =\xff", k=rng.randrange(6))) for _ in range(400)]
-    answers = in_c(STORED_IMAGE, [("receive", stray, 40, 0) for stray in strays])
-    assert {result for result, _ in answers} >= {DONE, BAD_PACKET, OTHER_MODEL}
-    for stray, (result, message) in zip(strays, answers, strict=True):
+    starts = [b"", b"\x80", b"\xa0", b"\xa3", b"\xc0", b"\xe0", b"~", b" ~z0", b"~q0", b"~q1", b"~qw", b"~Q0"]
+    strays = [
+        rng.choice(starts) + bytes(rng.choices(b"\0\1\2aAZ9-_ =\n\x90\xff", k=rng.randrange(6))) for _ in range(500)
+    ]
+    strays += [*flipped(packer.pack_framed(b"ok")), *mistyped(packer.pack_printable(b"ok"), rng)]
+    calls = [("receive", stray, 40, rng.choice([BARE, CHECKED])) for stray in strays]
+    answers = in_c(STORED_IMAGE, calls)
+    assert {result for result, _ in answers} >= {DONE, BAD_PACKET, OTHER_MODEL, NO_CHECK}
+    for (_, stray, room, check), (result, message) in zip(calls, answers, strict=True):
         if result == DONE:
-            assert packer.receive(stray, room=40) == message
+            assert packer.receive(stray, not check, room) == message
         else:
-            with pytest.raises(FlashgramError, match="This was packed with" if result == OTHER_MODEL else "damaged"):
-                packer.receive(stray, room=40)
+            with pytest.raises(FlashgramError, match=re.escape(FAILURES.get(result, "This was packed with"))):
+                packer.receive(stray, not check, room)
 
 
 def test_golden_packets_unpack(in_c):
@@ -144,10 +150,7 @@ def test_golden_packets_unpack(in_c):
 def test_a_damaged_packet_is_refused(in_c):
     image = STORED_IMAGE
     packet = Packer(Reader(image)).pack(b"hello all, we are at the lake")
-    flipped = [
-        (int.from_bytes(packet, "big") ^ 1 << bit).to_bytes(len(packet), "big") for bit in range(8 * len(packet))
-    ]
-    damaged = [*flipped, *(packet[:size] for size in range(len(packet))), packet + b"\0"]
+    damaged = [*flipped(packet), *(packet[:size] for size in range(len(packet))), packet + b"\0"]
     assert set(in_c(image, [("unpack", data, 999, CHECKED) for data in damaged])) == {(BAD_PACKET, b"")}
 
 

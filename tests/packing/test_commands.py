@@ -58,13 +58,14 @@ def test_bad_packets_are_named_and_the_others_keep_their_lines(run):
 def test_frames_survive_padding_and_plain_text_passes(run, bare):
     frames = run("pack", b"the lake\n\n", "--framed", *bare).stdout.split()
     padded = lines([*(frame.ljust(32, b"0") for frame in frames), b"plain\0\0".hex().encode()])
-    assert run("unpack", padded, "--framed").stdout == b"the lake\n\nplain\n"
+    assert run("unpack", padded, "--framed", *bare).stdout == b"the lake\n\nplain\n"
+    assert run("unpack", padded, "--framed").returncode == len(bare)
 
 
 def test_printable_packets_are_told_from_plain_text_and_name_the_model_that_is_lacking(run):
     packed = run("pack", b"the lake\n", "--printable").stdout
     assert packed == MODEL.pack_printable("the lake").encode() + b"\n"
-    assert run("unpack", packed).stdout == b"the lake\n"
+    assert run("unpack", packed.replace(b"\n", b" \n")).stdout == b"the lake\n"
     foreign = flashgram.load("ready:world-1").pack_printable("hi").encode()
     result = run("unpack", packed + lines([b"~10 minutes", foreign]), "--printable")
     assert (result.returncode, result.stdout) == (1, b"the lake\n~10 minutes\n\n")
@@ -84,12 +85,31 @@ def test_packets_of_a_replaced_model_unpack_unless_they_are_bare(run, tmp_path, 
     newer = flashgram.load("ready:en-small-1")
     kept = keep(STORED_IMAGE, {})
     note_succession(STORED_IMAGE, newer.stored)
-    packets = [MODEL.pack("old").hex(), newer.pack("new").hex(), MODEL.pack_printable("text")]
-    assert run("unpack", lines(map(str.encode, packets)), image=newer.stored).stdout == b"old\nnew\ntext\n"
-    for packet, options in ((MODEL.pack("a", bare=True).hex(), ["--bare"]), (MODEL.pack_printable("a", bare=True), [])):
-        result = run("unpack", packet.encode(), *options, image=newer.stored)
-        assert (result.returncode, result.stdout.strip()) == (1, b"")
-        assert str(kept).encode() in result.stderr
+    packets = [MODEL.pack("the lake").hex(), newer.pack("new").hex(), MODEL.pack_printable("text")]
+    assert run("unpack", lines(map(str.encode, packets)), image=newer.stored).stdout == b"the lake\nnew\ntext\n"
+    result = run("unpack", MODEL.pack("a", bare=True).hex().encode(), "--bare", image=newer.stored)
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert str(kept).encode() in result.stderr
+
+    kept.write_bytes(STORED_IMAGE[:-9])
+    result = run("unpack", lines(map(str.encode, packets[:2])), image=newer.stored)
+    assert (result.returncode, result.stdout) == (1, b"\nnew\n")
+    assert f"{kept} is damaged".encode() in result.stderr
+
+
+def test_only_a_folders_own_history_bars_bare_packets(tmp_path):
+    (tmp_path / "old.bin").write_bytes(STORED_IMAGE)
+    for source, folder in (
+        ("ready:en-small-1", "once"),
+        (tmp_path / "old.bin", "twice"),
+        ("ready:en-small-1", "twice"),
+    ):
+        model = flashgram.export(source, tmp_path / folder).model
+    given = model.pack("the lake", bare=True).hex().encode()
+    for folder, shown in (("once", b"the lake\n"), ("twice", b"")):
+        flashgram.export(None, tmp_path / folder)
+        result = subprocess.run([FLASHGRAM, "unpack", tmp_path / folder, "--bare"], input=given, capture_output=True)
+        assert result.stdout == shown
 
 
 def test_a_model_for_another_purpose_names_the_cure(run):

@@ -1,16 +1,19 @@
 """Packing in Python, and the packets that every later release must unpack."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
+import flashgram
 from flashgram.errors import FlashgramError
 from flashgram.image import writer
 from flashgram.image.levels import Level
+from flashgram.ready import READY_MODELS
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.messages.messages_console import NOT_KEPT, REFUSED, MessagesConsole
-from flashgram.runtime.reference.messages.packing import MAX_MESSAGE_BYTES
-from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, traffic
+from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, flipped, mistyped, traffic
 
 MODEL = ImageModel(STORED_IMAGE)
 
@@ -49,6 +52,50 @@ def test_another_model_refuses_the_packet_or_gives_the_very_message():
         except FlashgramError as error:
             refused += "another model" in str(error)
     assert refused > 20
+
+
+@pytest.mark.parametrize("name", [None, *map(str, READY_MODELS)])
+def test_no_flipped_bit_or_damaged_character_gives_another_text(name):
+    model, rng = flashgram.load(name) if name else MODEL, random.Random(1)
+    for message in ["", "ok", "no", "yes", "hi", "73", "да", "Do not cross the bridge.", *traffic(4, seed=6)]:
+        text = model.pack_printable(message)
+        damaged = [*flipped(model.pack_framed(message)), *flipped(text.encode()), *mistyped(text, rng)]
+        answers = zip(damaged, model.receive_all(damaged), strict=True)
+        assert [data for data, got in answers if isinstance(got, bytes) and got != message.encode()] == []
+        assert set(model.unpack_all(flipped(model.pack(message)))) <= {None, message.encode()}
+
+
+def test_blanks_around_a_printable_packet_do_no_harm():
+    text = MODEL.pack_printable("the lake")
+    assert MODEL.receive_all([text + " ", text + "\r\n", f"\t {text}\n\0\0"]) == [b"the lake"] * 3
+
+
+@pytest.mark.parametrize("name", [None, *map(str, READY_MODELS)])
+def test_plain_text_that_resembles_a_packet_passes(name):
+    texts = ["~quit", "~zoom", "~query", "~100kHz", "~10min", "~$1000", "~", "~z", "Az1mut", "¿Qué?", "Ça va", " a\n"]
+    texts = [*map(str.encode, texts), "привет".encode()[:-1]]
+    assert (flashgram.load(name) if name else MODEL).receive_all(texts) == texts
+
+
+def test_a_bare_form_is_taken_only_when_asked_for():
+    for bare in (MODEL.pack_framed("the lake", bare=True), MODEL.pack_printable("the lake", bare=True)):
+        assert MODEL.receive_all([bare, MODEL.pack_framed("the lake")], bare=True) == [b"the lake"] * 2
+        with pytest.raises(FlashgramError, match="packed bare"):
+            MODEL.receive(bare)
+
+
+def test_the_packets_of_the_third_release_open(third_release):
+    def rows(name):
+        return (third_release / f"{name}.txt").read_bytes().splitlines()
+
+    def unhexed(name):
+        return [bytes.fromhex(row.decode()) for row in rows(name)]
+
+    own = flashgram.load(third_release / "messages")
+    assert own.unpack_all(unhexed("packets")) == own.unpack_all(unhexed("bare-packets"), bare=True) == rows("messages")
+    for name in ("en-small-1", "world-1"):
+        received = unhexed(f"{name}-framed") + rows(f"{name}-printable")
+        assert flashgram.load(f"ready:{name}").receive_all(received) == 2 * rows("messages")
 
 
 def test_packets_do_not_depend_on_the_order_of_entries(monkeypatch):

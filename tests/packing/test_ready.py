@@ -43,7 +43,8 @@ def test_the_kernel_and_the_reference_give_the_published_packets(ready):
             for check, bare in (("checked", False), ("bare", True)):
                 packet, framed, printable = (vector[check][form] for form in ("packet", "framed", "printable"))
                 assert packer.unpack(bytes.fromhex(packet), bare=bare) == message
-                assert packer.receive(bytes.fromhex(framed)) == packer.receive(printable.encode()) == message
+                assert packer.receive(bytes.fromhex(framed), bare=bare) == message
+                assert packer.receive(printable.encode(), bare=bare) == message
                 assert packer.pack(message, bare=bare).hex() == packet
                 assert packer.pack_framed(message, bare=bare).hex() == framed
                 assert packer.pack_printable(message, bare=bare) == printable

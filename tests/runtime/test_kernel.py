@@ -89,7 +89,7 @@ def test_it_packs_as_the_reference(bare):
     text = b"meet at the lake"
     assert model.pack_framed(text, bare=bare) == packer.pack_framed(text, bare)
     assert model.pack_printable(text, bare=bare) == packer.pack_printable(text, bare)
-    assert model.receive(model.pack_framed(text, bare=bare) + bytes(7)) == text
+    assert model.receive(model.pack_framed(text, bare=bare) + bytes(7), bare=bare) == text
 
 
 def test_the_longest_messages_fit():

@@ -72,8 +72,15 @@ class Folder:
                 )
             old_image = contents_of(directory / IMAGE_FILE)
             replaced = old_image if old_image and old_image != image else b""
-            self.warnings += _keep_for_packets(replaced, image, directory) + remove_old_builds(directory, replaced)
-            yield Origin(made.settings.purpose, made.settings.filters.options, settings_id)
+            kept_name = self._found.origin.replaced if self._found else ""
+            if kept := _keep_for_packets(replaced, image, directory):
+                kept_name = kept.parent.name
+                self.warnings.append(
+                    "this is a new model, which cannot read the old one's packets. Flash all of your boards again.\n"
+                    f"For stored packets, the old model is kept as {kept}"
+                )
+            self.warnings += remove_old_builds(directory, replaced)
+            yield Origin(made.settings.purpose, made.settings.filters.options, settings_id, kept_name)
 
 
 def _remember(made: Made, board: Board) -> str:
@@ -100,8 +107,8 @@ def _size_warnings(made: Made, board: Board) -> Iterator[str]:
         yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."
 
 
-def _keep_for_packets(replaced: bytes, successor: bytes, directory: Path) -> list[str]:
-    """Returns the warning, if a model was kept. One that cannot pack goes, with the words that were since left out."""
+def _keep_for_packets(replaced: bytes, successor: bytes, directory: Path) -> Path | None:
+    """Returns where a model was kept. One that cannot pack goes, with the words that were since left out."""
     try:
         kept = keep(replaced, credits_file(credits_of(directory))) if _packs(replaced) else None
         note_succession(replaced, successor)
@@ -109,11 +116,7 @@ def _keep_for_packets(replaced: bytes, successor: bytes, directory: Path) -> lis
         raise FlashgramError(
             f"cannot keep the old model for its packets: {error}. Set FLASHGRAM_DATA to a folder of yours."
         ) from error
-    warning = (
-        "this is a new model, which cannot read the old one's packets. Flash all of your boards again.\n"
-        f"For stored packets, the old model is kept as {kept}"
-    )
-    return [warning] if kept else []
+    return kept
 
 
 def _packs(image: bytes) -> bool:

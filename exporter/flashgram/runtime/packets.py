@@ -5,20 +5,16 @@ from typing import Literal
 
 from flashgram.errors import FlashgramError
 from flashgram.ready import lacking_model
+from flashgram.runtime.reference.messages import failures
+from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES as MAX_MESSAGE_BYTES
 from flashgram.runtime.wasm.kernel import Kernel
 
-MAX_MESSAGE_BYTES = 65_535
-_NO_ROOM, _BAD_PACKET, _NO_LETTER_TABLES, _OTHER_MODEL = range(1, 5)  # as in fg_packing.h
-FAILURES = {
-    _NO_ROOM: f"The packet is damaged, or its message has more than {MAX_MESSAGE_BYTES:,} bytes.",
-    _BAD_PACKET: "The packet is damaged, or was packed with another model.",
-    _NO_LETTER_TABLES: "This model has no letter tables that this flashgram reads, so it cannot pack. "
-    "Export it with --for messages, or upgrade flashgram.",
-}
+FAILURES = {1: failures.NO_ROOM, 2: failures.BAD_PACKET, 3: failures.NO_LETTER_TABLES, 5: failures.NO_CHECK}
+"""By their numbers in fg_packing.h. The text for another model depends on its label."""
 
 Form = Literal["packet", "framed", "printable"]
 _REQUESTS = {"packet": "pack", "framed": "pack_framed", "printable": "pack_printable"}
-_Reply = str | list[int]
+_Reply = str | list[int] | FlashgramError
 
 
 class Packing:
@@ -43,7 +39,7 @@ class Packing:
 
     def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
         if (message := self.unpack_all([packet], bare=bare)[0]) is None:
-            raise bad_packet(bare)
+            raise failures.bad_packet(bare)
         return message
 
     def unpack_all(self, packets: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
@@ -51,21 +47,18 @@ class Packing:
         replies = self._kernel.ask_all("unpack", ((bytes(memoryview(packet)), bool(bare)) for packet in packets))
         return [message if isinstance(message, bytes) else None for message in map(_output, replies)]
 
-    def receive(self, data: str | bytes) -> bytes:
-        """Unpacks the framed or printable form, and passes plain text on."""
-        return _raised(self.receive_all([data])[0])
+    def receive(self, data: str | bytes, *, bare: bool = False) -> bytes:
+        """Unpacks the framed or printable form, and passes plain text on. Only `bare` takes a bare packet."""
+        return _raised(self.receive_all([data], bare=bare)[0])
 
-    def receive_all(self, received: Iterable[str | bytes]) -> list[bytes | FlashgramError]:
+    def receive_all(self, received: Iterable[str | bytes], *, bare: bool = False) -> list[bytes | FlashgramError]:
         """Where `receive` would raise an error about the data, the list holds it."""
-        return list(map(_output, self._kernel.ask_all("receive", ([_bytes_of(data)] for data in received))))
+        replies = self._kernel.ask_all("receive", ((_bytes_of(data), bool(bare)) for data in received))
+        return list(map(_output, replies))
 
     def is_packed(self, data: str | bytes) -> bool:
-        """Whether this is the framed or printable form, of any model."""
+        """Whether this begins as a framed or printable packet of any model does. Only `receive` finds damage."""
         return bool(self._kernel.ask("is_packed", _bytes_of(data)))
-
-
-def bad_packet(bare: bool) -> FlashgramError:
-    return FlashgramError(f"The packet is damaged, or was packed with another model{'' if bare else ', or bare'}.")
 
 
 def _bytes_of(data: str | bytes) -> bytes:
@@ -73,20 +66,19 @@ def _bytes_of(data: str | bytes) -> bytes:
 
 
 def _within_limit(message: bytes) -> bytes:
-    if len(message) > MAX_MESSAGE_BYTES:
-        raise FlashgramError(f"A message has at most {MAX_MESSAGE_BYTES:,} bytes, not {len(message):,}. Split it.")
-    return message
+    return _raised(failures.too_long(message) or message)
 
 
 def _output(reply: _Reply) -> bytes | FlashgramError:
+    """A model that cannot pack at all raises its error. That of one message or packet is returned."""
     if isinstance(reply, str):
         return bytes.fromhex(reply)
-    failure, label = reply
-    if failure == _NO_LETTER_TABLES:
-        raise FlashgramError(FAILURES[failure])
-    if failure == _OTHER_MODEL:
-        return lacking_model(label)
-    return FlashgramError(FAILURES[failure])
+    if isinstance(reply, list):
+        failure, label = reply
+        reply = FlashgramError(FAILURES[failure]) if failure in FAILURES else lacking_model(label)
+    if str(reply) == failures.NO_LETTER_TABLES:
+        raise reply
+    return reply
 
 
 def _raised(output: bytes | FlashgramError) -> bytes:

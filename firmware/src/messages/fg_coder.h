@@ -11,7 +11,7 @@
 #include "fg_internal.h"
 #include "fg_packing.h"
 
-/* `at` goes on counting past the end, which is how an overrun shows. */
+/* `at` goes on counting past the end, which is how an overrun shows. An output without `bytes` is only counted. */
 typedef struct {
     bool is_output;
     uint8_t *bytes;

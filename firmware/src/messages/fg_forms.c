@@ -16,27 +16,26 @@
 #define PRINTABLE_MARK '~'
 #define CHECKED_LETTER 'z'
 #define BARE_LETTER 'q'
+#define LONGEST_DAMAGED_PREFIX 6 /* one of its characters may have become a letter of four bytes */
 
-static const char label_digits[] FG_ROM = "0123456789abcdefghijklmnopqrstuv";
 static const char base64_digits[] FG_ROM = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-
-/* Returns -1 if it is none of the digits. */
-static int8_t value_of(uint8_t character, const char *digits) {
-    for (int8_t value = 0; FG_ROM_BYTE(digits + value); value++) {
-        if (FG_ROM_BYTE(digits + value) == character) return value;
-    }
-    return -1;
-}
 
 static uint8_t own_label(const fg_state *state) {
     fg_image section = fg_section(state, FG_LABEL);
     return section.size ? fg_byte(section.start) % LABELS : FG_NO_LABEL;
 }
 
-static size_t size_before_zero(const uint8_t *bytes, size_t size) {
-    size_t length = 0;
-    while (length < size && bytes[length]) length++;
-    return length;
+/* The first zero byte, or the end if there is none. */
+static const uint8_t *first_zero(const uint8_t *from, const uint8_t *end) {
+    while (from < end && *from) from++;
+    return from;
+}
+
+static bool is_blank(uint8_t byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+static const uint8_t *after_blanks(const uint8_t *from, const uint8_t *end) {
+    while (from < end && is_blank(*from)) from++;
+    return from;
 }
 
 /* Each of these four converts the bytes from `from` to `end`, and returns the end of what it wrote at `to`. */
@@ -85,17 +84,23 @@ static uint8_t *to_base64(uint8_t *to, const uint8_t *from, const uint8_t *end) 
     return to;
 }
 
+/* Blanks may follow the digits. Returns NULL for anything else that to_base64 cannot have written. */
 static uint8_t *from_base64(uint8_t *to, const uint8_t *from, const uint8_t *end) {
     uint16_t bits = 0;
-    for (uint8_t count = 0; from < end;) {
-        bits = (uint16_t)(bits << 6 | (uint8_t)value_of(*from++, base64_digits));
+    uint8_t count = 0;
+    for (; after_blanks(from, end) < end; from++) {
+        uint8_t value = 0;
+        while (FG_ROM_BYTE(base64_digits + value) != *from) {
+            if (++value == 64) return NULL;
+        }
+        bits = (uint16_t)(bits << 6 | value);
         count = (uint8_t)(count + 6);
         if (count >= 8) {
             count = (uint8_t)(count - 8);
             *to++ = (uint8_t)(bits >> count);
         }
     }
-    return to;
+    return count < 6 && !(bits & ((1 << count) - 1)) ? to : NULL;
 }
 
 fg_packing fg_pack_as(fg_form form, fg_state *state, fg_image image, const void *message, size_t message_size,
@@ -115,7 +120,7 @@ fg_packing fg_pack_as(fg_form form, fg_state *state, fg_image image, const void 
     } else {
         start[0] = PRINTABLE_MARK;
         start[1] = check ? CHECKED_LETTER : BARE_LETTER;
-        start[2] = FG_ROM_BYTE(label_digits + own_label(state));
+        start[2] = (uint8_t)('0' + own_label(state));
         end = to_base64(start + PREFIX_BYTES, packet, end);
     }
     *size = (size_t)(end - start);
@@ -123,39 +128,89 @@ fg_packing fg_pack_as(fg_form form, fg_state *state, fg_image image, const void 
 }
 
 fg_form fg_form_of(const void *received, size_t size, uint8_t *label) {
-    const uint8_t *bytes = received;
-    size = size_before_zero(bytes, size);
+    const uint8_t *start = received, *end = start + size, *prefix = after_blanks(start, end);
     *label = FG_NO_LABEL;
-    if (size > 1 && (bytes[0] & FRAME_MARK_BITS) == FRAME_MARK) {
-        *label = bytes[0] % LABELS;
+    if (size && (start[0] & FRAME_MARK_BITS) == FRAME_MARK) {
+        *label = start[0] % LABELS;
         return FG_FRAMED;
     }
-    if (size < PREFIX_BYTES || bytes[0] != PRINTABLE_MARK) return FG_PLAIN;
-    if ((bytes[1] != CHECKED_LETTER && bytes[1] != BARE_LETTER) || value_of(bytes[2], label_digits) < 0) return FG_PLAIN;
-    for (size_t at = PREFIX_BYTES; at < size; at++) {
-        if (value_of(bytes[at], base64_digits) < 0) return FG_PLAIN;
-    }
-    *label = (uint8_t)value_of(bytes[2], label_digits);
+    if (end - prefix < PREFIX_BYTES || prefix[0] != PRINTABLE_MARK) return FG_PLAIN;
+    if ((prefix[1] != CHECKED_LETTER && prefix[1] != BARE_LETTER) || prefix[2] < '0' || prefix[2] > '9') return FG_PLAIN;
+    *label = (uint8_t)(prefix[2] - '0');
     return FG_PRINTABLE;
 }
 
-fg_packing fg_receive(fg_state *state, fg_image image, void *received, size_t received_size, void *message,
-                      size_t *size) {
+/* Whether each byte stands where UTF-8 has its kind. A link may have cut the last letter short. */
+static bool is_text(const uint8_t *from, const uint8_t *end) {
+    for (uint8_t missing = 0; from < end; from++) {
+        bool continues = (*from & 0xC0) == 0x80;
+        if (continues != (missing > 0)) return false;
+        missing = (uint8_t)(continues ? missing - 1 : (*from >= 0xC0) + (*from >= 0xE0) + (*from >= 0xF0));
+    }
+    return true;
+}
+
+typedef struct {
+    fg_state *state;
+    fg_image image;
+    const uint8_t *end; /* of what was received */
+    size_t room;        /* for the message, and then its size */
+} receiver;
+
+/* Unwraps what follows a form's prefix into `packet`, and unpacks that. */
+static fg_packing open_form(receiver *own, fg_form form, const uint8_t *from, uint8_t *packet, uint8_t *message,
+                            fg_check check) {
+    const uint8_t *end = first_zero(from, own->end);
+    end = form == FG_FRAMED ? from_cobs(packet, from, end) : from_base64(packet, from, end);
+    if (!end) return FG_BAD_PACKET;
+    return fg_unpack(own->state, own->image, packet, (size_t)(end - packet), message, &own->room, check);
+}
+
+/* Whether a checked packet begins at `from`. `scratch` has the room of the message. */
+static bool holds_packet(receiver own, fg_form form, const uint8_t *from, uint8_t *scratch) {
+    bool fits = (size_t)(first_zero(from, own.end) - from) <= own.room;
+    return fits && open_form(&own, form, from, scratch, NULL, FG_CHECKED) == FG_DONE;
+}
+
+/* A packet with a damaged prefix looks like plain text. Where most of a prefix is left, the check tells them apart. */
+static bool has_damaged_prefix(const receiver *own, const uint8_t *start, uint8_t *scratch) {
+    if (start == own->end) return false;
+    uint8_t label = own_label(own->state), flipped = start[0] ^ FRAME_MARK ^ label;
+    if ((flipped == 0x80 || flipped == 0x40) && holds_packet(*own, FG_FRAMED, start + 1, scratch)) return true;
+    start = after_blanks(start, own->end);
+    for (uint8_t size = 2; size <= LONGEST_DAMAGED_PREFIX && size < own->end - start; size++) {
+        const uint8_t *digits = start + size;
+        bool is_marked = start[0] == PRINTABLE_MARK || (digits[-2] == CHECKED_LETTER && digits[-1] == '0' + label);
+        if (is_marked && holds_packet(*own, FG_PRINTABLE, digits, scratch)) return true;
+    }
+    return false;
+}
+
+static fg_packing copy_plain_text(receiver *own, const uint8_t *start, uint8_t *message) {
+    const uint8_t *end = first_zero(start, own->end);
+    if (!is_text(start, end) || has_damaged_prefix(own, start, message)) return FG_BAD_PACKET;
+    if ((size_t)(end - start) > own->room) return FG_NO_ROOM;
+    own->room = (size_t)(end - start);
+    while (start < end) *message++ = *start++;
+    return FG_DONE;
+}
+
+fg_packing fg_receive_with(fg_state *state, fg_image image, void *received, size_t received_size, void *message,
+                           size_t *size, fg_check least_check) {
     uint8_t *start = received, label;
-    received_size = size_before_zero(start, received_size);
+    receiver own = {state, image, start + received_size, *size};
     fg_form form = fg_form_of(start, received_size, &label);
+    fg_packing result;
     if (form == FG_PLAIN) {
-        bool fits = received_size <= *size;
-        *size = fits ? received_size : 0;
-        for (size_t at = 0; at < *size; at++) ((uint8_t *)message)[at] = start[at];
-        return fits ? FG_DONE : FG_NO_ROOM;
+        result = copy_plain_text(&own, start, message);
+    } else if (label != own_label(state)) {
+        result = FG_OTHER_MODEL;
+    } else {
+        const uint8_t *rest = form == FG_FRAMED ? start + 1 : after_blanks(start, own.end) + PREFIX_BYTES;
+        bool is_bare = form == FG_FRAMED ? start[0] & BARE_FRAME : rest[-2] == BARE_LETTER;
+        fg_check check = is_bare ? FG_BARE : FG_CHECKED;
+        result = check < least_check ? FG_NO_CHECK : open_form(&own, form, rest, start, message, check);
     }
-    if (label != own_label(state)) {
-        *size = 0;
-        return FG_OTHER_MODEL;
-    }
-    bool is_bare = form == FG_FRAMED ? start[0] & BARE_FRAME : start[1] == BARE_LETTER;
-    uint8_t *end = start + received_size;
-    end = form == FG_FRAMED ? from_cobs(start, start + 1, end) : from_base64(start, start + PREFIX_BYTES, end);
-    return fg_unpack(state, image, start, (size_t)(end - start), message, size, is_bare ? FG_BARE : FG_CHECKED);
+    *size = result == FG_DONE ? own.room : 0;
+    return result;
 }

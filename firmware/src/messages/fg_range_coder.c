@@ -9,6 +9,7 @@
 FG_NOINLINE uint8_t fg_transfer(fg_buffer *buffer, uint8_t byte) {
     size_t at = buffer->at++;
     if (at >= buffer->size) return 0;
+    if (!buffer->bytes) return byte;
     if (buffer->is_output) buffer->bytes[at] = byte;
     return buffer->bytes[at];
 }

@@ -26,7 +26,7 @@ int main(int count, char **arguments) {
         case 'u': result = fg_unpack(&state, image, input, size, output, &room, check); break;
         case 'f': result = fg_pack_as(FG_FRAMED, &state, image, input, size, output, &room, check); break;
         case 't': result = fg_pack_as(FG_PRINTABLE, &state, image, input, size, output, &room, check); break;
-        default: result = fg_receive(&state, image, input, size, output, &room);
+        default: result = fg_receive_with(&state, image, input, size, output, &room, check);
         }
         printf("%d x", result);
         for (size_t i = 0; i < room; i++) printf("%02x", output[i]);

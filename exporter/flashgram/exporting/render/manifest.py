@@ -37,6 +37,8 @@ class Origin:
     """The options that left text out. Not their values, which are private."""
     settings_id: str | None = None
     """Finds those values, and the other settings, in the data folder of the user who exported."""
+    replaced: str | None = None
+    """Names the last model for messages that was replaced in this folder; "" if none was. Older releases do not say."""
 
 
 NO_ORIGIN = Origin()
@@ -105,7 +107,8 @@ def _origin(fields: dict[str, Any]) -> Origin:
     origin = fields["origin"]
     if origin["settings_id"] is not None and not re.fullmatch("[0-9a-f]+", origin["settings_id"]):
         raise ValueError("the id becomes a file's name")
-    return Origin(PurposeName(origin["purpose"]), tuple(map(str, origin["filters"])), origin["settings_id"])
+    filters = tuple(map(str, origin["filters"]))
+    return Origin(PurposeName(origin["purpose"]), filters, origin["settings_id"], origin.get("replaced"))
 
 
 def _leaves_folder(name: str) -> bool:

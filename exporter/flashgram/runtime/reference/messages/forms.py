@@ -2,45 +2,74 @@
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 LABELS = 32
 
 _FRAME_MARK, _BARE_FRAME = 0x80, 0x20
 _LONGEST_RUN = 254
-_LABEL_DIGITS = "0123456789abcdefghijklmnopqrstuv"
-_FRAMED = re.compile(rb"([\x80-\xbf])(.+)", re.DOTALL)
-_PRINTABLE = re.compile(rb"~([zq])([0-9a-v])([A-Za-z0-9_-]*)")
+_LONGEST_DAMAGED_PREFIX = 6
+_PRINTABLE = re.compile(rb"\s*~([zq])([0-9])(.*)", re.DOTALL)
+_TEXT = re.compile(rb"([\0-\x7f]|[\xc0-\xdf]C|[\xe0-\xef]CC|[\xf0-\xff]CCC)*".replace(b"C", rb"(?:[\x80-\xbf]|\Z)"))
 
 
-class Wrapped(NamedTuple):
-    """A packet, and what its receiver needs to know."""
-
-    packet: bytes
+class Unwrapped(NamedTuple):
+    packet: bytes | None
+    """None if its digits are damaged."""
     label: int
     bare: bool
 
-    def framed(self) -> bytes:
-        return bytes([_FRAME_MARK | self.bare * _BARE_FRAME | self.label]) + _to_cobs(self.packet)
 
-    def printable(self) -> str:
-        digits = urlsafe_b64encode(self.packet).decode().rstrip("=")
-        return f"~{'q' if self.bare else 'z'}{_LABEL_DIGITS[self.label]}{digits}"
+def framed(packet: bytes, label: int, bare: bool) -> bytes:
+    return bytes([_FRAME_MARK | bare * _BARE_FRAME | label]) + _to_cobs(packet)
+
+
+def printable(packet: bytes, label: int, bare: bool) -> str:
+    return f"~{'q' if bare else 'z'}{label}{_to_base64(packet).decode()}"
 
 
 def before_zero(received: bytes) -> bytes:
     return received.partition(b"\0")[0]
 
 
-def unwrap(received: bytes) -> Wrapped | None:
-    """None for plain text."""
-    if match := _FRAMED.fullmatch(before_zero(received)):
-        mark = ord(match[1])
-        return Wrapped(_from_cobs(match[2]), mark % LABELS, bool(mark & _BARE_FRAME))
-    if match := _PRINTABLE.fullmatch(before_zero(received)):
-        digits = match[3]
-        packet = urlsafe_b64decode(digits + b"A" * (-len(digits) % 4))[: 6 * len(digits) // 8]
-        return Wrapped(packet, int(match[2], LABELS), match[1] == b"q")
+def is_text(received: bytes) -> bool:
+    """Whether each byte stands where UTF-8 has its kind. A link may have cut the last letter short."""
+    return bool(_TEXT.fullmatch(received))
+
+
+def unwrap(received: bytes) -> Unwrapped | None:
+    """None if it has the prefix of neither form."""
+    received = before_zero(received)
+    if received and (mark := received[0]) & 0xC0 == _FRAME_MARK:
+        return Unwrapped(_from_cobs(received[1:]), mark % LABELS, bool(mark & _BARE_FRAME))
+    if match := _PRINTABLE.fullmatch(received):
+        return Unwrapped(_from_base64(match[3]), int(match[2]), match[1] == b"q")
+    return None
+
+
+def behind_damaged_prefix(received: bytes, label: int, room: int) -> Iterator[bytes]:
+    """The packets that this may hold if most of a prefix is left. Only their check tells it from plain text."""
+    rest = before_zero(received[1:])
+    if received and received[0] ^ _FRAME_MARK ^ label in (0x80, 0x40) and len(rest) <= room:
+        yield _from_cobs(rest)
+    text = received.lstrip()
+    for size in range(2, _LONGEST_DAMAGED_PREFIX + 1):
+        is_marked, digits = text.startswith(b"~") or text[:size].endswith(b"z%d" % label), before_zero(text[size:])
+        if is_marked and len(digits) <= room and (packet := _from_base64(digits)):
+            yield packet
+
+
+def _to_base64(packet: bytes) -> bytes:
+    return urlsafe_b64encode(packet).rstrip(b"=")
+
+
+def _from_base64(digits: bytes) -> bytes | None:
+    """Blanks may follow the digits. None for anything else that `_to_base64` cannot have written."""
+    with suppress(ValueError):
+        if _to_base64(packet := urlsafe_b64decode(digits + b"==")) == digits.rstrip():
+            return packet
     return None
 
 

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from flashgram.errors import FlashgramError
+from flashgram.runtime.reference.messages.failures import NO_LETTER_TABLES
 from flashgram.runtime.reference.messages.range_coder import RangeCoder
 
 VERSION = 1
@@ -86,10 +87,8 @@ class LetterTables:
     @classmethod
     def read(cls, data: bytes) -> "LetterTables":
         """Any bytes will do, if they are enough and begin with the version."""
-        if data and data[0] > VERSION:
-            raise FlashgramError("This model's letter tables are from a later flashgram. Upgrade flashgram.")
         if not 0 < len(data) - HEADER_BYTES <= MOST_WEIGHT_BYTES or data[0] != VERSION:
-            raise FlashgramError("This model has no letter tables, so it cannot pack. Export it with --for messages.")
+            raise FlashgramError(NO_LETTER_TABLES)
         fields = (data[at : at + _TERM_BYTES] for at in range(1, HEADER_BYTES, _TERM_BYTES))
         terms = [Term(place >= _NEW_FEATURE, place % CONTEXT_BYTES, mask, factor) for place, mask, factor in fields]
         weights = [half + LEAST_WEIGHT for pair in data[HEADER_BYTES:] for half in (pair & 15, pair >> 4)]

@@ -50,14 +50,14 @@ static void pack_as(fg_form form) {
 REQUEST(pack_framed) { pack_as(FG_FRAMED); }
 REQUEST(pack_printable) { pack_as(FG_PRINTABLE); }
 
-/* either form, or plain text */
+/* either form or plain text, whether a bare packet is taken */
 REQUEST(receive) {
     fg_state state = opened;
     bytes received = take_bytes();
     size_t size = LONGEST_MESSAGE;
     uint8_t label;
     fg_form_of(received.start, received.size, &label);
-    fg_packing result = fg_receive(&state, image, received.start, received.size, output, &size);
+    fg_packing result = fg_receive_with(&state, image, received.start, received.size, output, &size, take_check());
     put_output(result, size, label);
 }
 
