@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import itemgetter
 
 import numpy as np
@@ -63,9 +64,11 @@ class CorpusBuilder:
     def finish(self) -> Corpus:
         tokens = np.frombuffer(self._tokens, np.int32)
         spelled = ["", "", *list(self._ids)[FIRST_WORD:]]
-        starts, sources = self._blocks()
+        starts, files = self._blocks()
+        sources = np.array([source for *_, source in self._documents], np.int64)[files]
+        corpus = Corpus(spelled, spelled, tokens, starts, self._splitting, sources, document_files=files)
         if self._splitting is Splitting.TOKENIZED:
-            return Corpus(spelled, spelled, tokens, starts, self._splitting, sources)
+            return corpus
         spelled = with_dotless_i(spelled)
         folded, spellings = [fold(word) for word in spelled], usual_spellings(spelled, tokens)
         words = list(dict.fromkeys(folded[FIRST_WORD:]))
@@ -73,18 +76,17 @@ class CorpusBuilder:
         new_ids = np.array([END, UNKNOWN, *map(ids.__getitem__, folded[FIRST_WORD:])], np.int32)
         for start in range(0, len(tokens), _SLICE):
             tokens[start : start + _SLICE] = new_ids[tokens[start : start + _SLICE]]
-        usual = [spellings[word] for word in words]
-        return Corpus(["", "", *words], ["", "", *usual], tokens, starts, self._splitting, sources)
+        return replace(corpus, words=["", "", *words], spellings=["", "", *map(spellings.__getitem__, words)])
 
     def _blocks(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each document's start and source. Long files, and a lone note, are cut into blocks of whole lines."""
+        """Each document's start and file. Long files, and a lone note, are cut into blocks of whole lines."""
         size = max(1, min(BLOCK_TOKENS, len(self._tokens) // _FEWEST_BLOCKS))
         starts: list[int] = []
-        sources: list[int] = []
-        for start, end, divisible, source in self._documents:
+        files: list[int] = []
+        for file, (start, end, divisible, _) in enumerate(self._documents):
             starts.append(start)
             if len(self._documents) == 1 or (divisible and end - start > BLOCK_TOKENS):
                 while start + size < end and (start := self._tokens.index(END, start + size - 1) + 1) < end:
                     starts.append(start)
-            sources += [source] * (len(starts) - len(sources))
-        return np.array(starts, np.int64), np.array(sources, np.int64)
+            files += [file] * (len(starts) - len(files))
+        return np.array(starts, np.int64), np.array(files, np.int64)

@@ -52,10 +52,18 @@ def _lengths(corpus: Corpus) -> NDArray[np.int64]:
 def _by_lines(corpus: Corpus) -> Corpus:
     """The same text, with each line a document."""
     starts = np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1)
-    sources = corpus.document_sources
-    if sources is not None:
-        sources = sources[np.searchsorted(corpus.document_starts, starts, side="right") - 1]
-    return replace(corpus, document_starts=starts, document_sources=sources)
+    return with_documents(corpus, starts, np.searchsorted(corpus.document_starts, starts, side="right") - 1)
+
+
+def with_documents(corpus: Corpus, starts: NDArray[np.integer], origins: NDArray[np.integer]) -> Corpus:
+    """New documents, each with the source and the file of the old document whose index is in `origins`."""
+    sources, files = corpus.document_sources, corpus.document_files
+    return replace(
+        corpus,
+        document_starts=starts.astype(np.int64),
+        document_sources=None if sources is None else sources[origins],
+        document_files=origins.astype(np.int64) if files is None else files[origins],
+    )
 
 
 def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
@@ -63,9 +71,7 @@ def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
     lengths = _lengths(corpus)
     is_kept = np.repeat(chosen, lengths)
     return replace(
-        corpus,
+        with_documents(corpus, np.cumsum(lengths[chosen]) - lengths[chosen], np.flatnonzero(chosen)),
         tokens=corpus.tokens[is_kept],
-        document_starts=np.cumsum(lengths[chosen]) - lengths[chosen],
-        document_sources=None if corpus.document_sources is None else corpus.document_sources[chosen],
         lines=None if corpus.lines is None else list(compress(corpus.lines, is_kept[corpus.tokens == END])),
     )

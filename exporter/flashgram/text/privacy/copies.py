@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
+from flashgram.text.corpus.split import with_documents
+from flashgram.text.privacy.rare_words import run_hashes
 
 _SHINGLE = 4
 _FEWEST_SHARED = 4
@@ -23,7 +25,6 @@ _MOST_COPIES = 5
 """What more notes repeat is a template or a figure of speech, and shows no likeness."""
 _MOST_SHINGLES = 1 << 22
 """Of a longer text, a sample is compared."""
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Tokens = NDArray[np.int32]
 
@@ -52,18 +53,9 @@ def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[P
     return _rearranged(corpus, starts, roots, np.concatenate(is_repeated)), sorted(originals)
 
 
-def _shingles(tokens: Tokens) -> NDArray[np.uint64]:
-    """For each token, the hash of the shingle that ends with it. No shingle reaches back into another line."""
-    hashes, in_line = tokens.astype(np.uint64), np.ones(len(tokens), np.bool_)
-    for distance in range(1, _SHINGLE):
-        before = np.roll(tokens, distance)
-        in_line &= before != END
-        hashes = hashes * _MULTIPLIER + (before * in_line).astype(np.uint64)
-    return hashes * _MULTIPLIER
-
-
 def _shingles_up_to(limit: np.uint64, text: Tokens) -> NDArray[np.uint64]:
-    slices = (_shingles(text[start : start + _MOST_SHINGLES]) for start in range(0, len(text), _MOST_SHINGLES))
+    starts = range(0, len(text), _MOST_SHINGLES)
+    slices = (run_hashes(text[start : start + _MOST_SHINGLES], _SHINGLE) for start in starts)
     return np.unique(np.concatenate([hashes[hashes <= limit] for hashes in slices]))
 
 
@@ -114,10 +106,10 @@ def _repeated_lines(family: list[Tokens], occurrences: NDArray[np.int64]) -> Ite
     shingles = np.zeros(0, np.uint64)
     rare_pairs: set[tuple[int, int]] = set()
     for before, copy in pairwise(family):
-        shingles = np.union1d(shingles, _shingles(before))
+        shingles = np.union1d(shingles, run_hashes(before, _SHINGLE))
         is_rare = (is_own & (np.bincount(before, minlength=len(occurrences)) == 1)).tolist()
         rare_pairs |= {(a, b) for a, b in pairwise(before.tolist()) if END not in (a, b) and (is_rare[a] or is_rare[b])}
-        is_seen = np.isin(_shingles(copy), shingles)
+        is_seen = np.isin(run_hashes(copy, _SHINGLE), shingles)
         has_rare_pair = np.array([pair in rare_pairs for pair in pairwise([END, *copy.tolist()])])
         yield (_line_sums(is_seen, copy) > _line_sums(~is_seen, copy)) | (_line_sums(has_rare_pair, copy) > 0)
 
@@ -136,13 +128,5 @@ def _rearranged(corpus: Corpus, starts: Sequence[int], roots: list[int], is_drop
     new_ends = np.cumsum(lengths)
     tokens = corpus.tokens[np.repeat(ends[order] - new_ends, lengths) + np.arange(new_ends[-1])]
     kept_documents, first_lines = np.unique(documents[order], return_index=True)
-    sources = corpus.document_sources
-    return without_unused_words(
-        replace(
-            corpus,
-            tokens=tokens,
-            document_starts=(new_ends - lengths)[first_lines],
-            document_sources=None if sources is None else sources[kept_documents],
-            lines=corpus.lines and [corpus.lines[line] for line in order.tolist()],
-        )
-    )
+    corpus = replace(corpus, tokens=tokens, lines=corpus.lines and [corpus.lines[line] for line in order.tolist()])
+    return without_unused_words(with_documents(corpus, (new_ends - lengths)[first_lines], kept_documents))
