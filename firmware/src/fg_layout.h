@@ -89,7 +89,8 @@ enum fg_kind {
 enum fg_purpose {
     FG_FOR_TYPING = 0,
     FG_FOR_WRITING = 1,
-    FG_FOR_MESSAGES = 2
+    FG_FOR_MESSAGES = 2,
+    FG_FOR_PLAIN = 3
 };
 
 enum fg_constant {

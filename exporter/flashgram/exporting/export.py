@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.caching import caching
+from flashgram.errors import FlashgramError
 from flashgram.exporting.edits import edit_notes, edit_warnings
 from flashgram.exporting.finished_models import take_over
 from flashgram.exporting.folder import Folder
@@ -15,7 +16,7 @@ from flashgram.exporting.reading import read_sources, reading_options
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_project
-from flashgram.exporting.settings import Settings
+from flashgram.exporting.settings import Settings, option_names
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
 from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
@@ -54,6 +55,7 @@ def export(
     *,
     board: str | None = None,
     purpose: PurposeName | str | None = None,
+    plain: bool = False,
     budget: int | None = None,
     order: int | None = None,
     top_k: int | None = None,
@@ -81,6 +83,9 @@ def export(
     A source may also be text itself, as a string or a list of lines. A ready-made model or a `model.bin` is written
     with its very bytes.
     """
+    if plain and purpose not in (None, PurposeName.PLAIN):
+        raise FlashgramError("--plain is a kind of model of its own. Leave out --for, or leave out --plain.")
+    purpose = PurposeName.PLAIN if plain else purpose
     texts, exclude, ban = as_sources(sources), listed(exclude), listed(ban)
     arguments = locals() | {
         "sources": [STANDARD_INPUT if isinstance(text, Text) else text for text in texts] or None,
@@ -96,13 +101,17 @@ def export(
         options = [key for key in (*given, "exclude", "ban") if arguments[key]]
         made = take_over(folder.finished, settings, options, target, directory)
     else:
+        method = PURPOSES[settings.purpose]
+        if unused := [key for key in given if key in method.unused_options]:
+            raise FlashgramError(
+                f"a model fitted {settings.purpose.phrase} has no use for {option_names(unused)}. Leave that out."
+            )
         with caching():
             # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
             reading = reading_options(settings, exclude, ban)
             read = read_sources(texts or settings.sources, settings, reading, target, progress, on_read)
 
             # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
-            method = PURPOSES[settings.purpose]
             fitted = method.fit(read.source, read.options, progress)
 
             # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.

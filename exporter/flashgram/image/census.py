@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.levels import Level
 from flashgram.image.migration import open_image
 from flashgram.image.reader import Image, Part, Stretch
@@ -34,4 +35,5 @@ def part_at(data: bytes, offset: int) -> str:
 
 
 def _lengths(image: Image, level: Level) -> list[int]:
-    return [len(table) for table in image.contents.tables[level].values()]
+    """The entry for the unknown word does not count."""
+    return [len(dict(table).keys() - {UNKNOWN_WORD}) for table in image.contents.tables[level].values()]

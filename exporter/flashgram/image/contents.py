@@ -44,6 +44,8 @@ class Contents:
     classes: list[WordClass]
     tables: Mapping[Level, Mapping[tuple[int, int], Table]] = field(default_factory=dict)
     """By level and `Level.key`."""
+    packed_tables: Mapping[Level, Mapping[tuple[int, int], bytes]] = field(default_factory=dict)
+    """Levels whose tables are bytes already, as the plain fit makes them. The reader puts all levels into `tables`."""
     purpose: PurposeName = PurposeName.TYPING
     needs_stop: bool = True
     """Whether a whole sentence ends in a full stop or its like. In verse and chats the end of the line will do."""

@@ -9,3 +9,9 @@ class PurposeName(str, Enum):
     TYPING = "typing"
     WRITING = "writing"
     MESSAGES = "messages"
+    PLAIN = "plain"
+
+    @property
+    def phrase(self) -> str:
+        """How a message that begins with "This model is fitted" goes on."""
+        return "with --plain" if self is PurposeName.PLAIN else f"for {self.value}"

@@ -43,13 +43,20 @@ def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], b
     )
 
 
+def room_left(contents: Contents, codebook: Codebook, budget: int) -> int:
+    """The bytes that tables may still add. Past 64 KB, each pointer in the directory takes one more."""
+    image = pack(contents, codebook)
+    pointers = len(contents.classes) + (contents.buckets or 1) + len(Section) + 1
+    return budget - len(image) - pointers * max(0, pointer_width(budget) - image[Header.POINTER_BYTES])
+
+
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     words = [marked_words(word_class.spellings, contents.splitting) for word_class in contents.classes]
     codebook = codebook or learn_codebook([word for members in words for word in members])
     tables = {
         level: {ab: _table(table, level, contents.classes) for ab, table in contents.tables.get(level, {}).items()}
         for level in Level
-    }
+    } | {level: dict(packed) for level, packed in contents.packed_tables.items()}
     rows, pairs = tables[Level.CLASSES_AFTER_CLASS], _pair_records(tables[Level.CLASSES_AFTER_TWO_CLASSES])
     word_contexts = _word_records(tables[Level.WORDS_AFTER_WORD], tables[Level.CLASSES_AFTER_WORD])
     blocks = [

@@ -23,6 +23,8 @@ class Purpose(ABC):
     """Whether it learns from each line as it was typed, besides its words."""
     refusals: ClassVar[Mapping[Basis, str]] = {}
     """The kinds of source that it cannot learn from, each with the message that says why."""
+    unused_options: tuple[str, ...] = ()
+    """The parameters of `export` that mean nothing to it, and are refused."""
     extra_code = NO_EXTRA_CODE
     console: type[Console]
     """The Python twin of the console that its projects run."""

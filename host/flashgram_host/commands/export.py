@@ -53,6 +53,9 @@ def export(
         PurposeName | None,
         typer.Option("--for", help="What the model is fitted for. At first, writing; for a library, typing."),
     ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="The textbook n-gram: each context's commonest words, by count alone.")
+    ] = False,
     budget: Annotated[
         int | None, typer.Option(metavar="BYTES", help="For the model. All that the board has if left out.")
     ] = None,
@@ -126,11 +129,11 @@ def _show_summary(exported: "Exported") -> None:
     summary, budget, settings = exported.summary, exported.budget, exported.settings
     size = f"{len(exported.model.image):,} of {budget:,} bytes for the {exported.board.title}"
     if not summary or not exported.basis:
-        show(f"The model is fitted for {settings.purpose.value}, and takes {size}.")
+        show(f"The model is fitted {settings.purpose.phrase}, and takes {size}.")
         return
     show(
         f"\nThe model holds {counted(summary.words, 'word')}, {counted(summary.bigrams, 'bigram')} and "
-        f"{counted(summary.trigrams, 'trigram')}, fitted for {settings.purpose.value}."
+        f"{counted(summary.trigrams, 'trigram')}, fitted {settings.purpose.phrase}."
     )
     for line in PURPOSES[settings.purpose].describe(summary, exported.basis):
         show(line)

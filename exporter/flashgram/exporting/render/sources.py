@@ -7,12 +7,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
+from flashgram.exporting.render.rows import Row as Row
+from flashgram.exporting.render.rows import even_rows
 from flashgram.firmware import firmware_files
 from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
 
 DEFAULT_NAME = "notes"
 
-_BYTES_PER_ROW = 24
 _MAX_NAME_LENGTH = 40
 _TEMPLATES = Environment(
     loader=PackageLoader("flashgram.exporting.render"),
@@ -42,8 +43,9 @@ def host_files(image: bytes, vocabulary: Sequence[str], listings: Mapping[str, b
     return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode(), **listings}
 
 
-def model_sources(image: bytes, name: str) -> dict[str, bytes]:
-    rows = (image[start : start + _BYTES_PER_ROW] for start in range(0, len(image), _BYTES_PER_ROW))
+def model_sources(image: bytes, name: str, rows: Sequence[Row] = ()) -> dict[str, bytes]:
+    """The image as C. `rows` lay out its bytes with comments; without them, they stand in rows of equal length."""
+    rows = rows or even_rows(image)
     return {
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
         f"{name}_model.c": render("model.c", name=name, size=len(image)),

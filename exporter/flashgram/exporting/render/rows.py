@@ -1,0 +1,83 @@
+"""Lay an image's bytes out as the rows of a C header. Those of a plain model are explained, table by table."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from flashgram.image.contents import Contents
+from flashgram.image.layout import END_WORD, STOP_KEY, UNKNOWN_WORD, Context, trigram_key
+from flashgram.image.levels import Level
+from flashgram.image.migration import open_image
+from flashgram.image.reader import Part
+
+_BYTES_PER_ROW = 24
+_MEANS_SOMETHING_IN_C = re.compile(r"\\|\*(?=/)|(?<=/)\*|(?<=\?)\?")
+"""A backslash can join two lines, a star beside a slash closes or opens a comment, and ?? begins a trigraph."""
+
+
+class Row(NamedTuple):
+    groups: list[bytes]
+    comment: str = ""
+
+    def as_c(self) -> str:
+        numbers = ", ".join(",".join(map(str, group)) for group in self.groups)
+        return f"FG_ROW({numbers}) /* {_harmless(self.comment)} */" if self.comment else f"FG_ROW({numbers})"
+
+
+def even_rows(data: bytes, comment: str = "") -> list[Row]:
+    """The comment stands on the first row."""
+    return [Row([data[at : at + _BYTES_PER_ROW]], "" if at else comment) for at in range(0, len(data), _BYTES_PER_ROW)]
+
+
+def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
+    """One row for each table. An image keeps only a hash of a trigram's context, so that is taken from the fit."""
+    opened = open_image(image)
+    classes, buckets = opened.contents.classes, opened.contents.buckets
+    pairs = reversed(list(fitted.packed_tables.get(Level.WORDS_AFTER_TWO_WORDS, ()))) if fitted else ()
+    contexts = {trigram_key(Context(*pair), buckets): pair for pair in pairs}  # of two with one hash, the first is kept
+
+    def quoted(word: int, line_end: str = "(end)") -> str:
+        names = {END_WORD: line_end, UNKNOWN_WORD: "(other)"}
+        return names.get(word) or f'"{classes[word >> 8].spellings[word & 255]}"'
+
+    def table_row(record: bytes, context: tuple[int, ...]) -> Row:
+        entries = [record[at : at + 3] for at in range(3, len(record), 3)]
+        sums = pairwise([0, *(entry[2] for entry in entries)])
+        words = (quoted(int.from_bytes(entry[:2], "big")) for entry in entries)
+        listed = ", ".join(f"{word} {after - before}" for word, (before, after) in zip(words, sums, strict=True))
+        named = " ".join(quoted(word, "(start)") for word in context) or "a pair of words with this hash"
+        return Row([record[:3], *entries], f"after {named}: {listed}")
+
+    rows = []
+    for (start, part, number), end in zip(
+        opened.stretches, [*(s.start for s in opened.stretches[1:]), None], strict=True
+    ):
+        if part not in (Part.BIGRAMS, Part.TRIGRAMS):
+            rows += even_rows(image[start:end], part.value if number is None else f"class {number}: {part.value}")
+            continue
+        bucket = 0
+        for record in _records(image[start:end]):
+            if record[0] == STOP_KEY:
+                rows += even_rows(record)
+                bucket += len(record)
+            elif number is None:
+                rows.append(table_row(record, contexts.get((bucket, record[0], record[2]), ())))
+            else:
+                rows.append(table_row(record, (number << 8 | record[0],)))
+    return rows
+
+
+def _records(lists: bytes) -> Iterator[bytes]:
+    """Each record with its key and its size. The bytes that close the lists come out as pieces of their own."""
+    at = 0
+    while at < len(lists):
+        size = 1 if lists[at] == STOP_KEY else 2 + lists[at + 1]
+        yield lists[at : at + size]
+        at += size
+
+
+def _harmless(comment: str) -> str:
+    """What C or an editor would act on, such as a mark that turns the direction of writing, becomes <U+202E>."""
+    escaped = _MEANS_SOMETHING_IN_C.sub(lambda found: f"<U+{ord(found[0]):04X}>", comment)
+    return "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in escaped)
