@@ -64,7 +64,8 @@ def type_all(model, senders):
             for match in WORD.finditer(message):
                 if match[0].isascii():
                     keys.update(keys_for(model, message[: match.start()] + " ", match[0].lower()))
-            model.learn(message)
+            if model.memory:
+                model.learn(message)
     return keys
 
 

@@ -124,8 +124,9 @@ class LanguageModel(ABC):
     def next_letters(self, text: str) -> list[Prediction]:
         """What may follow the text, the likeliest first: each `word` is a small letter, an apostrophe or a space."""
 
-    def learn(self, line: str) -> None:  # noqa: B027
-        """Remember the line's words. Without a memory, it does nothing."""
+    def learn(self, line: str) -> None:
+        """Remember the line's words."""
+        raise FlashgramError("Only an export has a memory to learn in. Export this model, and load that with a memory.")
 
     def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
         """Text is packed as UTF-8. `bare` leaves out the check that both ends have the same model."""

@@ -35,7 +35,7 @@ def test_a_changed_image_is_refused_or_works(image, rounds):
     for _ in range(rounds):
         try:
             model = ImageModel(resealed(image, rng))
-            assert model.words  # Python reads the image on first use
+            assert model.reader  # Python reads the image on first use
         except FlashgramError as error:
             assert "damaged" in str(error)
             continue

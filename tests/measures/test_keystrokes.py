@@ -13,8 +13,9 @@ from traffic import STORED_IMAGE, traffic
 def test_the_keys_saved_are_those_of_a_typist(memory):
     model, typist = ImageModel(STORED_IMAGE, memory), ImageModel(STORED_IMAGE, memory)
     lines = [" ".join(filter(str.isalpha, tokenize(text, model.splitting))) + " zoë" for text in traffic(60, seed=3)]
-    model.learn("zoë")
-    typist.learn("zoë")
+    if memory:
+        model.learn("zoë")
+        typist.learn("zoë")
     saved = keys = 0
     for line in lines:
         before = ""
@@ -22,6 +23,7 @@ def test_the_keys_saved_are_those_of_a_typist(memory):
             offers = (typist.suggest(before + word[:typed], 3) for typed in range(len(word)))
             found = (typed for typed, listed in enumerate(offers) if word in [fold(offer.word) for offer in listed])
             saved, keys, before = saved + len(word) - next(found, len(word)), keys + len(word) + 1, f"{before}{word} "
-        typist.learn(line)
+        if memory:
+            typist.learn(line)
     assert keystroke_savings(model, corpus_of(lines)).with_context == saved / keys > 0.2
     assert model.suggest("", 20) == typist.suggest("", 20)

@@ -194,10 +194,11 @@ def test_words_that_a_full_stop_joins_are_learned_apart():
     assert sorted(words(model.suggest("", 9))) == ["Quebec", "Quito", "a", "node.js"]
 
 
-def test_without_a_memory_nothing_is_learned():
+def test_without_a_memory_learning_and_saving_are_refused():
     model = model_of("a")
-    model.learn("Zoe")
-    assert model.suggest("Z", 3) == []
+    for call, argument in ((model.learn, "Zoe"), (model.save_memory, bytearray(128)), (model.load_memory, bytes(128))):
+        with pytest.raises(FlashgramError, match=r"no memory.*memory=1024"):
+            call(argument)
     with pytest.raises(FlashgramError, match="128 to 65,535 bytes"):
         model_of("a", memory=127)
 

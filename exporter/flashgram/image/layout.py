@@ -145,7 +145,7 @@ def trigram_key(context: Context, buckets: int) -> tuple[int, int, int]:
     """The bucket of a context, and the two bytes that stand for it there."""
     (a_class, a_rank), (b_class, b_rank) = divmod(context.before_last, 256), divmod(context.last, 256)
     key, check = (29 * b_class + a_class) & 255, (37 * b_rank + a_rank) & 255
-    return (key + check + b_class + b_rank) % buckets, min(key, STOP_KEY - 1), check
+    return (key + check + b_class + b_rank) % buckets, key - (key == STOP_KEY), check
 
 
 def trigram_context(bucket: int, key: int, check: int) -> Context:

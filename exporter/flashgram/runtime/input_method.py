@@ -1,88 +1,74 @@
 """Suggest words and letters, and learn, with the kernel."""
 
-from __future__ import annotations
-
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import Any
 
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import CERTAIN
-from flashgram.model import Prediction, Predictions
-from flashgram.runtime.recall import Recall
+from flashgram.model import LanguageModel, Prediction, Predictions
 from flashgram.runtime.wasm.kernel import Kernel
 
-if TYPE_CHECKING:
-    from flashgram.runtime.reference.kernel.open import Reader
-    from flashgram.runtime.reference.typing.suggestions import Keyboard, Suggestion
-
 MOST_GUESSES = 255
-"""The kernel lists no more words at once. A longer list comes from the reference."""
-_MOST_THREADS = 4
+"""The C kernel lists no more words at once. A longer list comes from the reference."""
 MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
 """The least and the most of a memory, and of the storage that it is saved in."""
+_MOST_THREADS = 4
 
 
-class InputMethod(ABC):
+class InputMethod(LanguageModel):
     """The part of an exported model that is an input method."""
 
-    memory: int
+    image: bytes
     _kernel: Kernel
-
-    @property
-    @abstractmethod
-    def reader(self) -> Reader: ...
 
     @abstractmethod
     def _encoded(self, text: str) -> bytes: ...
 
     def _use_memory(self, size: int) -> None:
-        self.memory, self._recall = size, Recall(self._kernel)
+        self.memory, self._recall_lock = size, Lock()
+        self._recalled: list[str] | None = None
+        """The history that the kernel has learned into a copy of the memory; None once that copy is out of date."""
         self._kernel.ask("use_memory", size)
 
+    def next_words(self, prompt: str, count: int) -> Predictions:
+        found = self._kernel_for(count).ask("next_words", self._encoded(prompt), max(0, count))
+        return _predictions((spelling, probability) for spelling, _, probability, _ in found)
+
     def suggest(self, text: str, count: int) -> Predictions:
-        if count > MOST_GUESSES:
-            return _decoded(self._reference_keyboard().complete(self._encoded(text), count))
-        return predictions_of(self._kernel.ask("suggest", self._encoded(text), max(0, count)))
+        return _predictions(self._kernel_for(count).ask("suggest", self._encoded(text), max(0, count)))
 
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> Predictions:
-        before, keys = self._encoded(text), digits.encode(errors="replace")
-        if count > MOST_GUESSES:
-            keyboard = self._reference_keyboard()
-            return _decoded(keyboard.keypad(before, keys, count, keyboard.keys.checked_layout(layout, digits), whole))
         if layout is not None or digits.strip("0123456789"):
             from flashgram.runtime.reference.typing.keys import Keys
 
             Keys(b"").checked_layout(layout, digits)
         own_keys = " ".join((layout or "").split()).encode(errors="replace")
-        return predictions_of(self._kernel.ask("keypad", before, keys, max(0, count), own_keys, bool(whole)))
+        request = self._encoded(text), digits.encode(errors="replace"), max(0, count), own_keys, bool(whole)
+        return _predictions(self._kernel_for(count).ask("keypad", *request))
 
     def next_letters(self, text: str) -> Predictions:
-        return predictions_of(self._kernel.ask("next_letters", self._encoded(text)))
+        return _predictions(self._kernel.ask("next_letters", self._encoded(text)))
 
     def learn(self, line: str) -> None:
-        self._learn(map(self._encoded, line.splitlines()))
+        self._ask_memory("learn", *map(self._encoded, line.splitlines()))
 
     def forget(self, words: str | None = None) -> None:
         """Take these words out of the memory, or all."""
-        if words is None:
-            self._kernel.ask("forget_all")
-        else:
-            self._kernel.ask("forget", self._encoded(words))
-        self._recall.start_afresh()
+        if self.memory:
+            self._ask_memory(*(("set_entries", b"") if words is None else ("forget", self._encoded(words))))
 
     def save_memory(self, storage: bytearray) -> None:
         """Write the bytes that a board would write into an EEPROM of this size."""
-        storage[:] = bytes.fromhex(self._kernel.ask("save_memory", _checked_storage(storage)))
+        storage[:] = bytes.fromhex(self._ask_memory("save_memory", _checked_storage(storage))[0])
 
     def load_memory(self, storage: bytes | bytearray) -> bool:
         """False if the storage holds no sound save; the memory then stays as it is."""
-        is_loaded = bool(self._kernel.ask("load_memory", _checked_storage(storage)))
-        self._recall.start_afresh()
-        return is_loaded
+        return bool(self._ask_memory("load_memory", _checked_storage(storage))[0])
 
     def keys_saved(self, lines: Sequence[Sequence[tuple[str, bool]]], count: int) -> int:
         """By a typist who takes a word once it is among `count` suggestions, and learns each line once it is typed.
@@ -98,22 +84,28 @@ class InputMethod(ABC):
         size, parts = len(lines) // min(os.cpu_count() or 1, _MOST_THREADS) + 1, []
         with ThreadPoolExecutor() as threads:
             for start in range(0, len(lines), size):
-                parts.append(threads.submit(self._kernel.copy().ask_all, "type_line", requests[start : start + size]))
-                self._learn(texts[start : start + size])
+                parts.append(threads.submit(self._copy_kernel().ask_all, "type_line", requests[start : start + size]))
+                if self.memory:
+                    self._ask_memory("learn", *texts[start : start + size])
         return sum(sum(part.result()) for part in parts)
 
-    def _learn(self, lines: Iterable[bytes]) -> None:
-        self._kernel.ask_all("learn", [[line] for line in lines])
-        self._recall.start_afresh()
+    def _ask_memory(self, name: str, *arguments: bytes) -> list[Any]:
+        """One request for each argument."""
+        if not self.memory:
+            raise FlashgramError("This model has no memory. Load it with one, as in flashgram.load(path, memory=1024).")
+        with self._recall_lock:
+            self._recalled = None
+            return self._kernel.ask_all(name, zip(arguments))
 
-    def _reference_keyboard(self) -> Keyboard:
-        """With what the kernel has learned."""
-        from flashgram.runtime.reference.typing.memory import Entry
-        from flashgram.runtime.reference.typing.suggestions import Keyboard
+    def _kernel_for(self, guesses: int) -> Kernel:
+        return self._copy_kernel(reference=True) if guesses > MOST_GUESSES else self._kernel
 
-        keyboard, entries = Keyboard(self.reader, self.memory), self._kernel.ask("entries")
-        keyboard.memory.entries = tuple(Entry(word, bytes.fromhex(letters), *rest) for word, letters, *rest in entries)
-        return keyboard
+    def _copy_kernel(self, *, reference: bool = False) -> Kernel:
+        """With all that the model has learned."""
+        kernel = Kernel(self.image, reference=reference)
+        kernel.ask("use_memory", self.memory)
+        kernel.ask("set_entries", bytes.fromhex(self._kernel.ask("entries")))
+        return kernel
 
 
 def check_memory_size(size: int) -> None:
@@ -127,10 +119,6 @@ def _checked_storage(storage: bytes | bytearray) -> bytes:
     return bytes(storage)
 
 
-def predictions_of(guesses: Iterable[tuple[str, int]]) -> Predictions:
+def _predictions(guesses: Iterable[tuple[str, int]]) -> Predictions:
     """From the kernel's spellings and integers. The end of the line is spelled as nothing."""
     return Predictions([Prediction(word or None, probability / CERTAIN) for word, probability in guesses])
-
-
-def _decoded(suggestions: list[Suggestion]) -> Predictions:
-    return predictions_of((letters.decode(errors="replace"), probability) for letters, probability in suggestions)

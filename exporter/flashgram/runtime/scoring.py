@@ -1,124 +1,127 @@
-"""An export's probabilities as floats. The kernel's are integers, too coarse for perplexity."""
+"""An export's probabilities as floats. A board's are integers, too coarse for perplexity.
 
-from collections.abc import Sequence
-from functools import cached_property, reduce
+The kernel works out single probabilities, and what a memory does to them. A whole text or vocabulary goes to NumPy.
+"""
 
-import numpy as np
+from __future__ import annotations
 
-from flashgram.image.layout import (
-    END_WORD,
-    LINE_START,
-    UNKNOWN_WORD,
-    Context,
-    trigram_context,
-    trigram_key,
-    unknown_context,
-)
-from flashgram.image.levels import Level, mixture
-from flashgram.runtime.recall import Effect, Recall
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.tables import Chain
-from flashgram.runtime.stacked_tables import Floats, Numbers, StackedTables
-from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
+import struct
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
 
-_FINE_UNITS = 1 << 128  # so many that rounding does not show in a float
+from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, unknown_context
+from flashgram.image.levels import Level
+from flashgram.runtime.input_method import InputMethod
+from flashgram.text.corpus.tokenizer import Splitting, tokenize
+
+if TYPE_CHECKING:
+    from flashgram.runtime.reference.kernel.open import Reader
+    from flashgram.runtime.stacked_tables import Floats, StackedModel
+    from flashgram.text.corpus.corpus import Corpus
+
+TABLES = (*(level.label for level in Level), "uniform")
+"""By the kernel's number for a level."""
+_WHOLE = 1 << 26  # probability 1, as in glue/recall.c
+_DOUBLE = struct.Struct("<d")
 
 
-class Scorer:
-    """Its methods are those of `LanguageModel`, and take words in the form that the model has them."""
+class Scoring(InputMethod):
+    """The part of an exported model that gives probabilities."""
 
-    def __init__(self, reader: Reader, recall: Recall | None) -> None:
-        self._contents, self._tables, self._tokenized = reader.contents, reader.tables, reader.tokenized
-        self._ids: dict[str | None, int] = {name: word for word, name in reader.names.items()} | {None: END_WORD}
-        self._words, self._recall = list(reader.names.values()), recall
+    reader: Reader
+    _name_of: Callable[[str], str]
+    """From a word's spelling to its form in `words`."""
+
+    @cached_property
+    def classes(self) -> list[list[str]]:
+        """The learned word classes, commonest first, and in each the likeliest words first."""
+        return self._kernel.ask_all("spellings", zip(range(FIRST_WORD_CLASS, self.image[Header.CLASSES])))
+
+    @cached_property
+    def words(self) -> list[str]:  # type: ignore[override]
+        return list(map(self._name_of, chain.from_iterable(self.classes)))
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        of_model = self._tables.probability(self._chain(history), self._id(word), _FINE_UNITS) / _FINE_UNITS
-        if not self._recall:
+        word = self.as_word(word)
+        found, _ = self._kernel.ask("probability", *self._context(history), self._number(word))
+        of_model: float = _DOUBLE.unpack(bytes.fromhex(found))[0]
+        if not self.memory:
             return of_model
-        [(scale, added)] = self._recall.after(history, [(self._id(word), word or "")])
-        return of_model * scale + added
+        [(scale, added)] = self._recall_after(history, [word])
+        return (of_model * scale + added) / _WHOLE
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
-        holders = (level for level, table in self._chain(history).items() if level.lists.of(self._id(word)) in table.of)
-        return next((level.label for level in holders), "uniform")
+        _, level = self._kernel.ask("probability", *self._context(history), self._number(self.as_word(word)))
+        return TABLES[int(level)]
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        words = np.array([END_WORD, UNKNOWN_WORD, *map(self._id, corpus.words[FIRST_WORD:])], np.int64)[corpus.tokens]
-        as_context = np.array([END_WORD, *map(self._as_context, corpus.words[1:])], np.int64)
-        last = np.r_[END_WORD, as_context[corpus.tokens[:-1]]]
-        found = self._find_tables(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
-
-        def at_level(level: Level, lower: Floats) -> Floats:
-            stack, tables = self._stacks[level], found[level]
-            return stack.weights(tables, words if level.lists_words else words >> 8) + stack.escapes[tables] * lower
-
-        outcomes, within_class = self._vocabulary
-        uniform = np.full(len(words), 1 / self._tables.classes)
-        of_model = mixture(uniform, at_level, lambda of_class: of_class * within_class[outcomes.searchsorted(words)])
-        if not self._recall:
+        words = [None, "", *corpus.words[2:]]  # the end of the line, a gap, and the words
+        as_contexts = [END_WORD, *map(self._as_context, corpus.words[1:])]
+        of_model = self._stacked.probabilities(corpus.tokens, list(map(self._number, words)), as_contexts)
+        if not self.memory:
             return of_model
-        spelled = (corpus.words[token] for token in corpus.tokens.tolist())
-        return _mixed(of_model, self._recall.along(zip(words.tolist(), spelled, strict=True)))
+        with self._recall_lock:
+            self._recalled = None
+            return _mixed(of_model, self._recall([None, *map(words.__getitem__, corpus.tokens.tolist())], True)[1:])
 
     def distribution(self, history: Sequence[str]) -> Floats:
         of_model = self.summed_distribution([history], [1])
-        if not self._recall:
-            return of_model
-        return _mixed(of_model, self._recall.after(history, [(self._id(word), word) for word in self._words]))
+        return _mixed(of_model, self._recall_after(history, self.words)) if self.memory else of_model
 
     def summed_distribution(self, histories: Sequence[Sequence[str]], times: Sequence[int]) -> Floats:
-        """Each history's mass flows down its tables, in the order of escape. No memory has a part in it."""
-        contexts = np.array([self._context(history) for history in histories], np.int64).reshape(-1, 2)
-        (outcomes, within_class), classes = self._vocabulary, self._tables.classes
-        of_words, of_classes, masses = np.zeros(len(outcomes)), np.zeros(classes), np.array(times, np.float64)
-        for level, tables in self._find_tables(*contexts.T).items():
-            stack = self._stacks[level]
-            if level.lists_words:
-                np.add.at(of_words, outcomes.searchsorted(stack.continuations), stack.share_out(tables, masses))
-            else:
-                np.add.at(of_classes, stack.continuations, stack.share_out(tables, masses))
-            masses *= stack.escapes[tables]
-        of_classes += masses.sum() / classes
-        of_words += of_classes[outcomes >> 8] * within_class
-        return of_words[FIRST_WORD:]
+        """The sum of `distribution` over histories of a corpus, each taken so many times, without the memory."""
+        return self._stacked.summed_distribution(list(map(self._context, histories)), times)
 
-    def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
-        """At each level, the table of each context."""
-        distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
-        contexts = Context(distinct >> 16, distinct & 0xFFFF)  # type: ignore[arg-type]  # all of them at once
-        found = {}
-        for level, stack in self._stacks.items():
-            parts = (np.broadcast_to(part, len(distinct)).tolist() for part in level.key(contexts))
-            keys = list(zip(*parts, strict=True))
-            if level is Level.WORDS_AFTER_TWO_WORDS:  # an image keeps only a hash of these contexts
-                keys = [trigram_context(*trigram_key(Context(*key), self._contents.buckets)) for key in keys]
-            found[level] = stack.find(keys)[places]
-        return found
+    def _recall_after(self, history: Sequence[str], words: Sequence[str | None]) -> list[list[int]]:
+        """The kernel's copy of the memory learns the history. If that continues the last one, only the rest is new."""
+        history = self.as_history(history)
+        with self._recall_lock:
+            learned, self._recalled = self._recalled, None
+            continues = learned is not None and history[: len(learned)] == learned
+            self._recall(history[len(learned or ()) :] if continues else [None, *history], True)
+            self._recalled = history
+            return self._recall(words, False)
+
+    def _recall(self, words: Iterable[str | None], is_typed: bool) -> list[list[int]]:
+        """For each word, the factor on the model's probability and what the memory adds. None starts the next line."""
+        requests = ((self._number(word), (word or "").encode(errors="replace"), is_typed) for word in words)
+        return self._kernel.ask_all("recall", requests)
 
     @cached_property
-    def _stacks(self) -> dict[Level, StackedTables]:
-        return {level: StackedTables(self._contents.tables[level]) for level in Level}
+    def _stacked(self) -> StackedModel:
+        from flashgram.runtime.stacked_tables import StackedModel
+
+        return StackedModel(self.reader)
 
     @cached_property
-    def _vocabulary(self) -> tuple[Numbers, Floats]:
-        """Every outcome's number, in order, and its probability within its class."""
-        bands = self._tables.band_of
-        return np.array(list(bands)), np.array([band.weight / 256 / band.words for band in bands.values()])
+    def _numbers(self) -> dict[str, int]:
+        """A word's number is its class and its rank there, a byte each."""
+        classes = enumerate(self.classes, FIRST_WORD_CLASS)
+        numbers = (range(number << 8, (number << 8) + len(spellings)) for number, spellings in classes)
+        return dict(zip(self.words, chain.from_iterable(numbers), strict=True))
 
-    def _id(self, word: str | None) -> int:
-        return self._ids.get(word, UNKNOWN_WORD)
+    def _number(self, word: str | None) -> int:
+        return END_WORD if word is None else self._numbers.get(word, UNKNOWN_WORD)
 
     def _as_context(self, word: str) -> int:
-        return self._ids.get(word) or unknown_context(word.encode(errors="replace"), self._tokenized)
+        is_tokenized = self.splitting is Splitting.TOKENIZED
+        return self._numbers.get(word) or unknown_context(word.encode(errors="replace"), is_tokenized)
 
-    def _context(self, history: Sequence[str]) -> Context:
-        return reduce(Context.then, map(self._as_context, history[-2:]), LINE_START)
+    def _context(self, history: Sequence[str]) -> list[int]:
+        """The numbers of its last two words, read as `as_history` reads them."""
+        numbers = [END_WORD, END_WORD]
+        for word in self.as_history(history) if isinstance(history, str) else history[-2:]:
+            if number := self._numbers.get(word):
+                numbers.append(number)
+            else:
+                numbers += map(self._as_context, tokenize(word, self.splitting) or [word])
+        return numbers[-2:]
 
-    def _chain(self, history: Sequence[str]) -> Chain:
-        return self._tables.chain(self._context(history))
 
+def _mixed(of_model: Floats, effects: list[list[int]]) -> Floats:
+    import numpy as np
 
-def _mixed(of_model: Floats, effects: list[Effect]) -> Floats:
     scales, added = np.array(effects, np.float64).reshape(-1, 2).T
-    return np.asarray(of_model * scales + added, np.float64)
+    return np.asarray((of_model * scales + added) / _WHOLE, np.float64)

@@ -1,4 +1,4 @@
-"""All tables of one level in a few arrays, so that NumPy can ask them about a whole text at once."""
+"""A model's tables in a few arrays, so that NumPy can ask them about a whole text at once."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,13 +6,58 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.image.contents import Table
+from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context
+from flashgram.image.levels import Level, mixture
+from flashgram.runtime.reference.kernel.open import Reader
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
 
-class StackedTables:
-    """Tables are numbered. The last is empty, and stands for every context that has none."""
+class StackedModel:
+    def __init__(self, reader: Reader) -> None:
+        self._tables, bands = reader.tables, reader.tables.band_of
+        self._stacks = {level: _Stack(reader.contents.tables[level]) for level in Level}
+        self._outcomes = np.array(list(bands))
+        self._within_class = np.array([band.weight / 256 / band.words for band in bands.values()])
+
+    def probabilities(self, tokens: NDArray[np.integer], as_words: list[int], as_contexts: list[int]) -> Floats:
+        """The two lists give the model's number for each kind of token."""
+        words, last = np.array(as_words)[tokens], np.r_[END_WORD, np.array(as_contexts)[tokens[:-1]]]
+        found = self._find_tables(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
+
+        def at_level(level: Level, lower: Floats) -> Floats:
+            stack, tables = self._stacks[level], found[level]
+            return stack.weights(tables, words if level.lists_words else words >> 8) + stack.escapes[tables] * lower
+
+        within_class = self._within_class[self._outcomes.searchsorted(words)]
+        return mixture(np.full(len(words), 1 / self._tables.classes), at_level, lambda lower: lower * within_class)
+
+    def summed_distribution(self, contexts: list[list[int]], times: Sequence[int]) -> Floats:
+        """Each context's mass flows down its tables, in the order of escape."""
+        outcomes, classes = self._outcomes, self._tables.classes
+        of_words, of_classes, masses = np.zeros(len(outcomes)), np.zeros(classes), np.array(times, np.float64)
+        for level, tables in self._find_tables(*np.array(contexts, np.int64).reshape(-1, 2).T).items():
+            stack = self._stacks[level]
+            if level.lists_words:
+                np.add.at(of_words, outcomes.searchsorted(stack.continuations), stack.share_out(tables, masses))
+            else:
+                np.add.at(of_classes, stack.continuations, stack.share_out(tables, masses))
+            masses *= stack.escapes[tables]
+        of_classes += masses.sum() / classes
+        of_words += of_classes[outcomes >> 8] * self._within_class
+        return of_words[FIRST_WORD_CLASS:]  # the classes before that have one outcome each, which is no word
+
+    def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
+        """At each level, the table of each context."""
+        distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
+        contexts = Context(distinct >> 16, distinct & 0xFFFF)  # type: ignore[arg-type]  # all of them at once
+        keys = self._tables.keys(contexts).items()
+        return {level: self._stacks[level].find(key, len(distinct))[places] for level, key in keys}
+
+
+class _Stack:
+    """The tables of one level, numbered. The last is empty, and stands for every context that has none."""
 
     def __init__(self, tables: Mapping[tuple[int, int], Table]) -> None:
         self._numbers = {key: number for number, key in enumerate(tables)}
@@ -22,9 +67,10 @@ class StackedTables:
         self._weights: Floats = weights / 256
         self.escapes: Floats = 1 - np.bincount(self._tables, self._weights).astype(np.float64)
 
-    def find(self, keys: Sequence[tuple[int, int]]) -> Numbers:
-        """The number of each key's table."""
-        return np.array([self._numbers.get(key, len(self._numbers)) for key in keys], np.int64)
+    def find(self, keys: tuple[int, int], count: int) -> Numbers:
+        """The number of each key's table. A part of `keys` is an array, or one number for all."""
+        pairs = zip(*(np.broadcast_to(part, count).tolist() for part in keys), strict=True)
+        return np.array([self._numbers.get(key, len(self._numbers)) for key in pairs], np.int64)
 
     def weights(self, tables: Numbers, continuations: Numbers) -> Floats:
         """Of each continuation in its table, or 0."""

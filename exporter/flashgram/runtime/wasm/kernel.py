@@ -1,142 +1,55 @@
-"""The real C kernel, run by wasmtime. The files in glue/ say which requests it answers."""
+"""The kernel that a loaded model asks. The files in glue/ define the requests that it answers.
 
-import json
-import struct
-import sys
-import threading
-import zlib
+It is the real C kernel wherever wasmtime runs. Elsewhere, as on a 32-bit computer, the Python reference gives the same
+replies, more slowly.
+"""
+
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
-
-from wasmtime import Config, Engine, Func, Global, Instance, Memory, Module, Store, WasmtimeError
-
-from flashgram.errors import FlashgramError
-from flashgram.files import write_atomically
-from flashgram.folders import cache_folder
+from threading import Lock
+from typing import Any
 
 KERNEL = Path(__file__).with_name("kernel.wasm")
 
-_NUMBER = struct.Struct("<I")
-_MAILBOX_HEAD = struct.Struct("<II")
-_WASM_PAGE = 1 << 16
-_ADDRESSES = (1 << 32, 1 << 28)
-"""What a kernel reserves without using it. The first spares all bounds checks; the second suits `ulimit -v`."""
 _BATCH = 512
 """The most requests in one call. Ctrl-C is noticed only between calls."""
-
-
-class RefusedImageError(FlashgramError):
-    def __init__(self) -> None:
-        super().__init__("The model image is damaged: its parts do not fit together. Export it again.")
-
-
-class _LeftAtExit:
-    """While Python shuts down, wasmtime can no longer free its objects, and would print a traceback for each."""
-
-    def __del__(self: Any, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
-        if not is_finalizing():
-            self.close()
-
-
-class _Engine(_LeftAtExit, Engine): ...
-
-
-class _Module(_LeftAtExit, Module): ...
-
-
-class _Store(_LeftAtExit, Store): ...
+_Answer = Callable[[str, list[Sequence[int | bytes]]], list[Any]]
 
 
 class Kernel:
-    """One image, opened as a board opens it. Threads may share it, and take turns."""
+    """One image, opened as a board opens it; a FlashgramError if it is unsound. Threads may share it."""
 
-    def __init__(self, image: bytes) -> None:
-        self._image, self._lock = image, threading.Lock()
-        self._store, instance = _instantiate()
-        self._exports = instance.exports(self._store)
-        self._memory, self._view = cast(Memory, self._exports["memory"]), memoryview(b"")
-        self._write(cast(Global, self._exports["__heap_base"]).value(self._store), image)
-        self._mailbox: int = cast(Func, self._exports["open"])(self._store, len(image))
-        if not self._mailbox:
-            raise RefusedImageError
+    def __init__(self, image: bytes, *, reference: bool = False) -> None:
+        self._lock = Lock()
+        if reference or not _has_wasmtime():
+            from flashgram.runtime.reference.requests import Requests
+
+            self._answer: _Answer = Requests(image).answer
+        else:
+            from flashgram.runtime.wasm.instance import WasmInstance
+
+            self._answer = WasmInstance(KERNEL, image).answer
 
     def ask(self, name: str, *arguments: int | bytes) -> Any:
-        return self._call(name, [arguments])[0]
+        with self._lock:
+            return self._answer(name, [arguments])[0]
 
     def ask_all(self, name: str, requests: Iterable[Sequence[int | bytes]]) -> list[Any]:
         """The reply to each list of arguments. For many, this is much faster than `ask`."""
         replies, waiting = [], iter(requests)
         while batch := list(islice(waiting, _BATCH)):
-            replies += self._call(name, batch)
+            with self._lock:
+                replies += self._answer(name, batch)
         return replies
-
-    def copy(self) -> "Kernel":
-        """With all that this one has learned."""
-        twin = Kernel(self._image)
-        with self._lock:
-            twin._write(0, self._view[: self._mailbox].tobytes())
-        return twin
-
-    def _call(self, name: str, requests: list[Sequence[int | bytes]]) -> list[Any]:
-        arguments = b"".join(
-            [
-                _NUMBER.pack(len(value)) + value + b"\0" if isinstance(value, bytes) else _NUMBER.pack(value)
-                for request in requests
-                for value in request
-            ]
-        )
-        with self._lock:
-            self._write(self._mailbox, _MAILBOX_HEAD.pack(len(requests), len(arguments)) + arguments)
-            cast(Func, self._exports[name])(self._store)
-            start = self._mailbox + _MAILBOX_HEAD.size
-            end = start + _MAILBOX_HEAD.unpack_from(self._view, self._mailbox)[1]
-            replies = str(self._up_to(end)[start:end], "utf-8", "replace")
-        return cast(list[Any], json.loads(replies))
-
-    def _write(self, address: int, data: bytes) -> None:
-        self._up_to(address + len(data))[address : address + len(data)] = data
-
-    def _up_to(self, end: int) -> memoryview:
-        """The module's memory, grown to at least this size."""
-        if end > len(self._view):
-            if (missing := end - self._memory.data_len(self._store)) > 0:
-                self._memory.grow(self._store, missing // _WASM_PAGE + 1)
-            self._view = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
-        return self._view
-
-
-def _instantiate() -> tuple[Store, Instance]:
-    for addresses in _ADDRESSES:
-        engine, module = _compiled(addresses)
-        with suppress(WasmtimeError):
-            store = _Store(engine)
-            return store, Instance(store, module, [])
-    raise MemoryError
 
 
 @cache
-def _compiled(addresses: int) -> tuple[Engine, Module]:
-    """Compiling takes longer than most commands, so the machine code is kept in the user's cache."""
-    config = Config()
-    config.memory_reservation = addresses
-    config.memory_may_move = False  # so a view of the memory stays valid when it grows
-    config.parallel_compilation = False  # its threads would be missing in a forked process
-    engine, wasm = _Engine(config), KERNEL.read_bytes()
-    kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}-{addresses >> 20}.bin"
-    with suppress(OSError, WasmtimeError):  # there is none, or it is of another wasmtime or processor
-        return engine, _Module.deserialize(engine, _unsealed(kept.read_bytes()))
-    module = _Module(engine, wasm)
-    with suppress(OSError, FlashgramError):  # without a cache, each start is just slower
-        code = bytes(module.serialize())
-        write_atomically(kept, code + _NUMBER.pack(zlib.crc32(code)), private=True)
-    return engine, module
-
-
-def _unsealed(data: bytes) -> bytes:
-    """Nothing, if the checksum is wrong: wasmtime would run damaged code unchecked."""
-    code, checksum = data[: -_NUMBER.size], data[-_NUMBER.size :]
-    return code if checksum == _NUMBER.pack(zlib.crc32(code)) else b""
+def _has_wasmtime() -> bool:
+    """A 32-bit system on a 64-bit Raspberry Pi calls itself aarch64, so pip installs a wasmtime that fails to load."""
+    try:
+        import wasmtime  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return False
+    return True

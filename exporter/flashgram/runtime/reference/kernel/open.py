@@ -23,8 +23,7 @@ class Reader:
         self.tables, self.words = Tables(image.contents), Words(image)
         self.prompts = Prompts(image, self.words)
         self.tokenized = image.contents.splitting is Splitting.TOKENIZED
-        name = str if self.tokenized else fold if data == image.data else _fold_each_letter
-        self.names = {word: name(text) for word, text in self.words.spellings.items()}
+        self.names = {word: text if self.tokenized else fold(text) for word, text in self.words.spellings.items()}
         """Each word as `flashgram text` prints it."""
         self.predict = lru_cache(1 << 14)(self._predict)
         self.probability = lru_cache(1 << 18)(self._probability)
@@ -45,8 +44,3 @@ class Reader:
 
     def _probability(self, context: Context, word: int) -> int:
         return self.tables.probability(self.tables.chain(context), word)
-
-
-def _fold_each_letter(word: str) -> str:
-    """Format 1 knew no Turkish, so there "Işık" and "ışık" may be two words."""
-    return "".join(map(fold, word))

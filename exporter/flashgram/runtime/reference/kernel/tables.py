@@ -52,23 +52,26 @@ class Tables:
     def role(self, word: int) -> int:
         return self.roles[word >> 8]
 
-    def probability(self, chain: Chain, word: int, certain: int = CERTAIN) -> int:
-        """P(word | context) in units of 1 / `certain`, rounded down at each step as a board does."""
+    def probability(self, chain: Chain, word: int) -> int:
+        """P(word | context) in units of 1 / CERTAIN, rounded down at each step as a board does."""
         band = self.band_of[word]
 
         def at_level(level: Level, lower: int) -> int:
             if (table := chain.get(level)) is None:
                 return lower
-            return table.of.get(word if level.lists_words else word >> 8, 0) * (certain >> 8) + (
-                lower * table.escape >> 8
-            )
+            weight = table.of.get(word if level.lists_words else word >> 8, 0)
+            return weight * (CERTAIN >> 8) + (lower * table.escape >> 8)
 
-        return mixture(certain // self.classes, at_level, lambda of_class: (of_class * band.weight >> 8) // band.words)
+        return mixture(CERTAIN // self.classes, at_level, lambda of_class: (of_class * band.weight >> 8) // band.words)
 
-    def _chain(self, context: Context) -> Chain:
+    def keys(self, context: Context) -> dict[Level, tuple[int, int]]:
+        """What each level stores the context's table under. Of a trigram's context, an image keeps only a hash."""
         keys = {level: level.key(context) for level in Level}
         keys[Level.WORDS_AFTER_TWO_WORDS] = layout.trigram_context(*layout.trigram_key(context, self._contents.buckets))
-        tables = self._contents.tables
+        return keys
+
+    def _chain(self, context: Context) -> Chain:
+        tables, keys = self._contents.tables, self.keys(context)
         return {level: self._weights(level, key) for level, key in keys.items() if key in tables[level]}
 
     def _make_weights(self, level: Level, key: tuple[int, int]) -> Weights:

@@ -5,6 +5,7 @@ times a factor that falls with its age. The model's probabilities and the shares
 more the memory has seen, the more it counts. When it is full, the entry that is oldest for its uses makes room.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -22,7 +23,8 @@ from flashgram.text.corpus.tokenizer import Kind
 _EXPECTED = CERTAIN // 32  # a word that the model finds likelier than this needs no entry
 _MOST_USES = 31
 _SAME_CONTEXT_USES = 32
-_MODEL_WEIGHT = 1 << 18  # of all the model's words together, beside the entries' weights
+_SPELLED = 0x80
+MODEL_WEIGHT = 1 << 18  # of all the model's words together, beside the entries' weights
 
 
 class Entry(NamedTuple):
@@ -38,35 +40,43 @@ class Entry(NamedTuple):
         return 3 + len(self.letters) if self.letters else 4
 
 
-class Shares(NamedTuple):
-    of_entries: list[int]
-    scale: int
-    """In 256ths."""
-
-
 class Memory:
     def __init__(self, reader: Reader, keys: Keys, size: int) -> None:
         self.reader, self._keys, self.size = reader, keys, size
         self.entries: tuple[Entry, ...] = ()
         """The most recent first."""
 
-    def shares(self, last_word: int) -> Shares:
-        """In units of 1 / CERTAIN."""
-        weights, recency, context = [], 255, _context_hash(last_word)
+    def to_bytes(self) -> bytes:
+        """The entries as they lie in a board's buffer."""
+        return b"".join(
+            bytes([uses | _SPELLED, after, *letters, 0]) if letters else bytes([uses, after, word & 255, word >> 8])
+            for word, letters, uses, after in self.entries
+        )
+
+    def from_bytes(self, data: bytes) -> None:
+        self.entries = tuple(
+            Entry(UNKNOWN_WORD, entry[2:-1], entry[0] - _SPELLED, entry[1])
+            if entry[0] & _SPELLED
+            else Entry(entry[3] << 8 | entry[2], b"", entry[0], entry[1])
+            for entry in re.findall(rb"[\x80-\xff].[^\0]+\0|....", data, re.DOTALL)
+        )
+
+    def weights(self, last_word: int) -> tuple[dict[Entry, int], int]:
+        """Each entry's weight beside MODEL_WEIGHT, and the factor in 256ths that makes all probabilities sum to 1."""
+        weights, recency, context = {}, 255, _context_hash(last_word)
         for entry in self.entries:
-            weights.append((entry.uses + _SAME_CONTEXT_USES * (entry.after == context)) * recency)
+            weights[entry] = (entry.uses + _SAME_CONTEXT_USES * (entry.after == context)) * recency
             recency -= recency // 64
-        total = 256 * (_MODEL_WEIGHT + sum(weights)) // _MODEL_WEIGHT + 1  # in 256ths, and never too little
-        scale = 0xFFFF // total if weights else 256
-        return Shares([weight * (CERTAIN // _MODEL_WEIGHT) for weight in weights], scale)
+        total = 256 * (MODEL_WEIGHT + sum(weights.values())) // MODEL_WEIGHT + 1  # in 256ths, and never too little
+        return weights, 0xFFFF // total if weights else 256
 
     def learn(self, line: bytes) -> None:
         context = LINE_START
         for token, word in self.words_of(line):
-            self._remember(token, word, context)
+            self.remember(token, word, context)
             context = context.then(word)
 
-    def _remember(self, token: bytes, word: int, context: Context) -> None:
+    def remember(self, token: bytes, word: int, context: Context) -> None:
         """Note that a token, which the model knows as `word`, followed this context."""
         if not self.size or not (fresh := self.entry_for(token, word)):
             return

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from flashgram.image.layout import UNKNOWN_WORD, Context
+from flashgram.image.layout import CERTAIN, UNKNOWN_WORD, Context
 from flashgram.runtime.reference.kernel.open import NO_SUGGESTION
 from flashgram.runtime.reference.kernel.ranking import Guess, rank
-from flashgram.runtime.reference.typing.memory import Memory
+from flashgram.runtime.reference.typing.memory import MODEL_WEIGHT, Memory
 
 
 class Candidate(NamedTuple):
@@ -33,9 +33,10 @@ def find_words(memory: Memory, query: Query, count: int) -> list[Candidate]:
 
 def finish_list(memory: Memory, query: Query, guesses: list[Guess], count: int) -> list[Candidate]:
     """Adds the memory's words to the model's. Of equals, the model's own choice comes first, then the more recent."""
-    shares, scale = memory.shares(query.context.last)
+    weights, scale = memory.weights(query.context.last)
     of_model, of_memory = dict(guesses), []
-    for entry, share in zip(memory.entries, shares, strict=True):
+    for entry, weight in weights.items():
+        share = weight * (CERTAIN // MODEL_WEIGHT)
         if entry.letters and query.accepts(entry.letters):
             of_memory.append(Candidate(UNKNOWN_WORD, entry.letters, share))
         elif entry.word in query.words:

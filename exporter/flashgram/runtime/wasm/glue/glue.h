@@ -1,4 +1,5 @@
-/* Between the kernel and its two hosts on a PC: kernel.py, and the ES module.
+/* Between the kernel and its two hosts on a PC: instance.py, and the ES module. What Python asks, the reference must
+ * answer too, in reference/requests.py.
  *
  * A call into WebAssembly is slow from Python, so one call answers many requests. They lie in the mailbox:
  *

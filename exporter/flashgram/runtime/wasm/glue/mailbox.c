@@ -19,7 +19,6 @@ void answer_all(void (*answer)(void)) {
     uint8_t *replies = mailbox->contents + mailbox->size;
     argument = mailbox->contents;
     reply_end = replies;
-    memory_end = 0; /* this may be a copy, in a smaller memory */
     needs_comma = false;
     begin_list();
     for (uint32_t left = mailbox->requests; left; left--) answer();

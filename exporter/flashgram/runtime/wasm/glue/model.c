@@ -12,19 +12,62 @@ EXPORT("open") void *open_image(uint32_t size) {
     return fg_open(&opened, image) == FG_OK ? open_mailbox(__heap_base + size) : NULL;
 }
 
-static bool holds(const fg_table *table, bool lists_words, fg_word word) {
-    uint8_t step = lists_words ? FG_WORD_ENTRY : FG_CLASS_ENTRY;
-    for (fg_address entry = table->start; entry < table->start + table->size; entry += step) {
-        if (entry[0] == fg_class_of(word) && (!lists_words || entry[1] == fg_rank_of(word))) return true;
-    }
-    return false;
+/* What the context's table at a level gives to the word or to its class, in 256ths. */
+static uint8_t weight_at(const fg_state *context, uint8_t level, fg_word word) {
+    const fg_table *table = context->chain + level;
+    if (!table->size) return 0;
+    return fg_find_weight(table->start, fg_total(table), level < FG_WORD_LEVELS, fg_class_of(word), fg_rank_of(word));
+}
+
+static void put_level(const fg_state *context, fg_word word) {
+    uint8_t level = 0;
+    while (level < FG_LEVELS && !weight_at(context, level, word)) level++;
+    put_number(level);
 }
 
 void put_origin(const fg_state *context, fg_word word) {
-    uint8_t level = 0;
-    while (level < FG_LEVELS && !holds(context->chain + level, level < FG_WORD_LEVELS, word)) level++;
     put_number(fg_probability(context, word));
-    put_number(level);
+    put_level(context, word);
+}
+
+/* Each band of a class is two bytes: the rank at which it ends, and its cumulative weight less one. */
+static double share_of_class(fg_word word) {
+    fg_address band = fg_block(&opened, fg_class_of(word)) + FG_IN_BANDS + 1;
+    int first = 0, weight_before = 0;
+    for (; band[0] <= fg_rank_of(word); band += 2) first = band[0], weight_before = band[1] + 1;
+    return (band[1] + 1 - weight_before) / 256.0 / (band[0] - first);
+}
+
+/* word before last, last word, word -> [probability, level]. It is fg_probability without the rounding: the eight
+ * bytes of a double, in hex. */
+REQUEST(probability) {
+    fg_state state = opened;
+    fg_advance(&state, (fg_word)take_number());
+    fg_advance(&state, (fg_word)take_number());
+    fg_word word = (fg_word)take_number();
+    double p = 1.0 / fg_field(&state, FG_AT_CLASSES);
+    for (uint8_t level = FG_LEVELS; level--;) {
+        const fg_table *table = state.chain + level;
+        if (level == FG_WORD_LEVELS - 1) p *= share_of_class(word);
+        if (table->size) p = (weight_at(&state, level, word) + fg_escape(table) * p) / 256;
+    }
+    begin_list();
+    put_hex((const uint8_t *)&p, sizeof p);
+    put_level(&state, word);
+    end_list();
+}
+
+/* word class -> the spellings of its words, by rank */
+REQUEST(spellings) {
+    fg_cursor heads;
+    uint8_t word_class = (uint8_t)take_number(), words = fg_open_class(&opened, word_class, &heads);
+    begin_list();
+    for (uint8_t rank = 0; rank < words; rank++) {
+        char text[FG_WORD_SIZE];
+        fg_spell(&opened, fg_word_at(word_class, rank), text);
+        put_text(text);
+    }
+    end_list();
 }
 
 /* prompt, count -> for each of the likeliest words [spelling, text, probability, level]. The text is the word as it

@@ -4,7 +4,7 @@
 #include "glue.h"
 
 #define WHOLE (256 * FG_MODEL_WEIGHT) /* probability 1, in a reply */
-_Static_assert(WHOLE == 1 << 26, "recall.py has this number too");
+_Static_assert(WHOLE == 1 << 26, "scoring.py has this number too");
 
 #define NEW_IN_LINE 0x40 /* in an entry's first byte: neither the model nor the real memory has its word */
 _Static_assert(!(NEW_IN_LINE & (FG_MOST_USES | FG_SPELLED)), "the kernel uses this bit");

@@ -77,19 +77,18 @@ REQUEST(forget_all) {
     put_null();
 }
 
-/* -> for each entry of the memory, the most recent first, [word, letters in hex, uses, after] */
+/* -> the memory's entries as they lie in it, in hex */
 REQUEST(entries) {
-    begin_list();
-    for (const uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
-        bool is_spelled = fg_is_spelled(entry);
-        begin_list();
-        put_number(is_spelled ? FG_UNKNOWN_WORD : fg_word_in(entry));
-        put_hex(entry + FG_IN_WORD, is_spelled ? fg_entry_size(entry) - FG_IN_WORD - 1u : 0);
-        put_number(fg_uses_in(entry));
-        put_number(entry[FG_IN_AFTER]);
-        end_list();
-    }
-    end_list();
+    const uint8_t *end = memory;
+    while (*end) end += fg_entry_size(end);
+    put_hex(memory, (size_t)(end - memory));
+}
+
+/* those bytes, from a memory of the same size and model -> null */
+REQUEST(set_entries) {
+    bytes entries = take_bytes();
+    __builtin_memcpy(memory, entries.start, entries.size + 1);
+    put_null();
 }
 
 /* A request's argument stands for the EEPROM. */

@@ -1,0 +1,189 @@
+"""The twin of wasm/glue/, which describes each request. What only the ES module reads is left out of the replies."""
+
+import struct
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property, lru_cache
+from typing import Any
+
+from flashgram.errors import FlashgramError
+from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS, LINE_START, UNKNOWN_WORD, Context
+from flashgram.image.letters import past_letter
+from flashgram.image.levels import Level, mixture
+from flashgram.runtime.reference.kernel.lines import Kernel, Stop
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.kernel.prompt import fold_typed
+from flashgram.runtime.reference.kernel.tokens import tokens
+from flashgram.runtime.reference.messages.forms import unwrap
+from flashgram.runtime.reference.messages.packing import Packer
+from flashgram.runtime.reference.typing import saving
+from flashgram.runtime.reference.typing.memory import MODEL_WEIGHT
+from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN
+from flashgram.runtime.reference.typing.suggestions import Keyboard, Suggestion
+from flashgram.runtime.reference.writing.sentences import Sentences
+
+_SEARCHES = 8
+_reader_of = lru_cache(2)(Reader)  # each stream of lines opens the image anew
+
+
+class Requests:
+    def __init__(self, image: bytes) -> None:
+        self._reader = _reader_of(image)
+
+    def answer(self, name: str, requests: list[Sequence[int | bytes]]) -> list[Any]:
+        if not hasattr(self, name):  # the requests of messages.c are the packer's methods
+            return [self._ask_packer(name, *arguments) for arguments in requests]
+        return [getattr(self, name)(*arguments) for arguments in requests]
+
+    # model.c
+
+    def probability(self, before_last: int, last: int, word: int) -> tuple[str, int]:
+        tables = self._reader.tables
+        chain, band = tables.chain(Context(before_last, last)), tables.band_of[word]
+        weights = {level: table.of.get(level.lists.of(word), 0) for level, table in chain.items()}
+
+        def at_level(level: Level, lower: float) -> float:
+            return (weights[level] + chain[level].escape * lower) / 256 if level in chain else lower
+
+        found = mixture(1 / tables.classes, at_level, lambda lower: lower * (band.weight / 256 / band.words))
+        return struct.pack("<d", found).hex(), [*map(bool, map(weights.get, Level)), True].index(True)
+
+    def spellings(self, word_class: int) -> Sequence[str]:
+        return self._reader.contents.classes[word_class].spellings
+
+    def next_words(self, prompt: bytes, count: int) -> list[tuple[str, None, int, None]]:
+        guesses = self._reader.predict(self._reader.prompts.context(prompt), 0, count)
+        return [(self._reader.spell(word).decode(), None, probability, None) for word, probability in guesses]
+
+    def read(self, text: bytes) -> list[list[None]]:
+        words = (self._reader.prompts.look_up(text[start:end]) for start, end, _ in tokens(self._reader.letters, text))
+        return [[None] * (3 if word >> 8 >= FIRST_WORD_CLASS else 1) for word in words]
+
+    # writing.c
+
+    def begin_lines(
+        self, seed: int, temperature: int, top_k: int, length: int, tries: int, width: int, about: bytes
+    ) -> bool:
+        kernel = Kernel(self._reader)
+        kernel.seed(seed)
+        kernel.temperature, kernel.top_k, kernel.length = temperature, top_k, length
+        self._sentences = sentences = Sentences(kernel)
+        sentences.tries, sentences.width = tries or sentences.tries, width
+        return sentences.write_about(about)
+
+    def line(self, prompt: bytes, _: bool, searches: int = _SEARCHES) -> tuple[list[list[str]], str, int, bool, None]:
+        sentences, kernel = self._sentences, self._sentences.kernel
+        sentences.start(prompt)
+        words, contexts = [], [kernel.context]
+        while not isinstance(text := sentences.next(), Stop):
+            is_word = kernel.written == len(contexts)  # and not a mark that closes a bracket of the prompt
+            words.append([text.decode(), self._reader.spell(kernel.context.last).decode()][: 1 + is_word])
+            contexts.append(kernel.context)
+        if text is Stop.NO_SENTENCE and searches > 1:
+            return self.line(prompt, _, searches - 1)
+        period = contexts[::-1].index(kernel.context, 1) if text is Stop.CYCLE else 0
+        return words, text.value, period, sentences.is_off_topic, None
+
+    # messages.c
+
+    def is_packed(self, data: bytes) -> bool:
+        return unwrap(data) is not None
+
+    def _ask_packer(self, name: str, *arguments: int | bytes) -> str | FlashgramError:
+        method = getattr(self._packer, name)
+        try:
+            output: str | bytes = method(*arguments)
+        except FlashgramError as error:
+            return error
+        return (output.encode() if isinstance(output, str) else output).hex()
+
+    @cached_property
+    def _packer(self) -> Packer:
+        return Packer(self._reader)
+
+    # typing.c
+
+    def use_memory(self, size: int) -> None:
+        self._keyboard = Keyboard(self._reader, size)
+        self._memory = self._keyboard.memory
+        self._start_line()
+
+    def suggest(self, text: bytes, count: int) -> list[tuple[str, int]]:
+        return _decoded(self._keyboard.complete(text, count))
+
+    def keypad(self, text: bytes, keys: bytes, count: int, layout: bytes, whole: bool) -> list[tuple[str, int]]:
+        key_of = self._keyboard.keys.checked_layout(layout.decode() or None, "")
+        return _decoded(self._keyboard.keypad(text, keys, count, key_of, whole))
+
+    def next_letters(self, text: bytes) -> list[tuple[str, int]]:
+        return _decoded(self._keyboard.next_letters(text), CERTAIN // LETTER_CERTAIN)
+
+    def learn(self, line: bytes) -> None:
+        self._memory.learn(line)
+
+    def forget(self, words: bytes) -> None:
+        self._memory.forget(words)
+
+    def entries(self) -> str:
+        return self._memory.to_bytes().hex()
+
+    def set_entries(self, entries: bytes) -> None:
+        self._memory.from_bytes(entries)
+
+    def save_memory(self, storage: bytes) -> str:
+        saving.save(self._memory, saved := bytearray(storage))
+        return saved.hex()
+
+    def load_memory(self, storage: bytes) -> bool:
+        return saving.load(self._memory, storage)
+
+    # keystrokes.c
+
+    def type_line(self, line: bytes, counts: bytes, count: int) -> int:
+        words = line.split(b" ")
+        counted = (at for at, word in enumerate(words[: len(counts)]) if counts[at] and word)
+        saved = sum(self._letters_spared(b" ".join([*words[:at], b""]), words[at], count) for at in counted)
+        self.learn(line)
+        return saved
+
+    def _letters_spared(self, before: bytes, word: bytes, count: int) -> int:
+        def key(text: bytes) -> bytes:
+            return text if self._reader.tokenized else fold_typed(self._reader.letters, text).text
+
+        typed = 0
+        while typed < len(word):
+            if key(word) in [key(offer.letters) for offer in self._keyboard.complete(before + word[:typed], count)]:
+                break
+            typed = past_letter(word, typed)
+        return len(word[typed:].decode())
+
+    # recall.c
+
+    def _start_line(self) -> None:
+        self._line_memory, self._context, self._new_in_line = copy(self._memory), LINE_START, set[bytes]()
+
+    def recall(self, word: int, letters: bytes, is_typed: bool) -> tuple[int, int]:
+        memory = self._line_memory
+        token = next(memory.words_of(letters), None)
+        entry = memory.entry_for(*token) if token else None
+        weights, scale = memory.weights(self._context.last)
+        counted = {old: weight for old, weight in weights.items() if old.letters not in self._new_in_line}
+        if word != UNKNOWN_WORD:
+            effect = scale * MODEL_WEIGHT, scale * sum(weight for old, weight in counted.items() if old.word == word)
+        elif entry and entry.letters and (learned := memory.find(entry)) in counted:
+            effect = 0, scale * counted[learned]
+        else:
+            effect = scale * MODEL_WEIGHT, 256 * MODEL_WEIGHT - scale * (MODEL_WEIGHT + sum(counted.values()))
+        if is_typed and word == END_WORD:
+            self._start_line()
+        elif is_typed:
+            if token:
+                memory.remember(*token, self._context)
+            if entry and entry.letters and not self._memory.find(entry):
+                self._new_in_line.add(entry.letters)
+            self._context = self._context.then(token[1] if token else UNKNOWN_WORD)
+        return effect
+
+
+def _decoded(suggestions: list[Suggestion], unit: int = 1) -> list[tuple[str, int]]:
+    return [(letters.decode(errors="replace"), probability * unit) for letters, probability in suggestions]
