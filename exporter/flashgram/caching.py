@@ -6,15 +6,15 @@ it did not use itself: text that has since been left out does not linger, and th
 
 import hashlib
 import io
+import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -22,11 +22,16 @@ from flashgram.errors import FlashgramError
 from flashgram.folders import cache_folder, write_private
 
 MOST_BYTES = 200_000_000
+_FOLDER = "last-export"
 
 _Result = TypeVar("_Result")
+_used: ContextVar[dict[Path, int] | None] = ContextVar("used", default=None)
+"""The size of each file of the cache that this export has used."""
 
 
 class _Bounded(io.BytesIO):
+    """Refuses to grow past its room, so that a huge result is never copied just to learn its size."""
+
     def __init__(self, room: int) -> None:
         self._room = room
 
@@ -36,74 +41,40 @@ class _Bounded(io.BytesIO):
         return super().write(data)
 
 
-@dataclass
-class _Store:
-    folder: Path
-    sizes: dict[str, int] = field(default_factory=dict)
-    """Of the files that this export has used, by name."""
-
-    def load(self, key: str) -> bytes | None:
-        """None if the file is missing or damaged."""
-        with suppress(OSError):
-            checksum, _, result = (self.folder / key).read_bytes().partition(b"\n")
-            if checksum.decode("latin-1") == _digest(result):
-                self.sizes[key] = len(result)
-                return result
-        return None
-
-    def pickled(self, result: object) -> bytes | None:
-        """None if there is no room for it. A huge result is never copied to find that out."""
-        file = _Bounded(MOST_BYTES - sum(self.sizes.values()))
-        with suppress(OverflowError):
-            pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
-            return file.getvalue()
-        return None
-
-    def save(self, key: str, result: bytes) -> None:
-        with suppress(FlashgramError):  # the next export is slower, and no more
-            write_private(self.folder / key, _digest(result).encode() + b"\n" + result)
-            self.sizes[key] = len(result)
-
-    def delete_unused(self) -> None:
-        for path in self.folder.glob("*"):
-            if path.name not in self.sizes:
-                with suppress(OSError):  # another export may be tidying up too
-                    path.unlink()
-
-
-_store: ContextVar[_Store | None] = ContextVar("store", default=None)
-
-
 @contextmanager
 def caching() -> Iterator[None]:
-    """Inside this block, `cached` keeps results on disk."""
-    store = _Store(cache_folder() / "last-export")
-    token = _store.set(store)
+    """Inside this block, `cached` keeps results on disk. At its end, all results that it did not use are deleted."""
+    token = _used.set(used := dict[Path, int]())
     try:
         yield
     finally:
-        _store.reset(token)
-        store.delete_unused()
+        _used.reset(token)
+        for path in set((cache_folder() / _FOLDER).glob("*")) - used.keys():
+            with suppress(OSError):  # another export may be tidying up too
+                path.unlink()
 
 
 def cached(function: Callable[..., _Result], *arguments: object, **without_effect: object) -> _Result:
-    """`function(*arguments, **without_effect)`, where the result depends on the `arguments` alone."""
-    store = _store.get()
-    if store is None:
+    """`function(*arguments, **without_effect)`, which must depend only on the `arguments` and the files among them."""
+    if (used := _used.get()) is None:
         return function(*arguments, **without_effect)
-    key = _key(_code_version(), function, arguments)
-    if (stored := store.load(key)) is not None:
-        result: _Result = pickle.loads(stored)
-    else:
-        result = function(*arguments, **without_effect)
-        # The key is taken again, since a note may have been edited while it was read.
-        if (stored := store.pickled(result)) and key == _key(_code_version(), function, arguments):
-            store.save(key, stored)
+    path = cache_folder() / _FOLDER / _key(_code_version(), function, arguments)
+    with suppress(OSError):
+        checksum, _, stored = path.read_bytes().partition(b"\n")
+        if checksum == _digest(stored).encode():
+            used[path] = len(stored)
+            return cast(_Result, pickle.loads(stored))
+    result = function(*arguments, **without_effect)
+    with suppress(OverflowError, FlashgramError):  # without room or permission, the next export is merely slower
+        pickle.dump(result, file := _Bounded(MOST_BYTES - sum(used.values())), pickle.HIGHEST_PROTOCOL)
+        if path.name == _key(_code_version(), function, arguments):  # else a note was edited while it was read
+            write_private(path, _digest(file.getbuffer()).encode() + b"\n" + file.getbuffer())
+            used[path] = file.tell()
     return result
 
 
 class _Digesting(pickle.Pickler):
-    """Pickles equal values alike, whether they were just computed or came from the cache."""
+    """Pickles equal values alike, whether just computed or from the cache. A file's path stands for its bytes too."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -114,7 +85,17 @@ class _Digesting(pickle.Pickler):
             return sorted(map(_key, value))
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:  # its flags and strides do not matter
             return value.dtype.str, value.shape, _digest(np.ascontiguousarray(value).data)
-        return None
+        return (str(value), _file_digest(value)) if isinstance(value, Path) and not value.is_dir() else None
+
+
+def _file_digest(path: Path) -> bytes:
+    if not path.is_file():  # a pipe can be read only once, and never counts as the same
+        return os.urandom(16)
+    digest = hashlib.sha256()
+    with suppress(OSError), path.open("rb") as file:  # whoever reads it will say what is wrong
+        while piece := file.read(1 << 18):
+            digest.update(piece)
+    return digest.digest()
 
 
 def _key(*values: object) -> str:

@@ -73,16 +73,12 @@ _GUESSES_SHOWN = 10
 
 def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
     """Read with a progress bar, then say what was read and what was skipped."""
-    return read_with_report(sources, options)[0]
-
-
-def read_with_report(sources: list[str], options: "ReadOptions", name_all: bool = False) -> "tuple[Corpus, ReadReport]":
     from flashgram.text.sources.reader import read_corpus
 
     with progress_bars() as progress:
         corpus, report = read_corpus(sources, options, progress)
-    describe_reading(corpus, report, name_all)
-    return corpus, report
+    describe_reading(corpus, report)
+    return corpus
 
 
 def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = False) -> None:

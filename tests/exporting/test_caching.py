@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,16 @@ def test_what_is_left_out_since_is_gone_from_the_model_and_the_cache(files, opti
     assert "okapi" in flashgram.export("vault", "out").model.words and is_cached()
     write_files(Path("vault"), files)
     assert "okapi" not in flashgram.export("vault", "out", **options).model.words and not is_cached()
+
+
+@pytest.mark.parametrize("source", ["ready:en-small-1", "vault", "gone"])
+def test_an_export_that_reads_no_text_leaves_none_in_the_cache(source):
+    flashgram.export("vault", "out")
+    for note in Path("vault").iterdir():
+        note.unlink()
+    with suppress(flashgram.FlashgramError):
+        flashgram.export(source, "other", board="mega")
+    assert not any(b"okapi" in path.read_bytes() for path in stored())
 
 
 def test_it_is_the_owners_alone_and_damage_costs_only_time():

@@ -115,15 +115,5 @@ def test_an_edited_configuration_is_told_the_flags_that_it_lacks(released):
     assert "lacks. Add -mrelax" in warning and "-mcall-prologues" not in warning
 
 
-def test_an_edited_sketch_is_told_which_line_to_remove(second_release):
-    sketch = next(second_release.rglob("main.cpp"))
-    lines = [*sketch.read_text().splitlines(), "// mine"]
-    sketch.write_text("\n".join(lines))
-    [number] = [number for number, line in enumerate(lines, 1) if "FlashgramSmallSerial.h" in line]
-    for _ in range(2):
-        warnings = flashgram.export("cats.txt", sketch.parents[1], purpose="typing").warnings
-        assert f"Remove line {number} of {sketch}: #include <FlashgramSmallSerial.h>" in warnings[-1]
-
-
 def test_a_released_trained_model_is_exported(released):
     assert "voltage" in flashgram.export(released / "trained.model", "out", budget=2000, purpose="typing").model.words

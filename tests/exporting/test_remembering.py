@@ -170,11 +170,48 @@ def test_excluded_notes_stay_out_under_a_new_name(home, by, old_name_returns):
     assert "quokka" in flashgram.export("vault", "out", forget=True).model.words
 
 
-def as_version_1(home):
-    """Rewrite the settings as the release without fingerprints stored them."""
+@pytest.mark.parametrize("by", ["--exclude", "Obsidian"])
+@pytest.mark.parametrize("change", ["renamed", "old name returns", "was empty", "version 2", "among sources"])
+def test_a_renamed_folder_with_other_notes_stops_the_export(home, by, change):
+    def export(**options):
+        return flashgram.export(
+            sorted(Path("vault").glob("[!.]*")) if change == "among sources" else "vault", "out", **options
+        )
+
+    write_files(home / "vault", {"Journal/scan.png" if change == "was empty" else "Journal/monday.md": JOURNAL})
+    if by == "Obsidian":
+        write_files(home / "vault", {".obsidian/app.json": '{"userIgnoreFilters": ["Journal/"]}'})
+    export(exclude="Journal" if by == "--exclude" else None)
+    if change == "version 2":
+        as_version(2, home)
+    shutil.rmtree("vault/Journal")
+    write_files(home / "vault", {"Days/friday.md": "A numbat has moved in. " * 4})
+    if change == "old name returns":
+        write_files(home / "vault", {"Journal/sunday.md": "Nothing much happened today."})
+    before = snapshot("out")
+    with pytest.raises(FlashgramError, match="Days is new"):
+        export()
+    assert snapshot("out") == before
+    assert "numbat" not in export(exclude="Days").model.words
+    write_files(home / "vault", {"Garden/beans.md": "The beans are up. " * 4})
+    assert "beans" in export().model.words
+
+
+def test_a_new_folder_is_read_while_the_excluded_one_is_there(home):
+    left_out(exclude="Diary")
+    write_files(home / "vault", {"Diary/b.md": JOURNAL, "Garden/beans.md": "The beans are up. " * 4})
+    assert "beans" in flashgram.export(None, "out").model.words
+    assert "tapir" in flashgram.export("vault/Work", "out").model.words
+
+
+def as_version(version, home):
+    """Rewrite the settings as an earlier release stored them."""
     [path] = (home / "data" / "exports").glob("*.json")
-    record = json.loads(path.read_text()) | {"version": 1}
-    del record["settings"]["longest_phrase"], record["settings"]["filters"]["fingerprints"]
+    record = json.loads(path.read_text()) | {"version": version}
+    filters = record["settings"]["filters"]
+    filters["fingerprints"] = [entry for entry in filters["fingerprints"] if entry.startswith(("note1", "folder1"))]
+    if version == 1:
+        del record["settings"]["longest_phrase"], filters["fingerprints"]
     contents = json.dumps(record).encode()
     new_id = hashlib.sha256(contents).hexdigest()[:32]
     path.with_stem(new_id).write_bytes(contents)
@@ -185,7 +222,7 @@ def as_version_1(home):
 def test_settings_of_version_1_are_repeated(home):
     left_out(exclude="Diary", ban="first.txt", board="nano")
     before = snapshot("out")
-    as_version_1(home)
+    as_version(1, home)
     assert left_out(None) == {"okapi", "lemur"}
     assert snapshot("out") == before
 
@@ -193,7 +230,7 @@ def test_settings_of_version_1_are_repeated(home):
 @pytest.mark.parametrize("old_name_returns", [False, True])
 def test_settings_of_version_1_stop_at_a_folder_that_may_have_moved(home, old_name_returns):
     left_out(exclude=["Diary", "Health"])
-    as_version_1(home)
+    as_version(1, home)
     Path("vault/Diary").rename("vault/Days")
     if old_name_returns:
         Path("vault/Diary").mkdir()
@@ -242,6 +279,33 @@ def test_unknown_filters_stop_the_export(home, loss):
             flashgram.export(sources, "out", exclude=exclude)
     assert snapshot("out") == before
     assert left_out(exclude="Diary", forget=True) == {"okapi"}
+
+
+def as_record_of_version_2():
+    fields = json.loads(Path("out/.flashgram.json").read_text())
+    fields["origin"] = {"purpose": "writing", "filters": [], "settings_id": fields["origin"]["settings_id"]}
+    Path("out/.flashgram.json").write_text(json.dumps(fields | {"version": 2}))
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_another_computer_keeps_to_the_longest_phrase(is_old):
+    flashgram.export("vault", "out", longest_phrase=1)
+    shutil.rmtree("data")
+    if is_old:
+        as_record_of_version_2()
+    assert flashgram.export("vault", "out").settings.longest_phrase == 1
+
+
+@pytest.mark.parametrize(("is_old", "message"), [(False, "the vault's settings"), (True, "Diary/, which is now gone")])
+def test_another_computer_does_not_trust_the_vaults_settings(home, is_old, message):
+    write_files(home / "vault", {".obsidian/app.json": '{"userIgnoreFilters": ["Diary/"]}'})
+    assert left_out() == {"okapi"}
+    shutil.rmtree("data")
+    if is_old:
+        as_record_of_version_2()
+    Path("vault/Diary").rename("vault/Days")
+    with pytest.raises(FlashgramError, match=message):
+        left_out()
 
 
 def test_without_filters_another_computer_needs_only_the_sources():

@@ -35,12 +35,23 @@ def settings(*filters):
         ("Work/Diary/c.md", "one two four five"),
         ("U\u0308.md", "one two three four"),
         ("*.md", "one two three four five"),
-        ("/*/", "one two three four five"),
+        ("/^Diary[^]*/", "three four five"),
+        ("/(?<a>r)k\\/D\\k<a>aft|[]/", "one two three five"),
+        ("/^\\w\\.md|\\p{L}|^Diary\\Z/", "one two three four five"),
         ("", "one two three four five"),
     ],
 )
 def test_obsidians_excluded_files(tmp_path, entry, words):
     assert text_of(write_files(tmp_path, NAMES | settings(entry))) == words
+
+
+def test_a_filter_that_is_no_expression_stops_the_reading(tmp_path):
+    with pytest.raises(FlashgramError, match="no valid expression"):
+        read(write_files(tmp_path, NAMES | settings("/*Diary/")))
+
+
+def test_javascript_counts_an_emoji_as_two_characters(tmp_path):
+    assert text_of(write_files(tmp_path, {"📔 Diary/a.md": "one", "b.md": "two"} | settings("/^.. Diary/"))) == "two"
 
 
 def test_a_vaults_settings_hold_from_above_and_below(tmp_path):

@@ -8,7 +8,6 @@ from pathlib import Path
 from flashgram.boards import Board
 from flashgram.caching import caching
 from flashgram.errors import FlashgramError
-from flashgram.exporting.edits import edit_notes, edit_warnings
 from flashgram.exporting.finished_models import take_over
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.made import Made
@@ -49,6 +48,7 @@ class Exported:
     """Not those of reading, which `on_read` gets."""
 
 
+@caching()  # however it ends, the cache then holds no text that this export did not read
 def export(
     sources: GivenSources,
     output: Name,
@@ -106,18 +106,17 @@ def export(
             raise FlashgramError(
                 f"a model fitted {settings.purpose.phrase} has no use for {option_names(unused)}. Leave that out."
             )
-        with caching():
-            # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
-            reading = reading_options(settings, exclude, ban)
-            read = read_sources(texts or settings.sources, settings, reading, target, progress, on_read)
+        # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
+        reading = reading_options(settings, exclude, ban)
+        read = read_sources(texts or settings.sources, settings, reading, target, progress, on_read)
 
-            # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
-            fitted = method.fit(read.source, read.options, progress)
+        # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
+        fitted = method.fit(read.source, read.options, progress)
 
-            # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
-            # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
-            model = ImageModel(fitted.image)
-            summary = method.summarize(model, read.source, fitted)
+        # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
+        # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
+        model = ImageModel(fitted.image)
+        summary = method.summarize(model, read.source, fitted)
         made = Made(
             model,
             read.settings,
@@ -138,6 +137,7 @@ def export(
             written = write_library(image, vocabulary, target, directory, settings.name, origin, made.credits, listings)
         else:
             written = write_project(image, vocabulary, target, directory, origin, made.credits, listings)
+    folder.report_edits(written)
 
     return Exported(
         directory=directory,
@@ -149,6 +149,6 @@ def export(
         budget=made.budget,
         settings=made.settings,
         listings=[directory / name for name in (VOCABULARY_FILE, *listings)],
-        notes=[*folder.notes, *edit_notes(written)],
-        warnings=[*folder.warnings, *edit_warnings(written, target)],
+        notes=folder.notes,
+        warnings=folder.warnings,
     )

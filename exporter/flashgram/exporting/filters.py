@@ -24,11 +24,16 @@ class Filters:
     ban_entries: list[str] = field(default_factory=list)
     """All that those files have ever held, so that deleting or editing one lets no word back in."""
     fingerprints: list[str] | None = field(default_factory=list)
-    """Of the excluded notes, which are thus known under any name. None in settings from before they were taken."""
+    """Of the excluded notes and folders, which are thus known under any name. None if an earlier export kept none."""
 
     @property
     def options(self) -> tuple[str, ...]:
         return tuple(option for option, used in (("--ban", self.ban_files), ("--exclude", self.excludes)) if used)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """All that left text out. Fingerprints without any --exclude are of what a vault's own settings hid."""
+        return self.options + ("the vault's settings",) * bool(self.fingerprints and not self.excludes)
 
     def added_to(self, reading: ReadOptions, sources: Sequence[str]) -> ReadOptions:
         """`reading` has the filters that were given this time."""
@@ -55,11 +60,8 @@ class Filters:
 
     def check_still_hold(self, sources: Sequence[str], report: ReadReport) -> None:
         """Without fingerprints, an excluded folder that is gone or empty may be among the sources under a new name."""
-        if self.fingerprints is not None or not self.excludes or not report.files:
-            return
-        folders = filter(Path.is_dir, map(Path, report.skipped.get(Skip.EXCLUDED, ())))
-        empty = [str(folder) for folder in folders if not any(folder.rglob("[!.]*.*"))]
-        if lost := [*self._unmatched(sources, report), *empty]:
+        lost = [*self._unmatched(sources, report), *report.idle_filters]
+        if self.fingerprints is None and report.files and lost:
             raise FlashgramError(
                 f"the last export here excluded {first_few(lost)}, which is now gone or empty, and its notes may have "
                 "moved.\nGive the sources, the board and all of the filters again, with --forget."

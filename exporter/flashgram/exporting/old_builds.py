@@ -25,7 +25,7 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
     """
     builds = [console_folder(directory), *_built_by_tools(directory)]
     warnings = []
-    for path in files_in(directory) if old_image else ():
+    for path in (folder / name for folder, _, names in _walk(directory) for name in names) if old_image else ():
         suffix = path.suffix.lower()
         if path == directory / IMAGE_FILE or any(map(path.is_relative_to, builds)):
             continue
@@ -45,10 +45,6 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
         except OSError as error:
             warnings.append(f"cannot delete the old build {path}: {error.strerror}. Delete it before you share this.")
     return warnings
-
-
-def files_in(directory: Path) -> Iterator[Path]:
-    return (folder / name for folder, _, names in _walk(directory) for name in names)
 
 
 def _built_by_tools(directory: Path) -> Iterator[Path]:

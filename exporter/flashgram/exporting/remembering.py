@@ -7,6 +7,7 @@ from typing import Any
 
 from flashgram.boards import find_board, listed_board
 from flashgram.errors import FlashgramError
+from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.manifest import ExportKind, Manifest
 from flashgram.exporting.settings import Settings, load_settings, option_names
 from flashgram.image.purpose import PurposeName
@@ -42,7 +43,8 @@ def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget:
     last = load_settings(old.origin.settings_id) if old.origin.settings_id else None
     if last is None:
         _check_nothing_is_missed(directory, old, given)
-        last = replace(fresh, board=old.board, purpose=old.origin.purpose)
+        last = replace(fresh, board=old.board, purpose=old.origin.purpose, longest_phrase=old.origin.longest_phrase)
+        last = replace(last, filters=Filters(fingerprints=None))
     if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
         last = replace(last, budget=None)  # it was for the other board
     notes = _notes(last, given)
@@ -78,11 +80,12 @@ def _defaults(library: bool, sources: Sequence[str] = ()) -> Settings:
 def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, Any]) -> None:
     """For a folder from another computer or user, or from a release that remembered nothing."""
     if old.origin.filters:
+        longest_phrase = f" --longest-phrase {old.origin.longest_phrase}" if old.origin.longest_phrase else ""
         # Even if filters are given now: nothing tells whether they are all of the earlier ones.
         raise FlashgramError(
             f"the last export into {directory} left text out with {' and '.join(old.origin.filters)}, and this "
             f"computer has no record of what.\nGive the sources and all of those filters again, with --forget "
-            f"--board {old.board} --for {old.origin.purpose.value}."
+            f"--board {old.board} --for {old.origin.purpose.value}{longest_phrase}."
         )
     if "sources" not in given:
         raise FlashgramError(f"this computer has no record of the sources of {directory}. Name them once more.")

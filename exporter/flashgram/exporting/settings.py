@@ -17,8 +17,8 @@ from flashgram.exporting.render.sources import DEFAULT_NAME
 from flashgram.folders import data_folder, write_private
 from flashgram.image.purpose import PurposeName
 
-SETTINGS_VERSION = 2
-"""Version 1 lacks the longest phrase and the fingerprints."""
+SETTINGS_VERSION = 3
+"""Version 2 lacks the fingerprints of excluded folders. Version 1 lacks all fingerprints, and the longest phrase."""
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.files import check_writable
-from flashgram.text.sources.obsidian import vault_around
+from flashgram.text.sources.apps import homes_of
 
 
 def check_outside_sources(output: Path, sources: Sequence[str]) -> None:
     places = [place for place in (output.resolve(), *output.resolve().parents) if place.exists()]
     for source in filter(Path.exists, map(Path, filter(None, sources))):
-        vault = vault_around(source.resolve())
+        vault = homes_of(source.resolve()).vault
         if any(place.samefile(source) for place in places):
             what = f"inside {source}, which is read" if source.is_dir() else "also a source"
         elif vault and any(place.samefile(vault) for place in places):

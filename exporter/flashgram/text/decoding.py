@@ -60,8 +60,13 @@ def _decode(file: Content, encoding: str, advance: Callable[[int], None]) -> Ite
     """A byte order mark overrules `encoding`."""
     if isinstance(file, str):
         file, encoding = file.encode(errors="replace"), "utf-8"
+    decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     try:
-        yield from webencodings.iter_decode(pieces(file, advance), encoding, errors="strict")[0]
+        with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
+            while piece := stream.read(_PIECE):
+                advance(len(piece))
+                yield decoder.decode(piece)
+        yield decoder.decode(b"", final=True)
     except UnicodeError:
         other = "windows-1252" if webencodings.lookup(encoding).name == "utf-8" else "utf-8"
         raise UnreadableError(
@@ -69,10 +74,3 @@ def _decode(file: Content, encoding: str, advance: Callable[[int], None]) -> Ite
         ) from None
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}.") from None
-
-
-def pieces(file: Path | bytes, advance: Callable[[int], None] = lambda size: None) -> Iterator[bytes]:
-    with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
-        while piece := stream.read(_PIECE):
-            advance(len(piece))
-            yield piece

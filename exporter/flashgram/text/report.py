@@ -75,6 +75,8 @@ class ReadReport:
     unmatched_bans: list[str] = field(default_factory=list)
     unmatched_excludes: list[str] = field(default_factory=list)
     """Remembered patterns only, since a new one that matches nothing is an error."""
+    idle_filters: list[str] = field(default_factory=list)
+    """Excluded folders that are empty, and entries of an app's settings that match nothing."""
     fingerprints: list[str] = field(default_factory=list)
     """All to give as `ReadOptions.remembered_fingerprints` next time. They are hashes of private text."""
     skipped: dict[Skip, list[str]] = field(default_factory=dict)

@@ -17,7 +17,8 @@ from flashgram.files import MANIFEST_FILE
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 
-MANIFEST_VERSION = 2
+MANIFEST_VERSION = 3
+_LONGEST_PHRASE_OF_VERSION_2 = 6
 VOCABULARY_FILE = "vocabulary.txt"
 LISTINGS = (VOCABULARY_FILE, "phrases.txt")
 """What a model holds, for the user to look through."""
@@ -34,11 +35,13 @@ class Origin:
 
     purpose: PurposeName = PurposeName.TYPING
     filters: tuple[str, ...] = ()
-    """The options that left text out. Not their values, which are private."""
+    """What left text out, such as "--ban". Not the values, which are private."""
     settings_id: str | None = None
     """Finds those values, and the other settings, in the data folder of the user who exported."""
     replaced: str | None = None
     """Names the last model for messages that was replaced in this folder; "" if none was. Older releases do not say."""
+    longest_phrase: int | None = None
+    """It protects the notes but is no secret, so it stands here, where every computer finds it."""
 
 
 NO_ORIGIN = Origin()
@@ -80,7 +83,8 @@ def read_manifest(directory: Path) -> Manifest | None:
             raise FlashgramError(
                 f"{directory} is from a newer flashgram. Upgrade flashgram, or export into a new folder."
             )
-        manifest = Manifest(ExportKind(fields["kind"]), str(fields["board"]), dict(fields["files"]), _origin(fields))
+        origin = _origin(fields, directory)
+        manifest = Manifest(ExportKind(fields["kind"]), str(fields["board"]), dict(fields["files"]), origin)
         if any(map(_leaves_folder, manifest.files)):
             raise ValueError("a path leaves the folder")
     except (ValueError, KeyError, TypeError) as error:
@@ -101,14 +105,18 @@ def check_whole(directory: Path) -> None:
             )
 
 
-def _origin(fields: dict[str, Any]) -> Origin:
+def _origin(fields: dict[str, Any], directory: Path) -> Origin:
     if fields["version"] == 1:  # it had one kind of fit, and remembered no settings
         return Origin(PurposeName.TYPING, tuple(map(str, fields["filters"])))
     origin = fields["origin"]
     if origin["settings_id"] is not None and not re.fullmatch("[0-9a-f]+", origin["settings_id"]):
         raise ValueError("the id becomes a file's name")
-    filters = tuple(map(str, origin["filters"]))
-    return Origin(PurposeName(origin["purpose"]), filters, origin["settings_id"], origin.get("replaced"))
+    longest = origin.get("longest_phrase") and int(origin["longest_phrase"])
+    if fields["version"] == 2 and (listing := directory / "phrases.txt").is_file():  # only this tells of the limit
+        words = max((len(phrase.split()) for phrase in listing.read_bytes().splitlines()), default=1)
+        longest = words if words < _LONGEST_PHRASE_OF_VERSION_2 else None
+    purpose, filters = PurposeName(origin["purpose"]), tuple(map(str, origin["filters"]))
+    return Origin(purpose, filters, origin["settings_id"], origin.get("replaced"), longest)
 
 
 def _leaves_folder(name: str) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from flashgram.text.decoding import gather_note
 from flashgram.text.report import Findings, Skip, UnreadableError
-from flashgram.text.sources import data, dendron, joplin, logseq, plaintext, refusals, subtitles
+from flashgram.text.sources import data, dialects, logseq, plaintext, refusals, subtitles
+from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.chats import telegram
 from flashgram.text.sources.chats.messages import Chat
 from flashgram.text.sources.cleaning import without_paste_marks
@@ -17,7 +18,7 @@ from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.pasted import without_pasted_heads
 from flashgram.text.sources.selection import reason_to_withhold
-from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES, Apps
+from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES
 from flashgram.text.sources.words import Prose
 
 _SAMPLE_ROWS = 1000
@@ -28,7 +29,7 @@ _MARKDOWN_SIGN = re.compile(r"^(?:#{1,6} \w|```|~~~|- (?:\[[ x]\] |TODO ))|\[\[\
 
 
 def prose_of(
-    rows: Iterator[str], path: Path, apps: Apps, options: ReadOptions, private_names: PrivateNames, findings: Findings
+    rows: Iterator[str], path: Path, homes: Homes, options: ReadOptions, private_names: PrivateNames, findings: Findings
 ) -> Prose | Skip:
     suffix = path.suffix.lower()
     rows = map(without_paste_marks, rows)
@@ -37,7 +38,7 @@ def prose_of(
     sample = [row[:_SAMPLE_WIDTH] for row in first_rows]
     start = "\n".join(sample) + "\n"
     if suffix in MARKDOWN_SUFFIXES or frontmatter_of(start):
-        return _note(gather_note(rows), path, apps, options, private_names, findings)
+        return _note(gather_note(rows), path, homes, options, private_names, findings)
     if suffix in _JSON_SUFFIXES or _JSON.match(start):
         return Prose(_messages(telegram.messages(rows), options))
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):
@@ -54,7 +55,7 @@ def prose_of(
         raise UnreadableError(refusal)
     # Standard input has no name to go by.
     if not suffix and _MARKDOWN_SIGN.search(start):
-        return _note(gather_note(rows), path, apps, options, private_names, findings)
+        return _note(gather_note(rows), path, homes, options, private_names, findings)
     lines, in_paragraphs = plaintext.read_text(rows, findings)
     if in_paragraphs:
         return Prose(map(plaintext.without_typed_markup, lines), in_paragraphs=True)
@@ -67,19 +68,19 @@ def _messages(lines: Iterable[str], options: ReadOptions) -> Iterable[str]:
 
 
 def _note(
-    note: str, path: Path, apps: Apps, options: ReadOptions, private_names: PrivateNames, findings: Findings
+    note: str, path: Path, homes: Homes, options: ReadOptions, private_names: PrivateNames, findings: Findings
 ) -> Prose | Skip:
     from flashgram.text.sources import markdown  # slow to load, and plain text needs none of it
 
     if why := reason_to_withhold(note, options):
         return why
-    note, fields = joplin.split_item(note)
+    note, fields = dialects.split_joplin_item(note)
     frontmatter = frontmatter_of(note)
     if markdown.is_drawing(frontmatter):
         return Skip.DRAWING
-    if apps.is_dendron or dendron.is_dendron_note(note, frontmatter):
-        note = dendron.as_obsidian(note)
-    if apps.is_logseq and "::" in note:
+    if homes.workspace or dialects.is_dendron_note(note, frontmatter):
+        note = dialects.from_dendron(note)
+    if homes.graph and "::" in note:
         note = logseq.without_page_properties(note)
     title = note.partition("\n")[0] if fields else f"{path.stem if path.suffix else ''} {title_of(frontmatter)}"
     lines = markdown.note_lines(note, findings, private_names, path.stem)

@@ -24,9 +24,9 @@ class PrivateNames:
     def add_folder(self, name: str) -> None:
         self._folders.add(_name_key(name))
 
-    def add_public(self, name: str) -> None:
+    def add_public(self, names: Iterable[str]) -> None:
         """A name is no secret if a note that is read bears it too."""
-        self._public.add(_name_key(name))
+        self._public.update(map(_name_key, names))
 
     def are_revealed(self, target: str, label: str) -> bool:
         """Whether a link leads to an excluded note, and its label has a word of that note's names or of the heading."""

@@ -1,9 +1,6 @@
 """Turn the files that were chosen into a Corpus."""
 
-import hashlib
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -14,15 +11,15 @@ from flashgram.progress import Progress
 from flashgram.text.corpus.builder import CorpusBuilder
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
-from flashgram.text.decoding import Content, pieces, read_lines
+from flashgram.text.decoding import Content, read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.privacy.copies import without_near_copies
 from flashgram.text.privacy.mentions import without_mentions
 from flashgram.text.report import Findings, Guesswork, Skip, UnreadableError
 from flashgram.text.sources import refusals, wikitext
+from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.walk import Apps
 from flashgram.text.sources.words import Prose, prose_words, tokenized_words
 
 _FIRST_ROWS = 20
@@ -38,22 +35,15 @@ class Input:
     """A file's path is absolute. None for a WikiText set."""
     is_source: bool = True
     """Whether the user named it, and not just a folder above it."""
-    apps: Apps = field(default_factory=Apps)
+    homes: Homes = field(default_factory=Homes)
 
     @property
     def path(self) -> Path:
         return self.content if isinstance(self.content, Path) else Path(self.name)
 
     def __getstate__(self) -> object:
-        """As part of a cache's key, a file stands for its bytes, however its name was typed."""
-        if not isinstance(self.content, Path):
-            return vars(self)
-        is_regular = self.content.is_file()
-        digest = hashlib.sha256(b"" if is_regular else os.urandom(16))  # a pipe can be read only once
-        with suppress(OSError):  # parsing will say why
-            for piece in pieces(self.content) if is_regular else ():
-                digest.update(piece)
-        return vars(self) | {"name": digest.digest()}
+        """In a cache's key, it does not matter how a file's name was typed."""
+        return vars(self) | {"name": str(self.path)}
 
 
 @dataclass
@@ -135,7 +125,7 @@ class _Parser:
         from flashgram.text.sources.formats import prose_of
 
         findings = Findings(self._outcome.guesses.append, self._secrets.append)
-        prose = prose_of(rows, given.path, given.apps, self._options, self._private_names, findings)
+        prose = prose_of(rows, given.path, given.homes, self._options, self._private_names, findings)
         return prose if isinstance(prose, Skip) else self._add(prose, given)
 
     def _add_wikitext(self, given: Input) -> Skip | None:

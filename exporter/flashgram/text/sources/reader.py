@@ -14,11 +14,11 @@ from flashgram.text.decoding import check_encoding
 from flashgram.text.privacy.ban import read_entries
 from flashgram.text.report import ReadReport, Skip
 from flashgram.text.sources import wikitext
+from flashgram.text.sources.apps import homes_of
 from flashgram.text.sources.given import Source, Text
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.parsing import Input, Outcome, parse
-from flashgram.text.sources.selection import Selection, select_files
-from flashgram.text.sources.walk import apps_around
+from flashgram.text.sources.selection import Files, select_files
 
 __all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
 
@@ -36,13 +36,13 @@ def read_corpus(
     report = ReadReport(ban_entries=ban_entries(options))
     names = [source for source in sources if isinstance(source, str) and source != STANDARD_INPUT]
     paths = {name: _path(name) for name in names if name not in wikitext.NAMES or Path(name).exists()}
-    selection = select_files(list(paths.values()), len(sources) == 1, options, report)
-    inputs = list(_inputs(sources, paths, selection, options, report))
+    files, private_names = select_files(list(paths.values()), len(sources) == 1, options, report)
+    inputs = list(_inputs(sources, paths, files, options, report))
 
     # The files are chosen anew every time, so no filter can be bypassed by what was cached.
     parsing = options.for_parsing(report.ban_entries)
     corpus, outcomes, report.banned, report.unmatched_bans = cached(
-        parse, inputs, selection.private_names, parsing, progress=progress
+        parse, inputs, private_names, parsing, progress=progress
     )
     for given, outcome in zip(inputs, outcomes, strict=True):
         _record(given.name, outcome, report)
@@ -60,9 +60,13 @@ def ban_entries(options: ReadOptions) -> list[str]:
 
 
 def _inputs(
-    sources: Sequence[Source], paths: dict[str, Path], selection: Selection, options: ReadOptions, report: ReadReport
+    sources: Sequence[Source],
+    paths: dict[str, Path],
+    files: dict[Path, Files],
+    options: ReadOptions,
+    report: ReadReport,
 ) -> Iterator[Input]:
-    apps_of = cache(apps_around)
+    homes = cache(homes_of)
     for source in dict.fromkeys(sources):
         place = sources.index(source)
         if isinstance(source, Text):
@@ -72,11 +76,11 @@ def _inputs(
         elif source not in paths:
             yield Input(source, place, None)
         else:
-            for name, path in selection.files[paths[source]]:
+            for name, path in files[paths[source]]:
                 if any(map(path.samefile, options.ban)):
                     report.skip(name, Skip.BAN_LIST)
                 else:
-                    yield Input(name, place, path, not paths[source].is_dir(), apps_of(path.parent))
+                    yield Input(name, place, path, not paths[source].is_dir(), homes(path.parent))
 
 
 def _record(name: str, outcome: Outcome, report: ReadReport) -> None:
