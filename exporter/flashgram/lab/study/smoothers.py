@@ -62,7 +62,9 @@ def compare_smoothers(training: Corpus, held_out: Corpus, counts: NgramCounts) -
         frequent_bigram=[training.spellings[word] for word in bigram],
         frequent_bigram_count=int(scores.max()),
         smoothers=[_try(smoothing, training, held_out, counts, bigram) for smoothing in Smoothing],
-        recurrence_by_lines=recurrence(replace(training, document_starts=line_starts, document_sources=None)),
+        recurrence_by_lines=recurrence(
+            replace(training, document_starts=line_starts, document_sources=None, document_files=None)
+        ),
         recurrence_by_documents=recurrence(training),
         demoted=demoted_words(training, counts),
     )
