@@ -128,6 +128,9 @@ uint8_t fg_kind_at(const fg_state *state, const char *text);
 const char *fg_past_letter(const char *text);
 char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction);
 
+/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/keypad.py. */
+uint8_t fg_plain_letter(const fg_state *state, const char *letter);
+
 /* fg_tokens.c. If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */
 
 const char *fg_skip_spaces(const fg_state *state, const char *text);

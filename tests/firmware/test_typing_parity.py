@@ -135,8 +135,8 @@ def test_random_models_and_calls(native, seed):
     assert_agree(native, image, list(random_calls(rng, image, saves=memory > 0)), memory, storage)
 
 
-def test_skimming_misses_no_slip(native):
-    """Words of few letters lie close together, so that every kind of slip occurs in every place."""
+def test_skimming_misses_no_typo(native):
+    """Words of few letters lie close together, so that every kind of typo occurs in every place."""
     rng = random.Random(1)
     words = {"".join(rng.choices("abcdeF", k=rng.randint(2, 6))) for _ in range(60)}
     image = chain_model({None: dict.fromkeys(sorted(words), 2)}).image

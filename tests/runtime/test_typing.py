@@ -107,19 +107,19 @@ def test_exact_matches_come_first_and_other_letters_are_not_forgiven():
         ("Zeo", "Zoë"),
     ],
 )
-def test_one_slip_is_forgiven(typed, word):
+def test_one_typo_is_forgiven(typed, word):
     model = model_of("the", "want", "help", "tomorrow", "Größe", "привет", memory=128)
     model.learn("Zoë")
     assert words(model.suggest(typed, 3)) == [word]
 
 
-def test_a_swap_is_a_likelier_slip_than_a_wrong_letter():
+def test_a_swap_is_a_likelier_typo_than_a_wrong_letter():
     model = model_of("hee", "hate", "the")
     assert words(model.suggest("hte", 3)) == ["hate", "the", "hee"]
 
 
 @pytest.mark.parametrize("typed", ["wntaa", "xx", "tmo", "2025", "ht"])
-def test_two_slips_too_few_letters_and_digits_are_not_forgiven(typed):
+def test_two_typos_too_few_letters_and_digits_are_not_forgiven(typed):
     assert model_of("the", "want", "tomorrow", "2024").suggest(typed, 3) == []
 
 

@@ -98,7 +98,7 @@ class Image:
         ends = (Header.KINDS, Header.CASES, Header.KEYPAD, Header.ROOT)
         self._pieces, kinds, cases, keypad = (cursor.take(field[end] - cursor.at) for end in ends)
         self._first_final_code, self._heads = field[Header.FIRST_FINAL_CODE], field[Header.HEADS]
-        self.letters = Letters(kinds, cases)
+        self.letters = Letters(kinds, cases, keypad)
         self._begin(Part.CLASS_TABLES)
         self._read_table(Level.ROOT, (0, 0), cursor.sized())
 

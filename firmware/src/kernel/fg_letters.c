@@ -2,6 +2,8 @@
 #include "fg_internal.h"
 
 #define CASE_BIT ('a' - 'A')
+#define FIRST_OF_TWO_BYTES 0xC0 /* in UTF-8 */
+#define FIRST_OF_THREE_BYTES 0xE0
 
 /* Whether the text sorts before, with or after a stored letter. */
 static FG_NOINLINE int8_t compare(const char *text, fg_address letter) {
@@ -43,4 +45,32 @@ FG_NOINLINE char *fg_change_case(const fg_state *state, const char *text, char *
         return changed;
     }
     return NULL;
+}
+
+/* Looks a letter up in the image's keypad table. One that is not there stands for itself, by its last byte. */
+static uint8_t look_up_plain(fg_address image, uint8_t lead, uint8_t middle, uint8_t last) {
+    fg_address end = image + fg_number(image + FG_AT_ROOT);
+    for (fg_cursor cursor = fg_go(image + fg_number(image + FG_AT_KEYPAD)); fg_where(cursor) < end;) {
+        uint8_t row_lead = fg_take(&cursor), row_middle = fg_take(&cursor);
+        uint8_t index = (uint8_t)(last - fg_take(&cursor)), count = fg_take(&cursor);
+        if (row_lead == lead && row_middle == middle && index < count) {
+            fg_skip(&cursor, index);
+            return fg_where(cursor) < end ? fg_take(&cursor) : last;
+        }
+        fg_skip(&cursor, count);
+    }
+    return last;
+}
+
+FG_NOINLINE uint8_t fg_plain_letter(const fg_state *state, const char *letter) {
+    uint8_t lead = (uint8_t)letter[0];
+    if (lead <= ' ') return 0;
+    if (lead >= 'A' && lead <= 'Z') return (uint8_t)(lead - 'A' + 'a');
+    if (lead < FIRST_OF_TWO_BYTES) return lead;
+    uint8_t middle = 0, last = (uint8_t)letter[1];
+    if (lead >= FIRST_OF_THREE_BYTES && last) {
+        middle = last;
+        last = (uint8_t)letter[2];
+    }
+    return last ? look_up_plain(state->image, lead, middle, last) : 0;
 }

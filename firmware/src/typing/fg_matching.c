@@ -12,8 +12,8 @@ FG_NOINLINE fg_match fg_match_letters(const fg_query *query, const char *letters
     const char *typed = query->typed.bytes;
     fg_match match = FG_EXACTLY;
     for (uint8_t letter = 0;;) {
-        uint8_t before = letter, wanted = fg_plain_letter(keyboard, typed);
-        letter = fg_plain_letter(keyboard, letters);
+        uint8_t before = letter, wanted = fg_plain_letter(keyboard->state, typed);
+        letter = fg_plain_letter(keyboard->state, letters);
         if (!wanted) return letter && query->whole ? FG_NO_MATCH : match;
         if (!letter) return FG_TOO_SHORT;
         letters = fg_past_letter(letters);

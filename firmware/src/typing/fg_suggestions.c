@@ -1,7 +1,7 @@
 /* Words for letters or for keys. Mirrors flashgram/runtime/reference/typing/suggestions.py. */
 #include "fg_typing.h"
 
-uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_slip_search *search, fg_guess *best,
+uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typo_search *search, fg_guess *best,
                            uint8_t count) {
     fg_query query;
     uint8_t possible_heads[FG_HEAD_SET_BYTES];
@@ -13,7 +13,7 @@ uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_sli
         query.wanted = FG_NEARLY;
         found = (uint8_t)(found + fg_find_words(&query, best + found, (uint8_t)(count - found)));
     }
-    return found ? found : fg_find_slips(&query, search);
+    return found ? found : fg_find_typos(&query, search);
 }
 
 uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole,

@@ -32,9 +32,6 @@ typedef struct fg_query {
 
 FG_INLINE bool fg_is_a_to_z(uint8_t byte) { return byte >= 'a' && byte <= 'z'; }
 
-/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/keypad.py. */
-uint8_t fg_plain_letter(const fg_keyboard *keyboard, const char *letter);
-
 /* fg_matching.c */
 
 #define FG_HEAD_SET_BYTES 32
@@ -63,19 +60,19 @@ uint8_t fg_finish_list(fg_query *query);
 /* The likeliest words of the model and the memory that the query accepts. `count` is at least 1. */
 uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
 
-/* fg_slips.c */
+/* fg_typos.c */
 
-/* Two ways to offer the words of a class that are one slip away. Both find the same. Skimming is about four times as
+/* Two ways to offer the words of a class that are one typo away. Both find the same. Skimming is about four times as
  * fast, and takes more flash. */
-typedef void fg_slip_search(fg_query *query, uint8_t word_class);
-fg_slip_search fg_spell_class, fg_skim_class;
+typedef void fg_typo_search(fg_query *query, uint8_t word_class);
+fg_typo_search fg_spell_class, fg_skim_class;
 
-/* Fills a list that fg_find_words has left empty with the words that are one slip away, and uses the query up. */
-uint8_t fg_find_slips(fg_query *query, fg_slip_search *search);
+/* Fills a list that fg_find_words has left empty with the words that are one typo away, and uses the query up. */
+uint8_t fg_find_typos(fg_query *query, fg_typo_search *search);
 
 /* fg_suggestions.c */
 
-uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_slip_search *search, fg_guess *best,
+uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typo_search *search, fg_guess *best,
                            uint8_t count);
 
 /* Without `keys`, they are the text's unfinished word. */

@@ -18,8 +18,8 @@ static const char *list_words(fg_console *console, const fg_guess *guess, uint8_
 
 static const char *run_suggest(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
-    bool is_small_chip = sizeof(fg_size) == 2; /* there the model needs the flash more than a slip needs the speed */
-    fg_slip_search *search = is_small_chip ? fg_spell_class : fg_skim_class;
+    bool is_small_chip = sizeof(fg_size) == 2; /* there the model needs the flash more than a typo needs the speed */
+    fg_typo_search *search = is_small_chip ? fg_spell_class : fg_skim_class;
     return list_words(console, best, fg_find_by_letters(keyboard_of(console), argument, search, best, SUGGESTIONS));
 }
 

@@ -1,10 +1,10 @@
-"""Plain letters, and the keys that they lie on. Mirrors firmware/src/typing/fg_keys.c."""
+"""The key that each plain letter lies on. Mirrors firmware/src/typing/fg_keys.c."""
 
 from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
-from flashgram.image.keypad import FIRST_GREEK_OR_CYRILLIC, ROW_HEADER
-from flashgram.image.letters import past_letter
+from flashgram.image.keypad import FIRST_GREEK_OR_CYRILLIC
+from flashgram.image.letters import PlainLetters, past_letter
 
 _PHONE = ("0", "1", "2abc", "3def", "4ghi", "5jkl", "6mno", "7pqrs", "8tuv", "9wxyz")
 _PHONE_KEY_OF = {ord(letter): ord(key[0]) for key in _PHONE for letter in key}
@@ -26,12 +26,7 @@ class Word(NamedTuple):
 class Keys:
     def __init__(self, table: bytes) -> None:
         """Takes the table of image/keypad.py, or any other bytes."""
-        self._plain_letters: dict[tuple[int, int, int], int] = {}
-        while len(table) > ROW_HEADER:
-            lead, middle, first, count = table[:ROW_HEADER]
-            for index, plain in enumerate(table[ROW_HEADER:][:count]):
-                self._plain_letters.setdefault((lead, middle, (first + index) % 256), plain)
-            table = table[ROW_HEADER + count :]
+        self._plain_at = PlainLetters(table).at
 
     def checked_layout(self, layout: str | None, pressed: str) -> bytes:
         """As PHONE_KEYS, if it has all the keys that were pressed."""
@@ -49,13 +44,6 @@ class Keys:
             plain.append(letter)
             last_bytes.append(text[at - 1])
         return Word(bytes(plain), bytes(last_bytes))
-
-    def _plain_at(self, text: bytes, at: int) -> int:
-        lead, second, third = text[at : at + 3].ljust(3, b"\0")
-        if lead < 0xC0:
-            return text[at : at + 1].lower()[0] if lead > ord(" ") else 0
-        middle, last = (second, third) if lead >= 0xE0 else (0, second)
-        return self._plain_letters.get((lead, middle, last), last) if second and last else 0
 
     def _read_layout(self, layout: str) -> bytes:
         """A letter on no key gets 0."""

@@ -14,7 +14,7 @@ from flashgram.runtime.reference.typing.matching import Match, Pattern
 from flashgram.runtime.reference.typing.memory import Memory
 from flashgram.runtime.reference.typing.next_letters import LIKELIEST_WORDS, rank_letters
 from flashgram.runtime.reference.typing.queries import Candidate, Query, find_words, finish_list
-from flashgram.runtime.reference.typing.slips import FEWEST_LETTERS, slip_weight
+from flashgram.runtime.reference.typing.typos import FEWEST_LETTERS, typo_weight
 
 
 class Suggestion(NamedTuple):
@@ -28,14 +28,14 @@ class Keyboard:
         self.memory = Memory(reader, self.keys, memory)
 
     def complete(self, text: bytes, count: int) -> list[Suggestion]:
-        """Words for the text's unfinished word: exact matches, then near ones, and failing both those one slip away."""
+        """Words for the text's unfinished word: exact matches, then near ones, and failing both those one typo away."""
         context, begun = self._split(text)
         found = find_words(self.memory, self._exact_query(context, begun), count)
         typed = self.keys.word(self._small(begun))
         if len(found) < count:
             nearly = self._query(context, lambda word: Pattern(typed).match(word) is Match.NEARLY)
             found += find_words(self.memory, nearly, count - len(found))
-        return self._spelled(found or self._slips(context, typed.plain, count))
+        return self._spelled(found or self._typos(context, typed.plain, count))
 
     def keypad(
         self, text: bytes, keys: bytes, count: int, key_of: bytes = PHONE_KEYS, whole: bool = False
@@ -65,17 +65,17 @@ class Keyboard:
         with_same_capitals = self.reader.prompts.completions(begun)  # where they matter
         return query._replace(words=dict.fromkeys(word for word in with_same_capitals if word in query.words))
 
-    def _slips(self, context: Context, typed: bytes, count: int) -> list[Candidate]:
+    def _typos(self, context: Context, typed: bytes, count: int) -> list[Candidate]:
         """The memory adds only the words that the model lacks."""
         if len(typed) < FEWEST_LETTERS or typed < b"a":  # a wrong digit makes another number
             return []
         guesses = [
             Guess(word, probability)
             for word, letters in self._vocabulary.items()
-            if (weight := slip_weight(letters.plain, typed)) and not is_barred(self.reader.tables, word, NO_SUGGESTION)
+            if (weight := typo_weight(letters.plain, typed)) and not is_barred(self.reader.tables, word, NO_SUGGESTION)
             if (probability := self.reader.probability(context, word) * weight // 8)
         ]
-        query = Query(context, (), lambda letters: bool(slip_weight(self.keys.word(letters).plain, typed)))
+        query = Query(context, (), lambda letters: bool(typo_weight(self.keys.word(letters).plain, typed)))
         return finish_list(self.memory, query, guesses, count)
 
     def _query(self, context: Context, accepts: Callable[[Word], bool]) -> Query:

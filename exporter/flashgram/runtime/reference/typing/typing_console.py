@@ -31,7 +31,7 @@ class TypingConsole(Console):
             yield from (f"/learn {line}", f"/keypad {text()} {keys}")
             yield f"/suggest {line[: chance.randrange(len(line))]}"
         word = text().rpartition(" ")[2]
-        yield f"/suggest {word[1::-1]}{word[2:]}"  # a slip
+        yield f"/suggest {word[1::-1]}{word[2:]}"  # a typo
 
     def _answer(self, line: bytes) -> bytes:
         self._line_is_full = len(line) == LINE_SIZE

@@ -1,11 +1,11 @@
-"""One swapped, wrong, missing or extra letter. Mirrors firmware/src/typing/fg_slips.c."""
+"""One swapped, wrong, missing or extra letter. Mirrors firmware/src/typing/fg_typos.c."""
 
 FEWEST_LETTERS = 3
 """And so few say too little about a longer word, so they must be all of it."""
 
 
-def slip_weight(word: bytes, typed: bytes) -> int:
-    """In eighths, what a word counts for if it begins with what was typed but for one slip; else 0.
+def typo_weight(word: bytes, typed: bytes) -> int:
+    """In eighths, what a word counts for if it begins with what was typed but for one typo; else 0.
 
     Both are in plain letters. An extra or a wrong letter could have been any other as well, so it counts for less.
     """

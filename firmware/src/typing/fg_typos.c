@@ -1,52 +1,52 @@
-/* The words that are one slip away from what was typed: a swapped, wrong, missing or extra letter.
- * Mirrors flashgram/runtime/reference/typing/slips.py. */
+/* The words that are one typo away from what was typed: a swapped, wrong, missing or extra letter.
+ * Mirrors flashgram/runtime/reference/typing/typos.py. */
 #include "fg_typing.h"
 
 #define FEWEST_LETTERS 3 /* and so few say too little about a longer word, so they must be all of it */
 
 /* What may have happened to the first letter that differs. An extra or a wrong letter could have been any other as
  * well, so a word that needs one of those counts for only an eighth. */
-enum { NO_SLIP, EXTRA, WRONG, MISSING, SWAPPED };
+enum { NO_TYPO, EXTRA, WRONG, MISSING, SWAPPED };
 #define ONE_EIGHTH 32 /* for fg_scale */
 
 /* `plain` may be the text itself. Returns how many letters there are. */
 static uint8_t to_plain_letters(const fg_keyboard *keyboard, const char *text, char *plain) {
     uint8_t count = 0;
     for (;; count++) {
-        uint8_t letter = fg_is_a_to_z((uint8_t)*text) ? (uint8_t)*text : fg_plain_letter(keyboard, text);
+        uint8_t letter = fg_is_a_to_z((uint8_t)*text) ? (uint8_t)*text : fg_plain_letter(keyboard->state, text);
         *plain++ = (char)letter;
         if (!letter) return count;
         while (fg_is_continuation(*++text)) {}
     }
 }
 
-/* The likeliest slip that turns the word's beginning into what was typed. */
-static uint8_t find_slip(const fg_query *query, const char *letters) {
+/* The likeliest typo that turns the word's beginning into what was typed. */
+static uint8_t find_typo(const fg_query *query, const char *letters) {
     char plain[FG_WORD_SIZE - 1];
     const char *word = plain, *typed = query->typed.bytes;
     to_plain_letters(query->keyboard, letters, plain);
     for (; *word && *word == *typed; word++) typed++;
     if (!*typed) return MISSING; /* all letters agree, so a capital is missing, which matters in tokenized text */
-    for (uint8_t slip = *word ? SWAPPED : EXTRA; slip != NO_SLIP; slip--) {
-        /* After the slip, the rest must agree. The word lacks an extra letter, and what was typed a missing one. */
-        const char *rest = word + (slip != EXTRA), *rest_typed = typed + (slip != MISSING);
-        if (slip == SWAPPED && (*rest++ != *typed || *rest_typed++ != *word)) continue;
+    for (uint8_t typo = *word ? SWAPPED : EXTRA; typo != NO_TYPO; typo--) {
+        /* After the typo, the rest must agree. The word lacks an extra letter, and what was typed a missing one. */
+        const char *rest = word + (typo != EXTRA), *rest_typed = typed + (typo != MISSING);
+        if (typo == SWAPPED && (*rest++ != *typed || *rest_typed++ != *word)) continue;
         for (; *rest_typed && *rest == *rest_typed; rest++) rest_typed++;
-        if (!*rest_typed && !(query->whole && *rest)) return slip;
+        if (!*rest_typed && !(query->whole && *rest)) return typo;
     }
-    return NO_SLIP;
+    return NO_TYPO;
 }
 
-static bool is_one_slip_away(fg_query *query, const char *letters) { return find_slip(query, letters) != NO_SLIP; }
+static bool is_one_typo_away(fg_query *query, const char *letters) { return find_typo(query, letters) != NO_TYPO; }
 
 static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
     const fg_state *state = query->state;
     char letters[FG_WORD_SIZE - 1];
     fg_expand(state, word, letters);
-    uint8_t slip = find_slip(query, letters);
-    if (slip == NO_SLIP) return;
+    uint8_t typo = find_typo(query, letters);
+    if (typo == NO_TYPO) return;
     uint32_t probability = fg_probability(state, word);
-    fg_offer(query, word, NULL, slip == EXTRA || slip == WRONG ? fg_scale(probability, ONE_EIGHTH) : probability);
+    fg_offer(query, word, NULL, typo == EXTRA || typo == WRONG ? fg_scale(probability, ONE_EIGHTH) : probability);
 }
 
 void fg_spell_class(fg_query *query, uint8_t word_class) {
@@ -64,7 +64,7 @@ FG_INLINE char next_byte(fg_address pieces, uint8_t *code, fg_address *tails) {
     return byte;
 }
 
-/* After one slip, all but one of a word's first letters were typed in their place or next to it. Most words fail that
+/* After one typo, all but one of a word's first letters were typed in their place or next to it. Most words fail that
  * within three letters. A byte beyond ASCII is no whole letter, so a word with one always passes. */
 FG_INLINE bool begins_alike(fg_address pieces, uint8_t head, fg_address tails, const char typed[4]) {
     fg_cursor piece = fg_go(pieces + 2 + (uint16_t)(4 * head));
@@ -101,13 +101,13 @@ FG_NOINLINE void fg_skim_class(fg_query *query, uint8_t word_class) {
     }
 }
 
-uint8_t fg_find_slips(fg_query *query, fg_slip_search *search) {
+uint8_t fg_find_typos(fg_query *query, fg_typo_search *search) {
     const fg_state *state = query->state;
     uint8_t letters = to_plain_letters(query->keyboard, query->typed.bytes, query->typed.bytes);
     bool is_number = (uint8_t)*query->typed.bytes < 'a'; /* a wrong digit makes another number */
     if (letters < FEWEST_LETTERS || is_number) return 0;
     query->whole = letters == FEWEST_LETTERS;
-    query->accepts = is_one_slip_away;
+    query->accepts = is_one_typo_away;
     query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */
     for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
         if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search(query, word_class);
