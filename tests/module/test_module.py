@@ -4,8 +4,10 @@ import json
 import random
 import re
 import subprocess
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -53,8 +55,8 @@ def test_it_packs_as_the_reference(check):
         packet = packer.pack(text.encode(), **options)
         framed, printable = model.pack_framed(text, **options), model.pack_printable(text, **options)
         pairs += [(["pack", text, options], packet), (["unpack", packet, options], text)]
-        pairs += [(["packFramed", text, options], framed), (["receive", framed + bytes(5)], text)]
-        pairs += [(["packPrintable", text, options], printable), (["receive", printable], text)]
+        pairs += [(["packFramed", text, options], framed), (["receive", framed + bytes(5), options], text)]
+        pairs += [(["packPrintable", text, options], printable), (["receive", printable, options], text)]
     for message in [*awkward_messages(10), random.Random(1).randbytes(65_535)]:
         pairs += [(["pack", message], model.pack(message)), (["unpackBytes", model.pack(message)], message)]
     check(
@@ -90,10 +92,32 @@ def test_it_writes_as_python(check, second_release, export):
     check(model, [*pairs, (["write", "The", {"topK": 3, "length": 4, "tries": 1}], line.continuation)])
 
 
+@pytest.mark.parametrize("sampling", [{}, {"temperature": 0.4}, {"topK": 2}, {"width": 80}], ids=str)
+def test_endings_are_drawn_as_often_as_their_probabilities_say(third_release, tmp_path, sampling):
+    script = module(third_release / "writing", tmp_path / "model.mjs")
+    calls = json.dumps([["generate", "The pin of a microcontroller", sampling | {"count": 1000}]])
+    command = ["node", Path(__file__).with_name("call.mjs"), script, "0"]
+    [lines] = json.loads(subprocess.check_output(command, input=calls.encode()))
+    drawn = defaultdict(list)  # for each opener and its menu of endings
+    for line in filter(itemgetter("joint"), lines):
+        texts, at = [word["text"] for word in line["words"]], line["joint"]["at"]
+        drawn[(*texts[:at], *(ending["text"] for ending in line["joint"]["endings"]))].append(
+            ("".join(texts[at:]), line)
+        )
+    commonest = max(drawn.values(), key=len)
+    counts, endings = Counter(text for text, _ in commonest), commonest[0][1]["joint"]["endings"]
+    assert len(commonest) > 200 and len(endings) > 1
+    assert {text: count / len(commonest) for text, count in counts.items()} == pytest.approx(
+        {ending["text"]: ending["probability"] for ending in endings}, abs=0.06
+    )
+
+
 def test_mistakes_are_named(check, second_release):
     model = ImageModel(STORED_IMAGE)
     mistakes = [
         (["unpack", model.pack("hello")[:-1]], "damaged"),
+        (["receive", model.pack_framed("hello", bare=True)], "bare"),
+        (["receive", model.pack_printable("hello", bare=True)], "bare"),
         (["pack", "x" * 65_536], "at most 65,535 bytes"),
         (["receive", "~z1" + model.pack_printable("hello")[3:]], "packed with ready:en-small-1"),
         (["suggest", "", 256], "count is a whole number"),
@@ -103,11 +127,12 @@ def test_mistakes_are_named(check, second_release):
         (["write", "", {"temperature": "hot"}], "temperature is a number"),
         (["write", "", {"about": "qzx"}], "lacks the word"),
         (["write", "the " * 9, {"width": 9}], "No whole sentence"),
-        (["loadMemory", bytes(5)], "from 128"),
+        (["saveMemory", bytes(128)], "no memory"),
         (["learn", "see you at Zoë's"], "no memory to learn in"),
     ]
     check(model, [(call, re.compile(message)) for call, message in mistakes])
-    check(library.load(second_release / "typing"), [(["pack", "hello"], re.compile("--for messages"))])
+    mistakes = [(["pack", "hello"], re.compile("--for messages")), (["loadMemory", bytes(5)], re.compile("from 128"))]
+    check(library.load(second_release / "typing", memory=128), mistakes)
 
 
 def test_the_command_writes_a_module_with_its_types_and_credits(second_release, tmp_path):

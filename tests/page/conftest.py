@@ -1,5 +1,6 @@
-"""Pages in real Chromium, opened from disk."""
+"""Pages in a real browser, opened from disk. It is Chromium, unless `make test-firefox` runs the tests."""
 
+import os
 import shutil
 
 import pytest
@@ -13,15 +14,19 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests start their own
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "These tests need Chromium."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        if firefox := os.environ.get("TEST_FIREFOX"):
+            offline = {"network.dns.disabled": True}
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox, firefox_user_prefs=offline)
+        else:
+            chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+            assert chromium, "These tests need Chromium."
+            yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture(scope="module")
 def window(browser):
-    context = browser.new_context(offline=True, viewport={"width": 800, "height": 600})
+    context = browser.new_context(offline=True, has_touch=True, viewport={"width": 1280, "height": 720})
     context.new_page()  # it keeps the window open between tests
     return context
 

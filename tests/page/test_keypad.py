@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from flashgram.exporting.page.key_labels import key_labels, key_letters
+from flashgram.exporting.page.key_labels import keypad_keys
 from flashgram.exporting.page.render import MEMORY_BYTES
 from flashgram.runtime.model import ImageModel
 from sketches import image_of
@@ -43,7 +43,7 @@ def test_it_offers_the_words_of_python_while_its_memory_fills_and_overflows(show
         expected.append(offered(model, text, keys))
     assert {word for words in expected for word in words} & set(names)
     for shown, words in zip(show(model).evaluate(TRY_CASES, cases), expected, strict=True):
-        assert shown == words or (not words and {len(letter) for letter in shown} == {1})
+        assert shown == words or (not words and len(shown[0]) == 1)
 
 
 @pytest.fixture
@@ -67,8 +67,41 @@ def test_words_capitals_and_marks_are_tapped(tab):
     tab.get_by_role("button", name="capital").click()
     tap(tab, ",2259*?")
     expect(tab.locator("#draft")).to_have_value("Good, call? ")
+    for left in ("Good, call ", "Good, ", "Good ", ""):
+        tap(tab, "*")
+        expect(tab.locator("#draft")).to_have_value(left)
+
+
+def test_numbers_are_spelled_with_their_zeros_and_points(tab):
+    tab.get_by_role("button", name="spell").click()
+    for key, choice in ["11", "00", "55", ("0", "space")]:
+        tap(tab, key)
+        choose(tab, choice)
+    tab.get_by_role("button", name="spell").click()
+    tap(tab, "3")
+    choose(tab, "3")
+    tap(tab, ".5")
+    choose(tab, "5")
+    tap(tab, "?")
+    expect(tab.locator("#draft")).to_have_value("105 3.5? ")
+
+
+def test_a_word_that_is_spelled_and_erased_is_not_learned(tab):
+    tap(tab, "2255099")
+    choose(tab, "z", "y")
+    tap(tab, "0")
+    choose(tab, "space")
+    expect(tab.locator("#draft")).to_have_value("call zy ")
     tap(tab, "*")
-    expect(tab.locator("#draft")).to_have_value("Good, ")
+    tab.get_by_role("button", name="Learn").click()
+    tab.locator("#draft").fill("z")
+    expect(tab.locator("#candidates")).not_to_contain_text("zy")
+
+
+def test_a_suggestion_keeps_the_capitals_that_were_typed(tab):
+    tab.locator("#draft").fill("good Ho")
+    tab.locator("#candidates button").first.click()
+    expect(tab.locator("#draft")).to_have_value("good Home ")
 
 
 def test_a_name_is_spelled_on_the_keys_learned_found_and_forgotten(tab):
@@ -79,6 +112,7 @@ def test_a_name_is_spelled_on_the_keys_learned_found_and_forgotten(tab):
     tap(tab, "*6")
     choose(tab, "m")
     tap(tab, "0")
+    choose(tab, "space")
     expect(tab.locator("#draft")).to_have_value("call Tim ")
     tab.get_by_role("button", name="Learn").click()
     expect(tab.locator("#keypad-notes")).to_have_text("Learned: call, Tim.")
@@ -102,13 +136,15 @@ def test_no_key_is_dropped_and_no_word_is_claimed_in_vain(tab):
         tab.get_by_role("button", name=finish).click()
         expect(tab.locator("#keypad-notes")).to_contain_text("still waiting")
         expect(tab.locator("#keys")).to_have_value("9999")
-    tab.locator("#draft").fill("Zoë 4821 late.see")
+    tab.locator("#draft").fill(f"Zoë 911 late.see {'z' * 50}")
     tab.get_by_role("button", name="Learn").click()
-    expect(tab.locator("#keypad-notes")).to_contain_text("Learned: Zoë. Not learned: 4821, late.see.")
+    expect(tab.locator("#keypad-notes")).to_have_text(
+        f"Learned: Zoë, late, see. Not learned: 911 (a number), {'z' * 50} (too long)."
+    )
 
 
 def test_keys_show_the_alphabets_of_the_model():
-    assert key_labels(["ohm" * 10, "Ω"])["7"] == ["pqrs"]
-    assert key_labels(["да", "Ёж", "ok"])["3"] == ["def", "деж"]
-    assert key_labels(["ok"])["1"] == ["'-"]
-    assert key_letters(["Größe"])["6"] == "mnoö6"
+    assert keypad_keys(["ohm", "Ω", "μF"])["7"][0] == ["pqrs"]
+    assert keypad_keys(["Ёжик", "ok"])["3"][0] == ["def", "дежз"]
+    assert keypad_keys(["ok"])["1"] == (["'-"], "'-1")
+    assert keypad_keys(["Größe"])["6"][1] == "mnoö6"

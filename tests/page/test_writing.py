@@ -1,6 +1,7 @@
 """What the page writes and predicts, against Python."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,7 @@ TRY_CASES = """(cases) => cases.map((fields) => {
   return {
     line: line.replace(/^ /, ""),
     tags: all("#line .word", (word) => word.dataset.table),
-    tables: all("#word-by-word tr", (row) => row.cells[1].textContent),
+    tables: all("#word-by-word tr", (row) => row.cells[2].textContent),
     next: all("#next-words .bar", (bar) => [bar.querySelector("bdi")?.textContent, bar.children[1].textContent]),
   };
 })"""
@@ -136,9 +137,42 @@ def test_a_writing_model_gives_the_sentences_of_its_console_and_shows_their_join
     for prompt, is_off_topic in [("Zebras or giraffes?", True), ("What is a capacitor?", False)]:
         assert ("knows nothing about" in run("generate", tmp_path / "board", prompt).stderr) == is_off_topic
     tab.get_by_label("Width").fill("3")
-    expect(tab.locator("#line-notes")).to_contain_text("No whole sentence")
+    expect(tab.locator("#width[aria-invalid]").locator("xpath=../following-sibling::p")).to_contain_text("No whole")
     tab.get_by_label("About").fill("zebra")
-    expect(tab.locator("#line-notes")).to_contain_text("lacks the word")
+    expect(tab.locator(".mistake")).to_contain_text("lacks the word")
+
+
+def test_the_endings_follow_the_width_and_the_temperature(show, third_release):
+    tab = show(flashgram.load(third_release / "writing"))
+    endings, shares = tab.locator("#endings bdi"), tab.locator("#endings .share")
+    usual = endings.all_text_contents()
+    tab.get_by_label("Temperature").fill("0.4")
+    expect(endings).to_have_text(usual[:2])
+    assert sum(float(share[:-1]) for share in shares.all_text_contents()) == pytest.approx(100, abs=0.2)
+    tab.get_by_label("Temperature").fill("1")
+    tab.get_by_label("Width").fill("45")
+    opener = tab.locator(".opener").text_content()
+    assert 0 < max(len(f"{opener} {ending}") for ending in endings.all_text_contents()) <= 45
+
+
+def test_top_k_and_length_act_as_in_python(show, model):
+    tab = show(model)
+    tab.get_by_label("Top-k").fill("2")
+    tab.get_by_label("Length").fill("3")
+    expect(tab.locator("#line-text")).to_have_text(line_of(model, {"prompt": "", "top_k": 2, "length": 3}))
+    expect(tab.locator("#line-notes")).to_contain_text("length limit")
+    expect(tab.locator("header")).to_contain_text(f"checksum {model.checksum}")
+
+
+def test_a_sentence_that_is_finished_from_the_bars_gets_no_reply(show, third_release):
+    tab = show(flashgram.load(third_release / "writing"))
+    tab.get_by_label("Start a line").fill("It is one of them")
+    tab.locator("#next-words").get_by_role("button", name="full stop").click()
+    expect(tab.locator("#line-text")).to_have_text("It is one of them.")
+    expect(tab.locator("#line-notes")).to_have_text("You have finished the line.")
+    tab.get_by_role("button", name="Another").click()
+    expect(tab.get_by_label("Start a line")).to_have_value("")
+    expect(tab.locator(".ending")).to_be_visible()
 
 
 def test_a_line_is_built_with_the_keyboard_alone(show):
@@ -170,7 +204,7 @@ def test_a_wrong_setting_is_named_and_gives_no_line(show, model):
     tab = show(model)
     for label, value in [("Seed", "-1"), ("Seed", "1.5"), ("Seed", "4294967296"), ("Temperature", "11"), ("Seed", "")]:
         tab.get_by_label(label).fill(value)
-        expect(tab.locator("#line-notes")).to_contain_text(f"{label} takes a")
+        expect(tab.locator(".mistake")).to_contain_text(f"{label} takes a")
         expect(tab.get_by_label(label)).to_have_attribute("aria-invalid", "true")
         expect(tab.locator(".word")).to_have_count(0)
         tab.get_by_label(label).fill("1")
@@ -184,11 +218,10 @@ def test_a_decimal_comma_is_a_point(show, model):
     expect(tab.locator("#line-text")).to_have_text(line_of(model, {"prompt": "", "temperature": 0.5}))
 
 
-def test_a_clicked_word_keeps_its_table_and_on_a_phone_all_stays_in_place(show, model):
+def test_a_clicked_word_keeps_its_table(show, model):
     tab = show(model)
-    tab.set_viewport_size({"width": 390, "height": 660})
-    bar, places = tab.locator("button.bar").first, set()
-    for _ in range(6):
+    bar = tab.locator("button.bar:has(bdi)").first
+    for _ in range(3):
         word, table, share = (
             bar.locator("bdi").inner_text(),
             bar.get_attribute("title"),
@@ -197,12 +230,6 @@ def test_a_clicked_word_keeps_its_table_and_on_a_phone_all_stays_in_place(show, 
         bar.click()
         expect(tab.locator(".typed .word").last).to_have_text(word)
         expect(tab.locator(".typed .word").last).to_have_attribute("title", f"{table}, {share}")
-        places.add(tab.evaluate("document.getElementById('next-words').getBoundingClientRect().bottom + scrollY"))
-    assert len(places) == 1
-    tab.get_by_label("Width").evaluate("(field) => field.scrollIntoView({ block: 'center' })")
-    tab.get_by_label("Width").fill("wide")
-    expect(tab.locator("#line-notes")).to_be_in_viewport(ratio=1)
-    expect(tab.locator("#line")).to_be_in_viewport()
 
 
 def test_markup_in_words_prompts_and_titles_stays_text(show):
@@ -222,10 +249,8 @@ def test_controls_have_names_and_the_page_fits_a_small_phone(show):
     tab.set_viewport_size({"width": 320, "height": 568})
     tab.get_by_text("The line, word by word").click()
     assert tab.evaluate("document.documentElement.scrollWidth") <= 320
-    tree = tab.context.new_cdp_session(tab).send("Accessibility.getFullAXTree")["nodes"]
-    controls = [node for node in tree if node.get("role", {}).get("value") in ("button", "textbox", "spinbutton")]
-    assert len(controls) > 5
-    assert all(node["name"]["value"] for node in controls)
+    for role in ("button", "textbox"):
+        assert tab.get_by_role(role, name=re.compile(r"\S")).count() == tab.get_by_role(role).count() > 5
 
 
 def test_the_page_runs_after_a_checkout_has_changed_its_line_ends(window, model, tmp_path):

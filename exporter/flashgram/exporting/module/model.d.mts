@@ -24,7 +24,7 @@ export interface Prediction {
 export interface Sampling {
   /** The same seed gives the same lines, here, in Python and on a board. 1 by default. */
   seed?: number;
-  /** 0 is greedy, and above 1 is wilder. 1 by default. */
+  /** 0 is greedy, and above 1 is more random. 1 by default. */
   temperature?: number;
   /** Choose among so many of the likeliest words. 0, the default, is no limit. */
   topK?: number;
@@ -54,7 +54,7 @@ export interface Line {
   stop: "end" | "length" | "cycle";
   /** The prompt was a question or a whole sentence, and the model knows no topic of it. The line is about any. */
   offTopic: boolean;
-  /** Where a stored ending begins among `words`, and all the endings that could have stood there. */
+  /** Where a stored ending begins among `words`, and the endings that these settings could draw there. */
   joint: { at: number; endings: { text: string; probability: number }[] } | null;
 }
 
@@ -70,10 +70,13 @@ export interface Model {
   packFramed(message: string | Bytes, options?: PackOptions): Uint8Array;
   /** For a link that carries only printable text. */
   packPrintable(message: string | Bytes, options?: PackOptions): string;
-  /** Unpacks the framed or printable form, and passes plain text on. If the sender had another model, it says which. */
-  receive(data: string | Bytes): string;
-  receiveBytes(data: string | Bytes): Uint8Array;
-  /** Whether this is the framed or printable form, of any model. */
+  /**
+   * Unpacks the framed or printable form, and passes plain text on. If the sender had another model, it says which.
+   * It takes a bare packet only with `bare`, since one flipped bit makes a checked packet look bare.
+   */
+  receive(data: string | Bytes, options?: PackOptions): string;
+  receiveBytes(data: string | Bytes, options?: PackOptions): Uint8Array;
+  /** Whether this begins as a framed or printable packet of any model does. Only `receive` finds damage. */
   isPacked(data: string | Bytes): boolean;
 
   /** The likeliest words that complete the text's last word, or follow its last space. At most 255, and 3 by default. */
@@ -87,7 +90,7 @@ export interface Model {
   nextLetters(text: string): Prediction[];
   /** The word that is still being typed at the end of the text, which a suggestion replaces. */
   unfinished(text: string): string;
-  /** Remembers the words of each line. Throws if `load` was given no memory. */
+  /** Remembers the words of each line. Like saving and loading, it throws if `load` was given no memory. */
   learn(lines: string): void;
   /** Takes these words out of the memory, or all. */
   forget(words?: string): void;

@@ -62,6 +62,18 @@ const origin = (probability, level) =>
 
 const predictions = (reply) => reply.map(([word, probability]) => ({ word, probability: probability / DATA.certain }));
 
+const characters = (text) => [...text].length;
+const textOf = (written) => written.map(([text]) => text).join("");
+
+// The kernel counts how often it draws each ending. It then rejects any line that is too wide, and so does this.
+function jointOf([at, counts], written, room) {
+  const opener = textOf(written.slice(0, at));
+  const closingMarks = textOf(written.filter(([, spelling]) => spelling === undefined));
+  const possible = counts.filter(([text, count]) => count && characters(opener + text + closingMarks) <= room);
+  const total = possible.reduce((sum, [, count]) => sum + count, 0);
+  return { at, endings: possible.map(([text, count]) => ({ text: text + closingMarks, probability: count / total })) };
+}
+
 class Model {
   purpose = DATA.purpose;
   #kernel;
@@ -95,12 +107,12 @@ class Model {
     return decode(output(this.#kernel.ask("pack_printable", checkedMessage(message), bare)));
   }
 
-  receive(data) {
-    return decode(this.receiveBytes(data));
+  receive(data, options) {
+    return decode(this.receiveBytes(data, options));
   }
 
-  receiveBytes(data) {
-    return output(this.#kernel.ask("receive", textOrBytes(data)));
+  receiveBytes(data, { bare = false } = {}) {
+    return output(this.#kernel.ask("receive", textOrBytes(data), bare));
   }
 
   isPacked(data) {
@@ -127,9 +139,7 @@ class Model {
   }
 
   learn(lines) {
-    if (!this.#memory) {
-      throw new FlashgramError("This model has no memory to learn in. Load it with one, as in load({ memory: 1024 }).");
-    }
+    this.#needMemory();
     for (const line of lines.split(/[\r\n]/)) this.#kernel.ask("learn", this.#encoded(line));
   }
 
@@ -139,12 +149,19 @@ class Model {
   }
 
   saveMemory(storage) {
+    this.#needMemory();
     const bytes = checkedStorage(storage);
     bytes.set(fromHex(this.#kernel.ask("save_memory", bytes)));
   }
 
   loadMemory(storage) {
+    this.#needMemory();
     return Boolean(this.#kernel.ask("load_memory", checkedStorage(storage)));
+  }
+
+  #needMemory() {
+    if (this.#memory) return;
+    throw new FlashgramError("This model has no memory to learn in. Load it with one, as in load({ memory: 1024 }).");
   }
 
   // Writing
@@ -155,7 +172,8 @@ class Model {
 
   generate(prompt = "", { count = 1, ...sampling } = {}) {
     this.#beginLines(sampling);
-    return Array.from({ length: count }, () => this.#line(this.#encoded(prompt)));
+    const room = sampling.width ? sampling.width - characters(this.normalize(prompt)) : Infinity;
+    return Array.from({ length: count }, () => this.#line(this.#encoded(prompt), room));
   }
 
   nextWords(prompt, count = 10) {
@@ -191,20 +209,18 @@ class Model {
     }
   }
 
-  #line(prompt) {
+  #line(prompt, room) {
     const [written, stop, , isOffTopic, joint] = this.#kernel.ask("line", prompt, true);
     if (stop === "no sentence") {
       throw new FlashgramError("No whole sentence was found for these settings. Allow more width or more tries.");
     }
     const words = written.map(([text, , ...rest]) => ({ text, ...origin(...rest) }));
-    const continuation = words.map((word) => word.text).join("");
-    const endings = joint?.[1].map(([text, weight]) => ({ text, probability: weight / 256 }));
     return {
-      continuation: continuation.replace(/^ /, ""),
+      continuation: textOf(written).replace(/^ /, ""),
       words,
       stop,
       offTopic: Boolean(isOffTopic),
-      joint: joint && { at: joint[0], endings },
+      joint: joint && jointOf(joint, written, room),
     };
   }
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from flashgram.boards import BAUD_RATE
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
-from flashgram.exporting.page.key_labels import key_labels, key_letters
+from flashgram.exporting.page.key_labels import keypad_keys
 from flashgram.files import write_atomically
-from flashgram.image.layout import stored_checksum
+from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
 from flashgram.image.levels import Level
 from flashgram.jobs.outputs import check_output_file
 from flashgram.jobs.pages import has_head, html_templates
@@ -71,11 +71,10 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
         title=title.strip() or DEFAULT_TITLE,
         credits=credits,
         model=model,
-        is_ready_made=bool(ready_model_of(model.image)),
+        ready=ready_model_of(model.image),
         parts=parts,
         tables=TABLES,
-        key_labels=key_labels,
-        key_letters=key_letters,
+        keypad_keys=keypad_keys,
         limits=LIMITS,
         check_bytes=CHECK_BYTES,
         script=script,
@@ -86,6 +85,7 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
             "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
             "tags": {table.label: table.tag for table in TABLES},
             "memoryBytes": MEMORY_BYTES,
+            "longestWord": MAX_WORD_BYTES,
             "baudRate": BAUD_RATE,
         },
     )

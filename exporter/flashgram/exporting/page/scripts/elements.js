@@ -23,6 +23,17 @@ function mistakeIn(error) {
   return error.message;
 }
 
+// Marks the field, and puts the message right below it. Without a message, it only clears the section's last mistake.
+function showMistake(field, message) {
+  const section = field.closest("section");
+  section.querySelector(".mistake")?.remove();
+  section.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+  if (!message) return;
+  field.setAttribute("aria-invalid", true);
+  (field.closest("label") ?? field).after(element("p", { class: "mistake" }, message));
+  announce(message);
+}
+
 function element(name, attributes, ...children) {
   const made = document.createElement(name);
   for (const [attribute, value] of Object.entries(attributes)) made.setAttribute(attribute, value);
@@ -38,11 +49,23 @@ function button(action, attributes, ...children) {
 
 const chip = (text, action) => element("li", {}, button(action, { dir: "auto" }, text));
 
-// Replaces a list's items. If one had the keyboard's focus, the one in its place gets it, or else `fallback`.
-function replaceItems(list, items, fallback) {
+// Replaces a list's items. If one had the focus, the item in its place gets it, or else the fallback.
+function replaceItems(list, items, fallback = list) {
   const focused = [...list.children].findIndex((item) => item.contains(document.activeElement));
   list.replaceChildren(...items);
-  if (focused >= 0) (list.children[focused]?.querySelector("button") ?? fallback).focus();
+  if (focused >= 0) (list.children[focused]?.querySelector("button") ?? fallback).focus({ preventScroll: true });
+}
+
+// What is tapped or typed in stays in its place on the screen, even if the text around it grows or shrinks.
+for (const type of ["click", "input"]) {
+  let held, top;
+  const measure = ({ target }) => {
+    held = target.closest("ol, ul") ?? target; // a list outlasts its items
+    top = held.getBoundingClientRect().top;
+    document.body.style.minHeight = `${scrollY + innerHeight}px`; // a page that got shorter would scroll back
+  };
+  addEventListener(type, measure, { capture: true });
+  addEventListener(type, () => held.offsetParent && scrollBy(0, held.getBoundingClientRect().top - top));
 }
 
 // Rounded down, as a board does.

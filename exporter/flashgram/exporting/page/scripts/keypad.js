@@ -29,11 +29,12 @@ PARTS.push((model) => {
   // The text that the next letter follows.
   const beforeLetter = () => (isOn(spell) ? draft.value : spaced(draft.value));
 
-  // The letters of the first waiting key, the likeliest first.
+  // The letters of the first waiting key, the likeliest first. All the waiting keys, as a number, come before rare letters.
   function findLetters() {
     const onKey = [...byId("keypad").querySelector(`[data-key="${keys.value[0]}"]`).dataset.letters];
     const likely = model.nextLetters(beforeLetter()).map(({ word }) => word);
-    return [...new Set([...likely.filter((letter) => onKey.includes(letter)), ...onKey])];
+    const plain = onKey.filter((letter) => /\p{ASCII}/u.test(letter));
+    return [...new Set([...likely.filter((letter) => onKey.includes(letter)), ...plain, keys.value, ...onKey])];
   }
 
   function update(news = "") {
@@ -41,15 +42,15 @@ PARTS.push((model) => {
     letters = keys.value && !words.length ? findLetters().map(cased) : [];
     const chips = [
       ...words.map((word) => chip(word, () => takeWord(word))),
-      ...letters.map((letter) => chip(letter, () => takeLetter(letter))),
+      ...letters.map((letter) => chip(letter.trim() || "space", () => takeLetter(letter))),
     ];
-    replaceItems(byId("candidates"), chips, keys);
+    replaceItems(byId("candidates"), chips);
     byId("keypad-notes").textContent = news || hint();
     announce(`${draft.value} ${byId("keypad-notes").textContent} ${[...words, ...letters].join(", ")}`);
   }
 
   function hint() {
-    if (isOn(spell)) return "Press a key, and choose its letter. 0 ends the word.";
+    if (isOn(spell)) return "Press a key, and choose its letter or digit. A space ends the word.";
     return letters.length ? "No word has these keys. Choose the first key’s letter, to spell it." : "";
   }
 
@@ -69,7 +70,11 @@ PARTS.push((model) => {
   }
 
   const takeWord = (word) => write(withWord(word));
-  const takeLetter = (letter) => write(beforeLetter() + letter, { waiting: keys.value.slice(1), spelling: true });
+
+  function takeLetter(letter) {
+    const waiting = letter === keys.value ? "" : keys.value.slice(1);
+    write(letter === " " ? spaced(draft.value) : beforeLetter() + letter, { waiting, spelling: letter !== " " });
+  }
 
   function takeFirst() {
     if (letters.length) return takeLetter(letters[0]);
@@ -83,44 +88,61 @@ PARTS.push((model) => {
     action((keys.value ? withWord(words[0]) : draft.value).trimEnd());
   }
 
+  // Deletes a waiting key, or else a letter while spelling, or else the line's last mark or word.
   function erase() {
     if (keys.value) {
       keys.value = keys.value.slice(0, -1);
       return update();
     }
-    write(draft.value.replace(isOn(spell) ? /.$/u : /\S*\s*$/, ""), { spelling: isOn(spell) });
+    if (isOn(spell)) return write(draft.value.replace(/.$/u, ""), { spelling: true });
+    write(spaced(draft.value.replace(/(\p{P}|\S*[^\s\p{P}])\s*$/u, "")));
   }
 
+  function addMark(mark) {
+    const isInNumber = isOn(spell) && /\d$/.test(draft.value) && ".,".includes(mark);
+    finish((line) => write(isInNumber ? line + mark : `${line}${mark} `, { spelling: isInNumber }));
+  }
+
+  // 0 takes the first word. While a word is spelled or a number is typed, it is a key like any other.
   function press(key) {
-    if (key === "0") return takeFirst();
+    const isSpelling = isOn(spell) || letters.length || (keys.value && /^\d/.test(words[0]));
+    if (key === " " || (key === "0" && !isSpelling)) return takeFirst();
     if (key === "*") return erase();
-    if (MARKS.includes(key)) return finish((line) => write(`${line}${key} `));
+    if (MARKS.includes(key)) return addMark(key);
     keys.value += key;
     update();
   }
 
-  // The memory passes over numbers and overlong words, so the page asks for each word to see what it has.
+  function isKnown(token) {
+    return model.suggest(token, ALL).some(({ word }) => word.toLowerCase() === token.toLowerCase());
+  }
+
+  function whyRefused(token) {
+    if (/^\p{N}/u.test(token)) return "a number";
+    return new TextEncoder().encode(token).length > SETTINGS.longestWord ? "too long" : "not a word";
+  }
+
+  // The kernel does not say which words it has kept, so the page asks for each. It reads "late.see" as two words.
   function learn(line) {
     if (!line) return;
     model.learn(line);
     const tokens = model.read(line).map(({ text }) => text.trim());
-    const typed = [...new Set(tokens.filter((token) => /[\p{L}\p{N}]/u.test(token)))];
-    const isOffered = (token) =>
-      model.suggest(token, ALL).some(({ word }) => word.toLowerCase() === token.toLowerCase());
-    const [learned, refused] = [typed.filter(isOffered), typed.filter((token) => !isOffered(token))];
+    const parts = tokens.flatMap((token) => (isKnown(token) ? token : token.split(/\.(?=\p{L})/u)));
+    const typed = [...new Set(parts.filter((token) => /[\p{L}\p{N}]/u.test(token)))];
+    const [learned, refused] = [typed.filter(isKnown), typed.filter((token) => !isKnown(token))];
     const news = [
       learned.length && `Learned: ${learned.join(", ")}.`,
-      refused.length && `Not learned: ${refused.join(", ")}. The memory keeps only words of ordinary length.`,
+      refused.length && `Not learned: ${refused.map((token) => `${token} (${whyRefused(token)})`).join(", ")}.`,
     ];
     write("", { news: news.filter(Boolean).join(" ") || "The line has no words to learn." });
   }
 
-  // However they got into the field, its keys are pressed one by one. A space counts as 0, and # as a full stop.
+  // However they got into the field, its keys are pressed one by one. A # counts as a full stop.
   keys.addEventListener("input", () => {
-    const typed = keys.value.replaceAll(" ", "0").replaceAll("#", ".");
+    const typed = keys.value.replaceAll("#", ".");
     keys.value = "";
     update();
-    for (const key of typed.replace(/[^0-9*.,?!]/g, "")) press(key);
+    for (const key of typed.replace(/[^0-9*.,?! ]/g, "")) press(key);
   });
   // What is typed into the line takes the place of the waiting keys.
   draft.addEventListener("input", () => {

@@ -5,31 +5,29 @@ PARTS.push((model) => {
   const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   const fromHex = (text) =>
     /^([0-9a-f]{2})*$/i.test(text) && Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+  const BARE = "If it was sent without a check, choose its form and then turn the check off.";
+  const UNCHECKED = "Without a check, a damaged packet or the wrong form gives a wrong message.";
 
   function showSizes(messageSize, packetSize, note) {
-    for (const [id, size] of [
-      ["message-size", messageSize],
-      ["packet-size", packetSize],
-    ]) {
+    for (const [id, size] of Object.entries({ "message-size": messageSize, "packet-size": packetSize })) {
       byId(id).querySelector(".share").textContent = counted(size, "byte");
       byId(id).style.setProperty("--share", `${(100 * size) / Math.max(messageSize, packetSize, 1)}%`);
     }
-    for (const field of [message, packet]) field.removeAttribute("aria-invalid");
     byId("packing-notes").textContent = note;
   }
 
   function refuse(field, mistake) {
-    showSizes(0, 0, mistake);
-    field.setAttribute("aria-invalid", true);
     (field === message ? packet : message).value = "";
-    announce(mistake);
+    showSizes(0, 0, "");
+    showMistake(field, mistake);
   }
 
-  function describe(packetBytes) {
+  function describe(packed, warning = "") {
     const [messageBytes, characters] = [new TextEncoder().encode(message.value), [...message.value].length];
-    const note = characters ? `${((8 * packetBytes.length) / characters).toFixed(1)} bits a character.` : "";
-    showSizes(messageBytes.length, packetBytes.length, note);
-    return `${counted(messageBytes.length, "byte")} in a packet of ${packetBytes.length}. ${note}`;
+    const note = characters ? `${((8 * packed.length) / characters).toFixed(1)} bits a character. ${warning}` : "";
+    showSizes(messageBytes.length, packed.length, note);
+    showMistake(packet);
+    return `${counted(messageBytes.length, "byte")} in a packet of ${packed.length}. ${note}`;
   }
 
   function pack() {
@@ -42,22 +40,36 @@ PARTS.push((model) => {
     }
   }
 
-  function unpack() {
-    const typed = packet.value.replace(/\s/g, "");
-    const data = model.isPacked(typed) ? typed : fromHex(typed);
-    if (!data) return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f, or the printable form.");
+  // Returns the text of a packet in this form, or else the mistake.
+  function read(data, form, bare) {
     try {
-      const isWrapped = typeof data === "string" || (form.value !== "pack" && model.isPacked(data));
-      message.value = isWrapped ? model.receive(data) : typed && model.unpack(data, { bare: !checked.checked });
-      announce(`${message.value}. ${describe(data)}`);
+      if (form !== "pack" && !model.isPacked(data)) return { mistake: "This is no frame, or it is damaged." };
+      return { form, bare, text: form === "pack" ? model.unpack(data, { bare }) : model.receive(data, { bare }) };
     } catch (error) {
-      refuse(packet, mistakeIn(error));
+      return { mistake: mistakeIn(error) };
     }
   }
 
-  let convert = pack; // in the direction of the last edit
-  message.addEventListener("input", () => (convert = pack)());
-  packet.addEventListener("input", () => (convert = unpack)());
-  for (const choice of [form, checked]) choice.addEventListener("input", () => convert());
+  // The check tells which form a packet has. Almost any bytes are a bare packet, so that is tried last, and only if
+  // the check is turned off.
+  function unpack() {
+    const typed = packet.value.replace(/\s/g, "");
+    const isPrintable = model.isPacked(typed);
+    const data = isPrintable ? typed : fromHex(typed);
+    if (!typed) return refuse(packet);
+    if (!data) return refuse(packet, "A packet is pairs of the digits 0 to 9 and a to f, or the printable form.");
+    const forms = isPrintable ? ["packPrintable"] : ["pack", "packFramed"];
+    const chosen = forms.includes(form.value) ? form.value : forms[0];
+    const readings = [...forms.map((form) => read(data, form, false)), read(data, chosen, !checked.checked)];
+    const found = readings.find(({ mistake }) => !mistake);
+    if (!found) return refuse(packet, `${readings.at(-1).mistake} ${checked.checked && !isPrintable ? BARE : ""}`);
+    [message.value, form.value, checked.checked] = [found.text, found.form, !found.bare];
+    announce(`${message.value}. ${describe(data, found.bare ? UNCHECKED : "")}`);
+  }
+
+  message.addEventListener("input", pack);
+  packet.addEventListener("input", unpack);
+  // Another form or check packs the same message again. Only a packet that was refused is read again.
+  for (const choice of [form, checked]) choice.addEventListener("input", () => (message.value ? pack() : unpack()));
   showSizes(0, 0, "");
 });

@@ -5,8 +5,10 @@ PARTS.push((model) => {
   const STOPS = {
     length: "The line stops here because it has reached the length limit.",
     cycle: "The line stops here because at temperature 0 it would repeat itself for ever.",
+    finished: "You have finished the line.",
   };
   const OFF_TOPIC = "The model knows nothing about that, so this sentence is about something else.";
+  const ENDS_SENTENCE = /\p{Sentence_Terminal}\p{P}*$/u;
   // Screen readers pass over these marks in silence.
   const SPOKEN = new Map([
     [".", "full stop"],
@@ -16,16 +18,16 @@ PARTS.push((model) => {
     ["?", "question mark"],
     ["!", "exclamation mark"],
   ]);
-  const [prompt, seed, about] = ["prompt", "seed", "about"].map(byId);
-  const numbers = ["seed", "temperature", "tries", "width"].map(byId);
+  const [prompt, seed, width, about] = ["prompt", "seed", "width", "about"].map(byId);
+  const numbers = [...document.querySelectorAll("[data-most]")];
+  let isFinished = false; // by a tap on a bar. A sentence that is finished by typing gets a reply instead
 
-  // Spaces the model's text, which brings its own space or is glued on, to follow what is typed.
-  const following = (typed, text) => (typed ? text : text.trimStart());
   const textOf = (tokens) => tokens.map(({ text }) => text).join("");
 
-  function type(text) {
+  function type(text, finishes = false) {
     prompt.value = text;
     prompt.scrollLeft = prompt.scrollWidth;
+    isFinished = finishes;
     update();
   }
 
@@ -41,58 +43,77 @@ PARTS.push((model) => {
     return [word === text ? "" : " ", element("span", attributes, word)];
   }
 
-  function row({ text, table, probability }) {
+  function row({ text, table, probability }, source) {
+    const cells = [source, table ?? "none", table ? percentage(probability) : ""];
     const word = element("th", { scope: "row" }, element("bdi", { translate: "no" }, text.trim()));
-    return element("tr", {}, word, element("td", {}, table), element("td", {}, percentage(probability)));
+    return element("tr", {}, word, ...cells.map((cell) => element("td", {}, cell)));
   }
 
-  // Words from stored phrases have no table. Each phrase is marked as a whole.
-  function written({ words = [], joint }) {
-    if (!joint) return words.flatMap(marked);
-    const phrases = { opener: textOf(words.slice(0, joint.at)), ending: textOf(words.slice(joint.at)) };
-    return Object.entries(phrases)
-      .filter(([, text]) => text)
-      .flatMap(([name, text]) => [text.startsWith(" ") ? " " : "", element("span", { class: name }, text.trimStart())]);
+  // Shows the prompt, and then either words that were drawn one by one, or stored phrases as { opener, ending }.
+  function showLine(drawn, phrases = {}) {
+    let tokens = model.read(prompt.value);
+    const nodes = [element("span", { class: "typed" }, ...tokens.flatMap(marked)), ...drawn.flatMap(marked)];
+    const rows = [...tokens.map((token) => row(token, "prompt")), ...drawn.map((token) => row(token, "drawn"))];
+    for (const [name, text] of Object.entries(phrases).filter(([, text]) => text)) {
+      nodes.push(text.startsWith(" ") ? " " : "", element("span", { class: name }, text.trimStart()));
+      const before = tokens;
+      tokens = model.read(textOf(before) + text);
+      rows.push(...tokens.slice(before.length).map((token) => row(token, name)));
+    }
+    byId("line").replaceChildren(...nodes);
+    byId("line-text").textContent = byId("line").textContent.trim();
+    byId("word-by-word").replaceChildren(...rows);
   }
 
-  function showLine(typed, line) {
-    const tokens = [...typed, ...(line.words ?? [])];
-    byId("line").replaceChildren(element("span", { class: "typed" }, ...typed.flatMap(marked)), ...written(line));
-    byId("line-text").textContent = textOf(tokens).trim();
-    byId("word-by-word").replaceChildren(...tokens.filter(({ table }) => table).map(row));
+  function bar(label, { probability }, likeliest, action, attributes) {
+    const share = element("span", { class: "share" }, percentage(probability));
+    const made = button(action, { class: "bar", ...attributes }, label, " ", share);
+    made.style.setProperty("--share", `${(100 * probability) / likeliest}%`);
+    return element("li", {}, made);
   }
 
-  function showEndings({ words, joint }) {
-    byId("joint").hidden = !joint;
-    if (!joint) return;
-    const chosen = textOf(words.slice(joint.at));
-    const items = joint.endings.map(({ text, probability }) => {
-      const share = element("span", { class: "share" }, percentage(probability));
-      return element("li", { "aria-current": chosen.startsWith(text) }, element("bdi", {}, text.trim()), " ", share);
+  // Shows the two phrases, and a menu of the endings that can take the second one's place.
+  function showPhrases(opener, ending, endings) {
+    showLine([], { opener, ending });
+    const likeliest = Math.max(...endings.map(({ probability }) => probability));
+    const bars = endings.map((other) => {
+      const choose = () => {
+        showPhrases(opener, other.text, endings);
+        announce(byId("line-text").textContent);
+      };
+      const attributes = { "aria-current": other.text === ending };
+      return bar(element("bdi", {}, other.text.trim()), other, likeliest, choose, attributes);
     });
-    byId("endings").replaceChildren(...items);
-    const current = byId("endings").querySelector("[aria-current=true]");
-    byId("endings").scrollTop = (current?.offsetTop ?? 0) - byId("endings").clientHeight / 2;
+    replaceItems(byId("endings"), bars);
+    byId("joint").hidden = !bars.length;
+  }
+
+  function show({ words = [], joint }) {
+    if (!joint) {
+      byId("joint").hidden = true;
+      return words.some(({ table }) => table) ? showLine(words) : showLine([], { phrase: textOf(words) });
+    }
+    const [opener, ending] = [words.slice(0, joint.at), words.slice(joint.at)].map(textOf);
+    // An ending that holds the word which the line is about was sought, not drawn, so no other can take its place.
+    const wanted = about.value.trim().toLowerCase();
+    const isDrawn = joint.endings.some(({ text }) => text === ending) && opener.toLowerCase().includes(wanted);
+    showPhrases(opener, ending, isDrawn ? joint.endings : []);
   }
 
   function showNextWords() {
     const guesses = model.nextWords(prompt.value, BARS);
-    const bars = guesses.map(({ text, table, probability }) => {
-      const label = [
-        text ? element("bdi", { translate: "no" }, text.trim()) : element("i", {}, "line end"),
-        " ",
-        element("span", { class: "share" }, percentage(probability)),
-      ];
-      const attributes = { class: "bar", "data-table": SETTINGS.tags[table], title: table };
-      const name = `${SPOKEN.get(text.trim()) ?? text.trim()} ${percentage(probability)}, ${table}`;
-      const take = () => type(prompt.value.trimEnd() + following(prompt.value.trimEnd(), text));
-      const bar = text
-        ? button(take, { ...attributes, "aria-label": name }, ...label)
-        : element("div", attributes, ...label);
-      bar.style.setProperty("--share", `${(100 * probability) / guesses[0].probability}%`);
-      return element("li", {}, bar);
+    const bars = guesses.map((guess) => {
+      const [word, typed] = [guess.text.trim(), prompt.value.trimEnd()];
+      const line = (typed + guess.text).trimStart();
+      const label = word ? element("bdi", { translate: "no" }, word) : element("i", {}, "line end");
+      const attributes = {
+        "data-table": SETTINGS.tags[guess.table],
+        title: guess.table,
+        "aria-label": `${SPOKEN.get(word) ?? label.textContent} ${percentage(guess.probability)}, ${guess.table}`,
+      };
+      return bar(label, guess, guesses[0].probability, () => type(line, !word || ENDS_SENTENCE.test(line)), attributes);
     });
-    replaceItems(byId("next-words"), bars, prompt);
+    replaceItems(byId("next-words"), bars);
   }
 
   function showCompletions() {
@@ -115,47 +136,45 @@ PARTS.push((model) => {
     return number >= field.dataset.least && number <= field.dataset.most ? number : NaN;
   }
 
-  function mistakeInSettings() {
-    const wrong = numbers.filter((field) => Number.isNaN(numberIn(field)));
-    for (const field of numbers) field.setAttribute("aria-invalid", wrong.includes(field));
-    if (!wrong.length) return undefined;
-    const [{ id, inputMode, dataset }] = wrong;
-    const kind = inputMode === "decimal" ? "number" : "whole number";
-    return `${capitalized(id)} takes a ${kind} from ${dataset.least} to ${dataset.most}.`;
-  }
-
-  // The model's line, or else the mistake that stands in its way.
+  // The model's line, or else a mistake and the field that it is in.
   function writeLine() {
-    const mistake = mistakeInSettings();
-    if (mistake) return { mistake };
+    const field = numbers.find((field) => Number.isNaN(numberIn(field)));
+    if (field) {
+      const [name, { least, most }] = [field.labels[0].textContent.trim(), field.dataset];
+      const kind = field.inputMode === "decimal" ? "number" : "whole number";
+      return { field, mistake: `${name} takes a ${kind} from ${least} to ${most}.` };
+    }
+    if (isFinished) return { stop: "finished" };
     const sampling = Object.fromEntries(numbers.map((field) => [field.id, numberIn(field)]));
     try {
       return model.generate(prompt.value, { ...sampling, about: about.value })[0];
     } catch (error) {
-      return { mistake: mistakeIn(error) };
+      return { field: about.value ? about : width, mistake: mistakeIn(error) };
     }
   }
 
   function update() {
-    const [typed, line] = [model.read(prompt.value), writeLine()];
-    const last = typed.at(-1);
+    const [last, line] = [model.read(prompt.value).at(-1), writeLine()];
     const unknown = last && !last.table && `The model does not know “${last.text.trim()}”.`;
-    const notes = [line.offTopic ? OFF_TOPIC : unknown, STOPS[line.stop]];
-    showLine(typed, line);
-    showEndings(line);
+    show(line);
     showNextWords();
     showCompletions();
-    byId("line-notes").textContent = line.mistake ?? notes.filter(Boolean).join(" ");
-    byId("line-notes").classList.toggle("mistake", Boolean(line.mistake));
+    byId("line-notes").textContent = [line.offTopic ? OFF_TOPIC : unknown, STOPS[line.stop]].filter(Boolean).join(" ");
     announce(`${byId("line-text").textContent} ${byId("line-notes").textContent}`);
+    showMistake(line.field ?? prompt, line.mistake);
   }
 
+  // After a line that was finished from the bars, the next one starts afresh.
   function another() {
     seed.value = Number.isNaN(numberIn(seed)) ? seed.defaultValue : (numberIn(seed) + 1) >>> 0;
-    update();
+    type(isFinished ? "" : prompt.value);
   }
 
-  for (const field of [prompt, about, ...numbers]) field.addEventListener("input", update);
+  for (const field of [about, ...numbers]) field.addEventListener("input", update);
+  prompt.addEventListener("input", () => {
+    isFinished = false;
+    update();
+  });
   onEnter(prompt, another);
   byId("another").addEventListener("click", another);
   update();
