@@ -21,7 +21,7 @@ OLDEST_TESTS := tests/study/test_report.py tests/host/test_chat.py \
 	tests/commands/test_wheel.py::test_the_present_dependencies_take_notes_to_a_simulated_uno \
 	-k 'not (test_text_command or test_standard_input or writes_one_page)'
 
-.PHONY: demo test test-quick test-oldest test-chips test-windows lint setup wasm lock clean run-packages test-packages
+.PHONY: demo test test-quick test-oldest test-chips test-windows test-firefox dist lint setup wasm lock clean run-packages test-packages
 .NOTPARALLEL:
 
 demo: setup
@@ -56,6 +56,26 @@ test-windows: test-packages .venv/dev.installed
 	@sh requirements/install-packages.sh wine wine64
 	bash tests/heavy/wine/install.sh
 	$(BIN)/pytest tests/heavy/check_windows.py
+
+# Playwright drives Debian's Firefox over WebDriver BiDi. The locked release sends a command that Firefox 153 lacks.
+test-firefox: test-packages .venv/dev.installed
+	@sh requirements/install-packages.sh firefox-esr
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target build/firefox playwright==1.60.0
+	PYTHONPATH=build/firefox TEST_FIREFOX=$$(command -v firefox-esr) $(BIN)/pytest tests/page
+
+# The files of a release. Each ready-made model is paired with the smallest of the tried boards that holds it.
+READY_MODELS := en-small-1:uno en-large-1:mega world-1:mega
+dist: .venv/run.installed
+	rm -rf dist build/dist build/lib
+	$(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --no-build-isolation --wheel-dir dist .
+	set -e; for pair in $(READY_MODELS); do name=$${pair%:*}; \
+		$(BIN)/flashgram export ready:$$name --library --board $${pair#*:} -o build/dist/$$name; \
+		cp build/dist/$$name/*.zip dist/$$name-arduino.zip; \
+		$(BIN)/flashgram module ready:$$name -o dist/$$name.mjs; \
+		$(BIN)/flashgram page ready:$$name -o dist/$$name.html; \
+	done
+	$(BIN)/flashgram export examples/vault --board uno -o build/dist/demo
+	$(BIN)/flashgram page build/dist/demo -o dist/demo.html --title "flashgram, after reading some lecture notes"
 
 lint: test-packages .venv/dev.installed
 	$(BIN)/ruff check
