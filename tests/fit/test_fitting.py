@@ -57,9 +57,8 @@ def test_the_image_fills_its_budget_at_the_first_try(budget):
 
 def test_more_bytes_predict_held_out_text_better():
     training, held_out = split_corpus(vault())
-    scores = [
-        evaluate(ImageModel(fit_untuned(training, FitOptions(size)).image), held_out) for size in (2000, 5000, 18_000)
-    ]
+    images = [fit_untuned(training, FitOptions(size, rare_words=True)).image for size in (2000, 5000, 18_000)]
+    scores = [evaluate(ImageModel(image), held_out) for image in images]
     assert scores[0].adjusted_perplexity > 1.1 * scores[1].adjusted_perplexity > 1.21 * scores[2].adjusted_perplexity
 
 
@@ -129,11 +128,12 @@ def test_a_trained_model_gives_an_image_as_good_as_its_text_does():
     assert scores[1] == pytest.approx(scores[0], rel=0.05)
 
 
-def test_counting_in_batches_changes_nothing(monkeypatch):
+def test_counting_in_batches_changes_no_count_and_allows_nothing_private(monkeypatch):
     whole = count_corpus(vault())
     monkeypatch.setattr(counting, "_BATCH_TOKENS", 2000)
     batched = count_corpus(vault())
-    assert all((getattr(whole, name) == column).all() for name, column in vars(batched).items())
+    assert (whole.w == batched.w).all() and (whole.columns[:5] == batched.columns[:5]).all()
+    assert (batched.support(3) <= whole.support(3)).all()
 
 
 @pytest.mark.parametrize(

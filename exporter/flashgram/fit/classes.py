@@ -20,6 +20,8 @@ from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.prose import Role
 
 MOST_CLASSES = MAX_CLASSES - FIRST_WORD
+IN_ONE_NOTE = 1 << 8
+"""Marks the group of the words that only one note holds. They get classes of their own, which no context leads to."""
 _PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by one empty cell
 _BATCHES, _MOST_IN_A_BATCH = 40, 400
 _SMALL_COUNT = 3
@@ -95,11 +97,11 @@ def _first_classes(roles: Ints, wanted: int) -> Ints:
     words = roles[FIRST_WORD:]
     sizes = Counter(words.tolist())
     shares = {role: -(-size // ROOMY_CLASS) for role, size in sizes.items()}
-    commonest = max(sizes, key=lambda role: (not role & Role.PUNCTUATION, sizes[role]))
+    commonest = max(sizes, key=lambda role: (not role & (IN_ONE_NOTE | Role.PUNCTUATION), sizes[role]))
     spare = max(0, min(wanted, MOST_CLASSES) - sum(shares.values()))
     early = Counter(words[: wanted // 3].tolist())  # punctuation this frequent deserves classes of its own
     for role in sorted(shares.keys() - {commonest}):
-        extra = min(spare, max(0, early[role] - shares[role]))
+        extra = 0 if role & IN_ONE_NOTE else min(spare, max(0, early[role] - shares[role]))
         shares[role], spare = shares[role] + extra, spare - extra
     shares[commonest] += spare
     classes = np.arange(len(roles))

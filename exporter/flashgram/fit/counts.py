@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
+from flashgram.text.corpus.split import with_documents
+from flashgram.text.privacy.rare_words import in_two_notes, run_hashes, token_places
 
-_COLUMNS = 5
+_COLUMNS, _SUPPORT = 8, 5
+CROWD = 4
+"""So many different private n-grams may together earn an entry, which then gives none of them away."""
 _MOST_TYPES = 1 << 21  # three ids make one key of 63 bits
 _BATCH_TOKENS = 1 << 22
 _MOST_SINGLETONS, _RARE_WORD = 8_000_000, 100
@@ -25,7 +29,7 @@ class TrigramCounts:
     b: Ints
     w: Ints
     columns: Floats
-    """Shape (5, rows): `count`, `occurrences`, and the three rows of `document_frequency`."""
+    """Shape (8, rows): `count`, `occurrences`, and three rows each of `document_frequency` and `support`."""
 
     @property
     def count(self) -> Floats:
@@ -44,6 +48,14 @@ class TrigramCounts:
         says little about the next note.
         """
         return np.asarray(self.columns[1 + order])
+
+    def support(self, order: int) -> Floats:
+        """What privacy allows: an entry may be stored if the support of its rows adds up to 1.
+
+        That of `w`, `b w` or `a b w` is 1 or more if it stands in two notes, and 1 / CROWD if it does not. An entry for
+        a class or for the unknown word stands for many n-grams, and has the support of them all.
+        """
+        return np.asarray(self.columns[_SUPPORT - 1 + order])
 
     def rows(self, chosen: NDArray[Any]) -> "TrigramCounts":
         return TrigramCounts(self.a[chosen], self.b[chosen], self.w[chosen], self.columns[:, chosen])
@@ -71,7 +83,7 @@ class TrigramCounts:
             return self
         chosen = ~once | (np.random.RandomState(1).randint(stands_for, size=len(once), dtype=np.uint8) == 0)
         fewer = self.rows(chosen)
-        fewer.columns[:, once[chosen]] *= stands_for
+        fewer.columns[:_SUPPORT, once[chosen]] *= stands_for
         return fewer
 
 
@@ -81,18 +93,34 @@ def count_corpus(corpus: Corpus, weights: Floats | None = None) -> TrigramCounts
     starts = corpus.document_starts
     batches = np.split(starts, np.flatnonzero(np.diff(starts // _BATCH_TOKENS)) + 1)
     ends = [*(batch[0] for batch in batches[1:]), len(corpus.tokens)]
-    parts = [
-        _count(corpus.tokens[docs[0] : end], docs - docs[0], 1 if weights is None else weights[docs[0] : end])
-        for docs, end in zip(batches, ends, strict=True)
-    ]
+    parts = []
+    for documents, end in zip(batches, ends, strict=True):
+        numbers = np.arange(len(documents)) + starts.searchsorted(documents[0])
+        part = with_documents(
+            replace(corpus, tokens=corpus.tokens[documents[0] : end]), documents - documents[0], numbers
+        )
+        parts.append(_count(part, 1 if weights is None else weights[documents[0] : end]))
     return added(*parts) if parts[1:] else parts[0]
 
 
-def count_ngrams(ngrams: Ints, count: Ints) -> TrigramCounts:
-    """From the bigrams or trigrams of a trained model."""
+def count_ngrams(ngrams: Ints, count: Ints, within_a_note: Ints) -> TrigramCounts:
+    """From the bigrams or trigrams of a trained model, and its `repeats_within_a_note`."""
     _check_types(int(ngrams.max()))
     a = ngrams[:, -3] if ngrams.shape[1] > 2 else np.full(len(ngrams), END)
-    return added(without_documents(a, ngrams[:, -2], ngrams[:, -1], count))
+    return _with_support(added(without_documents(a, ngrams[:, -2], ngrams[:, -1], count)), within_a_note)
+
+
+def _with_support(counts: TrigramCounts, within_a_note: Ints) -> TrigramCounts:
+    tokens = np.column_stack([counts.a, counts.b, counts.w]).ravel()
+    ngrams: Ints = np.zeros(len(counts.w), np.int64)
+    for order, word in enumerate((counts.w, counts.b, counts.a), 1):
+        ngrams = distinct(ngrams * np.int64(word.max(initial=0) + 1) + word)[1]
+        occurrences = np.bincount(ngrams, counts.occurrences)[ngrams]
+        is_private = occurrences == 1
+        if len(within_a_note):
+            is_private |= np.isin(run_hashes(tokens, order)[2::3], within_a_note)
+        counts.support(order)[:] = counts.occurrences / np.where(is_private, CROWD * occurrences, 1)
+    return counts
 
 
 def without_documents(a: Ints, b: Ints, w: Ints, count: Floats) -> TrigramCounts:
@@ -116,7 +144,9 @@ def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCou
     held_out = np.random.RandomState(1).binomial(counts.count.astype(np.int64), share)
 
     def part(count: Floats) -> TrigramCounts:
-        return without_documents(counts.a, counts.b, counts.w, count).rows(count > 0)
+        return _with_support(
+            without_documents(counts.a, counts.b, counts.w, count).rows(count > 0), np.zeros(0, np.uint64)
+        )
 
     return part(counts.count - held_out), part(held_out)
 
@@ -131,15 +161,21 @@ def _check_types(types: int) -> None:
         raise FlashgramError(f"The text has more than {_MOST_TYPES:,} distinct words. Export a part of it.")
 
 
-def _count(tokens: Ints, document_starts: Ints, weights: Floats | int) -> TrigramCounts:
+def _count(corpus: Corpus, weights: Floats | int) -> TrigramCounts:
+    tokens, starts, places = corpus.tokens, corpus.document_starts, token_places(corpus)
     b = np.r_[END, tokens[:-1]]
     a = np.where(b == END, END, np.r_[END, b[:-1]])
-    documents = np.repeat(np.arange(len(document_starts)), np.diff(document_starts, append=len(tokens)))
-    columns = np.zeros((_COLUMNS, len(tokens)), np.float32)
-    columns[0], columns[1] = weights, 1
+    documents = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(tokens)))
+    rows = TrigramCounts(a, b, tokens, np.zeros((_COLUMNS, len(tokens)), np.float32))
+    rows.count[:], rows.occurrences[:] = weights, 1
     ngrams = np.zeros(len(tokens), np.int64)
-    for is_first, word in zip(columns[2:], (tokens, b, a), strict=True):
+    for order, word in enumerate((tokens, b, a), 1):
         ngrams = ngrams * (int(tokens.max(initial=0)) + 1) + word
-        ordered, places = sorted_with_order(ngrams)
-        is_first[places] = (np.diff(ordered, prepend=-1) | np.diff(documents[places], prepend=-1)) != 0
-    return added(TrigramCounts(a, b, tokens, columns))
+        ordered, tokens_in_order = sorted_with_order(ngrams)
+        is_new = np.diff(ordered, prepend=-1) != 0
+        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[tokens_in_order])
+        rows.document_frequency(order)[tokens_in_order] = is_new | (
+            np.diff(documents[tokens_in_order], prepend=-1) != 0
+        )
+        rows.support(order)[tokens_in_order] = np.where(is_repeated, 1, is_new / CROWD)
+    return added(rows)

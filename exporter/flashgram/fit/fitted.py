@@ -1,6 +1,6 @@
 """What a fit gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,19 +17,21 @@ from flashgram.text.privacy.rare_words import seen_too_seldom
 
 @dataclass(frozen=True)
 class LeftOut:
-    """Words that were not stored, whatever the budget."""
+    """What was not stored, whatever the budget."""
 
     seen_once: int
     seen_once_share: float
     """Of the text's tokens."""
     too_long: list[str]
     """Those that could have been stored otherwise, commonest first."""
+    private_pairs_share: float = 0
+    """Of the text's pairs of neighbouring tokens, those that only one note holds."""
 
 
 @dataclass(frozen=True)
 class Fitted:
     image: bytes
-    plan: Plan
+    plan: Plan | None
     held_out_perplexity: float | None
     """Adjusted, of the best model of the tuning, which had not seen that text. None if there was too little text."""
     left_out: LeftOut
@@ -39,6 +41,7 @@ class Fitted:
 
     @classmethod
     def of(cls, fit: SingleFit, held_out_perplexity: float | None, left_out: LeftOut) -> "Fitted":
+        left_out = replace(left_out, private_pairs_share=fit.material.private_pairs_share())
         return cls(fit.image, fit.plan, held_out_perplexity, left_out, fit.contents, fit.codebook)
 
 

@@ -12,7 +12,7 @@ from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.lexicon import Lexicon
 from flashgram.text.corpus.corpus import UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.privacy.rare_words import seen_too_seldom
+from flashgram.text.privacy.rare_words import is_exempt, seen_too_seldom
 
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02
 """Of the text, what one kept word is made to take, and the most for all of them together."""
@@ -29,6 +29,19 @@ class Material:
     needs_stop: bool = True
     kinds: Mapping[int, int] = field(default_factory=dict)
     """By id, such as a number for each part of speech. Words of two kinds never share a class."""
+    rare_words: bool = False
+    """Whether the user has lifted the rule that a model stores only what the text repeats."""
+
+    @property
+    def is_private(self) -> bool:
+        return not is_exempt(self.lexicon.splitting, self.rare_words)
+
+    def in_one_note(self) -> NDArray[np.bool_]:
+        """By id, whether a word may be stored only by itself, with nothing that the text says before or after it."""
+        return self.is_private & (np.bincount(self.counts.w, self.counts.support(1), len(self.lexicon.spellings)) < 1)
+
+    def private_pairs_share(self) -> float:
+        return self.is_private * float(np.average(self.counts.support(2) < 1, weights=self.counts.occurrences))
 
     def roles(self, ids: Ints) -> Ints:
         spellings, splitting = self.lexicon.spellings, self.lexicon.splitting
@@ -37,7 +50,8 @@ class Material:
 
 def material_of(counts: TrigramCounts, lexicon: Lexicon, least_occurrences: int = 1) -> Material:
     occurrences = counts.occurrences_of(len(lexicon.spellings))
-    return with_kept_words(Material(counts, lexicon, ~seen_too_seldom(occurrences, least_occurrences)))
+    storable = ~seen_too_seldom(occurrences, least_occurrences)
+    return with_kept_words(Material(counts, lexicon, storable, rare_words=least_occurrences == 1))
 
 
 def shared_out(corpus: Corpus, shares: Sequence[float], weights: Floats | None = None) -> Floats | None:
@@ -74,5 +88,7 @@ def with_kept_words(material: Material) -> Material:
 
     before, after, ones = rows_with_rare(counts.w), rows_with_rare(counts.b), np.ones(len(words))
     made_up = without_documents(before.a, before.b, words, ones), without_documents(after.a, words, after.w, ones)
+    for rows in made_up:
+        rows.support(3)[:] = 0  # their contexts are pairs that the text may hold only once
     extra_roles = {**material.extra_roles, **dict.fromkeys(muted.tolist(), int(Role.MUTED))}
     return replace(material, counts=added(counts, *made_up), extra_roles=extra_roles)

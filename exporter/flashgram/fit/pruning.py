@@ -50,6 +50,7 @@ class LevelFit:
         self._count, occurrences = self._by_ngram(counts.count), self._by_ngram(counts.occurrences)
         documents = self._by_ngram(counts.document_frequency(max(2, level.order)))
         self._uses_a_document = occurrences / np.maximum(documents, 1e-3 + np.minimum(1, occurrences))
+        self._is_allowed = (self._by_ngram(counts.support(level.order)) >= 1) | (level is Level.ROOT)
         # As in modified Kneser-Ney, 1, 2 and 3 or more occurrences give up different amounts: 0.8, 1 and 1.2 discounts.
         self._discounts = np.minimum(1.2, 0.6 + 0.2 * occurrences) * self._count / occurrences
         self._q = self._exact_q = self._discounted_share = np.zeros(len(self._keys), np.float32)
@@ -85,7 +86,7 @@ class LevelFit:
         if not frozen:
             # No n-gram gains more than it would by becoming certain.
             most_gain = (count - given_up) * -log_lower / self.level.entry_bytes
-            ngrams = np.flatnonzero((count - given_up > 0.05) & (most_gain > _NEAR * multiplier))
+            ngrams = np.flatnonzero(self._is_allowed & (count - given_up > 0.05) & (most_gain > _NEAR * multiplier))
             self._rank(candidates(ngrams), multiplier, paid)
         self._solve(candidates(self._ranked[self.gains > multiplier]))
 

@@ -41,9 +41,15 @@ class SingleFit:
 
     def __init__(self, material: Material, ranking: Ranking, plan: Plan, effort: Effort) -> None:
         self.plan, self._splitting, self._needs_stop = plan, material.lexicon.splitting, material.needs_stop
+        self.material = material
         self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
         new_words = material.counts.expecting_new_words(known=vocabulary.new_ids >= FIRST_WORD)
         counts = vocabulary.in_new_ids(material.counts, new_words)
+        is_bare = np.r_[vocabulary.in_one_note, [False] * UNKNOWN_CONTEXTS]
+        counts.support(2)[is_bare[counts.b] | is_bare[counts.w]] = 0
+        counts.support(3)[is_bare[counts.a] | is_bare[counts.b] | is_bare[counts.w]] = 0
+        if not material.is_private:
+            counts.support(2)[:] = counts.support(3)[:] = 1
         self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, effort.passes), plan)
 
         bare = self._contents()  # it has no tables yet

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
+
 from flashgram.fit.arrays import Ints
 from flashgram.fit.counts import TrigramCounts, count_corpus, count_ngrams, thin
 from flashgram.fit.lexicon import Lexicon, lexicon_of
@@ -63,14 +65,22 @@ class TrainedSource(Source):
     basis = Basis.TRAINED_MODEL
 
     def __init__(
-        self, spellings: Sequence[str], splitting: Splitting, ngrams: Callable[[int], tuple[Ints, Ints]]
+        self,
+        spellings: Sequence[str],
+        splitting: Splitting,
+        ngrams: Callable[[int], tuple[Ints, Ints]],
+        within_a_note: Ints | None = None,
     ) -> None:
-        """`ngrams` gives the distinct n-grams of an order, and how often each occurs."""
+        """`ngrams` gives the distinct n-grams of an order, and how often each occurs.
+
+        `within_a_note` are the text's `repeats_within_a_note`, which the files of older releases lack.
+        """
+        self._within_a_note = np.zeros(0, np.uint64) if within_a_note is None else within_a_note
         self._spellings, self._splitting, self._ngrams = spellings, splitting, ngrams
 
     def counted(self, options: FitOptions) -> Counted:
         lexicon = lexicon_of(self._spellings, self._splitting, options.keep)
-        counts = count_ngrams(*self._ngrams(options.order)).with_fewer_singletons()
+        counts = count_ngrams(*self._ngrams(options.order), self._within_a_note).with_fewer_singletons()
         share = TUNING_TOKENS / float(counts.count.sum())
         training, held_out = thin(thin(counts, share)[1] if share < 1 else counts, HELD_OUT)
         return Counted(counts, (training, held_out) if len(training.w) and len(held_out.w) else None, lexicon)

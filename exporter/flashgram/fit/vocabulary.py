@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flashgram.fit.arrays import Ints
+from flashgram.fit.classes import IN_ONE_NOTE
 from flashgram.fit.counts import TrigramCounts, added, damped_by_documents
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
@@ -68,7 +69,9 @@ class Vocabulary:
         old_ids = np.r_[:FIRST_WORD, chosen]
         self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
         self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
-        self.groups = self.roles | np.array([material.kinds.get(word, 0) << 8 for word in old_ids.tolist()])
+        self.in_one_note = np.r_[[False] * FIRST_WORD, material.in_one_note()[chosen]]
+        kinds = np.array([material.kinds.get(word, 0) for word in old_ids.tolist()])
+        self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self.in_one_note)
         """A class holds words of one group: of one role, which is the low byte, and of one kind."""
         self.missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen)
         self.new_ids = np.full(len(frequency), UNKNOWN, np.int32)

@@ -35,6 +35,8 @@ app = typer.Typer()
 
 _ROUNDING_BYTES = 100
 """So many may be left of any budget, since tables come in whole entries."""
+_COSTLY_SHARE = 0.5
+"""A text of a few thousand words has more private pairs than this, and a whole vault has fewer."""
 _CHOSEN = "Chosen by the fit if left out."
 
 
@@ -152,6 +154,11 @@ def _what_was_left_out(left_out: "LeftOut") -> Iterator[str]:
         yield (
             f"Left out {counted(left_out.seen_once, 'word')} seen only once, {left_out.seen_once_share:.1%} of the "
             "text, since such a word may be a secret. --rare-words allows them."
+        )
+    if left_out.private_pairs_share > _COSTLY_SHARE:
+        yield (
+            f"The model misses much of this text: {left_out.private_pairs_share:.0%} of its pairs of words stand in "
+            "only one note or entry, and stay private. If the text is no secret, export it again with --rare-words."
         )
 
 

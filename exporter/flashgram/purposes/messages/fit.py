@@ -96,7 +96,13 @@ def _as_packed(corpus: Corpus, messages: list[str]) -> Corpus:
     packed = builder.finish()
     first_lines = np.searchsorted(np.flatnonzero(corpus.tokens == END), corpus.document_starts)
     starts = np.r_[0, np.flatnonzero(packed.tokens == END) + 1][first_lines]
-    return replace(packed, document_starts=starts, document_sources=corpus.document_sources, lines=messages)
+    return replace(
+        packed,
+        document_starts=starts,
+        document_sources=corpus.document_sources,
+        document_files=corpus.document_files,
+        lines=messages,
+    )
 
 
 class _SplitSearch:

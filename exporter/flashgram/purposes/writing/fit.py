@@ -107,7 +107,9 @@ def _material(source: Source, text: SentenceText | None, options: FitOptions) ->
         counts, _, lexicon = source.counted(options)
         occurrences = counts.occurrences_of(len(lexicon.spellings))
     storable = ~seen_too_seldom(occurrences, least_occurrences(lexicon.splitting, options.rare_words))
-    material = Material(counts, lexicon, storable, language_roles(text.corpus) if text else {})
+    material = Material(
+        counts, lexicon, storable, language_roles(text.corpus) if text else {}, rare_words=options.rare_words
+    )
     return with_kept_words(
         replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
     ), occurrences

@@ -13,6 +13,7 @@ from flashgram.measures.copying import span_hashes
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
+from flashgram.text.corpus.split import with_documents
 from flashgram.text.corpus.stops import needs_stop
 
 _FRAGMENT_WEIGHT = 0.1
@@ -121,9 +122,8 @@ def _keeping(corpus: Corpus, kept: NDArray[np.bool_]) -> Corpus:
     places = places[(tokens != END) | (np.r_[END, tokens[:-1]] != END)]
     starts = np.searchsorted(places, corpus.document_starts)
     filled = np.diff(starts, append=len(places)) > 0
-    sources = None if corpus.document_sources is None else corpus.document_sources[filled]
     return replace(
-        corpus, tokens=corpus.tokens[places], document_starts=starts[filled], document_sources=sources, lines=None
+        with_documents(corpus, starts[filled], np.flatnonzero(filled)), tokens=corpus.tokens[places], lines=None
     )
 
 

@@ -41,6 +41,19 @@ def repeated_runs(corpus: Corpus, length: int, rare_words: bool = False) -> Flag
     return in_two_notes(run_hashes(corpus.tokens, length), token_places(corpus))
 
 
+def repeats_within_a_note(corpus: Corpus) -> NDArray[np.uint64]:
+    """The `run_hashes` of the words, pairs and triples that occur several times, but all in one note.
+
+    A trained model keeps them for its exports, since its counts alone would pass them for repeated.
+    """
+    found = [np.zeros(0, np.uint64)]
+    for length in () if is_exempt(corpus.splitting, rare_words=False) else (1, 2, 3):
+        hashes = run_hashes(corpus.tokens, length)
+        private = np.sort(hashes[~in_two_notes(hashes, token_places(corpus))])
+        found.append(np.unique(private[1:][private[1:] == private[:-1]]))
+    return np.concatenate(found)
+
+
 def token_places(corpus: Corpus) -> NDArray[np.int64]:
     """Where each token stands, on a scale on which two notes lie at least NOTE_TOKENS apart.
 
