@@ -9,21 +9,24 @@
 #include "fg_kernel.h"
 
 // Print UTF-8 to this in place of the screen, which may be a LiquidCrystal, a U8G2, an Adafruit_SSD1306 or the like.
-// A word shows once the space or the line end behind it has come, or at flush().
+// A word shows once the space or the line end behind it has come, or at flush(). What the screen's font lacks is
+// spelled in ASCII.
 template <class Screen>
 class FlashgramDisplay : public Print {
     typedef FlashgramScreens::Kind<Screen> Kind;
 
 public:
-    FlashgramDisplay(Screen &screen, uint8_t columns, uint8_t rows) : screen_(&screen), columns_(columns), rows_(rows) {}
+    FlashgramDisplay(Screen &screen, uint8_t columns, uint8_t rows, const char *spellings = fg_all_spellings)
+        : screen_(&screen), speller_{spellings, 0}, mostColumns_(columns), mostRows_(rows) {}
 
     // A screen of pixels takes as many columns and rows as its font allows.
-    explicit FlashgramDisplay(Screen &screen) : FlashgramDisplay(screen, 255, 255) {
+    explicit FlashgramDisplay(Screen &screen, const char *spellings = fg_all_spellings)
+        : FlashgramDisplay(screen, 255, 255, spellings) {
         static_assert(Kind::KNOWS_ITS_SIZE, "give this screen's columns and rows, as in display(lcd, 16, 2)");
     }
 
-    // For a display that has only ASCII: "Größe" becomes "Groesse".
-    void useAscii() { speller_ = fg_to_ascii; }
+    // Spells everything in ASCII, whatever the screen can show: "Größe" becomes "Groesse".
+    void useAscii() { asciiOnly_ = true; }
 
     // When a word does not fit the last row, the text stays for so long, and then goes on on a clear screen.
     void setPause(uint16_t milliseconds) { pause_ = milliseconds; }
@@ -32,7 +35,7 @@ public:
     void hold() { held_ = true; }
 
     void clear() {
-        size_ = width_ = 0;
+        *waiting_ = size_ = width_ = columns_ = speller_.before = 0;
         overflowed_ = false;
         startPage();
         update();
@@ -48,13 +51,13 @@ public:
     using Print::write;
 
     void flush() {
-        placeWord();
+        takeByte(' ');
         held_ = false;
         update();
     }
 
-    uint8_t columns() const { return smaller(columns_, kind_.columns(*screen_)); }
-    uint8_t rows() const { return smaller(rows_, kind_.rows(*screen_)); }
+    uint8_t columns() const { return smaller(mostColumns_, Kind::columns(*screen_)); }
+    uint8_t rows() const { return smaller(mostRows_, Kind::rows(*screen_)); }
     uint16_t cells() const { return columns() * rows(); }
 
     // Whether the text since clear() took more than one screen.
@@ -71,39 +74,47 @@ public:
 private:
     static uint8_t smaller(uint8_t one, uint8_t other) { return one < other ? one : other; }
 
+    // A character waits until the next one has come, since that may change its spelling.
     void takeByte(uint8_t byte) {
-        if ((byte & 0xC0) != 0x80) characterSize_ = 0;
-        if (characterSize_ < sizeof character_ - 1) character_[characterSize_++] = byte;
-        character_[characterSize_] = '\0';
-        uint8_t first = character_[0];
-        if (characterSize_ == (first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4)) takeCharacter();
+        if (!columns_) {  // measuring a font is slow, so it is done once a line
+            columns_ = columns();
+            rows_ = rows();
+        }
+        if (strlen(waiting_) == sizeof waiting_ - 1) takeCharacter();
+        char *end = waiting_ + strlen(waiting_);
+        end[0] = byte < ' ' ? ' ' : byte;
+        end[1] = '\0';
+        while (byte <= ' ' && *waiting_) takeCharacter();
+        if (byte != '\n') return;
+        nextRow();
+        columns_ = 0;
     }
 
     void takeCharacter() {
-        if (static_cast<uint8_t>(character_[0]) <= ' ') {
-            placeWord();
-            if (character_[0] == '\n') nextRow();
-        } else if (speller_) {
-            char spelling[FG_ASCII_SIZE];
-            speller_(character_, spelling);
-            for (const char *letter = spelling; *letter; letter++) addCell(letter, 1);
+        char spelling[FG_ASCII_SIZE];
+        const char *rest = fg_to_ascii(&speller_, waiting_, spelling);
+        bool isSpelled = asciiOnly_ || static_cast<uint8_t>(*waiting_) < 0x80;
+        if (uint8_t cells = isSpelled ? 0 : Kind::cellsFor(*screen_, fg_code_point(waiting_))) {
+            addToWord(waiting_, rest - waiting_, cells);
+            speller_.before = 0;
         } else {
-            addCell(character_, characterSize_);
+            for (const char *letter = spelling; *letter; letter++) addToWord(letter, 1, 1);
         }
+        for (char *kept = waiting_; (*kept++ = *rest++);) {}
     }
 
-    // A word that is wider than the display is cut at its edge.
-    void addCell(const char *bytes, uint8_t size) {
-        if (width_ >= columns() || size > sizeof word_ - size_) placeWord();
-        memcpy(word_ + size_, bytes, size);
-        size_ += size;
-        width_++;
+    // A space ends the word. A word that is wider than the display is cut at its edge.
+    void addToWord(const char *bytes, uint8_t size, uint8_t cells) {
+        if (*bytes == ' ' || width_ + cells > columns_ || size > sizeof word_ - size_) placeWord();
+        if (*bytes == ' ') return;
+        while (size--) word_[size_++] = *bytes++;
+        width_ += cells;
     }
 
     void placeWord() {
-        if (size_ && cells()) {  // a U8G2 without a font has no cells
-            if (column_ && column_ + 1 + width_ > columns()) nextRow();
-            if (row_ >= rows() || size_ + 2u > bytesLeft_) turnPage();
+        if (size_ && columns_ && rows_) {  // a U8G2 without a font has neither
+            if (column_ && column_ + 1 + width_ > columns_) nextRow();
+            if (row_ >= rows_ || size_ + 2u > bytesLeft_) turnPage();
             if (column_) column_++;
             if (seen_) kind_.put(*screen_, column_, row_, word_, size_);
             column_ += width_;
@@ -115,7 +126,7 @@ private:
 
     void nextRow() {
         column_ = 0;
-        if (row_ < rows()) row_++;
+        if (row_ < rows_) row_++;
     }
 
     void startPage() {
@@ -141,12 +152,12 @@ private:
     }
 
     Screen *screen_;
-    FlashgramScreens::Speller speller_ = Kind::speller();
+    fg_speller speller_;
     uint16_t pause_ = 2000, bytesLeft_ = Kind::PAGE_BYTES;
-    uint8_t columns_, rows_, column_ = 0, row_ = 0;
-    bool seen_ = true, held_ = false, changed_ = false, overflowed_ = false;
-    uint8_t characterSize_ = 0, size_ = 0, width_ = 0;
-    char character_[5];            // its UTF-8, until all of it has come
+    uint8_t mostColumns_, mostRows_, columns_ = 0, rows_ = 0, column_ = 0, row_ = 0;
+    bool asciiOnly_ = false, seen_ = true, held_ = false, changed_ = false, overflowed_ = false;
+    uint8_t size_ = 0, width_ = 0;  // of the word, in bytes and in cells
+    char waiting_[9] = {};         // room for two characters of UTF-8
     char word_[FG_WORD_SIZE + 8];  // with its punctuation, until it is known where it goes
     Kind kind_;
 };

@@ -2,6 +2,7 @@
 // needed here. Each kind has:
 //
 //   columns(screen), rows(screen)           how many characters fit
+//   cellsFor(screen, code)                  how many columns a character beyond ASCII takes; 0 if the font lacks it
 //   clear(screen)
 //   put(screen, column, row, word, size)    a word at the start of a row, or after the row's last word and a space
 //   show(screen)                            makes what was cleared and put visible
@@ -10,18 +11,11 @@
 
 #include <Arduino.h>
 
-#include "fg_ascii.h"
-
 namespace FlashgramScreens {
-
-typedef void (*Speller)(const char *character, char *spelling);
 
 struct Defaults {
     // A screen is full once its words take so many bytes, with two more for each word.
     static const uint16_t PAGE_BYTES = 0xFFFF;
-
-    // What spells characters that the screen cannot show; nullptr if it takes them as they are.
-    static Speller speller() { return nullptr; }
 
     static uint8_t fitting(int pixels, int each) { return each <= 0 ? 0 : pixels / each > 255 ? 255 : pixels / each; }
 };
@@ -30,8 +24,11 @@ struct Defaults {
 template <class Screen>
 struct Characters : Defaults {
     static const bool KNOWS_ITS_SIZE = false;
-    uint8_t columns(Screen &) const { return 255; }
-    uint8_t rows(Screen &) const { return 255; }
+    static uint8_t columns(Screen &) { return 255; }
+    static uint8_t rows(Screen &) { return 255; }
+
+    // The libraries' screens are each a Print that knows no UTF-8. A class of your own gets the text as it is.
+    static uint8_t cellsFor(Screen &, uint16_t) { return !__is_base_of(Print, Screen); }
 
     void clear(Screen &screen) { screen.clear(); }
 
@@ -52,8 +49,13 @@ struct U8g2 : Defaults {
     static const uint16_t PAGE_BYTES = 768;
 #endif
     static const bool KNOWS_ITS_SIZE = true;
-    uint8_t columns(Screen &screen) const { return fitting(screen.getDisplayWidth(), screen.getMaxCharWidth()); }
-    uint8_t rows(Screen &screen) const { return fitting(screen.getDisplayHeight(), screen.getMaxCharHeight()); }
+    static uint8_t columns(Screen &screen) { return fitting(screen.getDisplayWidth(), advance(screen)); }
+    static uint8_t rows(Screen &screen) { return fitting(screen.getDisplayHeight(), screen.getMaxCharHeight()); }
+
+    static uint8_t cellsFor(Screen &screen, uint16_t code) {
+        int8_t cell = advance(screen);
+        return cell ? fitting(u8g2_GetGlyphWidth(screen.getU8g2(), code) + cell - 1, cell) : 0;
+    }
 
     void clear(Screen &) { used_ = 0; }
 
@@ -79,6 +81,13 @@ struct U8g2 : Defaults {
     }
 
 private:
+    // A font's own "widest character" leaves out the gap between two, and may be one of twice the usual width.
+    static int8_t advance(Screen &screen) {
+        if (!screen.getMaxCharWidth()) return 0;  // no font has been set
+        int8_t pixels = u8g2_GetGlyphWidth(screen.getU8g2(), 'W');
+        return pixels ? pixels : screen.getMaxCharWidth();
+    }
+
     uint16_t used_ = 0;
     char page_[PAGE_BYTES];  // for each row that has words: its number, its text and a zero
 };
@@ -86,10 +95,10 @@ private:
 // Adafruit_SSD1306, and Adafruit's other black and white screens. Their fonts know no UTF-8.
 template <class Screen>
 struct Adafruit : Defaults {
-    static Speller speller() { return fg_to_ascii; }
     static const bool KNOWS_ITS_SIZE = true;
-    uint8_t columns(Screen &screen) const { return fitting(screen.width(), advance(screen)); }
-    uint8_t rows(Screen &screen) const { return fitting(screen.height(), lineHeight(screen)); }
+    static uint8_t columns(Screen &screen) { return fitting(screen.width(), advance(screen)); }
+    static uint8_t rows(Screen &screen) { return fitting(screen.height(), lineHeight(screen)); }
+    static uint8_t cellsFor(Screen &, uint16_t) { return 0; }
 
     void clear(Screen &screen) { screen.clearDisplay(); }
 

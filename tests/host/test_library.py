@@ -63,7 +63,8 @@ def shelf(tmp_path_factory):
     """Exported libraries, and in `libraries` the same as the IDE installs them from their zip files."""
     folder = tmp_path_factory.mktemp("shelf")
     for name in SIZES:
-        with zipfile.ZipFile(write_library(model_of(name).image, (), UNO, folder / name, name).archive) as archive:
+        library = write_library(model_of(name).image, model_of(name).words, UNO, folder / name, name)
+        with zipfile.ZipFile(library.archive) as archive:
             archive.extractall(folder / "libraries")
     shutil.copytree(LIBRARIES, folder / "libraries", dirs_exist_ok=True)
     (folder / "cache").mkdir()
@@ -287,7 +288,7 @@ OLED_SKETCH = """
         oled.begin();
         %s
         display.setPause(1);
-        display.print("Größe und Spannung am Widerstand\\n\\nfallen");
+        display.print("Größe 5–7 μF an jedem Widerstand\\n\\nfallen");
         display.flush();
         display.hold();
         display.clear();
@@ -301,13 +302,13 @@ U8G2_FONT = "oled.setFont(u8g2_font_6x10_tf);"
 @pytest.mark.parametrize(
     ("parts", "first_row", "height"),
     [
-        (("U8g2lib.h", "U8G2_SSD1306_128X64_NONAME_1_HW_I2C oled(U8G2_R0);", U8G2_FONT), "Größe und Spannung am", 10),
-        (("Adafruit_SSD1306.h", "Adafruit_SSD1306 oled(128, 64);", ""), "Groesse und Spannung", 8),
+        (("U8g2lib.h", "U8G2_SSD1306_128X64_NONAME_1_HW_I2C oled(U8G2_R0);", U8G2_FONT), "Größe 5-7 uF an jedem", 10),
+        (("Adafruit_SSD1306.h", "Adafruit_SSD1306 oled(128, 64);", ""), "Groesse 5-7 uF an", 8),
     ],
     ids=["U8g2", "Adafruit"],
 )
 def test_a_screen_of_pixels_gets_rows_by_its_font_and_one_picture_a_call(ide, parts, first_row, height):
-    second_row = "Widerstand" if first_row.endswith(" am") else "am Widerstand"
+    second_row = "Widerstand" if first_row.endswith(" jedem") else "jedem Widerstand"
     with running(ide({"Sketch.ino": OLED_SKETCH % parts})) as (_, port):
         assert next_picture(port) == {(0, 0): first_row, (0, height): second_row}
         assert next_picture(port) == {(0, 0): first_row, (0, height): second_row, (0, 3 * height): "fallen"}

@@ -52,7 +52,7 @@ def install(shelf, tmp_path):
     """Installs a library with a model, and returns one of its examples."""
 
     def installed(name, image, board, sketch):
-        library = write_library(image, (), board, tmp_path / name, name)
+        library = write_library(image, ImageModel(image).words, board, tmp_path / name, name)
         shutil.unpack_archive(library.archive, shelf / "libraries")
         return example(shelf, sketch, name)
 

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from flashgram.boards import BOARDS
+from flashgram.exporting.render.examples import example_sketch
 from flashgram.exporting.render.project import SKETCH_FILE, write_project
-from flashgram.exporting.render.sources import DEFAULT_NAME, example_sketch
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
@@ -30,7 +30,7 @@ SENDING_PIN, BAUD = 5, 9600
 
 def built_example(name, folder, edit=lambda sketch: sketch):
     write_project(SMALL, (), UNO, folder)
-    (folder / SKETCH_FILE).write_bytes(b"#include <Arduino.h>\n" + edit(example_sketch(name, DEFAULT_NAME)))
+    (folder / SKETCH_FILE).write_bytes(b"#include <Arduino.h>\n" + edit(example_sketch(name).encode()))
     return build(folder).firmware
 
 

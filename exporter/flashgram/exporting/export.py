@@ -149,6 +149,6 @@ def export(
         budget=made.budget,
         settings=made.settings,
         listings=[directory / name for name in (VOCABULARY_FILE, *listings)],
-        notes=folder.notes,
+        notes=[*folder.notes, *written.notes],
         warnings=folder.warnings,
     )

@@ -1,12 +1,13 @@
 // Writes a sentence at the press of a button, a word at a time, so that loop() goes on meanwhile.
-// The button is between pin 2 and ground; on an ESP board, see FlashgramPins.h.
 // Needs: a model for writing; 12000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
 #include <notes_model.h>
 
-const uint8_t BUTTON = FlashgramPins::LONE_BUTTON;
+// Each pin is given for an Arduino or a Pico, a NodeMCU, an ESP32, an ESP32-S3 and an ESP32-C3.
+const uint8_t BUTTON = FLASHGRAM_PIN(2, 14, 25, 1, 10);  // the button joins it to ground
+
 const unsigned long MILLISECONDS_A_WORD = 100;
 
 Flashgram writer;

@@ -7,11 +7,12 @@
 //   select  takes what is in brackets
 //
 // For a single switch, set SCAN_MILLISECONDS to about 800 and wire only the select button.
-// The buttons join pins 7, 8 and 9 to ground; on an ESP board, see FlashgramPins.h. The OLED goes to SDA and SCL, and
-// needs the library U8g2. Cross the link pins of FlashgramLink.h, or give each end a serial radio module.
+// The OLED goes to SDA and SCL, and needs the library U8g2. Cross the link pins of FlashgramLink.h, or give each end a
+// serial radio module.
 
 #include <Flashgram.h>
 #include <FlashgramLink.h>
+#include <FlashgramPins.h>
 #include <U8g2lib.h>
 #include <notes_model.h>
 
@@ -19,8 +20,13 @@
 #include <EEPROM.h>
 #endif
 
-const uint16_t SCAN_MILLISECONDS = 0;
-const uint8_t LEFT = FlashgramPins::BUTTONS[0], SELECT = FlashgramPins::BUTTONS[1], RIGHT = FlashgramPins::BUTTONS[2];
+// Each pin is given for an Arduino or a Pico, a NodeMCU, an ESP32, an ESP32-S3 and an ESP32-C3.
+const uint8_t LEFT = FLASHGRAM_PIN(7, 14, 25, 1, 10);  // each button joins its pin to ground
+const uint8_t SELECT = FLASHGRAM_PIN(8, 0, 33, 2, 3);
+const uint8_t RIGHT = FLASHGRAM_PIN(9, 2, 32, 21, 1);
+const uint8_t BUTTONS[] = {LEFT, SELECT, RIGHT};
+
+const uint16_t SCAN_MILLISECONDS = 0, BOUNCE_MILLISECONDS = 20;
 const uint8_t LONGEST_MESSAGE = 80;  // so that it fits the screen, and its frame a serial port's buffer
 #if defined(__AVR__)
 const uint16_t SAVED_BYTES = 1024;  // more would keep the typist waiting
@@ -51,17 +57,22 @@ void showNotice(const char *title, const char *text) {
     showsNotice = true;
 }
 
-// The last bytes of a text, from the start of a letter.
-const char *endOf(const char *text, size_t size) {
-    if (strlen(text) > size) text += strlen(text) - size;
-    while ((*text & 0xC0) == 0x80) text++;
+// How many letters a text has. In UTF-8, a letter's further bytes begin with the bits 10.
+size_t lettersIn(const char *text) {
+    size_t count = 0;
+    while (*text) count += (*text++ & 0xC0) != 0x80;
+    return count;
+}
+
+const char *endOf(const char *text, size_t letters) {
+    while (lettersIn(text) > letters || (*text & 0xC0) == 0x80) text++;
     return text;
 }
 
 // As many options as fit one row: from `first` on, in steps of `step`.
 void showOptions(const char *arrow, int8_t first, int8_t step) {
     display.print(arrow);
-    for (size_t width = 1; (width += 1 + strlen(editor.option(first))) <= display.columns(); first += step) {
+    for (size_t width = 1; (width += 1 + lettersIn(editor.option(first))) <= display.columns(); first += step) {
         display.print(' ');
         display.print(editor.option(first));
     }
@@ -76,7 +87,8 @@ void showEditor() {
     display.println(']');
     showOptions(">", 1, 1);
     if (!SCAN_MILLISECONDS) showOptions("<", -1, -1);
-    display.print(endOf(editor.text(), 3 * display.columns() / 2));  // however it wraps, it fits three rows
+    // Three rows are taken. However the message wraps, it fills at least every other one of the rest.
+    display.print(endOf(editor.text(), (display.rows() - 2) / 2 * display.columns() - 1));
     display.println('|');
     display.flush();
     showsNotice = false;
@@ -123,9 +135,9 @@ void press(uint8_t button) {
 }
 
 void setup() {
-    for (uint8_t button : FlashgramPins::BUTTONS) pinMode(button, INPUT_PULLUP);
+    for (uint8_t button : BUTTONS) pinMode(button, INPUT_PULLUP);
     oled.begin();
-    oled.setFont(u8g2_font_6x10_tf);
+    oled.setFont(u8g2_font_6x10_tf);  // the exporter chose it for the model's letters
     radio = &beginFlashgramLink(9600);
     bool isReady = keyboard.begin(notes_model()) && packer.begin(notes_model());
     keyboard.useMemory(memory);
@@ -141,15 +153,17 @@ void setup() {
     }
 }
 
+// It never waits for a button to be let go, since a message may come in meanwhile.
 void loop() {
+    static bool isHeld = false;
+    static unsigned long heldAt;
+    if (millis() - heldAt > BOUNCE_MILLISECONDS) isHeld = false;
     while (radio->available()) receive(radio->read());
     if (!showsNotice && editor.scan()) showEditor();
-    for (uint8_t button : FlashgramPins::BUTTONS) {
+    for (uint8_t button : BUTTONS) {
         if (digitalRead(button) == HIGH) continue;
-        press(button);
-        do {
-            delay(20);  // the button bounces
-        } while (digitalRead(button) == LOW);
-        delay(20);
+        if (!isHeld) press(button);
+        isHeld = true;
+        heldAt = millis();
     }
 }

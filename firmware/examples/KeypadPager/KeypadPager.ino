@@ -1,15 +1,11 @@
 // Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM if there is one.
-// Needs: a model for typing or messages; 20100 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for typing or messages; 19750 bytes of flash beside it; 2048 bytes of RAM; no esp8266 or esp32-c3.
 //
 //   2 to 9  a letter, with one press
 //   1       punctuation
 //   *       the next choice; after the last, spell the word with several presses a letter, the likeliest first
 //   0       take the word; hold it to send the message to Serial, at 115200 baud
 //   #       erase
-//
-// The keypad's rows are on pins 6 to 9, and its columns on A0 to A2.
-// The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground.
-// On an ESP32, see FlashgramPins.h.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
@@ -19,17 +15,25 @@
 #if defined(FLASHGRAM_HAS_EEPROM)
 #include <EEPROM.h>
 #endif
-#if !defined(FLASHGRAM_HAS_KEYPAD_PINS)
+#if defined(ESP8266) || defined(ARDUINO_ESP32C3_DEV)
 #error "This board has too few pins for a keypad and an LCD. The example ButtonPager needs fewer."
 #endif
 
-using namespace FlashgramPins;
+// Each pin is given for an Arduino or a Pico, then (in third and fourth place) for an ESP32 and an ESP32-S3.
+const uint8_t RS_PIN = FLASHGRAM_PIN(12, 0, 19, 12, 0), E_PIN = FLASHGRAM_PIN(11, 0, 23, 11, 0);  // RW is on ground
+const uint8_t D4_PIN = FLASHGRAM_PIN(5, 0, 18, 5, 0), D5_PIN = FLASHGRAM_PIN(4, 0, 4, 4, 0);
+const uint8_t D6_PIN = FLASHGRAM_PIN(3, 0, 22, 13, 0), D7_PIN = FLASHGRAM_PIN(2, 0, 21, 14, 0);
+const uint8_t KEYPAD_ROWS[] = {FLASHGRAM_PIN(6, 0, 13, 6, 0), FLASHGRAM_PIN(7, 0, 14, 7, 0),
+                               FLASHGRAM_PIN(8, 0, 27, 15, 0), FLASHGRAM_PIN(9, 0, 26, 16, 0)};
+const uint8_t KEYPAD_COLUMNS[] = {FLASHGRAM_PIN(A0, 0, 25, 1, 0), FLASHGRAM_PIN(A1, 0, 33, 2, 0),
+                                  FLASHGRAM_PIN(A2, 0, 32, 21, 0)};
 
 const char KEYS[][4] = {"123", "456", "789", "*0#"};
 const uint16_t BOUNCE_MILLISECONDS = 10, HOLD_MILLISECONDS = 700;
 const uint8_t WIDTH = 16;
+const char *const SPELLINGS = fg_all_spellings;  // for the letters that the screen lacks
 
-LiquidCrystal lcd(LCD_RS, LCD_E, LCD_D4, LCD_D5, LCD_D6, LCD_D7);
+LiquidCrystal lcd(RS_PIN, E_PIN, D4_PIN, D5_PIN, D6_PIN, D7_PIN);
 FlashgramKeyboard keyboard;
 uint8_t memory[512];
 char message[161];
@@ -41,10 +45,9 @@ struct Row {
     bool scrolls;
 
     void add(const char *text) {
-        while (*text) {
-            char character[5] = {*text++}, spelling[FG_ASCII_SIZE];
-            for (uint8_t size = 1; size < 4 && (*text & 0xC0) == 0x80;) character[size++] = *text++;
-            fg_to_ascii(character, spelling);
+        fg_speller speller = {SPELLINGS, 0};
+        for (char spelling[FG_ASCII_SIZE]; *text;) {
+            text = fg_to_ascii(&speller, text, spelling);
             for (const char *letter = spelling; *letter; letter++) {
                 if (cells[WIDTH - 1] && scrolls) memmove(cells, cells + 1, WIDTH);
                 if (!cells[WIDTH - 1]) cells[strlen(cells)] = *letter;

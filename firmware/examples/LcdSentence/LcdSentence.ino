@@ -1,24 +1,30 @@
-// Shows a new sentence on a 16x2 LCD at each press of a button between pin 7 and ground.
-// The LCD's RS is on pin 12, E on 11, D4 to D7 on 5, 4, 3 and 2, and RW on ground. On an ESP board, see FlashgramPins.h.
-// Needs: a model for writing; 15000 bytes of flash beside it; 2048 bytes of RAM.
+// Shows a new sentence on a 16x2 LCD at each press of a button. The button and the LCD's RW go to ground.
+// Needs: a model for writing; 14200 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
 #include <LiquidCrystal.h>
 #include <notes_model.h>
 
-using namespace FlashgramPins;
+// Each pin is given for an Arduino or a Pico, a NodeMCU, an ESP32, an ESP32-S3 and an ESP32-C3.
+const uint8_t BUTTON = FLASHGRAM_PIN(7, 14, 25, 1, 10);
+const uint8_t RS_PIN = FLASHGRAM_PIN(12, 16, 19, 12, 0);
+const uint8_t E_PIN = FLASHGRAM_PIN(11, 15, 23, 11, 1);
+const uint8_t D4_PIN = FLASHGRAM_PIN(5, 5, 18, 5, 4);
+const uint8_t D5_PIN = FLASHGRAM_PIN(4, 4, 4, 4, 5);
+const uint8_t D6_PIN = FLASHGRAM_PIN(3, 12, 22, 13, 6);
+const uint8_t D7_PIN = FLASHGRAM_PIN(2, 13, 21, 14, 7);
 
-const uint8_t BUTTON = BUTTONS[0], COLUMNS = 16, ROWS = 2;
+const uint8_t COLUMNS = 16, ROWS = 2;
+const char *const SPELLINGS = fg_all_spellings;  // for the letters that the screen lacks
 
-LiquidCrystal lcd(LCD_RS, LCD_E, LCD_D4, LCD_D5, LCD_D6, LCD_D7);
-FlashgramDisplay<LiquidCrystal> display(lcd, COLUMNS, ROWS);
+LiquidCrystal lcd(RS_PIN, E_PIN, D4_PIN, D5_PIN, D6_PIN, D7_PIN);
+FlashgramDisplay<LiquidCrystal> display(lcd, COLUMNS, ROWS, SPELLINGS);
 Flashgram writer;
 
 void setup() {
     pinMode(BUTTON, INPUT_PULLUP);
     lcd.begin(COLUMNS, ROWS);
-    display.useAscii();
     display.println(writer.begin(notes_model()) ? F("Press the button.") : F("The model is damaged."));
 }
 

@@ -1,22 +1,24 @@
-// Shows a new sentence on a 128x64 OLED at each press of a button. It uses the library U8g2.
-// The OLED goes to SDA and SCL, and the button between ground and pin 7; on an ESP board, see FlashgramPins.h.
-// Needs: a model for writing; 23000 bytes of flash beside it; 2048 bytes of RAM.
+// Shows a new sentence on a 128x64 OLED at each press of a button. The OLED goes to SDA and SCL, and needs U8g2.
+// Needs: a model for writing; 23600 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
 #include <U8g2lib.h>
 #include <notes_model.h>
 
-const uint8_t BUTTON = FlashgramPins::BUTTONS[0];
+// Each pin is given for an Arduino or a Pico, a NodeMCU, an ESP32, an ESP32-S3 and an ESP32-C3.
+const uint8_t BUTTON = FLASHGRAM_PIN(7, 14, 25, 1, 10);  // the button joins it to ground
+
+const char *const SPELLINGS = fg_all_spellings;  // for the letters that the screen lacks
 
 U8G2_SSD1306_128X64_NONAME_1_HW_I2C oled(U8G2_R0);  // most 1.3 inch screens have SH1106 in place of SSD1306
-FlashgramDisplay<U8G2> display(oled);
+FlashgramDisplay<U8G2> display(oled, SPELLINGS);
 Flashgram writer;
 
 void setup() {
     pinMode(BUTTON, INPUT_PULLUP);
     oled.begin();
-    oled.setFont(u8g2_font_6x10_tf);  // it has the letters of western Europe
+    oled.setFont(u8g2_font_6x10_tf);  // the exporter chose it for the model's letters
     display.println(writer.begin(notes_model()) ? F("Press the button.") : F("The model is damaged."));
 }
 

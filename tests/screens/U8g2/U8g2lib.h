@@ -8,8 +8,15 @@
 #define U8G2_R0 0
 #define U8X8_PIN_NONE 255
 
-// Width, height, and the rows below the baseline.
-const uint8_t u8g2_font_6x10_tf[] = {6, 10, 2}, u8g2_font_5x7_tr[] = {5, 7, 1};
+// Width, height, the rows below the baseline, and the first and last character beyond ASCII.
+struct u8g2_t {
+    uint16_t width, height, descent, first, last;
+};
+const u8g2_t u8g2_font_6x10_tf = {6, 10, 2, 0xA0, 0xFF}, u8g2_font_5x8_t_cyrillic = {5, 8, 1, 0x401, 0x45F};
+
+inline int8_t u8g2_GetGlyphWidth(u8g2_t *font, uint16_t code) {
+    return code < 0x7F || (code >= font->first && code <= font->last) ? font->width : 0;
+}
 
 class U8G2 {
 public:
@@ -20,13 +27,14 @@ public:
         return true;
     }
 
-    void setFont(const uint8_t *font) { memcpy(font_, font, sizeof font_); }
+    void setFont(const u8g2_t &font) { font_ = font; }
+    u8g2_t *getU8g2() { return &font_; }
     void setFontPosBaseline() {}
     uint16_t getDisplayWidth() { return 128; }
     uint16_t getDisplayHeight() { return 64; }
-    int8_t getMaxCharWidth() { return font_[0]; }
-    int8_t getMaxCharHeight() { return font_[1]; }
-    int8_t getDescent() { return -font_[2]; }
+    int8_t getMaxCharWidth() { return font_.width; }
+    int8_t getMaxCharHeight() { return font_.height; }
+    int8_t getDescent() { return -font_.descent; }
 
     void firstPage() { stripe_ = 0; }
 
@@ -37,7 +45,7 @@ public:
     }
 
     void drawUTF8(uint16_t x, uint16_t baseline, const char *text) {
-        int top = baseline + font_[2] - font_[1];
+        int top = baseline + font_.descent - font_.height;
         if (top / stripeHeight_ != stripe_) return;
         Serial.print(x);
         Serial.print(' ');
@@ -47,7 +55,8 @@ public:
     }
 
 private:
-    uint8_t stripeHeight_, stripe_ = 0, font_[3] = {};
+    uint8_t stripeHeight_, stripe_ = 0;
+    u8g2_t font_ = {};
 };
 
 template <uint8_t STRIPE_HEIGHT>

@@ -1,8 +1,18 @@
-"""Where a model holds data that others own, its licence travels with the export."""
+"""Licences travel with an export: that of the kernel, and those of data in the model that others own."""
 
 from collections.abc import Sequence
+from importlib.metadata import distribution
 
 from flashgram.loading import CREDITS_FILE
+
+LICENSE_FILE = "LICENSE.txt"
+
+
+def kernel_notice() -> str:
+    """The MIT licence asks that this text goes with every copy of the kernel."""
+    licence = distribution("flashgram").read_text("licenses/LICENSE")
+    assert licence, "the package was built without its licence"
+    return f"This licence covers flashgram's own code, and not the model or the text that it was made of.\n\n{licence}"
 
 
 def credits_file(credits: Sequence[str]) -> dict[str, bytes]:

@@ -1,6 +1,6 @@
 """Put an export into a folder without harming what is there."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -30,6 +30,8 @@ class Written:
     """Edited files of an older kernel, each with the name that it has now."""
     archive: Path | None = None
     """A library's zip file."""
+    notes: Sequence[str] = ()
+    """For the user, about a library's examples."""
 
 
 def check_destination(directory: Path, board: Board, *, library: bool = False) -> None:

@@ -1,36 +1,133 @@
 """The example sketches. Each says in one comment what it needs, and a library holds those that it can run."""
 
+import json
 import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from flashgram.boards import Board
-from flashgram.exporting.render.sources import DEFAULT_NAME, example_sketch
+from flashgram.exporting.render.sources import DEFAULT_NAME
 from flashgram.firmware import firmware_files
-from flashgram.purposes import purpose_of
+from flashgram.fit.options import MIN_BUDGET
+from flashgram.purposes import PURPOSES, purpose_of
 
 NEEDS = re.compile(
-    r"^// Needs: (?:any model|a model for (?P<purposes>[a-z, ]+)); "
-    r"(?P<flash>\d+) bytes of flash beside it; (?P<ram>\d+) bytes of RAM\.",
+    r"^// Needs: (?:any model|a model for (?P<purposes>[a-z, ]+)); (?P<flash>\d+) bytes of flash beside it; "
+    r"(?P<ram>\d+) bytes of RAM(?:; no (?P<boards>[\w -]+))?\.",
     re.MULTILINE,
 )
+"""The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an AVR."""
+_CONSOLE_BYTES = 15_000
+"""The flash that the largest of the purposes' consoles needs."""
+_ALL_SPELLINGS = re.compile(r"const char \*const SPELLINGS = fg_all_spellings;.*")
+
+
+class Font(NamedTuple):
+    name: str
+    extra_bytes: int
+    letters: str
+    """Those that it has beyond ASCII, as a class of a regular expression."""
+
+
+FONTS = (
+    Font("u8g2_font_6x10_tf", 0, "\xa0-\xff"),
+    Font("u8g2_font_6x10_tr", -1_000, ""),
+    Font("u8g2_font_5x8_t_cyrillic", 20, "\u0401-\u044f\u0451-\u045f\u0490-\u0493"),
+    Font("u8g2_font_unifont_t_greek", 1_800, "\u0370-\u03ff"),
+    Font("u8g2_font_6x12_t_cyrillic", 2_700, "\u0400-\u0523"),
+    Font("u8g2_font_6x12_te", 5_900, "\xa0-\u02bd"),
+    Font("u8g2_font_unifont_t_vietnamese1", 2_300, "\xc0-\xffăđĩũơư\u1ea0-\u1ef9"),
+    Font("u8g2_font_pxplustandynewtv_t_all", 7_500, "\xa0-\u017f\u0384-\u03ce\u0400-\u045f\u0490\u0491"),
+)
+"""U8g2's fonts of fixed width. Of two that suit a model equally, the earlier is taken."""
+
+
+def example_sketch(example: str, name: str = DEFAULT_NAME) -> str:
+    """For a model of this name. Every console is the sketch `Console` with another class."""
+    source = "Console" if example.endswith("Console") else example
+    sketch = firmware_files("examples", source)[f"{source}.ino"].decode()
+    if source != example:
+        needs = f"a model for {example.removesuffix(source).lower()}; {_CONSOLE_BYTES}"
+        sketch = re.sub(r"any model; \d+", needs, sketch).replace("FlashgramConsole", f"Flashgram{example}")
+    return sketch.replace(f"{DEFAULT_NAME}_model", f"{name}_model")
 
 
 def console_sketch(image: bytes) -> bytes:
-    """The sketch with the console for the model's purpose."""
-    return example_sketch(purpose_of(image).console.SKETCH, DEFAULT_NAME)
+    return example_sketch(purpose_of(image).console.SKETCH).encode()
 
 
-def runnable_examples(image: bytes, board: Board, name: str) -> dict[str, bytes]:
-    """By their paths in a library, for a model of this name."""
-    examples = (file.removesuffix(".ino") for file in firmware_files("examples") if file.endswith(".ino"))
-    sketches = {f"examples/{example}/{example}.ino": example_sketch(example, name) for example in examples}
-    return {path: sketch for path, sketch in sketches.items() if _can_run(sketch.decode(), image, board)}
+def choose_examples(
+    image: bytes, vocabulary: Sequence[str], board: Board, name: str
+) -> tuple[dict[str, bytes], list[str]]:
+    """The sketches by their paths in a library, and what to tell the user about them."""
+    purpose, letters = purpose_of(image), Counter("".join(vocabulary))
+    files = (file.removesuffix(".ino") for file in firmware_files("examples") if file.endswith(".ino"))
+    kept, notes = {}, []
+    for example in sorted({*files, purpose.console.SKETCH}):
+        sketch = example_sketch(example, name)
+        needs = NEEDS.search(sketch)
+        assert needs, f"{example} does not say what it needs"
+        if needs["purposes"] and purpose.name.value not in needs["purposes"]:
+            continue
+        # For each variant of the sketch, the bytes that it leaves for a model. A size of 0 is one that is not known.
+        rooms = {text: board.flash_bytes - int(needs["flash"]) - extra for text, extra in _variants(sketch, letters)}
+        fitting = [text for text, room in rooms.items() if room >= len(image) or not board.flash_bytes]
+        budget = max(rooms.values()) // 100 * 100
+        if board.name in (needs["boards"] or "").split():
+            notes.append(f"{example} is left out: the {board.title} has too few pins for it.")
+        elif 0 < board.ram_bytes < int(needs["ram"]) or (not fitting and budget < MIN_BUDGET):
+            notes.append(f"{example} is left out: it needs a larger --board.")
+        elif not fitting:
+            notes.append(f"{example} is left out: it fits beside a model of --budget {budget}, or on a larger --board.")
+        else:
+            kept[example] = fitting[0].encode()
+    others = [kind.name.value for kind in PURPOSES.values() if kind is not purpose and kind.console.SKETCH != "Console"]
+    kinds = (
+        f"This library is fitted for {purpose.name.value}. Other kinds, which have other examples, come with "
+        f"{' or '.join(f'--for {other}' for other in others)}."
+    )
+    notes = [kinds, f"Its examples: {', '.join(kept) or 'none'}.", *(notes if board.has_console else ())]
+    return {f"examples/{example}/{example}.ino": sketch for example, sketch in kept.items()}, notes
 
 
-def _can_run(sketch: str, image: bytes, board: Board) -> bool:
-    if not (needs := NEEDS.search(sketch)):
-        return True
-    suits_model = not needs["purposes"] or purpose_of(image).name.value in needs["purposes"]
-    lacks_flash = 0 < board.flash_bytes < len(image) + int(needs["flash"])  # 0 is a size that is not known
-    lacks_ram = 0 < board.ram_bytes < int(needs["ram"])
-    lacks_pins = "FLASHGRAM_HAS_KEYPAD_PINS" in sketch and not board.has_keypad_pins
-    return suits_model and not (lacks_flash or lacks_ram or lacks_pins)
+def _variants(sketch: str, letters: Counter[str]) -> Iterator[tuple[str, int]]:
+    """The sketch with each font and table of spellings that would do, best first, and the flash that they add."""
+    fonts = _fonts_for(letters) if FONTS[0].name in sketch else FONTS[:1]
+    tables = [("", 0)]
+    if whole := _ALL_SPELLINGS.search(sketch):
+        few = "".join(_spellings_for(letters))
+        remark = "// To fit the flash, this has only the model's own letters. fg_all_spellings has all."
+        line = f"{remark}\nconst char SPELLINGS[] FG_ROM = {json.dumps(few)};"
+        tables = [(whole[0], len(_all_spellings().encode())), (line, len(few.encode()))]
+    for font, (table, size) in product(fonts, tables):
+        yield table.join(_ALL_SPELLINGS.split(sketch.replace(FONTS[0].name, font.name))), font.extra_bytes + size
+
+
+def _fonts_for(letters: Counter[str]) -> list[Font]:
+    """Best first. A font may lack one letter in a hundred; to save flash, one in five, which are then spelled."""
+
+    def lacking(font: Font) -> float:
+        count = sum(times for letter, times in letters.items() if not re.match(f"[ -~{font.letters}]", letter))
+        return max(count / max(letters.total(), 1), 0.01)
+
+    fonts = sorted(FONTS, key=lacking)
+    return [font for font in fonts if lacking(font) <= lacking(fonts[0]) + 0.2]
+
+
+def _all_spellings() -> str:
+    """The table in fg_ascii.c, which also explains its form."""
+    source = firmware_files("src", "kernel")["fg_ascii.c"].decode()
+    return "".join(map(json.loads, re.findall(r'^    (".*")', source, re.MULTILINE)))
+
+
+def _spellings_for(letters: Counter[str]) -> Iterator[str]:
+    """Those entries of the table that serve these letters or their capitals."""
+    wanted, code = {ord(letter) for small in letters for letter in small + small.upper()}, 0
+    for first, spelling, repeats in re.findall(r"([^ -~]?)(\{.*?\}|.)([1-9]?)", _all_spellings()):
+        code = ord(first) if first else code
+        count = int(repeats) * (2 if spelling.strip("{")[0].isupper() else 1) if repeats else 1
+        if wanted.intersection(range(code, code + count)):
+            yield chr(code) + spelling + repeats
+        code += count

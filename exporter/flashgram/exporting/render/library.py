@@ -1,6 +1,7 @@
 """An Arduino library that holds the kernel and one model, and its zip file for the IDE."""
 
 import io
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,19 +9,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from flashgram.boards import Board
-from flashgram.exporting.render.credits import credits_file
+from flashgram.exporting.render.credits import LICENSE_FILE, credits_file, kernel_notice
 from flashgram.exporting.render.destination import Written, write_export
-from flashgram.exporting.render.examples import runnable_examples
+from flashgram.exporting.render.examples import choose_examples
 from flashgram.exporting.render.manifest import NO_ORIGIN, ExportKind, Origin
-from flashgram.exporting.render.sources import (
-    DEFAULT_NAME,
-    check_name,
-    host_files,
-    inside,
-    model_sources,
-    public_names,
-    render,
-)
+from flashgram.exporting.render.sources import DEFAULT_NAME, Row, check_name, host_files, inside, model_sources, render
 from flashgram.firmware import firmware_files
 
 
@@ -33,22 +26,38 @@ def write_library(
     origin: Origin = NO_ORIGIN,
     credits: Sequence[str] = (),
     listings: Mapping[str, bytes] | None = None,
+    rows: Sequence[Row] = (),
 ) -> Written:
     check_name(name)
+    examples, notes = choose_examples(image, vocabulary, board, name)
+    if board.mcu in ("esp32s3", "esp32c3"):
+        notes.append(
+            'If the cable is in the chip\'s own USB port, enable Tools > "USB CDC On Boot" in the Arduino IDE.'
+        )
     values = {"name": name, "board": board, "size": len(image), "version": version("flashgram")}
     sources = {
         "library.properties": render("library.properties", **values),
         "library.json": render("library.json", **values),
-        "keywords.txt": render("keywords.txt", name=name, **public_names()),
+        "keywords.txt": render("keywords.txt", name=name, **_public_names()),
+        LICENSE_FILE: kernel_notice().encode(),
         **inside("src", firmware_files("src")),
         **credits_file(credits),
-        **runnable_examples(image, board, name),
+        **examples,
     }
-    model = inside("src", model_sources(image, name))
+    model = inside("src", model_sources(image, name, rows))
     archive = f"{name}_model.zip"
     model |= {archive: _zip(inside(f"{name}_model", sources | model)), **host_files(image, vocabulary, listings or {})}
     written = write_export(directory, ExportKind.LIBRARY, board, model=model, sources=sources, origin=origin)
-    return replace(written, archive=directory / archive)
+    return replace(written, archive=directory / archive, notes=notes)
+
+
+def _public_names() -> dict[str, list[str]]:
+    """The classes and methods of the C++ headers, for the IDE to colour."""
+    headers = "".join(text.decode() for file, text in firmware_files("src").items() if file.startswith("Flashgram"))
+    classes = re.findall(r"^class (\w+)", headers, re.MULTILINE)
+    public = "".join(re.findall(r"^public:.*?^(?:private:|protected:|};)", headers, re.MULTILINE | re.DOTALL))
+    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
+    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
 
 
 def _zip(files: dict[str, bytes]) -> bytes:
