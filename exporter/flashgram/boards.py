@@ -1,6 +1,7 @@
-"""The one table of boards."""
+"""The boards that flashgram knows, and how many bytes of each a model may take."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -30,8 +31,7 @@ class ExtraCode(NamedTuple):
 NO_EXTRA_CODE = ExtraCode()
 
 
-@dataclass(frozen=True)
-class Avr:
+class Avr(NamedTuple):
     """What it takes to build for an AVR board, upload to it and simulate it without PlatformIO's registry."""
 
     macro: str
@@ -60,12 +60,8 @@ class Board:
     library_budget: int = 0
     """A smaller share, which leaves room for the user's own code."""
     usb_ids: tuple[UsbId, ...] = ()
-    bootloader_usb_ids: tuple[UsbId, ...] = ()
-    """Those of `usb_ids` under which the bootloader has the port, and not the sketch."""
     uf2_board_id: str = ""
     """For a bootloader that appears as a drive: the Board-ID in its INFO_UF2.TXT."""
-    has_keypad_pins: bool = True
-    """Whether FlashgramPins.h has enough for a keypad beside an LCD."""
     has_dfu: bool = False
     """Whether its bootloader speaks USB's own upload protocol, and so shows no serial port."""
     build_flags: tuple[str, ...] = ()
@@ -99,256 +95,107 @@ class Board:
         return default if wanted is None else wanted
 
 
-def _arduino(*products: int) -> tuple[UsbId, ...]:
-    return tuple((vendor, product) for vendor in (0x2341, 0x2A03) for product in products)
-
-
-# CH340, CH341, CH343, CH9102, FT232R, FT231X, CP210x and PL2303: clones carry any of these.
-USB_SERIAL_CHIPS: tuple[UsbId, ...] = (
-    (0x1A86, 0x7523),
-    (0x1A86, 0x5523),
-    (0x1A86, 0x55D3),
-    (0x1A86, 0x55D4),
-    (0x0403, 0x6001),
-    (0x0403, 0x6015),
-    (0x10C4, 0xEA60),
-    (0x067B, 0x2303),
-)
-
-ESPRESSIF_NATIVE_USB: UsbId = (0x303A, 0x1001)
-"""The USB port inside an ESP32-S3 or ESP32-C3. Their boards may have this, a serial chip, or both."""
-
-# Saves 48 bytes of RAM; the kernel is fast enough to keep the wire busy without them.
-_SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
+# A line of one word names PlatformIO's platform for the rows below it. The columns are the fields of `Board`: name,
+# platformio_id, mcu, flash_bytes, ram_bytes, budget, library_budget and title. PlatformIO's own platform has no Pico W,
+# so that takes the one which the Arduino-Pico core's manual names.
+_TABLE = """
+atmelavr
+  uno          uno                 atmega328p    32256    2048    19000    16000  Arduino Uno
+  nano         nanoatmega328new    atmega328p    30720    2048    17400    14400  Arduino Nano
+  nano-old     nanoatmega328       atmega328p    30720    2048    17400    14400  Arduino Nano with the old bootloader
+  leonardo     leonardo            atmega32u4    28672    2560    13000    10000  Arduino Leonardo
+  mega         megaatmega2560      atmega2560   253952    8192   237000   200000  Arduino Mega 2560
+  attiny85     attiny85            attiny85       8192     512        0     2000  ATtiny85
+renesas-ra
+  uno-r4       uno_r4_minima       ra4m1        245760   32768   160000   100000  Arduino Uno R4 Minima
+  uno-r4-wifi  uno_r4_wifi         ra4m1        245760   32768   160000   100000  Arduino Uno R4 WiFi
+atmelmegaavr
+  nano-every   nano_every          atmega4809    48640    6144    31000    24000  Arduino Nano Every
+nordicnrf52
+  nrf52840     nano33ble           nrf52840     983040  262144   800000   500000  Arduino Nano 33 BLE
+  rak4631      wiscore_rak4631     nrf52840     815104  248832   700000   400000  RAKwireless RAK4631
+espressif8266
+  esp8266      nodemcuv2           esp8266     1044464   81920   700000   500000  ESP8266 NodeMCU
+espressif32
+  esp32        esp32dev            esp32       3145728  327680  2000000  1000000  ESP32 development board
+  esp32-s3     esp32-s3-devkitc-1  esp32s3     3145728  327680  2000000  1000000  ESP32-S3 development board
+  esp32-c3     esp32-c3-devkitm-1  esp32c3     3145728  327680  2000000  1000000  ESP32-C3 development board
+raspberrypi
+  pico         pico                rp2040      2097152  270336  1500000  1000000  Raspberry Pi Pico
+https://github.com/maxgerhardt/platform-raspberrypi.git
+  pico-w       rpipicow            rp2040      2093056  262144  1500000  1000000  Raspberry Pi Pico W
+"""
+_AVRS = {
+    "uno": Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
+    "nano": Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
+    "nano-old": Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "atmegaboot", "arduino", 57_600),
+    "leonardo": Avr("ARDUINO_AVR_LEONARDO", "leonardo", "caterina", "avr109", 57_600, native_usb=True),
+    "mega": Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
+    "attiny85": Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
+}
 # Together these save 1,500 bytes of flash, which the budgets count on; each saves at least 70. PlatformIO passes only
 # -Wl flags to the linker, which is why relaxation is asked for twice.
 _SMALL_CODE = (
     *("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X"),
     *("-fno-gcse", "-fno-move-loop-invariants", "-fira-algorithm=priority"),
 )
+_SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
+"""Saves 48 bytes of RAM. The kernel is fast enough to keep the wire busy without them."""
+_LARGE_PARTITION = ("board_build.partitions = huge_app.csv",)
+"""An ESP32's largest sketch is set by its partition table, and the usual one allows only 1.25 MB."""
+_SMALLEST_MODULE = ("board_upload.flash_size = 4MB",)
+"""PlatformIO's ESP32-S3 has 8 MB, and a module with 4 would not boot a build for that."""
 
-_NANO = Board(
-    name="nano",
-    title="Arduino Nano",
-    platform="atmelavr",
-    platformio_id="nanoatmega328new",
-    mcu="atmega328p",
-    flash_bytes=30_720,
-    ram_bytes=2_048,
-    budget=17_400,
-    library_budget=14_400,
-    usb_ids=USB_SERIAL_CHIPS,
-    build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
-    avr=Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
-)
 
-# Of the RA4M1's 256 KB, the bootloader keeps 16.
-_UNO_R4 = Board(
-    name="uno-r4",
-    title="Arduino Uno R4 Minima",
-    platform="renesas-ra",
-    platformio_id="uno_r4_minima",
-    mcu="ra4m1",
-    flash_bytes=245_760,
-    ram_bytes=32_768,
-    budget=160_000,
-    library_budget=100_000,
-    usb_ids=((0x2341, 0x0069), (0x2341, 0x0369)),
-    has_dfu=True,
-)
-_ESP32 = Board(
-    name="esp32",
-    title="ESP32 development board",
-    platform="espressif32",
-    platformio_id="esp32dev",
-    mcu="esp32",
-    flash_bytes=3_145_728,
-    ram_bytes=327_680,
-    budget=2_000_000,
-    library_budget=1_000_000,
-    usb_ids=USB_SERIAL_CHIPS,
-    options=("board_build.partitions = huge_app.csv",),
-)
-_PICO = Board(
-    name="pico",
-    title="Raspberry Pi Pico",
-    platform="raspberrypi",
-    platformio_id="pico",
-    mcu="rp2040",
-    flash_bytes=2_097_152,
-    ram_bytes=270_336,
-    budget=1_500_000,
-    library_budget=1_000_000,
-    usb_ids=((0x2E8A, 0x00C0), (0x2E8A, 0x000A), (0x2E8A, 0xF00A)),
-    uf2_board_id="RPI-RP2",
-)
+def _ids(vendor: int, *products: int) -> tuple[UsbId, ...]:
+    return tuple((vendor, product) for product in products)
 
-BOARDS: dict[str, Board] = {
-    board.name: board
-    for board in (
-        Board(
-            name="uno",
-            title="Arduino Uno",
-            platform="atmelavr",
-            platformio_id="uno",
-            mcu="atmega328p",
-            flash_bytes=32_256,
-            ram_bytes=2_048,
-            budget=19_000,
-            library_budget=16_000,
-            usb_ids=_arduino(0x0001, 0x0043, 0x006A, 0x0243) + USB_SERIAL_CHIPS,
-            build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
-            avr=Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
-        ),
-        _NANO,
-        replace(
-            _NANO,
-            name="nano-old",
-            title="Arduino Nano with the old bootloader",
-            platformio_id="nanoatmega328",
-            avr=Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "atmegaboot", "arduino", 57_600),
-        ),
-        Board(
-            name="leonardo",
-            title="Arduino Leonardo",
-            platform="atmelavr",
-            platformio_id="leonardo",
-            mcu="atmega32u4",
-            flash_bytes=28_672,
-            ram_bytes=2_560,
-            budget=13_000,
-            library_budget=10_000,
-            usb_ids=_arduino(0x8036, 0x0036),
-            bootloader_usb_ids=_arduino(0x0036),
-            build_flags=_SMALL_CODE,
-            avr=Avr("ARDUINO_AVR_LEONARDO", "leonardo", "caterina", "avr109", 57_600, native_usb=True),
-        ),
-        Board(
-            name="mega",
-            title="Arduino Mega 2560",
-            platform="atmelavr",
-            platformio_id="megaatmega2560",
-            mcu="atmega2560",
-            flash_bytes=253_952,
-            ram_bytes=8_192,
-            budget=237_000,
-            library_budget=200_000,
-            usb_ids=_arduino(0x0010, 0x0042, 0x0210, 0x0242) + USB_SERIAL_CHIPS,
-            build_flags=_SMALL_CODE + _SMALL_SEND_BUFFER,
-            avr=Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
-        ),
-        _UNO_R4,
-        replace(
-            _UNO_R4,
-            name="uno-r4-wifi",
-            title="Arduino Uno R4 WiFi",
-            platformio_id="uno_r4_wifi",
-            usb_ids=((0x2341, 0x1002), (0x2341, 0x006D)),
-            has_dfu=False,
-        ),
-        Board(
-            name="nano-every",
-            title="Arduino Nano Every",
-            platform="atmelmegaavr",
-            platformio_id="nano_every",
-            mcu="atmega4809",
-            flash_bytes=48_640,
-            ram_bytes=6_144,
-            budget=31_000,
-            library_budget=24_000,
-            usb_ids=((0x2341, 0x0058),),
-        ),
-        Board(
-            name="nrf52840",
-            title="Arduino Nano 33 BLE",
-            platform="nordicnrf52",
-            platformio_id="nano33ble",
-            mcu="nrf52840",
-            flash_bytes=983_040,
-            ram_bytes=262_144,
-            budget=800_000,
-            library_budget=500_000,
-            usb_ids=((0x2341, 0x805A), (0x2341, 0x005A), (0x2341, 0x015A), (0x2341, 0x025A)),
-            bootloader_usb_ids=((0x2341, 0x005A),),
-        ),
-        # PlatformIO learns of this board from RAKwireless's own files.
-        Board(
-            name="rak4631",
-            title="RAKwireless RAK4631",
-            platform="nordicnrf52",
-            platformio_id="wiscore_rak4631",
-            mcu="nrf52840",
-            flash_bytes=815_104,
-            ram_bytes=248_832,
-            budget=700_000,
-            library_budget=400_000,
-            usb_ids=((0x239A, 0x8029), (0x239A, 0x0029), (0x239A, 0x002A), (0x239A, 0x802A)),
-            bootloader_usb_ids=((0x239A, 0x0029), (0x239A, 0x002A)),
-        ),
-        Board(
-            name="esp8266",
-            title="ESP8266 NodeMCU",
-            platform="espressif8266",
-            platformio_id="nodemcuv2",
-            mcu="esp8266",
-            has_keypad_pins=False,
-            flash_bytes=1_044_464,
-            ram_bytes=81_920,
-            budget=700_000,
-            library_budget=500_000,
-            usb_ids=USB_SERIAL_CHIPS,
-        ),
-        _ESP32,
-        replace(
-            _ESP32,
-            name="esp32-s3",
-            title="ESP32-S3 development board",
-            platformio_id="esp32-s3-devkitc-1",
-            mcu="esp32s3",
-            # PlatformIO's board has 8 MB, and a module with 4 would not boot that. This suits them all.
-            options=(*_ESP32.options, "board_upload.flash_size = 4MB"),
-            usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
-        ),
-        replace(
-            _ESP32,
-            name="esp32-c3",
-            title="ESP32-C3 development board",
-            platformio_id="esp32-c3-devkitm-1",
-            mcu="esp32c3",
-            has_keypad_pins=False,
-            usb_ids=(ESPRESSIF_NATIVE_USB, *USB_SERIAL_CHIPS),
-        ),
-        _PICO,
-        # PlatformIO's own platform has no Pico W. This is the one that the Arduino-Pico core's manual names.
-        replace(
-            _PICO,
-            name="pico-w",
-            title="Raspberry Pi Pico W",
-            platform="https://github.com/maxgerhardt/platform-raspberrypi.git",
-            platformio_id="rpipicow",
-            flash_bytes=2_093_056,
-            ram_bytes=262_144,
-        ),
-        Board(
-            name="attiny85",
-            title="ATtiny85",
-            platform="atmelavr",
-            platformio_id="attiny85",
-            mcu="attiny85",
-            flash_bytes=8_192,
-            ram_bytes=512,
-            library_budget=2_000,
-            build_flags=_SMALL_CODE,
-            avr=Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
-        ),
-    )
+
+def _arduino(*products: int) -> tuple[UsbId, ...]:
+    return _ids(0x2341, *products) + _ids(0x2A03, *products)
+
+
+ESPRESSIF_NATIVE_USB: UsbId = (0x303A, 0x1001)
+"""The USB port inside an ESP32-S3 or ESP32-C3. Their boards may have this, a serial chip, or both."""
+_WCH_CHIPS, _FTDI_CHIPS = _ids(0x1A86, 0x7523, 0x5523, 0x55D3, 0x55D4), _ids(0x0403, 0x6001, 0x6015)
+_SERIAL_CHIPS = (*_WCH_CHIPS, *_FTDI_CHIPS, (0x10C4, 0xEA60), (0x067B, 0x2303))
+"""The CH340 and its kin, FTDI's chips, the CP210x and the PL2303. A clone may carry any of them."""
+_USB_IDS = {
+    "uno": _arduino(0x0001, 0x0043, 0x006A, 0x0243) + _SERIAL_CHIPS,
+    "leonardo": _arduino(0x8036, 0x0036),
+    "mega": _arduino(0x0010, 0x0042, 0x0210, 0x0242) + _SERIAL_CHIPS,
+    "uno-r4": _ids(0x2341, 0x0069, 0x0369),
+    "uno-r4-wifi": _ids(0x2341, 0x1002, 0x006D),
+    "nano-every": _ids(0x2341, 0x0058),
+    "nrf52840": _ids(0x2341, 0x805A, 0x005A, 0x015A, 0x025A),
+    "rak4631": _ids(0x239A, 0x8029, 0x0029, 0x002A, 0x802A),
+    **dict.fromkeys(("nano", "nano-old", "esp8266", "esp32"), _SERIAL_CHIPS),
+    **dict.fromkeys(("esp32-s3", "esp32-c3"), (ESPRESSIF_NATIVE_USB, *_SERIAL_CHIPS)),
+    **dict.fromkeys(("pico", "pico-w"), _ids(0x2E8A, 0x00C0, 0x000A, 0xF00A)),
 }
+BOOTLOADER_USB_IDS = (*_arduino(0x0036), (0x2341, 0x005A), *_ids(0x239A, 0x0029, 0x002A))
+"""Under these, a board's bootloader has the port, and not its sketch."""
 
-_QUALIFIED_ID = re.compile(
-    r"""(?: (?P<platform> \w[\w-]* ) : )?   # ststm32:
-        (?P<id> \w[\w.+-]* )                # bluepill_f103c8""",
-    re.ASCII | re.VERBOSE,
-)
+
+def _read_table() -> Iterator[Board]:
+    for row in _TABLE.strip().splitlines():
+        if not row.startswith(" "):
+            platform = row
+            continue
+        name, platformio_id, mcu, *sizes, title = row.split(maxsplit=7)
+        flash_bytes, ram_bytes, budget, library_budget = map(int, sizes)
+        yield Board(
+            *(name, title, platform, platformio_id, mcu, flash_bytes, ram_bytes, budget, library_budget),
+            usb_ids=_USB_IDS.get(name, ()),
+            uf2_board_id="RPI-RP2" if mcu == "rp2040" else "",
+            has_dfu=name == "uno-r4",
+            build_flags=_SMALL_CODE * (name in _AVRS) + _SMALL_SEND_BUFFER * (mcu in ("atmega328p", "atmega2560")),
+            options=_LARGE_PARTITION * (platform == "espressif32") + _SMALLEST_MODULE * (name == "esp32-s3"),
+            avr=_AVRS.get(name),
+        )
+
+
+BOARDS = {board.name: board for board in _read_table()}
 
 
 def listed_board(name: str) -> Board | None:
@@ -359,45 +206,31 @@ def listed_board(name: str) -> Board | None:
 
 def find_board(name: str, budget: int | None = None) -> Board:
     """A board of the table or, given a budget, any PlatformIO board as ID or PLATFORM:ID. It needs no network."""
-    match = _QUALIFIED_ID.fullmatch(name)
+    match = re.fullmatch(r"(?:(\w[\w-]*):)?(\w[\w.+-]*)", name, re.ASCII)
     platform, board_id = match.groups() if match else (None, name)
     if (listed := listed_board(board_id)) and platform in (None, listed.platform):
         return listed
     others = other_boards()
     if not platform and board_id not in others:
         board_id = next((other for other in others if other.lower() == board_id.lower()), board_id)
-    known = others.get(board_id)
-    if not platform and not known:
+    known_platform, flash_bytes = others.get(board_id, (None, 0))
+    if not (platform := platform or known_platform):
         raise FlashgramError(
             f"unknown board '{name}'.{_suggestion(name, list(others))} Choose from {', '.join(BOARDS)}, "
             "or give any PlatformIO board as --board PLATFORM:ID with --budget BYTES."
         )
-    flash_bytes = known.flash_bytes if known and platform in (None, known.platform) else 0
-    board = Board(
-        name=re.sub(r"[^\w-]", "_", board_id),
-        title=board_id,
-        platform=platform or others[board_id].platform,
-        platformio_id=board_id,
-        flash_bytes=flash_bytes,
-        budget=budget or 0,
-        library_budget=budget or 0,
-    )
-    if board.platform == _ESP32.platform:
-        board = _with_room_for_a_model(board)
+    flash_bytes = flash_bytes if platform == known_platform else 0
+    board = Board(re.sub(r"[^\w-]", "_", board_id), board_id, platform, board_id, flash_bytes=flash_bytes)
+    board = replace(board, budget=budget or 0, library_budget=budget or 0)
+    if platform == "espressif32" and not 0 < flash_bytes < BOARDS["esp32"].flash_bytes:
+        # A Nano ESP32 is flashed into the partition table that it has, which is as roomy.
+        options = () if board_id == "arduino_nano_esp32" else _LARGE_PARTITION
+        board = replace(board, flash_bytes=BOARDS["esp32"].flash_bytes, options=options)
     if budget is None:
         board.model_budget(None, library=True)  # no use asking for a budget if nothing fits
         flash = f" It has {flash_bytes:,} bytes of flash for the model and all code." if flash_bytes else ""
         raise FlashgramError(f"{board_id} has no default budget, so give --budget BYTES.{flash}")
     return board
-
-
-def _with_room_for_a_model(esp32: Board) -> Board:
-    """An ESP32's largest sketch is set by its partition table, and the usual one allows only 1.25 MB."""
-    if 0 < esp32.flash_bytes < _ESP32.flash_bytes:
-        return esp32
-    # A Nano ESP32 is flashed into the table that it has, which is as roomy.
-    options = () if esp32.platformio_id == "arduino_nano_esp32" else _ESP32.options
-    return replace(esp32, flash_bytes=_ESP32.flash_bytes, options=options)
 
 
 def _plain(name: str) -> str:

@@ -4,15 +4,8 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 KB, MB = 1 << 10, 1 << 20
-
-
-class OtherBoard(NamedTuple):
-    platform: str
-    flash_bytes: int
-
 
 # By platform and largest sketch. A board's partition table or bootloader may allow less.
 _COMMON_IDS = {
@@ -71,23 +64,15 @@ _COMMON_IDS = {
 }
 
 
-def other_boards() -> dict[str, OtherBoard]:
-    """By PlatformIO id: the common boards, and all those of the platforms that are installed."""
-    common = {
-        board_id: OtherBoard(platform, flash_bytes)
-        for platform, sizes in _COMMON_IDS.items()
-        for flash_bytes, ids in sizes.items()
-        for board_id in ids.split()
-    }
-    return _installed_boards() | common
-
-
-def _installed_boards() -> dict[str, OtherBoard]:
+def other_boards() -> dict[str, tuple[str, int]]:
+    """The platform and largest sketch, by PlatformIO's id, of the common boards and of all that are installed."""
     from platformio.project.config import ProjectConfig
 
     boards = {}
     for path in sorted(Path(ProjectConfig(os.devnull).get("platformio", "platforms_dir")).glob("*/boards/*.json")):
         platform = path.parents[1].name.partition("@")[0]  # a second version's folder is PLATFORM@VERSION
         with suppress(OSError, ValueError, KeyError, TypeError):  # a broken board must not hide the others
-            boards[path.stem] = OtherBoard(platform, int(json.loads(path.read_bytes())["upload"]["maximum_size"]))
+            boards[path.stem] = platform, int(json.loads(path.read_bytes())["upload"]["maximum_size"])
+    for platform, sizes in _COMMON_IDS.items():
+        boards |= {board_id: (platform, size) for size, ids in sizes.items() for board_id in ids.split()}
     return boards

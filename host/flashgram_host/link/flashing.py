@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flashgram import FlashgramError
-from flashgram.boards import ESPRESSIF_NATIVE_USB, Board
+from flashgram.boards import BOOTLOADER_USB_IDS, ESPRESSIF_NATIVE_USB, Board
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build import pio
 from flashgram_host.build.project import Sketch
@@ -89,7 +89,7 @@ def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
     while time.monotonic() < deadline:
         old = [target.place] if target.place and not target.is_drive else []
         for name in (*old, *sorted(ports.usb_port_names() - others - {target.place})):
-            if ports.usb_id(name) in target.board.bootloader_usb_ids:
+            if ports.usb_id(name) in BOOTLOADER_USB_IDS:
                 continue
             try:
                 with connect(name) as link:
