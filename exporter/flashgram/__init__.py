@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from flashgram.exporting.page.render import page
     from flashgram.generation import Sampling
     from flashgram.lab.scoring import hold_out, perplexity
-    from flashgram.lab.study.job import study
+    from flashgram.lab.study.report import study
     from flashgram.lab.train import train
     from flashgram.model import LanguageModel
     from flashgram.text.sources.given import Text
@@ -45,7 +45,7 @@ else:
         "module": "exporting.module.render",
         "page": "exporting.page.render",
         "perplexity": "lab.scoring",
-        "study": "lab.study.job",
+        "study": "lab.study.report",
         "train": "lab.train",
     }
 

@@ -5,14 +5,17 @@ from itertools import combinations
 import pytest
 from pytest import approx
 
+from flashgram import Sampling
 from flashgram.lab.counts import count_ngrams
+from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.study import orders
 from flashgram.lab.study.chain import describe_chain
 from flashgram.lab.study.diagram import NODE_HEIGHT, NODE_WIDTH, lay_out
 from flashgram.lab.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
 from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
 from flashgram.lab.study.statistics import describe_contexts, describe_corpus
-from flashgram.progress import silent
+from flashgram.lab.study.writing import Passage, Writers, copy_rates, samples
+from flashgram.lab.training import smooth
 from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, outcomes, random_lines
 
@@ -65,7 +68,7 @@ def test_the_sweep_finds_what_was_never_seen_and_what_is_copied(monkeypatch):
     monkeypatch.setattr(orders, "LINES", 30)
     lines, held_out = random_lines(150), [*random_lines(20, seed=2), "w1 new w2"]
     training, counts = counted(lines, 9)
-    sweep = sweep_orders(training, corpus_of(held_out), counts, "w3", 1, silent)
+    sweep = sweep_orders(training, corpus_of(held_out), counts, "w3", 1)
     for figures in sweep[1:]:
         rows, cases = rows_of(lines, figures.order), list(padded(held_out, figures.order))
         assert figures.unseen_context_share == approx(sum(context not in rows for context, _ in cases) / len(cases))
@@ -73,6 +76,26 @@ def test_the_sweep_finds_what_was_never_seen_and_what_is_copied(monkeypatch):
     assert sweep[0].perplexity == approx(len(training.words))
     assert sweep[0].perplexity > sweep[1].perplexity > sweep[2].perplexity
     assert (sweep[1].unsmoothed.copied_spans, sweep[9].unsmoothed.copied_spans) == (0, 1)
+
+
+@pytest.mark.parametrize("smoothing", ["mle", "modified-kneser-ney"])
+def test_lines_written_side_by_side_have_each_models_own_probabilities(smoothing):
+    training, counts = counted(random_lines(150, types=12), 4)
+    models = [smooth(training, counts, TrainOptions(order, Smoothing(smoothing))) for order in range(5)]
+    for model, lines in zip(models, Writers(models).write("w3", 20_000, Sampling(length=2)), strict=True):
+        for pair, times in Counter(map(tuple, lines)).most_common(12):
+            expected = 1.0
+            for word, history in [*outcomes(" ".join(["w3", *pair]))][1:3]:
+                expected *= model.probability(word, history) / (1 - model.probability("unknown", history))
+            assert times / len(lines) == approx(expected, abs=4 * (expected / len(lines)) ** 0.5)
+
+
+def test_copied_spans_and_lines_are_counted_and_marked():
+    corpus, quoted = corpus_of(["a b c d e f g h i", "x y"]), list("abcdefgh")
+    assert copy_rates(corpus, [[[*quoted, "x"], ["x", "y"], []], [["x"], ["x", "y"]]]) == [(0.5, 0.5), (0.5, 0.5)]
+    assert samples(corpus, "so", [[["x"], ["y", *quoted, "x"]]]) == [
+        [Passage(" y", False), Passage(" a b c d e f g h", True), Passage(" x", False)]
+    ]
 
 
 def test_the_recommendation_passes_over_copiers_and_tiny_gains():

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from flashgram.lab.study import orders
 from flashgram.lab.study.chain import describe_chain
 from flashgram.lab.study.report import render_report
-from flashgram.lab.study.study import StudyOptions, run_study
+from flashgram.lab.study.study import run_study
 from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, model_of, random_lines
 
@@ -33,7 +33,7 @@ def study():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(orders, "LINES", 5)
         lines = [line.replace("w1", "Wahrscheinlichkeit") for line in random_lines(300)]
-        return run_study(corpus_of(lines), ReadReport(files=1, rows=len(lines)), StudyOptions())
+        return run_study(corpus_of(lines), ReadReport(files=1, rows=len(lines)))
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import partial
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
@@ -14,9 +15,8 @@ from flashgram.fit.options import FitOptions
 from flashgram.lab.study import orders
 from flashgram.lab.study.boards import STUDIED_BOARDS, compare_boards
 from flashgram.lab.study.report import render_report
-from flashgram.lab.study.study import StudyOptions, run_study
+from flashgram.lab.study.study import _on_another_core, run_study
 from flashgram.measures.perplexity import evaluate
-from flashgram.progress import silent
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.split import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
@@ -49,8 +49,8 @@ def few_lines(monkeypatch):
     monkeypatch.setattr(orders, "LINES", 10)
 
 
-def page_of(lines, splitting=Splitting.TOKENIZED, **options):
-    study = run_study(corpus_of(lines, splitting), ReadReport(files=1, rows=len(lines)), StudyOptions(**options))
+def page_of(lines, splitting=Splitting.TOKENIZED):
+    study = run_study(corpus_of(lines, splitting), ReadReport(files=1, rows=len(lines)))
     return study, Page(render_report(study))
 
 
@@ -80,9 +80,10 @@ def test_the_command_writes_one_page_whose_words_stay_text(tmp_path):
     assert (tmp_path / "a.html").read_text("utf-8") == html
 
 
-def test_a_large_corpus_is_sampled_and_the_page_says_so():
+def test_a_large_corpus_is_sampled_and_the_page_says_so(monkeypatch):
     lines = random_lines(300)
-    study, page = page_of(lines, sample_tokens=500)
+    monkeypatch.setattr("flashgram.lab.study.study.SAMPLE_TOKENS", 500)
+    study, page = page_of(lines)
     assert 450 < study.training_tokens + study.held_out_tokens <= 500
     assert study.corpus.tokens == sum(len(line.split()) for line in lines)
     assert "samples it" in page.text
@@ -108,10 +109,17 @@ def test_with_nltks_words_the_page_says_why_no_board_is_shown():
     assert "cannot split prompts as NLTK does" in page.text
 
 
+def test_the_boards_come_out_alike_from_a_second_process_and_where_none_starts(monkeypatch):
+    work = partial(compare_boards, *split_corpus(corpus_of(random_lines(50))), "w3", 1)
+    assert _on_another_core(work) == work()
+    monkeypatch.setattr("sys.executable", "")
+    assert _on_another_core(work) is None
+
+
 def test_board_figures_are_those_of_the_packed_images():
     lines = random_lines(600, types=30)
     training, held_out = split_corpus(corpus_of(lines))
-    figures = compare_boards(training, held_out, "w3", 1, silent)
+    figures = compare_boards(training, held_out, "w3", 1)
     assert sorted(name for model in figures.models for name in model.boards) == sorted(STUDIED_BOARDS)
     [uno] = [model for model in figures.models if "uno" in model.boards]
     image = fit_untuned(training, FitOptions(STUDIED_BOARDS["uno"].budget)).image
@@ -125,7 +133,7 @@ def test_words_new_to_training_play_no_part_in_the_board_figures():
     lines = ["a b", "a b c", "b a"]
     whole = corpus_of([*lines, "a new"])
     training = replace(corpus_of(lines), words=whole.words, spellings=whole.spellings)
-    figures = compare_boards(training, whole, "", 1, silent)
+    figures = compare_boards(training, whole, "", 1)
     last = ImageModel(fit_untuned(training, FitOptions(figures.models[-1].budget)).image)
     for model, perplexity in ((model_of(lines), figures.full_perplexity), (last, figures.models[-1].perplexity)):
         known = np.delete(model.probabilities(whole), -2)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
+from flashgram.fit.arrays import Floats
 from flashgram.image.alphabet import alphabet_of
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.keypad import pack_keypad
@@ -69,19 +70,19 @@ class FullModel(LanguageModel):
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
         outcome, probability = self._id(self.as_word(word)), 1 / self.counts.size
-        for order, context in self._used(self._state(self.as_history(history))):
+        for order, context in self._used(self.state(self.as_history(history))):
             probability = self.level(order).mix(context, self.counts.find(order, context, outcome), probability)
         return probability
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
         word, history = self.as_word(word), self.as_history(history)
-        for order, context in reversed(self._used(self._state(history))):
+        for order, context in reversed(self._used(self.state(history))):
             ngram = self.counts.find(order, context, self._id(word))
             if ngram != UNSEEN and self.counts.table(order).counts[ngram]:
                 return f"{order}-gram"
         return "uniform" if self.probability(word, history) else "none"
 
-    def probabilities(self, corpus: Corpus) -> NDArray[np.float64]:
+    def probabilities(self, corpus: Corpus) -> Floats:
         tokens = self.ids_of(corpus)
         line_starts = np.flatnonzero(tokens == END) + 1
         cuts = line_starts[line_starts.searchsorted(np.arange(_SCORED_AT_ONCE, len(tokens), _SCORED_AT_ONCE))]
@@ -90,15 +91,15 @@ class FullModel(LanguageModel):
             probabilities[start:stop] = self._score(tokens[start:stop])
         return probabilities
 
-    def distribution(self, history: Sequence[str]) -> NDArray[np.float64]:
-        return self._distribution(self._state(self.as_history(history)))[FIRST_WORD:]
+    def distribution(self, history: Sequence[str]) -> Floats:
+        return self._distribution(self.state(self.as_history(history)))[FIRST_WORD:]
 
     def ids_of(self, corpus: Corpus) -> NDArray[np.int32]:
         """Another text's tokens in this model's ids."""
         return np.array([END, UNKNOWN, *map(self._id, corpus.words[FIRST_WORD:])], np.int32)[corpus.tokens]
 
     def next_words(self, prompt: str, count: int) -> Predictions:
-        probabilities = self._distribution(self._state(tokenize(prompt, self.splitting)))
+        probabilities = self._distribution(self.state(tokenize(prompt, self.splitting)))
         if not probabilities.any():
             raise FlashgramError(
                 "Maximum likelihood has no next word here: the text never had this context. "
@@ -114,7 +115,7 @@ class FullModel(LanguageModel):
         begun, probabilities = self._completions(text)
         letters, typed = self._letter_model, list(fold(begun))
         prefix = math.prod(letters.probability(letter, typed[:place]) for place, letter in enumerate(typed))
-        weights = letters._distribution(letters._state(typed)) * max(probabilities[UNKNOWN] * prefix, 1e-300)
+        weights = letters._distribution(letters.state(typed)) * max(probabilities[UNKNOWN] * prefix, 1e-300)
         for word in np.flatnonzero(probabilities * self._word_mask).tolist():
             weights[letters._id(fold(self.vocabulary[word])[len(typed) : len(typed) + 1] or None)] += probabilities[
                 word
@@ -135,7 +136,7 @@ class FullModel(LanguageModel):
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         history = tokenize(prompt, self.splitting)
-        start, random = self._state(history), np.random.default_rng(sampling.seed)
+        start, random = self.state(history), np.random.default_rng(sampling.seed)
         wants_sentences = (sampling.tries or 1) > 1 or sampling.width or sampling.about
         while True:
             if wants_sentences:
@@ -153,7 +154,7 @@ class FullModel(LanguageModel):
         if sampling.about and not (len(about) == 1 and about[0] in self._ids and self._is_word(about[0])):
             raise sampling.lacks_word()
         is_finished = bool(history) and role_of(history[-1], self.splitting) & Role.STOP
-        start = self._state([] if is_finished else history)
+        start = self.state([] if is_finished else history)
 
         def fits(words: list[int]) -> bool:
             text = join_words((self.spellings[word] for word in words), self.splitting)
@@ -181,24 +182,24 @@ class FullModel(LanguageModel):
             state = self._advance(state, word)
         return words, False, 0
 
-    def _completions(self, text: str) -> tuple[str, NDArray[np.float64]]:
+    def _completions(self, text: str) -> tuple[str, Floats]:
         """The unfinished word, and the probabilities of the words that begin so and of the unknown word."""
         start = word_start(text, self.splitting)
         begun = text[start:] if self.splitting is Splitting.TOKENIZED else fold(normalize(text[start:]))
         fits = np.array([word.startswith(begun) for word in self.vocabulary]) & self._word_mask
         fits[UNKNOWN] = True
-        return begun, self._distribution(self._state(tokenize(text[:start], self.splitting))) * fits
+        return begun, self._distribution(self.state(tokenize(text[:start], self.splitting))) * fits
 
-    def _writable(self, state: State) -> NDArray[np.float64]:
+    def _writable(self, state: State) -> Floats:
         """Where maximum likelihood has nothing to write, it forgets the oldest word until it has."""
         probabilities = self._distribution(state)
         probabilities[UNKNOWN] = 0
         return probabilities if probabilities.max() > 0 else self._writable(state[:-1])
 
-    def _distribution(self, state: State) -> NDArray[np.float64]:
+    def _distribution(self, state: State) -> Floats:
         """The formula for every outcome, unrolled from the longest context down so that only one pass is dense."""
         rows, reach = [], 1.0
-        floor: NDArray[np.float64] = self._uniform
+        floor: Floats = self._uniform
         for order, context in reversed(self._used(state)):
             if order == 1:
                 floor = self._unigrams
@@ -213,7 +214,7 @@ class FullModel(LanguageModel):
             probabilities[words] += shares
         return probabilities
 
-    def _score(self, tokens: Integers) -> NDArray[np.float64]:
+    def _score(self, tokens: Integers) -> Floats:
         uniform = 1 / self.counts.size
         probabilities = np.full(len(tokens), uniform)
         for order, contexts, ngrams, reaches in self.counts.walk(tokens, self.order):
@@ -223,7 +224,7 @@ class FullModel(LanguageModel):
                 probabilities[reaches] = self.level(order).mix_all(contexts[reaches], ngrams[reaches], uniform)
         return probabilities
 
-    def _state(self, history: Sequence[str]) -> State:
+    def state(self, history: Sequence[str]) -> State:
         state = (0, END)[: self.order]
         for word in history[max(0, len(history) - self.order + 1) :]:
             state = self._advance(state, self._id(word))
@@ -240,7 +241,7 @@ class FullModel(LanguageModel):
         levels = list(enumerate(state, 1))
         return levels if self.smoother.smoothing.interpolates else levels[-1:]
 
-    def _predictions(self, probabilities: NDArray[np.float64], count: int) -> Predictions:
+    def _predictions(self, probabilities: Floats, count: int) -> Predictions:
         probabilities[UNKNOWN] = 0
         return Predictions(
             Prediction(None if word == END else self.spellings[word], float(probabilities[word]))
@@ -276,16 +277,16 @@ class FullModel(LanguageModel):
         return np.array([END_ROLE, UNKNOWN_ROLE, *(role_of(word, self.splitting) for word in self.words)], np.int64)
 
     @cached_property
-    def _frequencies(self) -> NDArray[np.float64]:
+    def _frequencies(self) -> Floats:
         counts = self.counts.table(1).counts + 0.5
         return np.asarray(counts / counts.sum())
 
     @cached_property
-    def _uniform(self) -> NDArray[np.float64]:
+    def _uniform(self) -> Floats:
         return np.full(self.counts.size, 1 / self.counts.size)
 
     @cached_property
-    def _unigrams(self) -> NDArray[np.float64]:
+    def _unigrams(self) -> Floats:
         words = np.arange(self.counts.size)
         return self.level(1).mix_all(np.zeros_like(words), words, self._uniform)
 

@@ -3,19 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from flashgram.fit.arrays import Floats
 from flashgram.model import Sampling
 
 _BLOCK = 256
 
 
-def likeliest(probabilities: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def likeliest(probabilities: Floats, count: int) -> NDArray[np.intp]:
     """The ids of up to `count` possible outcomes, the likeliest first; of equals, the lowest id."""
     least = np.partition(probabilities, -count)[-count] if 0 < count < len(probabilities) else 0
     candidates = np.flatnonzero((probabilities >= least) & (probabilities > 0))
     return candidates[np.argsort(-probabilities[candidates], kind="stable")[:count]]
 
 
-def choose(probabilities: NDArray[np.float64], sampling: Sampling, random: np.random.Generator) -> int:
+def choose(probabilities: Floats, sampling: Sampling, random: np.random.Generator) -> int:
     """Draw in proportion to P ** (1 / temperature), among the top k."""
     if sampling.temperature == 0:
         return int(probabilities.argmax())
@@ -25,12 +26,12 @@ def choose(probabilities: NDArray[np.float64], sampling: Sampling, random: np.ra
     return _draw(_heat(probabilities, sampling.temperature), random)
 
 
-def _heat(probabilities: NDArray[np.float64], temperature: float) -> NDArray[np.float64]:
+def _heat(probabilities: Floats, temperature: float) -> Floats:
     # Scaled first, so that a low temperature cannot round every weight to zero.
     return probabilities if temperature == 1 else (probabilities / probabilities.max()) ** (1 / temperature)
 
 
-def _draw(weights: NDArray[np.float64], random: np.random.Generator) -> int:
+def _draw(weights: Floats, random: np.random.Generator) -> int:
     """A block first, then a word in it: a running sum over the whole vocabulary takes ten times as long."""
     start = 0
     if len(weights) > _BLOCK:

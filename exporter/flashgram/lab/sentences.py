@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from flashgram.fit.arrays import Floats
 from flashgram.generation import Sampling
 from flashgram.lab.sampling import choose
 from flashgram.runtime.reference.writing.draft import LONGEST_SENTENCE
@@ -19,12 +20,12 @@ _ATTEMPTS_A_TRY = 40
 _FITTING_GAIN = 3  # bits; a context that favours the wanted word so much gets it at once
 _LAST_PLACE = 8  # for the wanted word, if no context has favoured it before
 
-Distribution = Callable[[list[int]], NDArray[np.float64]]
+Distribution = Callable[[list[int]], Floats]
 """The next word's probabilities, after the prompt and these words."""
 
 
 class SentenceWriter:
-    def __init__(self, after: Distribution, unigrams: NDArray[np.float64], roles: NDArray[np.int64]) -> None:
+    def __init__(self, after: Distribution, unigrams: Floats, roles: NDArray[np.int64]) -> None:
         self._after, self._unigrams = after, unigrams
         self._is_stop, self._is_punctuation, self._is_muted = (
             roles & role > 0 for role in (Role.STOP, Role.PUNCTUATION, Role.MUTED)
@@ -72,6 +73,6 @@ class SentenceWriter:
         allowed[END] = bool(words) and not self._needs_stop
         return np.asarray(allowed)
 
-    def _gain(self, probabilities: NDArray[np.float64], word: int) -> float:
+    def _gain(self, probabilities: Floats, word: int) -> float:
         """Pointwise mutual information, in bits."""
         return math.log2(max(probabilities[word], 1e-12) / self._unigrams[word])

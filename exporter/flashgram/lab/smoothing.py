@@ -7,11 +7,12 @@ The discounting smoothers have k = 0, and `lower` is the next shorter context's 
 `lower` is uniform over the V outcomes. Maximum likelihood has neither.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from flashgram.fit.arrays import Floats
 from flashgram.lab.counts import UNSEEN, Integers, NgramCounts
 from flashgram.lab.options import K_RANGE, Smoothing, TrainOptions
 
@@ -64,21 +65,27 @@ def estimate_discounts(counts: Integers) -> Discounts:
     return y, two, discount(3, two)
 
 
+def counts_along(counts: NgramCounts, tokens: Integers, highest: int) -> Iterator[tuple[Floats, Floats]]:
+    """For each order from 1 up, c(h w) and c(h) at each token. Near the start of a line, h is as long as it can be."""
+    seen, totals = np.zeros(len(tokens)), np.zeros(len(tokens))
+    for order, contexts, ngrams, reaches in counts.walk(tokens, highest):
+        table, rows = counts.table(order), (contexts[reaches] + [[0], [1]]) * counts.size
+        before, through = np.r_[0, table.counts.cumsum(dtype=np.int64)][table.keys.searchsorted(rows)]
+        seen[reaches], totals[reaches] = np.r_[table.counts, 0][ngrams[reaches]], through - before
+        yield seen, totals
+
+
+def perplexity_of(probabilities: Floats) -> float:
+    return float(np.exp(-np.log(probabilities).mean()))
+
+
 def tune_k(counts: NgramCounts, order: int, held_out: Integers) -> float:
-    """The k of add-k that gives the held-out tokens the highest likelihood."""
-    seen, totals = np.zeros(len(held_out)), np.zeros(len(held_out))
-    for n, contexts, ids, reaches in counts.walk(held_out, order):
-        level = SmoothedOrder(counts, n, Smoother(Smoothing.MLE, order))
-        seen[reaches] = level.kept(ids[reaches])
-        totals[reaches] = level.totals[contexts[reaches]]
-
-    def cost(k: float) -> float:
-        return float(-np.log((seen + k) / (totals + k * counts.size)).sum())
-
+    """The k of add-k that gives the held-out tokens the lowest perplexity, by four ever finer grids."""
+    *_, (seen, totals) = counts_along(counts, held_out, order)
     low, high = K_RANGE
     for _ in range(4):
         grid = np.geomspace(low, high, 13).tolist()
-        best = int(np.argmin([cost(k) for k in grid]))
+        best = int(np.argmin([perplexity_of((seen + k) / (totals + k * counts.size)) for k in grid]))
         low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
     return float(f"{grid[best]:.3g}")
 
@@ -96,13 +103,7 @@ class SmoothedOrder:
         self.escapes = np.full(length, 0.0 if smoother.smoothing is Smoothing.MLE else 1.0)
         np.divide(freed, self.totals, out=self.escapes, where=self.totals > 0)
 
-    def kept(self, ids: Integers) -> NDArray[np.float64]:
-        """c - D(c) for some n-grams."""
-        kept, seen = np.zeros(len(ids)), ids != UNSEEN
-        kept[seen] = self.discounted(self.counts[ids[seen]])
-        return kept
-
-    def discounted(self, counts: Integers) -> NDArray[np.float64]:
+    def discounted(self, counts: Integers) -> Floats:
         return counts - self.discounts[np.minimum(counts, 3)]
 
     def mix(self, context: int, ngram: int, lower: float) -> float:
@@ -111,9 +112,10 @@ class SmoothedOrder:
         own = (count - self.discounts.item(min(count, 3))) / self.totals.item(context) if count else 0.0
         return float(own + self.escapes.item(context) * lower)
 
-    def mix_all(self, contexts: Integers, ngrams: Integers, lower: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    def mix_all(self, contexts: Integers, ngrams: Integers, lower: Floats | float) -> Floats:
         """The formula, for many."""
-        mixed = self.kept(ngrams)
+        mixed, seen = np.zeros(len(ngrams)), ngrams != UNSEEN
+        mixed[seen] = self.discounted(self.counts[ngrams[seen]])
         mixed /= np.maximum(self.totals[contexts], 1)  # where the total is less, nothing is kept
         mixed += self.escapes[contexts] * lower
         return mixed

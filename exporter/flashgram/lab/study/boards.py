@@ -1,21 +1,29 @@
 """What a model loses on its way from the PC to each board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from flashgram.boards import BOARDS
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitting import fit_untuned
+from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
+from flashgram.fit.plan import first_plan
+from flashgram.fit.single_fit import QUICK, fit_within_budget
+from flashgram.fit.vocabulary import rank_words
+from flashgram.generation import Sampling
+from flashgram.image.layout import FIRST_WORD_CLASS, Header, read_field
 from flashgram.lab.options import TrainOptions
-from flashgram.lab.study.orders import sample_line
+from flashgram.lab.smoothing import perplexity_of
+from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, Passage, samples
 from flashgram.lab.training import train_model
-from flashgram.measures.copying import Passage
-from flashgram.progress import Progress
+from flashgram.model import LanguageModel
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.privacy.rare_words import least_occurrences
 
 STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
 _CLASSES = 12
@@ -26,7 +34,7 @@ _CLASS_WORDS = 7
 class BoardModel:
     boards: list[str]
     budget: int
-    """The smallest, where several give the same image."""
+    """The smallest, where one model fits several boards."""
     model_bytes: int
     words: int
     pruned_perplexity: float
@@ -48,50 +56,46 @@ class BoardFigures:
     full_sample: list[Passage]
     models: list[BoardModel]
     word_classes: list[list[str]]
-    """The Uno's."""
+    """The Uno's commonest classes that hold several real words."""
     problem: str | None
     """Why there are no models."""
 
 
-def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int, progress: Progress) -> BoardFigures:
-    """The two corpora share their ids."""
+def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -> BoardFigures:
+    """The two corpora share their ids. Each board gets one quick fit, with the sizes that tuning would start from."""
+
+    def sample_of(model: LanguageModel) -> list[Passage]:
+        lines = islice(model.generate(prompt, Sampling(seed, length=SAMPLE_LENGTH)), SAMPLE_TRIES)
+        return samples(training, prompt, [[line.words for line in lines]])[0]
+
     seen = np.bincount(training.tokens, minlength=len(training.words)) > 0
     full, every = train_model(training, TrainOptions(order=3)), count_corpus(held_out)
-    tests = every.rows(seen[every.w])
-    budgets = sorted({board.budget for board in STUDIED_BOARDS.values()}, reverse=True)
-    models: dict[bytes, BoardModel] = {}
-    classes, problem = [], None
-    for done, budget in enumerate(budgets):
-        progress("Fitting to each board", done, len(budgets))
-        try:
-            trial = fit_untuned(training, FitOptions(budget))
-        except FlashgramError as error:
-            problem = str(error)
-            break
-        model, names = (
-            ImageModel(trial.image),
-            [name for name, board in STUDIED_BOARDS.items() if board.budget == budget],
-        )
-        pruned, quantized = trial.adjusted_perplexity(tests, quantized=False), trial.adjusted_perplexity(tests)
-        sample = sample_line(model, training, prompt, seed)
-        if same := models.get(trial.image):
-            names = same.boards + names
-        models[trial.image] = BoardModel(names, budget, len(trial.image), len(model.words), pruned, quantized, sample)
-        if "uno" in names:
-            classes = _telling_classes(model)
-    progress("Fitting to each board", 1, 1)
+    models: list[BoardModel] = []
+    tests, classes, problem = every.rows(seen[every.w]), [], None
+    try:
+        lexicon = lexicon_of(training.spellings, training.splitting)
+        material = material_of(count_corpus(training), lexicon, least_occurrences(training.splitting, rare_words=False))
+        for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}, reverse=True):
+            names = [name for name, board in STUDIED_BOARDS.items() if board.budget == budget]
+            if models and models[-1].model_bytes <= budget:
+                models[-1] = replace(models[-1], boards=models[-1].boards + names, budget=budget)
+                continue
+            options = FitOptions(budget)
+            plan = first_plan(material.counts, options)
+            fit = fit_within_budget(material, rank_words(material, plan.words), plan, options, QUICK)
+            model, pruned = ImageModel(fit.image), fit.adjusted_perplexity(tests, quantized=False)
+            words, quantized = read_field(fit.image, Header.WORDS), fit.adjusted_perplexity(tests)
+            models.append(BoardModel(names, budget, len(fit.image), words, pruned, quantized, sample_of(model)))
+            if budget >= BOARDS["uno"].budget:
+                classes = [words.spellings[:_CLASS_WORDS] for words in fit.contents.classes[FIRST_WORD_CLASS:]]
+    except FlashgramError as error:
+        problem = str(error)
     return BoardFigures(
         full_bytes=sum(array.nbytes for table in full.counts.tables for array in vars(table).values()),
         full_words=len(full.words),
-        full_perplexity=float(np.exp(-np.log(full.probabilities(held_out)[seen[held_out.tokens]]).mean())),
-        full_sample=sample_line(full, training, prompt, seed),
-        models=list(models.values()),
-        word_classes=classes,
+        full_perplexity=perplexity_of(full.probabilities(held_out)[seen[held_out.tokens]]),
+        full_sample=sample_of(full),
+        models=models,
+        word_classes=sorted((words for words in classes if words[0][0].isalpha()), key=len, reverse=True)[:_CLASSES],
         problem=problem,
     )
-
-
-def _telling_classes(model: ImageModel) -> list[list[str]]:
-    """The commonest classes that hold several real words."""
-    classes = [words[:_CLASS_WORDS] for words in model.classes if words[0][0].isalpha()]
-    return sorted(classes, key=len, reverse=True)[:_CLASSES]

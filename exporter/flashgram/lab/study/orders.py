@@ -1,20 +1,18 @@
 """What each order gains on held-out text, and how much of its writing is copied."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
-import numpy as np
-
-from flashgram.lab.counts import NgramCounts
+from flashgram.fit.arrays import Floats
+from flashgram.generation import Sampling
+from flashgram.lab.counts import Integers, NgramCounts
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing, TrainOptions
+from flashgram.lab.smoothing import SmoothedOrder, counts_along, perplexity_of
 from flashgram.lab.study.statistics import describe_contexts
+from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, Passage, Writers, copy_rates, samples
 from flashgram.lab.training import smooth
-from flashgram.measures.copying import Passage, line_copy_rate, passages, quoted_share
-from flashgram.measures.perplexity import evaluate
-from flashgram.model import LanguageModel, Sampling
-from flashgram.progress import Progress
-from flashgram.text.corpus.corpus import END, Corpus
+from flashgram.text.corpus.corpus import Corpus
 
 LINES = 200
 COPY_LIMIT = 0.05
@@ -53,22 +51,14 @@ class Recommendation:
     """The highest up to which maximum likelihood copies less than COPY_LIMIT."""
 
 
-def sweep_orders(
-    training: Corpus, held_out: Corpus, counts: NgramCounts, prompt: str, seed: int, progress: Progress
-) -> list[OrderFigures]:
+def sweep_orders(training: Corpus, held_out: Corpus, counts: NgramCounts, prompt: str, seed: int) -> list[OrderFigures]:
+    orders = range(len(counts.tables) + 1)
+    smoothed = [smooth(training, counts, TrainOptions(order)) for order in orders]
+    unsmoothed = [smooth(training, counts, TrainOptions(order, Smoothing.MLE)) for order in orders]
+    scores = [(float(counts.size), float(counts.size), 0.0, 0.0), *_scores(smoothed, smoothed[0].ids_of(held_out))]
     seen_once = [0.0, *(contexts.seen_once_share for contexts in describe_contexts(counts))]
-    figures = []
-    for order, seen_once_share in enumerate(seen_once):
-        progress("Trying each order", order, len(seen_once))
-        laplace = evaluate(smooth(training, counts, TrainOptions(order, Smoothing.LAPLACE)), held_out).perplexity
-        model = smooth(training, counts, TrainOptions(order))
-        perplexity, smoothed = evaluate(model, held_out).perplexity, _write(model, training, prompt, seed)
-        model = smooth(training, counts, TrainOptions(order, Smoothing.MLE))
-        zeros = evaluate(model, held_out).zero_tokens / len(held_out.tokens)
-        unseen, unsmoothed = _unseen_context_share(model, held_out), _write(model, training, prompt, seed)
-        figures.append(OrderFigures(order, perplexity, laplace, unseen, zeros, seen_once_share, smoothed, unsmoothed))
-    progress("Trying each order", 1, 1)
-    return figures
+    writings = [_writings(models, training, prompt, seed) for models in (smoothed, unsmoothed)]
+    return [OrderFigures(n, *scores[n], seen_once[n], writings[0][n], writings[1][n]) for n in orders]
 
 
 def recommend(orders: list[OrderFigures]) -> Recommendation:
@@ -82,26 +72,23 @@ def recommend(orders: list[OrderFigures]) -> Recommendation:
     )
 
 
-def usual_opening(corpus: Corpus) -> str:
-    """The word that most lines start with, as a prompt."""
-    openings = corpus.tokens[np.roll(corpus.tokens, 1) == END]
-    return corpus.spellings[np.bincount(openings).argmax()]
+def _scores(models: list[FullModel], tokens: Integers) -> Iterator[tuple[float, float, float, float]]:
+    """The first four figures, from order 1 up. Kneser-Ney models share their lower levels, so one pass does."""
+    counts, highest = models[-1].counts, models[-1].smoother
+    lower: Floats | float = 1 / counts.size
+    walks = counts.walk(tokens, highest.order), counts_along(counts, tokens, highest.order)
+    for (order, contexts, ngrams, _), (seen, totals) in zip(*walks, strict=True):
+        yield (
+            perplexity_of(SmoothedOrder(counts, order, models[order].smoother).mix_all(contexts, ngrams, lower)),
+            perplexity_of((seen + 1) / (totals + counts.size)),
+            float((totals == 0).mean()),
+            float((seen == 0).mean()),
+        )
+        lower = SmoothedOrder(counts, order, highest).mix_all(contexts, ngrams, lower)
 
 
-def sample_line(model: LanguageModel, training: Corpus, prompt: str, seed: int) -> list[Passage]:
-    """The first of ten continuations that is long enough to judge, or else the longest."""
-    lines = islice(model.generate(prompt, Sampling(seed, length=30)), 10)
-    return passages(training, prompt, max(lines, key=lambda line: min(len(line.words), 12)))
-
-
-def _unseen_context_share(model: FullModel, held_out: Corpus) -> float:
-    unseen = np.zeros(len(held_out.tokens), np.bool_)
-    for order, contexts, _, reaches in model.counts.walk(model.ids_of(held_out), model.order):
-        unseen[reaches] = model.level(order).totals[contexts[reaches]] == 0
-    return float(unseen.mean())
-
-
-def _write(model: FullModel, training: Corpus, prompt: str, seed: int) -> Writing:
-    lines = [line.words for line in islice(model.generate("", Sampling(seed)), LINES) if line.words]
-    sample = sample_line(model, training, prompt, seed)
-    return Writing(quoted_share(training, lines), line_copy_rate(training, lines), sample)
+def _writings(models: list[FullModel], training: Corpus, prompt: str, seed: int) -> list[Writing]:
+    writers = Writers(models)
+    rates = copy_rates(training, writers.write("", LINES, Sampling(seed)))
+    shown = samples(training, prompt, writers.write(prompt, SAMPLE_TRIES, Sampling(seed, length=SAMPLE_LENGTH)))
+    return [Writing(*rate, sample) for rate, sample in zip(rates, shown, strict=True)]

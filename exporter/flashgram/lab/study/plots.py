@@ -22,7 +22,9 @@ def draw_plots(study: Study) -> dict[str, str]:
     plots = {}
     for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copied_spans, copied_lines, shrinking):
         with _style(draw.__name__):
-            figure = Figure(figsize=(4.4, 3.1), layout="constrained")
+            figure = Figure(figsize=(4.4, 3.1))
+            # Fixed margins, since matplotlib's own layout draws twice. One plot has a second axis on the right.
+            figure.subplots_adjust(left=0.18, bottom=0.15, right=0.84 if draw is copied_spans else 0.98, top=0.98)
             draw(figure.add_subplot(), study)
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))

@@ -1,19 +1,81 @@
-"""A study as one HTML page that needs no other file, no script and no network."""
+"""`flashgram.study()`: from sources to one HTML page that needs no other file, no script and no network."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
+from html import escape
 from pathlib import Path
 
+from flashgram.errors import FlashgramError
+from flashgram.files import write_atomically
+from flashgram.jobs.arguments import Name, Names, OnRead, read_options
+from flashgram.jobs.outputs import check_output_file
 from flashgram.jobs.pages import has_head, html_templates
 from flashgram.lab.study import diagram, orders, smoothers
 from flashgram.lab.study.plots import draw_plots
-from flashgram.lab.study.study import Study
+from flashgram.lab.study.study import Study, run_study
+from flashgram.progress import Progress, silent
+from flashgram.text.sources.given import GivenSources, as_sources
+from flashgram.text.sources.reader import read_corpus
 
 _HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"
 
 
-def is_own_report(path: Path) -> bool:
-    return has_head(path, _HEAD)
+@dataclass(frozen=True)
+class Report:
+    """Jupyter shows it as the page."""
+
+    figures: Study = field(repr=False)
+    html: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)  # or its links would leave the frame
+        frame = f'<iframe title="flashgram study" width="100%" height="700" srcdoc="{escape(page)}"></iframe>'
+        return f"<div>{frame}</div>"
+
+
+def study(
+    sources: GivenSources,
+    output: Name | None = None,
+    *,
+    prompt: str | None = None,
+    seed: int = 1,
+    tokenized: bool = False,
+    nltk: bool = False,
+    exclude: Names = None,
+    ban: Names = None,
+    include_private: bool = False,
+    encoding: str = "utf-8",
+    split: str = "train",
+    progress: Progress = silent,
+    on_read: OnRead | None = None,
+) -> Report:
+    """Study a text and its models, as `flashgram study` does with the options of the same names.
+
+    The report is returned and, if there is an `output`, written to that file, which only the user can read.
+    """
+    if not 0 <= seed < 2**32:
+        raise FlashgramError(f"--seed {seed} is out of range. Choose 0 to {2**32 - 1}.")
+    sources = as_sources(sources)
+    reading = read_options(
+        tokenized=tokenized,
+        nltk=nltk,
+        exclude=exclude,
+        ban=ban,
+        include_private=include_private,
+        encoding=encoding,
+        split=split,
+    )
+    if output is not None:
+        paths = [source for source in sources if isinstance(source, str)]
+        check_output_file(Path(output), paths, lambda path: has_head(path, _HEAD), "a flashgram report")
+    corpus, read = read_corpus(sources, reading, progress)
+    if on_read:
+        on_read(corpus, read)
+    figures = run_study(corpus, read, prompt, seed, progress)
+    report = Report(figures, render_report(figures))
+    if output is not None:
+        write_atomically(Path(output), report.html.encode(errors="replace"), private=True)
+    return report
 
 
 def render_report(study: Study) -> str:
@@ -30,8 +92,6 @@ def render_report(study: Study) -> str:
         figures_file=json.dumps(figures, separators=(",", ":")),
         diagram=diagram.lay_out(study.chain),
         layout=diagram,
-        lines=orders.LINES,
-        copy_limit=orders.COPY_LIMIT,
-        close_enough=orders.CLOSE_ENOUGH,
+        limits=orders,
         smoother_orders=smoothers.ORDERS,
     )

@@ -1,6 +1,6 @@
 """The smoothers side by side, and the two observations behind the best of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.training import smooth, tuned_k
 from flashgram.measures.perplexity import evaluate
 from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.split import split_corpus, with_documents
 
 ORDERS = (2, 3)
 _HIGHEST_COUNT = 9
@@ -62,9 +62,7 @@ def compare_smoothers(training: Corpus, held_out: Corpus, counts: NgramCounts) -
         frequent_bigram=[training.spellings[word] for word in bigram],
         frequent_bigram_count=int(scores.max()),
         smoothers=[_try(smoothing, training, held_out, counts, bigram) for smoothing in Smoothing],
-        recurrence_by_lines=recurrence(
-            replace(training, document_starts=line_starts, document_sources=None, document_files=None)
-        ),
+        recurrence_by_lines=recurrence(with_documents(training, line_starts, np.zeros_like(line_starts))),
         recurrence_by_documents=recurrence(training),
         demoted=demoted_words(training, counts),
     )

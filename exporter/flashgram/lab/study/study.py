@@ -1,35 +1,39 @@
 """Run every part of the study."""
 
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+import numpy as np
 
 from flashgram.errors import FlashgramError
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.study.boards import BoardFigures, compare_boards
 from flashgram.lab.study.chain import MarkovChain, describe_chain
-from flashgram.lab.study.orders import OrderFigures, Recommendation, recommend, sweep_orders, usual_opening
+from flashgram.lab.study.orders import OrderFigures, Recommendation, recommend, sweep_orders
 from flashgram.lab.study.smoothers import SmoothingFigures, compare_smoothers
 from flashgram.lab.study.statistics import ContextFigures, CorpusFigures, describe_contexts, describe_corpus
-from flashgram.lab.training import drop_unused_words
 from flashgram.progress import Progress, silent
-from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.report import ReadReport
 
 FORMAT_VERSION = 1
 HIGHEST_ORDER = 19
 SAMPLE_TOKENS = 2_500_000
-
-
-@dataclass(frozen=True)
-class StudyOptions:
-    prompt: str | None = None
-    """For the samples; None takes the word that most lines start with."""
-    seed: int = 1
-    sample_tokens: int = SAMPLE_TOKENS
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.seed < 2**32:
-            raise FlashgramError(f"--seed {self.seed} is out of range. Choose 0 to {2**32 - 1}.")
+_WORTH_A_PROCESS = 50_000
+"""Tokens. With fewer, starting a second Python takes longer than it saves."""
+_CALL = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)"
+)
 
 
 @dataclass(frozen=True)
@@ -52,28 +56,48 @@ class Study:
     boards: BoardFigures
 
 
-def run_study(corpus: Corpus, report: ReadReport, options: StudyOptions, progress: Progress = silent) -> Study:
-    sample = sample_corpus(corpus, options.sample_tokens)
+def run_study(
+    corpus: Corpus, report: ReadReport, prompt: str | None = None, seed: int = 1, progress: Progress = silent
+) -> Study:
+    """Without a prompt, the samples begin with the word that most lines start with."""
+    sample = sample_corpus(corpus, SAMPLE_TOKENS)
     part, held_out = split_corpus(sample)
-    training = drop_unused_words(part)
+    training = without_unused_words(part)
     if len(held_out.tokens) == 0 or len(training.words) == FIRST_WORD:
         raise FlashgramError("A study needs words to learn from and other lines to test on. Give it more text.")
-    contexts = describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
-    counts = count_ngrams(training.tokens, len(training.words), HIGHEST_ORDER, progress)
-    prompt = usual_opening(training) if options.prompt is None else options.prompt
-    orders = sweep_orders(training, held_out, counts, prompt, options.seed, progress)
-    return Study(
-        version=FORMAT_VERSION,
-        corpus=describe_corpus(corpus, report),
-        sampled=len(sample.tokens) < len(corpus.tokens),
-        training_tokens=len(training.tokens),
-        held_out_tokens=len(held_out.tokens),
-        prompt=prompt,
-        seed=options.seed,
-        contexts=contexts,
-        orders=orders,
-        recommendation=recommend(orders),
-        smoothing=compare_smoothers(training, held_out, counts),
-        chain=describe_chain(training, counts),
-        boards=compare_boards(part, held_out, prompt, options.seed, progress),
-    )
+    if prompt is None:
+        prompt = training.spellings[np.bincount(training.tokens[np.roll(training.tokens, 1) == END]).argmax()]
+    fit_boards = partial(compare_boards, part, held_out, prompt, seed)
+    with ThreadPoolExecutor(1) as waiter:
+        is_worthwhile = len(sample.tokens) > _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1
+        boards = waiter.submit(_on_another_core, fit_boards) if is_worthwhile else None
+        contexts = describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
+        counts = count_ngrams(training.tokens, len(training.words), HIGHEST_ORDER, progress)
+        progress("Trying each order, smoother and board", 0, 1)
+        orders = sweep_orders(training, held_out, counts, prompt, seed)
+        study = Study(
+            version=FORMAT_VERSION,
+            corpus=describe_corpus(corpus, report),
+            sampled=len(sample.tokens) < len(corpus.tokens),
+            training_tokens=len(training.tokens),
+            held_out_tokens=len(held_out.tokens),
+            prompt=prompt,
+            seed=seed,
+            contexts=contexts,
+            orders=orders,
+            recommendation=recommend(orders),
+            smoothing=compare_smoothers(training, held_out, counts),
+            chain=describe_chain(training, counts),
+            boards=(boards and boards.result()) or fit_boards(),
+        )
+    progress("Trying each order, smoother and board", 1, 1)
+    return study
+
+
+def _on_another_core(work: Callable[[], BoardFigures]) -> BoardFigures | None:
+    """None if that fails. Not by multiprocessing, which on Windows and macOS would run the user's script again."""
+    with suppress(OSError, subprocess.CalledProcessError, pickle.UnpicklingError, EOFError):
+        request = pickle.dumps(sys.path) + pickle.dumps(work)
+        done = subprocess.run([sys.executable, "-I", "-c", _CALL], input=request, capture_output=True, check=True)
+        return cast(BoardFigures, pickle.loads(done.stdout))
+    return None
