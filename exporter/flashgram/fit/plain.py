@@ -10,29 +10,30 @@ the unigram, which holds each word's own frequency.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby, islice
 
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.arrays import Ints, distinct
+from flashgram.fit.arrays import Floats, Ints, distinct
+from flashgram.fit.bands import in_256ths
 from flashgram.fit.counts import TrigramCounts
-from flashgram.fit.lexicon import Lexicon
+from flashgram.fit.lexicon import Lexicon, fits_a_board
 from flashgram.fit.options import FitOptions
-from flashgram.fit.unigram import fit_unigram
-from flashgram.image.contents import Contents, Table
-from flashgram.image.layout import END_WORD, UNKNOWN_WORD
+from flashgram.fit.vocabulary import MAX_WORDS
+from flashgram.image.contents import Contents, Table, WordClass
+from flashgram.image.layout import END_WORD, MAX_CLASS_WORDS, MAX_WORD_CODES, UNKNOWN_WORD
 from flashgram.image.levels import Level
-from flashgram.image.spelling import Codebook
+from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.image.writer import room_left
-from flashgram.text.privacy.rare_words import is_exempt
+from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.privacy.rare_words import is_exempt, least_occurrences
 
 BIGRAM, TRIGRAM = Level.WORDS_AFTER_WORD, Level.WORDS_AFTER_TWO_WORDS
-TOP_K = 5
-"""Unless --top-k is given, a table keeps as many words as `/next` lists."""
-FULL = 255
-"""A table shares out 255 of the 256 values of a byte. The last one escapes to the order below, so that no word is
-impossible."""
+TOP_K = 5  # by default a table keeps as many words as `/next` lists
+BYTES_A_WORD = 16  # by default one word for every 16 bytes of the budget, so spellings take about a third of it
+FULL = 255  # of a byte's 256 values. The last one escapes to the order below, so that no word is impossible
 
 Context = tuple[int, int]
 """Two words, each as its 16-bit number in the image. In a bigram's context the first is 0."""
@@ -40,9 +41,10 @@ Context = tuple[int, int]
 
 def fit_plain(text: TrigramCounts, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Codebook]:
     """Start with the commonest words, then add the tables of the commonest contexts until the budget is spent."""
-    unigram, codebook, numbers = fit_unigram(text, lexicon, options)
-    room = room_left(unigram, codebook, options.budget)
-    if room < 0:
+    word_counts = text.occurrences_of(len(lexicon.spellings))
+    words, codebook = commonest_words(word_counts, lexicon, options)
+    model, numbers = unigram(words, word_counts, lexicon, options)
+    if (room := room_left(model, codebook, options.budget)) < 0:
         raise FlashgramError(
             f"The words alone take {options.budget - room:,} bytes, and the budget is {options.budget:,}. "
             f"Raise --budget, or {'--keep fewer words' if lexicon.kept and not options.words else 'lower --vocab'}."
@@ -60,7 +62,7 @@ def fit_plain(text: TrigramCounts, lexicon: Lexicon, options: FitOptions) -> tup
             if room < 0:
                 break
             tables[level][context] = table
-    return replace(unigram, packed_tables=tables), codebook
+    return replace(model, packed_tables=tables), codebook
 
 
 def count(
@@ -81,7 +83,7 @@ def count(
     # An n-gram that stands in only one note may be a secret. It adds to its context's total, but is never listed.
     may_be_listed = ngrams & 0xFFFF != UNKNOWN_WORD
     if is_private:
-        may_be_listed &= counts > 1
+        may_be_listed &= np.bincount(ngram_of_row, np.concatenate([text.support(level.order) for level in levels])) >= 1
 
     # The n-grams are sorted, so those of one context lie side by side.
     contexts, starts, sizes = np.unique(ngrams >> 16, return_index=True, return_counts=True)
@@ -128,3 +130,51 @@ def cumulate(weights: Table) -> bytes:
     return b"".join(
         bytes([word >> 8, word & 255, so_far]) for (word, _), so_far in zip(heaviest_first, sums, strict=True)
     )
+
+
+def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[list[int], Codebook]:
+    """The vocabulary, as ids by falling count, and the codebook that spells it. It holds all words of --keep."""
+    repeated = np.count_nonzero(counts[FIRST_WORD:] >= least_occurrences(lexicon.splitting, options.rare_words))
+    by_count = (FIRST_WORD + np.argsort(-counts[FIRST_WORD:], kind="stable")[:repeated]).tolist()
+    storable = (word for word in dict.fromkeys([*lexicon.kept, *by_count]) if fits_a_board(lexicon.spellings[word]))
+    size = max(options.words or min(MAX_WORDS, options.budget // BYTES_A_WORD), len(lexicon.kept))
+    chosen = {word: lexicon.spellings[word] for word in islice(storable, size)}
+    letters = [marked(spelling, lexicon.splitting, is_capital(spelling[0])) for spelling in chosen.values()]
+    codebook = learn_codebook(letters)
+    sizes = dict(zip(chosen, map(len, codebook.encode_all(letters)), strict=True))
+    if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in lexicon.kept]):
+        raise FlashgramError("No word of the text occurs twice. Give more text or, if it is no secret, --rare-words.")
+    return sorted(words, key=lambda word: -counts[word]), codebook
+
+
+def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Ints]:
+    """A model of the words' own frequencies, and each word's number in it.
+
+    A word's number is its class and its rank there. Here a class is only a shelf for up to 255 words that are spaced
+    alike. To save bytes, neighbours that together make less than 1/125 of the text form a band with one probability.
+    """
+    shares = counts / counts.sum()
+    shares[UNKNOWN] = 1 - shares[[END, *words]].sum()
+    spacing = Role.GLUE_LEFT | Role.GLUE_RIGHT | Role.STOP  # the other roles would keep a board from drawing some words
+    roles = {word: role_of(lexicon.spellings[word], lexicon.splitting) & spacing for word in words}
+    shelves = [(Role.GLUE_RIGHT | Role.STOP, [END]), (Role.WORD, [UNKNOWN])]
+    for role in dict.fromkeys(roles.values()):
+        alike = [word for word in words if roles[word] == role]
+        shelves += [(role, alike[at : at + MAX_CLASS_WORDS]) for at in range(0, len(alike), MAX_CLASS_WORDS)]
+
+    classes, numbers, class_weights = [], np.full(len(counts), UNKNOWN_WORD, np.int64), Counter[int]()
+    for number, (role, members) in enumerate(shelves):
+        band_of = dict(zip(members, 125 * (shares[members].cumsum() - shares[members]) // 1, strict=True))
+        runs = [list(run) for _, run in groupby(members, band_of.get)]
+        weights = in_256ths(np.array([shares[run].sum() + 1e-9 for run in runs])).tolist()
+        bands = sorted(zip(runs, weights, strict=True), key=lambda band: -band[1] / len(band[0]))
+        ranked = [word for run, _ in bands for word in run]
+        numbers[ranked], class_weights[number] = number << 8 | np.arange(len(ranked)), int(FULL * shares[ranked].sum())
+        classes.append(WordClass(role, [lexicon.spellings[word] for word in ranked], [(len(r), w) for r, w in bands]))
+
+    missing = int(np.count_nonzero(counts[FIRST_WORD:]) - np.count_nonzero(counts[words]))
+    root = {Level.ROOT: {(0, 0): (+class_weights).most_common(Level.ROOT.most_entries)}}
+    # A board finds a trigram's table by a hash. With all 256 buckets, two contexts next to never share one.
+    buckets = 1 if options.order == 2 else min(256, 1 << (options.budget // 32).bit_length())
+    model = Contents(options.order, lexicon.splitting, missing, classes, root, purpose=options.purpose, buckets=buckets)
+    return model, numbers

@@ -10,7 +10,6 @@ from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plain import fit_plain
-from flashgram.fit.plan import first_plan
 from flashgram.fit.sources import Basis, Source
 from flashgram.generation import Sampling
 from flashgram.image.purpose import PurposeName
@@ -39,7 +38,7 @@ class Plain(Purpose):
         contents, codebook = fit_plain(counts, lexicon, options)
         least = least_occurrences(lexicon.splitting, options.rare_words)
         left_out = left_out_of(counts.occurrences_of(len(lexicon.spellings)), lexicon, least)
-        return Fitted(pack(contents, codebook), first_plan(counts, options), None, left_out, contents, codebook)
+        return Fitted(pack(contents, codebook), None, None, left_out, contents, codebook)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         lines = islice(model.generate("", Sampling()), 3)

@@ -9,7 +9,6 @@ from flashgram.errors import FlashgramError
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.rows import Row as Row
 from flashgram.exporting.render.rows import even_rows
-from flashgram.firmware import firmware_files
 from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
 
 DEFAULT_NAME = "notes"
@@ -50,20 +49,6 @@ def model_sources(image: bytes, name: str, rows: Sequence[Row] = ()) -> dict[str
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
         f"{name}_model.c": render("model.c", name=name, size=len(image)),
     }
-
-
-def public_names() -> dict[str, list[str]]:
-    """The classes and methods of the C++ headers, for the IDE to colour."""
-    headers = "".join(text.decode() for file, text in firmware_files("src").items() if file.startswith("Flashgram"))
-    classes = re.findall(r"^class (\w+)", headers, re.MULTILINE)
-    public = "".join(re.findall(r"^public:.*?^(?:private:|protected:|};)", headers, re.MULTILINE | re.DOTALL))
-    methods = re.findall(r"^    (?:\w+ )+\*?(\w+)\(", public, re.MULTILINE)
-    return {"classes": sorted(set(classes)), "methods": sorted(set(methods))}
-
-
-def example_sketch(example: str, name: str) -> bytes:
-    sketch = firmware_files("examples", example)[f"{example}.ino"]
-    return sketch.replace(f"{DEFAULT_NAME}_model".encode(), f"{name}_model".encode())
 
 
 def inside(folder: str, contents: dict[str, bytes]) -> dict[str, bytes]:
