@@ -8,7 +8,7 @@ from pathlib import Path
 from flashgram.boards import Board
 from flashgram.caching import caching
 from flashgram.errors import FlashgramError
-from flashgram.exporting.finished_models import take_over
+from flashgram.exporting.exported_models import take_over
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.made import Made
 from flashgram.exporting.reading import read_sources, reading_options
@@ -35,7 +35,7 @@ class Exported:
     model: ImageModel
     basis: Basis | None
     summary: Summary | None
-    """These two are None where a finished model was exported, since nothing was fitted."""
+    """These two are None where a model was exported as it is, since nothing was fitted."""
     board: Board
     budget: int
     settings: Settings
@@ -81,7 +81,7 @@ def export(
 
     `purpose` is `--for`. None is an option that is not given. With no sources, the last export there is repeated.
     A source may also be text itself, as a string or a list of lines. A ready-made model or a `model.bin` is written
-    with its very bytes.
+    with its very bytes, unless a ready-made one comes with a text, `keep`, another purpose or a smaller budget.
     """
     if plain and purpose not in (None, PurposeName.PLAIN):
         raise FlashgramError("--plain is a kind of model of its own. Leave out --for, or leave out --plain.")
@@ -97,9 +97,9 @@ def export(
     folder = Folder(Path(output), given, ban, forget)  # it adds the settings that the last export here left
     settings, target, directory = folder.settings, folder.board, folder.directory
 
-    if folder.finished:  # there is nothing to learn, so only the last stage is left
+    if folder.copied:  # there is nothing to learn, so only the last stage is left
         options = [key for key in (*given, "exclude", "ban") if arguments[key]]
-        made = take_over(folder.finished, settings, options, target, directory)
+        made = take_over(folder.copied, settings, options, target, directory)
     else:
         method = PURPOSES[settings.purpose]
         if unused := [key for key in given if key in method.unused_options]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from flashgram.boards import Board, find_board
 from flashgram.errors import FlashgramError
-from flashgram.exporting.finished_models import finished_model
+from flashgram.exporting.exported_models import model_to_copy
 from flashgram.exporting.made import Made
 from flashgram.exporting.old_builds import remove_old_builds
 from flashgram.exporting.remembering import recall
@@ -37,13 +37,14 @@ class Folder:
         """Joins the `given` settings with the remembered ones, and refuses a bad place before the long work starts."""
         self.directory, self._found = directory, read_manifest(directory)
         recalled = recall(directory, self._found, given, forget)
-        self.settings = settings = recalled.settings
         self.notes, self.warnings = recalled.notes, list[str]()
-        self.finished = finished_model(settings.sources)
-        """The source, if it is an exported or a ready-made model."""
-        budget = len(self.finished.image) if self.finished and not settings.budget else settings.budget
+        options = [key for key, value in (given | {"ban": ban_lists}).items() if value]
+        settings, self.copied = model_to_copy(recalled.settings, options, self._found)
+        """The source, if it is a model that goes into the folder as it is."""
+        self.settings = settings
+        budget = len(self.copied.image) if self.copied and not settings.budget else settings.budget
         self.board = find_board(settings.board, budget)
-        if not self.finished:
+        if not self.copied:
             check_outside_sources(directory, settings.sources)
             for path in map(Path, (*ban_lists, *settings.keep)):
                 if path.resolve() in ((directory / name).resolve() for name in LISTINGS):

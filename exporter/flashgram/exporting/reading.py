@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
-from flashgram.exporting.kept_words import check_none_is_banned, read_kept_words
 from flashgram.exporting.settings import Settings
 from flashgram.fit.options import LONGEST_PHRASE, FitOptions
+from flashgram.fit.ready_source import ReadySource
 from flashgram.fit.sources import Source, TextSource, TrainedSource
 from flashgram.fit.word_lists import WordListSource
 from flashgram.jobs.arguments import Names, OnRead, read_options
@@ -16,6 +17,9 @@ from flashgram.lab.storage import is_model_file, load_model, read_learned_lines
 from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
 from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
+from flashgram.ready import ready_model
+from flashgram.runtime.model import ImageModel
+from flashgram.text.privacy.ban import BanList, read_entries
 from flashgram.text.sources.given import Text
 from flashgram.text.sources.reader import ReadOptions
 from flashgram.text.sources.wordlist import read_with_word_lists
@@ -51,18 +55,36 @@ def read_sources(
         raise FlashgramError(
             f"--weights takes one share for each source, so {len(names)} and not {len(settings.weights)}."
         )
-    corpus, lists, report = read_with_word_lists(sources, filters.added_to(reading, names), progress)
+    place, ready = next(
+        ((place, ready) for place, name in enumerate(names) if (ready := ready_model(name))), (-1, None)
+    )
+    own = [source for number, source in enumerate(sources) if number != place]
+    corpus, lists, report = read_with_word_lists(own, filters.added_to(reading, names), progress)
     filters.check_still_hold(names, report)
     if on_read and corpus:
         on_read(corpus, report)
-    check_none_is_banned(options.keep, report.ban_entries)
+    if banned := _banned(options.keep, report.ban_entries):
+        raise FlashgramError(
+            f"'{banned[0]}' is both kept and banned. Take it out of the --keep list, "
+            "or out of the ban list and add --forget."
+        )
+    source: Source = TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting)
+    credits = [words.credit for words in lists if words.credit]
+    notes = [f"Read {len(words.counts):,} words from the list {words.source}." for words in lists]
+    if ready and corpus and not options.rare_words:
+        notes.append("Of your text it learns only what two notes say. List phrases in --keep, or add --rare-words.")
+    if ready:
+        model = ImageModel(ready.image)
+        banned = _banned(list(chain(*model.classes)), report.ban_entries)
+        source = ReadySource(model, source if own else None, place, set(banned))
+        credits += [f"This model was made from {ready}.", *ready.credits]
     return Read(
-        source=TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting),
+        source=source,
         options=options,
         settings=replace(settings, filters=filters.extended(reading, names, report)),
         lines=learned_lines(corpus) if corpus else NO_LINES,
-        credits=[words.credit for words in lists if words.credit],
-        notes=[f"Read {len(words.counts):,} words from the list {words.source}." for words in lists],
+        credits=credits,
+        notes=notes,
         warnings=list(filters.warnings(reading, names, report)),
     )
 
@@ -77,6 +99,11 @@ def reading_options(settings: Settings, exclude: Names, ban: Names) -> ReadOptio
         split=settings.split,
     )
     return replace(options, keep_lines=PURPOSES[settings.purpose].keeps_lines)
+
+
+def _banned(entries: Sequence[str], ban_entries: Sequence[str]) -> list[str]:
+    bans = BanList(ban_entries)
+    return [entry for entry in entries if list(bans.applied([entry])) != [entry]] if ban_entries else []
 
 
 def _read_trained_model(settings: Settings, reading: ReadOptions, options: FitOptions) -> Read:
@@ -99,6 +126,7 @@ def _read_trained_model(settings: Settings, reading: ReadOptions, options: FitOp
 
 
 def _fit_options(settings: Settings, board: Board) -> FitOptions:
+    kept = (read_entries(Path(path), "--keep list", whole_lines=True) for path in settings.keep)
     return FitOptions(
         budget=board.model_budget(
             settings.budget, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code
@@ -108,7 +136,7 @@ def _fit_options(settings: Settings, board: Board) -> FitOptions:
         longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
         words=settings.vocab,
         classes=settings.classes,
-        keep=read_kept_words(settings.keep),
+        keep=list(dict.fromkeys(chain(*kept))),
         weights=settings.weights,
         rare_words=settings.rare_words,
     )

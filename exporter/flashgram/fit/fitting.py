@@ -22,7 +22,7 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, 
     progress("Counting", 1, 1)
     tokens = int(counts.occurrences.sum())
     least = least_occurrences(lexicon.splitting, options.rare_words)
-    plan, perplexity = first_plan(counts, options), None
+    plan, perplexity = source.first_plan(counts, options), None
     if little := tokens < LITTLE_TEXT:
         plan = for_little_text(plan)
     if tuning:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -23,6 +24,10 @@ class Lexicon:
     splitting: Splitting
     kept: Sequence[int] = ()
     """The ids of the words that the model always holds."""
+    phrases: Sequence[Sequence[int]] = ()
+    """Runs of kept words, of which the model suggests each after those before it."""
+    unlisted_types: int = 0
+    """How many more words the source had, which have no id."""
 
     @cached_property
     def unknown_ranks(self) -> Ints:
@@ -33,20 +38,27 @@ class Lexicon:
 
 
 def lexicon_of(spellings: Sequence[str], splitting: Splitting, keep: Sequence[str] = ()) -> Lexicon:
-    """The words to keep are spelled as given, and get new ids if the text lacks them."""
+    """The words to keep get new ids if the text lacks them.
+
+    One that stands alone is spelled as given. A phrase may begin with a capital, so it respells no word of the text.
+    """
     if splitting is Splitting.NLTK:
         raise FlashgramError("A board cannot split prompts as NLTK does. Train the model without --nltk to export it.")
     name = str if splitting is Splitting.TOKENIZED else fold
-    spellings, kept = list(spellings), {}
+    spellings, entries = list(spellings), [spelled_words(entry, splitting) for entry in keep]
     ids = {name(spelling): number for number, spelling in enumerate(spellings)} if keep else {}
-    for word in (word for entry in keep for word in spelled_words(entry, splitting)):
-        if not fits_a_board(word):
-            raise FlashgramError(f"cannot keep '{word}': a word has at most {layout.MAX_WORD_BYTES} bytes on a board.")
-        kept[ids.setdefault(name(word), len(spellings))] = word
-        spellings += [word] * (ids[name(word)] == len(spellings))
-    for number, word in kept.items():
-        spellings[number] = word
-    return Lexicon(spellings, splitting, list(kept))
+    for words in entries:
+        for word in words:
+            if not fits_a_board(word):
+                raise FlashgramError(
+                    f"cannot keep '{word}': a board's words have at most {layout.MAX_WORD_BYTES} bytes."
+                )
+            if ids.setdefault(name(word), len(spellings)) == len(spellings):
+                spellings.append(word)
+            elif len(words) == 1:
+                spellings[ids[name(word)]] = word
+    runs = [[ids[name(word)] for word in words] for words in entries]
+    return Lexicon(spellings, splitting, list(dict.fromkeys(chain(*runs))), [run for run in runs if len(run) > 1])
 
 
 def is_too_long(spelling: str) -> bool:

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.arrays import Floats, Ints
+from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.lexicon import Lexicon
-from flashgram.text.corpus.corpus import UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.privacy.rare_words import is_exempt, seen_too_seldom
 
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02
 """Of the text, what one kept word is made to take, and the most for all of them together."""
+_LEAST_PHRASE_USES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,8 @@ def with_kept_words(material: Material) -> Material:
         return material
     frequency, total = counts.of_words(len(material.lexicon.spellings)), float(counts.count.sum())
     uses = max(1, int(total * min(_KEPT_SHARE, _ALL_KEPT_SHARE / len(kept))))
-    muted = kept[frequency[kept] < uses]
+    in_phrase = np.isin(kept, list(chain(*material.lexicon.phrases)))  # these have a place already
+    muted = kept[frequency[kept] < np.where(in_phrase, 1, uses)]
     rarity = 1 / np.maximum(frequency, 1)
     rarity[UNKNOWN] = 1
     random, words = np.random.RandomState(1), np.repeat(muted, uses)
@@ -91,4 +94,19 @@ def with_kept_words(material: Material) -> Material:
     for rows in made_up:
         rows.support(3)[:] = 0  # their contexts are pairs that the text may hold only once
     extra_roles = {**material.extra_roles, **dict.fromkeys(muted.tolist(), int(Role.MUTED))}
-    return replace(material, counts=added(counts, *made_up), extra_roles=extra_roles)
+    counts = added(counts, *made_up)
+    if phrases := material.lexicon.phrases:
+        counts = added(counts, _phrase_rows(counts, phrases, max(_LEAST_PHRASE_USES, 2 * uses)))
+    return replace(material, counts=counts, extra_roles=extra_roles)
+
+
+def _phrase_rows(counts: TrigramCounts, phrases: Sequence[Sequence[int]], uses: int) -> TrigramCounts:
+    """Each phrase is a line that occurs so often. After its first word, each word also outdoes the text's likeliest."""
+    lines = ([END, END, *phrase, END] for phrase in phrases)
+    a, b, w = np.array([line[at : at + 3] for line in lines for at in range(len(line) - 2)], np.int64).T
+    rows = added(without_documents(a, b, w, np.full(len(w), uses)))
+    contexts, places = distinct(counts.a.astype(np.int64) << 32 | counts.b)
+    likeliest = np.zeros(len(contexts))
+    np.maximum.at(likeliest, places, counts.count)
+    rival = look_up(contexts, likeliest, rows.a.astype(np.int64) << 32 | rows.b, 0) * (rows.b != END) * (rows.w != END)
+    return without_documents(rows.a, rows.b, rows.w, rows.count + rival)

@@ -26,7 +26,7 @@ class FitOptions:
     classes: int | None = None
     purpose: PurposeName = PurposeName.TYPING
     keep: Sequence[str] = ()
-    """Words that the model always holds, spelled as given."""
+    """Words that the model always holds, spelled as given. An entry of several words is a phrase that it suggests."""
     weights: Sequence[float] = ()
     """Each source's share. Without them, each token counts alike."""
     rare_words: bool = False

@@ -12,6 +12,7 @@ from flashgram.fit.counts import TrigramCounts, count_corpus, count_ngrams, thin
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import shared_out
 from flashgram.fit.options import FitOptions
+from flashgram.fit.plan import Plan, first_plan
 from flashgram.fit.tuning import HELD_OUT, TUNING_TOKENS, training_and_held_out
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting
@@ -24,6 +25,8 @@ class Basis(Enum):
     TRAINED_MODEL = "a trained model"
     WORD_LIST = "a word list"
     """Alone, or with text."""
+    READY_MODEL = "a ready-made model"
+    """Alone, or with text and word lists."""
 
 
 class Counted(NamedTuple):
@@ -40,6 +43,10 @@ class Source(ABC):
 
     @abstractmethod
     def counted(self, options: FitOptions) -> Counted: ...
+
+    def first_plan(self, counts: TrigramCounts, options: FitOptions) -> Plan:
+        """The sizes that a fit starts from."""
+        return first_plan(counts, options)
 
 
 class TextSource(Source):

@@ -73,7 +73,9 @@ class Vocabulary:
         kinds = np.array([material.kinds.get(word, 0) for word in old_ids.tolist()])
         self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self.in_one_note)
         """A class holds words of one group: of one role, which is the low byte, and of one kind."""
-        self.missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen)
+        self.missing_types = (
+            int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen) + material.lexicon.unlisted_types
+        )
         self.new_ids = np.full(len(frequency), UNKNOWN, np.int32)
         """By id in the lexicon."""
         self._context_ids = len(old_ids) + material.lexicon.unknown_ranks

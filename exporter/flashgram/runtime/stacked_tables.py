@@ -13,6 +13,9 @@ from flashgram.runtime.reference.kernel.open import Reader
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
+_DRAWING_STEPS = 50
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
 
 class StackedModel:
     def __init__(self, reader: Reader) -> None:
@@ -48,6 +51,30 @@ class StackedModel:
         of_words += of_classes[outcomes >> 8] * self._within_class
         return of_words[FIRST_WORD_CLASS:]  # the classes before that have one outcome each, which is no word
 
+    def draw_trigrams(self, tokens: int) -> Numbers:
+        """Write many lines side by side. Returns the rows `a`, `b` and `w`, as places among the model's outcomes."""
+        random, classes = np.random.RandomState(1), self._tables.classes
+        word_ends = np.cumsum(self._within_class)[:-1]  # the words of class c share the stretch from c to c + 1
+
+        def evenly_spread(lines: Numbers) -> Floats:
+            """A number below 1 for each. Lines with one context stand together, so each word gets nearly its due."""
+            return (random.random_sample() + np.arange(len(lines)) * _GOLDEN_RATIO) % 1
+
+        steps, contexts = [], np.full(tokens // _DRAWING_STEPS, END_WORD, np.int64)
+        for _ in range(_DRAWING_STEPS):
+            b, a = np.divmod(np.sort(contexts), 1 << 16)
+            word, word_class, escaping = np.full(len(a), -1), np.full(len(a), -1), np.arange(len(a))
+            for level, tables in self._find_tables(a, b).items():
+                drawn = self._stacks[level].draw(tables[escaping], evenly_spread(escaping))
+                (word if level.lists_words else word_class)[escaping] = drawn
+                escaping = escaping[drawn < 0]
+            word_class[escaping] = classes * evenly_spread(escaping)
+            by_class = np.argsort(word_class, kind="stable")[np.count_nonzero(word >= 0) :]
+            word[by_class] = self._outcomes[word_ends.searchsorted(word_class[by_class] + evenly_spread(by_class))]
+            steps.append((a, b, word))
+            contexts = word << 16 | np.where(word == END_WORD, END_WORD, b)
+        return self._outcomes.searchsorted(np.concatenate(steps, axis=1))
+
     def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
         """At each level, the table of each context."""
         distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
@@ -60,8 +87,9 @@ class _Stack:
     """The tables of one level, numbered. The last is empty, and stands for every context that has none."""
 
     def __init__(self, tables: Mapping[tuple[int, int], Table]) -> None:
-        self._numbers = {key: number for number, key in enumerate(tables)}
-        entries = sorted((number, *entry) for number, table in enumerate(tables.values()) for entry in table)
+        keys = sorted(tables)
+        self._keys = np.array([*(a << 16 | b for a, b in keys), 1 << 32], np.int64)
+        entries = sorted((number, *entry) for number, key in enumerate(keys) for entry in tables[key])
         self._tables, self.continuations, weights = np.array([*entries, (len(tables), 0, 0)], np.int64).T
         self._places = self._tables << 16 | self.continuations
         self._weights: Floats = weights / 256
@@ -69,8 +97,16 @@ class _Stack:
 
     def find(self, keys: tuple[int, int], count: int) -> Numbers:
         """The number of each key's table. A part of `keys` is an array, or one number for all."""
-        pairs = zip(*(np.broadcast_to(part, count).tolist() for part in keys), strict=True)
-        return np.array([self._numbers.get(key, len(self._numbers)) for key in pairs], np.int64)
+        wanted = np.broadcast_to(keys[0] << 16 | keys[1], count)
+        nearest = self._keys.searchsorted(wanted)
+        return np.where(self._keys[nearest] == wanted, nearest, len(self._keys) - 1)
+
+    def draw(self, tables: Numbers, chances: Floats) -> Numbers:
+        """The continuation that a number below 1 picks from each table, or -1 where it escapes."""
+        ends = np.cumsum(self._weights)
+        starts = (ends - self._weights)[self._tables.searchsorted(np.arange(len(self._keys)))]
+        picked = ends[:-1].searchsorted(starts[tables] + chances, "right")
+        return np.where(chances < 1 - self.escapes[tables], self.continuations[picked], -1)
 
     def weights(self, tables: Numbers, continuations: Numbers) -> Floats:
         """Of each continuation in its table, or 0."""

@@ -70,7 +70,10 @@ def export(
     vocab: Annotated[int | None, rarely_needed(metavar="N", help=f"The most words. {_CHOSEN}")] = None,
     classes: Annotated[int | None, rarely_needed(metavar="C", help=f"Word classes. {_CHOSEN}")] = None,
     keep: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Words that the model always holds, one on each line.")
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Words that the model always holds, or phrases that it suggests, one a line."
+        ),
     ] = None,
     weights: Annotated[
         str | None, rarely_needed(metavar="70,30", help="Each source's share, whatever its size.")
@@ -97,6 +100,7 @@ def export(
 
     SOURCE may also be a file from `flashgram train`, a list of words with counts, or wordfreq:LANGUAGE.
     A model.bin or a ready-made model, such as ready:en-small-1, is written with its very bytes.
+    With --keep, a text, --for typing or a smaller --budget, a ready-made model gives a new model of your own.
     The folder remembers its filters, board and purpose. With no SOURCE, the last export into it is repeated.
     """
     # The options have the names of flashgram.export's parameters. A default would hide what the folder remembers.

@@ -17,6 +17,7 @@ from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, Dec
 from flashgram.runtime.reference.messages.token_coder import FIRST_OF_SEVERAL, split_message
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import fold, normalize
+from flashgram.text.privacy.rare_words import NOTE_TOKENS
 
 Bytes = NDArray[np.uint8]
 
@@ -31,10 +32,15 @@ class Decisions:
     contexts: Bytes
     outcomes: Bytes
     """Whether there is a space, or the bits in which the byte differs from the word's."""
+    places: Ints
+    """Where its message stands in the text, on the scale of `token_places`."""
 
 
-def decisions_of(messages: Iterable[str], reader: Reader) -> dict[DecisionKind, Decisions]:
-    """By a model with the reader's words. What was deleted from a message gives no decision."""
+def decisions_of(messages: Iterable[str], reader: Reader, places: Ints | None = None) -> dict[DecisionKind, Decisions]:
+    """By a model with the reader's words. What was deleted from a message gives no decision.
+
+    Without their `places`, each message counts as a note of its own.
+    """
     tokens, ids = _tokenized(tuple(messages), reader.contents.kinds, reader.contents.cases)
     texts = [text.decode(errors="replace") for _, text in tokens]
     numbers = {name: word for word, name in reader.names.items()} | {"": 0}
@@ -67,7 +73,9 @@ def decisions_of(messages: Iterable[str], reader: Reader) -> dict[DecisionKind, 
     kinds[is_space] = DecisionKind.SPACING
     is_text = np.array([bool(text) and GAP not in text for text in texts])[token]
     columns = {kind: np.flatnonzero(is_text & (kinds == kind)) for kind in DecisionKind}
-    return {kind: Decisions(contexts.take(own, axis=1), outcomes[own]) for kind, own in columns.items()}
+    message = (np.cumsum(ids == 0) - 1)[position]
+    where = message * NOTE_TOKENS if places is None else places[message]
+    return {kind: Decisions(contexts.take(own, axis=1), outcomes[own], where[own]) for kind, own in columns.items()}
 
 
 @lru_cache(2)  # the trials of a fit share their messages, and mostly their alphabet

@@ -19,6 +19,7 @@ from flashgram.runtime.reference.messages.letter_coder import (
     hashes,
     weight_index,
 )
+from flashgram.text.privacy.rare_words import in_two_notes
 
 LEAST_OCCURRENCES = 10
 """How often a run of letters must occur to move its weight. A secret seen once shares its single letters and pairs
@@ -33,7 +34,8 @@ _WIDE_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 def fit_letter_tables(decisions: Mapping[DecisionKind, Decisions], size: int, least: int, passes: int) -> LetterTables:
-    """With `size` bytes of weights. An outcome moves a feature's weight only if they occur together `least` times."""
+    """With `size` bytes of weights. An outcome moves a feature's weight only if they occur together `least` times,
+    and in two notes. A `least` of 1 lifts both rules."""
     kinds = [_Examples(kind, decisions[kind], 2 * size, least) for kind in DecisionKind]
     batches = 1 + sum(map(len, kinds)) // _BATCH
     steps = max(_LEAST_STEPS, passes * batches)
@@ -60,9 +62,12 @@ class _Examples:
 
         # Of n decisions that look alike, about the root of n are kept, and each stands for its share of the rest.
         all_keys = np.bitwise_xor.reduce(list(_keys(self._terms, decisions.contexts, decisions.outcomes)))
-        _, distinct, repeats = np.unique(all_keys, return_index=True, return_counts=True)
+        _, distinct, alike, repeats = np.unique(all_keys, return_index=True, return_inverse=True, return_counts=True)
+        first_and_last = np.tile(decisions.places[distinct], 2)
+        np.maximum.at(first_and_last[len(distinct) :], alike, decisions.places)
         contexts, outcomes = decisions.contexts.take(distinct, axis=1), decisions.outcomes[distinct]
-        counts = [_totals(keys, repeats) for keys in compress(_keys(self._terms, contexts, outcomes), has_weight)]
+        features = compress(_keys(self._terms, contexts, outcomes), has_weight)
+        counts = [_totals(keys, repeats, first_and_last, least) for keys in features]
         copies = np.sqrt(repeats).astype(np.int64)
 
         columns, nodes, is_yes = _as_binary(kind, np.repeat(np.arange(len(distinct)), copies), outcomes)
@@ -106,10 +111,12 @@ def _keys(terms: Sequence[Term], contexts: Bytes, outcomes: Bytes) -> Iterator[N
         yield keys
 
 
-def _totals(keys: NDArray[np.uint64], repeats: Ints) -> Bytes:
-    """How often each key occurs in all, up to 255."""
-    _, places = np.unique(keys, return_inverse=True)
-    return np.minimum(np.bincount(places, repeats), 255).astype(np.uint8)[places]
+def _totals(keys: NDArray[np.uint64], repeats: Ints, first_and_last: Ints, least: int) -> Bytes:
+    """How often each key occurs in all, up to 255. One that only one note holds stays below `least`."""
+    _, kinds = np.unique(keys, return_inverse=True)
+    is_free = in_two_notes(np.tile(kinds, 2), first_and_last.astype(np.int64))[: len(kinds)] | (least == 1)
+    totals: Bytes = np.minimum(np.bincount(kinds, repeats)[kinds], np.where(is_free, 255, least - 1)).astype(np.uint8)
+    return totals
 
 
 def _as_binary(kind: DecisionKind, columns: Ints, outcomes: Bytes) -> tuple[Ints, Ints, Ints]:

@@ -30,8 +30,7 @@ class Messages(Purpose):
     trial_command = 'echo "see you at five" | flashgram pack {}'
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        assert source.text  # the other sources are refused
-        return fit_for_messages(source.text, options, progress)
+        return fit_for_messages(source, options, progress)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         assert isinstance(fitted, FittedForMessages)
@@ -40,3 +39,5 @@ class Messages(Purpose):
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
         if (bits := summary.held_out_bits) is not None:
             yield f"Packing: {bits:.2f} bits a character on held-out messages, without the model's check."
+        if basis is Basis.READY_MODEL:
+            yield "This is a new model, and the ready-made one cannot read its packets. Both ends of a link need it."

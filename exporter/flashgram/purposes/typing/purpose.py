@@ -33,6 +33,9 @@ class Typing(Purpose):
         return replace(common_summary(model, fitted), held_out_perplexity=fitted.held_out_perplexity)
 
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+        if basis is Basis.READY_MODEL:  # its counts are of drawn lines, which say nothing about real ones
+            yield "It cannot pack. For a radio, export it --for messages, and give that model to both ends."
+            return
         cause = "there is too little text" if basis is Basis.TEXT else f"{basis.value} has no whole notes"
         if summary.held_out_perplexity is None:
             yield f"Held-out perplexity: unknown, since {cause} to hold out."

@@ -29,7 +29,9 @@ _GAP_IN_WORD = regex.compile(rf"(?V1)(?:(?<!{_LETTER})(?:{_LETTER}++[\-'’ʼ._]
 _LINES_AT_ONCE = 1000
 
 
-def read_entries(path: Path, kind: str = "ban list", may_be_empty: bool = False) -> list[str]:
+def read_entries(
+    path: Path, kind: str = "ban list", may_be_empty: bool = False, whole_lines: bool = False
+) -> list[str]:
     """The words and phrases of a list, as they are written there.
 
     A list is UTF-8 whatever --encoding says, since a garbled entry would ban nothing.
@@ -41,11 +43,18 @@ def read_entries(path: Path, kind: str = "ban list", may_be_empty: bool = False)
     if "".join(rows).lstrip().lower().startswith(_RICH_TEXT):
         raise FlashgramError(f"The {kind} {path} is rich text, HTML or PDF. {_CURE}")
     lines = [_BULLET.sub("", _REMARK.sub("", row)) for row in rows]
-    entries = [entry.strip().strip(_WRAPPING) for line in lines for entry in _BETWEEN_ENTRIES.split(line)]
+    entries = [entry for line in lines for entry in _entries_of(line, whole_lines)]
     entries = [entry for entry in entries if _keys(entry)]
     if not entries and not may_be_empty:
         raise FlashgramError(f"The {kind} {path} has no words. Write one on each line; a # starts a remark.")
     return entries
+
+
+def _entries_of(line: str, whole_lines: bool) -> list[str]:
+    """With `whole_lines`, commas belong to a phrase, unless they stand between three or more single words."""
+    parts = _BETWEEN_ENTRIES.split(line)
+    is_phrase = whole_lines and "\t" not in line and (len(parts) < 3 or any(part.split()[1:] for part in parts))
+    return [part.strip().strip(_WRAPPING) for part in ([line] if is_phrase else parts)]
 
 
 class BanList:

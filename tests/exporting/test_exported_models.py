@@ -52,10 +52,10 @@ def test_a_board_outside_the_table_needs_no_budget_for_it():
     ("sources", "options", "message"),
     [
         ("ready:en-tiny", {}, "Choose one of ready:en-small-1"),
-        ([str(SMALL), "cat.txt"], {}, "Give it alone"),
-        (str(SMALL), {"top_k": 3, "ban": "cat.txt"}, "Leave out --top-k, --ban"),
-        (str(SMALL), {"purpose": "writing"}, "Leave out --for"),
-        (str(SMALL), {"budget": 2000}, "more than --budget 2000"),
+        ([str(SMALL), "ready:world-1"], {}, "only one ready-made model"),
+        (str(SMALL), {"rare_words": True}, "Leave out --rare-words"),
+        (str(SMALL), {"purpose": "writing"}, "--for typing or --for messages"),
+        ("ready:en-large-1", {}, "Add --for typing or --for messages for a smaller model"),
         (str(SMALL), {"board": "attiny85", "library": True}, "larger --board"),
     ],
 )

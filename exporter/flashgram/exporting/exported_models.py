@@ -1,0 +1,114 @@
+"""A source that is a model already: a ready-made one, or the `model.bin` of an earlier export.
+
+It goes into the folder with its very bytes. Only a ready-made one can also be the start of a new model.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from flashgram.boards import Board, find_board
+from flashgram.errors import FlashgramError
+from flashgram.exporting.made import Made
+from flashgram.exporting.render.changes import contents_of
+from flashgram.exporting.render.manifest import Manifest, digest
+from flashgram.exporting.settings import Settings, option_names
+from flashgram.files import MANIFEST_FILE
+from flashgram.image.layout import IMAGE_FILE
+from flashgram.image.purpose import PurposeName
+from flashgram.loading import credits_of, load_any, stored_image
+from flashgram.purposes import PURPOSES
+from flashgram.ready import ready_model_of
+from flashgram.runtime.model import ImageModel
+
+_OF_THE_FOLDER = {"sources", "board", "purpose", "budget", "library", "name"}
+"""The options that leave a model's bytes alone."""
+_FOR_A_NEW_MODEL = {"keep", "ban", "order", "top_k", "vocab", "classes"}
+_READY_PURPOSES = (PurposeName.TYPING, PurposeName.MESSAGES)
+
+
+def model_to_copy(
+    settings: Settings, given: Collection[str], found: Manifest | None
+) -> tuple[Settings, ImageModel | None]:
+    """The model is None if one is to be fitted. `given` names the options of this export, and `found` is the last one.
+
+    The settings come back with a ready-made model under its own name, whatever its file was called.
+    """
+    paths = [path for path in map(Path, settings.sources) if not path.is_dir() or (path / MANIFEST_FILE).is_file()]
+    models = [path for path in paths if stored_image(path) is not None]
+    is_alone = len(settings.sources) == 1
+    if not models or (not is_alone and all(map(Path.is_dir, models))):  # among notes, an export is skipped
+        return settings, None
+    model = load_any(models[0])
+    assert isinstance(model, ImageModel)
+    if not (ready := ready_model_of(model.stored)) or models[1:]:
+        if not is_alone:
+            raise FlashgramError(f"{models[-1]} is a model, and only one ready-made model can stand beside a text.")
+        return settings, model
+
+    sources = [str(ready) if Path(source) == models[0] else source for source in settings.sources]
+    repeats_a_fit = "sources" not in given and found and found.files.get(IMAGE_FILE) != digest(ready.image)
+    if "purpose" not in given:  # unless the folder is for typing, the new model packs as the ready-made one does
+        is_for_typing = found and found.origin.purpose is settings.purpose is PurposeName.TYPING
+        settings = replace(settings, purpose=PurposeName.TYPING if is_for_typing else model.purpose)
+    settings = replace(settings, sources=sources)
+    has_new_purpose = "purpose" in given and settings.purpose is not model.purpose
+    must_shrink = ("purpose" in given or "budget" in given) and not _fits(model, settings)
+    if is_alone and not (repeats_a_fit or has_new_purpose or must_shrink or _FOR_A_NEW_MODEL.intersection(given)):
+        return settings, model
+    if settings.purpose not in _READY_PURPOSES or settings.tokenized:
+        raise FlashgramError(
+            f"{ready} holds word counts of prose, and no sentences. Export it with --for typing or --for messages"
+            f"{', and without --tokenized' * settings.tokenized}."
+        )
+    return settings, None
+
+
+def take_over(model: ImageModel, settings: Settings, given: Collection[str], board: Board, directory: Path) -> Made:
+    """Checks that the options of this export, which `given` names, leave the model as it is."""
+    source = settings.sources[0]
+    if refused := [name for name in given if name not in _OF_THE_FOLDER]:
+        raise FlashgramError(f"{source} is a model, whose bytes stay as they are. Leave out {option_names(refused)}.")
+    if "purpose" in given and settings.purpose is not model.purpose:
+        raise FlashgramError(
+            f"{source} was fitted {model.purpose.phrase}. Leave out --for, or export the text that it was made from."
+        )
+    is_harmless = ready_model_of(model.stored) or model.stored == contents_of(directory / IMAGE_FILE)
+    if settings.filters.options and not is_harmless:
+        raise FlashgramError(
+            f"the last export here used {' and '.join(settings.filters.options)}, and {source} may hold what that left "
+            "out. Give -o another folder, or add --forget."
+        )
+    budget = _budget_for(model, settings, board)
+    return Made(model, replace(settings, purpose=model.purpose), budget, credits_of(Path(source)))
+
+
+def _fits(model: ImageModel, settings: Settings) -> bool:
+    with suppress(FlashgramError):
+        return bool(_budget_for(model, settings, find_board(settings.board, settings.budget or len(model.image))))
+    return False
+
+
+def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int:
+    """Raises if the model does not fit. A library may leave the user's sketch less room than it does by default."""
+    size, extra_code = len(model.image), PURPOSES[model.purpose].extra_code
+    budget = board.model_budget(settings.budget, library=settings.library, extra_code=extra_code)
+    if size <= budget:
+        return budget
+    problem = f"{settings.sources[0]} has {size:,} bytes"
+    if settings.budget:
+        raise FlashgramError(f"{problem}, which is more than --budget {budget}. Raise that, or leave it out.")
+    cure = "Choose a larger --board"
+    if ready_model_of(model.stored):
+        cure = "Add --for typing or --for messages for a smaller model made from it, or choose a larger --board"
+    try:
+        board.model_budget(size, library=True, extra_code=extra_code)
+    except FlashgramError:
+        raise FlashgramError(f"{problem}, too many for the {board.title}. {cure}.") from None
+    if not settings.library:
+        raise FlashgramError(
+            f"{problem}, and beside the console the {board.title} has room for {budget:,}. "
+            f"{cure}, or add --library for a small sketch of your own."
+        )
+    return size
