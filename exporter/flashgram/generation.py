@@ -40,4 +40,6 @@ class Generation:
     cycle: tuple[str, ...] = ()
     """The words that greedy decoding would repeat for ever."""
     off_topic: bool = False
-    """The prompt was a question or a whole sentence, and the model knows no topic of it. The line is about any."""
+    """The model knows no topic of the question. One for writing then writes about any, and one for answers nothing."""
+    topic: str = ""
+    """The topic with which the continuation of a model for answers begins, if it begins with one."""

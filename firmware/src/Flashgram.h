@@ -2,6 +2,7 @@
 #ifndef FLASHGRAM_H
 #define FLASHGRAM_H
 
+#include "FlashgramAnswers.h"
 #include "FlashgramConsole.h"
 #include "FlashgramDisplay.h"
 #include "FlashgramEditor.h"

@@ -90,7 +90,8 @@ enum fg_purpose {
     FG_FOR_TYPING = 0,
     FG_FOR_WRITING = 1,
     FG_FOR_MESSAGES = 2,
-    FG_FOR_PLAIN = 3
+    FG_FOR_PLAIN = 3,
+    FG_FOR_ANSWERS = 4
 };
 
 enum fg_constant {
@@ -108,7 +109,12 @@ enum fg_constant {
     FG_CHECKSUM_BYTES = 4,
     FG_OLDEST_ON_A_BOARD = 2,
     FG_PHRASE_TOKENS = 7,
-    FG_UNKNOWN_CONTEXTS = 33
+    FG_UNKNOWN_CONTEXTS = 33,
+    FG_FURTHER_SENTENCE = 0,
+    FG_FIRST_SENTENCE = 1,
+    FG_FIRST_NAME_TAG = 2,
+    FG_FLIP_SPACE = 0,
+    FG_FLIP_CAPITAL = 1
 };
 
 #endif

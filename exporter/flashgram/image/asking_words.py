@@ -24,7 +24,8 @@ class Asking(IntFlag):
     ENDING = 8  # two words that differ only in these are one: the "y" and "ies" of "policy" and "policies"
 
 
-NO_KEYWORD = Asking.OPENER | Asking.GRAMMAR | Asking.VAGUE
+OPTIONAL = Asking.OPENER | Asking.GRAMMAR
+NO_KEYWORD = OPTIONAL | Asking.VAGUE
 
 
 class _Language(NamedTuple):
@@ -55,7 +56,7 @@ _OTHERS = (
         "e en em er es n nen s",
     ),
     _Language(
-        "аеиоуыя",
+        "аеиоуыяё",
         "что кто как почему зачем какой какая какие какое расскажи объясни опиши пожалуйста",
         "это такое такой такая такие о об про в на для и или с из у по мне я чего где когда",
         "значит означает работает работают делает нужен нужна нужно нужны",
@@ -79,6 +80,7 @@ _OTHERS = (
     _Language("ãõ", "que quem como explique", "o a os as um uma de do da é são e", "significa funciona", "s es"),
     _Language("", "wat wie hoe waarom", "de het een van zijn en", "betekent werkt", "en s"),
     _Language("ąęłż", "co czym kto jak dlaczego", "to jest są w z o i", "znaczy działa", "a e i o y"),
+    _Language("的是のは", "", "什 么 是 的 吗 何 と は の で す か", "", ""),
 )
 
 
@@ -105,4 +107,8 @@ def hash_of(word: bytes) -> int:
 
 
 def pack_asking_words(words: Mapping[str, Asking]) -> bytes:
-    return b"".join(ENTRY.pack(hash_of(word.encode()), roles) for word, roles in sorted(words.items()))
+    """In the order of the hashes, for a binary search. Two words with one hash share an entry."""
+    by_hash = defaultdict[int, int](int)
+    for word, roles in words.items():
+        by_hash[hash_of(word.encode())] |= roles
+    return b"".join(ENTRY.pack(*entry) for entry in sorted(by_hash.items()))

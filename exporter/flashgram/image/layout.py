@@ -105,6 +105,10 @@ FIRST_LANGUAGE, SECOND_LANGUAGE = 64, 128
 PHRASE_TOKENS = 7
 """The most in a phrase, with its commas and its stop."""
 
+FURTHER_SENTENCE, FIRST_SENTENCE, FIRST_NAME_TAG = 0, 1, 2
+FLIP_SPACE, FLIP_CAPITAL = 0, 1
+"""The tags and the special codes of the records in the section of answers; see answers.py."""
+
 SPELLING_RUN = 8
 """Spellings come in runs of this many, each behind its length in bytes."""
 MAX_WORD_CODES = 255 // SPELLING_RUN

@@ -10,6 +10,7 @@ class PurposeName(str, Enum):
     WRITING = "writing"
     MESSAGES = "messages"
     PLAIN = "plain"
+    ANSWERS = "answers"
 
     @property
     def phrase(self) -> str:

@@ -15,12 +15,15 @@ from flashgram.progress import Progress, silent
 from flashgram.purposes.summary import Summary
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
+from flashgram.wording import counted
 
 
 class Purpose(ABC):
     name: PurposeName
     keeps_lines = False
     """Whether it learns from each line as it was typed, besides its words."""
+    keeps_notes = False
+    """Whether it needs the titles and headings of the notes too."""
     refusals: ClassVar[Mapping[Basis, str]] = {}
     """The kinds of source that it cannot learn from, each with the message that says why."""
     unused_options: tuple[str, ...] = ()
@@ -44,6 +47,13 @@ class Purpose(ABC):
     @abstractmethod
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         """The figures that every model has, and those that bear on this purpose."""
+
+    def headline(self, summary: Summary) -> str:
+        """What the model holds, which the user is told first."""
+        return (
+            f"The model holds {counted(summary.words, 'word')}, {counted(summary.bigrams, 'bigram')} and "
+            f"{counted(summary.trigrams, 'trigram')}, fitted {self.name.phrase}."
+        )
 
     @abstractmethod
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:

@@ -29,6 +29,12 @@ class Summary:
     copy_rate: float | None = None
     spans: int = 0
     """How many spans of its lines the copy rate is of. If none, it is of whole lines."""
+    topics: int = 0
+    sentences: int = 0
+    topics_without_room: int = 0
+    topics_without_answer: int = 0
+    unknown_topics: list[str] = field(default_factory=list)
+    """Entries of --keep that a model for answers has no answer for."""
     samples: list[str] = field(default_factory=list)
 
 

@@ -13,6 +13,8 @@ from flashgram.errors import FlashgramError
 from flashgram.generation import Generation, Sampling
 from flashgram.image.layout import CHECKSUM_BYTES, OLDEST_ON_A_BOARD, Header, read_field, sealed, stored_checksum
 from flashgram.image.purpose import PurposeName
+from flashgram.model import Prediction, Predictions
+from flashgram.runtime.answering import answers
 from flashgram.runtime.generating import write_lines
 from flashgram.runtime.input_method import check_memory_size as check_memory_size
 from flashgram.runtime.packets import Packing
@@ -68,7 +70,16 @@ class ImageModel(Packing, Scoring):
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         sampling = replace(sampling, tries=sampling.tries or self.default_tries)
         about = self._encoded(sampling.about).strip()
+        if self.purpose is PurposeName.ANSWERS:
+            return answers(Kernel(self.image), self._encoded(prompt).strip() or about, sampling.seed)
         return write_lines(Kernel(self.image), self._encoded(prompt), about, sampling, self._name_of)
+
+    def suggest(self, text: str, count: int) -> Predictions:
+        """A model for answers completes topics, which are all as likely."""
+        if self.purpose is not PurposeName.ANSWERS:
+            return super().suggest(text, count)
+        topics = self._kernel_for(count).ask("suggest_topics", self._encoded(text), max(0, count))
+        return Predictions(Prediction(topic, 1 / len(topics)) for topic in topics)
 
     def _encoded(self, text: str) -> bytes:
         as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)

@@ -180,6 +180,29 @@ static void check_phrases(checker *check, uint32_t start, uint32_t end) {
     require(check, check->at == end);
 }
 
+/* The count of cards, the common words, and the records. Mirrors flashgram/image/answers.py. */
+static void check_answers(checker *check, uint32_t end) {
+    uint32_t cards = number_at(check, check->at, 2), common_words = byte_at(check, check->at + 2);
+    uint8_t classes = byte_at(check, FG_AT_CLASSES), tag = FG_FIRST_NAME_TAG;
+    check->at += 3;
+    for (uint32_t left = common_words; left; left--, check->at += 2) check_word(check, (fg_word)number_at(check, check->at, 2));
+    while (check->at < end && check->sound) {
+        uint8_t size = take(check), before = tag, words = 0;
+        tag = take(check);
+        require(check, tag != FG_FURTHER_SENTENCE || before < FG_FIRST_NAME_TAG);
+        cards -= tag == FG_FIRST_SENTENCE;
+        uint32_t next = check->at + size;
+        while (check->at < next && check->sound) {
+            uint8_t code = take(check);
+            if (code >= FG_FIRST_WORD_CLASS) words++;
+            if (code >= FG_FIRST_WORD_CLASS && code < classes) check_word(check, fg_word_at(code, take(check)));
+            require(check, code < classes + common_words);
+        }
+        require(check, check->at == next && words);
+    }
+    require(check, check->at == end && tag < FG_FIRST_NAME_TAG && !cards);
+}
+
 bool fg_is_sound(fg_image image) {
     checker whole, *check = &whole;
     check->image = image.start;
@@ -219,6 +242,7 @@ bool fg_is_sound(fg_image image) {
         uint32_t next = directory_entry(check, classes + buckets + edge);
         require(check, edge ? next >= check->at && next <= check->end : next == check->at);
         if (edge == FG_PHRASES + 1 && next > check->at) check_phrases(check, check->at, next);
+        if (edge == FG_ANSWERS + 1 && next > check->at) check_answers(check, next);
         check->at = next;
     }
     return require(check, check->at == number_at(check, FG_AT_LETTER_TABLES, 3));

@@ -14,10 +14,14 @@ FG_NOINLINE uint8_t fg_asking_roles(const fg_state *state, const char *word, con
             hash = (uint16_t)(31 * hash + (uint8_t)*word++);
         }
     }
-    uint8_t roles = 0;
     fg_image list = fg_section(state, FG_ASKING_WORDS);
-    for (; list.size >= ENTRY_BYTES; list.size -= ENTRY_BYTES, list.start += ENTRY_BYTES) {
-        if (fg_number(list.start) == hash) roles |= fg_byte(list.start + 2);
+    for (uint16_t count = (uint16_t)list.size / ENTRY_BYTES; count; count /= 2) { /* a binary search */
+        fg_address middle = list.start + ENTRY_BYTES * (count / 2);
+        if (fg_number(middle) == hash) return fg_byte(middle + 2);
+        if (fg_number(middle) < hash) {
+            list.start = middle + ENTRY_BYTES;
+            count--;
+        }
     }
-    return roles;
+    return 0;
 }

@@ -36,8 +36,8 @@ def generate(
     count: Count = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Continue a prompt, or answer a question with a sentence on its topic. An export gives what its board would."""
-    from flashgram.model import Sampling
+    """Continue a prompt, or answer a question. An export gives what its board would."""
+    from flashgram import Sampling
 
     if not math.isfinite(temperature):
         raise FlashgramError(f"--temperature takes a number, not {temperature}.")
@@ -46,7 +46,7 @@ def generate(
     written = loaded.generate(prompt, Sampling(seed, temperature, top_k, length, tries, width, about))
     first = next(written)
     if first.off_topic:
-        say("The model knows nothing about that, so it writes about something else.")
+        say(f"The model knows nothing about that{', so it writes about something else' * bool(first.words)}.")
     lines = islice(chain([first], written), count)
     if as_json:
         show_json(
@@ -57,7 +57,7 @@ def generate(
             ]
         )
         return
-    for line in lines:
+    for line in lines if first.words or not first.off_topic else ():
         show(line.continuation)
         if line.cycle:
             say(f"Stopped at a cycle of period {len(line.cycle)}: {' '.join(line.cycle)}")

@@ -20,7 +20,7 @@ from flashgram.image.purpose import PurposeName
 MANIFEST_VERSION = 3
 _LONGEST_PHRASE_OF_VERSION_2 = 6
 VOCABULARY_FILE = "vocabulary.txt"
-LISTINGS = (VOCABULARY_FILE, "phrases.txt")
+LISTINGS = (VOCABULARY_FILE, "phrases.txt", "answers.txt")
 """What a model holds, for the user to look through."""
 
 

@@ -10,6 +10,7 @@ from flashgram.errors import FlashgramError
 from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS, LINE_START, UNKNOWN_WORD, Context
 from flashgram.image.letters import past_letter
 from flashgram.image.levels import Level, mixture
+from flashgram.runtime.reference.answers.answering import Answering
 from flashgram.runtime.reference.kernel.lines import Kernel, Stop
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.prompt import fold_typed
@@ -29,6 +30,7 @@ _reader_of = lru_cache(2)(Reader)  # each stream of lines opens the image anew
 class Requests:
     def __init__(self, image: bytes) -> None:
         self._reader = _reader_of(image)
+        self._answering = Answering(self._reader)
 
     def answer(self, name: str, requests: list[Sequence[int | bytes]]) -> list[Any]:
         if not hasattr(self, name):  # the requests of messages.c are the packer's methods
@@ -83,6 +85,18 @@ class Requests:
             return self.line(prompt, _, searches - 1)
         period = contexts[::-1].index(kernel.context, 1) if text is Stop.CYCLE else 0
         return words, text.value, period, sentences.is_off_topic, None
+
+    # answers.c
+
+    def begin_answers(self, seed: int) -> None:
+        self._answering.seed(seed)
+
+    def next_answer(self, question: bytes) -> list[str] | None:
+        found = self._answering.ask(question) if question else self._answering.draw()
+        return [part.decode() for part in found.parts] if found else None
+
+    def suggest_topics(self, text: bytes, count: int) -> list[str]:
+        return [name.decode() for name in self._answering.suggest(text, count)]
 
     # messages.c
 

@@ -8,9 +8,6 @@ from flashgram.runtime.reference.kernel.prompt import fold_typed
 
 def asking_roles(reader: Reader, word: bytes) -> Asking:
     """Of a word or an ending, in any letter case."""
-    listed, roles = reader.contents.sections.get(Section.ASKING_WORDS, b""), Asking(0)
-    wanted = hash_of(fold_typed(reader.letters, word).text)
-    for hashed, own in ENTRY.iter_unpack(listed[: len(listed) - len(listed) % ENTRY.size]):
-        if hashed == wanted:
-            roles |= own
-    return roles
+    listed = reader.contents.sections.get(Section.ASKING_WORDS, b"")
+    entries = dict(ENTRY.iter_unpack(listed[: len(listed) - len(listed) % ENTRY.size]))
+    return Asking(entries.get(hash_of(fold_typed(reader.letters, word).text), 0))

@@ -1,0 +1,1 @@
+"""Answers: for each topic of the notes, the sentence that best says what it is."""

@@ -1,0 +1,85 @@
+"""How well a sentence, read alone, says what a topic is."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.sentences import is_finished
+
+ARTICLE = r"(?i:an?|the|der|die|das|eine?|l[ae]s?|l'|el|il|une?|una|het|de) "
+_DEFINES = (
+    r"(?:(?:is|are|was)(?! not)|means|refers|describes|states|measures|ist|sind|bezeichnet|beschreibt|bedeutet|besagt"
+    r"|est|sont|es|son|è|é|zijn|jest|это|называ\w+|явля\w+|[—–:=是は])"
+)
+_DEFINES_NEXT = regex.compile(rf"[\"”']? ?(?:\([^()]*\) ?|, [^,]*, )?{_DEFINES}(?!\p{{Latin}}|\p{{Cyrillic}})")
+_CLASSIFIES = regex.compile(rf" (?:\w+ ){{0,2}}?{ARTICLE}| (?:to|that|when|als) ")
+_LABEL = regex.compile(r"[^,.:]{1,30}: ")
+_CALLS_NEXT = regex.compile(rf"(?i)(?:called|known as|nennt man|heißt|называ\w+) (?:{ARTICLE})?[\"“]?$")
+_NOUN_PHRASE = regex.compile(ARTICLE)
+NEEDS_CONTEXT = regex.compile(
+    r"(?i)(?:and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
+    r"|she|such|another|other|both|first|second|similar(?:ly)?|as a result|for (?:example|instance|each)|e\.g|i\.e"
+    r"|in (?:other|this|fact)|from|by|via|let|assume|suppose|consider|imagine|note|dies\w*|dabei|daher|dann|dazu"
+    r"|damit|aber|und|hier\w*|somit|sei|но|и|однако|поэтому|этот|эти|например)\b"
+)
+_POINTS_ELSEWHERE = regex.compile(
+    r"(?i)^(?:see|related|sources?|links?|summar\w+|review\w*|siehe|quellen?|vgl|см)\b|:$"
+    r"|\b(?:book|paper|post|essay|article|talk|video|quotes?|notes)(?::| (?:by|from|on|about)\b)"
+    r"|\b(?:th(?:is|ese) (?:page|notes?|post|section|chapter|essay|paper)|follow(?:ing|s)|below|above)\b"
+    r"|\b(?:folgende\w*|unten|oben|ниже|выше)\b"
+)
+_FIRST_PERSON = regex.compile(r"\b(?:I|[Mm]y|me|[Ii]ch|[Яя])\b")
+_WORD = regex.compile(r"\p{Han}|\w[\w'’-]*")
+_FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _LEAST_NEWS = 4, 20, 50, 4
+BEST_SCORE = 8.0
+
+
+class Candidate(NamedTuple):
+    text: str
+    place: int
+    """How many sentences stand between its heading and it."""
+    is_listed: bool = False
+    """Whether it is an item of a list or a cell of a table."""
+    subheading: str = ""
+    """That of the subsection in which it stands."""
+
+
+@lru_cache(1 << 12)
+def can_stand_alone(sentence: str) -> bool:
+    """Whether it is whole, and is no question, lead-in, citation or pointer to another place."""
+    words = _WORD.findall(sentence)
+    is_title = sum(word[0].isupper() for word in words) > 0.6 * len(words)
+    is_closed = sentence.count("(") == sentence.count(")") and sum(map(sentence.count, '"“”„')) % 2 == 0
+    is_whole = GAP not in sentence and is_closed and not sentence.endswith(("?", "？", ",", ";"))
+    return (
+        _FEWEST_WORDS <= len(words) <= _MOST_WORDS and is_whole and not (is_title or _POINTS_ELSEWHERE.search(sentence))
+    )
+
+
+def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], is_aside: bool, news: int) -> float:
+    """Up to about BEST_SCORE. Below 0, it is better to say nothing.
+
+    `mentions` are the spans in which it names the topic, an aside stands under a subheading that does not name it, and
+    `news` counts its keywords besides the topic's own.
+    """
+    text, place = candidate.text, candidate.place + 2 * is_aside
+    points = 3 / (1 + place)  # a note mostly begins with what it is about
+    points += max((_naming(text, start, end) for start, end in mentions), default=0)
+    if not place and not mentions and _NOUN_PHRASE.match(text):  # "A signal with infinite magnitude."
+        points += 1.5
+    label = _LABEL.match(text)
+    is_about_another = bool(label and not any(start < label.end() for start, _ in mentions))
+    points -= 2.5 * bool(NEEDS_CONTEXT.match(text)) + 2 * bool(_FIRST_PERSON.search(text)) + 1.5 * is_about_another
+    points -= 0.5 * (candidate.is_listed + (not is_finished(text)) + text[0].islower())
+    return points - max(0, _LEAST_NEWS - news) - max(0, len(text.split()) - _USUAL_WORDS) / 10
+
+
+def _naming(text: str, start: int, end: int) -> float:
+    """A definition counts most, then the topic as the sentence's subject, and then any mention."""
+    is_subject = not _NOUN_PHRASE.sub("", text[:start].rpartition(", ")[2]).strip(" \"“'")
+    if is_subject and (verb := _DEFINES_NEXT.match(text, end)):
+        return 5 if _CLASSIFIES.match(text, verb.end()) or not verb[0][-1].isalpha() else 4
+    return 4.5 if _CALLS_NEXT.search(text[:start]) else 2.5 if is_subject else 1.2

@@ -1,0 +1,173 @@
+"""Fit as many topics as a budget holds: first the best sentence of each, and then further ones."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, takewhile
+
+import regex
+
+from flashgram.errors import FlashgramError
+from flashgram.fit.lexicon import fits_a_board
+from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
+from flashgram.image.answers import START_ROLE, has_space, pack_answers, tag_of
+from flashgram.image.asking_words import pack_asking_words
+from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, WordClass
+from flashgram.image.keypad import pack_keypad, plain_letter
+from flashgram.image.layout import FIRST_SENTENCE, FLIP_CAPITAL, FLIP_SPACE, FURTHER_SENTENCE, MAX_CLASS_WORDS, Section
+from flashgram.image.purpose import PurposeName
+from flashgram.image.spelling import Codebook, is_capital, learn_codebook
+from flashgram.image.writer import marked_words, pack
+from flashgram.purposes.answers.topics import Topic
+from flashgram.purposes.answers.wording import WORD, Wording
+from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus.tokenizer import Splitting, fold
+
+_TOKEN = regex.compile(rf"( ?)({WORD.pattern}|[^\s\p{{Cc}}])", regex.V1)
+_MOST_CODES, _MOST_CARDS, _MOST_WORDS = 255, 60_000, 50_000
+_FULL = 0.997
+_BYTES_A_TOKEN, _BYTES_A_LETTER = 1.5, 0.55
+"""Estimates, by which the search for the largest model that fits begins."""
+
+Token = tuple[bool, str, bool]
+"""Whether a space stands before it, its word as stored, and whether it gives that a capital."""
+
+
+class Deck:
+    """Topics in the order in which they get room."""
+
+    def __init__(self, topics: Sequence[Topic], wording: Wording, first: Sequence[frozenset[str]] = ()) -> None:
+        """`first` holds the keys of names that the user wants kept."""
+        self._wording = wording
+        texts = [text for topic in topics for text in (*topic.names, *topic.sentences)]
+        self._uses = Counter(token for text in texts for _, token in _TOKEN.findall(text)[1:])
+        self._tokens = {text: list(self._split(text)) for text in texts}
+        storable = (replace(topic, sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
+        topics = [topic for topic in storable if topic.sentences and all(map(self._is_name, topic.names))]
+        sharers = Counter(word for topic in topics for word in self._words(topic, 0))
+
+        def bytes_of(topic: Topic) -> float:
+            """The topics that use a word share the cost of its spelling."""
+            return sum(_BYTES_A_TOKEN + _spelling_bytes(word) / sharers[word] for word in self._words(topic, 0))
+
+        def rank(topic: Topic) -> tuple[int, float]:
+            kept = (places[key] for key in map(wording.key, topic.names) if key in places)
+            return min(kept, default=len(first)), -topic.worth / bytes_of(topic)
+
+        places = {key: place for place, key in enumerate(first)}
+        self.topics = sorted(topics, key=rank)[:_MOST_CARDS]
+
+    def fitted(self, budget: int) -> tuple[bytes, Contents, Codebook]:
+        """Only a packed image tells its size. Each one that is tried corrects the estimate for the next."""
+        rounds = range(max(len(topic.sentences) for topic in self.topics))
+        queue = [(number, n) for n in rounds for number, topic in enumerate(self.topics) if n < len(topic.sentences)]
+        estimates = list(accumulate(self._estimates(queue)))
+        fits, too_many, aim, best = 0, len(estimates) + 1, float(budget), None
+        while too_many - fits > 1 and not (best and len(best[0]) > _FULL * budget):
+            count = min(max(bisect_right(estimates, aim), fits + 1), too_many - 1)
+            contents = self._contents(Counter(number for number, _ in queue[:count]))
+            words = [word for members in contents.classes for word in marked_words(members.spellings, Splitting.PROSE)]
+            image = pack(contents, codebook := learn_codebook(words))
+            if len(image) <= budget:
+                fits, best = count, (image, contents, codebook)
+            else:
+                too_many = count
+            aim = estimates[count - 1] + budget - len(image)
+        if not best:
+            raise FlashgramError(f"Not even one answer fits into {budget:,} bytes. Raise --budget.")
+        return best
+
+    def _estimates(self, queue: list[tuple[int, int]]) -> Iterator[float]:
+        """The bytes that each sentence adds. They end where an image could hold no more words."""
+        known = set[str]()
+        for number, sentence in takewhile(lambda _: len(known) < _MOST_WORDS, queue):
+            words = self._words(self.topics[number], sentence)
+            yield _BYTES_A_TOKEN * (len(words) + 3) + sum(map(_spelling_bytes, set(words) - known))
+            known.update(words)
+
+    def _words(self, topic: Topic, sentence: int) -> list[str]:
+        texts = [topic.sentences[sentence], *(() if sentence else topic.names)]
+        return [word for text in texts for _, word, _ in self._tokens[text]]
+
+    def _split(self, text: str) -> Iterator[Token]:
+        """A word with a capital is stored without it, unless that is how it mostly stands inside a sentence."""
+        for space, token in _TOKEN.findall(" ".join(text.split())):
+            for piece in [token] if fits_a_board(token) else regex.findall(".{1,7}", token):
+                lower = fold(piece[0]) + piece[1:]
+                gets_capital = is_capital(piece[0]) and self._uses[lower] >= min(self._uses[piece], 1)
+                yield bool(space), lower if gets_capital else piece, gets_capital
+                space = ""
+
+    def _fits_a_record(self, text: str) -> bool:
+        return 0 < len(self._codes(text, defaultdict(lambda: bytes(2)))) <= _MOST_CODES
+
+    def _is_name(self, name: str) -> bool:
+        return self._fits_a_record(name) and bool(WORD.search(name))
+
+    def _codes(self, text: str, code_of: Mapping[str, bytes]) -> bytes:
+        codes, role_before = bytearray(), START_ROLE
+        for space, word, gets_capital in self._tokens[text]:
+            role = _role(word)
+            codes += bytes([FLIP_SPACE]) * (space != has_space(role_before, role))
+            codes += bytes([FLIP_CAPITAL]) * (word[0].islower() and gets_capital != bool(role_before & Role.STOP.value))
+            codes += code_of[word]
+            role_before = role
+        return bytes(codes)
+
+    def _contents(self, sentences: Mapping[int, int]) -> Contents:
+        """`sentences` says by a topic's number how many of its sentences are stored."""
+        records = []
+        for number, count in sentences.items():
+            first, *further = self.topics[number].sentences[:count]
+            records += [(self._tag(name), name) for name in self.topics[number].names]
+            records += [(FIRST_SENTENCE, first), *((FURTHER_SENTENCE, text) for text in further)]
+        counts = Counter(word for _, text in records for _, word, _ in self._tokens[text])
+        classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(UNKNOWN_ROLE, [""], [(1, 256)]), *_classes(counts)]
+        numbers = {
+            word: c << 8 | rank for c, members in enumerate(classes) for rank, word in enumerate(members.spellings)
+        }
+        common = [word for word, count in counts.most_common(256 - len(classes)) if count > 2]
+        code_of = {word: number.to_bytes(2, "big") for word, number in numbers.items()}
+        code_of |= {word: bytes([code]) for code, word in enumerate(common, len(classes))}
+        answers = pack_answers(
+            [numbers[word] for word in common], [(tag, self._codes(text, code_of)) for tag, text in records]
+        )
+        alphabet = alphabet_of(
+            chain(counts, self._wording.asking), Splitting.PROSE
+        )  # a question may have other letters
+        return Contents(
+            order=2,
+            splitting=Splitting.PROSE,
+            missing_types=0,
+            classes=classes,
+            purpose=PurposeName.ANSWERS,
+            sections={Section.ASKING_WORDS: pack_asking_words(self._wording.asking), Section.ANSWERS: answers},
+            kinds=pack_kinds(alphabet, Splitting.PROSE),
+            cases=pack_cases(alphabet),
+            keypad=pack_keypad(alphabet),
+        )
+
+    def _tag(self, name: str) -> int:
+        """That of its first word that a question must hold."""
+        return tag_of(list(map(plain_letter, self._wording.required_words(name)[0])))
+
+
+def _role(word: str) -> int:
+    """A hyphen and a slash join the words beside them."""
+    return int(Role.PUNCTUATION | Role.GLUE_LEFT | Role.GLUE_RIGHT if word in "-/" else role_of(word, Splitting.PROSE))
+
+
+def _spelling_bytes(word: str) -> float:
+    return 1 + _BYTES_A_LETTER * len(word)
+
+
+def _classes(counts: Counter[str]) -> Iterator[WordClass]:
+    """Words share a class if they have one role, and all begin with a capital or none does."""
+    groups = defaultdict(list)
+    for word, _ in counts.most_common():
+        groups[_role(word), is_capital(word[0])].append(word)
+    for (role, _), words in groups.items():
+        for first in range(0, len(words), MAX_CLASS_WORDS):
+            members = words[first : first + MAX_CLASS_WORDS]
+            yield WordClass(role, members, [(len(members), 256)])

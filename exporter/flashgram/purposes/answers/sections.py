@@ -1,0 +1,104 @@
+"""Cut a note into what may be topics: itself, its headings, its terms and its questions."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import regex
+
+from flashgram.purposes.answers.definitions import ARTICLE, Candidate, can_stand_alone
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.sentences import is_finished, split_sentences
+from flashgram.text.privacy.sections import PARAGRAPH, SectionLine
+from flashgram.text.sources.notes import Note
+
+_DAY = r"\b[0-3]?\d(?:st|nd|rd|th|\.)?"
+_MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])(?:\w{0,3}(?:ary?|ber|ch|il|st)|[eyiz])?\b"
+DATE = regex.compile(
+    r"(?i)\b(?:19|20)\d\d[-_./ ]?W?[0-5]\d(?:[-_./ ]?[0-3]\d)?\b|\b\d\d?[-./]\d\d?[-./]\d\d|\b\d\d?:\d\d\b"
+    rf"|{_DAY} \p{{L}}+,? (?:19|20)\d\d|{_MONTH}\.? {_DAY}\b|{_DAY} (?:of )?{_MONTH}"
+)
+_TERM_ROW = regex.compile(r"(?P<term>\w[^:.,;!?\t]{0,50}?)(?: ?::? | [-–—=] |\t+)(?P<meaning>\S.*)")
+_DEFINED_TERM = regex.compile(
+    rf"(?:{ARTICLE})?(?P<term>\w[\w-]*(?: [\w-]+){{0,2}}?) (?:(?:is|are|ist|sind) {ARTICLE}|[—–] это )"
+    r"|(?:An?|Eine?) (?P<term>\p{L}[\w-]+) \p{Ll}+[st] "
+)
+QUESTION_MARKS = ("?", "？")
+_LONGEST_TERM, _LONGEST_ENTRY, _WRAPPED = 5, 500, range(60, 101)
+
+
+class Kind(IntEnum):
+    """Where a topic was found. The value is its worth: a board with little room takes the titles first."""
+
+    TITLE = 8
+    HEADING = 2
+    TERM = 1
+
+
+@dataclass
+class Section:
+    names: list[str]
+    kind: Kind
+    candidates: list[Candidate] = field(default_factory=list)
+
+
+def sections_of(note: Note) -> list[Section]:
+    """The first is the note itself. A heading's section holds its subsections, and a dated one holds nothing."""
+    lines = _paragraphs(note.lines)
+    sections = [Section(note.names if GAP not in "".join(note.names) else [], Kind.TITLE)]
+    around, heading = {0: sections[0]}, ""  # the open sections, by their depth
+    for line, following in zip(lines, [*lines[1:], SectionLine("", 0)], strict=False):
+        if line.depth < PARAGRAPH:
+            around = {depth: section for depth, section in around.items() if depth < line.depth}
+            sections.append(around.setdefault(line.depth, Section([line.text], Kind.HEADING)))
+            heading = line.text
+        elif not any(DATE.search(section.names[0]) for depth, section in around.items() if depth):
+            for sentence in map(str.strip, split_sentences(line.text)):
+                for depth, section in around.items():
+                    before = section.candidates[-1] if section.candidates else None
+                    place = (
+                        before.place + (can_stand_alone(before.text) or GAP in before.text.strip(GAP)) if before else 0
+                    )
+                    subheading = heading if depth < max(around) else ""
+                    section.candidates.append(Candidate(sentence, place, line.depth > PARAGRAPH + 1, subheading))
+                if term := _DEFINED_TERM.match(sentence):
+                    sections.append(Section([term["term"]], Kind.TERM, [Candidate(sentence, 2)]))
+            if pair := _pair(line.text, following.text if following.depth >= PARAGRAPH else ""):
+                sections.append(Section([pair[0]], Kind.TERM, [Candidate(next(split_sentences(pair[1])), 0)]))
+    return sections
+
+
+def entries_of(note: Note) -> list[tuple[str, str]]:
+    """The topics and answers of a deck of cards, a glossary or a list of fortunes, which have no topic.
+
+    A note with headings or long paragraphs is none of these, and has no entries.
+    """
+    if note.is_deck:
+        return [(topic, answer) for topic, _, answer in (line.text.partition("\t") for line in note.lines)]
+    rows = [line.text for line in _paragraphs(note.lines) if line.depth >= PARAGRAPH and line.text != GAP]
+    has_headings = any(line.depth < PARAGRAPH for line in note.lines[1:])
+    if has_headings or 20 * sum(len(row) > _LONGEST_ENTRY for row in rows) > len(rows):
+        return []
+    pairs = list(filter(None, map(_pair, rows, [*rows[1:], ""])))
+    is_glossary = 2 * sum(len(" ".join(pair)) for pair in pairs) > sum(map(len, rows))
+    return pairs if is_glossary else [("", row) for row in dict.fromkeys(rows)]
+
+
+def _pair(row: str, following: str) -> tuple[str, str] | None:
+    """A term with its meaning, or a question with its answer, which may stand in the following row."""
+    if (first := next(split_sentences(row))).endswith(QUESTION_MARKS):
+        answer = row[len(first) :].strip() or following
+        return (first, answer) if answer and not answer.endswith(QUESTION_MARKS) else None
+    term = _TERM_ROW.fullmatch(row)
+    return (term["term"], term["meaning"]) if term and len(term["term"].split()) <= _LONGEST_TERM else None
+
+
+def _paragraphs(lines: list[SectionLine]) -> list[SectionLine]:
+    """A line that stops in the middle of a sentence is joined with the next."""
+    joined: list[SectionLine] = []
+    for line in lines:
+        text, last = line.text.strip(), joined[-1].text if joined else ""
+        if line.continues and not is_finished(last) and (text[:1].islower() or len(last) in _WRAPPED):
+            joined[-1] = joined[-1]._replace(text=f"{last} {text}")
+        else:
+            joined.append(line._replace(text=text))
+    return joined

@@ -1,0 +1,143 @@
+"""Give each topic of some notes its names, the sentences that answer it best, and its worth."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from flashgram.purposes.answers.definitions import ARTICLE, BEST_SCORE, NEEDS_CONTEXT, can_stand_alone, score
+from flashgram.purposes.answers.sections import DATE, QUESTION_MARKS, Kind, Section, entries_of, sections_of
+from flashgram.purposes.answers.wording import WORD, Wording
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.sentences import is_finished
+from flashgram.text.privacy.passwords import is_secret
+from flashgram.text.sources.notes import Note
+
+_NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^[^\w¿(\"“]+|[\s:]+$")
+_NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")
+_FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
+_MOST_SENTENCES = 4
+
+
+@dataclass
+class Topic:
+    names: list[str]
+    """A fortune has none."""
+    sentences: list[str]
+    """The best first. There are none if the notes have no whole sentence for it."""
+    worth: float = math.inf
+    """That of a list's entries has no limit, so they keep their order."""
+
+
+class Topics:
+    def __init__(self, notes: Sequence[Note], wording: Wording) -> None:
+        self._wording = wording
+        self._notes = [note for note in notes if not any(map(DATE.search, note.names))]
+        self._texts = [" ".join(wording.stems(" ".join(line.text for line in note.lines))) for note in self._notes]
+        self._notes_with = defaultdict[str, set[int]](set)
+        for number, text in enumerate(self._texts):
+            for stem in set(text.split()):
+                self._notes_with[stem].add(number)
+
+    def found(self) -> list[Topic]:
+        entries, sections = list[tuple[str, str]](), list[Section]()
+        for number, note in enumerate(self._notes):
+            own = entries_of(note) if note.is_source or len(self._notes) == 1 else []
+            entries += own
+            sections += [] if own else self._named_sections(note, number)
+        listed = [
+            Topic([name] if name else [], [text] if GAP not in name + text and not is_secret(name, text) else [])
+            for name, text in entries
+        ]
+        return [*listed, *self._topics(sections)]
+
+    def _topics(self, sections: list[Section]) -> Iterator[Topic]:
+        """A name goes to the first section that can answer it. Topics with the same answer become one."""
+        key, taken, by_answer = self._wording.key, set[frozenset[str]](), dict[str, Topic]()
+        uses = Counter(key(section.names[0]) for section in sections if section.kind is not Kind.TITLE)
+        for section in sorted(sections, key=lambda section: -section.kind):
+            free = {own: name for name in reversed(section.names) if (own := key(name)) not in taken}
+            if not free or (section.kind is not Kind.TITLE and uses[key(section.names[0])] > 2):
+                continue  # a heading that recurs, such as "Examples", only arranges the notes
+            names, scores = sorted(free.values(), key=section.names.index), self._scores(section)
+            best = sorted(scores, key=lambda text: -scores[text])[:_MOST_SENTENCES]
+            if not best:
+                yield from [Topic(names, [])] * (section.kind is Kind.TITLE)
+                continue
+            taken.update(free)
+            if best[0] in by_answer:
+                by_answer[best[0]].names += names
+            else:
+                yield by_answer.setdefault(best[0], Topic(names, best, self._worth(section, scores[best[0]])))
+
+    def _named_sections(self, note: Note, number: int) -> list[Section]:
+        """An alias that has a section of its own is left to that."""
+        title, *others = sections = sections_of(note)
+        for section in sections:
+            section.names = self._names(section)
+        keys = {self._wording.key(name) for section in others if section.candidates for name in section.names}
+        aliases = [name for name in title.names[2:] if self._wording.key(name) not in keys]
+        title.names[2:] = [*aliases, *(self._short_name(title.names[0], number) if title.names else ())]
+        return [section for section in sections if section.names]
+
+    def _names(self, section: Section) -> list[str]:
+        """Each with its parts, as in "Light-emitting diode (LED)". A date, a clause or "Definition" names no topic."""
+        names = [_NUMBERING.sub("", " ".join(name.replace("_", " ").split())) for name in section.names]
+        parts = [part for name in names if (match := _NAME_PARTS.fullmatch(name)) for part in match.groups() if part]
+
+        def is_name(name: str) -> bool:
+            keywords = self._wording.keywords(name)
+            if section.kind is Kind.TERM and not name.endswith(QUESTION_MARKS):
+                is_noun = keywords == WORD.findall(_FIRST_ARTICLE.sub("", name))
+                return (
+                    bool(keywords)
+                    and is_noun
+                    and can_stand_alone(f"{name} is what it is")
+                    and not NEEDS_CONTEXT.match(name)
+                )
+            return bool(keywords or section.kind is Kind.TITLE) and GAP not in name and any(map(str.isalnum, name))
+
+        return [name for name in (*names, *parts) if is_name(name) and not DATE.search(name)]
+
+    def _short_name(self, name: str, number: int) -> list[str]:
+        """The proper name by which a note calls its own topic, such as "Raft" for "Raft consensus algorithm".
+
+        It must stand alone in the note, always with a capital, and be rare in notes that do not name the topic in full.
+        """
+        wording, notes = self._wording, self._notes_naming(name) | {number}
+        text, keywords = " ".join(line.text for line in self._notes[number].lines), wording.keywords(name)
+        in_full = self._texts[number].count(" ".join(wording.stems(name)))
+        return [
+            word
+            for word in keywords[: len(keywords) > 1]
+            if text.count(word) > in_full
+            and word.lower() not in text
+            and len(self._notes_with[wording.stem(word)]) <= 2 * len(notes)
+        ]
+
+    def _scores(self, section: Section) -> dict[str, float]:
+        """Of the sentences that are better than no answer. A question's own answer may be as short as "Yes."."""
+        wording, name = self._wording, section.names[0]
+        names = [stems for name in section.names if (stems := wording.stems(_FIRST_ARTICLE.sub("", name)))]
+        scores = {}
+        for at, candidate in enumerate(section.candidates):
+            text = candidate.text
+            if name.endswith(QUESTION_MARKS) and not at and is_finished(text) and can_stand_alone(f"so it is {text}"):
+                scores[text] = BEST_SCORE / 2
+            elif can_stand_alone(text):
+                is_aside = bool(candidate.subheading) and not any(wording.mentions(candidate.subheading, names))
+                news = len(set(map(wording.stem, wording.keywords(text))).difference(*names))
+                scores[text] = score(candidate, list(wording.mentions(text, names)), is_aside, news)
+        return {text: points for text, points in scores.items() if points >= 0 and not is_secret(name, text)}
+
+    def _worth(self, section: Section, points: float) -> float:
+        """People ask for what many notes name and for what a note says much about, and they want a good answer."""
+        naming = len(set().union(*map(self._notes_naming, section.names)))
+        return section.kind * math.log2(2 + naming) * math.log2(4 + len(section.candidates)) * (BEST_SCORE / 4 + points)
+
+    def _notes_naming(self, name: str) -> set[int]:
+        stems = self._wording.stems(name)
+        with_all = set.intersection(*(self._notes_with[stem] for stem in stems))
+        return {number for number in with_all if len(stems) == 1 or " ".join(stems) in self._texts[number]}

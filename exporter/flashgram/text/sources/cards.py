@@ -1,0 +1,66 @@
+"""Read a table of topics and their answers, as a spreadsheet or Anki saves it."""
+
+import csv
+import html
+import re
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
+
+from flashgram.text.corpus.corpus import GAP
+from flashgram.text.report import UnreadableError
+
+_SETTING = re.compile(
+    r"#(separator|html|tags|columns|deck|notetype|if matches|\w+ column):(.*)|(sep)=(.)", re.IGNORECASE
+)
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
+_COLUMN_NAMES = re.compile(
+    r"(?i)(?:front|question|term|topic|word|q|frage|begriff|vorderseite|вопрос|термин)s?\t"
+    r"(?:back|answer|definition|meaning|a|antwort|bedeutung|erklärung|rückseite|ответ|определение|значение)s?"
+)
+_LINE_BREAK = re.compile(r"(?i)<(?:br|/?div|/?p|/?li)\b[^<>]*>")
+_TAG_OR_SOUND = re.compile(r"</?[a-zA-Z][^<>]*>|\[sound:[^\]]*\]")
+
+
+def is_table(rows: list[str], suffix: str) -> bool:
+    """Anki calls its tables .txt. A number before a tab only counts the rows."""
+    filled = [row for row in rows if row.strip() and not _SETTING.fullmatch(row)]
+    has_columns = all("\t" in row.strip() for row in filled) and any(re.match(r"[^\t]*[^\W\d]", row) for row in filled)
+    return suffix in (".csv", ".tsv") or has_columns or any(map(_SETTING.fullmatch, rows[:1]))
+
+
+def cards(rows: list[str]) -> Iterator[str]:
+    """Each as its topic, a tab and its answer."""
+    heads = list(takewhile(bool, map(_SETTING.fullmatch, rows)))
+    settings = {(head[1] or "separator").lower(): (head[2] or head[4] or "").strip(" ") for head in heads if head}
+    named = settings.get("separator", "")
+    tables = [_table(rows, len(heads), mark) for mark in _SEPARATORS.get(named.lower(), named) or _SEPARATORS.values()]
+    table = max(tables, key=lambda table: sum(len(cells) > 1 for _, cells in table))
+    other_columns = {number for key, number in settings.items() if key.endswith(" column")}
+    for place, (number, cells) in enumerate(dropwhile(lambda row: len(row[1]) < 2, table)):  # a title may stand first
+        cells = [cell for column, cell in enumerate(cells, 1) if str(column) not in other_columns]
+        if len(cells) > 2 and "html" not in settings:  # Anki's further fields hold hints and the like
+            raise UnreadableError(
+                f"has {len(cells)} columns in row {number}. Give it two, the topic and the answer, "
+                "and put quotes around a cell that holds the separator."
+            )
+        topic, answer = (_text(cell, settings.get("html") == "true") for cell in [*cells, "", ""][:2])
+        if place or not _COLUMN_NAMES.fullmatch(f"{topic}\t{answer}"):
+            yield f"{topic}\t{answer}"
+
+
+def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[str]]]:
+    """The rows that are not empty, each with its number, and without the columns that are."""
+    reader = csv.reader((f"{row}\n" for row in rows[first:]), delimiter=separator, skipinitialspace=True)
+    try:
+        table = [(first + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    except csv.Error as error:
+        raise UnreadableError(f"is no table that can be read: {error}. Look for a quote that is not closed.") from None
+    used = {column for _, cells in table for column, cell in enumerate(cells) if cell.strip()} if not first else None
+    kept = ((number, [c for at, c in enumerate(cells) if used is None or at in used]) for number, cells in table)
+    return [(number, list(dropwhile(lambda cell: not cell.strip(), cells[::-1]))[::-1]) for number, cells in kept]
+
+
+def _text(cell: str, is_html: bool) -> str:
+    if is_html:
+        cell = html.unescape(_TAG_OR_SOUND.sub("", _LINE_BREAK.sub(" ", cell)))
+    return " ".join(cell.split()) or GAP
