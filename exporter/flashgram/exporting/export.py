@@ -15,6 +15,7 @@ from flashgram.exporting.reading import read_sources, reading_options
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_project
+from flashgram.exporting.render.rows import even_rows, explained_rows
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
@@ -99,7 +100,7 @@ def export(
 
     if folder.copied:  # there is nothing to learn, so only the last stage is left
         options = [key for key in (*given, "exclude", "ban") if arguments[key]]
-        made = take_over(folder.copied, settings, options, target, directory)
+        made, fitted = take_over(folder.copied, settings, options, target, directory), None
     else:
         method = PURPOSES[settings.purpose]
         if unused := [key for key in given if key in method.unused_options]:
@@ -131,12 +132,16 @@ def export(
 
     # 4. Render the image as a C header, and write it into a project or a library, beside the kernel.
     image, vocabulary = made.model.image, sorted(chain(*made.model.classes), key=str.casefold)
-    listings = PURPOSES[made.model.purpose].listings(made.model)
+    listings, credits = PURPOSES[made.model.purpose].listings(made.model), made.credits
+    is_plain = made.model.purpose is PurposeName.PLAIN
+    rows = explained_rows(image, fitted.contents if fitted else None) if is_plain else even_rows(image)
     with folder.replacing_model(made) as origin:
         if settings.library:
-            written = write_library(image, vocabulary, target, directory, settings.name, origin, made.credits, listings)
+            written = write_library(
+                image, vocabulary, target, directory, settings.name, origin, credits, listings, rows
+            )
         else:
-            written = write_project(image, vocabulary, target, directory, origin, made.credits, listings)
+            written = write_project(image, vocabulary, target, directory, origin, credits, listings, rows)
     folder.report_edits(written)
 
     return Exported(
