@@ -14,8 +14,7 @@ from flashgram_host.terminal import show
 COMMANDS = {
     "export": ("export",),
     "board": ("boards", "build", "flash", "toolchain", "chat", "verify", "sim", "bench"),
-    "page": ("page",),
-    "module": ("module",),
+    "page": ("page", "module"),
     "generate": ("generate",),
     "suggest": ("next", "suggest"),
     "pack": ("pack", "unpack"),

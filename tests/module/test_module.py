@@ -148,6 +148,7 @@ def test_the_command_writes_a_module_with_its_types_and_credits(second_release, 
     credits, methods = json.loads(output)
     assert credits.split() == credit.split()
     assert "//! CC BY-SA 4.0\n" in (tmp_path / "out" / "radio.mjs").read_text("utf-8")
+    assert "Permission is hereby granted" in (tmp_path / "out" / "radio.mjs").read_text("utf-8").partition("/*!")[2]
     declared = re.findall(r"^  (\w+)\(", (tmp_path / "out" / "radio.d.mts").read_text("utf-8"), re.MULTILINE)
     assert sorted(["constructor", *declared]) == sorted(methods)
 
@@ -181,6 +182,8 @@ def test_it_replaces_no_other_file(released, source, output, message):
 def test_the_manuals_program_runs(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "module.md").read_text("utf-8")
     module("ready:en-small-1", tmp_path / "radio.mjs")
-    (tmp_path / "main.mjs").write_text(re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+    program = re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1]
+    assert not re.search(r"^(?! ).*\bawait\b", program, re.MULTILINE), "Vite 5 refuses a top-level await"
+    (tmp_path / "main.mjs").write_text(program, "utf-8")
     output = subprocess.check_output(["node", tmp_path / "main.mjs"], encoding="utf-8")
     assert all(text in output for text in ("see you at the bridge", "on my way", "Zoë's"))

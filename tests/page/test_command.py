@@ -30,6 +30,7 @@ def test_an_unos_page_is_small_and_tells_nothing_of_where_it_was_made(tmp_path):
     assert len(library.load(export).stored) > 0.9 * uno.budget
     assert len(page.encode()) <= 250_000
     assert "holds words and phrases of the notes" in page
+    assert "Permission is hereby granted" in page
     data = data_of(page)
     assert base64.b64decode(data["image"]) == library.load(export).image
     everything = page.encode() + base64.b64decode(data["kernel"])

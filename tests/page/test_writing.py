@@ -97,7 +97,7 @@ def test_an_export_of_format_1_answers_as_python_and_names_each_words_table(show
     check_against_python(show(model), model, random_cases(model, 15) + sentence_cases(model, 9))
     cases = [{"prompt": "The voltage", "seed": seed, "temperature": 1.5} for seed in range(30)]
     tab = show(model)
-    label_of, seen = {table.tag: table.label for table in TABLES}, set()
+    label_of, seen = {tag: label for label, (tag, _) in TABLES.items()}, set()
     for case, shown in zip(cases, tab.evaluate(TRY_CASES, cases), strict=True):
         words = [
             *tokenize(case["prompt"], model.splitting),
@@ -153,6 +153,16 @@ def test_the_endings_follow_the_width_and_the_temperature(show, third_release):
     tab.get_by_label("Width").fill("45")
     opener = tab.locator(".opener").text_content()
     assert 0 < max(len(f"{opener} {ending}") for ending in endings.all_text_contents()) <= 45
+
+
+def test_a_plain_models_page_shows_its_words_and_only_the_tables_that_it_has(show, tmp_path):
+    (tmp_path / "cats.txt").write_text("The cat sat on the mat.\nThe dog sat on the cat.\n" * 3)
+    assert run("export", tmp_path / "cats.txt", "--plain", "--rare-words", "-o", tmp_path / "board").returncode == 0
+    model = flashgram.load(tmp_path / "board")
+    tab = show(model)
+    check_against_python(tab, model, [{"prompt": prompt} for prompt in ("", "The dog", "sat on the")])
+    expect(tab.locator(".legend b")).to_have_text(["3", "2", "c1", "u"])
+    expect(tab.locator("#joint")).to_be_hidden()
 
 
 def test_top_k_and_length_act_as_in_python(show, model):

@@ -1,14 +1,19 @@
-"""`page`: an export as one web page."""
+"""`page` and `module`: an export as one file for browsers."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from flashgram_host.commands.module import Export, say_if_private
+import flashgram
+from flashgram.ready import ready_model
 from flashgram_host.terminal import say
 
 app = typer.Typer()
+
+Export = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="An export's folder, or a ready-made model.", show_default=False)
+]
 
 
 @app.command()
@@ -20,8 +25,24 @@ def page(
     title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.", show_default=False)] = "",
 ) -> None:
     """Write one web page that runs the model, offline and without a board."""
-    from flashgram.exporting.page import render
-
-    render.page(model, output, title)
+    flashgram.page(model, output, title)
     say(f"Wrote {output}. Open it in a browser.")
-    say_if_private(model)
+    _say_if_private(model)
+
+
+@app.command()
+def module(
+    model: Export,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE.mjs", help="Where to write it.", show_default=False)
+    ],
+) -> None:
+    """Write one JavaScript module that runs the model, for Node and browsers."""
+    flashgram.module(model, output)
+    say(f"Wrote {output}, and its type declarations beside it.")
+    _say_if_private(model)
+
+
+def _say_if_private(model: Path) -> None:
+    if not ready_model(model):
+        say("It holds words and phrases of your notes. Before you share it, look through the export's .txt files.")

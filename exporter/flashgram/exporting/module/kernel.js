@@ -1,4 +1,4 @@
-// The C kernel as WebAssembly. It is the twin of flashgram/runtime/wasm/kernel.py, and answers the same requests.
+// The C kernel as WebAssembly. flashgram/runtime/wasm/glue/glue.h says how requests and replies lie in its memory.
 
 const encode = (text) => new TextEncoder().encode(text);
 const decode = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);

@@ -59,7 +59,7 @@ export interface Line {
 }
 
 export interface Model {
-  readonly purpose: "writing" | "typing" | "messages";
+  readonly purpose: "writing" | "typing" | "messages" | "plain";
 
   /** The shortest form. Text is packed as UTF-8. Only a model for messages packs. */
   pack(message: string | Bytes, options?: PackOptions): Uint8Array;

@@ -10,6 +10,7 @@ from pathlib import Path
 from jinja2.utils import htmlsafe_json_dumps
 
 from flashgram.errors import FlashgramError
+from flashgram.exporting.render.credits import kernel_notice
 from flashgram.files import write_atomically
 from flashgram.image.layout import CERTAIN
 from flashgram.image.levels import Level
@@ -37,17 +38,13 @@ def module(model: ModelArgument, output: str | PathLike[str]) -> Path:
     script = Path(output)
     if script.suffix not in _TYPES_SUFFIXES:
         raise FlashgramError(f"{script} is no name for an ES module. Give -o a name that ends in .mjs.")
-    for path in (script, types_file(script)):
+    types = script.with_suffix(_TYPES_SUFFIXES[script.suffix])  # where TypeScript and editors look
+    for path in (script, types):
         check_output_file(path, [], is_own_module, "part of a flashgram module")
     notices = "".join(f"//! {line}\n" for line in credits.splitlines())  # bundlers keep comments that begin so
-    write_atomically(types_file(script), _text("model.d.mts").encode())
+    write_atomically(types, _text("model.d.mts").encode())
     write_atomically(script, f"{_HEAD}\n{notices}\n{render_module(loaded, credits)}".encode())
     return script
-
-
-def types_file(script: Path) -> Path:
-    """Where TypeScript and editors look for a module's declarations."""
-    return script.with_suffix(_TYPES_SUFFIXES[script.suffix])
 
 
 def is_own_module(path: Path) -> bool:
@@ -56,7 +53,7 @@ def is_own_module(path: Path) -> bool:
 
 
 def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
-    """With its credits: a module or page is shared without its export, so it must carry what a licence asks for."""
+    """Returns the model and its credits. A module or page is shared without its export, so it must carry them."""
     loaded = model if isinstance(model, LanguageModel) else load_any(Path(model))
     if not isinstance(loaded, ImageModel):
         name = "This" if loaded is model else model
@@ -67,7 +64,7 @@ def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
 
 
 def render_module(model: ImageModel, credits: str) -> str:
-    """It may also stand inside a page's <script>."""
+    """The module's text. Its data is escaped, so that it can also stand inside a page's <script>."""
     data = {
         "credits": credits,
         "purpose": model.purpose.value,
@@ -84,12 +81,13 @@ def render_module(model: ImageModel, credits: str) -> str:
         "image": b64encode(model.image).decode(),
         "kernel": b64encode(KERNEL.read_bytes()).decode(),
     }
-    return "\n".join([f"const DATA = {htmlsafe_json_dumps(data)};\n", _text("kernel.js"), _text("model.js")])
+    head = f"/*! {kernel_notice()}*/\n\nconst DATA = {htmlsafe_json_dumps(data)};\n"
+    return "\n".join([head, _text("kernel.js"), _text("model.js")])
 
 
 @cache
 def _plain_forms() -> dict[str, str]:
-    """What `normalize` does besides NFC, which JavaScript has."""
+    """The characters that `normalize` replaces. JavaScript can do its other step, Unicode's NFC, by itself."""
     forms = {character: normalize(character) for character in map(chr, range(0x10000))}
     return {character: form for character, form in forms.items() if form != unicodedata.normalize("NFC", character)}
 

@@ -5,14 +5,14 @@ from base64 import b64encode
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from flashgram.boards import BAUD_RATE
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
 from flashgram.exporting.page.key_labels import keypad_keys
 from flashgram.files import write_atomically
 from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
-from flashgram.image.levels import Level
+from flashgram.image.levels import CLASS_LEVELS, Level
+from flashgram.image.purpose import PurposeName
 from flashgram.jobs.outputs import check_output_file
 from flashgram.jobs.pages import has_head, html_templates
 from flashgram.purposes import PURPOSES
@@ -24,29 +24,16 @@ from flashgram.runtime.reference.messages.packing import CHECK_BYTES
 DEFAULT_TITLE = "A very small language model"
 MEMORY_BYTES = 1024
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
-_FILES = files("flashgram.exporting.page")
-
-
-class SupplierTag(NamedTuple):
-    """How the page names the table that supplied a word."""
-
-    tag: str
-    label: str
-    meaning: str
-
-
-_EXPLANATIONS = {
-    Level.WORDS_AFTER_TWO_WORDS: ("3", "The word is listed after the last two words."),
-    Level.WORDS_AFTER_WORD: ("2", "The word is listed after the last word."),
-    Level.CLASSES_AFTER_WORD: ("cw", "Its class is listed after the last word."),
-    Level.CLASSES_AFTER_TWO_CLASSES: ("c3", "Its class is listed after the last two classes."),
-    Level.CLASSES_AFTER_CLASS: ("c2", "Its class is listed after the last class."),
-    Level.ROOT: ("c1", "Its class is common anywhere."),
+TABLES = {
+    Level.WORDS_AFTER_TWO_WORDS.label: ("3", "The word is listed after the last two words."),
+    Level.WORDS_AFTER_WORD.label: ("2", "The word is listed after the last word."),
+    Level.CLASSES_AFTER_WORD.label: ("cw", "Its class is listed after the last word."),
+    Level.CLASSES_AFTER_TWO_CLASSES.label: ("c3", "Its class is listed after the last two classes."),
+    Level.CLASSES_AFTER_CLASS.label: ("c2", "Its class is listed after the last class."),
+    Level.ROOT.label: ("c1", "Its class is common anywhere."),
+    "uniform": ("u", "No table lists it, but every word has a small chance."),
 }
-TABLES = (
-    *(SupplierTag(_EXPLANATIONS[level][0], level.label, _EXPLANATIONS[level][1]) for level in Level),
-    SupplierTag("u", "uniform", "No table lists it, but every word has a small chance."),
-)
+"""For each table that may supply a word, the tag that the page puts under the word, and what the tag means."""
 
 
 def page(model: ModelArgument, output: str | PathLike[str], title: str = "") -> Path:
@@ -67,13 +54,14 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
     script = "\n".join(_text(f"scripts/{name}.js") for name in ("elements", "serial", *parts))
     module = f"{render_module(model, credits)}\nstartPage(load);\n"
     style = _text("templates/page.css")
+    lacking = [level.label for level in CLASS_LEVELS if level.order > 1 and model.purpose is PurposeName.PLAIN]
     return _HEAD + environment.get_template("page.html.j2").render(
         title=title.strip() or DEFAULT_TITLE,
         credits=credits,
         model=model,
         ready=ready_model_of(model.image),
         parts=parts,
-        tables=TABLES,
+        tables={label: table for label, table in TABLES.items() if label not in lacking},
         keypad_keys=keypad_keys,
         limits=LIMITS,
         check_bytes=CHECK_BYTES,
@@ -83,7 +71,7 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
         policy_hash=_policy_hash,
         settings={
             "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
-            "tags": {table.label: table.tag for table in TABLES},
+            "tags": {label: tag for label, (tag, _) in TABLES.items()},
             "memoryBytes": MEMORY_BYTES,
             "longestWord": MAX_WORD_BYTES,
             "baudRate": BAUD_RATE,
@@ -92,7 +80,7 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
 
 
 def _text(name: str) -> str:
-    return _FILES.joinpath(name).read_text("utf-8")
+    return files("flashgram.exporting.page").joinpath(name).read_text("utf-8")
 
 
 def _policy_hash(text: str) -> str:
