@@ -3,6 +3,7 @@
 import random
 from itertools import pairwise
 
+from flashgram.image.asking_words import asking_words, pack_asking_words
 from flashgram.image.contents import END_ROLE, Contents, WordClass
 from flashgram.image.layout import (
     FIRST_LANGUAGE,
@@ -86,7 +87,8 @@ def random_contents(seed, words=None, contexts=None):
     tables = {level: {level.key(Context(word(), word())): table(level) for _ in range(contexts)} for level in Level}
     tables[Level.ROOT] = {(0, 0): table(Level.ROOT)} if rng.random() < 0.8 else {}
     phrases = pack_phrases(random_phrases(rng, [word for word in ids if word >> 8 >= FIRST_WORD_CLASS]), len(classes))
-    sections = rng.choice([{}, {Section.PHRASES: phrases}, {Section.PHRASES: phrases}])
+    asking = pack_asking_words(asking_words({"der": 1}))
+    sections = rng.choice([{}, {Section.PHRASES: phrases}, {Section.PHRASES: phrases, Section.ASKING_WORDS: asking}])
     return Contents(
         3, splitting, rng.randrange(1000), classes, tables, needs_stop=rng.random() < 0.5, sections=sections
     )

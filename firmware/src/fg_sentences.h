@@ -27,11 +27,11 @@ typedef struct {
     uint8_t width; /* the most characters, with the prompt; 0 is no limit */
 
     /* Yours to read after fg_start_sentence. */
-    uint8_t is_off_topic; /* the prompt was a finished sentence, and none of its words is a topic of the model */
+    uint8_t is_off_topic; /* the prompt was a question or a finished sentence, and none of its words is a topic of the model */
     uint8_t kind;         /* one of the four above */
 
     /* The kernel's own. */
-    fg_word about;
+    fg_word about, modifier; /* of fg_write_about: its last word, and the one before if it had two */
     uint8_t size;      /* of `words` */
     uint8_t ending_at; /* the place in `words` where an ending follows an opener */
     uint8_t open;      /* how many brackets and quotes the prompt left open */
@@ -40,13 +40,14 @@ typedef struct {
     fg_word words[FG_LONGEST_SENTENCE];
 } fg_sentence;
 
-#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, FG_END_OF_LINE, 0, 0, 0, 0, {0}, {0}}
+#define FG_DEFAULT_SENTENCE {FG_DEFAULT_TRIES, 0, 0, 0, FG_END_OF_LINE, FG_END_OF_LINE, 0, 0, 0, 0, {0}, {0}}
 
-/* Makes later sentences hold a word; an empty text ends that. Returns 0 and changes nothing if the model lacks it. */
-uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word);
+/* Makes later sentences hold a word, or two in a row; an empty text ends that. Returns 0 and changes nothing if the
+ * model lacks a word, or if there are more than two. */
+uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *text);
 
-/* Chooses a sentence. It continues an unfinished text, and answers a finished one with a sentence about its most
- * telling word. Returns FG_NO_SENTENCE if none was found that has the width and the word of fg_write_about. */
+/* Chooses a sentence. It continues an unfinished text. To a question or a finished sentence it replies with one on the
+ * same topic. Returns FG_NO_SENTENCE if none was found that has the width and the words of fg_write_about. */
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text);
 
 /* As fg_next. */

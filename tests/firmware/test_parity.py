@@ -51,11 +51,23 @@ def test_whole_sentences(native, seed):
         lines += [
             rng.choice([f"/tries {rng.choice([0, 1, 2, 9, 60, 256])}", f"/width {rng.choice([0, 0, 9, 40, 256])}"])
         ]
-        lines += [rng.choice(["/about", f"/about {rng.choice(known)} ", f"/about {random_text(rng, known)}"])]
+        lines += [
+            rng.choice(
+                [
+                    "/about",
+                    f"/about {' '.join(rng.choices(known, k=rng.randint(1, 2)))} ",
+                    f"/about {random_text(rng, known)}",
+                ]
+            )
+        ]
         lines += [
             rng.choice(["/temp 1"] * 4 + ["/temp 0", "/temp 0.8", "/topk 3", "/topk 0", "/length 4", "/length 60"])
         ]
-        lines += [rng.choice(["", "", "(", '"a" ["', "„(“«", "“."]) + random_text(rng, known), ""]
+        lines += [
+            rng.choice(["", "", "(", '"a" ["', "„(“«", "“.", "¿", "(¡", "What ", "a. wie "]) + random_text(rng, known),
+            "",
+        ]
+        lines += [f"why {' '.join(word + rng.choice(['', '', 's', 'ies']) for word in rng.choices(known, k=3))}"]
     session, console = "".join(f"{line}\n" for line in [*lines, "/help"]).encode(), WritingConsole(image)
     assert replies(native("writing_console", image, typed=session)) == replies(console.start() + console.feed(session))
 

@@ -15,7 +15,7 @@ from flashgram.fit.options import FitOptions
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
 from flashgram.purposes.writing.languages import language_roles
-from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import read_corpus
@@ -118,7 +118,7 @@ def test_a_line_that_a_template_repeats_counts_about_once():
 def test_sentences_are_cut_at_stops_and_lose_their_asides_and_quotes():
     lines = ['he said " go " ( twice ) . we met Dr . Lee ! ! a = b', "he said go .", "a heading"]
     sentences = SentenceText(corpus_of(lines, Splitting.PROSE))
-    assert lines_of(sentences.corpus) == ["he said go .", "we met dr lee ! !", "a <unk> b", "a heading"]
+    assert lines_of(sentences.corpus) == ["he said go .", "we met dr lee !", "a <unk> b", "a heading"]
 
 
 def test_a_sentence_weighs_more_than_a_fragment():

@@ -12,7 +12,7 @@ from flashgram.image.contents import Contents, WordClass
 from flashgram.image.layout import Section
 from flashgram.image.phrases import pack_phrases, read_phrases, section_size
 from flashgram.model import Sampling
-from flashgram.purposes.writing.grammar import demand_at, whole_clauses
+from flashgram.purposes.writing.grammar import expectation_at, whole_clauses
 from flashgram.purposes.writing.tagging import Language, language_of, tag
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
@@ -142,7 +142,7 @@ def test_phrases_come_back_as_they_were_packed(seed):
 def demand(text, language=Language.ENGLISH):
     before, after = (part.split() for part in text.split("|"))
     words = tag([*before, *after, "."], language)[:-1]
-    return demand_at(words, next(at for at, word in enumerate(words) if word.place == len(before)), language)
+    return expectation_at(words, next(at for at, word in enumerate(words) if word.place == len(before)), language)
 
 
 @pytest.mark.parametrize(

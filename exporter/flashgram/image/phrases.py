@@ -16,6 +16,8 @@ from flashgram.image.reader import Cursor, require
 
 ALL_JOINTS = 1 << 16
 """What the joints' weights lack of this is left to the word tables."""
+TERM_SHARE = 16
+"""Two words are a term if the second follows the first in at least so many of 256 cases."""
 ENTRY_BYTES = 2
 """Before a phrase's words: its cumulative weight, and their size."""
 JOINT_BYTES = 4

@@ -13,8 +13,7 @@ from flashgram.lab.sampling import choose
 from flashgram.runtime.reference.writing.draft import LONGEST_SENTENCE
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES
 from flashgram.text.corpus.corpus import END, FIRST_WORD
-from flashgram.text.corpus.prose import Role
-from flashgram.text.corpus.stops import needs_stop
+from flashgram.text.corpus.prose import Role, needs_stop
 
 _ATTEMPTS_A_TRY = 40
 _FITTING_GAIN = 3  # bits; a context that favours the wanted word so much gets it at once

@@ -11,7 +11,7 @@ FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
     return room;
 }
 
-bool fg_add_word(fg_draft *draft, fg_word word) {
+static FG_NOINLINE bool add_word(fg_draft *draft, fg_word word) {
     fg_sentence *sentence = draft->sentence;
     char text[FG_WORD_SIZE];
     if (sentence->size == FG_LONGEST_SENTENCE) return false;
@@ -20,6 +20,12 @@ bool fg_add_word(fg_draft *draft, fg_word word) {
     fg_write(draft->state, word, text);
     draft->room_left = fg_room_after(draft->room_left, text);
     return draft->room_left >= 0;
+}
+
+bool fg_add_word(fg_draft *draft, fg_word word) {
+    fg_word modifier = draft->modifier;
+    if (word == draft->about && modifier && draft->state->context.last != modifier) add_word(draft, modifier);
+    return add_word(draft, word);
 }
 
 void fg_restart_draft(fg_draft *draft) {

@@ -5,7 +5,8 @@ typedef struct {
     char opening[4], closing[4];
 } pair;
 
-static const pair pairs[] FG_ROM = {{"(", ")"}, {"[", "]"}, {"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}};
+static const pair pairs[] FG_ROM = {{"¿", "?"},   {"¡", "!"}, {"(", ")"}, {"[", "]"},
+                                    {"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}};
 
 static bool starts_with(const char *text, const char *mark) {
     for (uint8_t byte; (byte = FG_ROM_BYTE(mark++)) != 0;) {
@@ -26,4 +27,8 @@ void fg_find_open_marks(fg_sentence *sentence, const char *text) {
         }
     }
     sentence->open = open;
+}
+
+bool fg_closes_with_a_stop(const fg_sentence *sentence) {
+    return sentence->open && sentence->closers[sentence->open - 1] <= pairs[1].closing;
 }

@@ -30,11 +30,6 @@ uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word word
     return count;
 }
 
-fg_address fg_find_listed(fg_address list, fg_address end, fg_word word) {
-    while (list != end && fg_number(list) != word) list += 2;
-    return list;
-}
-
 fg_word fg_likely_word(const fg_phrases *phrases, fg_word word) {
     if (fg_class_of(word) != fg_class_of(FG_UNKNOWN_WORD)) return word;
     return fg_word_at(fg_byte(phrases->common_words - FG_UNKNOWN_CONTEXTS + fg_rank_of(word)), 255);

@@ -98,7 +98,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
     uint8_t rest = (uint8_t)(count - skipped);
     if ((is_ending && rest < 2) || !is_short_enough(draft, rest)) return;
 
-    int8_t score = likeness(words[at], draft->about);
+    int8_t score = likeness(words[at], draft->favoured);
     if (draft->position) {
         fg_word before = is_ending ? FG_NO_WORD : FG_END_OF_LINE;
         int8_t distance = (int8_t)(skipped < due ? due - skipped : skipped - due);
@@ -106,7 +106,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
         int8_t before_last = likeness(skipped > 1 ? words[skipped - 2] : before, draft->likely.before_last);
         score = (int8_t)(score + last + before_last - 2 * distance);
     } else {
-        score = (int8_t)(score - (uint8_t)(at - due) / 2); /* early in a sentence, a word is what it is about */
+        score = (int8_t)(score - count / 2); /* in a short phrase, the wanted word is what the sentence is about */
     }
     int16_t with_luck = (int16_t)(score * POINT + fg_random_byte(draft->state));
     if (with_luck <= draft->score) return;
@@ -120,6 +120,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
 static FG_NOINLINE bool choose_best_place(fg_draft *draft) {
     draft->likely.before_last = fg_likely_word(&draft->phrases, draft->context.before_last);
     draft->likely.last = fg_likely_word(&draft->phrases, draft->context.last);
+    draft->favoured = fg_random_byte(draft->state) & 1 ? draft->about : FG_END_OF_LINE;
     uint8_t sought = fg_class_of(draft->about ? draft->about : draft->likely.last), tables = 0;
     draft->score = INT16_MIN;
     draft->work -= WORK_A_SEARCH;

@@ -4,17 +4,22 @@
 #define WORK_A_TRY 12   /* this bounds the time */
 #define LAST_POSITION 8 /* any later place in a sentence is much like this one */
 
-/* Counts the words since the text's last stop. A mark that clings to the stop, such as a closing quote, is none. */
-static uint8_t position_after(const char *text) {
+/* How many words the text's last sentence has. A mark that clings to the stop before it, such as a closing quote, is
+ * none. A sentence that begins as a question does, with "what" or the like, counts as finished and so has none. */
+static uint8_t position_after(const fg_state *state, const char *text) {
+    const char *first = text;
     uint8_t position = 0;
     for (char before = ' '; *text; before = *text++) {
         if (*text == '.' || *text == '!' || *text == '?') {
             position = 0;
-        } else if (before == ' ' && *text != ' ' && position < LAST_POSITION) {
-            position++;
+        } else if (before == ' ' && *text != ' ' && position < LAST_POSITION && !position++) {
+            first = text;
         }
     }
-    return position;
+    /* Other scripts have other stops, and some have no spaces between their words. */
+    if (state->role & FG_STOP) return 0;
+    if (!position) return !(state->role & FG_PUNCTUATION);
+    return fg_asking_roles(state, first, fg_token_end(state, first, false)) & FG_OPENER ? 0 : position;
 }
 
 static void read_prompt(fg_draft *draft, const char *text) {
@@ -22,14 +27,10 @@ static void read_prompt(fg_draft *draft, const char *text) {
     fg_sentence *sentence = draft->sentence;
     draft->work = WORK_A_TRY * (sentence->tries > FG_DEFAULT_TRIES ? sentence->tries : FG_DEFAULT_TRIES);
     draft->about = sentence->about;
+    draft->modifier = sentence->modifier;
     draft->context = state->context;
     draft->role = state->role;
-    draft->position = position_after(text);
-    if (state->role & FG_STOP) {
-        draft->position = 0; /* the stop may be that of another script */
-    } else if (!(state->role & FG_PUNCTUATION) && !draft->position) {
-        draft->position = 1; /* and so may the words */
-    }
+    draft->position = position_after(state, text);
     fg_find_open_marks(sentence, text);
     draft->room = sentence->width ? fg_room_after((int16_t)(sentence->width - sentence->open), text) : INT16_MAX;
     fg_open_phrases(state, &draft->phrases);
@@ -39,7 +40,7 @@ static void read_prompt(fg_draft *draft, const char *text) {
     draft->role |= FG_STOP;
     bool has_topics = draft->phrases.topics != draft->phrases.joints;
     if (!draft->about && has_topics && state->context.last != FG_END_OF_LINE) {
-        draft->about = fg_find_topic(draft, text);
+        fg_find_topic(draft, text);
         sentence->is_off_topic = !draft->about;
     }
 }
@@ -47,8 +48,8 @@ static void read_prompt(fg_draft *draft, const char *text) {
 /* The further the temperature is above 1, the more sentences the word tables write. */
 static void write(fg_draft *draft) {
     fg_state *state = draft->state;
-    bool is_wild = state->temperature > 100 && fg_random_byte(state) + 100u < state->temperature;
-    if (!is_wild && fg_write_by_phrases(draft)) {
+    bool is_by_words = state->temperature > 100 && fg_random_byte(state) + 100u < state->temperature;
+    if (!is_by_words && fg_write_by_phrases(draft)) {
         draft->sentence->kind = FG_FROM_PHRASES;
     } else if (fg_write_by_words(draft)) {
         draft->sentence->kind = FG_FROM_WORDS;
@@ -66,7 +67,7 @@ fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *
     draft.sentence = sentence;
     read_prompt(&draft, text);
     write(&draft);
-    uint8_t size = sentence->size;
+    uint8_t size = (uint8_t)(sentence->size - (state->role & FG_STOP && fg_closes_with_a_stop(sentence)));
     fg_restart_draft(&draft);
     sentence->size = size;
     return sentence->kind == FG_NOT_FOUND ? FG_NO_SENTENCE : FG_OK;
@@ -86,17 +87,16 @@ fg_result fg_next_in_sentence(fg_state *state, fg_sentence *sentence, char text[
     return FG_OK;
 }
 
-uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *word) {
-    fg_key key;
-    fg_word found = FG_END_OF_LINE;
-    const char *end = word;
-    for (const char *next = word; *next;) {
-        if (*next++ != ' ') end = next;
+uint8_t fg_write_about(const fg_state *state, fg_sentence *sentence, const char *text) {
+    fg_word modifier = FG_END_OF_LINE, word = FG_END_OF_LINE;
+    for (const char *end; *(text = fg_skip_spaces(state, text)); text = end) {
+        fg_key key;
+        if (modifier) return false;
+        modifier = word;
+        word = fg_look_up(state, text, end = fg_token_end(state, text, false), &key);
+        if (fg_is_barred(state, fg_class_of(word), FG_PUNCTUATION)) return false;
     }
-    if (end != word) {
-        found = fg_look_up(state, word, end, &key);
-        if (fg_is_barred(state, fg_class_of(found), FG_PUNCTUATION)) return false;
-    }
-    sentence->about = found;
+    sentence->about = word;
+    sentence->modifier = modifier;
     return true;
 }

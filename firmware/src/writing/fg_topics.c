@@ -1,21 +1,49 @@
-/* What a question is about. Mirrors flashgram/runtime/reference/writing/topics.py. */
+/* What a question is about. Mirrors flashgram/runtime/reference/writing/topics.py, which explains the rules. */
 #include "fg_writing.h"
 
-#define SHORTEST_PLURAL 5 /* bytes; so long a word is also looked up without its last one */
-#define WORK_A_LOOK_UP 28
+#define SHORTEST_STEM 3  /* bytes */
+#define LONGEST_ENDING 6 /* bytes */
+#define TERM_SHARE (FG_CERTAIN / 16)
+#define UNLISTED 0x8000u
+#define WORK_A_LOOK_UP 36
+#define WORK_AN_ENDING 3
 
-/* The most telling topics come first in their list, which ends where the joints begin. */
-fg_word fg_find_topic(fg_draft *draft, const char *text) {
+/* The model's word for a token, with or without its ending. FG_END_OF_LINE if it has none, or if the token only asks. */
+static FG_NOINLINE fg_word keyword_of(fg_draft *draft, const char *token, const char *end) {
     const fg_state *state = draft->state;
-    fg_address best = draft->phrases.joints;
-    for (const char *end; draft->work > 0 && *(text = fg_skip_spaces(state, text)); text = end) {
-        end = fg_token_end(state, text, false);
-        if (end == text + 1) continue;
-        for (uint8_t dropped = 0; dropped <= (end - text >= SHORTEST_PLURAL); dropped++) {
+    draft->work -= WORK_AN_ENDING;
+    if (end == token + 1 || fg_asking_roles(state, token, end) & FG_NO_KEYWORD) return FG_END_OF_LINE;
+    for (const char *cut = end;;) {
+        if (cut == end || (cut == end - 1 && *cut == 's') || fg_asking_roles(state, cut, end) & FG_ENDING) {
             fg_key key;
-            best = fg_find_listed(draft->phrases.topics, best, fg_look_up(state, text, end - dropped, &key));
+            fg_word word = fg_look_up(state, token, cut, &key);
             draft->work -= WORK_A_LOOK_UP;
+            if (fg_class_of(word) >= FG_FIRST_WORD_CLASS) return word;
         }
+        draft->work -= WORK_AN_ENDING;
+        if (--cut - token < SHORTEST_STEM || end - cut > LONGEST_ENDING) return FG_END_OF_LINE;
     }
-    return best == draft->phrases.joints ? FG_END_OF_LINE : fg_number(best);
+}
+
+void fg_find_topic(fg_draft *draft, const char *text) {
+    fg_state *state = draft->state;
+    uint16_t best = UINT16_MAX;
+    fg_word before = FG_END_OF_LINE;
+    for (const char *end; draft->work > 0 && *(text = fg_skip_spaces(state, text)); text = end) {
+        fg_word word = keyword_of(draft, text, end = fg_token_end(state, text, false));
+        if (fg_probability(state, word) < TERM_SHARE) before = FG_END_OF_LINE;
+        for (fg_address at = draft->phrases.topics; word && at != draft->phrases.joints; at += 2) {
+            fg_word listed = fg_number(at);
+            if (fg_class_of(listed) != fg_class_of(word)) continue;
+            uint16_t rank = (uint16_t)((uint16_t)(at - draft->phrases.topics) | (listed == word ? 0 : UNLISTED));
+            if (rank < best) {
+                best = rank;
+            } else if (!before || before != draft->about || draft->modifier) {
+                continue;
+            }
+            draft->modifier = before;
+            draft->about = word;
+        }
+        fg_advance(state, before = word);
+    }
 }

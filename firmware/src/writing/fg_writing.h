@@ -28,9 +28,6 @@ uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word word
 /* An unknown word counts as one of the class that its last letter suggests. Any other is itself. */
 fg_word fg_likely_word(const fg_phrases *phrases, fg_word word);
 
-/* Where a word first stands in a list, or `end`. */
-fg_address fg_find_listed(fg_address list, fg_address end, fg_word word);
-
 /* fg_draft.c */
 
 /* A sentence in the making, and what is asked of it. Its words are in `sentence`. */
@@ -44,10 +41,12 @@ typedef struct {
     int16_t room_left;  /* and that the draft leaves */
     int16_t work;       /* what is left of the time, in steps of about 2,000 cycles of an Uno */
     fg_word about;      /* a word that it must hold, or FG_END_OF_LINE */
+    fg_word modifier;   /* what must stand before that, as "gradient" before "descent", or FG_END_OF_LINE */
     fg_phrases phrases;
 
     /* For fg_phrases.c. */
     fg_context likely;       /* the prompt's end, by fg_likely_word */
+    fg_word favoured;        /* the wanted word, if this search prefers phrases that hold it already */
     fg_address joint_read, entry_read;
     fg_address joint, entry; /* the chosen place; without an entry, both phrases are still to be drawn */
     uint8_t skipped;         /* the entry's first words, which the prompt replaces */
@@ -79,12 +78,15 @@ bool fg_write_by_phrases(fg_draft *draft);
 
 /* fg_topics.c */
 
-/* The text's most telling word among the model's topics, or FG_END_OF_LINE. */
-fg_word fg_find_topic(fg_draft *draft, const char *text);
+/* Sets the draft's `about` and `modifier` to a question's topic, if the model knows that. It changes the state's context. */
+void fg_find_topic(fg_draft *draft, const char *text);
 
 /* fg_open_marks.c */
 
 /* Notes in the sentence what closes the brackets and quotes that the text leaves open. */
 void fg_find_open_marks(fg_sentence *sentence, const char *text);
+
+/* Whether the first mark to be closed is "¿" or "¡", whose partner takes the place of the sentence's own stop. */
+bool fg_closes_with_a_stop(const fg_sentence *sentence);
 
 #endif

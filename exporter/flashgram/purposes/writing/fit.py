@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from flashgram.fit.arrays import Floats
 from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitted import Fitted, left_out_of
+from flashgram.fit.fitted import Fitted, LeftOut, left_out_of
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import Material, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
@@ -17,86 +16,99 @@ from flashgram.fit.sources import Basis, Source
 from flashgram.fit.vocabulary import rank_words, typical_size
 from flashgram.image.contents import Contents
 from flashgram.image.layout import Section
+from flashgram.image.levels import Level
 from flashgram.image.phrases import Phrases, pack_phrases, section_size
 from flashgram.image.writer import pack
 from flashgram.progress import Progress
 from flashgram.purposes.writing.languages import language_roles
-from flashgram.purposes.writing.phrase_book import PhraseBook, words_of
-from flashgram.purposes.writing.sentences import SentenceText
+from flashgram.purposes.writing.phrase_book import PhraseBook, Selection
+from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.purposes.writing.unknown_words import likely_classes
 from flashgram.text.corpus.corpus import END, FIRST_WORD
-from flashgram.text.corpus.prose import Role
-from flashgram.text.corpus.stops import needs_stop
+from flashgram.text.corpus.prose import Role, needs_stop
 from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
-_PHRASE_SHARE, _FIXED_BYTES = 0.76, 1500
-"""Phrases and their words' spellings may take this share of what the header and the codebook leave of the budget."""
-_DISCOUNT, _DISCOUNT_FOR_LITTLE_TEXT = 0.6, 0.1
+_FIXED_BYTES = 1500
+"""About what the header and the codebook take."""
+_DISCOUNT = 0.6
 """Lower than would predict best: a line reads better the more it keeps to the text's n-grams."""
 _CLASSES_FOR_ROLES = 24
 """A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
-_BYTES_A_PROMPT_WORD, _LITTLE_WORDS = 55, 40
-"""Prompts hold words that no phrase does. So the model also gets words that often stand early in a sentence, one for
-so many bytes of the budget, and some more of the commonest words and marks."""
-_STEPS_DOWN = 6
+_OTHER_WORDS = 40
+"""The word tables choose at least so many words themselves, such as those of a word list."""
+_PAIRS = Level.WORDS_AFTER_WORD
 _STAGE = "Fitting for writing"
 
 
 def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> Fitted:
     progress(_STAGE, 0, 2)
     text = SentenceText(source.text) if source.text else None
-    material, occurrences = _material(source, text, options)
+    material, left_out = _material(source, text, options)
     progress(_STAGE, 1, 2)
-    tables, contents = _with_most_phrases(material, text, options) if text else _fit(material, Phrases(), options)
+    fitted = _fit_text(material, text, options, left_out) if text else _fit(material, Selection(), options, left_out)
     progress(_STAGE, 2, 2)
-    least = least_occurrences(material.lexicon.splitting, options.rare_words)
-    fitted = Fitted.of(tables, None, left_out_of(occurrences, material.lexicon, least))
-    return replace(fitted, image=pack(contents, tables.codebook), contents=contents)
+    return fitted
 
 
-def _with_most_phrases(material: Material, text: SentenceText, options: FitOptions) -> tuple[SingleFit, Contents]:
+def _fit_text(material: Material, text: SentenceText, options: FitOptions, left_out: LeftOut) -> Fitted:
     """The size of the spellings is only a guess until they are fitted. Where it was too low, fewer words are tried."""
-    book = PhraseBook(text, material, options)
-    material = replace(material, kinds={} if options.classes else book.kinds)
-    early_words = [] if options.words else [word for word in text.early_words() if material.storable[word]]
-    room = max(0, options.budget - _FIXED_BYTES)
+    book, room = PhraseBook(text, material, options), max(0, options.budget - _FIXED_BYTES)
     while True:
-        phrases = book.best_within(int(_PHRASE_SHARE * room))
-        held = list(dict.fromkeys([*material.lexicon.kept, *words_of(phrases)]))
-        for_prompts = np.setdiff1d(early_words, held, assume_unique=True)[: room // _BYTES_A_PROMPT_WORD].tolist()
+        selection = book.best_within(room)
+        lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
+        kinds = {} if options.classes else book.kinds(selection.words)
         try:
-            return _fit(replace(material, lexicon=replace(material.lexicon, kept=held + for_prompts)), phrases, options)
+            return _fit(replace(material, lexicon=lexicon, kinds=kinds), selection, options, left_out)
         except OverBudgetError:
             if not room:
                 raise
-            room = max(0, room - options.budget // _STEPS_DOWN)
+            room = max(0, room - options.budget // 6)
 
 
-def _fit(material: Material, phrases: Phrases, options: FitOptions) -> tuple[SingleFit, Contents]:
-    """The word tables hold the kept words, and more if the room that the phrases leave is worth more."""
+def _fit(material: Material, selection: Selection, options: FitOptions, left_out: LeftOut) -> Fitted:
+    """Fit word tables to the bytes that the selection leaves."""
     plan = replace(first_plan(material.counts, options), discount=_DISCOUNT)
     if material.counts.occurrences.sum() < LITTLE_TEXT:
-        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
+        plan = for_little_text(plan)
     material, plan = _with_classes_by_kind(material, plan)
-    budget = options.budget - section_size(phrases, plan.classes + _CLASSES_FOR_ROLES)
+    budget = options.budget - section_size(selection.phrases, plan.classes + _CLASSES_FOR_ROLES)
+    budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
     while True:
-        words = options.words or max(len(material.lexicon.kept) + _LITTLE_WORDS, typical_size(budget) // 2)
+        words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget) // 2)
         plan = replace(plan, budget=budget, words=words)
         tables = fit_within_budget(material, rank_words(material, words), plan, options, THOROUGH)
-        contents = _with_phrases(tables, material, phrases)
-        if (excess := len(pack(contents, tables.codebook)) - options.budget) <= 0:
-            return tables, contents
-        budget -= excess  # there were more classes than expected, or offsets grew wider
+        contents = _with_selection(tables, material, selection)
+        image = pack(contents, tables.codebook)
+        if len(image) <= options.budget:
+            return Fitted(image, tables.plan, None, left_out, contents, tables.codebook)
+        budget -= len(image) - options.budget  # there were more classes than expected, or offsets grew wider
 
 
-def _with_phrases(tables: SingleFit, material: Material, phrases: Phrases) -> Contents:
-    phrases = replace(phrases, likely_classes=likely_classes(material, tables.word_numbers))
-    section = pack_phrases(phrases.renumbered(tables.word_numbers.tolist()), len(tables.contents.classes))
-    return replace(tables.contents, sections={Section.PHRASES: section} if words_of(phrases) else {})
+def _with_selection(tables: SingleFit, material: Material, selection: Selection) -> Contents:
+    contents, numbers = tables.contents, tables.word_numbers.tolist()
+    if not selection.words:
+        return contents
+    pairs = dict(contents.tables[_PAIRS])
+    for first, second, share in selection.terms:
+        table = pairs.get((0, numbers[first]), [])
+        weight = min(share, 255 - sum(weight for _, weight in table))
+        if weight and numbers[second] not in dict(table) and len(table) < min(tables.plan.top_k, _PAIRS.most_entries):
+            pairs[0, numbers[first]] = [*table, (numbers[second], weight)]
+    # A board takes each word for a topic whose class has one. So one word of a class is listed for them all.
+    listed = {numbers[word] >> 8 for word in selection.phrases.topics}
+    others = {numbers[word] >> 8: word for word in selection.content_words if numbers[word] >> 8 not in listed}
+    phrases = Phrases(
+        selection.phrases.joints,
+        [*selection.phrases.topics, *others.values()],
+        likely_classes(material, tables.word_numbers),
+    )
+    section = pack_phrases(phrases.renumbered(numbers), len(contents.classes))
+    sections = {Section.PHRASES: section, Section.ASKING_WORDS: selection.asking_words}
+    return replace(contents, tables={**contents.tables, _PAIRS: pairs}, sections=sections)
 
 
-def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, Floats]:
-    """What the word tables learn from, and how often each word occurs in the source."""
+def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, LeftOut]:
+    """What the word tables learn from, and the words that they may not hold."""
     if source.basis is Basis.TEXT and source.text and text:
         lexicon = lexicon_of(text.corpus.spellings, text.corpus.splitting, options.keep)
         counts = count_corpus(
@@ -106,13 +118,12 @@ def _material(source: Source, text: SentenceText | None, options: FitOptions) ->
     else:
         counts, _, lexicon = source.counted(options)
         occurrences = counts.occurrences_of(len(lexicon.spellings))
-    storable = ~seen_too_seldom(occurrences, least_occurrences(lexicon.splitting, options.rare_words))
-    material = Material(
-        counts, lexicon, storable, language_roles(text.corpus) if text else {}, rare_words=options.rare_words
-    )
-    return with_kept_words(
-        replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
-    ), occurrences
+    least = least_occurrences(lexicon.splitting, options.rare_words)
+    storable, roles = ~seen_too_seldom(occurrences, least), language_roles(text.corpus) if text else {}
+    material = Material(counts, lexicon, storable, roles, rare_words=options.rare_words)
+    material = replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
+    left_out = replace(left_out_of(occurrences, lexicon, least), private_pairs_share=material.private_pairs_share())
+    return with_kept_words(material), left_out
 
 
 def _needs_stop(material: Material) -> bool:

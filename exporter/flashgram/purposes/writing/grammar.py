@@ -20,7 +20,7 @@ _CUT_AFTER = (*_VERBS, Part.PREPOSITION, Part.DETERMINER, Part.SUBORDINATOR, Par
 _NO_CUT_BEFORE = (Part.ADVERB, Part.COMMA, Part.CONJUNCTION, Part.OTHER)
 
 
-class Demand(NamedTuple):
+class Expectation(NamedTuple):
     """Two sentences can swap their endings at cuts that have the same demand."""
 
     last: str
@@ -34,19 +34,41 @@ class Demand(NamedTuple):
 
 
 def whole_clauses(words: Words, language: Language) -> Iterator[Words]:
-    """The sentence if it is whole; else its parts before and after ", but" or a semicolon, if they are."""
-    if _is_whole(words, language):
-        yield words
-        return
-    for at, (word, following) in enumerate(pairwise(words)):
-        is_conjoined = word.part is Part.COMMA and following.part is Part.CONJUNCTION
-        if (is_conjoined or word.text == ";") and _is_whole(words[:at], language):
-            yield words[:at]
-            yield from whole_clauses(words[at + 1 + is_conjoined :], language)
-            return
+    """Each part of a sentence that could be a sentence by itself. "If it rains, we stay at home for a day" has
+    "it rains", "we stay at home", and more."""
+    starts = [at for at in range(len(words)) if _can_start(words, at, language)]
+    ends = [at for at in range(1, len(words) + 1) if _can_end(words, at, language)]
+    return (words[start:end] for start in starts for end in ends if _is_whole(words[start:end], language))
 
 
-def demand_at(words: Words, cut: int, language: Language) -> Demand | None:
+def _can_start(words: Words, at: int, language: Language) -> bool:
+    if not at or words[at - 1].text == ";":
+        return True
+    if words[at].part in _LANDMARKS and words[at].part not in (Part.SUBORDINATOR, Part.PREPOSITION):
+        return False
+    if words[at - 1].part is Part.CONJUNCTION and words[at - 2].part is Part.COMMA:
+        return not _verbs_owed(words[:at])
+    follows_a_verb = words[at - 1].part is Part.COMMA and any(word.part is Part.FINITE_VERB for word in words[:at])
+    opens = words[at - 1].part is Part.SUBORDINATOR or (follows_a_verb and _verbs_owed(words[:at]) == 1)
+    return opens and language is Language.ENGLISH and not _has_gap(words[:at])
+
+
+def _can_end(words: Words, at: int, language: Language) -> bool:
+    if at == len(words) or words[at].text == ";":
+        return True
+    if words[at].part is Part.COMMA:
+        return words[at - 1].part is not Part.OTHER
+    verb_is_due = language is Language.GERMAN and any(word.part is Part.OTHER_VERB for word in words[at:])
+    goes_on = words[at].part in (Part.PREPOSITION, Part.CONJUNCTION, *_OPENS_CLAUSE) and words[at].text not in (
+        "of",
+        "to",
+        "than",
+        "that",
+    )
+    return words[at - 1].part is Part.NOUN and goes_on and not verb_is_due
+
+
+def expectation_at(words: Words, cut: int, language: Language) -> Expectation | None:
     """Of the cut before `words[cut]`. None where no cut is safe."""
     before, after = words[:cut], words[cut:]
     last, following, owed = before[-1], after[0], _verbs_owed(before)
@@ -60,7 +82,7 @@ def demand_at(words: Words, cut: int, language: Language) -> Demand | None:
         or _has_gap(before)
     ):
         return None
-    return Demand(
+    return Expectation(
         last="" if _stands_for_any(last, following) else last.text,
         following=_following(after),
         owed_verb=_owed_verb(before, after, language) if owed else (),

@@ -1,7 +1,9 @@
-"""The phrases and topics of one text, for any number of bytes."""
+"""What a model for writing takes from a text besides its word tables: phrases, topic words and terms."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,103 +13,127 @@ from flashgram.fit.arrays import Floats
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
+from flashgram.image.asking_words import NO_KEYWORD, Asking, asking_words, pack_asking_words
 from flashgram.image.phrases import Joint, Phrases, section_size
-from flashgram.purposes.writing.coverage import Coverage
-from flashgram.purposes.writing.cuts import Usage, find_cuts
-from flashgram.purposes.writing.phrases import choose_phrases
-from flashgram.purposes.writing.sentences import SentenceText
-from flashgram.purposes.writing.tagging import Part
-from flashgram.purposes.writing.topics import Topics
-from flashgram.purposes.writing.values import Choice, best_choices
+from flashgram.purposes.writing.cuts import Offer, find_offers, longest_runs
+from flashgram.purposes.writing.joints import best_joints, ranked
+from flashgram.purposes.writing.sentence_text import SentenceText
+from flashgram.purposes.writing.tagging import ARTICLES, Part, Usage, tag
+from flashgram.purposes.writing.topics import Term, Topics
+from flashgram.text.corpus.corpus import END
 from flashgram.text.corpus.prose import Role
 
-_LEAST_NOTES = 2
-"""A word that only one note holds is in no phrase: a run of words tells more than its words do."""
-_RARITY_COST, _COMMON_IDF = 0.3, 1.5
-"""A rare word takes bytes to spell, and seldom suits another sentence. It costs so much for each nat of its IDF."""
-_BYTES_A_TOPIC, _MOST_TOPICS = 60, 3_000
-"""Of the room, for one more word that the text is about."""
-_TELLING_BURSTINESS = 0.3
+_RARITY_COST = 0.1
+"""A rare word takes bytes to spell, and seldom suits another sentence. A phrase loses this for each nat of its IDF."""
+_PHRASE_SHARE = 0.66
+"""Phrases, topics and their words' spellings may take this share of the room."""
+_BYTES_A_TOPIC, _BYTES_A_TERM, _BYTES_A_PROMPT_WORD = 70, 140, 70
+"""For so many bytes of room, keep one topic word, one term, and one more of the commonest words for prompts."""
+_MOST_TOPICS = 1_000
+"""A board reads the whole list for each word of a question."""
 _SPELLING_BYTES, _USUAL_CLASSES = 4, 100
-"""For the estimate of a size."""
+"""A guess at a word's spelling and at the number of classes, which only the fit will tell."""
+_ARTICLE_SHARE = 0.03
+"""A noun takes an article if that stands right before so many of its uses."""
+
+
+class Selection(NamedTuple):
+    """What a model takes, by the words' ids."""
+
+    phrases: Phrases = Phrases()
+    terms: Sequence[Term] = ()
+    words: Sequence[int] = ()
+    """All that it needs for those, and for prompts."""
+    content_words: Sequence[int] = ()
+    """The nouns, adjectives and full verbs among them."""
+    asking_words: bytes = b""
+    """The image's section."""
 
 
 class PhraseBook:
     def __init__(self, text: SentenceText, material: Material, options: FitOptions) -> None:
-        self._options, self._topics = options, Topics(text.corpus)
-        corpus, topics = text.corpus, self._topics
-        storable, is_word = _storable(material, topics, options.words), text.roles & Role.PUNCTUATION == 0
-        allowed = storable & (topics.notes_holding >= _LEAST_NOTES) & [_reads_aloud(word) for word in corpus.words]
-        idf = np.log(len(corpus.document_starts) / np.maximum(topics.notes_holding, 1))
-        rarity = _RARITY_COST * np.maximum(idf - _COMMON_IDF, 0) / np.where(topics.titles_holding, 2, 1)
-        sources = corpus.document_sources if options.weights else None
-        self._choices, self._coverage, usages = cached(
-            _valued_phrases,
-            text,
-            allowed,
-            rarity,
-            [0] * len(corpus.document_starts) if sources is None else sources.tolist(),
-            topics.subjects().tolist(),
-            options.longest_phrase,
+        corpus, topics = text.corpus, Topics(text.corpus)
+        self._text, self._options, self._topics = text, options, topics
+        self._ids = {word: number for number, word in enumerate(corpus.words)}
+        self._asking = asking_words(dict(zip(corpus.words, topics.occurrences.tolist(), strict=True)))
+        self._storable = _storable(material, topics, options.words)
+        is_allowed, is_private = self._storable & list(map(_reads_aloud, corpus.words)), material.is_private
+        self._offers, self._usages = cached(
+            _ranked_offers, text, is_allowed, is_private, _RARITY_COST * topics.idf, options.longest_phrase
         )
-        self._is_telling = _telling_words(topics, usages)
-        self._about = [word for word in topics.by_weight(storable & is_word) if self._is_telling[word]]
-        numbers = {usage: number for number, usage in enumerate(dict.fromkeys(usages.values()), 1)}
-        self.kinds = {word: numbers[usage] for word, usage in usages.items() if is_word[word]}
-        """By id, a number for the word's usual part of speech."""
+        is_keyword = self._storable & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
+        self._about, self._terms = topics.most_important(is_keyword), topics.terms(is_keyword, is_private)
+        self._notes = np.zeros(len(corpus.words), np.int64)
+        """By id, a note that holds the word."""
+        self._notes[corpus.tokens] = topics.notes
 
-    def best_within(self, room: int) -> Phrases:
-        """`room` is for the section and for the spellings of its words."""
-        about = self._about[: np.clip(room // _BYTES_A_TOPIC, 0, _MOST_TOPICS)]
+    def best_within(self, room: int) -> Selection:
+        corpus, shares = self._text.corpus, self._options.weights
+        sources = corpus.document_sources if shares else None
+        by_note = [0] * len(corpus.document_starts) if sources is None else sources.tolist()
+        nouns = (word for word in self._about if (usage := self._usage(word)) is None or usage.part is Part.NOUN)
+        topics = list(islice(nouns, min(room // _BYTES_A_TOPIC, _MOST_TOPICS)))
 
-        def fits(joints: Sequence[Joint]) -> bool:
-            phrases = self._with_topics(joints, about)
-            return section_size(phrases, _USUAL_CLASSES) + _SPELLING_BYTES * len(words_of(phrases)) <= room
+        def spare_bytes(joints: Sequence[Joint]) -> int:
+            size = section_size(phrases := Phrases(joints, topics), _USUAL_CLASSES)
+            return int(_PHRASE_SHARE * room) - size - _SPELLING_BYTES * len({*chain(*phrases, topics)})
 
-        return self._with_topics(choose_phrases(self._choices, self._coverage, fits, self._options.weights), about)
+        joints = best_joints(self._offers, by_note, shares, lambda joints: spare_bytes(joints) >= 0)
+        topics += islice(nouns, np.clip(spare_bytes(joints) // (3 * _SPELLING_BYTES), 0, _MOST_TOPICS - len(topics)))
+        phrases = Phrases(joints, self._topics.most_topical_first(topics))
+        terms = self._terms[: room // _BYTES_A_TERM]
+        words = dict.fromkeys(chain(*phrases, topics, *(term[:2] for term in terms), self._stems(topics)))
+        uses = self._topics.occurrences * self._storable
+        commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
+        words |= dict.fromkeys([word for word in commonest if word not in words][: room // _BYTES_A_PROMPT_WORD])
+        content = [word for word in words if (usage := self._usage(word)) and usage.has_content]
+        return Selection(phrases, terms, list(words), content, pack_asking_words(self._asking))
 
-    def _with_topics(self, joints: Sequence[Joint], about: Sequence[int]) -> Phrases:
-        topics = {word for word in words_of(Phrases(joints)) if self._is_telling[word]}.union(about)
-        return Phrases(joints, self._topics.most_telling_first(topics))
+    def kinds(self, words: Sequence[int]) -> dict[int, int]:
+        """By id, a number for the word's part of speech and, if it is a noun, for the article that it takes."""
+        corpus = self._text.corpus
+        before = np.roll(corpus.tokens, 1)
+        follows = [np.isin(before, [self._ids.get(article, -1) for article in group]) for group in ARTICLES]
+        counts = [np.bincount(corpus.tokens[flags], minlength=len(corpus.words)) for flags in follows]
+        articles = np.argmax([_ARTICLE_SHARE * self._topics.occurrences, *counts], axis=0).tolist()
+        numbers = defaultdict[tuple[Usage, int], int](count(1).__next__)
+        return {
+            word: numbers[usage, articles[word] * (usage.part is Part.NOUN)]
+            for word in chain(words, self._usages)
+            if not self._text.roles[word] & Role.PUNCTUATION and (usage := self._usage(word))
+        }
+
+    def _stems(self, words: Sequence[int]) -> Iterator[int]:
+        """A board takes the ending off a word of a question, but adds none. So with "CRDTs" it also needs "CRDT"."""
+        endings = [word for word, roles in self._asking.items() if roles & Asking.ENDING]
+        stems = (self._text.corpus.words[word].removesuffix(ending) for word in words for ending in endings)
+        return (self._ids[stem] for stem in stems if self._storable[self._ids.get(stem, END)])
+
+    def _usage(self, word: int) -> Usage | None:
+        """A word that was in no tagged sentence is tagged alone, in the language of one of its notes."""
+        if word not in self._usages and (language := self._text.languages[self._notes[word]]):
+            return Usage.of(tag([self._text.corpus.spellings[word] or "X"], language))
+        return self._usages.get(word)
 
 
 def _storable(material: Material, topics: Topics, most: int | None) -> NDArray[np.bool_]:
-    """By id. With a limit on the words, the commonest that leave room for those of --keep."""
+    """By id. With a limit on the words, only the commonest that leave room for those of --keep."""
     size = len(topics.occurrences)
-    storable = material.storable[:size] & [
-        bool(word) and fits_a_board(word) for word in material.lexicon.spellings[:size]
-    ]
+    spellings = material.lexicon.spellings[:size]
+    storable = material.storable[:size] & [bool(word) and fits_a_board(word) for word in spellings]
     if most:
         commonest_first = np.argsort(-topics.occurrences * storable, kind="stable")
         storable[commonest_first[max(0, most - len(material.lexicon.kept)) :]] = False
     return np.asarray(storable)
 
 
-def _telling_words(topics: Topics, usages: dict[int, Usage]) -> NDArray[np.bool_]:
-    """By id, whether a question could be about the word: a noun or, where it is untagged, one that comes in bursts."""
-    is_telling = (topics.burstiness > _TELLING_BURSTINESS) | (topics.titles_holding > 0)
-    for word, (part, _) in usages.items():
-        is_telling[word] = part is Part.NOUN or (part is Part.ADJECTIVE and topics.titles_holding[word])
-    return np.asarray(is_telling & topics.is_word)
-
-
-def _valued_phrases(
-    text: SentenceText,
-    allowed: NDArray[np.bool_],
-    rarity: Floats,
-    sources: Sequence[int],
-    subjects: Sequence[int],
-    longest_phrase: int,
-) -> tuple[list[Choice], Coverage, dict[int, Usage]]:
-    """All the work that does not depend on the budget."""
-    cuts = find_cuts(text, allowed, rarity, sources, subjects)
-    offers = [offer for offer in cuts.offers if offer.length <= longest_phrase] if longest_phrase > 1 else []
-    coverage = Coverage(offers, (line for _, line in text.lines()), (text.roles & Role.PUNCTUATION == 0).tolist())
-    return best_choices(offers, rarity.tolist()), coverage, cuts.usages
-
-
-def words_of(phrases: Phrases) -> list[int]:
-    return list(dict.fromkeys(chain(*phrases, phrases.topics)))
+def _ranked_offers(
+    text: SentenceText, is_allowed: NDArray[np.bool_], is_private: bool, rarity: Floats, longest_phrase: int
+) -> tuple[list[Offer], dict[int, Usage]]:
+    """All the slow work, none of which depends on the budget."""
+    offers, usages = find_offers(text, longest_runs(text, is_allowed, is_private))
+    offers = [offer for offer in offers if offer.length <= longest_phrase > 1]
+    return ranked(offers, rarity.tolist(), text.lines(), (text.roles & Role.PUNCTUATION == 0).tolist()), usages
 
 
 def _reads_aloud(word: str) -> bool:

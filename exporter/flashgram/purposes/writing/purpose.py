@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from flashgram.boards import ExtraCode
 from flashgram.fit.fitted import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
@@ -31,6 +32,7 @@ _LINES_MEASURED, _LINES_SHOWN = 100, 3
 class Writing(Purpose):
     name = PurposeName.WRITING
     console = WritingConsole
+    extra_code = ExtraCode(in_console=700)  # the reading of questions
     page_parts = ("writing", "board")
     trial_command = "flashgram generate {} --count 5"
 

@@ -5,7 +5,7 @@ Its English tags are those of the British National Corpus (C5), and its German o
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -35,9 +35,26 @@ class Part(Enum):
     OTHER = auto()
 
 
+class Usage(NamedTuple):
+    """How a word is used."""
+
+    part: Part
+    tags: tuple[str, ...]
+    """The tagger's own names: one, or two for a word such as "it's"."""
+
+    @classmethod
+    def of(cls, pieces: "Sequence[Tagged]") -> "Usage":
+        return cls(pieces[0].part, tuple(piece.tag for piece in pieces))
+
+    @property
+    def has_content(self) -> bool:
+        """Whether it is a noun, an adjective or a full verb."""
+        return self.part in (Part.NOUN, Part.ADJECTIVE) or self.tags[0].startswith("VV")
+
+
 class Tagged(NamedTuple):
     place: int
-    """Of its word in the sentence. The two halves of "it's" have the same."""
+    """The index of its word in the sentence. The two halves of "it's" share one."""
     text: str
     part: Part
     form: str
@@ -46,8 +63,10 @@ class Tagged(NamedTuple):
     """The tagger's own name, which is finer than the part."""
 
 
+ARTICLES = (("a",), ("an",), ("die", "eine", "einer"), ("den", "einen"), ("das",))
+"""Nouns can take each other's place if they follow articles of the same group."""
 INFINITIVE = "I"
-"""The form of an English one."""
+"""The `form` of an English infinitive."""
 _TAGS = {
     Part.OTHER_VERB: "PTKVZ",
     Part.SUBORDINATOR: "CJS CJT KOUS",
@@ -68,11 +87,12 @@ _LITTLE_WORDS = {
 }
 _LEAST_LITTLE_SHARE = 0.04
 """Little words make up a sixth of English and of German prose, and next to nothing of other languages."""
+_BEAM = 4
 _CONTRACTIONS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
 
 
 def language_of(words: Sequence[str]) -> Language | None:
-    """Of lower-case words. None if they show neither language."""
+    """The language of some lower-case words, or None if they show neither English nor German."""
     hits = {language: sum(map(little.__contains__, words)) for language, little in _LITTLE_WORDS.items()}
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] > _LEAST_LITTLE_SHARE * len(words) else None
@@ -80,7 +100,7 @@ def language_of(words: Sequence[str]) -> Language | None:
 
 def tag(spellings: Sequence[str], language: Language) -> list[Tagged]:
     pieces = [(place, piece) for place, word in enumerate(spellings) for piece in _pieces(word, language)]
-    tags = _tagger(language).tag_sent([piece for _, piece in pieces], taglevel=0)
+    tags = _likeliest_tags([piece for _, piece in pieces], language)
     return [_tagged(place, piece.lower(), name, language) for (place, piece), name in zip(pieces, tags, strict=True)]
 
 
@@ -104,6 +124,35 @@ def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
         is_finite = name[-1] in "BDZ0"
         form = text if is_finite and name.startswith("VB") else name[-1]
     return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form, name)
+
+
+def _likeliest_tags(words: Sequence[str], language: Language) -> list[str]:
+    """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes ten times as long."""
+    from HanTa.HanoverTagger import EMPTY, END, START
+
+    tagger = _tagger(language)
+    paths: list[tuple[float, tuple[int, ...]]] = [(0, (EMPTY, START))]
+    for choices in [*(_possible_tags(word, language) for word in words), [(END, 0)]]:
+        longer = [
+            (score + tagger.LP_trans_word[tags[-2:]][tag] + likelihood, (*tags, tag))
+            for score, tags in paths
+            for tag, likelihood in choices
+        ]
+        best_by_state = {path[1][-2:]: path for path in sorted(longer)}
+        paths = sorted(best_by_state.values())[-_BEAM:]
+    return [tagger.int2tag[tag] for tag in paths[-1][1][2:-1]]
+
+
+@lru_cache(1 << 15)
+def _possible_tags(word: str, language: Language) -> list[tuple[int, float]]:
+    """Each with log P(word | tag). Capitals give away acronyms, and German nouns, whose analysis would be slow."""
+    tagger, is_german = _tagger(language), language is Language.GERMAN
+    is_acronym = word.removesuffix("s").isupper() and len(word) > 2
+    is_noun = is_acronym or (is_german and word[0].isupper() and word.lower() not in tagger.cache)
+    joint = [] if is_noun else [(tagger.tag2int[name], log_p) for name, log_p in tagger.tag_word(word)[:_BEAM]]
+    noun = "NN" if is_german else "NN2" if word.endswith("s") else "NN1"
+    known = [(tag, float(log_p) - tagger.LP_wtag[tag]) for tag, log_p in joint if tag in tagger.LP_wtag]
+    return known or [(tagger.tag2int[noun], 0)]
 
 
 @cache

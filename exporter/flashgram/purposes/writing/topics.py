@@ -1,81 +1,62 @@
-"""What a text is about: its telling words, and which of its notes belong together."""
+"""What a text is about: its topic words, such as "capacitor", and its terms of two words, such as "forward voltage"."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.arrays import Floats, Ints
+from flashgram.fit.arrays import distinct
+from flashgram.image.phrases import TERM_SHARE
 from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.privacy.rare_words import in_two_notes, token_places
 
-_MOST_COMPARED = 500
-"""Words by which notes are compared."""
-_SPLITS = 4
-"""Each halves the notes. The first two give four fields, and each field has four subjects."""
-FIELDS = 4
-"""A subject's number modulo this is its field."""
 _TITLE_BIAS = 2
 """A word of the titles is a topic if it is so much commoner there than in the text. "The" is not."""
+_LEAST_BURSTINESS = 0.3
+_LITTLE_WORDS = 100
+"""The commonest words of a text, such as "of" and "the", are part of no term."""
+
+Term = tuple[int, int, int]
+"""Two words, and in how many of 256 cases the second follows the first."""
 
 
 class Topics:
+    """Its arrays are indexed by a word's id."""
+
     def __init__(self, text: Corpus) -> None:
-        self._text = text
-        self._notes = np.repeat(
-            np.arange(len(text.document_starts)), np.diff(text.document_starts, append=len(text.tokens))
-        )
-        self.occurrences = np.bincount(text.tokens, minlength=len(text.words))
-        self.notes_holding = np.bincount(
-            np.unique(self._notes << 32 | text.tokens) & 0xFFFFFFFF, minlength=len(text.words)
-        )
-        """By id."""
+        self._text, size, notes = text, len(text.words), len(text.document_starts)
+        self.occurrences = np.bincount(text.tokens, minlength=size)
         self.is_word = np.array([word[:1].isalpha() and len(word.encode()) > 1 for word in text.words])
+        self.notes = np.repeat(np.arange(notes), np.diff(text.document_starts, append=len(text.tokens)))
+        """The note of each token."""
+        holding = np.maximum(np.bincount(distinct(self.notes * size + text.tokens)[0] % size, minlength=size), 1)
+        self.idf = np.log(notes / holding)
+        # A word that notes are about comes in bursts, so fewer notes hold it than would by chance. The logarithm of
+        # that ratio is its residual IDF (Church and Gale 1995).
+        burstiness = np.log(np.maximum(notes * -np.expm1(-self.occurrences / notes) / holding, 1))
+        in_titles = np.bincount(np.array([word for title in text.titles for word in title], np.int64), minlength=size)
+        in_titles *= in_titles / max(1, in_titles.sum()) >= _TITLE_BIAS * self.occurrences / len(text.tokens)
+        self._topicality = (burstiness * (burstiness > _LEAST_BURSTINESS) + np.sqrt(in_titles)) * self.is_word
 
-    @cached_property
-    def burstiness(self) -> Floats:
-        """Residual IDF (Church and Gale 1995): the log of how many more notes would hold a word if it fell by chance.
-
-        A word that notes are about comes in bursts, and a word such as "because" does not.
-        """
-        notes = len(self._text.document_starts)
-        by_chance = notes * -np.expm1(-self.occurrences / notes)
-        return np.where(self.is_word, np.log(np.maximum(by_chance, 1) / np.maximum(self.notes_holding, 1)), 0)
-
-    @cached_property
-    def titles_holding(self) -> Ints:
-        """By id; 0 for a word that titles only happen to hold."""
-        words = np.array([word for title in self._text.titles for word in title], np.int64)
-        holding = np.bincount(words, minlength=len(self.occurrences))
-        expected = self.occurrences * len(words) / len(self._text.tokens)
-        return np.where(self.is_word & (holding >= _TITLE_BIAS * expected), holding, 0)
-
-    def by_weight(self, allowed: NDArray[np.bool_]) -> list[int]:
+    def most_important(self, is_allowed: NDArray[np.bool_]) -> list[int]:
         """The words that the text is about, those first that a reader would miss most."""
-        weight = np.log1p(self.occurrences) * (np.maximum(self.burstiness, 0) + np.sqrt(self.titles_holding)) * allowed
+        weight = np.log1p(self.occurrences) * self._topicality * is_allowed
         return list(np.argsort(-weight.round(6), kind="stable")[: np.count_nonzero(weight)].tolist())
 
-    def most_telling_first(self, words: Iterable[int]) -> list[int]:
-        """Of two words of a question, the earlier one here is likelier to be what it asks about."""
-        tellingness = (self.burstiness + (self.titles_holding > 0)).round(6)
-        return sorted(words, key=lambda word: (-tellingness[word], word))
+    def most_topical_first(self, words: Iterable[int]) -> list[int]:
+        """Of two words in a question, the earlier one here is likelier to be what it asks about."""
+        return sorted(words, key=lambda word: (-round(self._topicality[word] + self.idf[word], 6), word))
 
-    def subjects(self) -> Ints:
-        """A number for each note. Notes are halved along the first principal component of their tf-idf, and again."""
-        notes = len(self._text.document_starts)
-        compared = self.by_weight(self.notes_holding > 1)[:_MOST_COMPARED]
-        column = np.full(len(self.occurrences), -1)
-        column[compared] = np.arange(len(compared))
-        is_compared = column[self._text.tokens] >= 0
-        counts = np.zeros((notes, len(compared)), np.float32)
-        np.add.at(counts, (self._notes[is_compared], column[self._text.tokens[is_compared]]), 1)
-        vectors = np.log1p(counts) * np.log(notes / self.notes_holding[compared])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-        subjects = np.zeros(notes, np.int64)
-        for split in range(_SPLITS if compared else 0):
-            for subject in np.unique(subjects):
-                members = np.flatnonzero(subjects == subject)
-                centred = vectors[members] - vectors[members].mean(axis=0)
-                sides = (centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]).round(6) > 0
-                subjects[members] |= (sides != sides[0]) << split  # an eigenvector may have either sign
-        return subjects
+    def terms(self, is_allowed: NDArray[np.bool_], is_private: bool) -> list[Term]:
+        """Pairs of words that belong together, those first that are common and seldom seen apart."""
+        tokens, size = self._text.tokens, len(self.occurrences)
+        is_allowed = is_allowed & self.is_word & (self.occurrences < np.sort(self.occurrences)[-_LITTLE_WORDS:][0])
+        starts = np.flatnonzero(is_allowed[tokens[:-1]] & is_allowed[tokens[1:]])
+        keys = tokens[starts] * np.int64(size) + tokens[starts + 1]
+        if is_private:
+            keys = keys[in_two_notes(keys, token_places(self._text)[starts])]
+        pairs, counts = np.unique(keys, return_counts=True)
+        shares = counts / (self.occurrences[pairs // size] + 1)
+        terms = np.column_stack([*np.divmod(pairs, size), (256 * shares).astype(np.int64)])
+        best_first = np.argsort(-((counts - 1) * np.sqrt(shares)).round(6), kind="stable")
+        return [(first, second, share) for first, second, share in terms[best_first].tolist() if share >= TERM_SHARE]

@@ -49,6 +49,11 @@ def _role_in_prose(word: str) -> Role:
     return Role.WORD if any(map(str.isalnum, word)) else _STRAY
 
 
+def needs_stop(stops: float, lines: float) -> bool:
+    """Whether a text is written in sentences. With fewer stops, as in verse or a chat, a line's end will do."""
+    return 3 * stops >= lines
+
+
 def capital_of(letter: str) -> str:
     """A letter's capital, if that is one letter of the same length in UTF-8 and folds back to it."""
     capital = letter.upper()

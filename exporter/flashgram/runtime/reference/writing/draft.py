@@ -33,6 +33,8 @@ class Draft:
     """What is left of the time, in steps of about 2,000 cycles of an Uno."""
     about: int
     """A word that it must hold, or END_WORD."""
+    modifier: int
+    """What must stand before that, as "gradient" before "descent", or END_WORD."""
     words: list[int] = field(default_factory=list)
 
     def restart(self) -> None:
@@ -42,6 +44,11 @@ class Draft:
 
     def add(self, word: int) -> bool:
         """Returns False once the draft is too long or too wide."""
+        if word == self.about and self.modifier not in (END_WORD, self.kernel.context.last):
+            self._add(self.modifier)
+        return self._add(word)
+
+    def _add(self, word: int) -> bool:
         if len(self.words) == LONGEST_SENTENCE:
             return False
         self.words.append(word)

@@ -1,6 +1,7 @@
 """The brackets and quotes that a prompt leaves open. Mirrors firmware/src/writing/fg_open_marks.c."""
 
-_CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("()", "[]", '""', "“”", "„“", "«»")}
+_PAIRS = ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")
+_CLOSERS = {opening.encode(): closing.encode() for opening, closing in _PAIRS}
 _MOST_OPEN = 2
 
 

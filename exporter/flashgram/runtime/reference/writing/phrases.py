@@ -75,11 +75,13 @@ class PhraseWriter:
     def _best_place(self) -> _Place | None:
         generator = self._kernel.generator
         self._draft.work -= _WORK_A_SEARCH
-        with_luck = [(_POINT * score + generator.byte(), place) for place, score in self._places()]
+        # Few phrases hold the wanted word themselves. If they always won, the same few sentences would come back.
+        favoured = self._draft.about if generator.byte() & 1 else END_WORD
+        with_luck = [(_POINT * score + generator.byte(), place) for place, score in self._places(favoured)]
         self._point = generator.wide()
         return max(with_luck, key=itemgetter(0))[1] if with_luck else None
 
-    def _places(self) -> Iterator[tuple[_Place, int]]:
+    def _places(self, favoured: int) -> Iterator[tuple[_Place, int]]:
         """For each word of a phrase that is like the one sought, where to go on from; and the score of that."""
         draft = self._draft
         before_last, last = map(self._likely_word, draft.context)
@@ -93,13 +95,13 @@ class PhraseWriter:
                 rest = len(phrase) - skipped
                 if (is_ending and rest < 2) or not self._is_short_enough(rest):
                     continue
-                score = _likeness(word, draft.about)
+                score = _likeness(word, favoured)
                 if draft.position:
                     *_, own_before_last, own_last = *[_NO_WORD if is_ending else END_WORD] * 2, *phrase[:skipped]
                     alike = _likeness(own_last, last) + _likeness(own_before_last, before_last)
                     score += alike - 2 * abs(skipped - due)
                 else:
-                    score -= (at - due) // 2  # early in a sentence, a word is what it is about
+                    score -= len(phrase) // 2  # in a short phrase, the wanted word is what the sentence is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
                 yield _Place(joint, opener, ending, skipped, word), score
 

@@ -2,10 +2,13 @@
 
 import re
 
+from flashgram.image.asking_words import Asking
 from flashgram.image.layout import END_WORD, LINE_START
 from flashgram.image.phrases import read_phrases
 from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel, Stop
+from flashgram.runtime.reference.kernel.question import asking_roles
 from flashgram.runtime.reference.kernel.ranking import is_barred
+from flashgram.runtime.reference.kernel.tokens import token_end, tokens
 from flashgram.runtime.reference.writing.draft import Draft, room_after
 from flashgram.runtime.reference.writing.open_marks import open_marks
 from flashgram.runtime.reference.writing.phrases import PhraseWriter
@@ -24,20 +27,19 @@ class Sentences:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self._reader = kernel, kernel.reader
         self._phrases = read_phrases(self._reader.contents)
-        self.tries, self.width, self._about = DEFAULT_TRIES, 0, END_WORD
+        self.tries, self.width, self._about, self._modifier = DEFAULT_TRIES, 0, END_WORD, END_WORD
         self.is_off_topic = False
-        """Whether the prompt was a finished sentence, and none of its words is a topic of the model."""
+        """Whether the prompt was a question or a finished sentence, and none of its words is a topic of the model."""
         self._words: list[int] | None = None
         """The chosen sentence. Without one, the line is sampled plainly, unless a width or a word was wished for."""
         self._has_wishes = False
 
-    def write_about(self, word: bytes) -> bool:
-        """Make later sentences hold a word; an empty text ends that. Changes nothing if the model lacks it."""
-        word = word.rstrip(b" ")
-        found = self._reader.prompts.look_up(word) if word else END_WORD
-        if is_barred(self._reader.tables, found, PUNCTUATION):
+    def write_about(self, text: bytes) -> bool:
+        """Make later sentences hold a word, or two in a row. An empty text ends that. Unknown words are refused."""
+        words = [self._reader.prompts.look_up(text[start:end]) for start, end, _ in tokens(self._reader.letters, text)]
+        if len(words) > 2 or any(is_barred(self._reader.tables, word, PUNCTUATION) for word in words):
             return False
-        self._about = found
+        *_, self._modifier, self._about = END_WORD, END_WORD, *words
         return True
 
     def start(self, text: bytes) -> None:
@@ -46,6 +48,8 @@ class Sentences:
         if self._has_wishes or (self.tries > 1 and not self.kernel.is_greedy):
             draft = self._read_prompt(text)
             self._words = draft.words if self._write(draft) else None
+            if self._words and self.kernel.role & STOP and self._closers[-1:] in ([b"?"], [b"!"]):
+                self._words.pop()  # the partner of "¿" or "¡" takes the place of the stop
             draft.restart()
 
     def next(self) -> bytes | Stop:
@@ -58,24 +62,30 @@ class Sentences:
 
     def _read_prompt(self, text: bytes) -> Draft:
         kernel, self._closers = self.kernel, open_marks(text)
-        position = 0 if kernel.role & STOP else max(_position_after(text), not kernel.role & PUNCTUATION)
+        position = self._position_after(text)
         room = room_after(self.width - len(self._closers), text) if self.width else _ANY_WIDTH
         work = _WORK_A_TRY * max(self.tries, DEFAULT_TRIES)
         if position:
-            return Draft(kernel, kernel.context, kernel.role, position, room, work, self._about)
-        draft = Draft(kernel, LINE_START, kernel.role | STOP, position, room, work, self._about)
+            return Draft(kernel, kernel.context, kernel.role, position, room, work, self._about, self._modifier)
+        draft = Draft(kernel, LINE_START, kernel.role | STOP, position, room, work, self._about, self._modifier)
         if not draft.about and self._phrases.topics and kernel.context.last != END_WORD:
-            draft.about = find_topic(draft, self._phrases.topics, text)
+            find_topic(draft, self._phrases.topics, text)
             self.is_off_topic = not draft.about
         return draft
 
     def _write(self, draft: Draft) -> bool:
         """The further the temperature is above 1, the more sentences the word tables write."""
         temperature = self.kernel.temperature
-        is_wild = temperature > 100 and self.kernel.generator.byte() + 100 < temperature
-        return (not is_wild and PhraseWriter(self._phrases, draft).write()) or draft.write_by_words()
+        is_by_words = temperature > 100 and self.kernel.generator.byte() + 100 < temperature
+        return (not is_by_words and PhraseWriter(self._phrases, draft).write()) or draft.write_by_words()
 
-
-def _position_after(text: bytes) -> int:
-    """Counts the words since the text's last stop. A mark that clings to the stop, such as a closing quote, is none."""
-    return min(len(re.findall(rb" [^ ]", re.split(rb"[.!?]", b" " + text)[-1])), _LAST_POSITION)
+    def _position_after(self, text: bytes) -> int:
+        """How many words the text's last sentence has. A mark that clings to the stop before it, such as a closing
+        quote, is none. A sentence that begins as a question does counts as finished, and so has none."""
+        words = list(filter(None, re.split(rb"[.!?]", b" " + text)[-1].split(b" ")[1:]))
+        if self.kernel.role & STOP:  # other scripts have other stops
+            return 0
+        if not words:  # and some have no spaces between their words
+            return not self.kernel.role & PUNCTUATION
+        first = words[0][: token_end(self._reader.letters, words[0], 0, False)]
+        return 0 if asking_roles(self._reader, first) & Asking.OPENER else min(len(words), _LAST_POSITION)

@@ -1,22 +1,50 @@
-"""What a question is about. Mirrors firmware/src/writing/fg_topics.c."""
+"""What a question is about. Mirrors firmware/src/writing/fg_topics.c.
+
+A model lists its topic words, the most topical first, and the earliest one that a question holds is its topic. A word
+that is not listed ranks behind those, in the order of the first listed word of its class. If the topic forms a term
+with its neighbour, as in "gradient descent", the two together are the topic.
+"""
 
 from collections.abc import Sequence
 
-from flashgram.image.layout import END_WORD
+from flashgram.image.asking_words import NO_KEYWORD, Asking
+from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS
+from flashgram.image.phrases import TERM_SHARE
+from flashgram.runtime.reference.kernel.question import asking_roles
 from flashgram.runtime.reference.kernel.tokens import tokens
 from flashgram.runtime.reference.writing.draft import Draft
 
-_SHORTEST_PLURAL = 5
-"""Bytes. So long a word is also looked up without its last one."""
-_WORK_A_LOOK_UP = 28
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 6
+"""In bytes."""
+_WORK_A_LOOK_UP, _WORK_AN_ENDING = 36, 3
 
 
-def find_topic(draft: Draft, topics: Sequence[int], text: bytes) -> int:
-    """The text's most telling word among the topics, or END_WORD. Of a long text, only the start is read."""
-    reader, words = draft.kernel.reader, set[int]()
+def find_topic(draft: Draft, topics: Sequence[int], text: bytes) -> None:
+    """Sets the draft's `about` and `modifier`. Of a long text, only the start is read."""
+    reader, context, before, best = draft.kernel.reader, draft.kernel.context, END_WORD, (True, len(topics))
     for start, end, _ in tokens(reader.letters, text):
-        if end - start > 1 and draft.work > 0:
-            forms = [text[start:end], text[start : end - 1]][: 1 + (end - start >= _SHORTEST_PLURAL)]
-            words.update(map(reader.prompts.look_up, forms))
-            draft.work -= _WORK_A_LOOK_UP * len(forms)
-    return next((topic for topic in topics if topic in words), END_WORD)
+        if draft.work <= 0:
+            break
+        word = _keyword_of(draft, text[start:end])
+        modifier = before if reader.probability(context, word) >= TERM_SHARE * CERTAIN // 256 else END_WORD
+        ranks = [(listed != word, place) for place, listed in enumerate(topics) if listed >> 8 == word >> 8]
+        completes_term = modifier and modifier == draft.about and not draft.modifier
+        if ranks and (min(ranks) < best or completes_term):
+            draft.modifier, draft.about, best = modifier, word, min(best, *ranks)
+        context, before = context.then(word), word
+
+
+def _keyword_of(draft: Draft, token: bytes) -> int:
+    """The model's word for a token, with or without its ending. END_WORD if it has none, or if the token only asks."""
+    reader = draft.kernel.reader
+    draft.work -= _WORK_AN_ENDING
+    if len(token) == 1 or asking_roles(reader, token) & NO_KEYWORD:
+        return END_WORD
+    for dropped in range(min(_LONGEST_ENDING, max(0, len(token) - _SHORTEST_STEM)) + 1):
+        stem, ending = token[: len(token) - dropped], token[len(token) - dropped :]
+        if ending in (b"", b"s") or asking_roles(reader, ending) & Asking.ENDING:  # old models list no endings
+            draft.work -= _WORK_A_LOOK_UP
+            if (word := reader.prompts.look_up(stem)) >> 8 >= FIRST_WORD_CLASS:
+                return word
+        draft.work -= _WORK_AN_ENDING
+    return END_WORD

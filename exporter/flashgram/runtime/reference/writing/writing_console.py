@@ -21,7 +21,15 @@ class WritingConsole(Console):
 
     def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterator[str]:
         """The round ends with plain lines, which the common commands then try at each temperature."""
-        yield from ("/temp 1", "/length 60", f"/tries {chance.choice([2, DEFAULT_TRIES, 90])}", "", "", f"{text()}?")
+        yield from (
+            "/temp 1",
+            "/length 60",
+            f"/tries {chance.choice([2, DEFAULT_TRIES, 90])}",
+            "",
+            "",
+            f"{text()}?",
+            f"what is {text()}",
+        )
         yield from (f"/about {text().rpartition(' ')[2]}", "", text(), "/about")
         yield from (f"/width {chance.randint(10, 80)}", "", text(), "/width 0")
         yield from (*(text() for _ in range(10)), f"/temp {chance.choice([0.3, 1.5])}", "", "", "/temp 1", "/tries 1")

@@ -1,26 +1,26 @@
 """Cut a text into the sentences that a model for writing learns from."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from unicodedata import category
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.measures.copying import span_hashes
+from flashgram.purposes.writing.tagging import language_of
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
-from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus.prose import Role, needs_stop, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.split import with_documents
-from flashgram.text.corpus.stops import needs_stop
 
 _FRAGMENT_WEIGHT = 0.1
-_LONGEST_ASIDE = 40
 _REPEATED_SPAN = 6
-_EARLY_TOKENS = 4
-_QUOTES = frozenset("\"'„‚“”‘’«»‹›¿¡")
+_QUOTES = frozenset("\"'„‚“”‘’«»‹›¡")
+_ASIDE = regex.compile(r"\((?:[^()\n]|(?R)){0,40}\)|¿[^?\n]*\?")
+"""It is matched against one character for each token, in which every bracket is a round one."""
 
 
 class SentenceText:
@@ -30,33 +30,27 @@ class SentenceText:
         self.roles = np.array(
             [0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8
         )
-        """By id."""
-        corpus = _without_asides_and_quotes(_without_abbreviation_dots(corpus))
+        """The role of each word, by its id."""
+        corpus = _without_asides_and_quotes(_without_abbreviation_dots(_without_spanish_exclamations(corpus)))
         corpus = replace(corpus, tokens=np.where(self.roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
+        corpus = _without_stray_marks(corpus, self.roles[corpus.tokens])
         is_stop = self.roles[corpus.tokens] & Role.STOP > 0
         self.needs_stop = needs_stop(int(is_stop.sum()), int(np.count_nonzero(corpus.tokens == END)))
-        if self.needs_stop:
-            corpus = _cut_after(corpus, is_stop & ~np.roll(is_stop, -1))
-        self.corpus = _without_repeated_lines(corpus)
+        self.corpus = _without_repeated_lines(_cut_after(corpus, is_stop) if self.needs_stop else corpus)
+        notes = np.split(np.array(corpus.words, object)[self.corpus.tokens], self.corpus.document_starts[1:])
+        self.languages = [language_of(note.tolist()) for note in notes]
+        """The language of each note, if there is a tagger for it."""
 
-    def lines(self) -> Iterator[tuple[int, tuple[int, ...]]]:
-        """Each line's note, and its words."""
+    def note_at(self, place: int) -> int:
+        return int(self.corpus.document_starts.searchsorted(place, side="right")) - 1
+
+    def lines(self) -> list[tuple[int, ...]]:
         tokens, ends = self.corpus.tokens.tolist(), np.flatnonzero(self.corpus.tokens == END)
-        notes = np.searchsorted(self.corpus.document_starts, ends, side="right") - 1
-        for note, (start, end) in zip(notes.tolist(), pairwise([-1, *ends.tolist()]), strict=True):
-            yield note, tuple(tokens[start + 1 : end])
-
-    def early_words(self) -> list[int]:
-        """Those that stand among the first few of several lines, the commonest there first."""
-        tokens, lengths = self.corpus.tokens, line_lengths(self.corpus.tokens)
-        starts = np.cumsum(lengths) - lengths
-        early = np.concatenate([tokens[starts[lengths > place] + place] for place in range(_EARLY_TOKENS)])
-        counts = np.bincount(early, minlength=len(self.roles)) * [word[:1].isalpha() for word in self.corpus.words]
-        return list(np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)].tolist())
+        return [tuple(tokens[start + 1 : end]) for start, end in pairwise([-1, *ends.tolist()])]
 
     def weights(self) -> Floats:
-        """For each token. Headings, cells and other fragments count little, so that lines end as sentences do.
-        What a template repeats counts about once."""
+        """How much each token counts in the word tables. Headings, cells and other fragments count little, so that
+        lines end as sentences do. What a template repeats counts about once."""
         tokens = self.corpus.tokens
         has_stop = self.roles[tokens[np.flatnonzero(tokens == END) - 1]] & Role.STOP > 0
         weights = np.where(has_stop | (not self.needs_stop), 1, _FRAGMENT_WEIGHT)
@@ -64,8 +58,18 @@ class SentenceText:
 
 
 def line_lengths(tokens: Ints) -> Ints:
-    """With their ends."""
+    """The number of tokens in each line, its END included."""
     return np.diff(np.flatnonzero(tokens == END), prepend=-1)
+
+
+def _without_spanish_exclamations(corpus: Corpus) -> Corpus:
+    """The start of a sentence cannot know that its end will need a "¡", so exclamations become statements."""
+    if not {"¡", "!"} <= set(corpus.words):
+        return corpus
+    mark = corpus.words.index("!")
+    if "." in corpus.words:
+        return replace(corpus, tokens=np.where(corpus.tokens == mark, corpus.words.index("."), corpus.tokens))
+    return replace(corpus, spellings=[*corpus.spellings[:mark], ".", *corpus.spellings[mark + 1 :]])
 
 
 def _without_abbreviation_dots(corpus: Corpus) -> Corpus:
@@ -79,27 +83,26 @@ def _without_abbreviation_dots(corpus: Corpus) -> Corpus:
 
 
 def _without_asides_and_quotes(corpus: Corpus) -> Corpus:
-    """A trigram cannot close what it opens, and a sentence reads on without them."""
+    """A model cannot close what it opens, and a sentence reads on without them. A Spanish question goes too."""
+
+    def sign_of(word: str) -> str:
+        is_bracket = len(word) == 1 and word not in _QUOTES
+        return word if word in ("¿", "?") else {"Ps": "(", "Pe": ")"}.get(category(word), "w") if is_bracket else "w"
+
     tokens = corpus.tokens
-    is_quote = np.array([word in _QUOTES for word in corpus.words])[tokens]
-    categories = np.array([category(word) if len(word) == 1 else "" for word in corpus.words])
-    opens, closes = (categories == "Ps")[tokens], (categories == "Pe")[tokens]
-    kept = ~is_quote
-    for start, end in _asides(np.flatnonzero((opens | closes) & kept | (tokens == END)).tolist(), opens, closes):
-        kept[start : end + 1] = False
+    signs = np.array([ord("\n"), *(ord(sign_of(word)) for word in corpus.words[END + 1 :])], np.uint8)[tokens]
+    kept = ~np.array([word in _QUOTES for word in corpus.words])[tokens]
+    for aside in _ASIDE.finditer(signs.tobytes().decode("latin-1")):
+        kept[aside.start() : aside.end()] = False
     # Where brackets hold most of the text, they are no asides.
-    return _keeping(corpus, kept) if 2 * np.count_nonzero(kept[tokens != END]) > np.count_nonzero(tokens) else corpus
+    return _keeping(corpus, kept) if 4 * np.count_nonzero(kept[tokens != END]) > np.count_nonzero(tokens) else corpus
 
 
-def _asides(places: list[int], opens: NDArray[np.bool_], closes: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
-    opened: list[int] = []
-    for place in places:
-        if opens[place]:
-            opened.append(place)
-        elif not closes[place]:
-            opened.clear()
-        elif opened and place - (start := opened.pop()) <= _LONGEST_ASIDE:
-            yield start, place
+def _without_stray_marks(corpus: Corpus, roles: NDArray[np.uint8]) -> Corpus:
+    """Drop each mark that begins a line or follows a stop, and each comma or the like that stands before a mark."""
+    is_mark, is_stop = roles & Role.PUNCTUATION > 0, roles & Role.STOP > 0
+    is_stray = np.roll(is_stop | (corpus.tokens == END), 1) | (~is_stop & np.roll(is_mark, -1))
+    return _keeping(corpus, ~(is_mark & is_stray))
 
 
 def _cut_after(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
