@@ -38,12 +38,13 @@ def exported(tmp_path_factory):
     return flashgram.export(VAULT, tmp_path_factory.mktemp("phrases") / "out")
 
 
-def test_a_phrase_is_short_and_each_of_its_words_stands_in_two_notes(exported):
-    notes = Counter(word for path in VAULT.rglob("*.md") for word in set(words_of(path.read_text("utf-8"))))
+def test_a_phrase_is_short_and_stands_in_two_notes(exported):
+    notes = [f" {' '.join(words_of(path.read_text('utf-8')))} " for path in VAULT.rglob("*.md")]
     phrases = listed_phrases(exported.directory)
-    assert len(phrases) == exported.summary.phrases > 300
+    assert len(phrases) == exported.summary.phrases > 200
     assert max(map(len, phrases)) == exported.summary.longest_phrase == 6
-    assert [word for phrase in phrases for word in phrase if notes[word] < 2 or any(map(str.isdigit, word))] == []
+    texts = [f" {' '.join(phrase)} " for phrase in phrases]
+    assert [text for text in texts if sum(text in note for note in notes) < 2 or any(map(str.isdigit, text))] == []
 
 
 def test_no_two_phrases_cover_a_sentence_of_the_notes(exported):
@@ -103,7 +104,7 @@ def test_a_language_without_a_tagger_gets_phrases(tmp_path):
         (tmp_path / "notes").mkdir(exist_ok=True)
         foreign = path.read_text("utf-8").lower().translate(str.maketrans("aeioutnsh", "аеиоутнсх"))
         (tmp_path / "notes" / path.name).write_text(foreign, "utf-8")
-    result = flashgram.export(tmp_path / "notes", tmp_path / "out", budget=12_000)
+    result = flashgram.export(tmp_path / "notes", tmp_path / "out", budget=12_000, rare_words=True)
     assert result.summary.phrases > 150 and len(set(written(result.model, 100))) > 95
 
 
@@ -185,5 +186,5 @@ def test_words_that_take_many_bytes_to_spell_leave_room_for_fewer_phrases(tmp_pa
     words = ["".join(rng.choices("абвгдежзиклмнопрстуфхцчшщыэюя", k=12)) for _ in range(400)]
     lines = [[*rng.sample(words, 3), rng.choice("ивку"), *rng.sample(words, 3)] for _ in range(800)]
     text = flashgram.Text("".join(f"{' '.join(line)}.\n" for line in lines))
-    summary = flashgram.export(text, tmp_path, budget=7_000).summary
+    summary = flashgram.export(text, tmp_path, budget=7_000, rare_words=True).summary
     assert summary.model_bytes <= 7_000 and summary.phrases > 10

@@ -36,7 +36,7 @@ def vault():
 
 @cache
 def exported():
-    return ImageModel(fit_image(vault(), FitOptions(19_000, purpose=PurposeName.WRITING)).image)
+    return ImageModel(fit_image(vault(), FitOptions(19_000, purpose=PurposeName.WRITING, rare_words=True)).image)
 
 
 @cache
@@ -147,7 +147,7 @@ def test_a_line_about_a_word_holds_it(model, word):
     ("settings", "message"),
     [
         ({"about": "nonesuch"}, "lacks the word 'nonesuch'"),
-        ({"about": "the capacitor"}, "lacks the word"),
+        ({"about": "the small capacitor"}, "lacks the word"),
         ({"about": "."}, "lacks the word"),
         ({"about": "capacitor", "width": 9}, "no whole sentence for --width 9 --about capacitor"),
     ],
@@ -187,7 +187,9 @@ def test_after_a_finished_sentence_comes_a_new_one(prompt):
 def test_verse_without_stops_ends_as_its_lines_do():
     verse = [f"the {bird} flies over the {place}" for bird in ("owl", "crow", "gull") for place in ("hill", "sea")]
     model = ImageModel(
-        fit_image(corpus_of(verse, Splitting.PROSE), FitOptions(4000, purpose=PurposeName.WRITING)).image
+        fit_image(
+            corpus_of(verse, Splitting.PROSE), FitOptions(4000, purpose=PurposeName.WRITING, rare_words=True)
+        ).image
     )
     assert sum(line.ended and line.words[-1] in ("hill", "sea") for line in lines(model, 40)) >= 34
 
