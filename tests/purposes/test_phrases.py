@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import flashgram
@@ -16,6 +17,7 @@ from flashgram.purposes.writing.grammar import expectation_at, whole_clauses
 from flashgram.purposes.writing.tagging import Language, language_of, tag
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from flashgram.text.sources.reader import read_corpus
 from random_models import random_phrases
 
 VAULT = Path(__file__).parents[2] / "examples" / "vault"
@@ -39,7 +41,9 @@ def exported(tmp_path_factory):
 
 
 def test_a_phrase_is_short_and_stands_in_two_notes(exported):
-    notes = [f" {' '.join(words_of(path.read_text('utf-8')))} " for path in VAULT.rglob("*.md")]
+    corpus, _ = read_corpus([str(VAULT)])
+    notes = [" ".join(corpus.words[word] for word in note) for note in np.split(corpus.tokens, corpus.document_starts)]
+    notes = [f" {' '.join(words_of(note))} " for note in notes]
     phrases = listed_phrases(exported.directory)
     assert len(phrases) == exported.summary.phrases > 200
     assert max(map(len, phrases)) == exported.summary.longest_phrase == 6

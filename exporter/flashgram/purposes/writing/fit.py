@@ -30,7 +30,7 @@ from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
 _FIXED_BYTES = 1500
 """About what the header and the codebook take."""
-_DISCOUNT = 0.6
+_DISCOUNT, _DISCOUNT_FOR_LITTLE_TEXT = 0.6, 0.1
 """Lower than would predict best: a line reads better the more it keeps to the text's n-grams."""
 _CLASSES_FOR_ROLES = 24
 """A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
@@ -69,7 +69,7 @@ def _fit(material: Material, selection: Selection, options: FitOptions, left_out
     """Fit word tables to the bytes that the selection leaves."""
     plan = replace(first_plan(material.counts, options), discount=_DISCOUNT)
     if material.counts.occurrences.sum() < LITTLE_TEXT:
-        plan = for_little_text(plan)
+        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
     material, plan = _with_classes_by_kind(material, plan)
     budget = options.budget - section_size(selection.phrases, plan.classes + _CLASSES_FOR_ROLES)
     budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)

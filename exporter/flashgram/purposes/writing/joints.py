@@ -5,7 +5,7 @@ with each ending.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -39,33 +39,44 @@ class _Group(NamedTuple):
         return len(self.openers) * len(self.endings)
 
 
-def ranked(
-    offers: list[Offer], rarity: Sequence[float], sentences: Iterable[Phrase], is_word: Sequence[bool]
-) -> list[Offer]:
-    """Each phrase that has partners once, long ones of common words first. `rarity` is what a word costs, by its id.
+def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Hashable]) -> list[Offer]:
+    """Each phrase that has partners, the best first. `rarity` is by a word's id, and `languages` by note.
 
-    No sentence of the text can be read off the result: neither from one phrase, nor from two that meet or overlap.
+    A rare word takes bytes to spell and seldom suits another sentence, so phrases of common words come first. But
+    the languages take turns, and so do the lengths: long phrases get most turns, and a narrow display needs the rest.
+    """
+    sides = {(offer.kinds[1], offer.is_ending) for offer in offers}
+    unique = {(offer.words, offer.is_ending, offer.kinds[1]): offer for offer in reversed(offers)}.values()
+    offers = [offer for offer in unique if (offer.kinds[1], not offer.is_ending) in sides]
+    offers.sort(key=lambda offer: round(sum(map(rarity.__getitem__, offer.words)), 6))
+    per_language, seen = Counter(languages[offer.note] for offer in offers), Counter[Hashable]()
+
+    def turn(offer: Offer) -> tuple[bool, float]:
+        seen[peers := (offer.length, offer.is_ending, offer.is_doubtful, languages[offer.note])] += 1
+        return offer.is_doubtful, seen[peers] / offer.length**2 / per_language[languages[offer.note]]
+
+    return sorted(offers, key=turn)
+
+
+def without_whole_sentences(
+    offers: list[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]
+) -> Iterator[Offer]:
+    """Leaves out each phrase that is a sentence of the text, or that makes one whole with an earlier phrase.
+
+    Only words count: whoever reads the phrases is not put off by a comma, or by two of them being openers.
     """
 
     def bare(phrase: Phrase) -> Phrase:
         return tuple(filter(is_word.__getitem__, phrase))
 
-    sides = {(offer.kinds[1], offer.is_ending) for offer in offers}
-    offers = [offer for offer in offers if (offer.kinds[1], not offer.is_ending) in sides]
-    offers.sort(
-        key=lambda offer: (offer.is_doubtful, round(sum(map(rarity.__getitem__, offer.words)), 6) - offer.length)
-    )
-    short = (
-        bare(words) for words in {*sentences, *(offer.sentence for offer in offers)} if len(words) < 3 * PHRASE_TOKENS
-    )
-    other_halves = _other_halves(short, {bare(offer.words) for offer in offers})
-    chosen, stored = dict[tuple[Phrase, bool], Offer](), set[Phrase]({()})
+    short = (words for words in {*sentences, *(offer.sentence for offer in offers)} if len(words) < 3 * PHRASE_TOKENS)
+    other_halves = _other_halves(map(bare, short), {bare(offer.words) for offer in offers})
+    stored: set[Phrase] = {()}
     for offer in offers:
         halves = other_halves[words := bare(offer.words)]
         if words not in halves and stored.isdisjoint(halves):
             stored.add(words)
-            chosen.setdefault((words, offer.is_ending, offer.kinds[1]), offer)
-    return list(chosen.values())
+            yield offer
 
 
 def _other_halves(sentences: Iterable[Phrase], phrases: set[Phrase]) -> dict[Phrase, set[Phrase]]:
@@ -86,18 +97,18 @@ def best_joints(
 ) -> list[Joint]:
     """From as many of the ranked offers as `fits` allows. `sources` has each note's, and `shares` each source's."""
 
-    def is_too_many(count: int) -> bool:
+    def is_too_many(size: int) -> bool:
         tables = (
-            [[(offer.words, 0) for offer in side] for side in group[:2]] for group in _groups(offers[:count], sources)
+            [[(offer.words, 0) for offer in side] for side in group[:2]] for group in _groups(offers[:size], sources)
         )
         return not fits([Joint(0, *both) for both in tables])
 
-    count = sum(not offer.is_doubtful for offer in offers)
-    if sum(group.sentences for group in _groups(offers[:count], sources)) < _ENOUGH_SENTENCES:
-        count = len(offers)
-    if is_too_many(count):
-        count = bisect_left(range(count), True, 1, key=is_too_many) - 1
-    groups = list(_groups(offers[:count], sources))
+    size = sum(not offer.is_doubtful for offer in offers)
+    if sum(group.sentences for group in _groups(offers[:size], sources)) < _ENOUGH_SENTENCES:
+        size = len(offers)
+    if is_too_many(size):
+        size = bisect_left(range(size), True, 1, key=is_too_many) - 1
+    groups = list(_groups(offers[:size], sources))
     return _weighed(groups, shares) if groups else []
 
 
@@ -118,8 +129,8 @@ def _groups(offers: list[Offer], sources: Sequence[int]) -> Iterator[_Group]:
 
 
 def _weighed(groups: list[_Group], shares: Sequence[float]) -> list[Joint]:
-    """A joint is drawn in proportion to the sentences that it makes, within the share of its source."""
-    weights = np.array([(_weights(group.openers).sum() * _weights(group.endings).sum()) ** 0.75 for group in groups])
+    """Each source gets its share. Within that, a joint is drawn by the geometric mean of its two tables' sizes."""
+    weights = np.sqrt([_lengths(group.openers).sum() * _lengths(group.endings).sum() for group in groups])
     weights *= [_LOOSE_WEIGHT if group.is_loose else 1 for group in groups]
     sources = [group.source for group in groups]
     weights *= np.take(shares or [1], sources) / np.bincount(sources, weights)[sources]
@@ -132,9 +143,9 @@ def _weighed(groups: list[_Group], shares: Sequence[float]) -> list[Joint]:
 
 
 def _table(offers: list[Offer]) -> PhraseTable:
-    return list(zip([offer.words for offer in offers], in_256ths(_weights(offers)).tolist(), strict=True))
+    return list(zip([offer.words for offer in offers], in_256ths(_lengths(offers)).tolist(), strict=True))
 
 
-def _weights(offers: list[Offer]) -> Floats:
+def _lengths(offers: list[Offer]) -> Floats:
     """A longer phrase says more, so it is drawn more often."""
     return np.array([offer.length for offer in offers], np.float64)

@@ -16,15 +16,13 @@ from flashgram.fit.options import FitOptions
 from flashgram.image.asking_words import NO_KEYWORD, Asking, asking_words, pack_asking_words
 from flashgram.image.phrases import Joint, Phrases, section_size
 from flashgram.purposes.writing.cuts import Offer, find_offers, longest_runs
-from flashgram.purposes.writing.joints import best_joints, ranked
+from flashgram.purposes.writing.joints import best_joints, ranked, without_whole_sentences
 from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.purposes.writing.tagging import ARTICLES, Part, Usage, tag
 from flashgram.purposes.writing.topics import Term, Topics
 from flashgram.text.corpus.corpus import END
 from flashgram.text.corpus.prose import Role
 
-_RARITY_COST = 0.1
-"""A rare word takes bytes to spell, and seldom suits another sentence. A phrase loses this for each nat of its IDF."""
 _PHRASE_SHARE = 0.66
 """Phrases, topics and their words' spellings may take this share of the room."""
 _BYTES_A_TOPIC, _BYTES_A_TERM, _BYTES_A_PROMPT_WORD = 70, 140, 70
@@ -59,7 +57,7 @@ class PhraseBook:
         self._storable = _storable(material, topics, options.words)
         is_allowed, is_private = self._storable & list(map(_reads_aloud, corpus.words)), material.is_private
         self._offers, self._usages = cached(
-            _ranked_offers, text, is_allowed, is_private, _RARITY_COST * topics.idf, options.longest_phrase
+            _ranked_offers, text, is_allowed, is_private, topics.idf, options.longest_phrase
         )
         is_keyword = self._storable & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
         self._about, self._terms = topics.most_important(is_keyword), topics.terms(is_keyword, is_private)
@@ -132,8 +130,8 @@ def _ranked_offers(
 ) -> tuple[list[Offer], dict[int, Usage]]:
     """All the slow work, none of which depends on the budget."""
     offers, usages = find_offers(text, longest_runs(text, is_allowed, is_private))
-    offers = [offer for offer in offers if offer.length <= longest_phrase > 1]
-    return ranked(offers, rarity.tolist(), text.lines(), (text.roles & Role.PUNCTUATION == 0).tolist()), usages
+    offers = ranked([offer for offer in offers if offer.length <= longest_phrase > 1], rarity.tolist(), text.languages)
+    return list(without_whole_sentences(offers, text.lines(), (text.roles & Role.PUNCTUATION == 0).tolist())), usages
 
 
 def _reads_aloud(word: str) -> bool:
