@@ -29,11 +29,11 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     if keys.max(initial=0) < 2 * len(keys):  # then a table of all possible keys beats sorting
         is_present = np.zeros(keys.max() + 1, np.bool_)
         is_present[keys] = True
-        return np.flatnonzero(is_present), (np.cumsum(is_present, dtype=np.int32) - 1).take(keys)
+        return np.flatnonzero(is_present), (np.cumsum(is_present) - 1).take(keys)
     ordered, order = sorted_with_order(keys)
     is_first = np.r_[True, ordered[1:] != ordered[:-1]][: len(keys)]
-    places = np.empty(len(keys), np.int32)
-    places[order] = np.cumsum(is_first, dtype=np.int32) - 1
+    places = np.empty(len(keys), np.intp)
+    places[order] = np.cumsum(is_first) - 1
     return ordered.compress(is_first), places
 
 

@@ -130,13 +130,23 @@ def without_documents(a: Ints, b: Ints, w: Ints, count: Floats) -> TrigramCounts
 
 def added(*parts: TrigramCounts) -> TrigramCounts:
     """The rows of all parts in order, with equal ones summed."""
-    size = 1 + max(int(ids.max(initial=0)) for part in parts for ids in (part.a, part.b, part.w))
-    keys, places = distinct(np.concatenate([(part.a * np.int64(size) + part.b) * size + part.w for part in parts]))
+    a, b, w, columns = (
+        np.concatenate(arrays, axis=-1) for arrays in zip(*(vars(part).values() for part in parts), strict=True)
+    )
+    return merged(TrigramCounts(a, b, w, columns))[0]
+
+
+def merged(counts: TrigramCounts) -> tuple[TrigramCounts, Ints]:
+    """The rows in order, with equal ones summed, and for each old row its new index."""
+    size = np.int64(1 + max(ids.max(initial=0) for ids in (counts.a, counts.b, counts.w)))
+    keys, places = distinct((counts.a * size + counts.b) * size + counts.w)
     sums = np.empty((_COLUMNS, len(keys)), np.float32)
-    for column, total in enumerate(sums):
-        total[:] = np.bincount(places, np.concatenate([part.columns[column] for part in parts]), len(keys))
-    a, b, w = ((keys // size**power % size).astype(np.int32) for power in (2, 1, 0))
-    return TrigramCounts(a, b, w, sums)
+    for column, total in zip(counts.columns, sums, strict=True):
+        total[:] = np.bincount(places, column, len(keys))
+    one_of_each = np.empty(len(keys), np.intp)
+    one_of_each[places] = np.arange(len(places))
+    a, b, w = (ids.take(one_of_each).astype(np.int32) for ids in (counts.a, counts.b, counts.w))
+    return TrigramCounts(a, b, w, sums), places
 
 
 def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCounts]:
@@ -178,4 +188,4 @@ def _count(corpus: Corpus, weights: Floats | int) -> TrigramCounts:
             np.diff(documents[tokens_in_order], prepend=-1) != 0
         )
         rows.support(order)[tokens_in_order] = np.where(is_repeated, 1, is_new / CROWD)
-    return added(rows)
+    return merged(rows)[0]

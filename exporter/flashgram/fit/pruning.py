@@ -13,7 +13,7 @@ from flashgram.fit.counts import TrigramCounts
 from flashgram.image.contents import Table
 from flashgram.image.levels import Detail, Level
 
-_NEAR = 1 / 4
+_NEAR = 1 / 2
 """An n-gram that gains less than this share of the multiplier is too far from being kept to be ranked."""
 _SIBLING_ROUNDS = 6
 """Each entry that is kept changes what its siblings gain, so a table's entries are chosen again until they settle."""
@@ -42,8 +42,9 @@ class _Candidates:
 class LevelFit:
     """P(w | context) = q(w | context) + escape(context) * lower(w), with q in 256ths."""
 
-    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, most_entries: int) -> None:
-        self.level, self._classes, self._most_entries = level, classes, most_entries
+    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, top_k: int) -> None:
+        self.level, self._classes = level, classes
+        self._most_entries = min(level.most_entries, top_k) if level.lists_words else level.most_entries
         self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in (level.a, level.b, level.lists)]
         self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])

@@ -5,16 +5,17 @@ The fit maximizes log likelihood - multiplier * bytes, and moves the Lagrange mu
 """
 
 from bisect import bisect_left
+from dataclasses import replace
 
 import numpy as np
 
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.bands import Bands, fit_bands
-from flashgram.fit.counts import TrigramCounts
+from flashgram.fit.counts import TrigramCounts, merged
 from flashgram.fit.plan import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
-from flashgram.image.levels import WORD_LEVELS, Level, mixture
+from flashgram.image.levels import WORD_LEVELS, Detail, Level, mixture
 from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
 from flashgram.text.corpus.corpus import UNKNOWN
 
@@ -28,7 +29,17 @@ class LevelStack:
     def __init__(self, counts: TrigramCounts, classes: Ints, plan: Plan) -> None:
         """Past the words, whose `classes` are given, come the ids that unknown words have as contexts."""
         self._counts, self._classes, self._plan = counts, classes, plan
-        self.levels = {level: self._level_fit(level) for level in Level if level in plan.levels}
+        of_context = np.r_[classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
+        # The lowest levels see only classes. They get far fewer rows, in which one word stands for its whole class.
+        stand_in = np.unique(classes, return_index=True)[1][of_context].take
+        class_counts, self._class_row = merged(
+            replace(counts, a=stand_in(counts.a), b=stand_in(counts.b), w=stand_in(counts.w))
+        )
+        self.levels = {
+            level: LevelFit(level, counts if level.b is Detail.WORD else class_counts, of_context, plan.top_k)
+            for level in Level
+            if level in plan.levels
+        }
         self.buckets = 0
         """For the trigram tables, once they are settled."""
         self._escaped: dict[Level, Floats] = {}
@@ -62,20 +73,19 @@ class LevelStack:
         uniform: Floats = np.full(len(counts.w), 1 / (self._classes.max() + 1))
         return mixture(uniform, at_level, lambda of_class: of_class * self.bands.probability[counts.w])
 
-    def _level_fit(self, level: Level) -> LevelFit:
-        most = min(level.most_entries, self._plan.top_k) if level.lists_words else level.most_entries
-        classes = np.r_[self._classes, np.full(UNKNOWN_CONTEXTS, UNKNOWN, np.int32)]
-        return LevelFit(level, self._counts, classes, most)
-
     def _round(self, frozen: bool) -> None:
         weights, weight = {}, self._counts.count
-        for level in self.levels:
+        for level in Level:
             weights[level] = weight
             weight = weight * self._escaped.pop(level, 1)
             if level is WORD_LEVELS[-1] and not frozen:
                 self.bands = self._bands_for(weight)
+            if level is Level.CLASSES_AFTER_WORD:
+                weight = np.bincount(self._class_row, weight).astype(np.float32)
 
         def refit(level: Level, lower: Floats) -> Floats:
+            if level is Level.CLASSES_AFTER_WORD:
+                lower = lower.take(self._class_row)
             if fit := self.levels.get(level):
                 paid = [mate.contexts[mate.gains > self.multiplier] for mate in self._mates(level)]
                 fit.fit(weights.pop(level), lower, self._plan.discount, self.multiplier, np.ravel(paid), frozen)
