@@ -111,6 +111,8 @@ def read_back(export):
     [
         *((shape, {"purpose": "typing"}) for shape in TEXTS),
         ("chat", {"purpose": "messages", "budget": 6000}),
+        ("diary", {"purpose": "typing", "trained": True}),
+        ("16 notes", {"trained": True}),
         ("8 notes", {"longest_phrase": 1}),
         ("16 notes", {"longest_phrase": 1, "order": 2}),
         ("16 notes", {"purpose": "typing", "classes": 200}),

@@ -13,7 +13,7 @@ from flashgram.fit.ready_source import ReadySource
 from flashgram.fit.sources import Source, TextSource, TrainedSource
 from flashgram.fit.word_lists import WordListSource
 from flashgram.jobs.arguments import Names, OnRead, read_options
-from flashgram.lab.storage import is_model_file, load_model, read_learned_lines
+from flashgram.lab.storage import is_model_file, load_model, read_hashes, read_learned_lines
 from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
 from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
@@ -121,7 +121,8 @@ def _read_trained_model(settings: Settings, reading: ReadOptions, options: FitOp
     trained = load_model(settings.sources[0])
     if settings.order is None and trained.order < options.order:
         options = replace(options, order=2)
-    source = TrainedSource(trained.spellings, trained.splitting, trained.raw_counts)
+    repeats = read_hashes(Path(settings.sources[0]), "repeats_within_a_note")
+    source = TrainedSource(trained.spellings, trained.splitting, trained.raw_counts, repeats)
     return Read(source, options, settings, read_learned_lines(Path(settings.sources[0])))
 
 

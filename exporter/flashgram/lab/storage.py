@@ -21,7 +21,6 @@ from flashgram.text.corpus.tokenizer import Splitting
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "flashgram_model"
-_LEARNED_LINES = "learned_lines"
 _FIRST_NAME_AT = 30  # where a zip file has its first member's name, even if the rest is damaged
 
 
@@ -33,7 +32,8 @@ def is_model_file(path: Path) -> bool:
     return head.startswith(b"PK") and head[_FIRST_NAME_AT:] == _DESCRIPTION.encode()
 
 
-def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, learned: Hashes | None = None) -> None:
+def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, **hashes: Hashes) -> None:
+    """The named arrays of `hashes` tell an export and `eval` more about the text."""
     description = {
         "version": FORMAT_VERSION,
         "splitting": model.splitting,
@@ -44,8 +44,7 @@ def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, 
     arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
         arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(NgramTable)}
-    if learned is not None:
-        arrays[_LEARNED_LINES] = learned
+    arrays |= hashes
     with zipfile.ZipFile(file, "w") as archive:  # as np.savez does, with progress
         for done, (name, array) in enumerate(arrays.items(), 1):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
@@ -66,9 +65,13 @@ def load_model(path: str | os.PathLike[str]) -> FullModel:
 
 
 def read_learned_lines(path: Path) -> Hashes | None:
+    return read_hashes(path, "learned_lines")
+
+
+def read_hashes(path: Path, name: str) -> Hashes | None:
     """From a file that `load_model` has accepted. None if it was written without them."""
     with np.load(path, allow_pickle=False) as archive:
-        return np.asarray(archive[_LEARNED_LINES], np.uint64) if _LEARNED_LINES in archive else None
+        return np.asarray(archive[name], np.uint64) if name in archive else None
 
 
 def _read(archive: Any, path: Path) -> FullModel:

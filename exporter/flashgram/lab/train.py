@@ -9,9 +9,10 @@ from flashgram.jobs.outputs import check_output_file
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.storage import is_model_file, write_model
-from flashgram.lab.training import train_model
+from flashgram.lab.training import drop_unused_words, train_model
 from flashgram.measures.learned import learned_lines
 from flashgram.progress import Progress, silent
+from flashgram.text.privacy.rare_words import repeats_within_a_note
 from flashgram.text.sources.given import GivenSources, as_sources
 from flashgram.text.sources.reader import read_corpus
 
@@ -63,5 +64,6 @@ def train(
         raise FlashgramError("Out of memory while counting. Lower --order, or train on less text.") from None
     if output is not None:
         with replacing(Path(output), private=True) as file:
-            write_model(model, file, progress, learned_lines(corpus))
+            repeats = repeats_within_a_note(drop_unused_words(corpus))
+            write_model(model, file, progress, learned_lines=learned_lines(corpus), repeats_within_a_note=repeats)
     return model

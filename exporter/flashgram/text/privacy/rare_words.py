@@ -77,7 +77,10 @@ def in_two_notes(keys: NDArray[np.integer], places: NDArray[np.int64]) -> Flags:
 
 
 def run_hashes(tokens: NDArray[np.int32], length: int) -> NDArray[np.uint64]:
-    """For each token, a hash of the run of `length` tokens that ends with it. No run reaches into an earlier line."""
+    """For each token, a hash of the run of `length` tokens that ends with it. No run reaches into an earlier line.
+
+    Trained models' files hold such hashes, so the formula must stay as it is.
+    """
     hashes, in_line = tokens.astype(np.uint64), np.ones(len(tokens), np.bool_)
     for distance in range(1, length):
         before = np.roll(tokens, distance)
