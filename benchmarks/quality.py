@@ -17,12 +17,15 @@ from flashgram.fit.counts import count_corpus, without_documents
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
+from flashgram.fit.plain import cumulate, fit_plain
 from flashgram.fit.pruning import LevelFit
 from flashgram.fit.single_fit import THOROUGH, SingleFit
 from flashgram.fit.sources import TextSource
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
+from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.levels import Level
+from flashgram.image.writer import pack
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.storage import write_model
 from flashgram.lab.training import train_model
@@ -33,7 +36,6 @@ from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import ReadOptions, read_corpus
-from top_k_baseline import best_top_k
 
 BUDGETS = (8_000, 16_000, 19_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
 HEADLINE = (25_000, 240_000)
@@ -45,8 +47,25 @@ def counts_in_ids_of(training, other):
     return count_corpus(replace(other, words=training.words, tokens=renamed[other.tokens]))
 
 
+def backing_off(weights):
+    """A plain table whose pruned share escapes to the order below. That predicts far better, and reads far worse."""
+    return cumulate([(word, weight) for word, weight in weights if word != UNKNOWN_WORD])
+
+
+def best_plain(counts, lexicon, budget, valid, test):
+    """The baseline: `export --plain` with full back-off, and with the sizes that do best on the validation text."""
+    with patch("flashgram.fit.plain.cumulate", backing_off):
+        models = [
+            ImageModel(pack(*fit_plain(counts, lexicon, FitOptions(budget, order, top_k, words, rare_words=True))))
+            for order in (2, 3)
+            for top_k in (3, 8, 24)
+            for words in {min(budget // bytes_a_word, len(lexicon.spellings)) for bytes_a_word in (6, 9, 16)}
+        ]
+    return evaluate(min(models, key=lambda model: evaluate(model, valid).adjusted_perplexity), test).adjusted_perplexity
+
+
 def curve(train, valid, test):
-    counts, tuning, testing = (counts_in_ids_of(train, corpus) for corpus in (train, valid, test))
+    counts, lexicon = count_corpus(train), lexicon_of(train.spellings, train.splitting)
     print(
         "| Budget | Words | Classes | flashgram | Plain top-k | Keys saved | By frequency alone |\n"
         + "| --- " * 7
@@ -58,7 +77,7 @@ def curve(train, valid, test):
         model, plans[budget] = ImageModel(fitted.image), fitted.plan
         ours, plain = (
             evaluate(model, test).adjusted_perplexity,
-            best_top_k(counts, train.spellings, budget, tuning, testing),
+            best_plain(counts, lexicon, budget, valid, test),
         )
         keys = keystroke_savings(model, test)
         sizes = f"{budget:,} | {len(model.words):,} | {len(model.classes)}"

@@ -70,6 +70,7 @@ ROWS = (
     Row("notes", "text {notes}"),
     Row("notes", "export {notes} --for writing -o writing.out"),
     Row("notes", "export {notes} --for typing -o typing.out"),
+    Row("notes", "export {notes} --plain -o plain.out"),
     Row(
         "notes",
         "export {notes} --for writing --budget 16000 -o again.out",
@@ -111,6 +112,7 @@ ROWS = (
     Row("notes", "flashgram.study(notes, 'python.html')", setup="flashgram.study"),
     call("notes", "writing.out", "flashgram.page(model, 'python-page.html')"),
     call("notes", "writing.out", "list(itertools.islice(model.generate('', Sampling()), 200))"),
+    call("notes", "notes.model", "[model.probability('the', line.split()) for line in lines]"),
     call("notes", "typing.out", "flashgram.perplexity(model, notes)"),
     call("messages", "keys.out", "[model.next_words(line, 3) for line in lines]"),
     call("messages", "keys.out", "[model.suggest(line[:-2], 3) for line in lines]"),

@@ -1,4 +1,9 @@
-"""Pack a model's contents into an image."""
+"""Pack a model into its image: the one string of bytes that lies in a board's flash and in `model.bin`.
+
+An image begins with a header and a directory of offsets. Then comes a block for each class of words, with their
+spellings and their bigram tables, and then the hash table that holds the trigram tables. docs/internals/formats.md
+gives every byte.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,15 +24,17 @@ BAND_BYTES = 2
 _MOST_BUCKETS = 256
 
 Records = list[tuple[int, bytes]]
+"""Each record is a key of one byte, by which the kernel finds it, and its contents."""
 PackedTables = Mapping[tuple[int, int], bytes]
 
 
 def begins_with_capitals(spellings: Sequence[str]) -> bool:
+    """Whether most words of a class do. The class then says so once, and only its other words need a mark."""
     return 2 * sum(is_capital(spelling[0]) for spelling in spellings if spelling) > len(spellings)
 
 
 def marked_words(spellings: Sequence[str], splitting: Splitting) -> list[bytes]:
-    """The words of one class, ready for the codebook."""
+    """The words of one class in lower case, each with the marks that say where its capitals are."""
     capitals = begins_with_capitals(spellings)
     return [marked(spelling, splitting, capitals) for spelling in spellings if spelling]
 
@@ -37,7 +44,7 @@ def pointer_width(image_bytes: int) -> int:
 
 
 def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], buckets: int, pointer_bytes: int) -> int:
-    """The bytes that so many entries and records take in an image, with the trigram buckets that hold them."""
+    """The bytes that tables would take in an image, so that a fit can know them without packing it."""
     return buckets * (pointer_bytes + len(_records([]))) + sum(
         level.entry_bytes * entries[level] + level.record_bytes * records[level] for level in entries
     )
@@ -51,6 +58,7 @@ def room_left(contents: Contents, codebook: Codebook, budget: int) -> int:
 
 
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
+    """The codebook holds the pieces that words are spelled with. If none is given, one is learned from the words."""
     words = [marked_words(word_class.spellings, contents.splitting) for word_class in contents.classes]
     codebook = codebook or learn_codebook([word for members in words for word in members])
     tables = {
@@ -66,7 +74,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     buckets = _trigram_buckets(tables[Level.WORDS_AFTER_TWO_WORDS], contents.buckets)
     spellings = (word for word_class in contents.classes for word in word_class.spellings)
     alphabet = alphabet_of(spellings, contents.splitting)
-    front = [
+    front = [  # what lies between the header and the directory: how to spell, how to read a prompt, and the unigram
         codebook.pack(),
         contents.kinds or pack_kinds(alphabet, contents.splitting),
         contents.cases or pack_cases(alphabet),
@@ -106,6 +114,10 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
 
 
 def _block(word_class: WordClass, codes: list[bytes], row: bytes, pairs: Records, word_contexts: Records) -> bytes:
+    """All about one class: its words' frequencies, their spellings, and the tables of the contexts that end in it.
+
+    `row` is the table after the class, `pairs` are those after two classes, and `word_contexts` those after a word.
+    """
     counts, weights = zip(*word_class.bands, strict=True)
     ends = zip(accumulate(counts), accumulate(weights), strict=True)
     bands = _sized(bytes(byte for count, weight in ends for byte in (count, weight - 1)))
@@ -120,6 +132,7 @@ def _block(word_class: WordClass, codes: list[bytes], row: bytes, pairs: Records
 
 
 def _pair_records(tables: PackedTables) -> dict[int, Records]:
+    """The table after two classes goes into the block of the second, with the first as its key."""
     records = defaultdict(list)
     for (a_class, b_class), table in tables.items():
         records[b_class].append((a_class, table))
@@ -127,6 +140,7 @@ def _pair_records(tables: PackedTables) -> dict[int, Records]:
 
 
 def _word_records(words: PackedTables, classes: PackedTables) -> dict[int, Records]:
+    """The tables after a word go into the block of its class, with its rank as their key."""
     records = defaultdict(list)
     for context in words.keys() | classes.keys():
         b_class, b_rank = divmod(context[1], 256)
@@ -139,7 +153,7 @@ def bucket_count(contexts: int) -> int:
 
 
 def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
-    """Of two contexts with one bucket and key, which is rare, the earlier is kept."""
+    """A hash of its two words chooses a table's bucket and key. If two contexts share a hash, the first keeps it."""
     buckets: list[dict[tuple[int, int], bytes]] = [{} for _ in range(count or bucket_count(len(tables)))]
     for words, table in tables.items():
         bucket, key, check = layout.trigram_key(layout.Context(*words), len(buckets))
@@ -148,7 +162,10 @@ def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
 
 
 def _table(table: Table, level: Level, classes: Sequence[WordClass]) -> bytes:
-    """The entry that gives most to a single word comes first, so that a search for the likeliest words ends early."""
+    """Each entry is a word or a class, followed by the sum of the weights so far.
+
+    The entry that gives most to a single word comes first, so that a search for the likeliest words ends early.
+    """
 
     def most_given(entry: tuple[int, int]) -> tuple[int, int]:
         continuation, weight = entry
@@ -163,8 +180,10 @@ def _table(table: Table, level: Level, classes: Sequence[WordClass]) -> bytes:
 
 
 def _records(records: Records) -> bytes:
+    """A list in the order of its keys. Each record says how long it is, so the kernel can skip to the next."""
     return b"".join(bytes([key]) + _sized(payload) for key, payload in sorted(records)) + bytes([STOP_KEY])
 
 
 def _sized(data: bytes) -> bytes:
+    """The data behind one byte that gives its length."""
     return bytes([len(data)]) + data

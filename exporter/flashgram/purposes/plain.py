@@ -8,6 +8,7 @@ from typing import ClassVar
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitted import Fitted, left_out_of
 from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plain import fit_plain
 from flashgram.fit.sources import Basis, Source
@@ -38,6 +39,7 @@ class Plain(Purpose):
         contents, codebook = fit_plain(counts, lexicon, options)
         least = least_occurrences(lexicon.splitting, options.rare_words)
         left_out = left_out_of(counts.occurrences_of(len(lexicon.spellings)), lexicon, least)
+        left_out = replace(left_out, private_pairs_share=material_of(counts, lexicon, least).private_pairs_share())
         return Fitted(pack(contents, codebook), None, None, left_out, contents, codebook)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
@@ -45,5 +47,5 @@ class Plain(Purpose):
         return replace(common_summary(model, fitted), samples=[line.continuation for line in lines])
 
     def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
-        yield f"Its C header shows each table, with up to {summary.top_k} words. It writes:"
+        yield "Its C header shows each table. It writes:"
         yield from (f"  {line}" for line in summary.samples)

@@ -1,8 +1,10 @@
-/* Draw a word with weight P ^ (1 / temperature). Mirrors flashgram/runtime/reference/kernel/sampling.py; docs/method.md says why. */
+/* Draw the next word at random from the tables of the current context. At temperature T a word of probability P gets
+ * the weight P ^ (1 / T). flashgram/runtime/reference/kernel/sampling.py does the same in Python. */
 #include "fg_internal.h"
 
 #define ANY_RANK 255
 
+/* Draws a word of a class. Its words lie in bands of equal probability, so first a band is drawn, and then a word in it. */
 FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
     uint8_t point = fg_random_byte(state), first, end = 0;
     fg_cursor band = fg_go(block + FG_IN_BANDS + 1);
@@ -14,9 +16,10 @@ FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
     return words > 1 ? (uint8_t)(first + fg_random_below(state, words)) : first;
 }
 
-/* A random byte either falls on an entry of a table, or escapes to the next. Returns a word, or a class with ANY_RANK. */
+/* The tables are asked in turn, from the longest context down, each with a new random byte. A byte below the table's
+ * total picks one of its entries; a higher one escapes to the next table. Returns a word, or a class with ANY_RANK. */
 FG_INLINE fg_word draw_entry(fg_state *state) {
-    fg_generator generator = state->random; /* in registers */
+    fg_generator generator = state->random; /* a copy, which the compiler can keep in registers */
     const fg_table *table = state->chain;
     uint8_t levels = FG_LEVELS, point = 0;
     while (!table->size || (point = fg_step(&generator)) >= fg_total(table)) {
@@ -28,7 +31,8 @@ FG_INLINE fg_word draw_entry(fg_state *state) {
     return fg_find_entry(fg_go(table->start), point, levels > FG_LEVELS - FG_WORD_LEVELS, ANY_RANK);
 }
 
-/* Draws from the model as it is until a word is not barred; FG_NO_WORD after so many attempts. */
+/* Draws again for as long as the word is the unknown one, or has one of the `barred` roles, such as a full stop at the
+ * start of a reply. Returns FG_NO_WORD if all attempts fail. */
 static fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
     do {
         fg_word entry = draw_entry(state);
@@ -40,15 +44,16 @@ static fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
     return FG_NO_WORD;
 }
 
-/* Any class and any rank, all alike; FG_NO_WORD if there is no such word, or it is barred. */
+/* Draws a class and a rank with no regard to the tables. Returns FG_NO_WORD if there is no such word, or it is barred. */
 static fg_word draw_blindly(fg_state *state, uint8_t barred) {
     uint8_t word_class = fg_random_below(state, fg_field(state, FG_AT_CLASSES));
     fg_word word = fg_search(state, NULL, fg_word_at(word_class, fg_random_byte(state)), 1);
     return fg_is_found(word) && fg_is_barred(state, word_class, barred) ? FG_NO_WORD : word;
 }
 
-/* With the chance x ^ power, where x is the word's probability over the pivot's. With a headroom, the chance is
- * 2 ^ headroom * x ^ power / (x + 1). Logarithms and powers are in 256ths. */
+/* Says yes with the chance x ^ power, where x is the word's probability divided by the pivot's. Above temperature 1
+ * there is a headroom, and the chance is 2 ^ headroom * x ^ power / (x + 1). Both sides are compared as logarithms, so
+ * that a board needs no floating point. Logarithms and powers are in 256ths. */
 static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
     uint32_t probability = fg_probability(state, word);
     int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
@@ -56,20 +61,23 @@ static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, in
     return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) <= (int32_t)luck * 256;
 }
 
-/* Rejection sampling: a word is proposed, and accepted with P ^ (1 / T) over the chance of its proposal.
+/* A board has no time to weigh every word, so it uses rejection sampling: it proposes a word that is easy to draw, and
+ * accepts it with a chance that corrects for how it was drawn. That chance is measured against a pivot.
  *
- *                 proposes                          pivot
- *     top-k       the k words alike                 the likeliest word
- *     T below 1   by the model                      the same
- *     T above 1   by the model once in 8 times,     the probability at which both propose a word equally often
- *                 and otherwise blindly
+ *                 The proposal is                     The pivot is
+ *     top-k       any of the k likeliest words        the likeliest word
+ *     T below 1   a draw from the tables              the likeliest word
+ *     T above 1   a draw from the tables one time     the probability at which a word comes from both kinds of draw
+ *                 in 8, and otherwise a blind draw    equally often
+ *
+ * At temperature 0, which is greedy decoding, the likeliest word is simply taken. `temperature` is in hundredths.
  */
 static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     fg_guess best[FG_MAX_TOP_K];
     uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;
     int16_t power = (int16_t)(state->temperature ? 25600u / state->temperature : 256);
     if (power < 256 && !top_k) {
-        /* 4 * power * (1 - power) is less than the power's binary entropy, so no chance passes 1. */
+        /* The headroom lets more proposals pass. 4 * power * (1 - power) is small enough that no chance exceeds 1. */
         headroom = (uint8_t)(4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8));
         best->word = FG_NO_WORD;
         best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);
