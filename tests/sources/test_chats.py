@@ -243,7 +243,7 @@ def test_subtitles(tmp_path, name, is_renamed):
     [
         ("a.csv", "id,text\n1,hello", "is a table"),
         ("a.TSV", "id\ttext", "is a table"),
-        ("table", "id;text\n1;hello you\n2;bye", "is a table"),
+        ("table", "id;text\n1;hello you\n2;bye", "a table"),
         ("a.org", "* Heading", "is an Org file"),
         ("a.txt", "#+TITLE: Notes\n* Heading", "is an Org file"),
         ("a.json", '{"a": 1}', "no Telegram export"),

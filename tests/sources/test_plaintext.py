@@ -82,3 +82,24 @@ def test_verse_and_messages_keep_their_lines(tmp_path, rows):
 def test_verse_within_a_book_keeps_its_lines(tmp_path):
     text = "\n\n".join([textwrap.fill(STORY, 60), "  Round and round\n  the wheel goes", "1. Flour"])
     assert read_text(tmp_path, text, "book.txt")[-3:] == ["round and round", "the wheel goes", "flour"]
+
+
+FORTUNES = [
+    "A goat has eaten better argu-\nments. It knows all arguments.\n\t\t-- Odile",
+    "Boats leave early.",
+    "Rain\nfalls",
+]
+
+
+@pytest.mark.parametrize("marks", [("%", "%", "%"), ("%", "%%", "%"), ("%%", "%", "%%"), ("% ", "%", "%\n%%\nx\n%%")])
+def test_each_fortune_is_one_line(tmp_path, marks):
+    text = "".join(f"{fortune}\n{mark}\n" for fortune, mark in zip(FORTUNES, marks, strict=True))
+    assert read(write_files(tmp_path, {"quips": text}) / "quips", keep_lines=True)[0].lines == [
+        "A goat has eaten better arguments. It knows all arguments. -- Odile",
+        "Boats leave early.",
+        "Rain falls",
+    ]
+
+
+def test_entities_in_posts(tmp_path):
+    assert read_text(tmp_path, "tea &amp; toast, it&#39;s R&D&copy", "a.txt") == ["tea & toast , it's r&d&copy"]

@@ -109,7 +109,9 @@ def test_a_list_adds_words_to_a_text_and_weights_set_its_share(tmp_path):
     (tmp_path / "own.txt").write_text("".join(f"Station {n} calling base over\n" for n in range(40)) + "in Quito\n" * 2)
     sources, models = [tmp_path / "list.txt", tmp_path / "own.txt"], []
     for weights in ("10,90", "60,40"):
-        models.append(model := flashgram.export(sources, tmp_path / weights, budget=2000, weights=weights).model)
+        models.append(
+            model := flashgram.export(sources, tmp_path / weights, budget=2000, weights=weights, rare_words=True).model
+        )
         assert model.suggest("calling ", 1)[0].word == "base"
         assert [offer.word for offer in model.suggest("th", 3) + model.suggest("q", 3)] == ["thanks", "there", "Quito"]
     assert models[1].probability("ok", ["station"]) > models[0].probability("ok", ["station"])

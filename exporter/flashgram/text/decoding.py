@@ -31,9 +31,9 @@ def read_lines(
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished = ""
     for text in _decode(file, encoding, advance):
-        if "\0" in text:
+        if 100 * text.count("\0") > len(text):  # a stray one, as in a damaged message, counts as a space
             raise UnreadableError("is not text, or is UTF-16 without a byte order mark (--encoding utf-16).")
-        *lines, unfinished = (unfinished + newlines.decode(text)).split("\n")
+        *lines, unfinished = (unfinished + newlines.decode(text.replace("\0", " "))).split("\n")
         yield from lines
         if len(unfinished) > MAX_LINE:
             raise UnreadableError(f"has a line of more than {MAX_LINE:,} characters. Break it into lines.")

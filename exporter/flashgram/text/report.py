@@ -39,6 +39,7 @@ class Guesswork(Enum):
     FRONTMATTER = "text at the top that looks like frontmatter, but is not well formed"
     INDENTED_CODE = "indented text that looks like code"
     SECRETS = "the lines under a heading or label that announces secrets"
+    DATA = "the rows that look like a log, a table or a list of data"
     NEAR_COPY = "the lines that repeat another note, of which it is a near copy"
 
 

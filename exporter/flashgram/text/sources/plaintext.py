@@ -1,16 +1,23 @@
-"""Read plain text, which may be hard-wrapped prose, a paragraph a line, verse, or a message a line."""
+"""Read plain text, which may be hard-wrapped prose, a paragraph a line, verse, fortunes, or a message a line."""
 
+import html
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise, takewhile
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby, islice, pairwise, takewhile
 
 from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
+from flashgram.text.corpus.tokenizer import letter_runs
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.sections import plain_outline, without_secret_sections
-from flashgram.text.report import Findings
-from flashgram.text.sources.pasted import without_pasted_heads
+from flashgram.text.report import Findings, Guesswork, UnreadableError
+from flashgram.text.sources import refusals
+from flashgram.text.sources.rows.data import table_rows
+from flashgram.text.sources.rows.sieve import Sieve
 
 _SAMPLE_ROWS = 2000
+_BLOCK_ROWS = 100_000  # a longer text is read a block at a time
+_FEW_ROWS = 20
 _WIDTHS = range(30, 133)
 _WIDER_THAN_VERSE = 60
 _FULL = 0.85  # typists and old programs leave more room at the margin than they must
@@ -21,7 +28,8 @@ _GUTENBERG = re.compile(
     r"\*\*\* ?(?:(?P<start>START)|END) OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg"
 )
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s")
-_BROKEN_WORD = re.compile(r"(?<=\w)-\n\s*(?!und |oder |and |or )")
+_BROKEN_WORD = re.compile(r"\b(\w{1,40})-\n\s*(?!und |oder |and |or )(?=(\w*))")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{2,6}|#x[\da-fA-F]{2,5});")
 _TYPED_MARKUP = re.compile(
     r"""
       \[ (?: Illustration[^\[\]]* | \* | \d{1,3} ) \]      # a picture's place, a footnote's mark
@@ -32,21 +40,67 @@ _TYPED_MARKUP = re.compile(
 )
 
 
-def read_text(rows: Iterable[str], findings: Findings) -> tuple[Iterator[str], bool]:
+def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple[Iterable[str], bool]:
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
-    rows = map(str.rstrip, without_pasted_heads(without_comments(rows, findings.guessed)))
-    rows = without_secret_sections(plain_outline(rows), findings)
     sample = list(islice(rows, _SAMPLE_ROWS))
+    rows = chain(sample, rows)
+    if Sieve(sample).is_chat_export():  # its members' marks and line ends mean nothing more
+        return Sieve(rows).prose(findings.guessed, keep_data, is_export=True, only_chats=True), False
+    if sum(row.rstrip() == "%" for row in sample) >= max(1, len(sample) // _FEW_ROWS):
+        return _fortunes(list(map(str.rstrip, rows)), findings), False
     # Project Gutenberg's licence stands before and after the book.
-    if start := next(
-        (index + 1 for index, row in enumerate(sample) if (mark := _GUTENBERG.match(row)) and mark["start"]), 0
-    ):
-        rows = takewhile(lambda row: not _GUTENBERG.match(row), chain(sample[start:], rows))
-    else:
-        rows = chain(sample, rows)
-    if width := _wrap_width(sample[start:]):
-        return _paragraphs(rows, width), True
-    return rows, not _is_line_by_line(sample[start:])
+    if start := next((index + 1 for index, row in enumerate(sample) if (m := _GUTENBERG.match(row)) and m["start"]), 0):
+        rows = takewhile(lambda row: not _GUTENBERG.match(row), islice(rows, start, None))
+    rows = _prose_rows(map(str.rstrip, without_comments(rows, findings.guessed)), findings, keep_data)
+    block = list(islice(rows, _BLOCK_ROWS))
+    if width := _wrap_width(block[:_SAMPLE_ROWS]):
+        return map(_joiner(block), _paragraphs(chain(block, rows), width)), True
+    return chain(block, rows), not _is_line_by_line(block[:_SAMPLE_ROWS])
+
+
+def _prose_rows(rows: Iterator[str], findings: Findings, keep_data: bool) -> Iterator[str]:
+    """Without heads, secrets and data. A file is refused only if next to nothing is left of it."""
+    guesses: list[Guesswork] = []
+    counts = {"read": 0, "kept": 0, "sentences": 0}
+
+    def without_heads() -> Iterator[str]:
+        while block := list(islice(rows, _BLOCK_ROWS)):
+            prose = (sieve := Sieve(block)).prose(guesses.append, keep_data)
+            if sieve.names.members and (rest := list(rows)):  # whoever joins a chat later may be named earlier
+                prose = Sieve(block := block + rest).prose(guesses.append, keep_data)
+            counts["read"] += sum(map(bool, block))
+            yield from prose
+
+    safe_rows = without_secret_sections(plain_outline(without_heads()), findings)
+    while block := list(islice(safe_rows, _BLOCK_ROWS)):
+        places = [place for place, row in enumerate(block) if row.strip()]
+        for index in () if keep_data else table_rows([block[place] for place in places]):
+            block[places[index]] = ""
+            guesses[:] = [Guesswork.DATA]
+        counts["kept"] += sum(map(bool, block))
+        counts["sentences"] += any(map(is_finished, block))
+        yield from block
+    if guesses and not counts["sentences"] and counts["kept"] < min(_FEW_ROWS, counts["read"] / 3):
+        raise UnreadableError(refusals.DATA)
+    for guess in guesses:
+        findings.guessed(guess)
+
+
+def _fortunes(rows: list[str], findings: Findings) -> Iterator[str]:
+    """Rows of one % part the entries, and so does a stray %%. Two %% with no % between them enclose a comment."""
+    marks = [index for index, row in enumerate(rows) if row in ("%", "%%")]
+    for mark, alike in groupby(marks, rows.__getitem__):
+        if mark == "%%" and len(indices := list(alike)) == 1:
+            rows[indices[0]] = "%"
+    rows = list(without_comments(rows, findings.guessed))
+    prose = without_secret_sections(plain_outline(Sieve(rows).prose(keep_logs=True, only_chats=True)), findings)
+    entries = (entry for is_mark, entry in groupby(prose, "%".__eq__) if not is_mark)
+    return map(_joiner(rows), ([row.strip() for row in entry if row.strip()] for entry in entries))
+
+
+def without_entities(line: str) -> str:
+    """Sites save a post's & as &amp;."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line) if "&" in line else line
 
 
 def without_typed_markup(line: str) -> str:
@@ -89,19 +143,29 @@ def _is_full(row: str, following: str, width: int) -> bool:
     return len(row) + 1 + len(following.split(maxsplit=1)[0]) > _FULL * width
 
 
-def _paragraphs(rows: Iterable[str], width: int) -> Iterator[str]:
+def _paragraphs(rows: Iterable[str], width: int) -> Iterator[list[str]]:
     paragraph: list[str] = []
     for row in rows:
         if paragraph and (len(paragraph) == _LONGEST_PARAGRAPH or not _continues(paragraph[-1], row, width)):
-            yield _joined(paragraph)
+            yield paragraph
             paragraph = []
         if row:
             paragraph.append(row)
-    yield _joined(paragraph)
+    yield paragraph
 
 
-def _joined(rows: list[str]) -> str:
-    return _BROKEN_WORD.sub("-", "\n".join(rows)).replace("\n", " ")
+def _joiner(text: list[str]) -> Callable[[list[str]], str]:
+    """A hyphen at the margin goes if the text elsewhere has the word without it, as "careful" for "care-ful"."""
+    words = cache(lambda: set(letter_runs(" ".join(text))))
+
+    def mended(broken: re.Match[str]) -> str:
+        return broken[1] + "-" * (not broken[2] or (broken[1] + broken[2]).casefold() not in words())
+
+    def joined(rows: list[str]) -> str:
+        paragraph = "\n".join(rows)
+        return (_BROKEN_WORD.sub(mended, paragraph) if "-\n" in paragraph else paragraph).replace("\n", " ")
+
+    return joined
 
 
 def _continues(row: str, following: str, width: int) -> bool:

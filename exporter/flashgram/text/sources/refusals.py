@@ -6,15 +6,14 @@ from flashgram.text.report import UnreadableError
 from flashgram.text.sources.walk import MARKDOWN_SUFFIXES
 
 _SAVE_AS_TEXT = "Save its text as a .md or .txt file."
-_IF_PROSE = "If it is prose, name it .md."
 TABLE = (
     "is a table, which is not read. Save the column that holds the text as a .txt file. "
     'A word list for `flashgram export` needs the columns "word" and "count".'
 )
 DATA = (
-    f"looks like a list or a table of data, which is not read. A word list needs a word and a count a row. {_IF_PROSE}"
+    "holds next to no prose: its rows look like a log, a table or a list of data. Save the text in them alone, "
+    "one a line. A word list needs a word and a count a row. If it is all prose, name it .md."
 )
-LOG = f"looks like a log, or a chat in a form that is not understood. Save its messages alone, one a line. {_IF_PROSE}"
 WORD_LIST = "is a word list, which only `flashgram export` takes, as a source of its own."
 _ARPA = (
     "is a model in the ARPA format, not text. Name the text that it was trained on, or the file of `flashgram train`."

@@ -3,24 +3,21 @@
 import html
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
 
 import regex
 
 from flashgram.text.corpus.sentences import is_finished
-from flashgram.text.sources.chats.names import without_names
+from flashgram.text.report import UnreadableError
+from flashgram.text.sources.rows.names import Names
 
-_TIME = r"(?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?"
-_TIMING = regex.compile(rf"\s*{_TIME}(?: *--> *|,){_TIME}")
-_DIALOGUE = regex.compile(r"Dialogue:(?:[^,]*+,){9}(?P<text>.*)")
-_NOT_SPOKEN = regex.compile(
-    r"""
-      \{ (?=[^{}]*\\p[1-9]) [^{}]*+ \} [^{]*+      # the outline of a drawing
-    | </?\w[^<>]*+> | \{[^{}]*+\}                  # <i>, <v Ada>, {\an8}
-    | \[[^\[\]]*+\] | \([^()]*+\) | [♪♫]           # [door slams]
-    """,
-    regex.VERBOSE,
+_START = regex.compile(
+    r"WEBVTT|\[Script Info\]|\s*(?P<time>(?:\d{1,3}:)?\d\d?:\d\d(?:[.,]\d{1,3})?)(?: *--> *|,)(?&time)"
 )
+_UNKNOWN_TO_PYSUBS2 = regex.compile(  # WebVTT's remarks, styles, names of cues and times of words, and drawings
+    r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*+(?:\n.++)*+|.++(?=\n.*-->))|<\d[\d:.]++>"
+    r"|\{(?=[^{}]*\\p[1-9])[^{}]*+\}[^{\n]*+"
+)
+_NOT_SPOKEN = regex.compile(r"</?\w[^<>]*+>|\[[^\[\]]*+\]|\([^()]*+\)|[♪♫]")  # <i>, <v Ada>, [door slams]
 _SPEAKER = regex.compile(
     r"""
     \s*+ (?P<turn> [-–—] | >> )? \s*+
@@ -33,19 +30,18 @@ _LONGEST_SENTENCE = 300  # characters; automatic captions have no full stops
 
 
 def is_subtitles(sample: list[str]) -> bool:
-    first = [row for row in sample[:20] if row.strip()][:2]
-    return any(row.startswith(("WEBVTT", "[Script Info]")) or _TIMING.match(row) for row in first)
+    return any(map(_START.match, [row for row in sample[:20] if row.strip()][:2]))
 
 
-def speech(rows: Iterable[str]) -> Iterator[str]:
+def speech(rows: Iterable[str]) -> list[str]:
     """A meeting's transcript names real people, who are taken out as a chat's members are."""
-    marked_up = ["\n".join(cue) for cue in _cues(rows) if cue]
+    marked_up = _cues("\n".join(rows))
     cues = [html.unescape(_NOT_SPOKEN.sub("", cue)).strip().split("\n") for cue in marked_up]
     starts = Counter(name for cue in cues for row in cue if (name := next(_SPEAKER.finditer(row))["name"]))
     is_transcript = 2 * starts.total() > len(cues) > 1
     speakers = {name for name, count in starts.items() if is_transcript or (count > 1 and name.istitle())}
     voices = {cue[3:].partition(">")[0] for cue in marked_up if cue.startswith("<v ")}
-    return without_names(_sentences(cues, speakers), speakers | voices)
+    return Names(speakers | voices).deleted_from(list(_sentences(cues, speakers)))
 
 
 def _sentences(cues: list[list[str]], speakers: set[str]) -> Iterator[str]:
@@ -67,17 +63,12 @@ def _sentences(cues: list[list[str]], speakers: set[str]) -> Iterator[str]:
     yield sentence
 
 
-def _cues(rows: Iterable[str]) -> Iterator[list[str]]:
-    """The rows from each timing to the next cue's number or name. Headers and notes lie outside them."""
-    cue: list[str] | None = None
-    follows_blank = False
-    for row, following in pairwise(chain(rows, [""])):
-        if dialogue := _DIALOGUE.match(row):
-            yield dialogue["text"].replace("\\h", " ").replace("\\N", "\\n").split("\\n")
-        elif (timing := _TIMING.match(row)) or (follows_blank and row.startswith(("NOTE", "STYLE", "REGION"))):
-            yield cue or []
-            cue = [] if timing else None
-        elif cue is not None and row and not (_TIMING.match(following) and (follows_blank or row.strip().isdigit())):
-            cue.append(row)
-        follows_blank = not row
-    yield cue or []
+def _cues(text: str) -> list[str]:
+    import pysubs2  # slow to load, and few sources are subtitles
+
+    form = "ass" if "\nDialogue:" in text else "vtt" if text.lstrip().startswith("WEBVTT") else "srt"  # or SubViewer
+    try:
+        events = pysubs2.SSAFile.from_string(_UNKNOWN_TO_PYSUBS2.sub("", text), form, keep_html_tags=True)
+    except (pysubs2.exceptions.Pysubs2Error, ValueError, IndexError):
+        raise UnreadableError("holds subtitles, but is damaged. Save it again from a subtitle editor.") from None
+    return [event.plaintext for event in events.get_text_events()]

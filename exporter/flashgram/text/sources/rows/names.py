@@ -1,8 +1,10 @@
-"""Take the members' names out of what they wrote."""
+"""Take the names of senders and speakers out of what they say."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
 
 import regex
 
@@ -27,31 +29,46 @@ _ALSO_WORDS = frozenset({"will", "may", "can", "an", "so", "he", "am"})
 _DESCRIPTION = regex.compile(r"(?:\(|\b(?:the|from|my|at)\b).*", regex.IGNORECASE)
 
 
-def without_names(messages: Iterable[str], members: Iterable[str], groups: Iterable[str] = ()) -> Iterator[str]:
-    """Each line of each message, with a GAP for each word of a member's name, in any letter case.
+@dataclass
+class Names:
+    """Who takes part in a chat, a meeting or a play."""
 
-    What only describes a member, as in "Ada from Work", goes only where it has a capital. So does a group's name.
-    """
-    everyone = [without_invisible(member) for member in set(members)]
-    capitalized = name_keys([*everyone, *groups])
-    # Zoom's "From Ada to Ben" describes nobody.
-    in_any_case = name_keys(_DESCRIPTION.sub("", member.removeprefix("From ")) for member in everyone) - _ALSO_WORDS
-    unspaced = sorted(set(_UNSPACED_NAME.findall(" ".join(everyone))), key=lambda name: (-len(name), name))
+    members: set[str] = field(default_factory=set)
+    """Each word of these goes in any letter case. What only describes one, as in "Ada from Work", needs a capital."""
+    groups: set[str] = field(default_factory=set)
+    """These words go only where they have a capital."""
+    speakers: Counter[str] = field(default_factory=Counter)
+    """How often each speaks. They count as members, but for a word such as "King" that the text often uses."""
 
-    @lru_cache(maxsize=1 << 16)
-    def is_name(word: str) -> bool:
-        key = _key(word)
-        if word.islower():
-            return key in in_any_case
-        return key in capitalized or (key.removesuffix("s") in in_any_case and len(key) > 4)  # German: Annas Rad
+    def deleted_from(self, rows: list[str]) -> list[str]:
+        """The rows with a GAP for each word of a name."""
+        everyone = [without_invisible(name) for name in (*self.members, *self._people_among_speakers(rows))]
+        if not (capitalized := name_keys([*everyone, *self.groups])):
+            return rows
+        # Zoom's "From Ada to Ben" describes nobody.
+        in_any_case = name_keys(_DESCRIPTION.sub("", name.removeprefix("From ")) for name in everyone) - _ALSO_WORDS
+        unspaced = sorted(set(_UNSPACED_NAME.findall(" ".join(everyone))), key=lambda name: (-len(name), name))
 
-    for message in messages:
-        for line in without_invisible(message).split("\n"):
-            if any(map(is_name, _WORD.findall(line))):
-                line = _WORD.sub(lambda word: GAP if is_name(word[0]) else word[0], line)
-            for name in () if line.isascii() else unspaced:
-                line = line.replace(name, GAP)
-            yield line
+        @cache
+        def is_name(word: str) -> bool:
+            key = _key(word)
+            if word.islower():
+                return key in in_any_case
+            return key in capitalized or (key.removesuffix("s") in in_any_case and len(key) > 4)  # German: Annas Rad
+
+        def without_names(row: str) -> str:
+            if any(map(is_name, _WORD.findall(row))):
+                row = _WORD.sub(lambda word: GAP if is_name(word[0]) else word[0], row)
+            for name in () if row.isascii() else unspaced:
+                row = row.replace(name, GAP)
+            return row
+
+        return [without_names(without_invisible(row)) for row in rows]
+
+    def _people_among_speakers(self, rows: list[str]) -> list[str]:
+        uses = Counter(_WORD.findall(" ".join(rows)) if self.speakers else ())
+        words = ((word, turns) for name, turns in self.speakers.items() for word in _WORD.findall(name))
+        return [word for word, turns in words if uses[word.lower()] <= max(3, turns / 4) and uses[word] <= 3 * turns]
 
 
 def is_name_like(sender: str) -> bool:

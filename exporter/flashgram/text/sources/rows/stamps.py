@@ -1,17 +1,21 @@
-"""The head of a message: a time and a sender, in the forms that apps and regions give them."""
+"""The head of a row: a date, a time and a sender, in the forms that apps and regions give them."""
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import regex
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import without_invisible
+from flashgram.text.privacy import labels
+from flashgram.text.privacy.passwords import is_secret
+from flashgram.text.sources.rows.names import is_name_like
 
 _WORD = r"\p{L}[\p{L}\p{M}.]{0,11}+"
 DATE = rf"""
     (?: {_WORD} ,? \s )?                                                              # a weekday
-    (?: \d{{1,4}} [./-]\s? \d{{1,2}} [./-]\s? \d{{1,4}} \.?
+    (?: \d{{1,4}} [./-]\s? \d{{1,2}} [./-]\s? \d{{1,4}} \.? | \d\d?-\p{{L}}{{3}}-\d\d \b
       | \d{{4}} [年년]\s? \d\d? [月월]\s? \d\d? [日일]
       | (?: {_WORD} \s \d\d? [a-z]{{0,2}} | \d\d? \.? [\s-] (?:de\s)? {_WORD} ) ,? [\s-] (?:de\s)? \d{{4}} )
 """
@@ -27,8 +31,7 @@ _STAMP = rf"""
     (?: ,? \s (?P<date> (?=\d) {DATE} | \d\d?/\d\d? ) )?
 """
 _SENDER = r"""(?P<sender> (?: [^:\t"“„«] | ["“„«] [^:"“”»]{1,30}+ ["“”»] ){1,100}? )"""
-_HEAD = regex.compile(
-    rf"""
+_HEAD = rf"""
       (?: [\[(] {_STAMP} [\])] :? | {_STAMP} (?: \s[-–—|] | [:;,] )? ) (?: \s++ | $ )     # The time comes first:
       (?: (?P<marked> < [ @+]? (?P<sender> [^<>\s]++ ) > | (?P<sender> {GAP} ) ) :? [ ]   # [10:15] <ada> hello
         | {_SENDER} (?: \s? [:：] (?: \s | $ | (?=\.$) ) | \t )                        # 3/12/31, 10:15 - Ada: hello
@@ -36,11 +39,20 @@ _HEAD = regex.compile(
     | \[ (?P<sender> [^\[\]]{{1,60}}+ ) \] \s \[ {_STAMP} \] \s                         # [Ada] [10:15] hello
     | (?P<sender> \w [^:\[(]{{0,60}}? )
       (?: ,? \s (?: (?P<marked>\[) | \( ) {_STAMP} [\])] (?: :\s? | \s*$ )                     # Ada, [12.03.2031 10:15]
-        | (?: \s—\s | \s\s ) {_STAMP} \s*$ )                                            # Ada — Today at 10:15
-    """,
-    regex.VERBOSE,
-)
+        | (?: \s—\s | \s\s | (?<= ^(?:\s?\p{{Lu}}\p{{Ll}}+){{2,3}} ) \s ) {_STAMP} \s*$ )  # Ada Quill — Today at 10:15
+"""
+_LOOSE_HEAD = rf"""
+    # A date alone, with a sign after it that parts it from the text:
+      \W{{0,3}} {DATE} (?: \W*$ | [\])]? (?: \s?[-–—:|] \s+ | \t ) | (?<=\d{{4}}[./-][\d./-]+|[./-]\d{{4}}) \]? \s+ )
+    # Or all up to a time that has a year or seconds, if it ends the row or has no words of a sentence before it:
+    | (?: (?P<sender> \p{{L}}+ (?:\s\p{{Lu}}\p{{L}}+){{0,2}} ) (?= \s[-–|(\[] | \t ) )?
+      (?P<minute> .{{0,120}}? (?: \d{{4}} | \d[./-]\d\d?[./-]\d\d | (?=\d\d:\d\d:) ) .{{0,12}}? (?<![\d.]) \d\d?:\d\d )
+      (?P<seconds> :\d\d )? (?: \s? (?: [AaPp][Mm] | [A-Z]{{3,4}} | [-+]?\d{{4}} ) \b )*+
+      (?: (?<=\d{{4}}.*) [^\w.!?]*+ $ | (?<! \b\p{{Ll}}{{2,}} \s (?: \p{{L}} | \d+:\d\d:\d\d \b ) .* ) [^\w"'“„]++ )
+"""
+_ADDED_BY_APP = regex.compile(r"(?P<mention>@\u2068[^\u2068\u2069]*+\u2069)| \u200e?<\p{L}[\p{L} ]{8,50}\.?>$")
 _TIME = re.compile(r"[:.h](?:(?<=\d.)|(?<=\d\sh)\s)\d\d")  # 10:15, 10.15 or 10 h 15, sought by the sign, which is quick
+_MAY_HOLD_DATE = re.compile(r"\d(?:\d{3}|[./:-] ?\d\d?[./:-] ?\d)")
 _LONGEST_HEAD = 160
 _IPHONES_OWN_WORDS = "\u200e"
 
@@ -53,22 +65,50 @@ class Head:
     """The rest of the row."""
     is_distinct: bool
     """Whether it has a date, a <nickname> or a name before brackets. A bare time may be an agenda's or a verse's."""
-    seconds: str
-    """As in ":07" or ":07.125", if the time has them."""
+    minute: str = ""
+    """If the time has seconds, all of the stamp before them."""
     own_words: str = ""
     """The end of the row, where an iPhone marks that the app is speaking."""
 
 
+@cache
+def compiled(pattern: str) -> regex.Pattern[str]:
+    """On first use, since these patterns are slow to compile and most notes need none."""
+    return regex.compile(pattern, regex.VERBOSE)
+
+
+def has_time(row: str) -> bool:
+    return _TIME.search(row, 0, _LONGEST_HEAD) is not None
+
+
 def head_of(row: str) -> Head | None:
-    if not _TIME.search(row, 0, _LONGEST_HEAD):
+    if not has_time(row):
         return None
+    row = without_additions(row)
     shown = without_invisible(row).lstrip()
-    if not (match := _HEAD.match(shown)):
+    if not (match := compiled(_HEAD).match(shown)):
         return None
     text, own_words = shown[match.end() :], ""
     if match["seconds"] and _IPHONES_OWN_WORDS in row:
         pieces = row.split(_IPHONES_OWN_WORDS)
         marked = (without_invisible("".join(pieces[first:])) for first in range(1, min(len(pieces), 9)))
         own_words = next((end for end in marked if text.endswith(end)), "")
-    sender, is_distinct = (match["sender"] or "").strip(" <->*"), bool(match["date"] or match["marked"])
-    return Head(sender, text.removesuffix(own_words).strip(), is_distinct, match["seconds"] or "", own_words)
+    sender, text = (match["sender"] or "").strip(" <->*"), text.removesuffix(own_words).strip()
+    if not is_name_like(sender) or (labels.may_hold_one(sender) and is_secret(sender, text)):
+        sender, text = "", f"{sender}: {text}"
+    minute = shown[: match.start("seconds")] if match["seconds"] else ""
+    return Head(sender, text, bool(match["date"] or match["marked"]), minute, own_words)
+
+
+def loose_head_of(row: str) -> Head | None:
+    """A date without a time, or a time with its date in any other form. Only one that recurs is taken off."""
+    if not _MAY_HOLD_DATE.search(row, 0, _LONGEST_HEAD) or not (match := compiled(_LOOSE_HEAD).match(row)):
+        return None
+    return Head(match["sender"] or "", row[match.end() :], True, match["minute"] if match["seconds"] else "")
+
+
+def without_additions(row: str) -> str:
+    """A mention, and a remark such as <This message was edited>."""
+    if "<" not in row and "\u2068" not in row:
+        return row
+    return _ADDED_BY_APP.sub(lambda added: GAP if added["mention"] else "", row.rstrip())

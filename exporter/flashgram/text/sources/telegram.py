@@ -8,7 +8,7 @@ from typing import Any
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.decoding import gather
 from flashgram.text.report import UnreadableError
-from flashgram.text.sources.chats.names import without_names
+from flashgram.text.sources.rows.sieve import Sieve
 
 MAX_EXPORT = 250_000_000
 """Characters."""
@@ -22,7 +22,7 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _SLIP = re.compile(r'\\\\|\\x(?P<code>[0-9A-Fa-f]{2})|(?P<file>(?<="document_id": )[^"\s][^\n,]*)')
 
 
-def messages(rows: Iterable[str]) -> Iterator[str]:
+def messages(rows: Iterable[str]) -> list[str]:
     """Whoever is named in one chat of an account is taken out of all."""
     text = _SLIP.sub(_mended, gather(rows, MAX_EXPORT, "Export fewer chats, or a shorter time."))
     try:
@@ -40,7 +40,9 @@ def messages(rows: Iterable[str]) -> Iterator[str]:
         raise UnreadableError(f"is not one whole JSON text (line {error.lineno}). Save its text as .txt.") from None
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise UnreadableError("is JSON, but no Telegram export. Save its text as a .md or .txt file.") from None
-    return without_names(written, [name for name in names if isinstance(name, str)])
+    sieve = Sieve("\n".join(written).split("\n"), is_note=True)  # a message may be a copy of others, with their heads
+    sieve.names.members.update(name for name in names if isinstance(name, str))
+    return sieve.prose(keep_logs=True)
 
 
 def _mended(slip: re.Match[str]) -> str:

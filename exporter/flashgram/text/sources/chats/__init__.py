@@ -1,1 +1,0 @@
-"""Chats of any app: what people wrote, without times, notices and names."""
