@@ -4,6 +4,7 @@ A joint is a table of openers and a table of endings, all cut at the same kind o
 with each ending.
 """
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -22,6 +23,10 @@ _LEAST_SENTENCES = 4
 _MOST_IN_A_TABLE = 48
 _ENOUGH_SENTENCES = 200
 """If all joints together make fewer, doubtful phrases are stored too. If that is not enough, word tables help out."""
+_PARTNER_GAIN = 2
+"""A phrase ranks by the IDF of its words, less this for each nat of the number of phrases that it could join."""
+_SIZE_POWER = 0.75
+"""At 1 every sentence is as likely as any other, and large joints crowd out the rest. At 0.5 small ones repeat."""
 _LOOSE_WEIGHT = 0.5
 """A sentence from a loose joint makes sense about half as often as one from a strict joint, so it is drawn less."""
 
@@ -45,10 +50,16 @@ def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Has
     A rare word takes bytes to spell and seldom suits another sentence, so phrases of common words come first. But
     the languages take turns, and so do the lengths: long phrases get most turns, and a narrow display needs the rest.
     """
-    sides = {(offer.kinds[1], offer.is_ending) for offer in offers}
     unique = {(offer.words, offer.is_ending, offer.kinds[1]): offer for offer in reversed(offers)}.values()
-    offers = [offer for offer in unique if (offer.kinds[1], not offer.is_ending) in sides]
-    offers.sort(key=lambda offer: round(sum(map(rarity.__getitem__, offer.words)), 6))
+    sides = Counter((offer.kinds[1], offer.is_ending) for offer in unique)
+
+    def cost(offer: Offer) -> float:
+        partners = sides[offer.kinds[1], not offer.is_ending]
+        return round(
+            sum(map(rarity.__getitem__, offer.words)) - _PARTNER_GAIN * math.log(min(partners, _MOST_IN_A_TABLE)), 6
+        )
+
+    offers = sorted((offer for offer in unique if sides[offer.kinds[1], not offer.is_ending]), key=cost)
     per_language, seen = Counter(languages[offer.note] for offer in offers), Counter[Hashable]()
 
     def turn(offer: Offer) -> tuple[bool, float]:
@@ -129,8 +140,10 @@ def _groups(offers: list[Offer], sources: Sequence[int]) -> Iterator[_Group]:
 
 
 def _weighed(groups: list[_Group], shares: Sequence[float]) -> list[Joint]:
-    """Each source gets its share. Within that, a joint is drawn by the geometric mean of its two tables' sizes."""
-    weights = np.sqrt([_lengths(group.openers).sum() * _lengths(group.endings).sum() for group in groups])
+    """Each source gets its share. Within that, a joint that makes more sentences is drawn more often."""
+    weights = (
+        np.array([_lengths(group.openers).sum() * _lengths(group.endings).sum() for group in groups]) ** _SIZE_POWER
+    )
     weights *= [_LOOSE_WEIGHT if group.is_loose else 1 for group in groups]
     sources = [group.source for group in groups]
     weights *= np.take(shares or [1], sources) / np.bincount(sources, weights)[sources]
