@@ -64,12 +64,17 @@ _COMMON_IDS = {
 }
 
 
-def other_boards() -> dict[str, tuple[str, int]]:
-    """The platform and largest sketch, by PlatformIO's id, of the common boards and of all that are installed."""
+def platformio_folder(option: str) -> Path:
+    """One of the user's own, by the name of its option in PlatformIO."""
     from platformio.project.config import ProjectConfig
 
+    return Path(ProjectConfig(os.devnull).get("platformio", option))
+
+
+def other_boards() -> dict[str, tuple[str, int]]:
+    """The platform and largest sketch, by PlatformIO's id, of the common boards and of all that are installed."""
     boards = {}
-    for path in sorted(Path(ProjectConfig(os.devnull).get("platformio", "platforms_dir")).glob("*/boards/*.json")):
+    for path in sorted(platformio_folder("platforms_dir").glob("*/boards/*.json")):
         platform = path.parents[1].name.partition("@")[0]  # a second version's folder is PLATFORM@VERSION
         with suppress(OSError, ValueError, KeyError, TypeError):  # a broken board must not hide the others
             boards[path.stem] = platform, int(json.loads(path.read_bytes())["upload"]["maximum_size"])

@@ -1,7 +1,8 @@
 """Folders of tools and builds that are made on first use and then kept."""
 
 import hashlib
-from collections.abc import Callable
+import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from flashgram.files import scratch_folder
@@ -18,16 +19,19 @@ def library_workspace(library: Path, name: str) -> Path:
     return console_folder(library) / name
 
 
-def cached_folder(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
-    """The folder that `make` fills. Its name holds a digest of `recipe`, so a changed recipe gets a new folder."""
+def cached_folder(name: str, files: Mapping[str, bytes], *commands: list[str]) -> Path:
+    """A folder with these files, in which these commands have run. Other files or commands get another folder."""
     root = cache_folder()
-    folder = root / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}"
+    folder = root / f"{name}-{hashlib.sha256(repr((files, commands)).encode()).hexdigest()[:12]}"
     if not folder.is_dir():
         root.mkdir(parents=True, exist_ok=True)
         with scratch_folder(root) as scratch:
             draft = scratch / name
-            draft.mkdir()
-            make(draft)
+            for file, contents in files.items():
+                (draft / file).parent.mkdir(parents=True, exist_ok=True)
+                (draft / file).write_bytes(contents)
+            for command in commands:
+                subprocess.run(command, cwd=draft, capture_output=True, check=True)
             try:
                 draft.rename(folder)
             except OSError:

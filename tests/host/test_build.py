@@ -104,13 +104,26 @@ def test_header_and_kernel_of_different_versions_do_not_compile(small):
         ("Platform Manager: Installing atmelavr\nHTTPClientError: ", "cannot download.*gcc-avr"),
         ("ld: firmware.elf section `.text' will not fit\nld: region `FLASH' overflowed by 100 bytes", "100 bytes too"),
         ("Error: The program size (90000 bytes) is greater than maximum allowed (32256 bytes)", "No model fits"),
-        ("fatal error: FlashgramSmallSerial.h: No such file", "Remove the line #include <FlashgramSmallSerial.h>"),
         ("UnknownBoard: Unknown board ID 'wiscore_rak4631'", "Install its maker's files"),
         ("Compiling\nsrc/main.cpp:3:1: error: 'x' was not declared\n*** Error 1", "main.cpp:3:1: error"),
     ],
 )
 def test_failures_of_other_toolchains_are_explained(small, log, message):
     assert re.search(message, explain_build_failure(open_project(small), log))
+
+
+def test_the_arduino_core_is_compiled_once_and_no_model_is_kept_with_it(tmp_path, monkeypatch):
+    monkeypatch.delenv("PLATFORMIO_BUILD_CACHE_DIR")
+    toolchain, logs = choose_toolchain(UNO, Choice.SYSTEM), ([], [])
+    for name, log in zip("ab", logs, strict=True):
+        directory = write_project(image_of(3_000), (), UNO, tmp_path / name).directory
+        for source in directory.glob("lib/flashgram/fg_*.c"):
+            source.unlink()
+        (directory / "src/main.cpp").write_text("#include <notes_model.h>\nint main() { return notes_model().size; }")
+        pio.build(open_project(directory), toolchain, log.append)
+    compiled = [line for line in logs[1] if line.startswith("Compiling")]
+    assert any("notes_model" in line for line in compiled) and not any("Framework" in line for line in compiled)
+    assert not any(b"notes_model" in path.read_bytes() for path in toolchain.core_folder.glob("compiled/*/*"))
 
 
 def test_the_stock_platform_is_used_once_it_is_installed(tmp_path, monkeypatch):
@@ -170,7 +183,7 @@ def test_a_broken_export_gets_one_line(small, file, contents, message):
     if contents is not None:
         (small / file).write_bytes(contents)
     with pytest.raises(FlashgramError, match=rf"\A.*{message}.*\Z"):
-        open_project(small)
+        assert open_project(small).model
 
 
 @pytest.mark.parametrize("name", [name for name, board in BOARDS.items() if board.has_console])

@@ -8,10 +8,9 @@ from prompt_toolkit.document import Document
 
 from flashgram.image.purpose import PurposeName
 from flashgram.runtime.model import ImageModel
-from flashgram_host.link.chat import Chat
+from flashgram_host.link.chat import Chat, wrapped
 from flashgram_host.link.connection import reference_link
 from flashgram_host.link.help import EXPLANATIONS, explain_commands
-from flashgram_host.link.wrapping import WordWrapper
 from sketches import flashgram, image_of, made_up_lines
 
 
@@ -24,11 +23,8 @@ from sketches import flashgram, image_of, made_up_lines
         ("", [""]),
     ],
 )
-@pytest.mark.parametrize("piece", [1, 100])
-def test_text_is_wrapped_alike_however_it_arrives(text, rows, piece):
-    wrapper = WordWrapper(10)
-    shown = "".join(wrapper.feed(text[start : start + piece]) for start in range(0, len(text), piece))
-    assert (shown + wrapper.finish()).split("\n") == rows
+def test_text_is_wrapped_between_words(text, rows):
+    assert wrapped(text, 10).split("\n") == rows
 
 
 def test_a_terminal_gets_rows_that_end_at_words_and_a_pipe_gets_whole_lines(capsys, monkeypatch):
@@ -40,10 +36,10 @@ def test_a_terminal_gets_rows_that_end_at_words_and_a_pipe_gets_whole_lines(caps
     monkeypatch.setenv("COLUMNS", "20")
     piped = replies()
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    wrapped = replies()
+    rows = replies()
     assert len(piped.splitlines()) == 5
-    assert wrapped.split() == piped.split()
-    assert max(map(len, wrapped.splitlines())) <= 20 < max(map(len, piped.splitlines()))
+    assert rows.split() == piped.split()
+    assert max(map(len, rows.splitlines())) <= 20 < max(map(len, piped.splitlines()))
 
 
 def test_help_explains_the_commands_that_the_board_lists_and_no_others():
@@ -85,7 +81,7 @@ def test_a_trained_model_answers_as_generate_does(trained):
     assert lines[:4] == ["ok", "ok", *(line.rstrip("\n") for line in generated)]
     assert [line[-1] for line in lines[4:]] == ["%"] * 5
     assert result.returncode == 1
-    assert result.stderr.splitlines()[-1].startswith("error: see /help, which says: /temp T")
+    assert result.stderr.splitlines()[-1].startswith("error: expected /temp 0-10")
 
 
 def test_a_trained_model_is_on_no_board(trained):

@@ -19,7 +19,7 @@ from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.project import write_project
 from flashgram.image.census import part_at
 from flashgram.runtime.model import ImageModel
-from flashgram_host.build.memory import STACK_BYTES
+from flashgram_host.build.pio import STACK_BYTES
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ
 from flashgram_host.link.chat import Chat
@@ -224,16 +224,15 @@ def test_chat_with_a_simulated_sketch_that_has_no_console_says_so(tmp_path):
 
 
 @pytest.mark.parametrize(("release", "name", "version"), [("released", "project", 1), ("second_release", "writing", 2)])
-def test_a_released_project_still_flashes_and_chats_but_is_not_compared(request, release, name, version):
+def test_a_released_project_still_flashes_and_chats_but_writes_other_lines(request, release, name, version):
     project = request.getfixturevalue(release) / name
     with simulate(UNO, None, bootloader=True) as board:
         flashed = flashgram("flash", project, "--port", board.port)
         assert "answers with this model" in flashed.stdout, flashed.stderr
         info, reply = flashgram("chat", project, "--port", board.port, stdin="/info\nThe\n").stdout.splitlines()
-        assert f"older flashgram (format {version})" in flashgram("verify", project, "--port", board.port).stderr
+        assert "another version of flashgram" in flashgram("verify", project, "--port", board.port).stderr
     assert f"format={version}" in info
     assert reply
-    assert f"older flashgram (format {version})" in flashgram("bench", project).stderr
 
 
 @pytest.mark.parametrize(("release", "name"), [("released", "library"), ("second_release", "messages/model.bin")])

@@ -9,7 +9,7 @@ from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram_host.build import pio
 from flashgram_host.build.failures import explain_upload_failure
-from flashgram_host.build.project import read_environments
+from flashgram_host.build.project import choose_environment
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 
 ROSETTA = "sh: /Users/zoe/.platformio/packages/toolchain-atmelavr/bin/avr-gcc: Bad CPU type in executable"
@@ -32,7 +32,7 @@ def failing(tmp_path, monkeypatch):
             (tmp_path / name).write_text(text)
         (tmp_path / "bin" / tool).chmod(0o755)
         monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-        [sketch], toolchain = read_environments(tmp_path), choose_toolchain(BOARDS["uno"], Choice.SYSTEM)
+        sketch, toolchain = choose_environment(tmp_path), choose_toolchain(BOARDS["uno"], Choice.SYSTEM)
         with pytest.raises(FlashgramError) as error:
             pio.upload(sketch, toolchain, "mock") if tool == "avrdude" else pio.build(sketch, toolchain)
         return str(error.value).splitlines()

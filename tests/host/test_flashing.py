@@ -18,7 +18,7 @@ from flashgram.exporting.render.project import write_project
 from flashgram.runtime.reference.console.console import Console
 from flashgram_host.build import pio
 from flashgram_host.build.toolchain import Choice
-from flashgram_host.commands.build import flash
+from flashgram_host.commands.board import flash
 from flashgram_host.link import drives, flashing, ports
 from sketches import image_of
 

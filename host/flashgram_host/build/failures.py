@@ -5,7 +5,7 @@ import sys
 
 from flashgram.boards import Board
 from flashgram.fit.options import MIN_BUDGET
-from flashgram_host.build.project import Sketch
+from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import system_can_build
 
 _SEE_ALL = "Add --verbose to see all of PlatformIO's output."
@@ -29,27 +29,52 @@ _ROUTINE = re.compile(
 _CRASH_FOOTER = "An unexpected error occurred. Further steps"
 _IN_THE_SOURCE = re.compile(r":\d+: (fatal )?error:|undefined reference|multiple definition|will not fit|truncated to")
 _COMPLAINT = re.compile(r"error|fail|not found|cannot|can't|unable|denied|bad cpu", re.IGNORECASE)
+_CURES = {
+    # What the log says, and the cure. The first that matches is given. {0} is the pattern's group.
+    r"[Bb]ad CPU type in executable": "This tool needs Rosetta. Run `softwareupdate --install-rosetta`, and try again.",
+    r"No module named '(\w+)": "Install it with: {python} -m pip install {0}",
+    r"avrdude: (?:command )?not found": "Run `sudo apt install avrdude`, or use --toolchain stock.",
+    r"install Git client|Git client is not": "Install Git. Or, for a Pico W without WiFi and LED, use --board pico.",
+    r"Unknown board ID": "PlatformIO lacks this board. Install its maker's files, or use --library and the IDE.",
+    r"Filename too long": "Run `git config --global core.longpaths true`, and turn on long paths in Windows.",
+    r"This chip is (ESP[\w-]+),? not": "Export again for the chip that you have, as in --board {0}.",
+    r"Wrong boot mode|Failed to connect to (?:ESP|Espressif)": (
+        "Hold the board's {button} button, tap its reset button, and keep holding until the upload has begun."
+    ),
+    r"LIBUSB_ERROR_(?:ACCESS|NOT_)|Cannot open DFU device": "{usb}",
+    r"No DFU capable|No device found on|Couldn't find a board on the selected port|butterfly_recv": (
+        "Press the board's reset button twice, which starts its bootloader, and try again."
+    ),
+    r"not in sync|not responding|timeout communicating|[Ee]xpected signature": "No bootloader answers. {bootloader}",
+}
+_USB_CURES = {
+    "linux": "Install the udev rules for your board, which let you use it without root, and plug it in again.",
+    "win32": "Windows lacks its driver. Install the board's package in the Arduino IDE, which brings it along.",
+}
 
 
-def explain_build_failure(sketch: Sketch, log: str) -> str:
+def explain_build_failure(project: Project, log: str) -> str:
     if excess := _excess_bytes(log):
-        return f"the sketch is {excess:,} bytes too large for the {sketch.board.title}. {_to_shrink(sketch, excess)}"
+        return f"the sketch is {excess:,} bytes too large for the {project.board.title}. {_to_shrink(project, excess)}"
     if re.search(r"HTTPClientError|InternetConnectionError|not connected to the Internet", log):
-        has_other_way = system_can_build(sketch.board, sketch.uses_arduino) and "Library Manager" not in log
+        has_other_way = system_can_build(project.board, project.uses_arduino) and "Library Manager" not in log
         offline = ", or install the Debian packages gcc-avr, avr-libc and arduino-core-avr" if has_other_way else ""
         return f"PlatformIO cannot download the compiler or a library. Connect to the internet{offline}."
     cause = _cause(log)
-    if sketch.copied_from:  # name the user's file, not the copy
-        for copies in (sketch.directory.resolve().joinpath("src").as_posix(), "src"):
-            if cause.startswith(copies):
-                cause = f"{sketch.copied_from}{cause.removeprefix(copies)}"
-                break
-    return f"the build failed: {cause}\n{_for_the_code(sketch, cause) or _for_any_tool(log) or _SEE_ALL}"
+    if project.copied_from:  # name the user's file, not the copy
+        copies = re.escape(project.directory.resolve().as_posix())
+        cause = re.sub(f"^({copies}/)?src", lambda _: str(project.copied_from), cause)
+    if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
+        cure = _cure(project.board, log)
+    elif project.copied_from:
+        cure = f"Give the folder of the library that has {missing[1]} with --library."
+    else:
+        cure = f"Add the library with {missing[1]} to lib_deps in platformio.ini; a folder is written symlink://PATH."
+    return f"the build failed: {cause}\n{cure}"
 
 
 def explain_upload_failure(board: Board, port: str, log: str) -> str:
-    cure = _for_any_tool(log) or _for_an_upload(board, log) or _SEE_ALL
-    return f"the upload to {port or board.title} failed: {_cause(log)}\n{cure}"
+    return f"the upload to {port or board.title} failed: {_cause(log)}\n{_cure(board, log)}"
 
 
 def _cause(log: str) -> str:
@@ -73,56 +98,25 @@ def _excess_bytes(log: str) -> int:
     return int(match[1]) if match else 0
 
 
-def _to_shrink(sketch: Sketch, excess: int) -> str:
-    if not sketch.model_bytes:
+def _to_shrink(project: Project, excess: int) -> str:
+    if not project.model_bytes:
         return "Export its library again with a --budget that is so much smaller."
-    budget = (sketch.model_bytes - excess - 1) // 100 * 100  # one byte may go to alignment
+    budget = (project.model_bytes - excess - 1) // 100 * 100  # one byte may go to alignment
     if budget < MIN_BUDGET:
         return "No model fits beside this code: shorten it, or take a larger board."
     return f"Export again with --budget {budget}."
 
 
-def _for_the_code(sketch: Sketch, cause: str) -> str | None:
-    if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
-        return None
-    if missing[1].startswith("FlashgramSmall"):
-        return f"Remove the line #include <{missing[1]}>. Sketches now use Arduino's own Serial and clock."
-    if sketch.copied_from:
-        return f"Give the folder of the library that has {missing[1]} with --library."
-    return f"Add the library that has {missing[1]} to lib_deps in platformio.ini; a folder is written symlink://PATH."
-
-
-def _for_any_tool(log: str) -> str | None:
-    if re.search(r"[Bb]ad CPU type in executable", log):
-        return "This tool needs Rosetta. Run `softwareupdate --install-rosetta`, and try again."
-    if module := re.search(r"No module named '(\w+)", log):
-        package = {"serial": "pyserial", "yaml": "pyyaml"}.get(module[1], module[1])
-        return f"Install it with: {sys.executable} -m pip install {package}"
-    if re.search(r"avrdude: (command )?not found", log):
-        return "Run `sudo apt install avrdude`, or use --toolchain stock."
-    if "install Git client" in log or "Git client is not installed" in log:
-        return "Install Git. Or, for a Pico W without its WiFi and LED, export with --board pico."
-    if "Unknown board ID" in log:
-        return "PlatformIO lacks this board. Install its maker's files for PlatformIO, or use --library and the IDE."
-    if "Filename too long" in log:
-        return "Run `git config --global core.longpaths true`, and turn on long paths in Windows."
-    return None
-
-
-def _for_an_upload(board: Board, log: str) -> str | None:
-    if wrong_chip := re.search(r"This chip is (ESP[\w-]+),? not", log):
-        return f"Export again for the chip that you have, as in --board {wrong_chip[1].lower()}."
-    if re.search(r"Wrong boot mode|Failed to connect to (ESP|Espressif)", log):
-        button = "FLASH" if board.mcu == "esp8266" else "BOOT"
-        return f"Hold the board's {button} button, tap its reset button, and keep holding until the upload has begun."
-    if re.search(r"LIBUSB_ERROR_ACCESS|Cannot open DFU device", log) and sys.platform == "linux":
-        return "Install the udev rules for your board, which let you use it without root, and plug it in again."
-    if re.search(r"LIBUSB_ERROR_NOT_|Cannot open DFU device", log) and sys.platform == "win32":
-        return "Windows lacks its driver. Install the board's package in the Arduino IDE, which brings it along."
-    if re.search(r"No DFU capable|No device found on|Couldn't find a board on the selected port|butterfly_recv", log):
-        return "Press the board's reset button twice, which starts its bootloader, and try again."
-    if re.search(r"not in sync|not responding|timeout communicating|[Ee]xpected signature", log):
-        other = {"nano": "nano-old", "nano-old": "nano"}.get(board.name)
-        cure = f"Nanos have one of two: export with --board {other}." if other else "Check --board and --port."
-        return f"No bootloader of the {board.title} answers. {cure}"
-    return None
+def _cure(board: Board, log: str) -> str:
+    other = {"nano": "nano-old", "nano-old": "nano"}.get(board.name)
+    details = {
+        "python": sys.executable,
+        "button": "FLASH" if board.mcu == "esp8266" else "BOOT",
+        "usb": _USB_CURES.get(sys.platform, _SEE_ALL),
+        "bootloader": f"Nanos have one of two: export with --board {other}." if other else "Check --board and --port.",
+    }
+    for pattern, cure in _CURES.items():
+        if match := re.search(pattern, log):
+            names = ({"serial": "pyserial", "yaml": "pyyaml"}.get(name, name.lower()) for name in match.groups())
+            return cure.format(*names, **details)
+    return _SEE_ALL

@@ -1,51 +1,52 @@
 """A PlatformIO project, and one that `export` wrote, as the commands that need a board see them."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from flashgram import FlashgramError, load
 from flashgram.boards import BOARDS, Board, find_board, listed_board
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, read_configuration
 from flashgram.exporting.render.manifest import ExportKind, read_manifest
-from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import IMAGE_FILE
-from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
-from flashgram.runtime.model import ImageModel
 from flashgram_host.cache import library_workspace
+
+if TYPE_CHECKING:  # the runtime and the exporter are slow to import, and building an export needs neither
+    from flashgram.runtime.model import ImageModel
 
 
 @dataclass(frozen=True)
-class Sketch:
+class Project:
     """One environment of a PlatformIO project."""
 
     directory: Path
     environment: str
     board: Board
-    _: KW_ONLY
     upload_port: str | None = None
     """As the user has set it in platformio.ini."""
     uses_arduino: bool = True
-    model_bytes: int = 0
-    """0 if it is not known."""
     copied_from: Path | None = None
     """The user's folder, if the project was made around a copy of a sketch in it."""
     libraries: tuple[Path, ...] = ()
-    """The folders of its models' libraries, and of those that the user gave."""
+    """The folders of that sketch's libraries: first those with a model, then those that the user gave."""
+
+    @cached_property
+    def model(self) -> "ImageModel":
+        """Only an export has one."""
+        return load_export(self.directory)
+
+    @property
+    def model_bytes(self) -> int:
+        """0 unless the project holds exactly one model."""
+        images = [path for folder in (self.directory, *self.libraries) for path in folder.glob(IMAGE_FILE)]
+        return images[0].stat().st_size if len(images) == 1 else 0
 
 
-@dataclass(frozen=True)
-class Project(Sketch):
-    """An export, whose model is therefore known."""
+def load_export(path: Path) -> "ImageModel":
+    from flashgram.runtime.model import ImageModel
 
-    model: ImageModel
-
-
-def board_named(name: str | None) -> Board | None:
-    return find_board(name, budget=0) if name else None
-
-
-def load_export(path: Path) -> ImageModel:
     if not ready_model(path) and not path.exists():
         raise FlashgramError(f"{path} does not exist. Make it with `flashgram export NOTES -o {path}`.")
     if not isinstance(model := load(path), ImageModel):
@@ -55,77 +56,58 @@ def load_export(path: Path) -> ImageModel:
 
 def open_project(path: Path, board_name: str | None = None, environment: str | None = None) -> Project:
     """A library, a model.bin and a ready-made model have no sketch, so they get a project with the console."""
-    model, board = load_export(path), board_named(board_name)
-    if not path.is_dir():
-        return _console_project(path, model, board or _smallest_board_for(model))
+    board = find_board(board_name, budget=0) if board_name else None
+    if not (path / IMAGE_FILE).is_file():
+        return _console_project(path, board)
     manifest = read_manifest(path)
-    exported_for = manifest.target() if manifest else None
     if manifest and manifest.kind is ExportKind.LIBRARY:
-        return _console_project(path, model, board or manifest.target())
-    # The user may have renamed the environment, changed its board or added others.
-    wanted = exported_for.platformio_id if exported_for else None
-    sketches = sorted(read_environments(path), key=lambda sketch: sketch.board.platformio_id != wanted)
-    return _with_model(choose_environment(sketches, board, environment), model)
+        return _console_project(path, board or manifest.target())
+    return choose_environment(path, board, environment, preferred=manifest.target() if manifest else None)
 
 
-def _room_on(board: Board, model: ImageModel) -> int:
-    return board.model_budget(None, library=False, extra_code=PURPOSES[model.purpose].extra_code)
+def _console_project(path: Path, board: Board | None) -> Project:
+    """Without a board it takes an Uno if the model fits there, and otherwise a Mega: the simulator has both."""
+    from flashgram.exporting.render.project import write_project
+    from flashgram.purposes import purpose_of
 
-
-def _smallest_board_for(model: ImageModel) -> Board:
-    """Of those that the simulator has."""
-    return BOARDS["uno"] if len(model.image) <= _room_on(BOARDS["uno"], model) else BOARDS["mega"]
-
-
-def _console_project(path: Path, model: ImageModel, board: Board) -> Project:
-    if not board.has_console:
+    image = load_export(path).image
+    if board and not board.has_console:
         raise FlashgramError(
             f"the {board.title} has no room for the console. Build your own program with "
             f"`flashgram build main.c --library {path}`, or try `flashgram chat {path} --reference`."
         )
-    if not path.is_dir() and 0 < (room := _room_on(board, model)) < len(model.image):
-        raise FlashgramError(
-            f"{path} has {len(model.image):,} bytes, and the {board.title} has room for {room:,} beside the console. "
-            "Give a larger --board."
-        )
-    directory = library_workspace(path.parent if path.name == IMAGE_FILE else path, f"console-{board.name}")
-    write_project(model.image, (), board, directory)
-    return _with_model(read_environments(directory)[0], ImageModel(model.image))  # as the board will hold it
-
-
-def _with_model(sketch: Sketch, model: ImageModel) -> Project:
-    return Project(**vars(replace(sketch, model_bytes=len(model.image))), model=model)
-
-
-def choose_environment(sketches: list[Sketch], board: Board | None, environment: str | None) -> Sketch:
-    """The first that has this board and this name, where they are given."""
-    for sketch in sketches:
-        if environment in (None, sketch.environment) and (
-            not board or board.platformio_id == sketch.board.platformio_id
-        ):
-            return sketch
-    choices = ", ".join(f"{sketch.environment} ({sketch.board.title})" for sketch in sketches)
+    for target in [board] if board else [BOARDS["uno"], BOARDS["mega"]]:
+        room = target.model_budget(None, library=False, extra_code=purpose_of(image).extra_code)
+        if path.is_dir() or not 0 < room < len(image):
+            directory = library_workspace(path.parent if path.name == IMAGE_FILE else path, f"console-{target.name}")
+            return choose_environment(write_project(image, (), target, directory).directory)
     raise FlashgramError(
-        f"{sketches[0].directory} has no such environment, only {choices}. Choose one, or export for your board."
+        f"{path} has {len(image):,} bytes, and the {target.title} has room for {room:,} beside the console. "
+        "Give a larger --board."
     )
 
 
-def read_environments(directory: Path) -> list[Sketch]:
-    """Each environment that names a board; first those that a plain `pio run` would build."""
+def choose_environment(
+    directory: Path, board: Board | None = None, name: str | None = None, preferred: Board | None = None
+) -> Project:
+    """The first that has this board and this name, where they are given. One for the `preferred` board goes first."""
     path = directory / CONFIGURATION_FILE
     if not path.is_file():
         raise FlashgramError(f"{path} is missing. Export again to get it back.")
-    sketches = [
-        Sketch(
-            directory,
-            name,
-            listed_board(options["board"]) or Board(name, options["board"], options["platform"], options["board"]),
-            upload_port=options.get("upload_port"),
-            uses_arduino=bool(options.get("framework")),
-        )
-        for name, options in read_configuration(path).items()
-        if "platform" in options and "board" in options
-    ]
-    if not sketches:
+    environments = {
+        title: options for title, options in read_configuration(path).items() if {"platform", "board"} <= set(options)
+    }
+    if not environments:
         raise FlashgramError(f"{path} names no platform and board. Add them; or delete it and export again.")
-    return sketches
+    projects = []
+    for title, options in environments.items():
+        found = listed_board(options["board"]) or Board(title, options["board"], options["platform"], options["board"])
+        projects.append(Project(directory, title, found, options.get("upload_port"), bool(options.get("framework"))))
+    for project in sorted(projects, key=lambda it: it.board.platformio_id != (preferred and preferred.platformio_id)):
+        if (
+            name in (None, project.environment)
+            and project.board.platformio_id == (board or project.board).platformio_id
+        ):
+            return project
+    choices = ", ".join(f"{project.environment} ({project.board.title})" for project in projects)
+    raise FlashgramError(f"{directory} has no such environment, only {choices}. Choose one, or export for your board.")

@@ -1,76 +1,88 @@
 """Open whatever `build`, `flash` and `sim` are given: a model, a PlatformIO project, or an Arduino sketch."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Sequence
-from configparser import ConfigParser
 from dataclasses import replace
 from pathlib import Path
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS, Board
+from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.manifest import check_whole, read_manifest
 from flashgram.files import MANIFEST_FILE
-from flashgram.image.layout import IMAGE_FILE
 from flashgram.loading import stored_image
-from flashgram_host.build.libraries import chosen_libraries, is_model_library, shelves
-from flashgram_host.build.project import Sketch, board_named, choose_environment, open_project, read_environments
+from flashgram_host.build.project import Project, choose_environment, open_project
 from flashgram_host.cache import library_workspace
 
 _PROGRAM_SUFFIXES = (".ino", ".c", ".cpp")
 _SOURCE_SUFFIXES = (*_PROGRAM_SUFFIXES, ".cc", ".S", ".h", ".hpp", ".hh", ".tpp", ".ipp", ".inc")
 _NOT_FOR_THE_BUILD = shutil.ignore_patterns(".*", "examples", "extras", "*.zip")
+_MODEL_INCLUDE = re.compile(rb'#\s*include\s*[<"](\w+_model\.h)[>"]')
+_SKETCHBOOKS = ("Arduino", "Documents/Arduino", "OneDrive/Documents/Arduino")
+_IDE_FOLDERS = (*_SKETCHBOOKS, ".arduino15", "Library/Arduino15", "AppData/Local/Arduino15")
+"""The places in the home folder where the Arduino IDE keeps a folder `libraries`."""
+
+
+def is_export(path: Path) -> bool:
+    return (path / MANIFEST_FILE).is_file() or stored_image(path) is not None
 
 
 def open_sketch(
     path: Path, board: str | None = None, libraries: Sequence[Path] = (), environment: str | None = None
-) -> Sketch:
-    is_export = stored_image(path) is not None or (path / MANIFEST_FILE).is_file()
-    if not is_export and not path.exists():
+) -> Project:
+    path = path.parent if path.name == CONFIGURATION_FILE and path.exists() else path
+    is_project, target = (path / CONFIGURATION_FILE).is_file(), find_board(board, budget=0) if board else None
+    if not is_export(path) and not path.exists():
         raise FlashgramError(f"{path} does not exist. Give a sketch, or a folder that `flashgram export` wrote.")
-    if path.name == CONFIGURATION_FILE:
-        return open_sketch(path.parent, board, libraries, environment)
-    is_project = (path / CONFIGURATION_FILE).is_file()
     if environment and not is_project:
         raise FlashgramError(f"--environment is for a PlatformIO project, and {path} is none. Give --board.")
-    if not is_export and not is_project:
-        return _wrap(path.resolve(), board_named(board), libraries)
+    if not is_export(path) and not is_project:
+        return _wrap(path.resolve(), target, libraries)
     if libraries:
         raise FlashgramError(f"--library is for an Arduino sketch. A project names its own in {CONFIGURATION_FILE}.")
-    if is_export:
-        check_whole(path)
-        return open_project(path, board, environment)
-    return choose_environment(read_environments(path), board_named(board), environment)
+    check_whole(path)
+    return open_project(path, board, environment) if is_export(path) else choose_environment(path, target, environment)
 
 
-def _wrap(path: Path, board: Board | None, given: Sequence[Path]) -> Sketch:
+def _wrap(path: Path, board: Board | None, given: Sequence[Path]) -> Project:
     """A PlatformIO project around a copy of a sketch. The user's folders stay as they are."""
-    folder = path if path.is_dir() else path.parent
-    files = _sketch_files(path)
-    libraries = chosen_libraries(files, folder, given)
-    models = [library for library in libraries if is_model_library(library)]
+    from flashgram.exporting.render.sources import render
+
+    folder, files = path if path.is_dir() else path.parent, _sketch_files(path)
+    if missing := [library for library in given if not library.is_dir()]:
+        raise FlashgramError(f"{missing[0]} is no folder. Give --library the folder that holds a library's src.")
+    given = [library.resolve() for library in given]
+    places = (folder.parent, *(Path.home() / name for name in _IDE_FOLDERS))
+    shelves = [place / "libraries" for place in places if (place / "libraries").is_dir()]
+    # PlatformIO finds most libraries by the sketch's includes. That of a model is chosen here, as there may be several.
+    headers = [header.decode() for file in files for header in _MODEL_INCLUDE.findall(file.read_bytes())]
+    found = [library for header in headers for library in _library_with(header, folder, given, shelves)]
+    libraries = tuple(dict.fromkeys([*found, *given]))
+    models = [library for library in libraries if (library / "src" / "fg_kernel.h").is_file()]
     for library in models:
         check_whole(library)
     manifest = read_manifest(models[0]) if models else None
     board = board or (manifest.target() if manifest else BOARDS["uno"])
-    uses_arduino = any(file.suffix != ".c" for file in files if file.suffix in _PROGRAM_SUFFIXES)
 
-    name = f"sketch-{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
-    directory = library_workspace(models[0] if models else folder, name)
+    directory = library_workspace([*models, folder][0], f"sketch-{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
     for stale in ("src", "lib"):
         shutil.rmtree(directory / stale, ignore_errors=True)
-    _copy(files, folder, directory / "src")
+    for file in files:
+        copy = directory / "src" / file.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        # PlatformIO puts lines of its own before a sketch, and a byte order mark after those is an error.
+        copy.write_bytes(file.read_bytes().removeprefix(b"\xef\xbb\xbf"))
     for number, library in enumerate(libraries):
         shutil.copytree(library, directory / "lib" / f"{number}-{library.name}", ignore=_NOT_FOR_THE_BUILD)
-    _configure(directory, board, uses_arduino, shelves(folder))
-
-    sketch = Sketch(
-        directory, board.name, board, uses_arduino=uses_arduino, copied_from=folder, libraries=tuple(libraries)
-    )
-    if len(models) == 1 and (models[0] / IMAGE_FILE).is_file():
-        return replace(sketch, model_bytes=(models[0] / IMAGE_FILE).stat().st_size)
-    return sketch
+    settings = render("platformio.ini", board=board, baud_rate=BAUD_RATE).decode()
+    if not any(file.suffix in (".ino", ".cpp") for file in files):
+        settings = settings.replace("framework = arduino\n", "")
+    # PlatformIO takes the first library that has a header, so the copies come before the installed ones.
+    settings += "lib_extra_dirs =\n" + "".join(f"  {shelf}\n" for shelf in ("lib", *shelves))
+    (directory / CONFIGURATION_FILE).write_text(settings, "utf-8")
+    return replace(choose_environment(directory), board=board, copied_from=folder, libraries=libraries)
 
 
 def _sketch_files(path: Path) -> list[Path]:
@@ -88,24 +100,17 @@ def _sketch_files(path: Path) -> list[Path]:
     return files
 
 
-def _copy(files: Sequence[Path], origin: Path, destination: Path) -> None:
-    for file in files:
-        copy = destination / file.relative_to(origin)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        # PlatformIO puts lines of its own before a sketch, and a byte order mark after those is an error.
-        copy.write_bytes(file.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-
-
-def _configure(directory: Path, board: Board, uses_arduino: bool, installed: Sequence[Path]) -> None:
-    configuration = ConfigParser(interpolation=None)
-    configuration[f"env:{board.name}"] = {
-        "platform": board.platform,
-        "board": board.platformio_id,
-        "framework": "arduino" if uses_arduino else "",
-        "build_flags": " ".join(board.build_flags),
-        # PlatformIO takes the first library that has a header, so the copies come before the installed ones.
-        "lib_extra_dirs": "".join(f"\n{folder}" for folder in ("lib", *installed)),
-        **dict(option.split(" = ") for option in board.options),
-    }
-    with (directory / CONFIGURATION_FILE).open("w", encoding="utf-8") as file:
-        configuration.write(file)
+def _library_with(header: str, folder: Path, given: Sequence[Path], shelves: Sequence[Path]) -> list[Path]:
+    """One or none. It is one that was given, else the one around the sketch, an installed one, or one beside it."""
+    installed = [library for shelf in shelves for library in sorted(shelf.iterdir())]
+    for library in (*given, *folder.parents, *installed):
+        if any(library.glob(f"src/{header}")):
+            return [library]
+    for place in (folder, folder.parent):
+        found = [path.parents[1] for path in sorted(place.glob(f"*/src/{header}"))]
+        if len(found) > 1:
+            names = ", ".join(map(str, found))
+            raise FlashgramError(f"several libraries have {header}. Choose with --library: {names}")
+        if found:
+            return found
+    return []

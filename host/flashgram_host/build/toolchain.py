@@ -14,6 +14,7 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Avr, Board
+from flashgram.other_boards import platformio_folder
 from flashgram_host.cache import cached_folder
 
 CLOCK_HZ = 16_000_000
@@ -50,23 +51,19 @@ class Toolchain:
 
 
 def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino: bool = True) -> Toolchain:
-    """Left to itself: the stock platform if it is installed, else the system's tools, else a download."""
-    arduino = arduino_core() if shutil.which("avr-gcc") else None
-    is_possible = system_can_build(board, uses_arduino)
-    if choice is Choice.SYSTEM and not is_possible:
+    """`AUTO` takes the stock platform if it is installed, else the system's tools, and else downloads the stock one."""
+    arduino = arduino_core() if system_can_build(board, uses_arduino) else None
+    if arduino and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
+        return Toolchain("the system's avr-gcc and Arduino core", _private_core(arduino), private=True)
+    if choice is not Choice.SYSTEM:
+        return Toolchain(f"PlatformIO's stock {board.platform} platform", platformio_folder("core_dir"), private=False)
+    if not system_can_build(board, uses_arduino):
         what = "an Arduino sketch " if board.avr else ""
         raise FlashgramError(f"the system's toolchain cannot build {what}for the {board.title}. Use --toolchain stock.")
-    if choice is Choice.SYSTEM and not arduino:
-        raise FlashgramError(
-            "this system has no avr-gcc with an Arduino core. "
-            "Run `sudo apt install gcc-avr avr-libc arduino-core-avr avrdude`, or use --toolchain stock."
-        )
-    if arduino and is_possible and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
-        return Toolchain("the system's avr-gcc and Arduino core", _private_core(arduino), private=True)
-    platform = (
-        f"the platform {board.platform}" if "/" in board.platform else f"PlatformIO's stock {board.platform} platform"
+    raise FlashgramError(
+        "this system has no avr-gcc with an Arduino core. "
+        "Run `sudo apt install gcc-avr avr-libc arduino-core-avr avrdude`, or use --toolchain stock."
     )
-    return Toolchain(platform, _users_folder("core_dir"), private=False)
 
 
 def system_can_build(board: Board, uses_arduino: bool) -> bool:
@@ -74,20 +71,14 @@ def system_can_build(board: Board, uses_arduino: bool) -> bool:
 
 
 def arduino_core() -> Path | None:
-    """Where a Linux distribution has put the Arduino AVR core."""
+    """Where a Linux distribution has put the Arduino AVR core, if it also has the compiler."""
     headers = sorted(_ARDUINO_HARDWARE.glob("*/avr/cores/arduino/Arduino.h"))
-    return headers[0].parents[2] if headers else None
-
-
-def _users_folder(option: str) -> Path:
-    from platformio.project.config import ProjectConfig
-
-    return Path(ProjectConfig(os.devnull).get("platformio", option))
+    return headers[0].parents[2] if headers and shutil.which("avr-gcc") else None
 
 
 def _stock_is_installed() -> bool:
     wanted = {"platforms_dir": _PLATFORM, "packages_dir": f"toolchain-{_PLATFORM}"}
-    return all(any(_users_folder(option).glob(f"{name}*/.piopm")) for option, name in wanted.items())
+    return all(any(platformio_folder(option).glob(f"{name}*/.piopm")) for option, name in wanted.items())
 
 
 def _private_core(arduino: Path) -> Path:
@@ -123,13 +114,7 @@ def _private_core(arduino: Path) -> Path:
         **{f"{platform}/builder/{name}": (builder / name).read_bytes() for name in ("main.py", "arduino.py")},
         "packages/tool-scons/scons.py": b"from SCons.Script import main\nmain()\n",
     }
-
-    def make(folder: Path) -> None:
-        for name, data in contents.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-
-    return cached_folder("platformio", contents, make)
+    return cached_folder("platformio", contents)
 
 
 def _package_record(kind: str, name: str, version: str) -> object:

@@ -1,6 +1,9 @@
-"""A conversation with a board: line editing and suggestions on a terminal, plain lines in a pipe."""
+"""`flashgram chat`: read a line, send it to the board, and show the reply as it arrives.
 
-import codecs
+On a terminal, prompt_toolkit edits the line and shows the board's suggestions. In a pipe, each line of input gets
+one line of output. The replies go to standard output, and all notices and errors to standard error.
+"""
+
 import io
 import re
 import shutil
@@ -21,7 +24,6 @@ from flashgram.runtime.unfinished import word_start
 from flashgram.text.corpus.tokenizer import Splitting, normalize
 from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
 from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
-from flashgram_host.link.wrapping import WordWrapper
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
@@ -37,9 +39,12 @@ class Partner(Protocol):
 
 
 class Chat(Completer):
+    """It is also the line editor's `Completer`, which is asked for suggestions after each key."""
+
     def __init__(self, link: Partner, model: LanguageModel) -> None:
         self._link, self._model = link, model
         self._trouble: FlashgramError | None = None
+        """An error that came while the user was typing. It waits until the line editor has left the screen."""
 
     def on_terminal(self) -> None:
         say("Type the start of a sentence. Tab takes a suggestion, /help explains the commands, Ctrl-D ends.")
@@ -68,15 +73,16 @@ class Chat(Completer):
         text = document.text_before_cursor
         try:
             if text.startswith("/"):
-                yield from self._command_completions(text)
+                for name in (name for name in self._commands if name.startswith(text)):
+                    yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
                 return
             reply = self._link.ask(self._on_the_wire(f"/suggest {text}"))
         except FlashgramError as error:
-            self._trouble = error  # to be told once the line editor has given the screen back
+            self._trouble = error
             return
         if reply.startswith(b"error: "):
             return
-        begun = len(text) - word_start(text, self._model.splitting)
+        begun = len(text) - word_start(text, self._model.splitting)  # the letters that a suggestion replaces
         for guess in reply.decode(errors="replace").splitlines():
             word, _, probability = printable(guess).rpartition(" ")
             yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
@@ -85,19 +91,14 @@ class Chat(Completer):
     def _commands(self) -> list[str]:
         return listed_commands(self._link.ask(b"/help").decode(errors="replace"))
 
-    def _command_completions(self, text: str) -> Iterator[Completion]:
-        for name in self._commands:
-            if name.startswith(text):
-                yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
-
     def _on_the_wire(self, text: str) -> bytes:
-        """A board does not normalize Unicode, and would obey control characters."""
+        """Clean a line as the notes were cleaned, which a board cannot do. Control characters become spaces."""
         if self._model.splitting is Splitting.PROSE and not _is_verbatim(text):
             text = normalize(text)
         return _CONTROL.sub(" ", text).encode(errors="replace")
 
     def _answer(self, line: str) -> bool:
-        """A continuation or a command's output is a result; notices and errors are messages."""
+        """Send one line and show the reply. Returns whether that went without an error."""
         is_command = line.startswith("/")
         if _is_verbatim(line) and _CONTROL.search(line):
             say("error: a console takes no tab or other control character. `flashgram pack` does.")
@@ -115,46 +116,35 @@ class Chat(Completer):
         if line.strip().lower() == "/help" and is_command and not failed:
             lines = explain_commands("\n".join(lines), _columns())
         elif lines == ["error: see /help"]:
-            lines = [explain_refusal(line.split()[0].lower(), self._commands)]
+            lines = [explain_refusal(line.split()[0].lower())]
         for text in lines:
             if is_command and not failed:
-                show(_wrapped(text))
+                show(text if get_cwidth(text) <= _columns() else wrapped(text, _columns()))
             else:
                 say(text)
         return not failed
 
     def _continue(self, prompt: str) -> bytes:
-        """Show the continuation as it comes, and return what follows it."""
+        """Show the board's sentence word by word. Returns the lines after it, such as "(length)"."""
         say_if_last_word_is_unknown(self._model, prompt)
-        if not sys.stdout.isatty():  # a pipe gets each reply whole, as one line
-            opening, reply = split_opening(self._link.ask(self._on_the_wire(prompt)))
-            _say_notice(opening)
-            continuation, _, rest = reply.partition(LINE_END)
-            print(printable(continuation.decode(errors="replace")), flush=True)
-            return rest
+        shown: str | None = None
 
-        decoder, shown = codecs.getincrementaldecoder("utf-8")("replace"), 0
-        wrapper, has_begun = WordWrapper(_columns()), False
-
-        def watch(reply: bytes) -> None:
-            nonlocal shown, has_begun
-            opening, reply = split_opening(reply)
-            if reply and not has_begun:
-                _say_notice(opening)
-                has_begun = True
-            continuation = reply.partition(LINE_END)[0].removesuffix(b"\r")
-            print(wrapper.feed(printable(decoder.decode(continuation[shown:]))), end="", flush=True)
-            shown = len(continuation)
+        def show_new_words(reply: bytes) -> None:
+            nonlocal shown
+            notice, rest = split_opening(reply)
+            if notice and rest and shown is None:
+                say(notice.decode().strip())
+            sentence, has_ended, _ = rest.partition(LINE_END)
+            whole_words = sentence if has_ended else sentence.rpartition(b" ")[0]  # the last one may not fit its row
+            if rest:
+                text = wrapped(printable(whole_words.decode(errors="replace")), _columns())
+                print(text.removeprefix(shown or ""), end="", flush=True)
+                shown = text
 
         try:
-            return split_opening(self._link.ask(self._on_the_wire(prompt), watch))[1].partition(LINE_END)[2]
+            return split_opening(self._link.ask(self._on_the_wire(prompt), show_new_words))[1].partition(LINE_END)[2]
         finally:
-            print(wrapper.finish())
-
-
-def _say_notice(notice: bytes) -> None:
-    if notice:
-        say(notice.decode().strip())
+            print(flush=True)
 
 
 def _is_verbatim(line: str) -> bool:
@@ -167,17 +157,19 @@ def _columns() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
 
 
-def _wrapped(line: str) -> str:
-    """For a terminal, a long line in rows that end at words."""
-    line, columns = printable(line), _columns()
-    if get_cwidth(line) <= columns:
-        return line
-    wrapper = WordWrapper(columns)
-    return wrapper.feed(line) + wrapper.finish()
+def wrapped(text: str, columns: int) -> str:
+    """Break a text into rows between its words. Unlike textwrap, this knows that some characters are twice as wide."""
+    result, used = "", 0
+    for word in filter(None, text.split(" ")):
+        fits = used and used + 1 + get_cwidth(word) <= columns
+        result += (" " if fits else "\n" if used else "") + word
+        # The terminal itself breaks a word that is wider than a row.
+        used = used + 1 + get_cwidth(word) if fits else (get_cwidth(word) - 1) % columns + 1
+    return result
 
 
 def _as_taken(word: str, text: str, begun: int) -> str:
-    """With the capital that was typed, or the space that punctuation needs."""
+    """The text to insert for a suggestion. It keeps a capital that was typed, and gets a space after punctuation."""
     if begun:
         return word[:1].upper() + word[1:] if text[-begun].isupper() else word
     return f" {word}" if text.endswith(tuple(",.;:!?)")) else word

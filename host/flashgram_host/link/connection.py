@@ -1,11 +1,14 @@
-"""The host's end of the console protocol (docs/protocol.md). Every wait here has a limit."""
+"""Send a board one line at a time, and collect its replies. docs/protocol.md describes what they look like.
+
+A console prints "> " whenever it waits for a line, so that mark ends each reply. The rest of this file copes with a
+real wire: the board may be starting, be reset or be unplugged at any moment. So every wait has a time limit.
+"""
 
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
@@ -17,32 +20,31 @@ READY = b"> "
 LINE_END = b"\r\n"
 _CANCEL = b"\x03"
 _BANNER = BANNER.replace(b"\n", LINE_END)
-_INFO = re.compile(rb"flashgram format=(\d+) checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
+_INFO = re.compile(rb"flashgram format=\d+ checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
 _BYTES_AT_ONCE = 4096
-"""The wire takes so many well within a port's time limit for one write."""
+"""A longer line is sent in parts, so that no write runs into the port's time limit."""
 _OPENING_NOTICES = [
     notice.replace(b"\n", LINE_END) for purpose in PURPOSES.values() for notice in purpose.console.OPENING_NOTICES
 ]
 
 
-@dataclass(frozen=True)
-class Patience:
-    """In seconds."""
+class Patience(NamedTuple):
+    """How many seconds to wait."""
 
     start: float = 2.0
-    """For the banner. A bootloader that is spoken to may stay for much longer than one left alone."""
+    """For the board's greeting. We stay silent meanwhile, since a bootloader that hears something runs for longer."""
     attempts: tuple[float, ...] = (1.0, 2.0, 5.0)
-    """For each answer to /info."""
+    """For the answer to /info, each time that we ask."""
     silence: float = 10.0
-    """Within a reply."""
+    """For the next byte of a reply."""
     settling: float = 0.25
-    """Of quiet, after which the board has no more to say. It must outlast the console's wait after lost input."""
+    """For anything more, before we take the board to have finished. A console itself waits 0.1 after lost input."""
 
 
-@dataclass(frozen=True)
-class Identity:
-    format: int
+class Identity(NamedTuple):
+    """Which model a board holds, as its answer to /info says."""
+
     checksum: int
     size: int
     damaged: bool
@@ -95,9 +97,10 @@ class Link:
         self.identity = self._identify(heard)
 
     def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes:
-        """The board's answer to one line, without the ready mark. `watch` sees it grow."""
-        if self._waiting():
-            self._recover(self._read())
+        """Send a line, and return the reply without its final "> ". `watch` is called with the reply so far."""
+        with self._connected():
+            if self._channel.in_waiting:  # a console never speaks unasked, unless it was reset
+                self._recover(b"")
         self._write(line + b"\n")
         reply = b""
         while more := self._listen(self._patience.silence, until=bool):
@@ -110,7 +113,7 @@ class Link:
                 raise FlashgramError(f"the board on {self.name} talks without end. Reset it, or flash it again.")
             if watch:
                 watch(reply)
-            # A continuation may itself begin like the ready mark, but it always has its line end.
+            # A sentence may itself begin with "> ", so the mark only counts after a line end.
             if split_opening(reply)[1].endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/")):
                 return reply.removesuffix(READY)
         raise FlashgramError(f"the board on {self.name} stopped answering. Check its cable, and reset it.")
@@ -120,14 +123,14 @@ class Link:
         self._identify()
 
     def _identify(self, heard: bytes = b"") -> Identity:
-        """Ask again and again: the board may be in its bootloader, in mid-reply, or hold half a line."""
+        """Send Ctrl-C and /info until an answer comes. The board may be starting, replying, or holding half a line."""
         for attempt, seconds in enumerate(self._patience.attempts):
             self._write(_CANCEL + b"/info\n")
             answer = self._listen(seconds, until=_INFO.search)
             if info := _INFO.search(answer):
                 if attempt or not heard.endswith(READY):
-                    self._settle()  # an earlier question may have an answer on its way too
-                return Identity(int(info[1]), int(info[2]), int(info[3]), damaged=bool(info[4]))
+                    self._settle()  # the answer to an earlier attempt may still come
+                return Identity(int(info[1]), int(info[2]), damaged=bool(info[3]))
             heard += answer
         if heard:
             raise NoConsoleError(
@@ -140,6 +143,7 @@ class Link:
         )
 
     def _recover(self, unexpected: bytes) -> None:
+        """Get back in step after the board has said something that we did not ask for."""
         unexpected += self._settle()
         identity, self.identity = self.identity, self._identify()
         if self.identity != identity:
@@ -148,6 +152,7 @@ class Link:
             raise BoardResetError("the board was reset, so its settings are back at their defaults. Send that again.")
 
     def _settle(self) -> bytes:
+        """Read until the board falls silent."""
         data, deadline = b"", time.monotonic() + self._patience.silence
         while time.monotonic() < deadline and (more := self._listen(self._patience.settling, until=bool)):
             data += more
@@ -155,17 +160,10 @@ class Link:
 
     def _listen(self, seconds: float, until: Callable[[bytes], object]) -> bytes:
         data, deadline = b"", time.monotonic() + seconds
-        while not until(data) and time.monotonic() < deadline:
-            data = data[-_LONGEST_REPLY:] + self._read()
+        with self._connected():
+            while not until(data) and time.monotonic() < deadline:
+                data = data[-_LONGEST_REPLY:] + self._channel.read(self._channel.in_waiting or 1)
         return data
-
-    def _waiting(self) -> int:
-        with self._connected():
-            return self._channel.in_waiting
-
-    def _read(self) -> bytes:
-        with self._connected():
-            return self._channel.read(self._channel.in_waiting or 1)
 
     def _write(self, data: bytes) -> None:
         with self._connected():
@@ -184,13 +182,13 @@ class Link:
 
 
 def split_opening(reply: bytes) -> tuple[bytes, bytes]:
-    """The notice before a continuation, or as much of one as has come; and the rest of the reply."""
+    """Split off a notice such as "(it knows nothing about that)", or as much of one as has come, from a reply."""
     opening = next((notice for notice in _OPENING_NOTICES if notice.startswith(reply[: len(notice)])), b"")
     return reply[: len(opening)], reply[len(opening) :]
 
 
 def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:
-    """In a list that is not yet full, what looks like the ready mark may be the start of a guess, the word ">"."""
+    """Whether the "> " at the end may not be the mark, but the word ">" in a list of guesses that is not yet full."""
     command, _, text = line.lower().partition(b" ")
     may_suggest_it = command == b"/suggest" and text.rpartition(b" ")[2] in (b"", b">")
     guesses = PREDICTIONS if command == b"/next" else SUGGESTIONS if may_suggest_it else 0

@@ -8,7 +8,7 @@ from flashgram import FlashgramError
 from flashgram.boards import BOOTLOADER_USB_IDS, ESPRESSIF_NATIVE_USB, Board
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build import pio
-from flashgram_host.build.project import Sketch
+from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import Toolchain
 from flashgram_host.link import drives, ports
 from flashgram_host.link.connection import LostBoardError, NoConsoleError, connect
@@ -40,14 +40,14 @@ class Target:
         return _SERIAL_ON_NATIVE_USB if is_native else ()
 
 
-def find_target(sketch: Sketch, port: str | None, choose: ports.Chooser | None) -> Target:
+def find_target(project: Project, port: str | None, choose: ports.Chooser | None) -> Target:
     """This comes before the build, so that a missing or busy board is told at once."""
-    board = sketch.board
+    board = project.board
     if board.avr and not board.avr.bootloader:
         raise FlashgramError(
             f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
         )
-    target = Target(board, port or _find_place(sketch, choose))
+    target = Target(board, port or _find_place(project, choose))
     if target.place and not target.is_drive:
         ports.open_port(target.place).close()  # its messages are clearer than the uploader's
     elif board.uf2_board_id and drives.board_id(Path(target.place)) != board.uf2_board_id:
@@ -55,32 +55,33 @@ def find_target(sketch: Sketch, port: str | None, choose: ports.Chooser | None) 
     return target
 
 
-def _find_place(sketch: Sketch, choose: ports.Chooser | None) -> str:
-    board = sketch.board
-    if board.uf2_board_id and not sketch.upload_port:
+def _find_place(project: Project, choose: ports.Chooser | None) -> str:
+    board, plugged_in = project.board, set(ports.usb_ports().values())
+    if board.uf2_board_id and not project.upload_port:
         found = [str(drive) for drive in drives.find_drives(board)]
         if found:
             return found[ports.choose_among(found, choose, "several boards found") if len(found) > 1 else 0]
-        if not any(ports.usb_id(name) in board.usb_ids for name in ports.usb_port_names()):
+        if not plugged_in & set(board.usb_ids):
             raise FlashgramError(drives.why_no_drive(board))
-    plugged_in = {ports.usb_id(name) for name in ports.usb_port_names()}
-    # Of a board outside the table it is not known how it is flashed: a Teensy, say, has no port either.
+    # Some bootloaders show no port, and the uploader finds them itself. That may hold for any board outside our table.
     lacks_port = not plugged_in & set(board.usb_ids) if board.has_dfu else not plugged_in and not board.usb_ids
-    return "" if lacks_port and not sketch.upload_port else ports.find_port(board, choose, sketch.upload_port)
+    return "" if lacks_port and not project.upload_port else ports.find_port(board, choose, project.upload_port)
 
 
-def upload(sketch: Sketch, toolchain: Toolchain, firmware: pio.Firmware, target: Target, echo: pio.Echo | None) -> None:
-    drive = None
-    if sketch.board.uf2_board_id:  # copying works where the uploader lacks a driver or a permission
-        drive = Path(target.place) if target.is_drive else drives.restart_as_drive(sketch.board, target.place)
+def upload(project: Project, toolchain: Toolchain, firmware: pio.Firmware, target: Target, echo: pio.Echo) -> set[str]:
+    """Returns the ports of all else that was plugged in before."""
+    drive, others = None, set(ports.usb_ports()) - {target.place}
+    if project.board.uf2_board_id:  # copying works where the uploader lacks a driver or a permission
+        drive = Path(target.place) if target.is_drive else drives.restart_as_drive(project.board, target.place)
     if drive:
         drives.copy_to_drive(firmware.hex, drive)
     else:
-        pio.upload(sketch, toolchain, target.place, echo, target.build_flags())
+        pio.upload(project, toolchain, target.place, echo, target.build_flags())
+    return others
 
 
 def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
-    """Ask the board for its model, and return its port. `others` are the ports of all else that is plugged in.
+    """Ask the board for its model, and return its port. It is none of `others`.
 
     A board with native USB leaves to restart, and may come back under another name. Before that, its bootloader may
     keep a port open for a moment.
@@ -88,7 +89,7 @@ def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
     deadline, trouble = time.monotonic() + _RETURN_SECONDS, ""
     while time.monotonic() < deadline:
         old = [target.place] if target.place and not target.is_drive else []
-        for name in (*old, *sorted(ports.usb_port_names() - others - {target.place})):
+        for name in (*old, *sorted(ports.usb_ports().keys() - others - {target.place})):
             if ports.usb_id(name) in BOOTLOADER_USB_IDS:
                 continue
             try:

@@ -34,11 +34,8 @@ def listed_commands(reply: str) -> list[str]:
     return list(dict.fromkeys([name for name in EXPLANATIONS if name in listed] + listed))
 
 
-def explain_refusal(name: str, listed: list[str]) -> str:
-    """A console answers every mistake with the same few bytes."""
-    if name in listed and name in EXPLANATIONS:
-        argument, meaning = EXPLANATIONS[name]
-        return f"error: see /help, which says: {name} {argument}  {meaning}"
+def explain_refusal(name: str) -> str:
+    """For a command that this console lacks, name the kind of export that has it."""
     for purpose in PURPOSES.values():
         if name in purpose.console.OWN_COMMANDS.decode().split():
             return f"error: this console has no {name}. That of an export with --for {purpose.name.value} has."

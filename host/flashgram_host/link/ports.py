@@ -12,17 +12,13 @@ import serial
 from serial.tools.list_ports import comports
 
 from flashgram import FlashgramError
-from flashgram.boards import BAUD_RATE, BOARDS, Board
+from flashgram.boards import BAUD_RATE, BOARDS, Board, UsbId
 
-Chooser = Callable[[Sequence[str]], int]
-"""Asks the user to pick one of several described ports."""
+Chooser = Callable[[Sequence[str]], int | None]
+"""Asks the user to pick one of several described ports. It gives None if there is nobody to ask."""
 
 _POLL_SECONDS = 0.05
 _WRITE_TIMEOUT_SECONDS = 5
-
-
-class NoBoardError(FlashgramError):
-    """Nothing with a USB serial port is plugged in."""
 
 
 class PortError(FlashgramError):
@@ -30,7 +26,7 @@ class PortError(FlashgramError):
 
 
 class MissingPortError(PortError):
-    pass
+    """There is no port of this name."""
 
 
 def find_port(board: Board, choose: Chooser | None = None, configured: str | None = None) -> str:
@@ -41,48 +37,42 @@ def find_port(board: Board, choose: Chooser | None = None, configured: str | Non
     if configured and not set("*?[") & set(configured):
         return configured
     ports = sorted(comports(), key=lambda port: port.device)
-    usb_ports = [port for port in ports if port.vid is not None]
-    matches = [port for port in usb_ports if (port.vid, port.pid) in board.usb_ids]
+    matches = [port for port in ports if (port.vid, port.pid) in board.usb_ids]
     if configured and not (matches := [port for port in ports if fnmatch(port.device, configured)]):
         raise FlashgramError(f"no port matches the upload_port {configured}. Plug the board in, or give --port.")
     if len(matches) == 1:
         return matches[0].device
-    candidates = matches or usb_ports
+    candidates = matches or [port for port in ports if port.vid is not None]
     if not candidates:
-        raise NoBoardError(
+        raise FlashgramError(
             "no board found. Plug it in with a cable that carries data, or name its port with --port. "
             "Without a board, try `flashgram chat DIR --sim` or `--reference`."
         )
     labels = [f"{port.device} ({port.description})" for port in candidates]
-    if not matches and (other := _other_board([(port.vid, port.pid) for port in usb_ports])):
+    owners = [other for other in BOARDS.values() if set(other.usb_ids) & set(usb_ports().values())]
+    if not matches and len(owners) == 1:  # a serial chip's id would fit many boards
         raise FlashgramError(
-            f"found the USB id of the {other.title}, not of the {board.title}. "
-            f"Export with --board {other.name}, or choose with --port: {', '.join(labels)}"
+            f"found the USB id of the {owners[0].title}, not of the {board.title}. "
+            f"Export with --board {owners[0].name}, or choose with --port: {', '.join(labels)}"
         )
     cause = "several boards found" if matches else f"no port has the USB id of the {board.title}"
     return candidates[choose_among(labels, choose, cause)].device
 
 
 def choose_among(labels: Sequence[str], choose: Chooser | None, cause: str) -> int:
-    if not choose:
+    if (chosen := choose(labels) if choose else None) is None:
         raise FlashgramError(f"{cause}. Choose with --port: {', '.join(labels)}")
-    return choose(labels)
+    return chosen
 
 
-def _other_board(usb_ids: Sequence[object]) -> Board | None:
-    """The one board of the table that has one of these ids. A serial chip's id fits many boards."""
-    owners = [board for board in BOARDS.values() if set(board.usb_ids) & set(usb_ids)]
-    return owners[0] if len(owners) == 1 else None
+def usb_ports() -> dict[str, UsbId]:
+    """The vendor's and product's id of each serial port that is on USB, by its name."""
+    return {port.device: (port.vid, port.pid or 0) for port in comports() if port.vid is not None}
 
 
-def usb_port_names() -> set[str]:
-    return {port.device for port in comports() if port.vid is not None}
-
-
-def usb_id(name: str) -> tuple[int | None, int | None]:
+def usb_id(name: str) -> UsbId | None:
     """The port may be named by a link, as those in /dev/serial/by-id are."""
-    names = (name, str(Path(name).resolve())) if os.name == "posix" else (name.upper(),)
-    return next(((port.vid, port.pid) for port in comports() if port.device in names), (None, None))
+    return usb_ports().get(name) or usb_ports().get(str(Path(name).resolve()) if os.name == "posix" else name.upper())
 
 
 class _Port(serial.Serial):
@@ -104,17 +94,11 @@ def open_port(name: str) -> serial.Serial:
     except serial.SerialException as error:
         # On Windows pyserial gives no errno, only the text of the exception that it caught.
         if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):
-            raise MissingPortError(
-                f"there is no port {name}. Plug the board in, or leave out --port to have it found."
-            ) from error
-        raise PortError(_explain(name, error)) from error
-
-
-def _explain(name: str, error: serial.SerialException) -> str:
-    if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError(" in str(error):
-        return f"another program has {name} open. Close its serial monitor and try again."
-    if error.errno == errno.EACCES:
-        if sys.platform == "linux":
-            return f"permission denied on {name}. Run `sudo usermod -aG dialout $USER`, then log out and in again."
-        return f"permission denied on {name}. Check who may use that port."
-    return f"cannot use {name} as a serial port: {os.strerror(error.errno) if error.errno else error}"
+            raise MissingPortError(f"there is no port {name}. Plug the board in, or leave out --port.") from error
+        if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError(" in str(error):
+            raise PortError(f"another program has {name} open. Close its serial monitor and try again.") from error
+        if error.errno == errno.EACCES and sys.platform == "linux":
+            cure = "Run `sudo usermod -aG dialout $USER`, then log out and in again."
+            raise PortError(f"permission denied on {name}. {cure}") from error
+        reason = os.strerror(error.errno) if error.errno else error
+        raise PortError(f"cannot use {name} as a serial port: {reason}") from error

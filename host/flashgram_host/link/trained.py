@@ -1,6 +1,5 @@
 """A console for a model from `flashgram train`, which no board holds. It answers as a board's link does."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,14 +10,14 @@ from flashgram.runtime.reference.console.console import PREDICTIONS, SUGGESTIONS
 from flashgram_host.terminal import END_OF_LINE
 
 _SEEDS = 1 << 32
-_SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, float]] = {
+_SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, int]] = {
     # The command: its field of Sampling, its type, and its least and greatest value.
     "/seed": ("seed", int, 0, _SEEDS - 1),
     "/temp": ("temperature", float, 0, 10),
-    "/topk": ("top_k", int, 0, math.inf),
+    "/topk": ("top_k", int, 0, 1_000_000),
     "/length": ("length", int, 1, 10_000),
     "/tries": ("tries", int, 1, 10_000),
-    "/width": ("width", int, 0, math.inf),
+    "/width": ("width", int, 0, 1_000_000),
 }
 
 
@@ -72,9 +71,9 @@ class TrainedConsole:
         try:
             value = parse(argument.replace(",", "."))
         except ValueError:
-            value = math.nan
+            value = -1
         if not least <= value <= greatest:
-            raise FlashgramError("see /help")
+            raise FlashgramError(f"expected {command} {least}-{greatest}")
         self._sampling = replace(self._sampling, **{field: value})
 
 

@@ -3,8 +3,8 @@
 import random
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.image import layout
@@ -19,8 +19,7 @@ _FLASH_AGAIN = "Run `flashgram flash DIR`."
 _ODD_WORDS = ("xqzzy", "Größe", "ÉTÉ", "ΟΔΟΣ", "日本語", "🙂", "don't", "3.14", "1,000", "...", '"', "(", ">", "\t", "")
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(NamedTuple):
     replies: int
     words: int
 
@@ -33,22 +32,15 @@ def check_model(link: Link, model: ImageModel) -> None:
     if found.size != len(image):
         raise FlashgramError(f"{board} runs another model, of {found.size:,} bytes, not {len(image):,}. {_FLASH_AGAIN}")
     state = "holds a damaged model" if found.damaged else "runs another model"
-    offset = _first_changed_byte(link, image)
+
+    def differs_up_to(offset: int) -> bool:
+        return link.ask(b"/sum %d" % (offset + 1)).strip() != b"%d" % layout.checksum(image[: offset + 1])
+
+    offset = bisect_left(range(len(image)), True, key=differs_up_to)
     if offset == len(image):
         raise FlashgramError(f"{board} has this model, but a kernel that refuses it. Export again into a new folder.")
     place = f", in {part_at(image, offset)}" if image == model.image else ""
     raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
-
-
-def require_current(kernel_format: int) -> None:
-    """The reference mirrors today's kernel only. That reads the models of earlier formats too."""
-    if kernel_format < layout.FORMAT_VERSION:
-        raise FlashgramError(
-            f"this firmware is from an older flashgram (format {kernel_format}), which writes other lines. "
-            "Bring it up to date with `flashgram export DIR/model.bin -o DIR`, then `flashgram flash DIR`."
-        )
-    if kernel_format > layout.FORMAT_VERSION:
-        raise FlashgramError(f"this firmware is from a newer flashgram (format {kernel_format}). Upgrade flashgram.")
 
 
 def _console_on(link: Link, model: ImageModel) -> type[Console]:
@@ -58,16 +50,8 @@ def _console_on(link: Link, model: ImageModel) -> type[Console]:
     return next((kind for kind in kinds if kind.help() == shown), purpose_of(model.image).console)
 
 
-def _first_changed_byte(link: Link, image: bytes) -> int:
-    def differs_up_to(offset: int) -> bool:
-        return link.ask(b"/sum %d" % (offset + 1)).strip() != b"%d" % layout.checksum(image[: offset + 1])
-
-    return bisect_left(range(len(image)), True, key=differs_up_to)
-
-
 def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: Progress = silent) -> Agreement:
     """Send board and reference the same lines until they have written so many words, and raise at a difference."""
-    require_current(link.identity.format)
     check_model(link, model)
     reference = _console_on(link, model)(model.image)
     for setting in reference.RESET_LINES:  # a board that does not reset when its port opens may have any others
@@ -92,7 +76,7 @@ def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: P
 
 
 def _lines(model: ImageModel, console: Console, chance: random.Random) -> Iterator[str]:
-    """Rounds of every command and setting. The settings that are slow on a board get fewer lines."""
+    """Random prompts under every command and setting, without end. Settings that slow a board get fewer prompts."""
 
     def word() -> str:
         known = chance.choice(model.words)
@@ -119,5 +103,6 @@ def _describe_difference(number: int, line: str, settings: list[str], actual: by
     board, reference = (reply[max(0, at - 30) : at + 30].decode(errors="replace") for reply in (actual, expected))
     return (
         f"reply {number} differs at byte {at}. The line was {line!r}, after {', '.join(settings) or 'no settings'}.\n"
-        f"  board:     {board!r}\n  reference: {reference!r}"
+        f"  board:     {board!r}\n  reference: {reference!r}\n"
+        "If another version of flashgram made this firmware, run `flashgram export DIR/model.bin -o DIR`, and flash it."
     )

@@ -13,7 +13,6 @@
  * Mode `batch` runs for at most NUMBER cycles, or until the chip sleeps with interrupts off, and prints
  *   mark CYCLE VALUE    for each write to I/O register 0x1E, which is an ATmega's GPIOR0
  *   byte CYCLE VALUE    for each byte that the UART sends
- *   pc ADDRESS CYCLES   for the cycles spent on each instruction
  *   end CYCLE STACK     if the chip came to that sleep
  */
 #define _DEFAULT_SOURCE
@@ -55,8 +54,7 @@ static struct {
     size_t start, end;
 } incoming, outgoing;
 
-static void fail(const char *what, const char *name)
-{
+static void fail(const char *what, const char *name) {
     fprintf(stderr, "%s %s\n", what, name);
     exit(1);
 }
@@ -68,62 +66,51 @@ static struct {
     uint8_t last_low_byte;
 } stack;
 
-static void watch_stack(void)
-{
+static void watch_stack(void) {
     /* A prologue writes the low byte last; between the two writes the pointer is 256 off. */
-    if (avr->data[R_SPL] == stack.last_low_byte)
-        return;
+    if (avr->data[R_SPL] == stack.last_low_byte) return;
     stack.last_low_byte = avr->data[R_SPL];
     int pointer = avr->data[R_SPH] << 8 | avr->data[R_SPL];
     if (avr->interrupts.running_ptr == 0) {
         stack.interrupt_base = 0;
-        if (avr->ramend - pointer > stack.sketch)
-            stack.sketch = avr->ramend - pointer;
+        if (avr->ramend - pointer > stack.sketch) stack.sketch = avr->ramend - pointer;
         return;
     }
-    if (stack.interrupt_base == 0)
-        stack.interrupt_base = pointer + avr->address_size;
-    if (stack.interrupt_base - pointer > stack.interrupt)
-        stack.interrupt = stack.interrupt_base - pointer;
+    if (stack.interrupt_base == 0) stack.interrupt_base = pointer + avr->address_size;
+    if (stack.interrupt_base - pointer > stack.interrupt) stack.interrupt = stack.interrupt_base - pointer;
 }
 
-static bool is_running(void)
-{
+static bool is_running(void) {
     return avr->state == cpu_Running || avr->state == cpu_Sleeping;
 }
 
 /* The UART. */
 
-static void keep_frame_time(void)
-{
+static void keep_frame_time(void) {
     /* libsimavr counts a parity bit that is not there. */
     unsigned divisor = (avr_regbit_get(avr, uart->ubrrh) << 8 | avr_regbit_get(avr, uart->ubrrl)) + 1;
     uart->cycles_per_byte = BITS_PER_FRAME * divisor * (avr_regbit_get(avr, uart->u2x) ? 8 : 16);
 }
 
-static void flush_outgoing(void)
-{
+static void flush_outgoing(void) {
     /* What nobody reads is lost, as on a wire. */
     ssize_t written = outgoing.end ? write(port, outgoing.bytes, outgoing.end) : 0;
     (void)written;
     outgoing.end = 0;
 }
 
-static void on_transmit(avr_irq_t *irq, uint32_t value, void *unused)
-{
+static void on_transmit(avr_irq_t *irq, uint32_t value, void *unused) {
     keep_frame_time();
     if (port < 0) {
         fprintf(report, "byte %llu %u\n", (unsigned long long)avr->cycle, value & 0xFF);
         return;
     }
     outgoing.bytes[outgoing.end++] = (uint8_t)value;
-    if (outgoing.end == sizeof outgoing.bytes)
-        flush_outgoing();
+    if (outgoing.end == sizeof outgoing.bytes) flush_outgoing();
 }
 
 /* Delivers a byte whether or not the chip is ready for it, and returns the cycles until the next. */
-static avr_cycle_count_t receive(void)
-{
+static avr_cycle_count_t receive(void) {
     avr_cycle_count_t fastest = (avr_cycle_count_t)avr->frequency * BITS_PER_FRAME / FASTEST_BAUD_RATE;
     keep_frame_time();
     if (incoming.start < incoming.end) {
@@ -134,33 +121,28 @@ static avr_cycle_count_t receive(void)
     return uart->cycles_per_byte > fastest ? uart->cycles_per_byte : fastest;
 }
 
-static void exchange_bytes(void)
-{
+static void exchange_bytes(void) {
     flush_outgoing();
     incoming.end -= incoming.start;
     memmove(incoming.bytes, incoming.bytes + incoming.start, incoming.end);
     incoming.start = 0;
     ssize_t count = read(port, incoming.bytes + incoming.end, sizeof incoming.bytes - incoming.end);
-    if (count > 0)
-        incoming.end += (size_t)count;
+    if (count > 0) incoming.end += (size_t)count;
 }
 
 /* A board on a port. */
 
-static void reset(void)
-{
+static void reset(void) {
     avr_reset(avr);
     avr_regbit_set(avr, avr->reset_flags.extrf);
     incoming.start = incoming.end = 0;
     usleep(RESET_MICROSECONDS);
 }
 
-static void open_port(void)
-{
+static void open_port(void) {
     struct termios settings;
     port = posix_openpt(O_RDWR | O_NOCTTY);
-    if (port < 0 || grantpt(port) || unlockpt(port))
-        fail("cannot open", "a pseudo-terminal");
+    if (port < 0 || grantpt(port) || unlockpt(port)) fail("cannot open", "a pseudo-terminal");
     /* Once it has been opened and closed, the port reports a hang-up until it is opened again. */
     int far_end = open(ptsname(port), O_RDWR | O_NOCTTY);
     tcgetattr(far_end, &settings);
@@ -172,8 +154,7 @@ static void open_port(void)
     fflush(report);
 }
 
-static void end_answer(void)
-{
+static void end_answer(void) {
     fputc('\n', report);
     fflush(report);
 }
@@ -181,113 +162,83 @@ static void end_answer(void)
 /* A file that is linked with this one may define its own, to attach parts to the chip. */
 __attribute__((weak)) void obey_other_command(avr_t *chip, const char *line, FILE *answer) {}
 
-static void obey_command(void)
-{
+static void obey_command(void) {
     char line[64];
-    if (!fgets(line, sizeof line, stdin))
-        exit(0);
-    if (strcmp(line, "reset\n") == 0)
-        reset();
-    else if (strcmp(line, "stack\n") == 0)
-        fprintf(report, "%d", stack.sketch + stack.interrupt);
-    else if (sscanf(line, "run %d", &slices_to_run) != 1)
-        obey_other_command(avr, line, report);
-    if (slices_to_run <= 0)
-        end_answer();
+    if (!fgets(line, sizeof line, stdin)) exit(0);
+    if (strcmp(line, "reset\n") == 0) reset();
+    else if (strcmp(line, "stack\n") == 0) fprintf(report, "%d", stack.sketch + stack.interrupt);
+    else if (sscanf(line, "run %d", &slices_to_run) != 1) obey_other_command(avr, line, report);
+    if (slices_to_run <= 0) end_answer();
 }
 
-static void run_slice(void)
-{
+static void run_slice(void) {
     static avr_cycle_count_t next_byte;
     avr_cycle_count_t end = avr->cycle + avr->frequency / SLICES_PER_SECOND;
     while (avr->cycle < end && is_running()) {
-        if (avr->cycle >= next_byte)
-            next_byte = avr->cycle + receive();
+        if (avr->cycle >= next_byte) next_byte = avr->cycle + receive();
         avr_run(avr);
         watch_stack();
     }
-    if (avr->state == cpu_Crashed && avr->reset_pc == 0)
-        fail("the firmware crashed on the simulated", avr->mmcu);
+    if (avr->state == cpu_Crashed && avr->reset_pc == 0) fail("the firmware crashed on the simulated", avr->mmcu);
     if (avr->state == cpu_Crashed) /* a real chip runs through blank flash into its bootloader */
         avr_reset(avr);
 }
 
-static void keep_pace(void)
-{
+static void keep_pace(void) {
     static double due;
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     double now = clock.tv_sec + clock.tv_nsec / 1e9;
     due += 1.0 / SLICES_PER_SECOND;
-    if (due > now)
-        usleep((useconds_t)((due - now) * 1e6));
+    if (due > now) usleep((useconds_t)((due - now) * 1e6));
     else if (due < now - 0.02) /* time lost to other processes is not made up in a rush */
         due = now;
 }
 
-static void serve(bool realtime)
-{
+static void serve(bool realtime) {
     bool was_open = false;
     open_port();
     for (;;) {
         struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = port}};
         poll(events, 2, 0);
         bool is_open = !(events[1].revents & POLLHUP);
-        if (is_open && !was_open)
-            reset();
+        if (is_open && !was_open) reset();
         was_open = is_open;
-        if (events[0].revents)
-            obey_command();
+        if (events[0].revents) obey_command();
         exchange_bytes();
-        if (is_open)
-            run_slice();
+        if (is_open) run_slice();
         else
             incoming.end = 0;
-        if (slices_to_run > 0 && --slices_to_run == 0)
-            end_answer();
-        if (realtime || !is_open || !is_running())
-            keep_pace();
+        if (slices_to_run > 0 && --slices_to_run == 0) end_answer();
+        if (realtime || !is_open || !is_running()) keep_pace();
     }
 }
 
 /* A measured run. */
 
-static void on_mark(avr_t *chip, avr_io_addr_t address, uint8_t value, void *unused)
-{
+static void on_mark(avr_t *chip, avr_io_addr_t address, uint8_t value, void *unused) {
     chip->data[address] = value;
     fprintf(report, "mark %llu %u\n", (unsigned long long)chip->cycle, value);
 }
 
-static void measure(avr_cycle_count_t limit)
-{
-    unsigned long long *spent = calloc(avr->flashend + 4, sizeof *spent);
+static void measure(avr_cycle_count_t limit) {
     avr_register_io_write(avr, GPIOR0_ADDRESS, on_mark, NULL);
     while (avr->cycle < limit && is_running() && avr->pc <= avr->flashend) {
-        avr_flashaddr_t address = avr->pc;
-        avr_cycle_count_t before = avr->cycle;
         avr_run(avr);
-        spent[address] += avr->cycle - before;
         watch_stack();
     }
-    for (avr_flashaddr_t address = 0; address <= avr->flashend; address++)
-        if (spent[address])
-            fprintf(report, "pc %u %llu\n", address, spent[address]);
     if (avr->state == cpu_Done)
         fprintf(report, "end %llu %d\n", (unsigned long long)avr->cycle, stack.sketch + stack.interrupt);
-    free(spent);
 }
 
 /* Set-up. */
 
-static void load(const char *path)
-{
+static void load(const char *path) {
     ihex_chunk_p chunks;
     int count = read_ihex_chunks(path, &chunks);
-    if (count <= 0)
-        fail("cannot read", path);
+    if (count <= 0) fail("cannot read", path);
     for (int i = 0; i < count; i++) {
-        if (chunks[i].baseaddr + chunks[i].size > avr->flashend + 1)
-            fail("the flash is too small for", path);
+        if (chunks[i].baseaddr + chunks[i].size > avr->flashend + 1) fail("the flash is too small for", path);
         memcpy(avr->flash + chunks[i].baseaddr, chunks[i].data, chunks[i].size);
     }
 }
@@ -296,19 +247,15 @@ static void log_nothing(avr_t *chip, const int level, const char *format, va_lis
 
 static void sleep_in_no_time(avr_t *chip, avr_cycle_count_t cycles) {}
 
-int main(int argc, char **argv)
-{
-    if (argc < 6)
-        fail("usage:", "simulator MODE MCU HZ NUMBER FILE.hex...");
+int main(int argc, char **argv) {
+    if (argc < 6) fail("usage:", "simulator MODE MCU HZ NUMBER FILE.hex...");
     /* libsimavr prints to standard output. */
     report = fdopen(dup(STDOUT_FILENO), "w");
-    if (!freopen("/dev/null", "w", stdout))
-        fail("cannot open", "/dev/null");
+    if (!freopen("/dev/null", "w", stdout)) fail("cannot open", "/dev/null");
     avr_global_logger_set(log_nothing);
 
     avr = avr_make_mcu_by_name(argv[2]);
-    if (!avr)
-        fail("libsimavr has no", argv[2]);
+    if (!avr) fail("libsimavr has no", argv[2]);
     avr_init(avr);
     avr->frequency = (uint32_t)atol(argv[3]);
     avr->sleep = sleep_in_no_time;
@@ -316,8 +263,7 @@ int main(int argc, char **argv)
         load(argv[i]);
 
     for (avr_io_t *io = avr->io_port; io; io = io->next)
-        if (strcmp(io->kind, "uart") == 0 && (!uart || ((avr_uart_t *)io)->name < uart->name))
-            uart = (avr_uart_t *)io;
+        if (strcmp(io->kind, "uart") == 0 && (!uart || ((avr_uart_t *)io)->name < uart->name)) uart = (avr_uart_t *)io;
     if (uart) { /* an ATtiny has none, and so runs in mode `batch` only */
         uart->flags = 0;
         avr_irq_register_notify(uart->io.irq + UART_IRQ_OUTPUT, on_transmit, NULL);

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from SCons.CacheDir import CacheDir
 from SCons.Script import DefaultEnvironment
 
 env = DefaultEnvironment()
@@ -20,4 +21,16 @@ if board.get("upload.use_1200bps_touch"):
     env.Append(
         CPPDEFINES=[("USB_VID", vendor), ("USB_PID", product), ("USB_PRODUCT", env.StringifyMacro(board.get("name")))]
     )
+
+
+class CoreCache(CacheDir):
+    """Keeps the compiled core for all projects. It keeps nothing else, since a model holds private words."""
+
+    def push(self, node):
+        if "FrameworkArduino" in node.dir.name + node.name:
+            super().push(node)
+
+
+if not env.subst("$BUILD_CACHE_DIR"):  # the user has no cache of their own
+    env.CacheDir(str(Path(env.subst("$PROJECT_CORE_DIR"), "compiled")), CoreCache)
 env.Prepend(LIBS=[env.BuildLibrary("$BUILD_DIR/FrameworkArduino", core)])
