@@ -13,9 +13,18 @@ from typing import NamedTuple
 from flashgram.errors import FlashgramError
 from flashgram.image.asking_words import hash_of
 from flashgram.image.contents import Contents
-from flashgram.image.layout import FIRST_NAME_TAG, FIRST_SENTENCE, FLIP_CAPITAL, FLIP_SPACE, FURTHER_SENTENCE, Section
+from flashgram.image.layout import (
+    CAPITALS,
+    FIRST_NAME_TAG,
+    FIRST_SENTENCE,
+    FLIP_CAPITAL,
+    FLIP_SPACE,
+    FURTHER_SENTENCE,
+    Section,
+)
 from flashgram.image.letters import Letters
 from flashgram.image.reader import Cursor, require
+from flashgram.image.writer import begins_with_capitals
 from flashgram.text.corpus.prose import Role
 
 START_ROLE = int(Role.STOP | Role.GLUE_RIGHT)
@@ -29,7 +38,8 @@ class Record(NamedTuple):
     """FIRST_SENTENCE, FURTHER_SENTENCE, or for a name the hash of its first letters."""
     tokens: list[bytes]
     """Each with the space before it."""
-    ends_in_stop: bool
+    roles: list[int]
+    """Of the tokens' classes, with the bit for capitals."""
 
     @property
     def text(self) -> bytes:
@@ -66,6 +76,7 @@ def read_cards(contents: Contents) -> list[Card]:
 
 def _cards(contents: Contents, section: bytes) -> list[Card]:
     cursor, classes, letters = Cursor(section), contents.classes, Letters(contents.kinds, contents.cases)
+    roles = [members.role | CAPITALS * begins_with_capitals(members.spellings) for members in classes]
     count = cursor.number(2)
     common = [divmod(cursor.number(2), 256) for _ in range(cursor.number())]
     require(all(classes[word_class].spellings[rank] for word_class, rank in common))
@@ -77,7 +88,7 @@ def _cards(contents: Contents, section: bytes) -> list[Card]:
                 flips.append(code)
                 continue
             word_class, rank = (code, codes.number()) if code < len(classes) else common[code - len(classes)]
-            text, role = classes[word_class].spellings[rank].encode(), classes[word_class].role
+            text, role = classes[word_class].spellings[rank].encode(), roles[word_class]
             if bool(role_before & Role.STOP.value) != flips.count(FLIP_CAPITAL) % 2:
                 text = letters.capitalize(text)
             yield b" " * (has_space(role_before, role) != flips.count(FLIP_SPACE) % 2) + text, role
@@ -86,11 +97,11 @@ def _cards(contents: Contents, section: bytes) -> list[Card]:
     cards: list[Card] = []
     while cursor.at < len(section):
         size, tag = cursor.number(), cursor.number()
-        tokens, roles = zip(*spelled(Cursor(cursor.take(size))), strict=True)
+        tokens, own_roles = zip(*spelled(Cursor(cursor.take(size))), strict=True)
         if tag == FURTHER_SENTENCE:
             require(cards[-1].sentences)
         elif not cards or cards[-1].sentences:
             cards.append(Card([], []))
-        cards[-1][tag < FIRST_NAME_TAG].append(Record(tag, list(tokens), bool(roles[-1] & Role.STOP)))
+        cards[-1][tag < FIRST_NAME_TAG].append(Record(tag, list(tokens), list(own_roles)))
     require(cards[-1].sentences and len(cards) == count)
     return cards

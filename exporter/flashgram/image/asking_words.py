@@ -42,9 +42,10 @@ _ENGLISH = _Language(
     "what what's whats who who's how why which tell explain define describe is are does can please",
     "a an the of in on to for and or with at by about as was were be do did it its this that i me my we you your "
     "there where when should would could some",
-    "mean means meaning definition work works use used know say give show talk need want exactly purpose point "
-    "idea term concept stand stands good important",
-    "s es y ies 's '",
+    "mean means meant meaning definition work works use used useful know say give show talk need want like i'd exactly "
+    "purpose point idea term concept stand good important matter make makes have has happen happens problem solve "
+    "help role main behind between difference",
+    "s es y ies 's ' ing",
 )
 _OTHERS = (
     _Language(

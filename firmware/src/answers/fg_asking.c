@@ -20,6 +20,7 @@ typedef struct {
     const fg_state *state;
     uint8_t size, keywords;
     uint16_t words_to_read;
+    bool names_it_surely; /* the name has several keywords, or is a proper name */
     word words[MOST_WORDS + 1];
 } question;
 
@@ -126,23 +127,27 @@ static bool holds_name(question *asked, fg_address name) {
     word *end = asked->words + asked->size;
     bool has_keyword = false, lacks_some = false;
     reader stored;
+    asked->names_it_surely = false;
     for (word *typed = asked->words; typed < end; typed++) typed->in_name = NOWHERE;
     for (open_reader(&stored, name); next_stored_word(asked->state, &stored);) {
-        bool is_held = false;
+        bool is_held = false, is_keyword = false;
         for (word *typed = asked->words; typed < end; typed++) {
             if (typed->tag != stored.word.tag || !is_same_word(asked->state, typed, &stored.word, false)) continue;
             typed->in_name = typed->is_keyword ? IN_NAME : ASKING_WORD_IN_NAME;
             if (typed->letters == stored.word.letters) typed->in_name++; /* "news" before "new" */
-            has_keyword |= typed->is_keyword;
+            is_keyword |= typed->is_keyword;
             is_held = true;
         }
         if (!is_held && !is_optional(asked->state, &stored.word)) return false;
+        if (is_keyword && (has_keyword || stored.passage.role & FG_CAPITALS)) asked->names_it_surely = true;
+        has_keyword |= is_keyword;
         lacks_some |= !is_held;
     }
     return has_keyword || !(lacks_some || asked->keywords);
 }
 
-/* How well a sentence of that name answers. It is 0 unless most of the keywords are in the name or the sentence. */
+/* How well a sentence of that name answers. "What is string theory?" holds the name "Theory" by chance. So for such an
+ * everyday word the score is 0, unless most of the keywords are in the name or the sentence. */
 static uint16_t score(question *asked, fg_address sentence, bool *asks_for_more) {
     word *end = asked->words + asked->size;
     uint8_t lacking = 0;
@@ -163,7 +168,7 @@ static uint16_t score(question *asked, fg_address sentence, bool *asks_for_more)
     }
     uint16_t sum = 0;
     for (word *typed = asked->words; typed < end; typed++) sum = (uint16_t)(sum + typed->found);
-    return !lacking || 2 * lacking < asked->keywords ? sum : 0;
+    return asked->names_it_surely || !lacking || 2 * lacking < asked->keywords ? sum : 0;
 }
 
 bool fg_ask(const fg_state *state, fg_answer *answer, const char *text) {

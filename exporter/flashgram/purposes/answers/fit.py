@@ -41,7 +41,7 @@ class Deck:
         """`first` holds the keys of names that the user wants kept."""
         self._wording = wording
         texts = [text for topic in topics for text in (*topic.names, *topic.sentences)]
-        self._uses = Counter(token for text in texts for _, token in _TOKEN.findall(text)[1:])
+        self._uses = Counter(token for topic in topics for text in topic.sentences for _, token in _TOKEN.findall(text)[1:])
         self._tokens = {text: list(self._split(text)) for text in texts}
         storable = (replace(topic, sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
         topics = [topic for topic in storable if topic.sentences and all(map(self._is_name, topic.names))]
@@ -95,7 +95,7 @@ class Deck:
         for space, token in _TOKEN.findall(" ".join(text.split())):
             for piece in [token] if fits_a_board(token) else regex.findall(".{1,7}", token):
                 lower = fold(piece[0]) + piece[1:]
-                gets_capital = is_capital(piece[0]) and self._uses[lower] >= min(self._uses[piece], 1)
+                gets_capital = is_capital(piece[0]) and self._uses[lower] >= self._uses[piece]
                 yield bool(space), lower if gets_capital else piece, gets_capital
                 space = ""
 
