@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flashgram_host.terminal import counted, progress_bars, say
+from flashgram.wording import counted
+from flashgram_host.terminal import progress_bars, say
 
 if TYPE_CHECKING:
     from flashgram.text.corpus.corpus import Corpus

@@ -216,4 +216,4 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 @given(MARKS, MARKS, MARKS, st.sampled_from(["%%{}%%", "<!--{}-->"]))
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
-    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())))
+    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())[0]))

@@ -98,7 +98,8 @@ def reading_options(settings: Settings, exclude: Names, ban: Names) -> ReadOptio
         encoding=settings.encoding,
         split=settings.split,
     )
-    return replace(options, keep_lines=PURPOSES[settings.purpose].keeps_lines)
+    purpose = PURPOSES[settings.purpose]
+    return replace(options, keep_lines=purpose.keeps_lines, keep_notes=purpose.keeps_notes)
 
 
 def _banned(entries: Sequence[str], ban_entries: Sequence[str]) -> list[str]:

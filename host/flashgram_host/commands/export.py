@@ -12,7 +12,7 @@ import typer
 
 import flashgram
 from flashgram.image.purpose import PurposeName
-from flashgram.wording import first_few
+from flashgram.wording import counted, first_few
 from flashgram_host.options import (
     AsJson,
     Bans,
@@ -25,7 +25,7 @@ from flashgram_host.options import (
     describe_reading,
     rarely_needed,
 )
-from flashgram_host.terminal import counted, progress_bars, say, show, show_json
+from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
     from flashgram.exporting.export import Exported
@@ -137,10 +137,7 @@ def _show_summary(exported: "Exported") -> None:
     if not summary or not exported.basis:
         show(f"The model is fitted {settings.purpose.phrase}, and takes {size}.")
         return
-    show(
-        f"\nThe model holds {counted(summary.words, 'word')}, {counted(summary.bigrams, 'bigram')} and "
-        f"{counted(summary.trigrams, 'trigram')}, fitted {settings.purpose.phrase}."
-    )
+    show(f"\n{PURPOSES[settings.purpose].headline(summary)}")
     for line in PURPOSES[settings.purpose].describe(summary, exported.basis):
         show(line)
     show()

@@ -41,7 +41,9 @@ class Deck:
         """`first` holds the keys of names that the user wants kept."""
         self._wording = wording
         texts = [text for topic in topics for text in (*topic.names, *topic.sentences)]
-        self._uses = Counter(token for topic in topics for text in topic.sentences for _, token in _TOKEN.findall(text)[1:])
+        self._uses = Counter(
+            token for topic in topics for text in topic.sentences for _, token in _TOKEN.findall(text)[1:]
+        )
         self._tokens = {text: list(self._split(text)) for text in texts}
         storable = (replace(topic, sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
         topics = [topic for topic in storable if topic.sentences and all(map(self._is_name, topic.names))]

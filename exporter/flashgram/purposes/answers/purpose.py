@@ -24,7 +24,6 @@ from flashgram.purposes.summary import Summary, common_summary
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.answers.answering import Answer
 from flashgram.runtime.reference.answers.answers_console import AnswersConsole
-from flashgram.text.sources.notes import Note
 from flashgram.wording import counted, first_few
 
 ANSWERS_FILE = "answers.txt"
@@ -55,7 +54,7 @@ class Answers(Purpose):
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        notes: list[Note] = getattr(source.text, "notes", [])
+        notes = source.text.notes if source.text else []
         text = " ".join(line for note in notes for line in (*note.names, *(line.text for line in note.lines)))
         asking = asking_words(Counter(WORD.findall(text.lower()))) | dict.fromkeys(_MARKS, Asking.GRAMMAR)
         progress("Choosing the answers", 0, 1)

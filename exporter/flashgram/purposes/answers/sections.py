@@ -6,10 +6,8 @@ from enum import IntEnum
 import regex
 
 from flashgram.purposes.answers.definitions import ARTICLE, Candidate, can_stand_alone
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.corpus.sentences import is_finished, split_sentences
-from flashgram.text.privacy.sections import PARAGRAPH, SectionLine
-from flashgram.text.sources.notes import Note
 
 _DAY = r"\b[0-3]?\d(?:st|nd|rd|th|\.)?"
 _MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])(?:\w{0,3}(?:ary?|ber|ch|il|st)|[eyiz])?\b"
@@ -20,7 +18,7 @@ DATE = regex.compile(
 _TERM_ROW = regex.compile(r"(?P<term>\w[^:.,;!?\t]{0,50}?)(?: ?::? | [-–—=] |\t+)(?P<meaning>\S.*)")
 _DEFINED_TERM = regex.compile(
     rf"(?:{ARTICLE})?(?P<term>\w[\w-]*(?: [\w-]+){{0,2}}?) (?:(?:is|are|ist|sind) {ARTICLE}|[—–] это )"
-    r"|(?:An?|Eine?) (?P<term>\p{L}[\w-]+) \p{Ll}+[st] "
+    r"|An? (?P<term>\p{L}[\w-]+) \p{Ll}+[^su]s |Eine? (?P<term>\p{Lu}[\w-]+) \p{Ll}+t "
 )
 QUESTION_MARKS = ("?", "？")
 _LONGEST_TERM, _LONGEST_ENTRY, _WRAPPED = 5, 500, range(60, 101)

@@ -10,10 +10,9 @@ import regex
 from flashgram.purposes.answers.definitions import ARTICLE, BEST_SCORE, NEEDS_CONTEXT, can_stand_alone, score
 from flashgram.purposes.answers.sections import DATE, QUESTION_MARKS, Kind, Section, entries_of, sections_of
 from flashgram.purposes.answers.wording import WORD, Wording
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import GAP, Note
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy.passwords import is_secret
-from flashgram.text.sources.notes import Note
 
 _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^[^\w¿(\"“]+|[\s:]+$")
 _NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")

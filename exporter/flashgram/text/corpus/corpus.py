@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,27 @@ FIRST_WORD = 2
 
 GAP = "\ufffc"
 """Stands in text where something was deleted, and becomes UNKNOWN. It is Unicode's object replacement character."""
+PARAGRAPH = 10
+"""The depth of a paragraph. Headings have their level, and list items lie deeper."""
+
+
+class SectionLine(NamedTuple):
+    text: str
+    depth: int
+    continues: bool = False
+    """Whether it is a later line of its paragraph, or a later cell of its row."""
+
+
+class Note(NamedTuple):
+    """A file's text as it was typed, with a GAP for each thing that the privacy rules deleted."""
+
+    names: list[str]
+    """Its title, its file's name and its aliases."""
+    lines: list[SectionLine]
+    is_source: bool
+    """Whether the user named the file, and not just a folder above it."""
+    is_deck: bool
+    """Whether its lines are cards from a table: a topic, a tab and the answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +62,8 @@ class Corpus:
     """
     document_files: NDArray[np.int64] | None = None
     """For each of `document_starts`, the number of the file that it was cut from. None if each is a file of its own."""
+    notes: list[Note] = field(default_factory=list)
+    """With `ReadOptions.keep_notes`, each file with its names and headings."""
 
 
 def without_unused_words(corpus: Corpus) -> Corpus:

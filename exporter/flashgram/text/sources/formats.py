@@ -6,12 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from flashgram.text.decoding import gather_note
+from flashgram.text.privacy.comments import without_comments
 from flashgram.text.report import Findings, Skip, UnreadableError
-from flashgram.text.sources import dialects, logseq, plaintext, refusals, subtitles, telegram
+from flashgram.text.sources import cards, dialects, logseq, plaintext, refusals, subtitles, telegram
 from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.cleaning import without_paste_marks
 from flashgram.text.sources.counted import form_of
-from flashgram.text.sources.frontmatter import frontmatter_of, title_of
+from flashgram.text.sources.frontmatter import frontmatter_of, title_of, values_of
 from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.rows.sieve import Sieve
@@ -39,6 +40,8 @@ def prose_of(
     is_json = suffix in _JSON_SUFFIXES or _JSON.match(start)
     if suffix in MARKDOWN_SUFFIXES or frontmatter_of(start) or (is_unnamed_note and not is_json):
         return _note(gather_note(rows), path, homes, options, private_names, findings)
+    if options.keep_notes and cards.is_table(sample, suffix):
+        return Prose(cards.cards(list(without_comments(rows, findings.guessed))), is_deck=True)
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):
         return Prose(subtitles.speech(rows), in_paragraphs=True)
     if form_of(sample):
@@ -48,7 +51,7 @@ def prose_of(
     )
     if in_paragraphs or not options.keep_lines:  # a packer must learn messages as they were typed, with their *bold*
         lines = map(plaintext.without_typed_markup, lines)
-    return Prose(map(plaintext.without_entities, lines), in_paragraphs=in_paragraphs)
+    return Prose(map(plaintext.without_entities, lines), in_paragraphs=in_paragraphs, names=[path.stem])
 
 
 def _note(
@@ -67,5 +70,11 @@ def _note(
     if homes.graph and "::" in note:
         note = logseq.without_page_properties(note)
     title = note.partition("\n")[0] if fields else f"{path.stem if path.suffix else ''} {title_of(frontmatter)}"
-    lines = markdown.note_lines(note, findings, private_names, path.stem)
-    return Prose(Sieve(lines, is_note=True).prose(findings.guessed), is_note=True, title=title)
+    names = []
+    if options.keep_notes:
+        aliases = (alias.strip("[] ") for value in values_of(note, "alias", "aliases") for alias in value.split(","))
+        names = [title] if fields else [*values_of(note, "title"), *[path.stem] * bool(path.suffix), *aliases]
+        note = "\n\n".join([frontmatter, *values_of(frontmatter, "description"), note[len(frontmatter) :]]).lstrip("\n")
+    lines, outline = markdown.note_lines(note, findings, private_names, path.stem)
+    prose = Sieve(lines, is_note=True).prose(findings.guessed)
+    return Prose(prose, is_note=True, title=title, names=names, outline=outline)

@@ -70,6 +70,10 @@ def other_names(note: str) -> list[str]:
     return [name for _, value in _properties(note, _NAMING) for name in (value, *value.split(","))]
 
 
+def values_of(note: str, *keys: str) -> list[str]:
+    return [value for _, value in _properties(note, keys) if value.strip()]
+
+
 def title_of(frontmatter: str) -> str:
     """As it stands in the frontmatter, with any quotes around it: only its words matter."""
     return frontmatter.partition("\ntitle:")[2].partition("\n")[0]

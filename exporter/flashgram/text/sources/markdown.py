@@ -11,12 +11,12 @@ from markdown_it.utils import EnvType
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.privacy import labels
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.hidden import without_hidden
 from flashgram.text.privacy.passwords import report_secret, stands_under, without_secrets
-from flashgram.text.privacy.sections import PARAGRAPH, SectionLine, announces_secrets, without_secret_sections
+from flashgram.text.privacy.sections import announces_secrets, without_secret_sections
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.code import looks_like_code
 from flashgram.text.sources.fields import without_keys
@@ -112,17 +112,22 @@ def is_drawing(frontmatter: str) -> bool:
     return "\nexcalidraw-plugin:" in frontmatter or "\ntldraw-file:" in frontmatter
 
 
-def note_lines(note: str, findings: Findings, private_names: PrivateNames, title: str = "") -> Iterator[str]:
-    """Each line, heading and table cell, with a GAP for each thing that is deleted."""
+def note_lines(
+    note: str, findings: Findings, private_names: PrivateNames, title: str = ""
+) -> tuple[Iterator[str], list[SectionLine]]:
+    """Each line, heading and table cell, with a GAP for each thing that is deleted.
+
+    The outline beside them says how deep each line lies. No secret has been taken out of it.
+    """
     guessed = findings.guessed
     frontmatter = frontmatter_of(note, guessed)
     _find_secrets(frontmatter, findings.found)
     body = without_hidden(note[len(frontmatter) :], _find_code, guessed)
     if not frontmatter:
         body = body[len(frontmatter_of(body, guessed)) :]  # a template's code or a comment may stand before it
-    lines = without_secret_sections(_lines(body, 0, findings, private_names), findings, title)
+    outline = list(_lines(body, 0, findings, private_names))
     # Should the parser show as text what the first pass took for code, a comment in it still must not get out.
-    return without_comments(lines, guessed)
+    return without_comments(without_secret_sections(outline, findings, title), guessed), outline
 
 
 def _lines(text: str, depth: int, findings: Findings, private_names: PrivateNames) -> Iterator[SectionLine]:

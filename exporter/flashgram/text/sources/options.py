@@ -28,6 +28,8 @@ class ReadOptions:
     """`ReadReport.fingerprints` of an earlier export, or none yet. With None, no fingerprints are taken."""
     keep_lines: bool = False
     """Fill `Corpus.lines`. Lines are then not split into sentences, and one without a word, such as ":)", stays."""
+    keep_notes: bool = False
+    """Fill `Corpus.notes`, and read a table of two columns as cards."""
 
     def for_parsing(self, ban_entries: Sequence[str]) -> "ReadOptions":
         """Without the options that only choose files, and with all bans as entries."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flashgram.errors import FlashgramError
 from flashgram.progress import Progress
 from flashgram.text.corpus.builder import CorpusBuilder
-from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.corpus import Corpus, Note
 from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
 from flashgram.text.decoding import Content, read_lines
 from flashgram.text.privacy.ban import BanList
@@ -19,6 +19,7 @@ from flashgram.text.report import Findings, Guesswork, Skip, UnreadableError
 from flashgram.text.sources import refusals, wikitext
 from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.links import PrivateNames
+from flashgram.text.sources.notes import note_of, without_banned
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.words import Prose, prose_words, tokenized_words
 
@@ -83,6 +84,7 @@ class _Parser:
         self._is_tokenized = options.splitting is Splitting.TOKENIZED
         self._builder = CorpusBuilder(options.splitting)
         self._typed_lines: list[str] = []
+        self._notes: list[Note] = []
         self._titles: list[str] = []
         self._secrets: list[str] = []
         self._texts: list[tuple[Path, Outcome]] = []  # for each text in the builder
@@ -110,10 +112,12 @@ class _Parser:
         for copy in copies:
             self._texts[copy][1].guesses.append(Guesswork.NEAR_COPY)
         corpus = without_mentions(corpus, self._secrets)
-        return replace(corpus, titles=_known_words(self._titles, corpus))
+        secrets = BanList(self._secrets)
+        notes = [without_banned(note, secrets) for note in self._notes]
+        return replace(corpus, titles=_known_words(self._titles, corpus), notes=notes)
 
     def _add_file(self, given: Input, content: Content) -> Skip | None:
-        refusals.check_suffix(given.path, self._is_tokenized)
+        refusals.check_suffix(given.path, self._is_tokenized, self._options.keep_notes)
         rows = self._counted(read_lines(content, self._options.encoding, self._advance))
         first_rows = list(islice(rows, _FIRST_ROWS))
         refusals.check_start(first_rows, given.path, self._is_tokenized)
@@ -137,7 +141,7 @@ class _Parser:
         return None if None in skips else Skip.EMPTY
 
     def _add(self, prose: Prose, given: Input) -> Skip | None:
-        typed: list[str] | None = [] if self._options.keep_lines else None
+        typed: list[str] | None = [] if self._options.keep_lines or self._options.keep_notes else None
         if self._is_tokenized:
             words = tokenized_words(prose.lines, self.bans, typed)
         else:
@@ -145,6 +149,8 @@ class _Parser:
         if skip := self._builder.add(words, not prose.is_note, given.source):
             return skip
         self._typed_lines += typed or []
+        if self._options.keep_notes:
+            self._notes.append(note_of(prose, typed or [], given.is_source, self.bans))
         self._titles += [prose.title] if prose.title else []
         self._texts.append((given.path, self._outcome))
         return None

@@ -8,7 +8,7 @@ from flashgram.text.sources.walk import MARKDOWN_SUFFIXES
 _SAVE_AS_TEXT = "Save its text as a .md or .txt file."
 TABLE = (
     "is a table, which is not read. Save the column that holds the text as a .txt file. "
-    'A word list for `flashgram export` needs the columns "word" and "count".'
+    'A word list for `flashgram export` needs the columns "word" and "count", and cards need --for answers.'
 )
 DATA = (
     "holds next to no prose: its rows look like a log, a table or a list of data. Save the text in them alone, "
@@ -38,10 +38,10 @@ _BY_START = {
 }
 
 
-def check_suffix(path: Path, is_tokenized: bool) -> None:
+def check_suffix(path: Path, is_tokenized: bool, takes_cards: bool) -> None:
     """Tokenized text is taken as it is, so it may well lie in a .csv file."""
     refusal = _BY_SUFFIX.get(path.suffix.lower())
-    if refusal and not (is_tokenized and refusal in (TABLE, _ORG)):
+    if refusal and not (is_tokenized and refusal in (TABLE, _ORG)) and not (takes_cards and refusal == TABLE):
         raise UnreadableError(refusal)
 
 

@@ -1,10 +1,10 @@
 """The steps that every reader's lines share: secrets and bans are deleted, and the rest is split into words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from flashgram.text.corpus.builder import UNKNOWN_MARK, Document
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import GAP, SectionLine
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import spelled_words
 from flashgram.text.privacy.ban import BanList
@@ -24,6 +24,10 @@ class Prose:
     """Whether the lines are still to be split into sentences."""
     title: str = ""
     """A note's name, and the title that it gives itself."""
+    names: Sequence[str] = ()
+    outline: Sequence[SectionLine] = ()
+    is_deck: bool = False
+    """These three are for a `Note`, which says what they mean. The outline gives the lines' depths."""
 
 
 def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None) -> Document:
