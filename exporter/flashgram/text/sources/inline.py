@@ -33,6 +33,8 @@ _BREAKING_TAGS = "br hr p div h1 h2 h3 h4 h5 h6 li td th tr dd dt summary detail
 _STYLING_TAGS = "a b i u s em strong span font mark sub sup small big del ins kbd abbr cite q ruby wbr"
 _TAG_TEXTS = dict.fromkeys(_BREAKING_TAGS.split(), "\n") | dict.fromkeys(_STYLING_TAGS.split(), "")
 _ENDS_IN_PASSWORD = rf"(?:{labels.PASSWORD}) [ ] \(? $"
+_LONGEST_SYNTAX = 500_000
+"""Characters; an embedded picture is long. A pattern takes memory for each one that it passes."""
 _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
 
 Rule = Callable[[StateInline, bool], bool]
@@ -142,7 +144,9 @@ def obsidian_inline_plugin(parser: MarkdownIt) -> None:
 def _if_brackets_close(rule: Rule) -> Rule:
     """markdown-it tries every rule at every depth before it gives up on an open bracket, which is slow."""
     return lambda state, silent: (
-        state.src[state.pos] in "![" and _BRACKETS.match(state.src, state.pos) is not None and rule(state, silent)
+        state.src[state.pos] in "!["
+        and _BRACKETS.match(state.src, state.pos, state.pos + _LONGEST_SYNTAX) is not None
+        and rule(state, silent)
     )
 
 
@@ -155,7 +159,7 @@ def _rule(syntaxes: list[Syntax]) -> Rule:
     def rule(state: StateInline, silent: bool) -> bool:
         # When it looks ahead for its closing bracket, the link rule would take a match for a link within a link.
         for pattern, display in () if silent else by_start.get(state.src[state.pos], ()):
-            match = pattern.match(state.src, state.pos, state.posMax)
+            match = pattern.match(state.src, state.pos, min(state.posMax, state.pos + _LONGEST_SYNTAX))
             if match and (shown := display(match, state.env)) is not None:
                 state.push("display", "", 0).content = displayed(shown, state.md, state.env)
                 state.pos = match.end()
