@@ -18,32 +18,45 @@ public:
 
     void clear() {
         *text_ = '\0';
+        isFull_ = false;
         beginWord();
     }
 
     // The words that were taken, each with its space, and then what has been spelled.
     const char *text() const { return text_; }
 
-    // Takes back the last key or spelled letter; with neither, the last word.
+    // Whether a letter or word has found no room in the buffer. A word that lacks a letter is not taken or sent.
+    bool isFull() const { return isFull_; }
+
+    // Takes back the last key or spelled letter; with neither, the last closing sign or else the last word.
     void erase() {
+        bool wasFull = isFull_;
+        isFull_ = false;
         tapped_ = 0;
-        hasOptions_ = false;
+        found_ = NOTHING;
         if (*keys_) {
             keys_[strlen(keys_) - 1] = '\0';
-            return findChoices();
+            return;
         }
-        if (spelling_ && text_[wordAt_]) return eraseLetter();
-        if (!spelling_ && wordAt_) {
-            while (--wordAt_ && text_[wordAt_ - 1] != ' ') {}
-            text_[wordAt_] = '\0';
+        if (wasFull) return;  // the last letter never entered the text
+        if (text_[wordAt_]) return eraseLetter();
+        if (!spelling_) {
+            eraseSpace();
+            bool isSign = isClosingSign(lastByte());
+            while (*text_ && lastByte() != ' ') {
+                eraseLetter();
+                if (isSign) break;
+            }
         }
-        beginWord();
+        endWord();
     }
 
     // Takes a word in progress, learns the message and returns it. It stays in the buffer until clear().
+    // A word that did not fit is left out whole, and isFull() tells of it.
     const char *finish() {
-        if (spelling_ || (*keys_ && choices_)) take();
-        if (lastByte() == ' ') eraseLetter();
+        if (spelling_ || *keys_) take();
+        text_[wordAt_] = '\0';
+        eraseSpace();
         keyboard_.learn(text_);
         beginWord();
         return text_;
@@ -55,49 +68,52 @@ public:
     const char *keys() const { return keys_; }
     bool isSpelling() const { return spelling_; }
 
-    // The words to choose from, and which of them take() would take.
-    uint8_t choices() const { return choices_; }
-    const char *choice(uint8_t index) { return keyboard_.suggestion(index); }
-    uint8_t chosen() const { return chosen_; }
+    // The words to choose from, and which of them take() would take. They are only searched when they are needed.
+    uint8_t choices() const {
+        if (found_ == NOTHING) {
+            found_ = CHOICES;
+            chosen_ = 0;
+            choices_ = spelling_ ? 0 : keyboard_.keypad(text_, keys_);
+            if (*keys_ && choices_ == 3) choices_ = keyboard_.addWholeWords(text_, keys_);
+        }
+        return choices_;
+    }
+    const char *choice(uint8_t index) { return index < choices() ? keyboard_.suggestion(index) : ""; }
+    uint8_t chosen() const { return found_ == NOTHING ? 0 : chosen_; }
 
     // A key with letters, by its name. On a phone's keys, 1 at the start of a word spells punctuation.
     void press(char key) {
-        hasOptions_ = false;
+        found_ = NOTHING;
         if (key == '1' && !*keys_ && !spelling_ && !keyboard_.layout()) spell();
         if (spelling_) return tap(key);
         size_t count = strlen(keys_);
         if (count == MAX_KEYS) return;
         keys_[count] = key;
         keys_[count + 1] = '\0';
-        findChoices();
     }
 
     // Goes to the next choice, and after the last to spelling. While spelling, it ends the letter.
     void next() {
-        tapped_ = 0;
-        if (!spelling_ && ++chosen_ >= choices_) spell();
+        uint8_t count = choices();
+        if (++chosen_ >= count) spell();
     }
 
     // Drops the word's keys, and has it spelled letter by letter.
     void spell() {
         spelling_ = true;
-        *keys_ = choices_ = chosen_ = tapped_ = 0;
+        found_ = NOTHING;
+        *keys_ = tapped_ = 0;
     }
 
-    // Adds the chosen or spelled word and a space, and learns a spelled one. Returns false if there is no room.
+    // Adds the chosen or spelled word and a space. Returns false if there is no room.
     bool take() {
-        char *word = text_ + wordAt_;
-        if (spelling_) {
-            keyboard_.learn(word);
-            if (isClosingSign(*word) && wordAt_ && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
-        } else if (!choices_) {
+        if (spelling_) return takeSpelled();
+        if (!choices()) {
             spell();
-            return true;
-        } else if (!append(choice(chosen_))) {
-            return false;
+        } else if (append(choice(chosen_))) {
+            endWord();
         }
-        endWord();
-        return true;
+        return !isFull_;
     }
 
     // ---- Left, right and select move through a ring of options, and start afresh at the likeliest letter. To its
@@ -130,8 +146,8 @@ public:
             erase();
         }
         shifted_ = found.kind == CAPITAL_CHOICE && !shifted_;
-        hasOptions_ = false;
-        return found.kind == SEND_CHOICE;
+        found_ = NOTHING;
+        return found.kind == SEND_CHOICE && !isFull_;
     }
 
     // ---- A single switch calls select(), and scan() moves on by itself.
@@ -140,7 +156,7 @@ public:
     // one from the left.
     void setScanning(uint16_t milliseconds) {
         scanMilliseconds_ = milliseconds;
-        hasOptions_ = false;
+        found_ = NOTHING;
     }
 
     // Call it from loop(). Returns whether it has moved on.
@@ -155,6 +171,7 @@ public:
 
 private:
     enum Kind : uint8_t { ERASE_CHOICE, SEND_CHOICE, CAPITAL_CHOICE, LETTER_CHOICE, WORD_CHOICE };
+    enum Found : uint8_t { NOTHING, CHOICES, RING };  // what was last searched for the present text and keys
     static const uint8_t COMMAND_CHOICES = 3;
 
     struct Option {
@@ -167,33 +184,43 @@ private:
     uint16_t millisecondsSinceStep() const { return static_cast<uint16_t>(millis()) - steppedAt_; }
 
     bool append(const char *more) {
-        bool fits = strlen(text_) + strlen(more) < size_;
-        if (fits) strcat(text_, more);
-        return fits;
+        bool lacksLetter = isFull_ && text_[wordAt_];
+        isFull_ = lacksLetter || strlen(text_) + strlen(more) >= size_;
+        if (!isFull_) strcat(text_, more);
+        return !isFull_;
     }
 
     void eraseLetter() {
         char *end = text_ + strlen(text_);
-        while (FlashgramLetters::isInsideLetter(*--end)) {}
+        while (fg_is_continuation(*--end)) {}
         *end = '\0';
+    }
+
+    void eraseSpace() {
+        if (lastByte() == ' ') eraseLetter();
     }
 
     void beginWord() {
         wordAt_ = strlen(text_);
-        spelling_ = hasOptions_ = shifted_ = wordHasCapital_ = false;
+        spelling_ = shifted_ = wordHasCapital_ = false;
+        found_ = NOTHING;
         *keys_ = '\0';
-        findChoices();
     }
 
+    // The last word of a message may do without its space.
     void endWord() {
         if (*text_ && lastByte() != ' ') append(" ");
+        isFull_ = false;
         beginWord();
     }
 
-    void findChoices() {
-        chosen_ = 0;
-        choices_ = keyboard_.keypad(text_, keys_);
-        if (*keys_ && choices_ == 3) choices_ = keyboard_.addWholeWords(text_, keys_);
+    // A closing sign joins the word before it.
+    bool takeSpelled() {
+        char *word = text_ + wordAt_;
+        if (isFull_) return false;
+        if (isClosingSign(*word) && wordAt_ && word[-1] == ' ') memmove(word - 1, word, strlen(word) + 1);
+        endWord();
+        return true;
     }
 
     // Each further press of a key puts its next letter in the place of the last.
@@ -210,11 +237,11 @@ private:
     }
 
     void findOptions() {
-        if (hasOptions_) return;
+        if (found_ == RING) return;
         letters_.findAll(keyboard_, text_);
         choices_ = keyboard_.suggest(text_);
         *keys_ = chosen_ = tapped_ = position_ = 0;
-        hasOptions_ = true;
+        found_ = RING;
         steppedAt_ = millis();
     }
 
@@ -239,19 +266,20 @@ private:
     void selectLetter(char *letter) {
         bool closes = isClosingSign(*letter) && !isdigit(static_cast<uint8_t>(lastByte()));
         spelling_ = true;
-        if (closes || *letter == ' ') take();
+        if (closes || *letter == ' ') takeSpelled();
         if (*letter == ' ') return;
         if (!text_[wordAt_]) wordHasCapital_ = shifted_;
         if (shifted_) keyboard_.capitalize(letter);
         spelling_ = true;
         append(letter);
-        if (closes) take();
+        if (closes) takeSpelled();
     }
 
     // It replaces what has been spelled of it.
     void selectWord(const char *word) {
-        size_t start = keyboard_.wordStart(text_);
-        if (start + strlen(word) >= size_) return;
+        size_t start = wordAt_ + keyboard_.wordStart(text_ + wordAt_);
+        isFull_ = start + strlen(word) >= size_;
+        if (isFull_) return;
         strcpy(text_ + start, word);
         if (shifted_ || wordHasCapital_) keyboard_.capitalize(text_ + start);
         endWord();
@@ -261,15 +289,16 @@ private:
     char *text_;
     size_t size_, wordAt_ = 0;
     char keys_[MAX_KEYS + 1];
-    uint8_t choices_ = 0, chosen_ = 0;
-    bool spelling_ = false;
+    mutable Found found_ = NOTHING;
+    mutable uint8_t choices_ = 0, chosen_ = 0;
+    bool spelling_ = false, isFull_ = false;
 
     FlashgramLetters letters_;  // of the ring, or of the key that is being tapped
     uint8_t position_ = 0;      // in the ring, or among the key's letters
     uint16_t steppedAt_ = 0;    // the time of the last tap, or of the last step of scanning
     char tapped_ = 0;           // the key whose letter can still change
     uint16_t scanMilliseconds_ = 0;
-    bool hasOptions_ = false, shifted_ = false, wordHasCapital_ = false;
+    bool shifted_ = false, wordHasCapital_ = false;
 };
 
 #endif

@@ -98,13 +98,12 @@ public:
         fg_forget_all(&keyboard_);
     }
 
-    // `eeprom` is EEPROM, or anything with its read(), write() and length(). They use `size` bytes from `start` on,
-    // by default all the rest. A save takes half of them, so that the one before outlasts a power failure.
+    // `eeprom` is EEPROM, or anything with its read(), write() and length(). The words are written twice, from `start`
+    // on and within `size` bytes. Only the bytes that they need are touched, so other data is safest at the end.
     // False if it does not read back. Once it has returned true, the words that were forgotten are gone from there.
     template <class Eeprom>
     bool save(Eeprom &eeprom, uint16_t start = 0, uint16_t size = 65535) const {
-        FlashgramStorage<Eeprom> storage(eeprom, start, size);
-        return ready_ && fg_save_memory(&keyboard_, &storage) && storage.finish();
+        return ready_ && FlashgramStorage<Eeprom>(eeprom, start, size).save(&keyboard_);
     }
 
     // False if there is no sound save; the memory then stays as it is.

@@ -6,12 +6,10 @@
 
 class FlashgramLetters {
 public:
-    static bool isInsideLetter(char byte) { return (byte & 0xC0) == 0x80; }
-
     // Those of one key. A phone's key 1 keeps its order, so that the full stop is always its first.
     void findOnKey(FlashgramKeyboard &keyboard, const char *text, char key) {
         static const char phone[] FG_ROM =
-            "1.,?!'-:10 2abc2ABC 3def3DEF 4ghi4GHI 5jkl5JKL 6mno6MNO 7pqrs7PQRS 8tuv8TUV 9wxyz9WXYZ";
+            "00 1.,?!'-:10 2abc2ABC 3def3DEF 4ghi4GHI 5jkl5JKL 6mno6MNO 7pqrs7PQRS 8tuv8TUV 9wxyz9WXYZ";
         const char *layout = keyboard.layout();
         keepOnKey(layout || key != '1' ? keyboard.nextLetters(text, ranked_) : 0, keyboard, key);
         addFromLayout(layout ? layout : phone, !layout, key);
@@ -49,7 +47,7 @@ private:
         uint8_t size = 0;
         do {
             letter_[size++] = byteAt(text++, inFlash);
-        } while (size < sizeof letter_ - 1 && isInsideLetter(byteAt(text, inFlash)));
+        } while (size < sizeof letter_ - 1 && fg_is_continuation(byteAt(text, inFlash)));
         letter_[size] = '\0';
         return text;
     }

@@ -18,6 +18,7 @@ namespace FlashgramEeproms {
 // A true EEPROM, as an AVR has.
 template <class Eeprom>
 struct Bytes {
+    static const uint16_t ERASED_AT_ONCE = 1;
     Eeprom &eeprom;
 
     explicit Bytes(Eeprom &device) : eeprom(device) {}
@@ -102,7 +103,9 @@ public:
         };
     }
 
-    bool finish() { return kind_.finish(); }
+    bool save(const fg_keyboard *keyboard) {
+        return fg_save_memory_apart(keyboard, this, kind_.ERASED_AT_ONCE) && kind_.finish();
+    }
 
 private:
     mutable decltype(FlashgramEeproms::kindOf(static_cast<Eeprom *>(nullptr), 0)) kind_;

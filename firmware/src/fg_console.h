@@ -46,6 +46,7 @@ struct fg_console {
     /* The line that is being typed or answered. Of a long one, the middle is lost. */
     bool line_complete;
     bool altered;            /* it was too long, or held blanks or controls that were not kept */
+    bool lost_middle;        /* it was too long, even if Backspace has shortened it since */
     uint8_t lost_characters; /* how many of its characters `line` lacks, up to 255 */
     uint8_t size, blanks;    /* its bytes, and the blanks in a row at its end */
 

@@ -118,9 +118,6 @@ uint32_t fg_probability(const fg_state *state, fg_word word);
 
 /* fg_letters.c */
 
-/* Whether a byte of UTF-8 is a character's second or later. */
-FG_INLINE bool fg_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
-
 /* Each is also where an image's pair of cases holds the letter that is changed. */
 enum { FG_TO_LOWER = 0, FG_TO_CAPITAL = FG_LETTER_BYTES };
 

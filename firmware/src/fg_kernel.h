@@ -13,6 +13,8 @@
 
 #include <stdint.h>
 
+#include <stdbool.h>
+
 #include "fg_flash.h"
 #include "fg_layout.h"
 
@@ -107,6 +109,9 @@ uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t co
 
 /* Where the unfinished word begins: the end of the text, if that is a space or punctuation. */
 const char *fg_unfinished(const fg_state *state, const char *text);
+
+/* Whether a byte of UTF-8 is a character's second or later. */
+FG_INLINE bool fg_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /* A word with its usual capitals. FG_END_OF_LINE is spelled as nothing. */
 void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]);

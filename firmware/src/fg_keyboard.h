@@ -93,10 +93,14 @@ typedef struct fg_storage {
 
 #define FG_MIN_STORAGE 128
 
-/* Writes into the half of the storage that does not hold the latest save, and then into the other half too if that
- * holds a word that the memory has lost. If a half is too small for the whole memory, the words that the model lacks
- * are saved first, and of each kind the most recent. Returns whether all reads back. */
-bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage);
+/* Keeps two saves, so that a power failure leaves one: at address 0, and at most twice a save's size further on.
+ * No other bytes are touched. A save takes up to half of the storage. If that is too little, the words that the model
+ * lacks are saved first, and of each kind the most recent. Returns whether all reads back.
+ * For flash that is erased in blocks, give a block's size as the least `distance` between the two saves. */
+bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_storage *storage, uint16_t distance);
+FG_INLINE bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage) {
+    return fg_save_memory_apart(keyboard, storage, 0);
+}
 
 /* Replaces the memory with the latest sound save. If there is none, returns false and leaves the memory as it is. */
 bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage);

@@ -13,7 +13,12 @@ void begin(fg_image model) {
     editor.clear();
 }
 
-// Keys of a keypad; s begins to spell, and a full stop is a pause.
+void send() {
+    Serial.print(editor.finish());
+    Serial.println(editor.isFull() ? "(full)" : "");
+}
+
+// Keys of a keypad; s begins to spell, a full stop is a pause, and z is the digit 0.
 void tap(const char *keys) {
     editor.clear();
     for (; *keys; keys++) {
@@ -22,9 +27,9 @@ void tap(const char *keys) {
         else if (*keys == '#') editor.erase();
         else if (*keys == 's') editor.spell();
         else if (*keys == '.') delay(1100);
-        else editor.press(*keys);
+        else editor.press(*keys == 'z' ? '0' : *keys);
     }
-    Serial.println(editor.finish());
+    send();
 }
 
 // Selects each of these options in turn.
@@ -33,9 +38,9 @@ void choose(const char *options) {
     editor.clear();
     for (char *wanted = strtok(strcpy(copy, options), " "); wanted; wanted = strtok(nullptr, " ")) {
         for (uint8_t steps = 0; steps < 100 && strcasecmp(editor.option(), wanted); steps++) editor.left();
-        editor.select();
+        if (editor.select() && editor.isFull()) Serial.println("A word that is cut short was sent.");
     }
-    Serial.println(editor.finish());
+    send();
 }
 
 void show(int8_t first, int8_t last) {

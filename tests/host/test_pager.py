@@ -105,7 +105,6 @@ def test_the_pager_finds_a_spelled_word_again_after_a_reset(ide, install):
         pager.press("010")
         assert pager.send() == f"{first} {word}."
 
-        model.learn(word)
         model.learn(f"{first} {word}.")
         model.save_memory(eeprom := bytearray(b"\xff" * 1024))
         pager.board.run_for(1)
@@ -213,13 +212,34 @@ def test_spelling_by_several_presses_and_keys_of_ones_own(ide, install):
         tap("963");
         tap("s8888");
         tap("s88888");
-        tap("s9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.990963");
+        tap("s9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.9.0");
         keyboard.setLayout("1abcdefé 2ghijkl 3mnopqr 4stuvwxyz'");
         tap("141");
         keyboard.setLayout("<абвг >дежз");
         tap("s>*<");"""
     lines = edited(ide, install, image, script)
-    assert lines == ["cab", "a", "zoé?", "zoé", "8", "T", "z" * 15, "été", "да"]
+    assert lines == ["cab", "a", "zoé?", "zoé", "8", "T", "(full)", "été", "да"]
+
+
+def test_numbers_signs_a_full_buffer_and_erased_words(ide, install):
+    image = chain_model({None: {"cab": 90, "zoo": 50}}).image
+    script = """
+        tap("s11111111z55550");
+        tap("s33331*55550");
+        tap("2220101110#");
+        tap("222010##");
+        tap("222022202220s11111111*2222*3333*z0");
+        tap("222022202220s11111111*2222*3333*z0#0");
+        tap("22202220222022209660");
+        tap("s7*7*70#");
+        keyboard.suggest("p");
+        Serial.println(keyboard.suggestion(0));
+        choose("cab cab cab 1 2 3 0 Send");"""
+    assert edited(ide, install, image, script) == [
+        *("105", "3.5", "cab.", ""),
+        *("cab cab cab(full)", "cab cab cab 123", "cab cab cab cab(full)"),
+        *("", "", "cab cab cab(full)"),
+    ]
 
 
 def test_left_right_select_and_scanning(ide, install):
@@ -242,7 +262,7 @@ def test_left_right_select_and_scanning(ide, install):
         "? . Aa Send <- été zoo cab c z é ' ",
         "Zoo, Été!",
         "3:0",
-        "cab cab cab cab",
+        "cab cab cab cab(full)",
         "c z cab é ' zoo a b été d e <- f g Send ",
         "25",
         "zoo",

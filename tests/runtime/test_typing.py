@@ -237,10 +237,34 @@ def test_a_save_of_the_first_version_stays_readable():
     assert words(model.suggest("Z", 3)) == ["Zoë"]
 
 
-def test_the_memory_that_the_second_release_saved_still_loads(second_release):
-    model = model_of("a", memory=128)
-    assert model.load_memory((second_release / "eeprom.bin").read_bytes())
-    assert sorted(words(model.suggest("", 9))) == ["Zorblat", "a", "at", "meet", "quay"]
+@pytest.mark.parametrize(("release", "place"), [("second_release", "quay"), ("third_release", "noon")])
+def test_what_a_release_saved_loads_and_is_saved_again_around_other_data(request, release, place):
+    model, eeprom = model_of("a", memory=128), bytearray((request.getfixturevalue(release) / "eeprom.bin").read_bytes())
+    eeprom[300:308] = eeprom[1016:] = b"settings"
+    assert model.load_memory(eeprom)
+    assert set(words(model.suggest("", 9))) == {"Zorblat", "a", "at", "meet", place}
+    model.forget("Zorblat")
+    model.save_memory(eeprom)
+    model.forget()
+    assert model.load_memory(eeprom)
+    assert set(words(model.suggest("", 9))) == {"a", "at", "meet", place}
+    assert (eeprom.count(b"settings"), eeprom.count(b"Zorblat")) == (2, 0)
+
+
+@pytest.mark.parametrize("size", [1024, 1001, 4096])
+def test_a_save_touches_only_the_bytes_that_its_words_need(size):
+    model, eeprom = model_of("a", memory=512), bytearray(b"U" * size)
+    for count in range(1, 50):
+        model.learn(f"Q{count:04}")
+        model.save_memory(eeprom)
+        needed = 9 + 8 * count
+        assert len(eeprom.rstrip(b"U")) <= max(128, 2 * needed) + needed
+        assert size - eeprom.count(b"U") <= 3 * needed  # with a place that the second save has left
+        assert (other := model_of("a", memory=512)).load_memory(eeprom)
+        assert len(other.suggest("Q", 99)) == count
+    model.forget()
+    model.save_memory(eeprom)
+    assert not re.search(rb"Q\d", eeprom)
 
 
 @pytest.mark.parametrize("unwanted", ["Secret", None])

@@ -20,7 +20,7 @@ static const char ready[] FG_ROM = "> ";
 
 static FG_NOINLINE void clear_line(fg_console *console) {
     console->size = console->blanks = console->lost_characters = 0;
-    console->altered = console->line_complete = false;
+    console->altered = console->lost_middle = console->line_complete = false;
 }
 
 static FG_NOINLINE void lose_byte(fg_console *console, char byte) {
@@ -41,6 +41,7 @@ static void add_byte(fg_console *console, uint8_t byte) {
     }
     console->blanks = byte == ' ' ? (uint8_t)(console->blanks + 1) : 0;
     if (size == FG_LINE_SIZE) {
+        console->lost_middle = true;
         lose_byte(console, line[KEPT_HEAD]);
         for (char *kept = line + KEPT_HEAD; kept < line + FG_LINE_SIZE - 1; kept++) kept[0] = kept[1];
         size--;

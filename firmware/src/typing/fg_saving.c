@@ -9,13 +9,13 @@
 #define ERASED 0xFF
 #define NO_SAVE 0xFFFF
 
-typedef enum { READING, WRITING } direction;
+typedef enum __attribute__((packed)) { READING, WRITING } direction;
 
-/* A pass over one half of the storage. */
+/* A pass over one save. Reading, writing and comparing share their code, to save flash. */
 typedef struct {
     const fg_storage *storage;
     direction way;
-    uint16_t at, end;
+    uint16_t at, left; /* the next address, and how many more bytes a save may have */
     uint32_t crc;
     bool sound; /* so far, the storage holds what it should */
 } pass;
@@ -26,19 +26,12 @@ typedef struct {
 } saved_entry;
 
 /* Returns the next byte of the storage, which it has first written if need be. */
-static uint8_t transfer_byte(pass *self, uint8_t wanted) {
-    const fg_storage *storage = self->storage;
-    if (self->way == WRITING && storage->read(storage, self->at) != wanted) storage->write(storage, self->at, wanted);
-    return storage->read(storage, self->at++);
-}
-
-/* The same for a byte of a save, which has to lie in its half and counts for its CRC. */
 static uint8_t transfer(pass *self, uint8_t wanted) {
-    if (self->at == self->end) {
-        self->sound = false;
-        return 0;
-    }
-    uint8_t byte = transfer_byte(self, wanted);
+    const fg_storage *storage = self->storage;
+    if (!self->left) return self->sound = false;
+    self->left--;
+    if (self->way == WRITING && storage->read(storage, self->at) != wanted) storage->write(storage, self->at, wanted);
+    uint8_t byte = storage->read(storage, self->at++);
     self->crc ^= byte;
     for (uint8_t bit = 0; bit < 8; bit++) self->crc = self->crc >> 1 ^ (self->crc & 1 ? 0xEDB88320u : 0);
     return byte;
@@ -49,11 +42,10 @@ static void expect(pass *self, uint8_t wanted) {
 }
 
 /* Returns the serial number. */
-static uint8_t begin(pass *self, const fg_storage *storage, direction way, uint16_t start, uint8_t serial) {
-    self->storage = storage;
+static uint8_t begin(pass *self, direction way, uint16_t start, uint8_t serial) {
     self->way = way;
     self->at = start;
-    self->end = (uint16_t)(start + storage->size / 2);
+    self->left = self->storage->size / 2;
     self->crc = UINT32_MAX;
     self->sound = true;
     expect(self, 'f');
@@ -68,14 +60,6 @@ static bool seal(pass *self) {
     return self->sound;
 }
 
-/* An earlier, longer save may have left words behind this one. */
-static bool erase_rest(pass *self) {
-    while (self->at != self->end) {
-        if (transfer_byte(self, ERASED) != ERASED) return false;
-    }
-    return true;
-}
-
 /* Returns false after the last, or at a fault. */
 static bool read_entry(pass *self, saved_entry *entry) {
     if (!(entry->uses = transfer(self, 0))) return false;
@@ -87,21 +71,46 @@ static bool read_entry(pass *self, saved_entry *entry) {
     return self->sound;
 }
 
+/* Reads on to the end of a save that was begun, and returns whether it is sound. */
+static bool skip_entries(pass *self) {
+    saved_entry entry;
+    while (read_entry(self, &entry)) {}
+    return seal(self);
+}
+
+/* The places where a save may begin are half of the storage, a quarter and so on, and last of all 0. */
+FG_INLINE uint16_t next_place(uint16_t place) { return place < FG_MIN_STORAGE ? 0 : place / 2; }
+
 /* Where the latest sound save begins, or NO_SAVE. */
-static uint16_t find_latest(const fg_storage *storage, uint8_t *serial) {
+static uint16_t find_latest(pass *self, uint8_t *serial) {
     uint16_t latest = NO_SAVE;
-    for (uint8_t half = 0; half < 2; half++) {
-        pass reading;
-        saved_entry entry;
-        uint16_t start = half ? storage->size / 2 : 0;
-        uint8_t own = begin(&reading, storage, READING, start, 0);
-        while (read_entry(&reading, &entry)) {}
-        if (seal(&reading) && (latest == NO_SAVE || own == (uint8_t)(*serial + 1))) {
-            latest = start;
+    for (uint16_t place = self->storage->size; place;) {
+        uint8_t own = begin(self, READING, place = next_place(place), 0);
+        if (skip_entries(self) && (latest == NO_SAVE || (int8_t)(own - *serial) >= 0)) {
+            latest = place;
             *serial = own;
         }
     }
     return latest;
+}
+
+/* The size of the save at a place; 0 if there is none. A damaged one may have reached to the end of its room. */
+static uint16_t size_at(pass *self, uint16_t place, uint16_t room) {
+    begin(self, READING, place, 0);
+    if (!self->sound) return 0;
+    return skip_entries(self) ? (uint16_t)(self->at - place) : room;
+}
+
+/* Erases the save at a place, but for its first `kept` bytes. It goes backwards, so that what a power failure leaves
+ * still begins as a save. */
+static bool erase(pass *self, uint16_t place, uint16_t room, uint16_t kept) {
+    uint16_t size = size_at(self, place, room);
+    self->way = WRITING;
+    for (self->sound = true; size > kept; expect(self, ERASED)) {
+        self->at = (uint16_t)(place + --size);
+        self->left = 1;
+    }
+    return self->sound;
 }
 
 /* The model's own words get only the room that the others leave. */
@@ -137,53 +146,57 @@ static bool read_saved_word(fg_token *token, const fg_keyboard *keyboard, const 
     return !*token->end && token->entry_size;
 }
 
-/* Whether a half holds a sound save of words that the memory still has, and nothing else. */
-static bool holds_only_remembered_words(const fg_keyboard *keyboard, const fg_storage *storage, uint16_t start) {
-    pass reading;
+/* Whether a place holds a sound save of words that the memory still has. */
+static bool holds_only_remembered_words(const fg_keyboard *keyboard, pass *self, uint16_t place) {
     saved_entry saved;
     fg_token token;
-    begin(&reading, storage, READING, start, 0);
-    while (read_entry(&reading, &saved)) {
+    begin(self, READING, place, 0);
+    while (read_entry(self, &saved)) {
         if (!read_saved_word(&token, keyboard, &saved) || !*fg_find_entry_of(&token)) return false;
     }
-    return seal(&reading) && erase_rest(&reading);
+    return seal(self);
 }
 
-static bool write_half(const fg_keyboard *keyboard, const fg_storage *storage, uint16_t start, uint8_t serial) {
-    pass writing;
-    return begin(&writing, storage, WRITING, start, serial) == serial && put_memory(keyboard, &writing) &&
-           erase_rest(&writing);
-}
-
-FG_NOINLINE bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *storage) {
+FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_storage *storage, uint16_t distance) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
-    uint8_t serial = 0;
-    uint16_t half = storage->size / 2, start = find_latest(storage, &serial);
-    if (start == NO_SAVE) {
-        start = 0;
-    } else {
-        pass comparing;
-        begin(&comparing, storage, READING, start, 0);
-        if (!put_memory(keyboard, &comparing)) {
-            start = (uint16_t)(half - start);
-            serial++;
-        }
+    pass self;
+    self.storage = storage;
+    uint8_t serial = UINT8_MAX;
+    uint16_t place = find_latest(&self, &serial);
+    if (place == NO_SAVE) place = 0;
+    begin(&self, READING, place, 0);
+    bool is_saved = put_memory(keyboard, &self);
+    uint16_t size = (uint16_t)(self.at - place), first_size = size_at(&self, 0, 0), second = storage->size / 2;
+    if (distance < size) distance = size;
+    if (distance < first_size) distance = first_size;
+    while (next_place(second) >= distance && !size_at(&self, second, 1)) second /= 2;
+
+    if (!is_saved || (place && place != second)) {
+        place = place == second ? 0 : second;
+        serial++;
     }
-    if (!write_half(keyboard, storage, start, serial)) return false;
-    uint16_t other = (uint16_t)(half - start);
-    return holds_only_remembered_words(keyboard, storage, other) || write_half(keyboard, storage, other, serial);
+    for (bool is_other = false;; is_other = true, place = (uint16_t)(second - place)) {
+        for (uint16_t outgrown = second; !place && (outgrown = next_place(outgrown));) {
+            if (!erase(&self, outgrown, outgrown, 0)) return false;
+        }
+        if (is_other && holds_only_remembered_words(keyboard, &self, place)) return true;
+        bool is_written = erase(&self, place, second, size) && begin(&self, WRITING, place, serial) == serial &&
+                          put_memory(keyboard, &self);
+        if (is_other || !is_written) return is_written;
+    }
 }
 
 FG_NOINLINE bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
-    uint8_t serial = 0;
-    uint16_t latest = find_latest(storage, &serial);
-    if (latest == NO_SAVE) return false;
     pass reading;
+    reading.storage = storage;
+    uint8_t serial = 0;
+    uint16_t latest = find_latest(&reading, &serial);
+    if (latest == NO_SAVE) return false;
     saved_entry saved;
     fg_token token;
     fg_forget_all(keyboard);
-    begin(&reading, storage, READING, latest, 0);
+    begin(&reading, READING, latest, 0);
     while (read_entry(&reading, &saved)) {
         if (!read_saved_word(&token, keyboard, &saved)) continue;
         uint8_t *entry = fg_find_entry_of(&token);

@@ -29,7 +29,8 @@ static const char *run_keypad(fg_console *console, const char *argument) {
 }
 
 static const char *run_learn(fg_console *console, const char *argument) {
-    if (console->size == FG_LINE_SIZE) return fg_bad_command; /* it may have lost its middle */
+    static const char too_long[] FG_ROM = "error: too long\n";
+    if (console->lost_middle) return too_long;
     fg_learn(keyboard_of(console), argument);
     return fg_accepted;
 }

@@ -34,6 +34,8 @@ class Line:
         self.text, self._blanks = bytearray(), 0
         self.altered = False
         """Whether it was too long, or held blanks or controls that were not kept."""
+        self.lost_middle = False
+        """Whether it was too long, even if Backspace has shortened it since."""
         self.lost_characters = 0
         """How many of its characters `text` lacks, up to 255."""
         for byte in text:
@@ -47,6 +49,7 @@ class Line:
             self._lose(byte)
             return
         if len(self.text) == LINE_SIZE:
+            self.lost_middle = True
             self._lose(self.text.pop(KEPT_HEAD))
         self.text.append(byte)
 

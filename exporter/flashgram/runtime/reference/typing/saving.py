@@ -1,11 +1,11 @@
 """Keep the memory in EEPROM. Mirrors firmware/src/typing/fg_saving.c.
 
-Each half of the storage holds one save: MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all
-that. An entry is its uses, its `after`, its letters and a zero, so it does not depend on the model's numbers for words.
-The rest of the half is erased.
+A save is MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all that. An entry is its uses,
+its `after`, its letters and a zero, so it does not depend on the model's numbers for words.
 
-A save goes into the half that does not hold the latest one, so a power cut leaves that. Only then, if the other half
-holds a word that the memory has lost, or anything but a sound save, it gets the new save too.
+There are two saves: one at address 0, and one at half of the storage, or a quarter, and so on. That second place is the
+nearest that leaves the first save room, and it only ever moves further on. A new save replaces the older of the two, so
+a power failure leaves the latest. Then the other is replaced too, if it is damaged or holds a word that was forgotten.
 """
 
 import re
@@ -19,6 +19,7 @@ from flashgram.runtime.reference.typing.memory import Entry, Memory
 MAGIC, VERSION = b"fg", 1
 
 _MOST_SAVED_USES = 15
+_LEAST_ROOM = 64
 _ERASED = b"\xff"
 _HEADER = MAGIC + bytes([VERSION])
 _FRAME_BYTES = len(_HEADER) + 1 + 1 + 4
@@ -26,24 +27,31 @@ _ENTRY = re.compile(rb"([\x01-\x%02x]) (.) ([^\x00-\x20]{1,%d}) \x00" % (_MOST_S
 
 
 class _Save(NamedTuple):
-    start: int
+    place: int
     serial: int
     entries: bytes
 
 
 def save(memory: Memory, storage: bytearray) -> None:
-    half, latest = len(storage) // 2, _latest(storage)
-    entries = b"".join(_fitting(memory, half - _FRAME_BYTES))
-    if not latest:
-        start, serial = 0, 0
-    elif latest.entries == entries:
-        start, serial = latest.start, latest.serial
-    else:
-        start, serial = half - latest.start, (latest.serial + 1) % 256
-    other = half - start
-    storage[start : start + half] = data = _sealed(serial, entries).ljust(half, _ERASED)
-    if not _holds_only_remembered_words(memory, bytes(storage[other : other + half])):
-        storage[other : other + half] = data
+    entries = b"".join(_fitting(memory, len(storage) // 2 - _FRAME_BYTES))
+    place, serial, saved = _latest(storage) or (0, 255, None)
+    second, *nearer = _places(storage)
+    needed = max(len(entries) + _FRAME_BYTES, _size_at(storage, 0, 0))
+    while nearer[0] >= needed and not _size_at(storage, second, 1):
+        second = nearer.pop(0)
+    if saved != entries or place not in (0, second):
+        place, serial = 0 if place == second else second, (serial + 1) % 256
+
+    def replace(place: int, room: int, data: bytes) -> None:
+        data = data.ljust(_size_at(storage, place, room), _ERASED)
+        storage[place : place + len(data)] = data
+
+    for outgrown in filter(None, nearer):  # a board waits with this until a later save is sound
+        replace(outgrown, outgrown, b"")
+    replace(place, second, _sealed(serial, entries))
+    other = _read(storage, second - place)
+    if not other or not all(entry and memory.find(entry) for entry in _entries_for(memory, other)):
+        replace(second - place, second, _sealed(serial, entries))
 
 
 def load(memory: Memory, storage: bytes | bytearray) -> bool:
@@ -63,13 +71,6 @@ def _entries_for(memory: Memory, found: _Save) -> Iterator[Entry | None]:
         token, word = next(memory.words_of(letters), (b"", 0))
         entry = memory.entry_for(token, word) if token == letters else None
         yield entry and entry._replace(uses=uses, after=after)
-
-
-def _holds_only_remembered_words(memory: Memory, half: bytes) -> bool:
-    found = _read(half, 0)
-    if not found or half != _sealed(found.serial, found.entries).ljust(len(half), _ERASED):
-        return False
-    return all(entry and memory.find(entry) for entry in _entries_for(memory, found))
 
 
 def _fitting(memory: Memory, room: int) -> Iterator[bytes]:
@@ -93,15 +94,28 @@ def _sealed(serial: int, entries: bytes) -> bytes:
     return data + zlib.crc32(data).to_bytes(4, "little")
 
 
+def _places(storage: bytes | bytearray) -> list[int]:
+    halves = (len(storage) >> times for times in range(1, 16))
+    return [*(place for place in halves if place >= _LEAST_ROOM), 0]
+
+
 def _latest(storage: bytes | bytearray) -> _Save | None:
-    half = len(storage) // 2
-    first, second = (_read(bytes(storage[start : start + half]), start) for start in (0, half))
-    return second if second and (not first or second.serial == (first.serial + 1) % 256) else first
+    latest = None
+    for found in filter(None, (_read(storage, place) for place in _places(storage))):
+        if not latest or (found.serial - latest.serial) % 256 < 128:  # serial numbers wrap around
+            latest = found
+    return latest
 
 
-def _read(data: bytes, start: int) -> _Save | None:
-    end = len(_HEADER) + 1
+def _size_at(storage: bytearray, place: int, room: int) -> int:
+    """Of the save there; 0 if there is none. A damaged one may have reached to the end of its room."""
+    found = _read(storage, place)
+    return len(found.entries) + _FRAME_BYTES if found else room * storage.startswith(_HEADER, place)
+
+
+def _read(storage: bytes | bytearray, place: int) -> _Save | None:
+    data, end = bytes(storage[place : place + len(storage) // 2]), len(_HEADER) + 1
     while entry := _ENTRY.match(data, end):
         end = entry.end()
-    found = _Save(start, data[len(_HEADER)], data[len(_HEADER) + 1 : end])
+    found = _Save(place, data[len(_HEADER)], data[len(_HEADER) + 1 : end])
     return found if data.startswith(_sealed(found.serial, found.entries)) else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, LINE_SIZE, SUGGESTIONS, Console, listed
+from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, SUGGESTIONS, Console, listed
 from flashgram.runtime.reference.kernel.tokens import unfinished
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 
@@ -18,7 +18,6 @@ class TypingConsole(Console):
     def __init__(self, image: bytes) -> None:
         super().__init__(image)
         self.keyboard = Keyboard(self.kernel.reader, CONSOLE_MEMORY)
-        self._line_is_full = False
 
     @classmethod
     def trial_lines(cls, chance: Random, text: Callable[[], str]) -> Iterable[str]:
@@ -33,10 +32,6 @@ class TypingConsole(Console):
         word = text().rpartition(" ")[2]
         yield f"/suggest {word[1::-1]}{word[2:]}"  # a typo
 
-    def _answer(self, line: bytes) -> bytes:
-        self._line_is_full = len(line) == LINE_SIZE
-        return super()._answer(line)
-
     def run(self, name: bytes, argument: bytes) -> bytes:
         match name:
             case b"suggest":
@@ -45,8 +40,8 @@ class TypingConsole(Console):
                 start = unfinished(self.keyboard.reader.letters, argument)
                 text, keys = argument[:start], argument[start:]
                 return b"".join(listed(*found) for found in self.keyboard.keypad(text, keys, SUGGESTIONS))
-            case b"learn" if self._line_is_full:  # it may have lost its middle
-                return BAD_COMMAND
+            case b"learn" if self.answered.lost_middle:
+                return b"error: too long\n"
             case b"learn":
                 self.keyboard.memory.learn(argument)
             case b"forget" if argument:
