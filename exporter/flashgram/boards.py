@@ -133,11 +133,12 @@ _AVRS = {
     "mega": Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
     "attiny85": Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
 }
-# Together these save 1,500 bytes of flash, which the budgets count on; each saves at least 70. PlatformIO passes only
-# -Wl flags to the linker, which is why relaxation is asked for twice.
+# Together these save 1,600 bytes of flash, which the budgets count on. PlatformIO passes only -Wl flags to the linker,
+# which is why relaxation is asked for twice.
 _SMALL_CODE = (
     *("-mrelax", "-Wl,--relax", "-mcall-prologues", "-mstrict-X"),
     *("-fno-gcse", "-fno-move-loop-invariants", "-fira-algorithm=priority"),
+    *("-fno-tree-ter", "-fno-tree-pre", "-fno-tree-scev-cprop", "-fno-tree-loop-ivcanon", "-fno-tree-loop-im"),
 )
 _SMALL_SEND_BUFFER = ("-DSERIAL_TX_BUFFER_SIZE=8",)
 """Saves 48 bytes of RAM. The kernel is fast enough to keep the wire busy without them."""

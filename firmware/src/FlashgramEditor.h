@@ -78,7 +78,7 @@ public:
         }
         return choices_;
     }
-    const char *choice(uint8_t index) { return index < choices() ? keyboard_.suggestion(index) : ""; }
+    FG_NOINLINE const char *choice(uint8_t index) { return index < choices() ? keyboard_.suggestion(index) : ""; }
     uint8_t chosen() const { return found_ == NOTHING ? 0 : chosen_; }
 
     // A key with letters, by its name. On a phone's keys, 1 at the start of a word spells punctuation.
@@ -99,7 +99,7 @@ public:
     }
 
     // Drops the word's keys, and has it spelled letter by letter.
-    void spell() {
+    FG_NOINLINE void spell() {
         spelling_ = true;
         found_ = NOTHING;
         *keys_ = tapped_ = 0;
@@ -200,9 +200,9 @@ private:
         if (lastByte() == ' ') eraseLetter();
     }
 
-    void beginWord() {
+    FG_NOINLINE void beginWord() {
         wordAt_ = strlen(text_);
-        spelling_ = shifted_ = wordHasCapital_ = false;
+        spelling_ = shifted_ = false;
         found_ = NOTHING;
         *keys_ = '\0';
     }
@@ -268,7 +268,6 @@ private:
         spelling_ = true;
         if (closes || *letter == ' ') takeSpelled();
         if (*letter == ' ') return;
-        if (!text_[wordAt_]) wordHasCapital_ = shifted_;
         if (shifted_) keyboard_.capitalize(letter);
         spelling_ = true;
         append(letter);
@@ -281,7 +280,7 @@ private:
         isFull_ = start + strlen(word) >= size_;
         if (isFull_) return;
         strcpy(text_ + start, word);
-        if (shifted_ || wordHasCapital_) keyboard_.capitalize(text_ + start);
+        if (shifted_) keyboard_.capitalize(text_ + start);
         endWord();
     }
 
@@ -298,7 +297,7 @@ private:
     uint16_t steppedAt_ = 0;    // the time of the last tap, or of the last step of scanning
     char tapped_ = 0;           // the key whose letter can still change
     uint16_t scanMilliseconds_ = 0;
-    bool shifted_ = false, wordHasCapital_ = false;
+    bool shifted_ = false;
 };
 
 #endif

@@ -99,7 +99,8 @@ public:
     // The whole word, best first; empty past the last. Valid until the next call.
     const char *suggestion(uint8_t index) {
         if (index >= found_) return "";
-        fg_spell(&state_, suggestions_[index], word_);
+        fg_guess guess = {suggestions_[index], 0, nullptr};
+        fg_spell_suggestion(&state_, &guess, word_);
         return word_;
     }
 

@@ -196,6 +196,14 @@ fg_word fg_look_up(const fg_state *state, const char *text, const char *end, fg_
 /* Starts a line whose context is the end of the text. Returns where the unfinished word begins. */
 const char *fg_read_context(fg_state *state, const char *text, bool open_ended, fg_key *key);
 
+/* Makes a key for the words that begin with the text, and notes its capitals in the state. */
+FG_INLINE void fg_read_unfinished(fg_state *state, const char *text, fg_key *key) {
+    const char *end = text;
+    while (*end) end++;
+    fg_make_key(state, text, end, false, key);
+    state->typed_capitals = key->capitals & (uint8_t)~key->compared; /* where they are compared, a match has them */
+}
+
 /* fg_sampling.c */
 
 #define FG_ATTEMPTS 4096 /* draws for one word, before it is given up */

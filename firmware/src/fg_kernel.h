@@ -79,6 +79,7 @@ typedef struct {
     fg_context context;
     uint8_t role; /* of the last word, with the languages of all words of the line */
     uint8_t written;
+    uint8_t typed_capitals; /* of the word that was last completed: a bit for each of its first eight bytes */
     fg_generator random;
     fg_table chain[FG_LEVELS];   /* the context's tables, in the order of escape */
     fg_word trail[FG_TRAIL + 1]; /* a stretch of greedy decoding, to notice its return */
@@ -115,6 +116,9 @@ FG_INLINE bool fg_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /* A word with its usual capitals. FG_END_OF_LINE is spelled as nothing. */
 void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]);
+
+/* A word of the latest list, with the capitals that were typed too: "Tomo" gives "Tomorrow", and "TOM" "TOMORROW". */
+void fg_spell_suggestion(const fg_state *state, const fg_guess *guess, char text[FG_WORD_SIZE]);
 
 #ifdef __cplusplus
 }

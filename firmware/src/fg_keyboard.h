@@ -61,8 +61,10 @@ uint8_t fg_keypad_whole(fg_keyboard *keyboard, const char *text, const char *key
 /* The letters of a word that only the memory has, until the memory changes; NULL for a word of the model. */
 FG_INLINE const char *fg_learned(const fg_guess *guess) { return guess->word == FG_UNKNOWN_WORD ? guess->learned : 0; }
 
-/* As fg_spell, for either kind of word. */
-void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]);
+/* Spells either kind of word, with the capitals that were typed. */
+FG_INLINE void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]) {
+    fg_spell_suggestion(keyboard->state, guess, text);
+}
 
 typedef struct {
     char text[FG_LETTER_BYTES + 1]; /* a small letter in UTF-8, an apostrophe or a space, and a zero */

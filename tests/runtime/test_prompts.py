@@ -80,7 +80,7 @@ def test_tokenized_text_prefers_the_same_case_and_falls_back_to_any():
     [
         ("we d", ["don't", "do"]),
         ("we don'", ["don't"]),
-        ("WE DO", ["don't", "do"]),
+        ("WE DO", ["DON'T", "DO"]),
         ("we x", []),
         ("we ", ["don't", "do"]),
         ("we.", ["we"]),

@@ -11,6 +11,8 @@ from flashgram import FlashgramError
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.typing.typing_console import TypingConsole
 from flashgram.text.corpus.tokenizer import Splitting
 from lab_texts import corpus_of
 from random_models import random_contents
@@ -100,7 +102,7 @@ def test_exact_matches_come_first_and_other_letters_are_not_forgiven():
     [
         *[(typed, "the") for typed in ("hte", "teh", "thw", "rhe", "tthe", "thee")],
         *[(typed, "want") for typed in ("wnat", "qant", "wsnt", "ant", "wnt", "xwant", "wantt")],
-        *[(typed, "tomorrow") for typed in ("otmo", "tomp", "omor", "tmorrow", "Tomorrwo")],
+        *[(typed, "tomorrow") for typed in ("otmo", "tomp", "omor", "tmorrow", "tomorrwo")],
         ("helpp", "help"),
         ("Grsöe", "Größe"),
         ("пирвет", "привет"),
@@ -111,6 +113,34 @@ def test_one_typo_is_forgiven(typed, word):
     model = model_of("the", "want", "help", "tomorrow", "Größe", "привет", memory=128)
     model.learn("Zoë")
     assert words(model.suggest(typed, 3)) == [word]
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        *(("Tomo", "Tomorrow"), ("see you TOM", "TOMORROW"), ("T", "Tomorrow"), ("Tmorrow", "Tomorrow")),
+        *(("Dont", "Don't"), ("DONT", "DON'T"), ("lon", "London"), ("McD", "McDonald"), ("Ip", "IPhone")),
+        *(
+            ("Ét", "Été"),
+            ("ÉT", "ÉTÉ"),
+            ("Прив", "Привет"),
+            ("ПРИВЕ", "ПРИВЕТ"),
+            ("Qu", "Quokka"),
+            ("Hi. qu", "quokka"),
+        ),
+    ],
+)
+def test_a_suggestion_keeps_the_capitals_that_were_typed(typed, word):
+    model = model_of("tomorrow", "don't", "London", "mcdonald", "iPhone", "été", "привет", memory=128)
+    model.learn("quokka")
+    assert words(model.suggest(typed, 3)) == [word]
+    assert "tomorrow" in words(model.keypad(typed, "866", 3) + model.next_words(typed, 9))
+
+
+@pytest.mark.parametrize("console", [Console, TypingConsole])
+def test_each_console_keeps_them_too(console):
+    replies = console(model_of("tomorrow").image).feed(b"/suggest Tomo\n/suggest TOmo\n/suggest tomo\n")
+    assert re.findall(rb"(?i)tomorrow", replies) == [b"Tomorrow", b"TOMORROW", b"tomorrow"]
 
 
 def test_a_swap_is_a_likelier_typo_than_a_wrong_letter():

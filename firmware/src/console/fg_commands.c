@@ -46,9 +46,15 @@ bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
     return has_digits && !*text;
 }
 
-FG_NOINLINE const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most) {
+/* For a number that has a limit. What is no number, or too large for a size, gives the largest size. */
+static FG_NOINLINE fg_size parse_size(const char *text, uint8_t decimals) {
     uint32_t number;
-    if (!fg_parse_number(argument, 0, &number) || number > most || (uint8_t)number < least) return fg_bad_command;
+    return fg_parse_number(text, decimals, &number) && number == (fg_size)number ? (fg_size)number : (fg_size)-1;
+}
+
+FG_NOINLINE const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most) {
+    fg_size number = parse_size(argument, 0);
+    if (number > most || (uint8_t)number < least) return fg_bad_command;
     *setting = (uint8_t)number;
     return fg_accepted;
 }
@@ -73,9 +79,9 @@ const char *fg_run_seed(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_temp(fg_console *console, const char *argument) {
-    uint32_t *hundredths = &console->number;
-    if (!fg_parse_number(argument, 2, hundredths) || *hundredths > FG_MAX_TEMPERATURE) return fg_bad_command;
-    console->state.temperature = (uint16_t)*hundredths;
+    fg_size hundredths = parse_size(argument, 2);
+    if (hundredths > FG_MAX_TEMPERATURE) return fg_bad_command;
+    console->state.temperature = (uint16_t)hundredths;
     return fg_accepted;
 }
 
@@ -88,9 +94,9 @@ const char *fg_run_length(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_sum(fg_console *console, const char *argument) {
-    uint32_t *size = &console->number;
-    if (!fg_parse_number(argument, 0, size) || *size > console->image.size) return fg_bad_command;
-    fg_put_number(console, fg_checksum(console->image.start, (fg_size)*size));
+    fg_size size = parse_size(argument, 0);
+    if (size > console->image.size) return fg_bad_command;
+    fg_put_number(console, fg_checksum(console->image.start, size));
     return fg_newline;
 }
 

@@ -44,7 +44,7 @@ FG_NOINLINE void fg_list_guesses(fg_console *console, const fg_guess *guess, uin
     char spelling[FG_WORD_SIZE];
     for (; count; count--, guess++) {
         if (guess->word == FG_END_OF_LINE) fg_say(console, end_of_line);
-        fg_spell(&console->state, guess->word, spelling);
+        fg_spell_suggestion(&console->state, guess, spelling);
         fg_put_text(console, spelling);
         fg_put_percentage(console, guess->probability);
     }

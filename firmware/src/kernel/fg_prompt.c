@@ -38,9 +38,6 @@ void fg_prompt(fg_state *state, const char *text) {
 
 uint8_t fg_suggest(fg_state *state, const char *text, fg_guess *best, uint8_t count) {
     fg_key key;
-    text = fg_read_context(state, text, true, &key);
-    const char *end = text;
-    while (*end) end++;
-    fg_make_key(state, text, end, false, &key);
-    return fg_rank(state, *text ? &key.filter : NULL, FG_PUNCTUATION | FG_BAR_END, best, count);
+    fg_read_unfinished(state, fg_read_context(state, text, true, &key), &key);
+    return fg_rank(state, *key.bytes ? &key.filter : NULL, FG_PUNCTUATION | FG_BAR_END, best, count);
 }

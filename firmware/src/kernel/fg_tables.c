@@ -68,7 +68,7 @@ FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
 
 FG_NOINLINE void fg_start_line(fg_state *state) {
     state->context.last = FG_END_OF_LINE;
-    state->written = state->trail_size = state->role = 0;
+    state->written = state->typed_capitals = state->trail_size = state->role = 0;
     fg_advance(state, FG_END_OF_LINE);
 }
 

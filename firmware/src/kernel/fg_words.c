@@ -46,3 +46,19 @@ void fg_spell(const fg_state *state, fg_word word, char text[FG_WORD_SIZE]) {
     fg_expand(state, word, text);
     fg_apply_capitals(state, text, fg_role_of(state, fg_class_of(word)));
 }
+
+/* After two capitals in a row, all further letters are capitals. */
+void fg_spell_suggestion(const fg_state *state, const fg_guess *guess, char text[FG_WORD_SIZE]) {
+    fg_spell(state, guess->word, text);
+    if (guess->word == FG_UNKNOWN_WORD) {
+        const char *learned = guess->learned;
+        for (char *end = text; (*end++ = *learned++) != 0;) {}
+    }
+    for (uint8_t capitals = state->typed_capitals; *text; text++) {
+        bool is_capital = capitals & 1;
+        capitals >>= 1;
+        if (!is_capital) continue;
+        if (capitals & (*text & 0x80 ? 2 : 1)) capitals = UINT8_MAX;
+        fg_change_case(state, text, text, FG_TO_CAPITAL);
+    }
+}

@@ -16,9 +16,7 @@ FG_INLINE const char *last_three_tokens(const char *text) {
 
 FG_NOINLINE void fg_start_query(fg_query *query, const fg_keyboard *keyboard, const char *text, const char *keys) {
     const char *unfinished = fg_read_context(keyboard->state, last_three_tokens(text), !keys, &query->typed);
-    const char *typed = keys ? keys : unfinished, *end = typed;
-    while (*end) end++;
-    fg_make_key(keyboard->state, typed, end, false, &query->typed);
+    fg_read_unfinished(keyboard->state, keys ? keys : unfinished, &query->typed);
     query->keyboard = keyboard;
     query->state = keyboard->state;
     query->by_keys = query->whole = query->has_met_near_match = false;

@@ -72,7 +72,7 @@ static bool read_entry(pass *self, saved_entry *entry) {
 }
 
 /* Reads on to the end of a save that was begun, and returns whether it is sound. */
-static bool skip_entries(pass *self) {
+static FG_NOINLINE bool skip_entries(pass *self) {
     saved_entry entry;
     while (read_entry(self, &entry)) {}
     return seal(self);
@@ -103,7 +103,7 @@ static uint16_t size_at(pass *self, uint16_t place, uint16_t room) {
 
 /* Erases the save at a place, but for its first `kept` bytes. It goes backwards, so that what a power failure leaves
  * still begins as a save. */
-static bool erase(pass *self, uint16_t place, uint16_t room, uint16_t kept) {
+static FG_NOINLINE bool erase(pass *self, uint16_t place, uint16_t room, uint16_t kept) {
     uint16_t size = size_at(self, place, room);
     self->way = WRITING;
     for (self->sound = true; size > kept; expect(self, ERASED)) {
@@ -147,7 +147,7 @@ static bool read_saved_word(fg_token *token, const fg_keyboard *keyboard, const 
 }
 
 /* Whether a place holds a sound save of words that the memory still has. */
-static bool holds_only_remembered_words(const fg_keyboard *keyboard, pass *self, uint16_t place) {
+static FG_NOINLINE bool holds_only_remembered_words(const fg_keyboard *keyboard, pass *self, uint16_t place) {
     saved_entry saved;
     fg_token token;
     begin(self, READING, place, 0);

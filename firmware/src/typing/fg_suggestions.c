@@ -16,7 +16,7 @@ uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typ
     return found ? found : fg_find_typos(&query, search);
 }
 
-uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole,
+FG_NOINLINE uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole,
                                     fg_guess *best, uint8_t count) {
     fg_query query;
     uint8_t possible_heads[FG_HEAD_SET_BYTES];
@@ -38,13 +38,4 @@ uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_
 
 uint8_t fg_keypad_whole(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {
     return fg_find_by_keys(keyboard, text, keys, true, best, count);
-}
-
-void fg_spell_guess(const fg_keyboard *keyboard, const fg_guess *guess, char text[FG_WORD_SIZE]) {
-    const char *learned = fg_learned(guess);
-    if (learned) {
-        while ((*text++ = *learned++) != 0) {}
-    } else {
-        fg_spell(keyboard->state, guess->word, text);
-    }
 }

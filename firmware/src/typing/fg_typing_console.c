@@ -8,24 +8,18 @@
 
 static fg_keyboard *keyboard_of(fg_console *console) { return &((fg_typing_console *)console)->keyboard; }
 
-static const char *list_words(fg_console *console, const fg_guess *guess, uint8_t count) {
-    for (; count; count--, guess++) {
-        if (fg_learned(guess)) fg_put_text(console, guess->learned); /* the model spells such a word as nothing */
-        fg_list_guesses(console, guess, 1);
-    }
-    return NULL;
-}
-
 static const char *run_suggest(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
     bool is_small_chip = sizeof(fg_size) == 2; /* there the model needs the flash more than a typo needs the speed */
     fg_typo_search *search = is_small_chip ? fg_spell_class : fg_skim_class;
-    return list_words(console, best, fg_find_by_letters(keyboard_of(console), argument, search, best, SUGGESTIONS));
+    fg_list_guesses(console, best, fg_find_by_letters(keyboard_of(console), argument, search, best, SUGGESTIONS));
+    return NULL;
 }
 
 static const char *run_keypad(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
-    return list_words(console, best, fg_find_by_keys(keyboard_of(console), argument, NULL, false, best, SUGGESTIONS));
+    fg_list_guesses(console, best, fg_find_by_keys(keyboard_of(console), argument, NULL, false, best, SUGGESTIONS));
+    return NULL;
 }
 
 static const char *run_learn(fg_console *console, const char *argument) {

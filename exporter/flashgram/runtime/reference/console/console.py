@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from flashgram.image import layout
-from flashgram.image.layout import CERTAIN, END_WORD, Header, read_field
+from flashgram.image.layout import CERTAIN, Header, read_field
 from flashgram.runtime.reference.kernel.lines import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
 from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.ranking import Guess
 
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
@@ -144,9 +143,10 @@ class Console:
                 )
             case b"next":
                 kernel.prompt(argument)
-                return self._list(kernel.predict(PREDICTIONS))
+                guesses = kernel.predict(PREDICTIONS)
+                return listed((kernel.reader.spell(word) or b"(end)", probability) for word, probability in guesses)
             case b"suggest":
-                return self._list(kernel.reader.suggest(argument, SUGGESTIONS))
+                return listed(kernel.reader.suggest(argument, SUGGESTIONS))
             case b"sum" if 0 <= value <= len(self._image):
                 return b"%d\n" % layout.checksum(self._image[:value])
             case b"seed" if 0 <= value < 1 << 32:
@@ -161,10 +161,6 @@ class Console:
                 return BAD_COMMAND
         return ACCEPTED
 
-    def _list(self, guesses: list[Guess]) -> bytes:
-        spell = self.kernel.reader.spell
-        return b"".join(listed(b"(end)" if word == END_WORD else spell(word), chance) for word, chance in guesses)
-
 
 def written(next_word: Callable[[], bytes | Stop]) -> bytes:
     """A reply's words, its line end, and the notice that may follow."""
@@ -174,8 +170,8 @@ def written(next_word: Callable[[], bytes | Stop]) -> bytes:
     return reply.removeprefix(b" ") + _ENDINGS[word]
 
 
-def listed(word: bytes, probability: int) -> bytes:
-    return b"%s %d.%d%%\n" % (word, *divmod(1000 * probability // CERTAIN, 10))
+def listed(guesses: Iterable[tuple[bytes, int]]) -> bytes:
+    return b"".join(b"%s %d.%d%%\n" % (word, *divmod(1000 * chance // CERTAIN, 10)) for word, chance in guesses)
 
 
 def parse_number(text: bytes, decimals: int = 0) -> int:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from flashgram.image.layout import Context
 from flashgram.image.migration import open_image
-from flashgram.runtime.reference.kernel.prompt import Prompts
+from flashgram.runtime.reference.kernel.prompt import Prompts, with_typed_capitals
 from flashgram.runtime.reference.kernel.ranking import BAR_END, Guess, rank
 from flashgram.runtime.reference.kernel.tables import Tables
 from flashgram.runtime.reference.kernel.tokens import unfinished
@@ -28,13 +28,14 @@ class Reader:
         self.predict = lru_cache(1 << 14)(self._predict)
         self.probability = lru_cache(1 << 18)(self._probability)
 
-    def suggest(self, text: bytes, count: int) -> list[Guess]:
+    def suggest(self, text: bytes, count: int) -> list[tuple[bytes, int]]:
         start = unfinished(self.letters, text)
-        context = self.prompts.context(text[:start])
-        if start == len(text):
-            return self.predict(context, NO_SUGGESTION, count)
-        words = self.prompts.completions(text[start:])
-        return rank(self.tables, self.tables.chain(context), words, NO_SUGGESTION, count)
+        chain, begun = self.tables.chain(self.prompts.context(text[:start])), text[start:]
+        guesses = rank(self.tables, chain, self.prompts.completions(begun), NO_SUGGESTION, count)
+        return [(self.as_suggested(self.spell(word), begun), probability) for word, probability in guesses]
+
+    def as_suggested(self, word: bytes, begun: bytes) -> bytes:
+        return word if self.tokenized else with_typed_capitals(self.letters, word, begun)
 
     def spell(self, word: int) -> bytes:
         return self.words.spellings.get(word, "").encode()

@@ -39,3 +39,14 @@ def fold_typed(letters: Letters, token: bytes) -> Folded:
         text += lower or token[at : at + 1]
         at = past_letter(token, at) if lower else at + 1
     return Folded(text, tuple(capitals))
+
+
+def with_typed_capitals(letters: Letters, word: bytes, begun: bytes) -> bytes:
+    """After two capitals in a row, all further letters are capitals. Not for tokenized text, which has to match."""
+    capitals = sum(1 << at for at in fold_typed(letters, begun).capitals) & 0xFF
+    for at, byte in enumerate(word):
+        is_capital, capitals = capitals & 1, capitals >> 1
+        if is_capital:
+            capitals = 0xFF if capitals & (2 if byte & 0x80 else 1) else capitals
+            word = word[:at] + letters.capitalize(word[at:])
+    return word

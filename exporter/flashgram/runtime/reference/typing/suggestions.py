@@ -35,7 +35,7 @@ class Keyboard:
         if len(found) < count:
             nearly = self._query(context, lambda word: Pattern(typed).match(word) is Match.NEARLY)
             found += find_words(self.memory, nearly, count - len(found))
-        return self._spelled(found or self._typos(context, typed.plain, count))
+        return self._spelled(found or self._typos(context, typed.plain, count), begun)
 
     def keypad(
         self, text: bytes, keys: bytes, count: int, key_of: bytes = PHONE_KEYS, whole: bool = False
@@ -43,7 +43,7 @@ class Keyboard:
         """Before the first key, every word matches."""
         pattern = Pattern(self.keys.word(self._small(keys)), key_of, whole and bool(keys))
         query = self._query(self.reader.prompts.context(text), lambda word: bool(pattern.match(word)))
-        return self._spelled(find_words(self.memory, query, count))
+        return self._spelled(find_words(self.memory, query, count), keys)
 
     def next_letters(self, text: bytes) -> list[Suggestion]:
         """Their probabilities are in units of 1 / LETTER_CERTAIN."""
@@ -86,5 +86,6 @@ class Keyboard:
     def _vocabulary(self) -> dict[int, Word]:
         return {word: self.keys.word(folded.text) for word, folded in self.reader.words.folded.items()}
 
-    def _spelled(self, found: list[Candidate]) -> list[Suggestion]:
-        return [Suggestion(learned or self.reader.spell(word), probability) for word, learned, probability in found]
+    def _spelled(self, found: list[Candidate], begun: bytes) -> list[Suggestion]:
+        spellings = (self.reader.as_suggested(learned or self.reader.spell(word), begun) for word, learned, _ in found)
+        return [Suggestion(letters, word.probability) for letters, word in zip(spellings, found, strict=True)]

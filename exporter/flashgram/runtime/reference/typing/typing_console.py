@@ -35,11 +35,11 @@ class TypingConsole(Console):
     def run(self, name: bytes, argument: bytes) -> bytes:
         match name:
             case b"suggest":
-                return b"".join(listed(*found) for found in self.keyboard.complete(argument, SUGGESTIONS))
+                return listed(self.keyboard.complete(argument, SUGGESTIONS))
             case b"keypad":
                 start = unfinished(self.keyboard.reader.letters, argument)
                 text, keys = argument[:start], argument[start:]
-                return b"".join(listed(*found) for found in self.keyboard.keypad(text, keys, SUGGESTIONS))
+                return listed(self.keyboard.keypad(text, keys, SUGGESTIONS))
             case b"learn" if self.answered.lost_middle:
                 return b"error: too long\n"
             case b"learn":
