@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from prompt_toolkit.document import Document
 
+from flashgram import export
 from flashgram.image.purpose import PurposeName
 from flashgram.runtime.model import ImageModel
 from flashgram_host.link.chat import Chat, wrapped
@@ -43,13 +44,13 @@ def test_a_terminal_gets_rows_that_end_at_words_and_a_pipe_gets_whole_lines(caps
 
 
 def test_help_explains_the_commands_that_the_board_lists_and_no_others():
-    lines = explain_commands("/seed N\n/pack /blink\nEsc stops a reply and/or a line.", 120)[1:]
+    lines = explain_commands("/seed N\n/pack /blink\nEsc stops a reply and/or a line.", 120)
     assert [line.split()[0] for line in lines] == ["/pack", "/seed", "/help", "/quit", "/blink"]
     assert lines[0].endswith(EXPLANATIONS["/pack"][1])
 
 
 def test_on_a_narrow_terminal_an_explanation_stays_in_its_column():
-    assert explain_commands("/topk", 40)[1:3] == [
+    assert explain_commands("/topk", 40)[:2] == [
         "/topk K  Choose among the K likeliest",
         "         words or phrases only; 0 is all",
     ]
@@ -81,7 +82,7 @@ def test_a_trained_model_answers_as_generate_does(trained):
     assert lines[:4] == ["ok", "ok", *(line.rstrip("\n") for line in generated)]
     assert [line[-1] for line in lines[4:]] == ["%"] * 5
     assert result.returncode == 1
-    assert result.stderr.splitlines()[-1].startswith("error: expected /temp 0-10")
+    assert result.stderr.splitlines()[-1].startswith("error: use /temp 0-10. From 0")
 
 
 def test_a_trained_model_is_on_no_board(trained):
@@ -126,3 +127,14 @@ def test_a_notice_before_a_sentence_is_a_message(capsys, monkeypatch, on_termina
     shown = capsys.readouterr()
     assert shown.err.splitlines()[-1] == "(it knows nothing about that)"
     assert shown.out.endswith(".\n") and "(" not in shown.out
+
+
+def test_a_model_for_answers_suggests_whole_topics_and_has_no_temperature(tmp_path, capsys):
+    (tmp_path / "terms.md").write_text("Shift register: It turns a few pins into many outputs.\n")
+    model = export(tmp_path / "terms.md", tmp_path / "board", purpose="answers").model
+    chat = Chat(reference_link(model.image), model)
+    [completion] = chat.get_completions(Document("shift re"), None)
+    assert (completion.text, completion.start_position) == ("Shift register", -8)
+    assert not chat.in_pipe(["/help", "/temp 2"], echo=False)
+    shown = capsys.readouterr()
+    assert shown.out.startswith("Ask a question") and "this console has no /temp" in shown.err

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from flashgram.errors import FlashgramError
+
 
 class PurposeName(str, Enum):
     """An image stores its purpose as a place in this list, so a new one goes last."""
@@ -11,6 +13,13 @@ class PurposeName(str, Enum):
     MESSAGES = "messages"
     PLAIN = "plain"
     ANSWERS = "answers"
+
+    @classmethod
+    def stored_as(cls, number: int) -> "PurposeName":
+        """The purpose that this number in an image's header stands for."""
+        if number >= len(cls):
+            raise FlashgramError("The model image is damaged, or is of a later flashgram. Upgrade flashgram.")
+        return list(cls)[number]
 
     @property
     def phrase(self) -> str:

@@ -126,7 +126,7 @@ class Image:
             missing_types=field[Header.MISSING_TYPES],
             classes=classes,
             tables={level: self._tables[level] for level in Level},
-            purpose=list(PurposeName)[field[Header.PURPOSE]],
+            purpose=PurposeName.stored_as(field[Header.PURPOSE]),
             needs_stop=bool(field[Header.NEEDS_STOP]),
             keypad=keypad,
             letter_tables=letter_tables,

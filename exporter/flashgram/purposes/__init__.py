@@ -16,4 +16,4 @@ PURPOSES: dict[PurposeName, Purpose] = {
 
 def purpose_of(image: bytes) -> Purpose:
     """The image is one that a board can open."""
-    return PURPOSES[list(PurposeName)[image[Header.PURPOSE]]]
+    return PURPOSES[PurposeName.stored_as(image[Header.PURPOSE])]

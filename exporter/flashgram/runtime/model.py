@@ -44,7 +44,7 @@ class ImageModel(Packing, Scoring):
         self.splitting = Splitting.TOKENIZED if self.image[Header.TOKENIZED] else Splitting.PROSE
         is_tokenized = self.splitting is Splitting.TOKENIZED
         self._name_of = str if is_tokenized else _fold_each_letter if self.format == 1 else fold
-        self.purpose = _purpose_of(self.image)
+        self.purpose = PurposeName.stored_as(self.image[Header.PURPOSE])
         self.default_tries = 0 if self.purpose is PurposeName.WRITING else 1
         """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
         self._use_memory(memory)
@@ -101,9 +101,3 @@ def _open(stored: bytes) -> tuple[bytes, Kernel]:
 def _fold_each_letter(word: str) -> str:
     """Format 1 knew no Turkish, so there "Işık" and "ışık" may be two words."""
     return "".join(map(fold, word))
-
-
-def _purpose_of(image: bytes) -> PurposeName:
-    if image[Header.PURPOSE] >= len(PurposeName):
-        raise FlashgramError("The model image is damaged, or is for a purpose of a later flashgram. Upgrade flashgram.")
-    return list(PurposeName)[image[Header.PURPOSE]]

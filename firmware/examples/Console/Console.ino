@@ -1,5 +1,5 @@
-// Talk to the model from any serial monitor at 115200 baud. Type the start of a sentence, or /help for the commands.
-// Needs: any model; 11000 bytes of flash beside it; 2048 bytes of RAM.
+// Talk to the model from any serial monitor at 115200 baud. Type some words, or /help for the commands.
+// Needs: a model for writing, typing, messages or plain; 11000 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>    // the code that reads a model and chooses its words
 #include <notes_model.h>  // the model itself: tables that the exporter counted from your text

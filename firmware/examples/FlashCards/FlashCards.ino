@@ -1,5 +1,5 @@
 // Flash cards on a 16x2 LCD: one press of a button shows a topic, and the next its answer. RW goes to ground.
-// Needs: a model for answers; 8000 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for answers; 6700 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>

@@ -182,6 +182,8 @@ def bench(
     from flashgram_host.simulator.simavr import require_simulator
 
     project = open_project(path, board)
+    if project.model.purpose == "answers":
+        raise FlashgramError("bench times the sampling of words, and a model for answers samples none.")
     require_simulator(project.board)
     toolchain = announce_toolchain(project, tools)
     with progress_bars() as progress:

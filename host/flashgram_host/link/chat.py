@@ -23,7 +23,7 @@ from flashgram.model import LanguageModel
 from flashgram.runtime.unfinished import word_start
 from flashgram.text.corpus.tokenizer import Splitting, normalize
 from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
-from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
+from flashgram_host.link.help import EXPLANATIONS, REFUSAL, explain_commands, explain_refusal, listed_commands
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
@@ -43,11 +43,15 @@ class Chat(Completer):
 
     def __init__(self, link: Partner, model: LanguageModel) -> None:
         self._link, self._model = link, model
+        self._gives_answers = getattr(model, "purpose", None) == "answers"
+        self._invitation = "Type the start of a sentence, or just Enter for a new one."
+        if self._gives_answers:
+            self._invitation = "Ask a question, or just Enter for a card."
         self._trouble: FlashgramError | None = None
         """An error that came while the user was typing. It waits until the line editor has left the screen."""
 
     def on_terminal(self) -> None:
-        say("Type the start of a sentence. Tab takes a suggestion, /help explains the commands, Ctrl-D ends.")
+        say(f"{self._invitation}\nTab takes a suggestion, /help explains the commands, and Ctrl-D ends.")
         session: PromptSession[str] = PromptSession("> ", completer=self, reserve_space_for_menu=4)
         with suppress(EOFError, KeyboardInterrupt):
             while (line := session.prompt()).strip() not in _FAREWELLS:
@@ -83,9 +87,12 @@ class Chat(Completer):
         if reply.startswith(b"error: "):
             return
         begun = len(text) - word_start(text, self._model.splitting)  # the letters that a suggestion replaces
-        for guess in reply.decode(errors="replace").splitlines():
-            word, _, probability = printable(guess).rpartition(" ")
-            yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
+        for guess in map(printable, reply.decode(errors="replace").splitlines()):
+            word, _, probability = guess.rpartition(" ")
+            if self._gives_answers:  # it suggests topics, and one replaces the whole line
+                yield Completion(guess, -len(text))
+            else:
+                yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
 
     @cached_property
     def _commands(self) -> list[str]:
@@ -114,9 +121,9 @@ class Chat(Completer):
         lines = reply.decode(errors="replace").split("\r\n")[:-1]
         failed = bool(lines) and lines[0].startswith("error: ")
         if line.strip().lower() == "/help" and is_command and not failed:
-            lines = explain_commands("\n".join(lines), _columns())
-        elif lines == ["error: see /help"]:
-            lines = [explain_refusal(line.split()[0].lower())]
+            lines = [f"{self._invitation} Ctrl-C stops a reply.", *explain_commands("\n".join(lines), _columns())]
+        elif failed and lines[0].startswith(REFUSAL):
+            lines = [explain_refusal(lines[0], line.split()[0].lower(), self._commands)]
         for text in lines:
             if is_command and not failed:
                 show(text if get_cwidth(text) <= _columns() else wrapped(text, _columns()))

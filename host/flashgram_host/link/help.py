@@ -7,7 +7,7 @@ from flashgram.purposes import PURPOSES
 
 EXPLANATIONS = {
     "/next": ("TEXT", "The five likeliest words after TEXT"),
-    "/suggest": ("TEXT", "Three ways to complete the last word of TEXT; after a space, whole words"),
+    "/suggest": ("TEXT", "Three ways to complete TEXT"),
     "/about": ("WORD", "Put WORD into each line from now on; without a word, stop"),
     "/width": ("N", "Write whole sentences of at most N characters; 0 is any length"),
     "/tries": ("N", "1 is plain sampling, word by word; above 48 it searches longer for a width"),
@@ -25,7 +25,7 @@ EXPLANATIONS = {
     "/help": ("", "This list"),
     "/quit": ("", "End the chat, as Ctrl-D does"),
 }
-_INTRODUCTION = "Type the start of a sentence to have it continued, or just Enter for a new one. Ctrl-C stops a reply."
+REFUSAL = "error: see /help"
 
 
 def listed_commands(reply: str) -> list[str]:
@@ -34,18 +34,21 @@ def listed_commands(reply: str) -> list[str]:
     return list(dict.fromkeys([name for name in EXPLANATIONS if name in listed] + listed))
 
 
-def explain_refusal(name: str) -> str:
-    """For a command that this console lacks, name the kind of export that has it."""
+def explain_refusal(refusal: str, name: str, listed: list[str]) -> str:
+    """A console has no room to explain a mistake. At most it adds the command's usage, as in "/topk 0-8"."""
+    if name in listed and name in EXPLANATIONS:
+        argument, meaning = EXPLANATIONS[name]
+        return f"error: use {refusal.removeprefix(REFUSAL).lstrip(': ') or f'{name} {argument}'}. {meaning}."
     for purpose in PURPOSES.values():
-        if name in purpose.console.OWN_COMMANDS.decode().split():
+        if name in purpose.console.help().decode().split():
             return f"error: this console has no {name}. That of an export with --for {purpose.name.value} has."
-    return "error: see /help"
+    return refusal
 
 
 def explain_commands(reply: str, columns: int) -> list[str]:
     rows = [(name, *EXPLANATIONS.get(name, ("", "A command of this board's own"))) for name in listed_commands(reply)]
     width = max(len(f"{name} {argument}  ") for name, argument, _ in rows)
-    lines = [_INTRODUCTION]
+    lines = []
     for name, argument, meaning in rows:
         usage = f"{name} {argument}".ljust(width)
         lines += textwrap.wrap(meaning, max(columns, 2 * width), initial_indent=usage, subsequent_indent=" " * width)

@@ -73,7 +73,7 @@ class TrainedConsole:
         except ValueError:
             value = -1
         if not least <= value <= greatest:
-            raise FlashgramError(f"expected {command} {least}-{greatest}")
+            raise FlashgramError(f"see /help: {command} {least}-{greatest}")
         self._sampling = replace(self._sampling, **{field: value})
 
 

@@ -14,13 +14,13 @@ from flashgram.fit.options import MIN_BUDGET
 from flashgram.purposes import PURPOSES, purpose_of
 
 NEEDS = re.compile(
-    r"^// Needs: (?:any model|a model for (?P<purposes>[a-z, ]+)); (?P<flash>\d+) bytes of flash beside it; "
+    r"^// Needs: a model for (?P<purposes>[a-z, ]+); (?P<flash>\d+) bytes of flash beside it; "
     r"(?P<ram>\d+) bytes of RAM(?:; no (?P<boards>[\w -]+))?\.",
     re.MULTILINE,
 )
 """The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an AVR."""
 _CONSOLE_BYTES = 15_000
-"""The flash that the largest of the purposes' consoles needs."""
+"""The flash that a purpose's console needs, unless that purpose has less code than the others."""
 _ALL_SPELLINGS = re.compile(r"const char \*const SPELLINGS = fg_all_spellings;.*")
 
 
@@ -49,13 +49,15 @@ def example_sketch(example: str, name: str = DEFAULT_NAME) -> str:
     source = "Console" if example.endswith("Console") else example
     sketch = firmware_files("examples", source)[f"{source}.ino"].decode()
     if source != example:
-        needs = f"a model for {example.removesuffix(source).lower()}; {_CONSOLE_BYTES}"
-        sketch = re.sub(r"any model; \d+", needs, sketch).replace("FlashgramConsole", f"Flashgram{example}")
+        purpose = next(purpose for purpose in PURPOSES.values() if example == purpose.console.SKETCH)
+        needs = f"Needs: a model for {purpose.name.value}; {_CONSOLE_BYTES + min(purpose.extra_code.in_console, 0)}"
+        sketch = re.sub(r"Needs: .*?; \d+", needs, sketch).replace("FlashgramConsole", f"Flashgram{example}")
     return sketch.replace(f"{DEFAULT_NAME}_model", f"{name}_model")
 
 
 def console_sketch(image: bytes) -> bytes:
-    return example_sketch(purpose_of(image).console.SKETCH).encode()
+    """For a project, whose budget already leaves room for what it needs."""
+    return re.sub(r"// Needs: .*\n", "", example_sketch(purpose_of(image).console.SKETCH)).encode()
 
 
 def choose_examples(
@@ -69,7 +71,7 @@ def choose_examples(
         sketch = example_sketch(example, name)
         needs = NEEDS.search(sketch)
         assert needs, f"{example} does not say what it needs"
-        if needs["purposes"] and purpose.name.value not in needs["purposes"]:
+        if purpose.name.value not in needs["purposes"]:
             continue
         # For each variant of the sketch, the bytes that it leaves for a model. A size of 0 is one that is not known.
         rooms = {text: board.flash_bytes - int(needs["flash"]) - extra for text, extra in _variants(sketch, letters)}
