@@ -12,7 +12,7 @@ DEMO_PROMPTS := 'The' 'A capacitor' 'Die Spannung' '/next the' '/info'
 RUN_PACKAGES := python3 python3-venv gcc libc6-dev gcc-avr avr-libc arduino-core-avr avrdude libsimavr-dev libelf-dev
 TEST_PACKAGES := $(RUN_PACKAGES) python3-dev g++ cmake git arduino-builder gcc-arm-none-eabi qemu-system-arm \
 	clang lld chromium $(if $(shell command -v node),,nodejs)
-CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106 qemu-system-misc
+CHIP_PACKAGES := gcc-riscv64-unknown-elf gcc-xtensa-lx106 qemu-system-misc clang-22 llvm-22
 
 QUICK_TESTS := $(addprefix tests/,corpus privacy sources image runtime measures purposes exporting render) \
 	tests/commands/test_export_and_queries.py

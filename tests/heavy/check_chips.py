@@ -1,6 +1,7 @@
 """Exported projects on chips whose Arduino cores are not at hand, with a stand-in for those. Run `make test-chips`."""
 
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -54,11 +55,18 @@ CHIPS = {
         0x6000_0000,
         f"qemu-system-xtensa -M sim -cpu lx106 -semihosting -icount 0 {QEMU}",
     ),
+    # GCC builds only the stand-ins and links. See `compile_for_esp32`.
+    "esp32": Chip(
+        "xtensa-lx106-elf-gcc -mlongcalls -mtext-section-literals -DESP32",
+        0x5000_0000,
+        0x6000_0000,
+        f"qemu-system-xtensa -M sim -cpu sample_controller -semihosting -icount 0 {QEMU}",
+    ),
 }
 
 
-def run(*command, cwd=None):
-    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -66,18 +74,37 @@ def run(*command, cwd=None):
 def compile_project(board, image, folder):
     """The objects of the console, the model and every file of the kernel."""
     project = write_project(image, (), BOARDS[board], folder / "project").directory
-    options = f"{CHIPS[board].compiler} {WARNINGS} -Os -ffreestanding -ffunction-sections -fdata-sections".split()
+    options = f"{WARNINGS} -Os -ffreestanding -ffunction-sections -fdata-sections".split()
     sources = [
         project / "src/main.cpp",
         *project.glob("lib/flashgram/*.c"),
         STAND_INS / "bare.cpp",
-        STAND_INS / f"{board}.cpp",
+        STAND_INS / f"{'xtensa' if 'xtensa' in CHIPS[board].compiler else board}.cpp",
     ]
     assert {path.name for path in ROOT.glob("firmware/src/*/*.c")} < {path.name for path in sources}
     for source in sources:
         includes = ("-I", STAND_INS, "-I", project / "lib/flashgram")
-        run(*options, *LANGUAGES[source.suffix].split(), *includes, "-c", source, cwd=folder)
+        arguments = [*options, *LANGUAGES[source.suffix].split(), *includes, source]
+        if board == "esp32" and source.parent != STAND_INS:
+            compile_for_esp32(arguments, folder / f"{source.stem}.o")
+        else:
+            run(*CHIPS[board].compiler.split(), *arguments, "-c", cwd=folder)
     return sorted(folder.glob("*.o"))
+
+
+def compile_for_esp32(arguments, target):
+    """Debian has no GCC for this chip, but LLVM knows its instructions.
+
+    Register windows are off, since the stand-in cannot handle their overflow, and QEMU's processor lacks `mul32high`.
+    Each constant is put before its function, as GNU's linker would misplace LLVM's section of constants.
+    """
+    code = run("clang-22", "--target=xtensa-none-elf", "-DESP32", *arguments, "-S", "-emit-llvm", "-o", "-")
+    code = run(
+        "llc-22", "-mcpu=esp32", "-mattr=-windowed,-mul32high", "-function-sections", "-data-sections", input=code
+    )
+    code = re.sub(r"((?:\t\.literal.*\n)+)((?:\t\.(?:text|section).*\n)+)", r"\2\1", code)
+    code = re.sub(r"\t\.literal (\S+), (.*)", r".p2align 2\n\1: .long \2", code).replace(".literal_position", "")
+    run("llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj", "-o", target, input=code)
 
 
 class Pipes:

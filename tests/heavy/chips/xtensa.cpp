@@ -1,4 +1,4 @@
-// An ESP8266's processor on QEMU's board `sim`, with Serial on the emulator's console, and with a watchdog.
+// An ESP8266's or ESP32's processor on QEMU's board `sim`, with Serial on the emulator's console, and with a watchdog.
 #include <Arduino.h>
 
 asm(".section .first, \"ax\"\n.global start\nstart: j 3f\n.balign 4\n1: .word stack_top\n2: .word run_sketch\n"
@@ -33,7 +33,7 @@ int HardwareSerial::read() {
 
 size_t HardwareSerial::write(uint8_t byte) { return callEmulator(WRITE, 1, &byte) == 1; }
 
-// The chip cannot divide, and the real one has these routines in its ROM.
+// An ESP8266 cannot divide, and the real one has these routines in its ROM.
 extern "C" {
 uint32_t __udivsi3(uint32_t number, uint32_t divisor) {
     uint32_t quotient = 0;
