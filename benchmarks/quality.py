@@ -21,7 +21,7 @@ from flashgram.fit.plain import cumulate, fit_plain
 from flashgram.fit.pruning import LevelFit
 from flashgram.fit.single_fit import THOROUGH, SingleFit
 from flashgram.fit.sources import TextSource
-from flashgram.fit.vocabulary import rank_words
+from flashgram.fit.vocabulary import MAX_WORDS, rank_words
 from flashgram.image import spelling
 from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.levels import Level
@@ -58,8 +58,8 @@ def best_plain(counts, lexicon, budget, valid, test):
         models = [
             ImageModel(pack(*fit_plain(counts, lexicon, FitOptions(budget, order, top_k, words, rare_words=True))))
             for order in (2, 3)
-            for top_k in (3, 8, 24)
-            for words in {min(budget // bytes_a_word, len(lexicon.spellings)) for bytes_a_word in (6, 9, 16)}
+            for top_k in (8, 32)
+            for words in {min(budget // bytes_a_word, MAX_WORDS) for bytes_a_word in (8, 14)}
         ]
     return evaluate(min(models, key=lambda model: evaluate(model, valid).adjusted_perplexity), test).adjusted_perplexity
 
