@@ -17,7 +17,7 @@ from flashgram.fit.counts import count_corpus, without_documents
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
-from flashgram.fit.plain import cumulate, fit_plain
+from flashgram.fit.plain import fit_plain, quantize
 from flashgram.fit.pruning import LevelFit
 from flashgram.fit.single_fit import THOROUGH, SingleFit
 from flashgram.fit.sources import TextSource
@@ -47,14 +47,15 @@ def counts_in_ids_of(training, other):
     return count_corpus(replace(other, words=training.words, tokens=renamed[other.tokens]))
 
 
-def backing_off(weights):
-    """A plain table whose pruned share escapes to the order below. That predicts far better, and reads far worse."""
-    return cumulate([(word, weight) for word, weight in weights if word != UNKNOWN_WORD])
+def backing_off(kept, total):
+    """Take 3/4 off each count, and let that and the pruned share escape. It predicts far better and reads far worse."""
+    weights = quantize([(word, 4 * times - 3) for word, times in kept], 4 * total)
+    return [(word, weight) for word, weight in weights if word != UNKNOWN_WORD]
 
 
 def best_plain(counts, lexicon, budget, valid, test):
-    """The baseline: `export --plain` with full back-off, and with the sizes that do best on the validation text."""
-    with patch("flashgram.fit.plain.cumulate", backing_off):
+    """The baseline: `export --plain` with full back-off, at the sizes that do best on the validation text."""
+    with patch("flashgram.fit.plain.quantize", backing_off):
         models = [
             ImageModel(pack(*fit_plain(counts, lexicon, FitOptions(budget, order, top_k, words, rare_words=True))))
             for order in (2, 3)

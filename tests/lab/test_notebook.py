@@ -1,4 +1,4 @@
-"""The notebook, as in a hosted session: an empty folder with one uploaded text."""
+"""The notebook, as in a hosted session: in an empty folder, or with one uploaded text."""
 
 import re
 import zipfile
@@ -23,23 +23,34 @@ def printed(cell):
     return "".join(output.get("text", "") for output in cell.outputs)
 
 
-def test_it_goes_from_an_uploaded_text_to_a_librarys_zip_file(tmp_path):
-    notes = sorted((EXAMPLES / "vault").glob("[EM]*/*.md"))
-    (tmp_path / "upload.md").write_text("\n\n".join(note.read_text("utf-8") for note in notes), "utf-16")
+def run(folder, text=""):
     book = notebook()
-    code_cells(book)[0].source += '\nTEXT = "upload.md"'
-    NotebookClient(book, resources={"metadata": {"path": tmp_path}}).execute()
+    code_cells(book)[0].source += f"\nTEXT = {text!r}"
+    NotebookClient(book, resources={"metadata": {"path": folder}}).execute()
+    return code_cells(book)[3:]
 
-    counting, _, perplexity, greedy, _, library = map(printed, code_cells(book)[2:])
-    pair, word, probability = re.search(r"= (\d+) / (\d+) = ([\d.]+)%", counting).groups()
+
+def test_it_teaches_what_it_says_from_its_own_text(tmp_path):
+    table, chain, greedy, temperature, _, _, perplexity, plain, *_ = run(tmp_path)
+    pair, word, probability = re.search(r"= (\d+) / (\d+) = ([\d.]+)%", printed(table)).groups()
     assert int(pair) / int(word) == pytest.approx(float(probability) / 100, abs=1e-5)
-    assert "<table" in code_cells(book)[2].outputs[-1].data["text/html"]
-    rows = [line.replace(",", "").split() for line in perplexity.splitlines()[1:]]
-    held_out = {name: float(figure) for name, order, _, figure in rows if order == "2"}
-    assert held_out["kneser-ney"] < held_out["laplace"] < held_out["mle"] == float("inf")
-    assert re.match(r"Greedy: (.+ )\1\1\1\.\.\.", greedy)
-    assert (tmp_path / "my-uno" / "platformio.ini").exists()
-    with zipfile.ZipFile(tmp_path / library.strip()) as archive:
+    exact, on_board = (re.findall(r"([\d.]+)%", cell.outputs[-1].data["text/html"]) for cell in (table, plain))
+    assert list(map(float, on_board)) == pytest.approx(list(map(float, exact)), abs=1)
+    assert printed(chain).splitlines()[-1].startswith("(end)")
+    assert re.match(r"Greedy: (.+ )\1\1\1\.\.\.", printed(greedy))
+    assert "image/png" in temperature.outputs[-1].data
+    rows = [line.replace(",", "").split() for line in printed(perplexity).splitlines()[1:]]
+    seen, new = ({(row[0], int(row[1])): float(row[column]) for row in rows} for column in (2, 3))
+    assert seen["mle", 1] > seen["mle", 2] > seen["mle", 3] and seen["laplace", 3] > seen["laplace", 2]
+    assert new["kneser-ney", 2] < new["laplace", 2] < new["mle", 2] == float("inf")
+
+
+def test_it_goes_from_an_uploaded_text_to_a_librarys_zip_file(tmp_path):
+    notes = sorted((EXAMPLES / "vault").glob("Electronics/*.md"))
+    (tmp_path / "upload.md").write_text("\n\n".join(note.read_text("utf-8") for note in notes), "utf-16")
+    *_, library = run(tmp_path, "upload.md")
+    assert "voltage" in (tmp_path / "my-uno" / "vocabulary.txt").read_text("utf-8")
+    with zipfile.ZipFile(tmp_path / printed(library).strip()) as archive:
         assert any(name.endswith(".ino") for name in archive.namelist())
 
 
