@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from flashgram import export
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
@@ -98,7 +99,7 @@ def compile_for_esp32(arguments, target):
     Register windows are off, since the stand-in cannot handle their overflow, and QEMU's processor lacks `mul32high`.
     Each constant is put before its function, as GNU's linker would misplace LLVM's section of constants.
     """
-    code = run("clang-22", "--target=xtensa-none-elf", "-DESP32", *arguments, "-S", "-emit-llvm", "-o", "-")
+    code = run("clang-22", "--target=xtensa-none-elf", "-DESP32", *arguments, "-w", "-S", "-emit-llvm", "-o", "-")
     code = run(
         "llc-22", "-mcpu=esp32", "-mattr=-windowed,-mul32high", "-function-sections", "-data-sections", input=code
     )
@@ -149,7 +150,11 @@ def tool(board, name):
 @pytest.mark.parametrize("purpose", PurposeName, ids=lambda purpose: purpose.value)
 @pytest.mark.parametrize("board", CHIPS)
 def test_each_console_keeps_its_model_in_flash_and_agrees_with_the_reference(board, purpose, tmp_path):
-    image = image_of(20_000, purpose=purpose)
+    if purpose in (PurposeName.PLAIN, PurposeName.ANSWERS):  # these need real notes
+        options = {"plain": True} if purpose is PurposeName.PLAIN else {"purpose": purpose}
+        image = export(ROOT / "examples/vault", tmp_path / "export", **options).model.image
+    else:
+        image = image_of(20_000, purpose=purpose)
     objects = compile_project(board, image, tmp_path)
     listing = run(tool(board, "size"), "-A", *objects).splitlines()
     sections = [(line.split()[0], int(line.split()[1])) for line in listing if line.startswith(".")]

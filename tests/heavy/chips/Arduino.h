@@ -30,6 +30,7 @@ void loop();
 class Print {
 public:
     virtual size_t write(uint8_t byte) = 0;
+    virtual size_t write(const uint8_t *, size_t) { return 0; }  // no console calls it
     size_t print(const char *text);
     size_t print(char letter);
     size_t println(const char *text = "");
