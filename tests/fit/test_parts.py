@@ -6,8 +6,9 @@ import pytest
 
 from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.fit.bands import in_256ths
-from flashgram.fit.hill_climbing import HillClimber
+from flashgram.fit.tuning import best_sizes
 from flashgram.image.spelling import learn_codebook
+from flashgram.progress import silent
 
 
 @pytest.mark.parametrize("highest", [10, 10**9, 2**62])
@@ -23,13 +24,18 @@ def test_256ths_add_up_in_each_class_and_leave_nothing_out():
     assert shares.tolist() == [192, 64, *[1] * 200, 28, 28, 256]
 
 
-@pytest.mark.parametrize(("start", "most_trials", "best"), [(1, 20, 64), (1024, 20, 64), (1, 3, 4)])
-def test_the_climber_goes_either_way_and_tries_nothing_twice(start, most_trials, best):
-    tried = []
-    search = HillClimber(start, lambda size: tried.append(size) or 1 + abs(math.log(size / 60)), most_trials)
-    search.climb(lambda size, factor: round(size * factor), 2)
-    assert search.best == best
-    assert len(set(tried)) == len(tried) <= most_trials
+@pytest.mark.parametrize("start", [(10, 5), (60, 5), (300, 1)])
+def test_the_search_goes_either_way_in_each_size_and_ends_between_its_steps(start):
+    def cost(sizes):
+        return math.log(sizes[0] / 60) ** 2 + math.log(sizes[1] / 3) ** 2
+
+    moves = [lambda sizes, steps: (sizes[0] * 2**steps, sizes[1]), lambda sizes, steps: (sizes[0], sizes[1] * 2**steps)]
+    assert best_sizes(start, moves, cost, silent) == pytest.approx((60, 3))
+
+
+def test_the_search_stays_away_from_sizes_that_do_not_fit():
+    best = best_sizes(1, [lambda size, steps: size * 2**steps], lambda size: 1 / size if size < 5 else math.inf, silent)
+    assert best == 4
 
 
 def test_a_word_takes_the_longest_head_and_the_fewest_tails():

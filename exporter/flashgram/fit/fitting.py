@@ -8,7 +8,7 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import LITTLE_TEXT, first_plan, for_little_text
 from flashgram.fit.single_fit import QUICK, THOROUGH, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
-from flashgram.fit.tuning import Tuning
+from flashgram.fit.tuning import tuned_plan
 from flashgram.fit.vocabulary import rank_words
 from flashgram.progress import Progress, silent
 from flashgram.text.corpus.corpus import Corpus
@@ -20,14 +20,13 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent, 
     progress("Counting", 0, 1)
     counts, tuning, lexicon = source.counted(options)
     progress("Counting", 1, 1)
-    tokens = int(counts.occurrences.sum())
     least = least_occurrences(lexicon.splitting, options.rare_words)
     plan, perplexity = source.first_plan(counts, options), None
-    if little := tokens < LITTLE_TEXT:
+    if counts.occurrences.sum() < LITTLE_TEXT:
         plan = for_little_text(plan)
     if tuning:
-        search = Tuning(material_of(tuning[0], lexicon, least), tuning[1], plan, progress, unknown_word_cost)
-        plan, perplexity = search.run(words=not options.words, classes=not options.classes, discount=not little)
+        training = material_of(tuning[0], lexicon, least)
+        plan, perplexity = tuned_plan(plan, training, tuning[1], options, unknown_word_cost, progress)
     progress("Fitting to all the text", 0, 1)
     material = material_of(counts, lexicon, least)
     final = fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)

@@ -15,7 +15,7 @@ from flashgram.purposes.summary import Summary, common_summary
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
 
-_SPELLING_COST = 5
+_SPELLING_COST = 7
 """Nats. A typist has to spell an unknown word out, so it costs more than its perplexity says."""
 
 
