@@ -112,6 +112,21 @@ def test_endings_are_drawn_as_often_as_their_probabilities_say(third_release, tm
     )
 
 
+def test_it_answers_as_python(check, tmp_path):
+    rows = ["Diode\tA valve for current.", "Dipole\tTwo opposite charges.", "Größe\tWas man messen kann."]
+    (tmp_path / "cards.tsv").write_text("\n".join(rows), "utf-8")
+    library.export([tmp_path / "cards.tsv"], tmp_path / "board", purpose="answers")
+    model = library.load(tmp_path / "board")
+    cards = [line.continuation for line in islice(model.generate("", Sampling(seed=5)), 3)]
+    pairs = [(["suggest", "di"], dicts(model.suggest("di", 3))), (["suggestTopics", "grö"], ["Größe"])]
+    pairs += [(["write", "", {"seed": 5}], cards[0]), (["write", "What is a zebra?"], ""), (["shuffle", 5], None)]
+    for text in cards:
+        topic, sentence = text.split(": ")
+        pairs.append((["drawCard"], {"topic": topic, "sentence": sentence, "text": text}))
+    valve = {"topic": "", "sentence": "A valve for current.", "text": "A valve for current."}
+    check(model, [*pairs, (["ask", "DIODES"], valve), (["ask", "zebra"], None), (["ask", ""], None)])
+
+
 def test_mistakes_are_named(check, second_release):
     model = ImageModel(STORED_IMAGE)
     mistakes = [
@@ -120,6 +135,7 @@ def test_mistakes_are_named(check, second_release):
         (["receive", model.pack_printable("hello", bare=True)], "bare"),
         (["pack", "x" * 65_536], "at most 65,535 bytes"),
         (["receive", "~z1" + model.pack_printable("hello")[3:]], "packed with ready:en-small-1"),
+        (["ask", "What is a diode?"], "--for answers"),
         (["suggest", "", 256], "count is a whole number"),
         (["keypad", "", "2a"], 'no key "a"'),
         (["keypad", "", "2", 3, {"layout": "abc"}], "A layout gives"),

@@ -58,8 +58,16 @@ export interface Line {
   joint: { at: number; endings: { text: string; probability: number }[] } | null;
 }
 
+export interface Answer {
+  /** Empty for a fortune, and where the question named nothing but the topic. */
+  topic: string;
+  sentence: string;
+  /** Both, as a board writes them. */
+  text: string;
+}
+
 export interface Model {
-  readonly purpose: "writing" | "typing" | "messages" | "plain";
+  readonly purpose: "writing" | "typing" | "messages" | "plain" | "answers";
 
   /** The shortest form. Text is packed as UTF-8. Only a model for messages packs. */
   pack(message: string | Bytes, options?: PackOptions): Uint8Array;
@@ -99,7 +107,16 @@ export interface Model {
   /** False if the storage holds no sound save; the memory then stays as it is. */
   loadMemory(storage: Bytes): boolean;
 
-  /** One continuation of the prompt. */
+  /** Null if the model knows nothing about that. Asking again gives the topic's next sentence, if it has several. */
+  ask(question: string): Answer | null;
+  /** Every card comes once before one comes again. */
+  drawCard(): Answer;
+  /** Starts the cards anew, in the order that a board has with this seed. A model starts with seed 1. */
+  shuffle(seed: number): void;
+  /** The topics that begin as the text does, the most important first. At most 255, and 3 by default. */
+  suggestTopics(text: string, count?: number): string[];
+
+  /** One continuation of the prompt. A model for answers shuffles its cards, and then answers or draws one. */
   write(prompt?: string, sampling?: Sampling): string;
   /** `count` continuations, from one stream of random numbers. */
   generate(prompt?: string, sampling?: Sampling & { count?: number }): Line[];

@@ -74,6 +74,10 @@ function jointOf([at, counts], written, room) {
   return { at, endings: possible.map(([text, count]) => ({ text: text + closingMarks, probability: count / total })) };
 }
 
+function lineOfAnswer(answer) {
+  return { continuation: answer?.text ?? "", words: [], stop: "end", offTopic: !answer, joint: null };
+}
+
 class Model {
   purpose = DATA.purpose;
   #kernel;
@@ -83,6 +87,7 @@ class Model {
     this.#kernel = kernel;
     this.#memory = memory;
     kernel.ask("use_memory", memory);
+    this.shuffle(1);
   }
 
   // Messages
@@ -122,6 +127,9 @@ class Model {
   // Typing
 
   suggest(text, count = 3) {
+    if (this.purpose === "answers") {
+      return this.suggestTopics(text, count).map((word, _, topics) => ({ word, probability: 1 / topics.length }));
+    }
     return predictions(this.#kernel.ask("suggest", this.#encoded(text), checkedCount(count)));
   }
 
@@ -164,6 +172,30 @@ class Model {
     throw new FlashgramError("This model has no memory to learn in. Load it with one, as in load({ memory: 1024 }).");
   }
 
+  // Answers
+
+  ask(question) {
+    return this.#answer(question || " "); // to the kernel, no text at all asks for a card
+  }
+
+  drawCard() {
+    return this.#answer("");
+  }
+
+  shuffle(seed) {
+    this.#kernel.ask("begin_answers", whole("seed", seed, 0, DATA.limits.seed));
+  }
+
+  suggestTopics(text, count = 3) {
+    return this.#kernel.ask("suggest_topics", this.#encoded(text), checkedCount(count));
+  }
+
+  #answer(question) {
+    if (this.purpose !== "answers") throw new FlashgramError("This model holds no answers. Export it --for answers.");
+    const parts = this.#kernel.ask("next_answer", this.#encoded(question));
+    return parts && { topic: parts[0], sentence: parts[2], text: parts.join("") };
+  }
+
   // Writing
 
   write(prompt = "", options = {}) {
@@ -171,6 +203,10 @@ class Model {
   }
 
   generate(prompt = "", { count = 1, ...sampling } = {}) {
+    if (this.purpose === "answers") {
+      this.shuffle(sampling.seed ?? 1);
+      return Array.from({ length: count }, () => lineOfAnswer(this.#answer(prompt.trim() || (sampling.about ?? ""))));
+    }
     this.#beginLines(sampling);
     const room = sampling.width ? sampling.width - characters(this.normalize(prompt)) : Infinity;
     return Array.from({ length: count }, () => this.#line(this.#encoded(prompt), room));
