@@ -5,8 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from flashgram.exporting.page.key_labels import keypad_keys
-from flashgram.exporting.page.render import MEMORY_BYTES
+from flashgram.exporting.page.render import MEMORY_BYTES, keypad_keys
 from flashgram.runtime.model import ImageModel
 from sketches import image_of
 from small_models import chain_model
@@ -100,7 +99,7 @@ def test_a_word_that_is_spelled_and_erased_is_not_learned(tab):
 
 def test_a_suggestion_keeps_the_capitals_that_were_typed(tab):
     tab.locator("#draft").fill("good Ho")
-    tab.locator("#candidates button").first.click()
+    choose(tab, "Home")
     expect(tab.locator("#draft")).to_have_value("good Home ")
 
 

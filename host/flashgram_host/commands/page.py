@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import flashgram
-from flashgram.image.purpose import PurposeName
 from flashgram.ready import ready_model
 from flashgram_host.terminal import say
 
@@ -46,5 +45,6 @@ def module(
 
 def _say_if_private(model: Path) -> None:
     if not ready_model(model):
-        held = "whole sentences" if getattr(flashgram.load(model), "purpose", None) is PurposeName.ANSWERS else "words and phrases"
+        quotes = getattr(flashgram.load(model), "purpose", None) == "answers"
+        held = "whole sentences" if quotes else "words and phrases"
         say(f"It holds {held} of your notes. Before you share it, look through the export's .txt files.")

@@ -8,7 +8,7 @@ export const credits = DATA.credits;
 
 export async function load({ memory = 0 } = {}) {
   if (memory !== 0) whole("memory", memory, ...DATA.memoryBytes);
-  return new Model(await Kernel.open(fromBase64(DATA.image)), memory);
+  return new Model(await openKernel(fromBase64(DATA.image)), memory);
 }
 
 function whole(name, value, least, most) {
@@ -80,20 +80,20 @@ function lineOfAnswer(answer) {
 
 class Model {
   purpose = DATA.purpose;
-  #kernel;
+  #request;
   #memory;
 
-  constructor(kernel, memory) {
-    this.#kernel = kernel;
+  constructor(request, memory) {
+    this.#request = request;
     this.#memory = memory;
-    kernel.ask("use_memory", memory);
+    request("use_memory", memory);
     this.shuffle(1);
   }
 
   // Messages
 
   pack(message, { bare = false } = {}) {
-    return output(this.#kernel.ask("pack", checkedMessage(message), bare));
+    return output(this.#request("pack", checkedMessage(message), bare));
   }
 
   unpack(packet, options) {
@@ -101,15 +101,15 @@ class Model {
   }
 
   unpackBytes(packet, { bare = false } = {}) {
-    return output(this.#kernel.ask("unpack", asBytes(packet), bare));
+    return output(this.#request("unpack", asBytes(packet), bare));
   }
 
   packFramed(message, { bare = false } = {}) {
-    return output(this.#kernel.ask("pack_framed", checkedMessage(message), bare));
+    return output(this.#request("pack_framed", checkedMessage(message), bare));
   }
 
   packPrintable(message, { bare = false } = {}) {
-    return decode(output(this.#kernel.ask("pack_printable", checkedMessage(message), bare)));
+    return decode(output(this.#request("pack_printable", checkedMessage(message), bare)));
   }
 
   receive(data, options) {
@@ -117,11 +117,11 @@ class Model {
   }
 
   receiveBytes(data, { bare = false } = {}) {
-    return output(this.#kernel.ask("receive", textOrBytes(data), bare));
+    return output(this.#request("receive", textOrBytes(data), bare));
   }
 
   isPacked(data) {
-    return Boolean(this.#kernel.ask("is_packed", textOrBytes(data)));
+    return Boolean(this.#request("is_packed", textOrBytes(data)));
   }
 
   // Typing
@@ -130,41 +130,41 @@ class Model {
     if (this.purpose === "answers") {
       return this.suggestTopics(text, count).map((word, _, topics) => ({ word, probability: 1 / topics.length }));
     }
-    return predictions(this.#kernel.ask("suggest", this.#encoded(text), checkedCount(count)));
+    return predictions(this.#request("suggest", this.#encoded(text), checkedCount(count)));
   }
 
   keypad(text, digits, count = 3, { layout = "", whole = false } = {}) {
-    const request = [this.#encoded(text), encode(digits), checkedCount(count), checkKeys(digits, layout), whole];
-    return predictions(this.#kernel.ask("keypad", ...request));
+    const values = [this.#encoded(text), encode(digits), checkedCount(count), checkKeys(digits, layout), whole];
+    return predictions(this.#request("keypad", ...values));
   }
 
   nextLetters(text) {
-    return predictions(this.#kernel.ask("next_letters", this.#encoded(text)));
+    return predictions(this.#request("next_letters", this.#encoded(text)));
   }
 
   unfinished(text) {
-    return this.#kernel.ask("unfinished", this.#encoded(text));
+    return this.#request("unfinished", this.#encoded(text));
   }
 
   learn(lines) {
     this.#needMemory();
-    for (const line of lines.split(/[\r\n]/)) this.#kernel.ask("learn", this.#encoded(line));
+    for (const line of lines.split(/[\r\n]/)) this.#request("learn", this.#encoded(line));
   }
 
   forget(words) {
-    if (words === undefined) this.#kernel.ask("forget_all");
-    else this.#kernel.ask("forget", this.#encoded(words));
+    if (words === undefined) this.#request("forget_all");
+    else this.#request("forget", this.#encoded(words));
   }
 
   saveMemory(storage) {
     this.#needMemory();
     const bytes = checkedStorage(storage);
-    bytes.set(fromHex(this.#kernel.ask("save_memory", bytes)));
+    bytes.set(fromHex(this.#request("save_memory", bytes)));
   }
 
   loadMemory(storage) {
     this.#needMemory();
-    return Boolean(this.#kernel.ask("load_memory", checkedStorage(storage)));
+    return Boolean(this.#request("load_memory", checkedStorage(storage)));
   }
 
   #needMemory() {
@@ -183,16 +183,16 @@ class Model {
   }
 
   shuffle(seed) {
-    this.#kernel.ask("begin_answers", whole("seed", seed, 0, DATA.limits.seed));
+    this.#request("begin_answers", whole("seed", seed, 0, DATA.limits.seed));
   }
 
   suggestTopics(text, count = 3) {
-    return this.#kernel.ask("suggest_topics", this.#encoded(text), checkedCount(count));
+    return this.#request("suggest_topics", this.#encoded(text), checkedCount(count));
   }
 
   #answer(question) {
     if (this.purpose !== "answers") throw new FlashgramError("This model holds no answers. Export it --for answers.");
-    const parts = this.#kernel.ask("next_answer", this.#encoded(question));
+    const parts = this.#request("next_answer", this.#encoded(question));
     return parts && { topic: parts[0], sentence: parts[2], text: parts.join("") };
   }
 
@@ -213,12 +213,12 @@ class Model {
   }
 
   nextWords(prompt, count = 10) {
-    const found = this.#kernel.ask("next_words", this.#encoded(prompt), checkedCount(count));
+    const found = this.#request("next_words", this.#encoded(prompt), checkedCount(count));
     return found.map(([word, text, ...rest]) => ({ word: word || null, text, ...origin(...rest) }));
   }
 
   read(text) {
-    return this.#kernel.ask("read", this.#encoded(text)).map(([text, ...rest]) => ({ text, ...origin(...rest) }));
+    return this.#request("read", this.#encoded(text)).map(([text, ...rest]) => ({ text, ...origin(...rest) }));
   }
 
   normalize(text) {
@@ -240,13 +240,13 @@ class Model {
       whole("tries", tries, 0, limits.tries),
       whole("width", width, 0, limits.width),
     ];
-    if (!this.#kernel.ask("begin_lines", ...settings, this.#encoded(about.trim()))) {
+    if (!this.#request("begin_lines", ...settings, this.#encoded(about.trim()))) {
       throw new FlashgramError(`The model lacks the word “${about.trim()}” that the line is to be about.`);
     }
   }
 
   #line(prompt, room) {
-    const [written, stop, , isOffTopic, joint] = this.#kernel.ask("line", prompt, true);
+    const [written, stop, , isOffTopic, joint] = this.#request("line", prompt, true);
     if (stop === "no sentence") {
       throw new FlashgramError("No whole sentence was found for these settings. Allow more width or more tries.");
     }

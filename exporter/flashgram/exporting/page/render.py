@@ -1,15 +1,17 @@
 """Fill the page's template. Of an export it takes only what the ES module holds: the model's image and credits."""
 
 import hashlib
+import re
 from base64 import b64encode
+from collections.abc import Iterable
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
 from flashgram.boards import BAUD_RATE
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
-from flashgram.exporting.page.key_labels import keypad_keys
 from flashgram.files import write_atomically
+from flashgram.image.keypad import plain_letter
 from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
 from flashgram.image.levels import CLASS_LEVELS, Level
 from flashgram.image.purpose import PurposeName
@@ -20,10 +22,14 @@ from flashgram.ready import ready_model_of
 from flashgram.runtime.generating import LIMITS
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.messages.packing import CHECK_BYTES
+from flashgram.runtime.reference.typing.keys import PHONE_KEYS
 
 DEFAULT_TITLE = "A very small language model"
 MEMORY_BYTES = 1024
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
+_LATIN = "'-abcdefghijklmnopqrstuvwxyz"
+_OTHER_ALPHABETS = ("абвгдежзийклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρστυφχψω")
+_MARKS = {".": "full stop", ",": "comma", "?": "question mark", "!": "exclamation mark", ":": "colon", ";": "semicolon"}
 TABLES = {
     Level.WORDS_AFTER_TWO_WORDS.label: ("3", "The word is listed after the last two words."),
     Level.WORDS_AFTER_WORD.label: ("2", "The word is listed after the last word."),
@@ -72,11 +78,27 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
         settings={
             "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
             "tags": {label: tag for label, (tag, _) in TABLES.items()},
+            "markNames": list(_MARKS.items()),
             "memoryBytes": MEMORY_BYTES,
             "longestWord": MAX_WORD_BYTES,
             "baudRate": BAUD_RATE,
         },
     )
+
+
+def keypad_keys(words: Iterable[str]) -> dict[str, tuple[list[str], str]]:
+    """For each of the keys 1 to 9, its label with a row for each alphabet, and every character that it can spell.
+
+    An alphabet is shown if a word has three of its letters in a row. Fewer are symbols, such as Ω in English notes.
+    """
+    text = " ".join(words).lower()
+    alphabets = [_LATIN, *(alphabet for alphabet in _OTHER_ALPHABETS if re.search(f"[{alphabet}]{{3}}", text))]
+    letters = sorted({*filter(str.isalpha, set(text)), *"".join(alphabets)})
+    return {key: ([_on_key(key, row) for row in alphabets], _on_key(key, letters) + key) for key in "123456789"}
+
+
+def _on_key(key: str, letters: Iterable[str]) -> str:
+    return "".join(letter for letter in letters if PHONE_KEYS[plain_letter(letter) or ord(letter)] == ord(key))
 
 
 def _text(name: str) -> str:

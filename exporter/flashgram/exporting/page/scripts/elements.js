@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 
 const SETTINGS = JSON.parse(byId("settings").textContent);
+const MARK_NAMES = new Map(SETTINGS.markNames); // screen readers pass over a bare mark in silence
 const PARTS = []; // each part adds a function that starts it, given the model
 
 // The ES module calls this, with its `load`.
@@ -70,13 +71,6 @@ for (const type of ["click", "input"]) {
 
 // Rounded down, as a board does.
 const percentage = (share) => (share < 0.001 ? "<0.1%" : `${(Math.floor(1000 * share) / 10).toFixed(1)}%`);
-
-const capitalized = (word) => word.replace(/^./u, (letter) => letter.toUpperCase());
-
-// A completion keeps the capital that was typed.
-const likeBegun = (word, begun) => (/^\p{Lu}/u.test(begun) ? capitalized(word) : word);
-
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 const ANNOUNCE_AFTER_MS = 600;
 let announcement;

@@ -12,7 +12,7 @@ PARTS.push((model) => {
   const isOn = (toggle) => toggle.getAttribute("aria-pressed") === "true";
   const turn = (toggle, on) => toggle.setAttribute("aria-pressed", on);
   const spaced = (text) => (/\S$/.test(text) ? `${text} ` : text);
-  const cased = (text) => (isOn(capital) ? capitalized(text) : text);
+  const cased = (text) => (isOn(capital) ? text.replace(/^./u, (letter) => letter.toUpperCase()) : text);
 
   // The likeliest words that begin with the keys, and then those that have no more keys, which may be far less likely.
   // Without keys, they complete what is being spelled in the line.
@@ -65,8 +65,7 @@ PARTS.push((model) => {
 
   function withWord(word) {
     const begun = keys.value ? "" : model.unfinished(draft.value);
-    if (!begun) return `${spaced(draft.value)}${word} `;
-    return `${model.normalize(draft.value).slice(0, -begun.length)}${likeBegun(word, begun)} `;
+    return `${begun ? model.normalize(draft.value).slice(0, -begun.length) : spaced(draft.value)}${word} `;
   }
 
   const takeWord = (word) => write(withWord(word));

@@ -8,33 +8,30 @@ PARTS.push((model) => {
   const BARE = "If it was sent without a check, choose its form and then turn the check off.";
   const UNCHECKED = "Without a check, a damaged packet or the wrong form gives a wrong message.";
 
-  function showSizes(messageSize, packetSize, note) {
-    for (const [id, size] of Object.entries({ "message-size": messageSize, "packet-size": packetSize })) {
-      byId(id).querySelector(".share").textContent = counted(size, "byte");
-      byId(id).style.setProperty("--share", `${(100 * size) / Math.max(messageSize, packetSize, 1)}%`);
+  // Shows the two sizes as bars, and returns a summary for screen readers.
+  function showSizes(packed = "", warning = "") {
+    const sizes = { "message-size": new Blob([message.value]).size, "packet-size": packed.length };
+    for (const [id, size] of Object.entries(sizes)) {
+      byId(id).querySelector(".share").textContent = `${size.toLocaleString("en")} byte${size === 1 ? "" : "s"}`;
+      byId(id).style.setProperty("--share", `${(100 * size) / Math.max(...Object.values(sizes), 1)}%`);
     }
-    byId("packing-notes").textContent = note;
+    const bits = (8 * packed.length) / [...message.value].length;
+    byId("packing-notes").textContent = packed && message.value && `${bits.toFixed(1)} bits a character. ${warning}`;
+    showMistake(packet);
+    return `${byId("packet-size").textContent}. ${byId("packing-notes").textContent}`;
   }
 
   function refuse(field, mistake) {
     (field === message ? packet : message).value = "";
-    showSizes(0, 0, "");
+    showSizes();
     showMistake(field, mistake);
-  }
-
-  function describe(packed, warning = "") {
-    const [messageBytes, characters] = [new TextEncoder().encode(message.value), [...message.value].length];
-    const note = characters ? `${((8 * packed.length) / characters).toFixed(1)} bits a character. ${warning}` : "";
-    showSizes(messageBytes.length, packed.length, note);
-    showMistake(packet);
-    return `${counted(messageBytes.length, "byte")} in a packet of ${packed.length}. ${note}`;
   }
 
   function pack() {
     try {
       const packed = model[form.value](message.value, { bare: !checked.checked });
       packet.value = typeof packed === "string" ? packed : toHex(packed);
-      announce(describe(packed));
+      announce(showSizes(packed));
     } catch (error) {
       refuse(message, mistakeIn(error));
     }
@@ -64,12 +61,12 @@ PARTS.push((model) => {
     const found = readings.find(({ mistake }) => !mistake);
     if (!found) return refuse(packet, `${readings.at(-1).mistake} ${checked.checked && !isPrintable ? BARE : ""}`);
     [message.value, form.value, checked.checked] = [found.text, found.form, !found.bare];
-    announce(`${message.value}. ${describe(data, found.bare ? UNCHECKED : "")}`);
+    announce(`${message.value}. ${showSizes(data, found.bare ? UNCHECKED : "")}`);
   }
 
   message.addEventListener("input", pack);
   packet.addEventListener("input", unpack);
   // Another form or check packs the same message again. Only a packet that was refused is read again.
   for (const choice of [form, checked]) choice.addEventListener("input", () => (message.value ? pack() : unpack()));
-  showSizes(0, 0, "");
+  showSizes();
 });

@@ -9,15 +9,6 @@ PARTS.push((model) => {
   };
   const OFF_TOPIC = "The model knows nothing about that, so this sentence is about something else.";
   const ENDS_SENTENCE = /\p{Sentence_Terminal}\p{P}*$/u;
-  // Screen readers pass over these marks in silence.
-  const SPOKEN = new Map([
-    [".", "full stop"],
-    [",", "comma"],
-    [":", "colon"],
-    [";", "semicolon"],
-    ["?", "question mark"],
-    ["!", "exclamation mark"],
-  ]);
   const [prompt, seed, width, about] = ["prompt", "seed", "width", "about"].map(byId);
   const numbers = [...document.querySelectorAll("[data-most]")];
   let isFinished = false; // by a tap on a bar. A sentence that is finished by typing gets a reply instead
@@ -109,7 +100,7 @@ PARTS.push((model) => {
       const attributes = {
         "data-table": SETTINGS.tags[guess.table],
         title: guess.table,
-        "aria-label": `${SPOKEN.get(word) ?? label.textContent} ${percentage(guess.probability)}, ${guess.table}`,
+        "aria-label": `${MARK_NAMES.get(word) ?? label.textContent} ${percentage(guess.probability)}, ${guess.table}`,
       };
       return bar(label, guess, guesses[0].probability, () => type(line, !word || ENDS_SENTENCE.test(line)), attributes);
     });
@@ -120,10 +111,9 @@ PARTS.push((model) => {
     const begun = model.unfinished(prompt.value);
     const before = model.normalize(prompt.value).slice(0, -begun.length);
     const chips = (begun ? model.suggest(prompt.value, COMPLETIONS + 1) : [])
-      .map(({ word }) => likeBegun(word, begun))
-      .filter((word) => word !== begun)
+      .filter(({ word }) => word !== begun)
       .slice(0, COMPLETIONS)
-      .map((word) => chip(word, () => type(`${before}${word} `)));
+      .map(({ word }) => chip(word, () => type(`${before}${word} `)));
     replaceItems(byId("completions"), chips, prompt);
   }
 
