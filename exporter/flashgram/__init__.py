@@ -31,9 +31,8 @@ if TYPE_CHECKING:
     from flashgram.exporting.module.render import module
     from flashgram.exporting.page.render import page
     from flashgram.generation import Sampling
-    from flashgram.lab.scoring import hold_out, perplexity
     from flashgram.lab.study.report import study
-    from flashgram.lab.train import train
+    from flashgram.lab.training import hold_out, perplexity, train
     from flashgram.model import LanguageModel
     from flashgram.text.sources.given import Text
 else:
@@ -41,12 +40,12 @@ else:
         "Sampling": "generation",
         "Text": "text.sources.given",
         "export": "exporting.export",
-        "hold_out": "lab.scoring",
+        "hold_out": "lab.training",
         "module": "exporting.module.render",
         "page": "exporting.page.render",
-        "perplexity": "lab.scoring",
+        "perplexity": "lab.training",
         "study": "lab.study.report",
-        "train": "lab.train",
+        "train": "lab.training",
     }
 
     def __getattr__(name: str) -> object:

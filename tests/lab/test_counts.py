@@ -9,7 +9,6 @@ from flashgram import FlashgramError
 from flashgram.lab import counts, training
 from flashgram.lab.options import TrainOptions
 from flashgram.text.corpus.corpus import END
-from flashgram.text.corpus.split import split_corpus
 from lab_texts import corpus_of, model_of, random_lines
 
 texts = st.lists(st.lists(st.sampled_from("abc_"), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=8)
@@ -61,13 +60,6 @@ def test_progress_rises_to_its_end():
     assert steps == sorted(steps)
     assert len(steps) > 3
     assert steps[-1] == 1
-
-
-def test_a_model_of_a_part_knows_only_its_words():
-    part, _ = split_corpus(corpus_of([f"common only{number}" for number in range(20)]))
-    model = training.train_model(part, TrainOptions(2))
-    assert set(model.words) == {part.words[token] for token in part.tokens if token != END}
-    assert len(model.words) == 19
 
 
 def test_too_many_ngrams_are_refused(monkeypatch):

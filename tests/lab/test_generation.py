@@ -94,7 +94,7 @@ def test_prompts_and_output_are_prose():
     assert (line.continuation, line.words[0]) == ("Berlin. It rains.", "berlin")
 
 
-@pytest.mark.parametrize(("text", "word"), [("a pull-", "pull-up"), ("a Ohm’", "ohm's"), ("a -", "cat")])
+@pytest.mark.parametrize(("text", "word"), [("a pull-", "pull-up"), ("a Ohm’", "Ohm's"), ("a -", "cat")])
 def test_a_word_may_go_on_after_a_hyphen_or_an_apostrophe(text, word):
     model = model_of(["a pull-up", "a ohm's", "a - cat", "a a a"], 2, splitting=Splitting.PROSE)
     assert model.suggest(text, 1)[0].word == word
@@ -102,7 +102,8 @@ def test_a_word_may_go_on_after_a_hyphen_or_an_apostrophe(text, word):
 
 def test_suggestions_complete_the_last_word():
     model = model_of(["the cat .", "the cat .", "the Cairo sun", "the dog", "the ,"], 2, splitting=Splitting.PROSE)
-    assert [suggestion.word for suggestion in model.suggest("The CA", 3)] == ["cat", "Cairo"]
+    assert [suggestion.word for suggestion in model.suggest("The ca", 3)] == ["cat", "Cairo"]
+    assert [suggestion.word for suggestion in model.suggest("The Ca", 3)] == ["Cat", "Cairo"]
     assert model.suggest("the ca", 1)[0].probability == approx(model.probability("cat", ["the"]))
     for text in ("the ", "", "the cat."):
         assert {suggestion.word for suggestion in model.suggest(text, 99)} == {"the", "cat", "Cairo", "sun", "dog"}

@@ -9,8 +9,7 @@ from flashgram import Sampling
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.study import orders
-from flashgram.lab.study.chain import describe_chain
-from flashgram.lab.study.diagram import NODE_HEIGHT, NODE_WIDTH, lay_out
+from flashgram.lab.study.chain import NODE_HEIGHT, NODE_WIDTH, describe_chain, lay_out
 from flashgram.lab.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
 from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
 from flashgram.lab.study.statistics import describe_contexts, describe_corpus

@@ -128,7 +128,8 @@ def count_ngrams(tokens: NDArray[np.int32], size: int, order: int, progress: Pro
     keys: NDArray[np.int64] = np.arange(size, dtype=np.int64)
     counts: Integers = np.bincount(tokens, minlength=size)
     ids = tokens  # the id of the latest order's n-gram that ends at each token
-    batches = _first_batches(tokens) if order > 1 else deque()
+    # A bigram's context is the token before. The last END is also the first line's start.
+    batches = deque(_cut(*(array.astype(np.int32) for array in sorted_with_order(np.roll(tokens, 1)))))
     tables = []
     for longer in range(2, order + 1):
         extension = _Extension(tokens, size, ids, len(keys), is_last=longer == order)
@@ -183,17 +184,6 @@ class _Extension:
         """The keys, the counts, and the id of the n-gram that ends at each token."""
         self._keys.resize(self._length, refcheck=False)
         return self._keys, self._counts[: self._length], self._ids
-
-
-def _first_batches(tokens: NDArray[np.int32]) -> deque[_Batch]:
-    """As `sorted_with_order` does, but in less memory."""
-    packed = np.roll(tokens, 1).astype(np.int64)  # the last END is also the first line's start
-    packed <<= 32
-    packed |= np.arange(len(tokens), dtype=np.int32)
-    packed.sort()
-    places = packed.astype(np.int32)
-    packed >>= 32
-    return deque(_cut(packed.astype(np.int32), places))
 
 
 def _cut(contexts: NDArray[np.int32], places: NDArray[np.int32]) -> list[_Batch]:

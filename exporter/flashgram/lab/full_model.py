@@ -1,10 +1,11 @@
 """A model with every n-gram of its text."""
 
 import math
-import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
-from itertools import compress, pairwise
+from itertools import compress, islice, pairwise
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,12 @@ from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.keypad import pack_keypad
 from flashgram.lab.counts import UNSEEN, Integers, NgramCounts, count_ngrams
 from flashgram.lab.options import TrainOptions
-from flashgram.lab.sampling import choose, likeliest
-from flashgram.lab.sentences import SentenceWriter
+from flashgram.lab.sampling import choose, likeliest, sentences
 from flashgram.lab.smoothing import SmoothedOrder, Smoother, make_smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
 from flashgram.runtime.reference.typing.keys import Keys
 from flashgram.runtime.reference.typing.matching import Pattern
-from flashgram.runtime.unfinished import word_start
+from flashgram.runtime.unfinished import as_suggested, word_start
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, join_words, role_of
 from flashgram.text.corpus.tokenizer import Splitting, fold, normalize, tokenize
@@ -108,7 +108,10 @@ class FullModel(LanguageModel):
         return self._predictions(probabilities, count)
 
     def suggest(self, text: str, count: int) -> Predictions:
-        return self._predictions(self._completions(text)[1], count)
+        begun, offers = text[word_start(text, self.splitting) :], self._predictions(self._completions(text)[1], count)
+        return Predictions(
+            replace(offer, word=as_suggested(offer.word or "", begun, self.splitting)) for offer in offers
+        )
 
     def next_letters(self, text: str) -> Predictions:
         """Each word gives its probability to its own next letter, and the unknown word's goes to a letter trigram."""
@@ -117,10 +120,9 @@ class FullModel(LanguageModel):
         prefix = math.prod(letters.probability(letter, typed[:place]) for place, letter in enumerate(typed))
         weights = letters._distribution(letters.state(typed)) * max(probabilities[UNKNOWN] * prefix, 1e-300)
         for word in np.flatnonzero(probabilities * self._word_mask).tolist():
-            weights[letters._id(fold(self.vocabulary[word])[len(typed) : len(typed) + 1] or None)] += probabilities[
-                word
-            ]
-        weights *= [bool(typed), False, *map(_is_letter, letters.words)]
+            letter = fold(self.vocabulary[word])[len(typed) : len(typed) + 1]
+            weights[letters._id(letter or None)] += probabilities[word]
+        weights *= [bool(typed), False, *(letter == "'" or category(letter)[0] in "LM" for letter in letters.words)]
         offers = letters._predictions(weights / (weights.sum() or 1), len(weights))
         return Predictions(Prediction(offer.word or " ", offer.probability) for offer in offers)
 
@@ -151,7 +153,7 @@ class FullModel(LanguageModel):
 
     def _sentence(self, prompt: str, sampling: Sampling, random: np.random.Generator) -> list[int]:
         history, about = tokenize(prompt, self.splitting), tokenize(sampling.about, self.splitting)
-        if sampling.about and not (len(about) == 1 and about[0] in self._ids and self._is_word(about[0])):
+        if sampling.about and not (len(about) == 1 and self._word_mask[self._id(about[0])]):
             raise sampling.lacks_word()
         is_finished = bool(history) and role_of(history[-1], self.splitting) & Role.STOP
         start = self.state([] if is_finished else history)
@@ -160,10 +162,14 @@ class FullModel(LanguageModel):
             text = join_words((self.spellings[word] for word in words), self.splitting)
             return not sampling.width or len(f"{prompt.rstrip()} {text}".strip()) <= sampling.width
 
-        writer = SentenceWriter(
-            lambda words: self._writable(reduce(self._advance, words, start)), self._frequencies, self._roles
-        )
-        return writer.best(sampling, self._ids[about[0]] if about else None, fits, random)
+        def after(words: list[int]) -> Floats:
+            return self._writable(reduce(self._advance, words, start))
+
+        counts, wanted = self.counts.table(1).counts + 0.5, self._ids[about[0]] if about else None
+        found = sentences(after, counts / counts.sum(), self._roles, wanted, fits, sampling, random)
+        if not (tried := list(islice(found, sampling.tries or 1))):
+            raise sampling.no_sentence_fits()
+        return max(tried)[1]
 
     def _continue(self, state: State, sampling: Sampling, random: np.random.Generator) -> tuple[list[int], bool, int]:
         """The words, whether the line ended, and the period of the cycle that greedy decoding fell into."""
@@ -198,18 +204,18 @@ class FullModel(LanguageModel):
 
     def _distribution(self, state: State) -> Floats:
         """The formula for every outcome, unrolled from the longest context down so that only one pass is dense."""
-        rows, reach = [], 1.0
-        floor: Floats = self._uniform
-        for order, context in reversed(self._used(state)):
+        rows, reach, used = [], 1.0, self._used(state)
+        for order, context in reversed(used):
             if order == 1:
-                floor = self._unigrams
                 break
             level = self.level(order)
             if context != UNSEEN and (row := self.counts.row(order, context)).stop > row.start:
                 words = self.counts.table(order).keys[row] - context * self.counts.size
                 rows.append((words, level.discounted(level.counts[row]) * (reach / level.totals[context])))
             reach *= level.escapes[context]
-        probabilities = floor * reach
+        probabilities = (
+            self._unigrams * reach if (1, 0) in used else np.full(self.counts.size, reach / self.counts.size)
+        )
         for words, shares in rows:
             probabilities[words] += shares
         return probabilities
@@ -251,16 +257,13 @@ class FullModel(LanguageModel):
     def _id(self, word: str | None) -> int:
         return END if word is None else self._ids.get(word, UNKNOWN)
 
-    def _is_word(self, token: str) -> bool:
-        return bool(token) and not role_of(token, self.splitting) & Role.PUNCTUATION
-
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {word: id_ for id_, word in enumerate(self.words, FIRST_WORD)}
 
     @cached_property
     def _word_mask(self) -> NDArray[np.bool_]:
-        return np.array([self._is_word(token) for token in self.vocabulary])
+        return np.asarray(self._roles & Role.PUNCTUATION == 0)
 
     @cached_property
     def _letter_model(self) -> "FullModel":
@@ -277,19 +280,6 @@ class FullModel(LanguageModel):
         return np.array([END_ROLE, UNKNOWN_ROLE, *(role_of(word, self.splitting) for word in self.words)], np.int64)
 
     @cached_property
-    def _frequencies(self) -> Floats:
-        counts = self.counts.table(1).counts + 0.5
-        return np.asarray(counts / counts.sum())
-
-    @cached_property
-    def _uniform(self) -> Floats:
-        return np.full(self.counts.size, 1 / self.counts.size)
-
-    @cached_property
     def _unigrams(self) -> Floats:
         words = np.arange(self.counts.size)
-        return self.level(1).mix_all(np.zeros_like(words), words, self._uniform)
-
-
-def _is_letter(character: str) -> bool:
-    return character == "'" or unicodedata.category(character)[0] in "LM"
+        return self.level(1).mix_all(np.zeros_like(words), words, 1 / self.counts.size)

@@ -15,7 +15,6 @@ from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing
 from flashgram.lab.smoothing import Smoother
 from flashgram.measures.learned import Hashes
-from flashgram.progress import Progress, silent
 from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.tokenizer import Splitting
 
@@ -32,7 +31,7 @@ def is_model_file(path: Path) -> bool:
     return head.startswith(b"PK") and head[_FIRST_NAME_AT:] == _DESCRIPTION.encode()
 
 
-def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, **hashes: Hashes) -> None:
+def write_model(model: FullModel, file: IO[bytes], **hashes: Hashes) -> None:
     """The named arrays of `hashes` tell an export and `eval` more about the text."""
     description = {
         "version": FORMAT_VERSION,
@@ -44,12 +43,7 @@ def write_model(model: FullModel, file: IO[bytes], progress: Progress = silent, 
     arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
         arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(NgramTable)}
-    arrays |= hashes
-    with zipfile.ZipFile(file, "w") as archive:  # as np.savez does, with progress
-        for done, (name, array) in enumerate(arrays.items(), 1):
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
-            progress("Saving", done, len(arrays))
+    np.savez(file, **arrays | hashes)
 
 
 def load_model(path: str | os.PathLike[str]) -> FullModel:

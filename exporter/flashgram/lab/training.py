@@ -1,27 +1,86 @@
-"""From a corpus to a full model."""
+"""`flashgram.train()`, and `hold_out()` and `perplexity()`, which tell how well a model predicts new text."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-
-import numpy as np
+from pathlib import Path
+from typing import Any
 
 from flashgram.errors import FlashgramError
+from flashgram.files import replacing
+from flashgram.jobs.arguments import Name, Names, OnRead, chosen, read_options_among
+from flashgram.jobs.outputs import check_output_file
 from flashgram.lab.counts import NgramCounts, count_ngrams
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import MAX_NGRAMS, Smoothing, TrainOptions
 from flashgram.lab.smoothing import make_smoother, tune_k
+from flashgram.lab.storage import is_model_file, write_model
+from flashgram.measures.learned import learned_lines
+from flashgram.measures.perplexity import evaluate, unknown_share
+from flashgram.model import LanguageModel
 from flashgram.progress import Progress, silent
-from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
+from flashgram.text.corpus.corpus import Corpus, without_unused_words
 from flashgram.text.corpus.split import split_corpus
+from flashgram.text.privacy.rare_words import repeats_within_a_note
+from flashgram.text.report import ReadReport
+from flashgram.text.sources.given import GivenSources, Text, as_sources
+from flashgram.text.sources.reader import read_corpus
+
+
+def train(
+    sources: GivenSources,
+    output: Name | None = None,
+    *,
+    order: int = 3,
+    smoothing: Smoothing | str = Smoothing.MODIFIED_KNESER_NEY,
+    discount: float | None = None,
+    k: float | None = None,
+    tokenized: bool = False,
+    nltk: bool = False,
+    exclude: Names = None,
+    ban: Names = None,
+    include_private: bool = False,
+    encoding: str = "utf-8",
+    split: str = "train",
+    progress: Progress = silent,
+    on_read: OnRead | None = None,
+) -> FullModel:
+    """Train a full n-gram model, as `flashgram train` does with the options of the same names.
+
+    A source may also be text itself, as a string or a list of lines. The model is returned and, if there is an
+    `output`, written to that file, which only the user can read.
+    """
+    options = TrainOptions(order, chosen(Smoothing, smoothing, "--smoothing"), discount, k)
+    corpus = without_unused_words(read_for_job(locals(), is_model_file, "a flashgram model")[0])
+    try:
+        model = train_model(corpus, options, progress)
+    except MemoryError:
+        raise FlashgramError("Out of memory while counting. Lower --order, or train on less text.") from None
+    if output is not None:
+        with replacing(Path(output), private=True) as file:
+            repeats = repeats_within_a_note(corpus)
+            write_model(model, file, learned_lines=learned_lines(corpus), repeats_within_a_note=repeats)
+    return model
+
+
+def read_for_job(arguments: Mapping[str, Any], is_own: Callable[[Path], bool], kind: str) -> tuple[Corpus, ReadReport]:
+    """How `train` and `study` begin, given their arguments by name. Their output may replace a file of its kind."""
+    if not (sources := as_sources(arguments["sources"])):
+        raise FlashgramError("There is nothing to learn from. Name a vault, a folder or a text file.")
+    if arguments["output"] is not None:
+        check_output_file(Path(arguments["output"]), [name for name in sources if isinstance(name, str)], is_own, kind)
+    corpus, report = read_corpus(sources, read_options_among(arguments), arguments["progress"])
+    if arguments["on_read"]:
+        arguments["on_read"](corpus, report)
+    return corpus, report
 
 
 def train_model(corpus: Corpus, options: TrainOptions, progress: Progress = silent) -> FullModel:
-    """The model learns from all of the corpus, whatever was held out on the way."""
+    """The model knows all of `corpus.words`, and learns from all tokens, whatever was held out on the way."""
     if len(corpus.tokens) * max(options.order, 1) > MAX_NGRAMS:
         raise FlashgramError(
             f"{len(corpus.tokens):,} tokens at order {options.order} are over the limit of {MAX_NGRAMS:,} n-grams. "
             "Lower --order, or train on less text."
         )
-    corpus = drop_unused_words(corpus)
     if options.smoothing is Smoothing.ADD_K and options.k is None:
         options = replace(options, k=tuned_k(corpus, options.order, progress))
     return smooth(corpus, count_ngrams(corpus.tokens, len(corpus.words), options.order, progress), options)
@@ -41,16 +100,45 @@ def tuned_k(corpus: Corpus, order: int, progress: Progress = silent) -> float:
     return tune_k(counts, order, held_out.tokens)
 
 
-def drop_unused_words(corpus: Corpus) -> Corpus:
-    """A part of a corpus lists the words of the whole, which a model of that part must not know."""
-    used = np.zeros(len(corpus.words), np.bool_)
-    used[:FIRST_WORD] = used[corpus.tokens] = True
-    if used.all():
-        return corpus
-    kept = np.flatnonzero(used)
-    return replace(
-        corpus,
-        words=[corpus.words[id_] for id_ in kept],
-        spellings=[corpus.spellings[id_] for id_ in kept],
-        tokens=(used.cumsum(dtype=np.int32) - 1)[corpus.tokens],
-    )
+def hold_out(
+    sources: GivenSources,
+    share: float = 0.1,
+    *,
+    exclude: Names = None,
+    ban: Names = None,
+    include_private: bool = False,
+    encoding: str = "utf-8",
+) -> tuple[Text, Text]:
+    """Split prose into a text to train on and about a `share` to test on, by whole notes or blocks of lines."""
+    if not 0 < share < 1:
+        raise FlashgramError(f"A share of {share} cannot be held out. Give a number between 0 and 1, such as 0.1.")
+    corpus, _ = read_corpus(as_sources(sources), replace(read_options_among(locals()), keep_lines=True))
+    training, held_out = (part.lines for part in split_corpus(corpus, share))
+    if not training or not held_out:
+        raise FlashgramError("A single line leaves nothing to hold out. Give more text.")
+    return Text("\n\n".join(training), "training.txt"), Text("\n\n".join(held_out), "held-out.txt")
+
+
+def perplexity(
+    model: LanguageModel,
+    sources: GivenSources,
+    *,
+    adjusted: bool = False,
+    exclude: Names = None,
+    include_private: bool = False,
+    encoding: str = "utf-8",
+    split: str = "test",
+) -> float:
+    """The figure that `flashgram eval` prints. It is infinite if a token has probability zero.
+
+    Models with different vocabularies compare only by their `adjusted` perplexity.
+    """
+    if not isinstance(model, LanguageModel):
+        raise FlashgramError("perplexity takes a model first, as flashgram.train and flashgram.load return one.")
+    corpus, _ = read_corpus(as_sources(sources), replace(read_options_among(locals()), splitting=model.splitting))
+    if unknown_share(model, corpus).spoils_perplexity:
+        raise FlashgramError(
+            "Most of the text is unknown to the model, which would flatter the perplexity. Train it on more such text."
+        )
+    result = evaluate(model, corpus)
+    return result.adjusted_perplexity if adjusted else result.perplexity

@@ -22,7 +22,7 @@ from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, Passage, sa
 from flashgram.lab.training import train_model
 from flashgram.model import LanguageModel
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.corpus import Corpus, without_unused_words
 from flashgram.text.privacy.rare_words import least_occurrences
 
 STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
@@ -69,7 +69,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
         return samples(training, prompt, [[line.words for line in lines]])[0]
 
     seen = np.bincount(training.tokens, minlength=len(training.words)) > 0
-    full, every = train_model(training, TrainOptions(order=3)), count_corpus(held_out)
+    full, every = train_model(without_unused_words(training), TrainOptions(order=3)), count_corpus(held_out)
     models: list[BoardModel] = []
     tests, classes, problem = every.rows(seen[every.w]), [], None
     try:

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.files import write_atomically
-from flashgram.jobs.arguments import Name, Names, OnRead, read_options
-from flashgram.jobs.outputs import check_output_file
+from flashgram.jobs.arguments import Name, Names, OnRead
 from flashgram.jobs.pages import has_head, html_templates
-from flashgram.lab.study import diagram, orders, smoothers
+from flashgram.lab.study import chain, orders, smoothers
 from flashgram.lab.study.plots import draw_plots
 from flashgram.lab.study.study import Study, run_study
+from flashgram.lab.training import read_for_job
 from flashgram.progress import Progress, silent
-from flashgram.text.sources.given import GivenSources, as_sources
-from flashgram.text.sources.reader import read_corpus
+from flashgram.text.sources.given import GivenSources
 
 _HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"
 
@@ -55,22 +54,7 @@ def study(
     """
     if not 0 <= seed < 2**32:
         raise FlashgramError(f"--seed {seed} is out of range. Choose 0 to {2**32 - 1}.")
-    sources = as_sources(sources)
-    reading = read_options(
-        tokenized=tokenized,
-        nltk=nltk,
-        exclude=exclude,
-        ban=ban,
-        include_private=include_private,
-        encoding=encoding,
-        split=split,
-    )
-    if output is not None:
-        paths = [source for source in sources if isinstance(source, str)]
-        check_output_file(Path(output), paths, lambda path: has_head(path, _HEAD), "a flashgram report")
-    corpus, read = read_corpus(sources, reading, progress)
-    if on_read:
-        on_read(corpus, read)
+    corpus, read = read_for_job(locals(), lambda path: has_head(path, _HEAD), "a flashgram report")
     figures = run_study(corpus, read, prompt, seed, progress)
     report = Report(figures, render_report(figures))
     if output is not None:
@@ -90,8 +74,8 @@ def render_report(study: Study) -> str:
         plots=draw_plots(study),
         figures=figures,
         figures_file=json.dumps(figures, separators=(",", ":")),
-        diagram=diagram.lay_out(study.chain),
-        layout=diagram,
+        diagram=chain.lay_out(study.chain),
+        layout=chain,
         limits=orders,
         smoother_orders=smoothers.ORDERS,
     )
