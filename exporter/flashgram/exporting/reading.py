@@ -8,10 +8,9 @@ from pathlib import Path
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
 from flashgram.exporting.settings import Settings
+from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import LONGEST_PHRASE, FitOptions
-from flashgram.fit.ready_source import ReadySource
 from flashgram.fit.sources import Source, TextSource, TrainedSource
-from flashgram.fit.word_lists import WordListSource
 from flashgram.jobs.arguments import Names, OnRead, read_options
 from flashgram.lab.storage import is_model_file, load_model, read_hashes, read_learned_lines
 from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
@@ -55,9 +54,8 @@ def read_sources(
         raise FlashgramError(
             f"--weights takes one share for each source, so {len(names)} and not {len(settings.weights)}."
         )
-    place, ready = next(
-        ((place, ready) for place, name in enumerate(names) if (ready := ready_model(name))), (-1, None)
-    )
+    place = next((place for place, name in enumerate(names) if ready_model(name)), -1)
+    ready = ready_model(names[place])
     own = [source for number, source in enumerate(sources) if number != place]
     corpus, lists, report = read_with_word_lists(own, filters.added_to(reading, names), progress)
     filters.check_still_hold(names, report)
@@ -68,7 +66,7 @@ def read_sources(
             f"'{banned[0]}' is both kept and banned. Take it out of the --keep list, "
             "or out of the ban list and add --forget."
         )
-    source: Source = TextSource(corpus) if corpus and not lists else WordListSource(corpus, lists, reading.splitting)
+    source: Source = TextSource(corpus) if corpus and not lists else MixedSource(lists, reading.splitting, corpus)
     credits = [words.credit for words in lists if words.credit]
     notes = [f"Read {len(words.counts):,} words from the list {words.source}." for words in lists]
     if ready and corpus and not options.rare_words:
@@ -76,7 +74,7 @@ def read_sources(
     if ready:
         model = ImageModel(ready.image)
         banned = _banned(list(chain(*model.classes)), report.ban_entries)
-        source = ReadySource(model, source if own else None, place, set(banned))
+        source = MixedSource(lists, reading.splitting, corpus, model, place, set(banned))
         credits += [f"This model was made from {ready}.", *ready.credits]
     return Read(
         source=source,

@@ -2,7 +2,7 @@
 
 In the order in which data flows:
 
-    sources, word_lists   a text, a trained model or word lists become trigram counts (counts, lexicon, material)
+    sources, mixed_source a text, a model or word lists become trigram counts (counts, lexicon, material)
     vocabulary            which words are worth their spelling
     classes               the chosen words' classes
     stack                 all levels of tables, fitted together to the bytes that are left (pruning, bands)
