@@ -48,6 +48,7 @@ enum fg_asking {
     FG_GRAMMAR = 2,
     FG_VAGUE = 4,
     FG_ENDING = 8,
+    FG_OPTIONAL = 3,
     FG_NO_KEYWORD = 7
 };
 

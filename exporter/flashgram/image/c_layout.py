@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import Enum
 
 from flashgram.image import layout
-from flashgram.image.asking_words import NO_KEYWORD, Asking
+from flashgram.image.asking_words import NO_KEYWORD, OPTIONAL, Asking
 from flashgram.image.levels import WORD_LEVELS, Level
 from flashgram.image.purpose import PurposeName
 from flashgram.text.corpus.prose import Role
@@ -26,7 +26,7 @@ def c_layout() -> str:
         _enum("fg_header", "FG_AT_", _values(layout.Header)),
         _enum("fg_block", "FG_IN_", _values(layout.Block)),
         _enum("fg_section_name", "FG_", _values(layout.Section)),
-        _enum("fg_asking", "FG_", _values(Asking) | {"NO_KEYWORD": NO_KEYWORD.value}),
+        _enum("fg_asking", "FG_", _values(Asking) | {"OPTIONAL": OPTIONAL.value, "NO_KEYWORD": NO_KEYWORD.value}),
         _enum("fg_level", "FG_", levels | {"LEVELS": len(Level), "WORD_LEVELS": len(WORD_LEVELS)}),
         _enum("fg_role", "FG_", roles | {name: getattr(layout, name) for name in _ROLE_BITS}),
         _enum("fg_kind", "FG_", _values(Kind)),

@@ -1,10 +1,9 @@
 """Fit as many topics as a budget holds: first the best sentence of each, and then further ones."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, takewhile
+from functools import cache
 
 import regex
 
@@ -15,7 +14,15 @@ from flashgram.image.answers import START_ROLE, has_space, pack_answers, tag_of
 from flashgram.image.asking_words import pack_asking_words
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, WordClass
 from flashgram.image.keypad import pack_keypad, plain_letter
-from flashgram.image.layout import FIRST_SENTENCE, FLIP_CAPITAL, FLIP_SPACE, FURTHER_SENTENCE, MAX_CLASS_WORDS, Section
+from flashgram.image.layout import (
+    FIRST_SENTENCE,
+    FLIP_CAPITAL,
+    FLIP_SPACE,
+    FURTHER_SENTENCE,
+    MAX_CLASS_WORDS,
+    MAX_CLASSES,
+    Section,
+)
 from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook
 from flashgram.image.writer import marked_words, pack
@@ -25,10 +32,10 @@ from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.corpus.tokenizer import Splitting, fold
 
 _TOKEN = regex.compile(rf"( ?)({WORD.pattern}|[^\s\p{{Cc}}])", regex.V1)
-_MOST_CODES, _MOST_CARDS, _MOST_WORDS = 255, 60_000, 50_000
+_MOST_CODES, _MOST_CARDS = 255, 60_000
 _FULL = 0.997
-_BYTES_A_TOKEN, _BYTES_A_LETTER = 1.5, 0.55
-"""Estimates, by which the search for the largest model that fits begins."""
+_BYTES_A_CARD, _BYTES_A_TOKEN, _BYTES_A_LETTER = 55, 1.5, 0.65
+"""On average."""
 
 Token = tuple[bool, str, bool]
 """Whether a space stands before it, its word as stored, and whether it gives that a capital."""
@@ -40,18 +47,17 @@ class Deck:
     def __init__(self, topics: Sequence[Topic], wording: Wording, first: Sequence[frozenset[str]] = ()) -> None:
         """`first` holds the keys of names that the user wants kept."""
         self._wording = wording
-        texts = [text for topic in topics for text in (*topic.names, *topic.sentences)]
         self._uses = Counter(
             token for topic in topics for text in topic.sentences for _, token in _TOKEN.findall(text)[1:]
         )
-        self._tokens = {text: list(self._split(text)) for text in texts}
+        self._tokens = cache(lambda text: list(self._split(text)))
         storable = (replace(topic, sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
-        topics = [topic for topic in storable if topic.sentences and all(map(self._is_name, topic.names))]
-        sharers = Counter(word for topic in topics for word in self._words(topic, 0))
+        topics = [topic for topic in storable if topic.sentences and all(map(self._fits_a_record, topic.names))]
+        sharers = Counter(word for topic in topics for word in self._words(topic))
 
         def bytes_of(topic: Topic) -> float:
             """The topics that use a word share the cost of its spelling."""
-            return sum(_BYTES_A_TOKEN + _spelling_bytes(word) / sharers[word] for word in self._words(topic, 0))
+            return sum(_BYTES_A_TOKEN + _BYTES_A_LETTER * len(word) / sharers[word] for word in self._words(topic))
 
         def rank(topic: Topic) -> tuple[int, float]:
             kept = (places[key] for key in map(wording.key, topic.names) if key in places)
@@ -61,36 +67,29 @@ class Deck:
         self.topics = sorted(topics, key=rank)[:_MOST_CARDS]
 
     def fitted(self, budget: int) -> tuple[bytes, Contents, Codebook]:
-        """Only a packed image tells its size. Each one that is tried corrects the estimate for the next."""
+        """Only a packed image tells its size, so each try scales the number of sentences by how far it was off."""
         rounds = range(max(len(topic.sentences) for topic in self.topics))
-        queue = [(number, n) for n in rounds for number, topic in enumerate(self.topics) if n < len(topic.sentences)]
-        estimates = list(accumulate(self._estimates(queue)))
-        fits, too_many, aim, best = 0, len(estimates) + 1, float(budget), None
+        queue = [number for n in rounds for number, topic in enumerate(self.topics) if n < len(topic.sentences)]
+        fits, too_many, aim, best = 0, len(queue) + 1, budget // _BYTES_A_CARD, None
         while too_many - fits > 1 and not (best and len(best[0]) > _FULL * budget):
-            count = min(max(bisect_right(estimates, aim), fits + 1), too_many - 1)
-            contents = self._contents(Counter(number for number, _ in queue[:count]))
+            count = min(max(aim, fits + 1), too_many - 1)
+            contents = self._contents(Counter(queue[:count]))
+            if len(contents.classes) > MAX_CLASSES:
+                too_many, aim = count, count * 9 // 10
+                continue
             words = [word for members in contents.classes for word in marked_words(members.spellings, Splitting.PROSE)]
             image = pack(contents, codebook := learn_codebook(words))
             if len(image) <= budget:
                 fits, best = count, (image, contents, codebook)
             else:
                 too_many = count
-            aim = estimates[count - 1] + budget - len(image)
+            aim = count * budget // len(image)
         if not best:
             raise FlashgramError(f"Not even one answer fits into {budget:,} bytes. Raise --budget.")
         return best
 
-    def _estimates(self, queue: list[tuple[int, int]]) -> Iterator[float]:
-        """The bytes that each sentence adds. They end where an image could hold no more words."""
-        known = set[str]()
-        for number, sentence in takewhile(lambda _: len(known) < _MOST_WORDS, queue):
-            words = self._words(self.topics[number], sentence)
-            yield _BYTES_A_TOKEN * (len(words) + 3) + sum(map(_spelling_bytes, set(words) - known))
-            known.update(words)
-
-    def _words(self, topic: Topic, sentence: int) -> list[str]:
-        texts = [topic.sentences[sentence], *(() if sentence else topic.names)]
-        return [word for text in texts for _, word, _ in self._tokens[text]]
+    def _words(self, topic: Topic) -> list[str]:
+        return [word for text in (*topic.names, topic.sentences[0]) for _, word, _ in self._tokens(text)]
 
     def _split(self, text: str) -> Iterator[Token]:
         """A word with a capital is stored without it, unless that is how it mostly stands inside a sentence."""
@@ -102,14 +101,11 @@ class Deck:
                 space = ""
 
     def _fits_a_record(self, text: str) -> bool:
-        return 0 < len(self._codes(text, defaultdict(lambda: bytes(2)))) <= _MOST_CODES
-
-    def _is_name(self, name: str) -> bool:
-        return self._fits_a_record(name) and bool(WORD.search(name))
+        return bool(WORD.search(text)) and len(self._codes(text, defaultdict(lambda: bytes(2)))) <= _MOST_CODES
 
     def _codes(self, text: str, code_of: Mapping[str, bytes]) -> bytes:
         codes, role_before = bytearray(), START_ROLE
-        for space, word, gets_capital in self._tokens[text]:
+        for space, word, gets_capital in self._tokens(text):
             role = _role(word)
             codes += bytes([FLIP_SPACE]) * (space != has_space(role_before, role))
             codes += bytes([FLIP_CAPITAL]) * (word[0].islower() and gets_capital != bool(role_before & Role.STOP.value))
@@ -124,7 +120,7 @@ class Deck:
             first, *further = self.topics[number].sentences[:count]
             records += [(self._tag(name), name) for name in self.topics[number].names]
             records += [(FIRST_SENTENCE, first), *((FURTHER_SENTENCE, text) for text in further)]
-        counts = Counter(word for _, text in records for _, word, _ in self._tokens[text])
+        counts = Counter(word for _, text in records for _, word, _ in self._tokens(text))
         classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(UNKNOWN_ROLE, [""], [(1, 256)]), *_classes(counts)]
         numbers = {
             word: c << 8 | rank for c, members in enumerate(classes) for rank, word in enumerate(members.spellings)
@@ -135,9 +131,7 @@ class Deck:
         answers = pack_answers(
             [numbers[word] for word in common], [(tag, self._codes(text, code_of)) for tag, text in records]
         )
-        alphabet = alphabet_of(
-            chain(counts, self._wording.asking), Splitting.PROSE
-        )  # a question may have other letters
+        alphabet = alphabet_of([*counts, *self._wording.asking], Splitting.PROSE)
         return Contents(
             order=2,
             splitting=Splitting.PROSE,
@@ -155,13 +149,10 @@ class Deck:
         return tag_of(list(map(plain_letter, self._wording.required_words(name)[0])))
 
 
+@cache
 def _role(word: str) -> int:
     """A hyphen and a slash join the words beside them."""
     return int(Role.PUNCTUATION | Role.GLUE_LEFT | Role.GLUE_RIGHT if word in "-/" else role_of(word, Splitting.PROSE))
-
-
-def _spelling_bytes(word: str) -> float:
-    return 1 + _BYTES_A_LETTER * len(word)
 
 
 def _classes(counts: Counter[str]) -> Iterator[WordClass]:

@@ -22,7 +22,7 @@ from flashgram.purposes.answers.wording import WORD, Wording
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.answers.answering import Answer
+from flashgram.runtime.reference.answers.answering import answer_parts
 from flashgram.runtime.reference.answers.answers_console import AnswersConsole
 from flashgram.wording import counted, first_few
 
@@ -107,7 +107,7 @@ class Answers(Purpose):
         """Each topic with its sentence. Its other names and sentences are indented below."""
         lines = []
         for names, (first, *further) in read_cards(model.reader.contents):
-            lines.append(Answer(names[0] if names else None, first).text)
+            lines.append(b"".join(answer_parts(names[0] if names else None, first)))
             lines += [b"  " + sentence.text for sentence in further]
             lines += [b"  Also called: " + b"; ".join(name.text for name in names[1:])] * (len(names) > 1)
         return {ANSWERS_FILE: b"".join(line + b"\n" for line in lines)}

@@ -93,7 +93,7 @@ class Requests:
 
     def next_answer(self, question: bytes) -> list[str] | None:
         found = self._answering.ask(question) if question else self._answering.draw()
-        return [part.decode() for part in found.parts] if found else None
+        return [part.decode() for part in found] if found else None
 
     def suggest_topics(self, text: bytes, count: int) -> list[str]:
         return [name.decode() for name in self._answering.suggest(text, count)]

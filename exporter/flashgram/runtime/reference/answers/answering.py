@@ -1,38 +1,43 @@
-"""Answer questions, draw cards and suggest topics. Mirrors firmware/src/answers/fg_asking.c and fg_cards.c."""
+"""Answer questions, draw cards and suggest topics. Mirrors firmware/src/answers/fg_answers.c, which says why."""
 
 from collections.abc import Iterator
-from itertools import count, dropwhile, islice
+from itertools import count, dropwhile, islice, pairwise, takewhile
 from math import gcd
 from typing import NamedTuple
 
-from flashgram.image.answers import STEM_LETTERS, Card, Record, read_cards
+from flashgram.image.answers import STEM_LETTERS, Record, read_cards, tag_of
+from flashgram.image.asking_words import NO_KEYWORD, OPTIONAL, Asking
 from flashgram.image.layout import CAPITALS
-from flashgram.runtime.reference.answers.matching import Word, is_same_word, words_of
+from flashgram.image.letters import past_letter
 from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.kernel.question import asking_roles
 from flashgram.runtime.reference.kernel.random import Generator
 from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.tokenizer import Kind
 
-MOST_WORDS, WORDS_TO_READ = 20, 160
-_ASKING_WORD_IN_NAME, _IN_SENTENCE, _IN_NAME = 2, 8, 16
+MOST_WORDS = 20
+_ASKING_WORD_POINTS, _KEYWORD_POINTS = 2, 16
+_WITHIN_A_WORD = (Kind.LETTER, Kind.DIGIT, Kind.MARK, Kind.TRAILER)
 
 
-class Answer(NamedTuple):
-    topic: Record | None
-    sentence: Record
+class _Word(NamedTuple):
+    letters: list[bytes]
+    plain: list[int]
+    roles: Asking
+    is_unfinished: bool
+    has_capital: bool
 
-    @property
-    def parts(self) -> tuple[bytes, bytes, bytes]:
-        """A topic that is a question needs no colon."""
-        if not self.topic:
-            return b"", b"", self.sentence.text
-        return self.topic.text, b" " if self.topic.roles[-1] & Role.STOP else b": ", self.sentence.text
 
-    @property
-    def text(self) -> bytes:
-        return b"".join(self.parts)
+def answer_parts(name: Record | None, sentence: Record) -> list[bytes]:
+    """The topic, what parts it from the sentence, and the sentence. A topic that is a question needs no colon."""
+    return (
+        [name.text, b" " if name.roles[-1] & Role.STOP else b": ", sentence.text] if name else [b"", b"", sentence.text]
+    )
 
 
 class Answering:
+    """An answer is given as its parts, of which there are none if the model knows nothing."""
+
     def __init__(self, reader: Reader) -> None:
         self._reader, self.cards = reader, read_cards(reader.contents)
         self.seed(1)
@@ -41,76 +46,84 @@ class Answering:
         self._generator, self._card, self._stride = Generator(seed), 0, 0
         self._last: Record | None = None
 
-    def draw(self) -> Answer | None:
+    def draw(self) -> list[bytes]:
         if not (cards := len(self.cards)):
-            return None
+            return []
         if not self._stride:
             self._card = self._generator.wide() % cards
             self._stride = next(n for n in count(self._generator.wide() % cards + 1) if gcd(n, cards) == 1)
         self._card = (self._card + self._stride) % cards
         names, (self._last, *_) = self.cards[self._card]
-        return Answer(names[0] if names else None, self._last)
+        return answer_parts(names[0] if names else None, self._last)
 
-    def ask(self, text: bytes) -> Answer | None:
-        asked, best, best_score = list(words_of(self._reader, [text])), None, 0
-        self._words_to_read = WORDS_TO_READ
-        for card, in_name, is_sure in self._named_by(asked) if len(asked) <= MOST_WORDS else ():
-            asks_for_more = any(word.is_keyword and not found for word, found in zip(asked, in_name, strict=True))
-            for before, sentence in zip([None, *card.sentences], card.sentences, strict=False):
-                score = self._score(asked, list(in_name), sentence, is_sure)
-                if score > best_score or (score and score == best_score and before and before is self._last):
-                    best, best_score = Answer(card.names[0] if asks_for_more else None, sentence), score
-        self._last = best.sentence if best else self._last
-        return best
+    def ask(self, text: bytes) -> list[bytes]:
+        asked, last, self._last = list(self._words(text)), self._last, None
+        tags = {tag_of(word.plain) for word in asked if len(asked) <= MOST_WORDS}
+        scored = [(*self._score(asked, name), card) for card in self.cards for name in card.names if name.tag in tags]
+        points, asks_for_more, card = max(scored, key=lambda scores: scores[0], default=(0, False, None))
+        if not (points and card):
+            return []
+        self._last = next((after for before, after in pairwise(card.sentences) if before is last), card.sentences[0])
+        return answer_parts(card.names[0] if asks_for_more else None, self._last)
 
     def suggest(self, text: bytes, most: int) -> list[bytes]:
-        words = list(words_of(self._reader, [text]))
-        typed = list(dropwhile(lambda word: word.is_optional and not word.is_unfinished, words))
-        tag = typed[0].tag if typed and len(typed[0].letters) >= STEM_LETTERS else None
+        words = list(self._words(text))
+        typed = list(dropwhile(lambda word: word.roles & OPTIONAL and not word.is_unfinished, words))
+        tag = tag_of(typed[0].plain) if typed and len(typed[0].plain) >= STEM_LETTERS else None
         fitting = (
             next((name.text for name in card.names if tag in (None, name.tag) and self._begins_with(name, typed)), None)
             for card in self.cards
         )
         return list(islice(filter(None, fitting), most)) if len(words) <= MOST_WORDS else []
 
-    def _named_by(self, asked: list[Word]) -> Iterator[tuple[Card, list[int], bool]]:
-        """For each name that the question holds: its card, each word's score, and whether that cannot be chance."""
-        has_keywords = any(word.is_keyword for word in asked)
-        tags = {word.tag for word in asked if not (has_keywords and word.is_optional)}
-        tagged = [(card, name) for card in self.cards for name in card.names if name.tag in tags]
-        for card, name in tagged:
-            scores, lacking, keyword_roles = [0] * len(asked), [], []
-            for token, role in zip(name.tokens, name.roles, strict=True):
-                for stored in words_of(self._reader, [token]):
-                    places = self._places(asked, stored)
-                    lacking += [stored] * (not places)
-                    keyword_roles += [role] * any(asked[at].is_keyword for at in places)
-                    for at in places:
-                        is_exact = len(asked[at].letters) == len(stored.letters)
-                        scores[at] = (_IN_NAME if asked[at].is_keyword else _ASKING_WORD_IN_NAME) + is_exact
-            if all(word.is_optional for word in lacking) and (keyword_roles or not (lacking or has_keywords)):
-                yield card, scores, len(keyword_roles) > 1 or any(role & CAPITALS for role in keyword_roles)
+    def _score(self, asked: list[_Word], name: Record) -> tuple[int, bool]:
+        """Also whether the question has keywords that the name lacks."""
 
-    def _score(self, asked: list[Word], scores: list[int], sentence: Record, is_sure: bool) -> int:
-        lacking = {at for at, word in enumerate(asked) if word.is_keyword and not scores[at]}
-        for stored in words_of(self._reader, sentence.tokens):
-            if not (lacking and self._words_to_read):
-                break
-            self._words_to_read -= 1
-            for at in lacking.intersection(self._places(asked, stored)):
-                scores[at] = _IN_SENTENCE
-                lacking.remove(at)
-        return sum(scores) if is_sure or not lacking or 2 * len(lacking) < sum(word.is_keyword for word in asked) else 0
+        def points(typed: _Word, stored: _Word) -> int:
+            if tag_of(typed.plain) != tag_of(stored.plain) or not self._is_same(typed, stored):
+                return 0
+            is_exact = len(typed.plain) == len(stored.plain)
+            return (_ASKING_WORD_POINTS if typed.roles & NO_KEYWORD else _KEYWORD_POINTS) + is_exact
 
-    def _places(self, asked: list[Word], stored: Word) -> list[int]:
-        return [
-            at for at, word in enumerate(asked) if word.tag == stored.tag and is_same_word(self._reader, word, stored)
-        ]
+        words = list(self._name_words(name))
+        best = [max(points(typed, stored) for typed in asked) for stored in words]
+        keywords = [stored for stored, own in zip(words, best, strict=True) if own >= _KEYWORD_POINTS]
+        is_held = all(own or (keywords and stored.roles & OPTIONAL) for stored, own in zip(words, best, strict=True))
+        is_special = len(keywords) > 1 or any(stored.has_capital for stored in keywords)
+        more = any(not (typed.roles & NO_KEYWORD or any(points(typed, stored) for stored in words)) for typed in asked)
+        return sum(best) if is_held and (is_special or not more) else 0, more
 
-    def _begins_with(self, name: Record, typed: list[Word]) -> bool:
-        for stored in words_of(self._reader, name.tokens):
-            if typed and is_same_word(self._reader, typed[0], stored, may_be_unfinished=True):
+    def _begins_with(self, name: Record, typed: list[_Word]) -> bool:
+        for stored in self._name_words(name):
+            if typed and self._is_same(typed[0], stored, typed[0].is_unfinished):
                 typed = typed[1:]
-            elif not stored.is_optional:
+            elif not stored.roles & OPTIONAL:
                 break
         return not typed
+
+    def _is_same(self, typed: _Word, stored: _Word, is_unfinished: bool = False) -> bool:
+        def is_same_letter(at: int) -> bool:
+            plain = typed.plain[at]
+            return plain == stored.plain[at] and (plain >> 6 != 2 or typed.letters[at][:2] == stored.letters[at][:2])
+
+        shared = len(list(takewhile(is_same_letter, range(min(len(typed.plain), len(stored.plain))))))
+        rests = [b"".join(word.letters[shared:]) for word in (typed, stored)]
+        are_endings = all(not rest or asking_roles(self._reader, rest) & Asking.ENDING for rest in rests)
+        return (not rests[0] and (is_unfinished or not rests[1])) or (shared >= STEM_LETTERS and are_endings)
+
+    def _name_words(self, name: Record) -> Iterator[_Word]:
+        for token, role in zip(name.tokens, name.roles, strict=True):
+            yield from self._words(token, bool(role & CAPITALS))
+
+    def _words(self, text: bytes, has_capital: bool = False) -> Iterator[_Word]:
+        letters, end = self._reader.letters, 0
+        while (start := end) < len(text):
+            kind, edges = letters.kind_at(text, start), [start, end := past_letter(text, start)]
+            if kind in (Kind.LETTER, Kind.DIGIT) or (kind is Kind.SOLO and text[start] >= 0x80):
+                while kind is not Kind.SOLO and letters.kind_at(text, end) in _WITHIN_A_WORD:
+                    edges.append(end := past_letter(text, end))
+                plain, roles = (
+                    [letters.plain_at(text, at) for at in edges[:-1]],
+                    asking_roles(self._reader, text[start:end]),
+                )
+                yield _Word([text[a:b] for a, b in pairwise(edges)], plain, roles, end == len(text), has_capital)

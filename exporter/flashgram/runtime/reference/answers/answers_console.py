@@ -34,8 +34,8 @@ class AnswersConsole(Console):
 
     def reply(self, prompt: bytes) -> bytes:
         if not prompt.strip(b" "):
-            return (card.text if (card := self._answering.draw()) else b"") + b"\n"
-        return (answer.text if (answer := self._answering.ask(prompt)) else _KNOWS_NOTHING) + b"\n"
+            return b"".join(self._answering.draw()) + b"\n"
+        return (b"".join(self._answering.ask(prompt)) or _KNOWS_NOTHING) + b"\n"
 
     def run(self, name: bytes, argument: bytes) -> bytes:
         if name == b"suggest":
