@@ -5,7 +5,7 @@ An image holds those of its text's languages, in three bytes each: a hash of the
 
 import struct
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntFlag
 from functools import reduce
 from typing import NamedTuple
@@ -88,15 +88,20 @@ _OTHERS = (
 def asking_words(counts: Mapping[str, int]) -> dict[str, Asking]:
     """Those of English, and of each other language that a text shows. `counts` are of its words, in lower case."""
 
-    def share(language: _Language) -> float:
-        own, letters = set(language.grammar.split()) - set(_ENGLISH.grammar.split()), set(language.letters)
-        return sum(n for word, n in counts.items() if word in own or not letters.isdisjoint(word)) / total
+    def share(words: Iterable[str]) -> float:
+        return sum(counts.get(word, 0) for word in words) / total
 
-    total = sum(counts.values()) or 1
-    shares = list(map(share, _OTHERS))
-    least = max(_LEAST_SHARE, max(shares) / 3)  # related languages share a few words
+    total, english = sum(counts.values()) or 1, set(_ENGLISH.grammar.split())
+    by_grammar = {language: share(set(language.grammar.split()) - english) for language in _OTHERS}
+    least = max(_LEAST_SHARE, max(by_grammar.values()) / 3)  # related languages share a few words
+    foreign = [word for word in counts if not word.isascii()]
+    shown = [
+        language
+        for language in _OTHERS
+        if by_grammar[language] >= least or share(w for w in foreign if set(w) & set(language.letters)) >= _LEAST_SHARE
+    ]
     words = defaultdict[str, Asking](lambda: Asking(0))
-    for _, *lists in (_ENGLISH, *(language for language, own in zip(_OTHERS, shares, strict=True) if own >= least)):
+    for _, *lists in (_ENGLISH, *shown):
         for role, listed in zip(Asking, lists, strict=True):
             for word in listed.split():
                 words[word] |= role
