@@ -25,7 +25,7 @@ from flashgram.text.corpus.prose import Role
 
 _PHRASE_SHARE = 0.66
 """Phrases, topics and their words' spellings may take this share of the room."""
-_BYTES_A_TOPIC, _BYTES_A_TERM, _BYTES_A_PROMPT_WORD = 70, 140, 70
+_BYTES_A_TOPIC, _BYTES_A_TERM, _BYTES_A_PROMPT_WORD = 70, 120, 70
 """For so many bytes of room, keep one topic word, one term, and one more of the commonest words for prompts."""
 _MOST_TOPICS = 1_000
 """A board reads the whole list for each word of a question."""

@@ -3,10 +3,12 @@
 Its English tags are those of the British National Corpus (C5), and its German ones are STTS. Only this file knows them.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 
@@ -87,7 +89,10 @@ _LITTLE_WORDS = {
 }
 _LEAST_LITTLE_SHARE = 0.04
 """Little words make up a sixth of English and of German prose, and next to nothing of other languages."""
-_BEAM = 4
+_BEAM = 7
+"""A tag or a path of tags is given up if its log probability lies so far below the best."""
+_START = 1
+"""The tagger's number for the start of a sentence."""
 _CONTRACTIONS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
 
 
@@ -127,32 +132,45 @@ def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
 
 
 def _likeliest_tags(words: Sequence[str], language: Language) -> list[str]:
-    """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes ten times as long."""
-    from HanTa.HanoverTagger import EMPTY, END, START
-
+    """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes several times as long."""
     tagger = _tagger(language)
-    paths: list[tuple[float, tuple[int, ...]]] = [(0, (EMPTY, START))]
-    for choices in [*(_possible_tags(word, language) for word in words), [(END, 0)]]:
+    paths = [(0.0, (tagger.tag2int["EMPTY"], _START))]
+    for choices in [*(_possible_tags(word, language) for word in words), [(tagger.tag2int["END"], 0)]]:
         longer = [
             (score + tagger.LP_trans_word[tags[-2:]][tag] + likelihood, (*tags, tag))
             for score, tags in paths
             for tag, likelihood in choices
         ]
-        best_by_state = {path[1][-2:]: path for path in sorted(longer)}
-        paths = sorted(best_by_state.values())[-_BEAM:]
-    return [tagger.int2tag[tag] for tag in paths[-1][1][2:-1]]
+        longer.sort()
+        paths = list({path[1][-2:]: path for path in longer if path[0] > longer[-1][0] - _BEAM}.values())
+    return [tagger.int2tag[tag] for tag in max(paths)[1][2:-1]]
 
 
 @lru_cache(1 << 15)
 def _possible_tags(word: str, language: Language) -> list[tuple[int, float]]:
-    """Each with log P(word | tag). Capitals give away acronyms, and German nouns, whose analysis would be slow."""
+    """Each with log P(word | tag). Capitals give away an acronym, even "LED", and a new German noun."""
     tagger, is_german = _tagger(language), language is Language.GERMAN
     is_acronym = word.removesuffix("s").isupper() and len(word) > 2
-    is_noun = is_acronym or (is_german and word[0].isupper() and word.lower() not in tagger.cache)
-    joint = [] if is_noun else [(tagger.tag2int[name], log_p) for name, log_p in tagger.tag_word(word)[:_BEAM]]
-    noun = "NN" if is_german else "NN2" if word.endswith("s") else "NN1"
-    known = [(tag, float(log_p) - tagger.LP_wtag[tag]) for tag, log_p in joint if tag in tagger.LP_wtag]
-    return known or [(tagger.tag2int[noun], 0)]
+    if is_acronym or (is_german and word[0].isupper() and word.lower() not in tagger.cache):
+        return [(tagger.tag2int["NN" if is_german else "NN2" if word[-1] == "s" else "NN1"], 0)]
+    joint = tagger.tag_word(word if is_german else _known_word_like(word))
+    tags = ((tagger.tag2int[name], log_p) for name, log_p in joint if log_p > joint[0][1] - _BEAM)
+    return [
+        (tag, float(log_p) - tagger.LP_wtag[tag]) for tag, log_p in tags if tag in tagger.LP_wtag
+    ] or _possible_tags("NOUN", language)
+
+
+def _known_word_like(word: str) -> str:
+    """The tagger is very slow at new words. In English, one that it knows with the longest same ending will do."""
+    known, wanted = _english_words_backwards(), word.lower()[::-1]
+    place = bisect_left(known, wanted, 1, len(known) - 1)
+    like = max(known[place], known[place - 1], key=lambda other: len(commonprefix([other, wanted])))[::-1]
+    return like.capitalize() if word[0].isupper() else like
+
+
+@cache
+def _english_words_backwards() -> list[str]:
+    return sorted(word[::-1] for word in _tagger(Language.ENGLISH).cache)
 
 
 @cache
