@@ -140,14 +140,14 @@ def test_phrases_come_back_as_they_were_packed(seed):
     classes = [WordClass(0, ["x"] * 200, [])] * 9
     phrases = random_phrases(random.Random(seed), [number << 8 | rank for number in range(2, 9) for rank in range(200)])
     section = pack_phrases(phrases, len(classes))
-    assert len(section) == section_size(phrases, len(classes))
+    assert len(section) == section_size(list(phrases), len(phrases.joints), len(phrases.topics), len(classes))
     assert read_phrases(Contents(3, Splitting.PROSE, 0, classes, sections={Section.PHRASES: section})) == phrases
 
 
 def demand(text, language=Language.ENGLISH):
     before, after = (part.split() for part in text.split("|"))
     words = tag([*before, *after, "."], language)[:-1]
-    return expectation_at(words, next(at for at, word in enumerate(words) if word.place == len(before)), language)
+    return expectation_at(words, next(at for at, word in enumerate(words) if word.place == len(before)))
 
 
 @pytest.mark.parametrize(
@@ -169,11 +169,12 @@ def test_fragments_and_cuts_inside_a_relative_clause_are_not_used():
     def clauses(text):
         return [
             " ".join(word.text for word in clause)
-            for clause in whole_clauses(tag([*text.split(), "."], Language.ENGLISH)[:-1], Language.ENGLISH)
+            for clause in whole_clauses(tag([*text.split(), "."], Language.ENGLISH)[:-1])
         ]
 
     assert clauses("Allows for a larger current") == clauses("A resistor with three colours") == []
-    assert clauses("It's small , but we don't mind") == ["it 's small", "we do n't mind"]
+    assert clauses("It's a diode , but we don't mind") == ["it 's a diode", "we do n't mind"]
+    assert clauses("If it rains , we read books at home") == ["if it rains , we read books", "if it rains , we read books at home", "we read books", "we read books at home"]
     assert demand("This is what we can | measure with it") is None
 
 

@@ -1,6 +1,6 @@
-"""The section that whole sentences are made from. docs/formats.md describes its bytes.
+"""The section that whole sentences are made from. docs/internals/writing.md describes its bytes.
 
-A sentence is an opener and an ending of one joint.
+A joint is a table of openers and a table of endings, and any two of those make a sentence.
 """
 
 from collections import Counter
@@ -18,9 +18,8 @@ ALL_JOINTS = 1 << 16
 """What the joints' weights lack of this is left to the word tables."""
 TERM_SHARE = 16
 """Two words are a term if the second follows the first in at least so many of 256 cases."""
-ENTRY_BYTES = 2
-"""Before a phrase's words: its cumulative weight, and their size."""
-JOINT_BYTES = 4
+_ENTRY_BYTES, _JOINT_BYTES = 2, 4
+"""The weight and the size that stand before a phrase's words, and before a joint's tables."""
 _HEADER_BYTES = 4 + UNKNOWN_CONTEXTS
 _WORD_BYTES = 2
 
@@ -39,9 +38,9 @@ class Joint(NamedTuple):
 class Phrases:
     joints: Sequence[Joint] = ()
     topics: Sequence[int] = ()
-    """The words that a question may be about, the most telling first."""
+    """The words that a question may be about, the likeliest first."""
     likely_classes: bytes = bytes(UNKNOWN_CONTEXTS)
-    """For an unknown word, by its rank as a context."""
+    """The class that an unknown word is taken for, by its rank as a context, which its last letter decides."""
 
     def __iter__(self) -> Iterator[Phrase]:
         return (phrase for joint in self.joints for phrase, _ in chain(joint.openers, joint.endings))
@@ -57,13 +56,12 @@ class Phrases:
         )
 
 
-def section_size(phrases: Phrases, classes: int) -> int:
-    """In an image with so many classes, whatever numbers its words have. With fewer it is no larger."""
+def section_size(phrases: Sequence[Phrase], joints: int, topics: int, classes: int) -> int:
+    """Its bytes in an image with up to so many classes, whatever numbers its words have."""
     uses = Counter(chain.from_iterable(phrases))
     saved = sum(uses[word] - _WORD_BYTES for word in _common_words(uses, classes))
-    entries = sum(JOINT_BYTES + ENTRY_BYTES * (len(joint.openers) + len(joint.endings)) for joint in phrases.joints)
-    words = uses.total() + len(phrases.topics)
-    return _HEADER_BYTES + entries + _WORD_BYTES * words - saved
+    entries = _JOINT_BYTES * joints + _ENTRY_BYTES * len(phrases)
+    return _HEADER_BYTES + entries + _WORD_BYTES * (uses.total() + topics) - saved
 
 
 def pack_phrases(phrases: Phrases, classes: int) -> bytes:

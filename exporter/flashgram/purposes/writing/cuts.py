@@ -18,14 +18,12 @@ from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.grammar import expectation_at, whole_clauses
 from flashgram.purposes.writing.sentence_text import SentenceText, line_lengths
-from flashgram.purposes.writing.tagging import Language, Part, Tagged, Usage, language_of, tag
-from flashgram.text.corpus.prose import Role
+from flashgram.purposes.writing.tagging import Part, Tagged, Usage, language_of, tag, usage_of
 from flashgram.text.privacy.rare_words import in_two_notes, token_places
 
 _SENTENCE_TOKENS = range(4, 30)
 _MOST_TOKENS_TAGGED = 50_000
 """Tagging is slow, and so much text offers more phrases than any board has good use for."""
-_QUESTION_MARKS = ("?", "？", "؟")
 
 
 class Offer(NamedTuple):
@@ -36,12 +34,25 @@ class Offer(NamedTuple):
     length: int
     """In words, without its punctuation."""
     kinds: tuple[Hashable, Hashable]
-    """The kind of its cut, told strictly and loosely. Strict partners make better sense, and loose ones are more."""
+    """The kind of its cut, told strictly and loosely. Strict partners make better sense, but there are fewer."""
     note: int
-    sentence: Phrase
-    """The sentence that it was cut from."""
     is_doubtful: bool
-    """Whether that may be a fragment."""
+    """Whether its sentence may be a fragment."""
+
+
+class _Sentence(NamedTuple):
+    words: Phrase
+    """Without its stop."""
+    stop: Phrase
+    longest: list[int]
+    """Its part of `longest_runs`."""
+    note: int
+    tagged: list[Tagged]
+    """Empty if there is no tagger for its language."""
+
+
+_Cut = tuple[int, int, int, tuple[Hashable, Hashable]]
+"""Where the opener begins, where the cut is, where the ending ends, and the cut's kinds."""
 
 
 def longest_runs(text: SentenceText, is_allowed: NDArray[np.bool_], is_private: bool) -> Ints:
@@ -64,110 +75,81 @@ def longest_runs(text: SentenceText, is_allowed: NDArray[np.bool_], is_private: 
 
 def find_offers(text: SentenceText, longest: Ints) -> tuple[list[Offer], dict[int, Usage]]:
     """All openers and endings within `longest_runs`, and by id the commonest usage of each word that was tagged."""
-    cutter, corpus, lines = _Cutter(text, longest), text.corpus, text.lines()
-    for number, start in _most_promising(text, lines, longest):
-        note = text.note_at(start)
-        language = text.languages[note] and (
-            language_of([corpus.words[word] for word in lines[number]]) or text.languages[note]
-        )
-        cutter.cut(_Sentence(lines[number], start, note), language)
-    return cutter.offers, {word: usage for (word, usage), _ in reversed(cutter.usages.most_common())}
+    sentences, is_word, offers = list(_most_promising(text, longest)), text.is_word.tolist(), []
+    uses = Counter(
+        (sentence.words[place], usage_of(list(pieces)))
+        for sentence in sentences
+        for place, pieces in groupby(sentence.tagged, attrgetter("place"))
+    )
+    usages = {word: usage for (word, usage), _ in reversed(uses.most_common())}
+    stops = Counter(sentence.stop for sentence in sentences if sentence.stop)
+    usual_stop = stops.most_common(1)[0][0] if text.needs_stop and stops else ()
+    for sentence in sentences:
+        line, lacks_stop = sentence.words, text.needs_stop and not sentence.stop
+        # An item of a list may lack its stop. But if it does not end in a noun, it may lack more.
+        is_complete = not lacks_stop or (sentence.tagged and sentence.tagged[-1].part is Part.NOUN)
+        clauses = list(whole_clauses(sentence.tagged)) if is_complete else []
+        is_doubtful = not clauses and (lacks_stop or bool(sentence.tagged))
+        for start, at, end, kinds in (
+            _cuts_by_grammar(sentence, clauses, usages) if clauses else _cuts_by_words(line, text)
+        ):
+            stop = (end == len(line) and sentence.stop) or usual_stop
+            for first, last, words in (start, at, line[start:at]), (at, end, line[at:end] + stop):
+                if last - first <= sentence.longest[first] and len(words) <= PHRASE_TOKENS and is_word[line[end - 1]]:
+                    length = sum(map(is_word.__getitem__, words))
+                    offers.append(Offer(words, first == at, length, kinds, sentence.note, is_doubtful))
+    return offers, usages
 
 
-def _most_promising(text: SentenceText, lines: list[Phrase], longest: Ints) -> Iterator[tuple[int, int]]:
-    """The number and the first token of each line to cut, those first that offer a long phrase for few tokens.
+def _most_promising(text: SentenceText, longest: Ints) -> Iterator[_Sentence]:
+    """The sentences to cut, those first that offer a long opener or ending for few tokens to tag.
 
     A question is left out, because its start and its end must agree in word order.
     """
-    tokens, sizes = text.corpus.tokens, line_lengths(text.corpus.tokens) - 1
+    corpus, sizes, room = text.corpus, line_lengths(text.corpus.tokens) - 1, _MOST_TOKENS_TAGGED
     ends = np.cumsum(sizes + 1) - 1
-    starts, has_stop = ends - sizes, text.roles[tokens[ends - 1]] & Role.STOP > 0
+    starts, has_stop = ends - sizes, text.is_stop[corpus.tokens[ends - 1]]
     ending = sum(longest.take(ends - has_stop - size, mode="clip") >= size for size in range(1, PHRASE_TOKENS))
-    promise = (longest[starts] + np.maximum(longest[starts], ending) + ending) / np.sqrt(sizes) * (1 + has_stop)
-    room = _MOST_TOKENS_TAGGED
-    for number in np.argsort(-promise.round(6), kind="stable").tolist():
-        if len(lines[number]) in _SENTENCE_TOKENS and text.corpus.words[lines[number][-1]] not in _QUESTION_MARKS:
-            yield number, int(starts[number])
-            if (room := room - len(lines[number])) < 0:
+    promise = (longest[starts] + ending) / np.sqrt(sizes) * (1 + has_stop)
+    notes = corpus.document_starts.searchsorted(starts, side="right") - 1
+    for start, end, stops, note in np.c_[starts, ends, has_stop, notes][
+        np.argsort(-promise.round(6), kind="stable")
+    ].tolist():
+        line = tuple(corpus.tokens[start:end].tolist())
+        if len(line) in _SENTENCE_TOKENS and corpus.words[line[-1]] not in ("?", "？", "؟"):
+            language = text.languages[note] and (
+                language_of([corpus.words[word] for word in line]) or text.languages[note]
+            )
+            tagged = tag([corpus.spellings[word] for word in line], language) if language else []
+            size = len(line) - stops
+            yield _Sentence(line[:size], line[size:], longest[start:end].tolist(), note, tagged[: -stops or None])
+            if (room := room - len(line)) < 0:
                 return
 
 
-class _Sentence(NamedTuple):
-    words: Phrase
-    start: int
-    """Where it stands among the text's tokens."""
-    note: int
-
-
-class _Cutter:
-    def __init__(self, text: SentenceText, longest: Ints) -> None:
-        self._text, self._longest = text, longest.tolist()
-        self._is_stop = (text.roles & Role.STOP > 0).tolist()
-        self._is_word = (text.roles & Role.PUNCTUATION == 0).tolist()
-        tokens = text.corpus.tokens
-        stops = tokens[text.roles[tokens] & Role.STOP > 0]
-        self._usual_stop = (int(np.bincount(stops).argmax()),) if text.needs_stop else ()
-        self.offers: list[Offer] = []
-        self.usages = Counter[tuple[int, Usage]]()
-
-    def cut(self, sentence: _Sentence, language: Language | None) -> None:
-        """What seems to be no whole sentence is cut by its words alone, and marked as doubtful."""
-        size = len(sentence.words) - self._is_stop[sentence.words[-1]]
-        lacks_stop = self._text.needs_stop and size == len(sentence.words)
-        tagged = self._tagged(sentence.words, language, size) if language else []
-        # An item of a list may lack its stop. But if it does not end in a noun, it may lack more.
-        if language and (not lacks_stop or tagged[-1].part is Part.NOUN):
-            clauses = list(whole_clauses(tagged, language))
-            for clause in clauses:
-                self._cut_by_grammar(sentence, clause, language)
-            if clauses:
-                return
-        self._cut_by_words(sentence, size, is_doubtful=bool(language) or lacks_stop)
-
-    def _tagged(self, words: Phrase, language: Language, size: int) -> list[Tagged]:
-        spelled = [self._text.corpus.spellings[word] or "X" for word in words]  # a gap is like a name
-        tagged = [piece for piece in tag(spelled, language) if piece.place < size]
-        for place, group in groupby(tagged, attrgetter("place")):
-            self.usages[words[place], Usage.of(list(group))] += 1
-        return tagged
-
-    def _cut_by_grammar(self, sentence: _Sentence, clause: list[Tagged], language: Language) -> None:
+def _cuts_by_grammar(sentence: _Sentence, clauses: list[list[Tagged]], usages: dict[int, Usage]) -> Iterator[_Cut]:
+    """The tagger often mistakes a noun for a verb or the reverse, so no cut lies before a word in its rarer role."""
+    for clause in clauses:
         start, end = clause[0].place, clause[-1].place + 1
         for cut in range(1, len(clause)):
             at = clause[cut].place
-            is_of_use = at > clause[cut - 1].place and (
-                self._is_phrase(sentence, start, at) or self._is_phrase(sentence, at, end)
+            is_of_use = at - start <= sentence.longest[start] or end - at <= sentence.longest[at]
+            is_sure = at > clause[cut - 1].place and (clause[cut].part is Part.NOUN) == (
+                usages[sentence.words[at]].part is Part.NOUN
             )
-            if is_of_use and (expected := expectation_at(clause, cut, language)):
-                strict = language, expected, sentence.words[at - 1], cut > 1 and clause[cut - 2].part
-                self._offer(sentence, (start, at, end), (strict, (language, expected)), is_doubtful=False)
+            if is_of_use and is_sure and (loose := expectation_at(clause, cut)):
+                yield start, at, end, ((loose, sentence.words[at - 1], cut > 1 and clause[cut - 2].part), loose)
 
-    def _cut_by_words(self, sentence: _Sentence, size: int, is_doubtful: bool) -> None:
-        """Without a tagger, cuts are alike if they follow the same words at the same stage of their sentences.
 
-        An ending that lay much later than an opener ends would expect that the verb has come. The commas tell whether
-        a sentence such as "If ..., then ..." still waits for its second half.
-        """
-        line, words = sentence.words, self._text.corpus.words
-        is_mark = [not self._is_word[word] for word in line[:size]]
-        for at in range(2, min(size - 1, 2 * PHRASE_TOKENS)):
-            stage = any(is_mark[:at]), any(is_mark[at:]), at > PHRASE_TOKENS // 2
-            if not is_mark[at]:
-                kinds = (stage, line[at - 2 : at]), (stage, line[at - 1], words[line[at]][-1:])
-                self._offer(sentence, (0, at, size), kinds, is_doubtful)
+def _cuts_by_words(line: Phrase, text: SentenceText) -> Iterator[_Cut]:
+    """Without a tagger, cuts are alike if they follow the same words at the same stage of their sentences.
 
-    def _is_phrase(self, sentence: _Sentence, start: int, end: int) -> bool:
-        return bool(end - start <= self._longest[sentence.start + start])
-
-    def _offer(
-        self, sentence: _Sentence, edges: tuple[int, int, int], kinds: tuple[Hashable, Hashable], is_doubtful: bool
-    ) -> None:
-        """`edges` are where the opener begins, where the cut is, and where the ending ends before its stop."""
-        (start, at, end), line = edges, sentence.words
-        stop = line[end:] if end == len(line) - 1 and self._is_stop[line[end]] else self._usual_stop
-        for first, last, words in ((start, at, line[start:at]), (at, end, line[at:end] + stop)):
-            if self._is_phrase(sentence, first, last) and len(words) <= PHRASE_TOKENS and self._is_word[line[end - 1]]:
-                length = sum(map(self._is_word.__getitem__, words))
-                self.offers.append(
-                    Offer(words, first == at, length, kinds, sentence.note, line[start:end], is_doubtful)
-                )
+    An ending that lay much later than an opener ends would expect that the verb has come. The commas tell whether a
+    sentence such as "If ..., then ..." still waits for its second half.
+    """
+    is_word = text.is_word[list(line)].tolist()
+    for at in range(2, min(len(line) - 1, 2 * PHRASE_TOKENS)):
+        stage = all(is_word[:at]), all(is_word[at:]), at > PHRASE_TOKENS // 2
+        if is_word[at]:
+            last_letter = text.corpus.words[line[at]][-1:]
+            yield 0, at, len(line), ((stage, line[at - 2 : at]), (stage, line[at - 1], last_letter))

@@ -7,7 +7,7 @@ import numpy as np
 from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitted import Fitted, LeftOut, left_out_of
-from flashgram.fit.lexicon import lexicon_of
+from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import Material, shared_out, with_kept_words
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan, for_little_text
@@ -15,15 +15,13 @@ from flashgram.fit.single_fit import THOROUGH, OverBudgetError, SingleFit, fit_w
 from flashgram.fit.sources import Basis, Source
 from flashgram.fit.vocabulary import rank_words, typical_size
 from flashgram.image.contents import Contents
-from flashgram.image.layout import Section
+from flashgram.image.layout import UNKNOWN_CONTEXTS, Section
 from flashgram.image.levels import Level
 from flashgram.image.phrases import Phrases, pack_phrases, section_size
 from flashgram.image.writer import pack
 from flashgram.progress import Progress
-from flashgram.purposes.writing.languages import language_roles
 from flashgram.purposes.writing.phrase_book import PhraseBook, Selection
 from flashgram.purposes.writing.sentence_text import SentenceText
-from flashgram.purposes.writing.unknown_words import likely_classes
 from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role, needs_stop
 from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
@@ -71,7 +69,8 @@ def _fit(material: Material, selection: Selection, options: FitOptions, left_out
     if material.counts.occurrences.sum() < LITTLE_TEXT:
         plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
     material, plan = _with_classes_by_kind(material, plan)
-    budget = options.budget - section_size(selection.phrases, plan.classes + _CLASSES_FOR_ROLES)
+    phrases, classes = selection.phrases, plan.classes + _CLASSES_FOR_ROLES
+    budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
     budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
     while True:
         words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget) // 2)
@@ -97,29 +96,33 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     # A board takes each word for a topic whose class has one. So one word of a class is listed for them all.
     listed = {numbers[word] >> 8 for word in selection.phrases.topics}
     others = {numbers[word] >> 8: word for word in selection.content_words if numbers[word] >> 8 not in listed}
-    phrases = Phrases(
-        selection.phrases.joints,
-        [*selection.phrases.topics, *others.values()],
-        likely_classes(material, tables.word_numbers),
-    )
+    topics = [*selection.phrases.topics, *others.values()]
+    phrases = Phrases(selection.phrases.joints, topics, _likely_classes(material.lexicon, numbers, selection))
     section = pack_phrases(phrases.renumbered(numbers), len(contents.classes))
     sections = {Section.PHRASES: section, Section.ASKING_WORDS: selection.asking_words}
     return replace(contents, tables={**contents.tables, _PAIRS: pairs}, sections=sections)
+
+
+def _likely_classes(lexicon: Lexicon, numbers: list[int], selection: Selection) -> bytes:
+    """For an unknown word, the commonest class of the words with its last letter: "-ed" is like "used"."""
+    words = selection.content_words or selection.words
+    counts = np.zeros((UNKNOWN_CONTEXTS, 256))
+    np.add.at(counts, (lexicon.unknown_ranks[words], [numbers[word] >> 8 for word in words]), 1)
+    return bytes((counts + counts.sum(axis=0) / (len(words) + 1)).argmax(axis=1).tolist())  # or of all words, at a tie
 
 
 def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, LeftOut]:
     """What the word tables learn from, and the words that they may not hold."""
     if source.basis is Basis.TEXT and source.text and text:
         lexicon = lexicon_of(text.corpus.spellings, text.corpus.splitting, options.keep)
-        counts = count_corpus(
-            text.corpus, shared_out(text.corpus, options.weights, text.weights())
-        ).with_fewer_singletons()
+        weights = shared_out(text.corpus, options.weights, text.weights())
+        counts = count_corpus(text.corpus, weights).with_fewer_singletons()
         occurrences = np.bincount(source.text.tokens, minlength=len(lexicon.spellings))
     else:
         counts, _, lexicon = source.counted(options)
         occurrences = counts.occurrences_of(len(lexicon.spellings))
     least = least_occurrences(lexicon.splitting, options.rare_words)
-    storable, roles = ~seen_too_seldom(occurrences, least), language_roles(text.corpus) if text else {}
+    storable, roles = ~seen_too_seldom(occurrences, least), text.language_roles() if text else {}
     material = Material(counts, lexicon, storable, roles, rare_words=options.rare_words)
     material = replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
     left_out = replace(left_out_of(occurrences, lexicon, least), private_pairs_share=material.private_pairs_share())

@@ -1,109 +1,108 @@
-"""Where a tagged sentence can be cut, and what its first part then asks of any second part.
+"""Where a tagged sentence can be cut, and what its first part then expects of any second part.
 
-There is no parser. A sentence owes one finite verb, and one more for each subordinator or relative. Only sentences
-that pay exactly that are used, which leaves out fragments, most wrong tags, and clauses whose start cannot be seen.
+There is no parser, only a count: a sentence needs one finite verb, and one more for each word such as "if" or "which".
+Only sentences with exactly that many are used, which leaves out fragments and most sentences with a wrong tag.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from flashgram.purposes.writing.tagging import INFINITIVE, Language, Part, Tagged
+from flashgram.purposes.writing.tagging import BEFORE_INFINITIVES, Part, Tagged
 
-Words = Sequence[Tagged]
+Words = list[Tagged]
 
 _OPENS_CLAUSE = (Part.SUBORDINATOR, Part.RELATIVE)
 _VERBS = (Part.FINITE_VERB, Part.OTHER_VERB)
 _NOMINALS = (Part.NOUN, Part.PRONOUN)
-_LANDMARKS = (*_OPENS_CLAUSE, *_VERBS, Part.PREPOSITION, Part.CONJUNCTION, Part.COMMA)
+_ENDS_GROUP = (*_OPENS_CLAUSE, *_VERBS, Part.PREPOSITION, Part.CONJUNCTION, Part.COMMA)
 _CUT_AFTER = (*_VERBS, Part.PREPOSITION, Part.DETERMINER, Part.SUBORDINATOR, Part.COMMA)
 _NO_CUT_BEFORE = (Part.ADVERB, Part.COMMA, Part.CONJUNCTION, Part.OTHER)
 
 
 class Expectation(NamedTuple):
-    """Two sentences can swap their endings at cuts that have the same demand."""
+    """Two sentences can swap their endings at cuts with the same expectation."""
 
     last: str
     """The word before the cut, if it matters: "a" is not "an", and each verb and preposition takes its own objects."""
     following: tuple[Part, str]
-    owed_verb: tuple[object, ...]
+    """What comes next: its part of speech, and a verb's form or a little word's text."""
+    missing_verb: tuple[object, ...]
     """If a finite verb is still to come: its form, whether its subject has come, and the commas on the way."""
-    landmark: str
-    """What ends the group of words that the cut lies in. In "makes the task easier" more is due than a noun."""
+    group_end: str
+    """What ends the group of words around the cut: "makes the | task easier" needs more than a noun."""
     german_clause: tuple[object, ...]
 
 
-def whole_clauses(words: Words, language: Language) -> Iterator[Words]:
-    """Each part of a sentence that could be a sentence by itself. "If it rains, we stay at home for a day" has
-    "it rains", "we stay at home", and more."""
-    starts = [at for at in range(len(words)) if _can_start(words, at, language)]
-    ends = [at for at in range(1, len(words) + 1) if _can_end(words, at, language)]
-    return (words[start:end] for start in starts for end in ends if _is_whole(words[start:end], language))
+def whole_clauses(words: Words) -> Iterator[Words]:
+    """Each part of a sentence that could be a sentence by itself.
+
+    "If it rains, we stay at home for a day" also holds "we stay at home for a day" and "we stay at home".
+    """
+    ends = [at for at in range(1, len(words) + 1) if _can_end(words[at - 1], words[at:])]
+    for start in (at for at in range(len(words)) if _can_start(words[:at], words[at])):
+        yield from filter(_is_whole, (words[start:end] for end in ends))
 
 
-def _can_start(words: Words, at: int, language: Language) -> bool:
-    if not at or words[at - 1].text == ";":
-        return True
-    if words[at].part in _LANDMARKS and words[at].part not in (Part.SUBORDINATOR, Part.PREPOSITION):
-        return False
-    if words[at - 1].part is Part.CONJUNCTION and words[at - 2].part is Part.COMMA:
-        return not _verbs_owed(words[:at])
-    follows_a_verb = words[at - 1].part is Part.COMMA and any(word.part is Part.FINITE_VERB for word in words[:at])
-    opens = words[at - 1].part is Part.SUBORDINATOR or (follows_a_verb and _verbs_owed(words[:at]) == 1)
-    return opens and language is Language.ENGLISH and not _has_gap(words[:at])
-
-
-def _can_end(words: Words, at: int, language: Language) -> bool:
-    if at == len(words) or words[at].text == ";":
-        return True
-    if words[at].part is Part.COMMA:
-        return words[at - 1].part is not Part.OTHER
-    verb_is_due = language is Language.GERMAN and any(word.part is Part.OTHER_VERB for word in words[at:])
-    goes_on = words[at].part in (Part.PREPOSITION, Part.CONJUNCTION, *_OPENS_CLAUSE) and words[at].text not in (
-        "of",
-        "to",
-        "than",
-        "that",
-    )
-    return words[at - 1].part is Part.NOUN and goes_on and not verb_is_due
-
-
-def expectation_at(words: Words, cut: int, language: Language) -> Expectation | None:
-    """Of the cut before `words[cut]`. None where no cut is safe."""
+def expectation_at(words: Words, cut: int) -> Expectation | None:
+    """What the words before `words[cut]` expect. None where no cut is safe."""
     before, after = words[:cut], words[cut:]
-    last, following, owed = before[-1], after[0], _verbs_owed(before)
+    last, following, missing = before[-1], after[0], _verbs_missing(before)
     is_between_groups = last.part in _CUT_AFTER or (last.part in _NOMINALS and following.part is Part.FINITE_VERB)
-    is_in_list = last.part is Part.COMMA and (not owed or _has_subject(before))
+    is_in_list = last.part is Part.COMMA and (not missing or _has_subject(before))
     if (
         not is_between_groups
         or following.part in _NO_CUT_BEFORE
-        or owed not in (0, 1)
+        or missing not in (0, 1)
         or is_in_list
         or _has_gap(before)
     ):
         return None
     return Expectation(
-        last="" if _stands_for_any(last, following) else last.text,
+        last="" if last.part is Part.NOUN or last.tag in BEFORE_INFINITIVES else last.text,
         following=_following(after),
-        owed_verb=_owed_verb(before, after, language) if owed else (),
-        landmark="" if owed or following.part in _VERBS else _landmark(after),
-        german_clause=_german_clause(before, after) if language is Language.GERMAN else (),
+        missing_verb=_missing_verb(before, after) if missing else (),
+        group_end="" if missing or following.part in _VERBS else _group_end(after),
+        german_clause=_german_clause(before, after) if last.is_german else (),
     )
 
 
-def _is_whole(words: Words, language: Language) -> bool:
+def _can_start(before: Words, first: Tagged) -> bool:
+    """A clause begins after ";" or ", but", and in English after "if" or after the comma that ends such a clause."""
+    if not before or before[-1].text == ";":
+        return True
+    if [word.part for word in before[-2:]] == [Part.COMMA, Part.CONJUNCTION]:
+        return not _verbs_missing(before)
+    ends_a_clause = (
+        before[-1].part is Part.COMMA
+        and _verbs_missing(before) == 1
+        and any(word.part is Part.FINITE_VERB for word in before)
+    )
+    opens = ends_a_clause or before[-1].part is Part.SUBORDINATOR
+    return opens and not first.is_german and first.part not in _ENDS_GROUP and not _has_gap(before)
+
+
+def _can_end(last: Tagged, after: Words) -> bool:
+    """A clause may be cut short after a noun, if what follows only adds to it."""
+    if not after or after[0].text == ";":
+        return last.part not in (Part.PREPOSITION, Part.DETERMINER) and last.tag not in BEFORE_INFINITIVES
+    adds = (
+        after[0].part in _ENDS_GROUP
+        and after[0].part not in _VERBS
+        and after[0].text not in ("of", "to", "than", "that")
+    )
+    verb_is_due = last.is_german and any(word.part is Part.OTHER_VERB for word in after)
+    return last.part is Part.NOUN and adds and not verb_is_due
+
+
+def _is_whole(words: Words) -> bool:
     until_verb = takewhile(lambda word: word.part is not Part.FINITE_VERB, words)
-    has_start = any(language is Language.GERMAN or word.part in _NOMINALS for word in until_verb)
-    return has_start and not _verbs_owed(words) and not any(word.text in (";", ":") for word in words)
+    has_start = any(word.is_german or word.part in _NOMINALS for word in until_verb)
+    return has_start and not _verbs_missing(words) and not any(word.text in (";", ":") for word in words)
 
 
-def _verbs_owed(words: Words) -> int:
-    return 1 + sum((word.part in _OPENS_CLAUSE) - (word.part is Part.FINITE_VERB) for word in words)
-
-
-def _stands_for_any(last: Tagged, following: Tagged) -> bool:
-    """Any noun can take a verb of the right form, and "can", "must" and "to" all take an infinitive."""
-    return last.part is Part.NOUN or following.form == INFINITIVE
+def _verbs_missing(words: Words) -> int:
+    return 1 + sum([(word.part in _OPENS_CLAUSE) - (word.part is Part.FINITE_VERB) for word in words])
 
 
 def _has_gap(before: Words) -> bool:
@@ -123,26 +122,26 @@ def _has_subject(before: Words) -> bool:
 def _following(after: Words) -> tuple[Part, str]:
     """A noun group counts as a noun, whatever adjective it begins with, and as a determiner if it is complete."""
     first = after[0]
-    if first.part in _LANDMARKS:
+    if first.part in _ENDS_GROUP:
         return first.part, first.form or first.text
     if first.part in (Part.DETERMINER, Part.PRONOUN):
         return Part.DETERMINER, ""
-    group = takewhile(lambda word: word.part not in _LANDMARKS, after)
+    group = takewhile(lambda word: word.part not in _ENDS_GROUP, after)
     return (Part.NOUN if any(word.part is Part.NOUN for word in group) else first.part), ""
 
 
-def _owed_verb(before: Words, after: Words, language: Language) -> tuple[object, ...]:
+def _missing_verb(before: Words, after: Words) -> tuple[object, ...]:
     on_the_way = list(takewhile(lambda word: word.part is not Part.FINITE_VERB, after))
     marks = tuple(word.part for word in on_the_way if word.part in (Part.COMMA, *_OPENS_CLAUSE))
-    brings_own_subject = language is Language.ENGLISH and before[-1].part in (Part.COMMA, Part.SUBORDINATOR)
+    brings_own_subject = not after[0].is_german and before[-1].part in (Part.COMMA, Part.SUBORDINATOR)
     if brings_own_subject and any(word.part in _NOMINALS for word in on_the_way):
         return "any", marks
     return after[len(on_the_way)].form, marks, _has_subject(before)
 
 
-def _landmark(after: Words) -> str:
+def _group_end(after: Words) -> str:
     for earlier, word in pairwise(after):
-        if word.part in _LANDMARKS and word.text != "of":
+        if word.part in _ENDS_GROUP and word.text != "of":
             return word.form or word.text
         if earlier.part in _NOMINALS and word.part not in (Part.NOUN, Part.PREPOSITION):
             return word.part.name

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flashgram.fit.arrays import Floats
 from flashgram.fit.bands import in_256ths
 from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import ALL_JOINTS, Joint, Phrase, PhraseTable
@@ -39,10 +38,6 @@ class _Group(NamedTuple):
     source: int
     is_loose: bool
 
-    @property
-    def sentences(self) -> int:
-        return len(self.openers) * len(self.endings)
-
 
 def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Hashable]) -> list[Offer]:
     """Each phrase that has partners, the best first. `rarity` is by a word's id, and `languages` by note.
@@ -54,10 +49,8 @@ def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Has
     sides = Counter((offer.kinds[1], offer.is_ending) for offer in unique)
 
     def cost(offer: Offer) -> float:
-        partners = sides[offer.kinds[1], not offer.is_ending]
-        return round(
-            sum(map(rarity.__getitem__, offer.words)) - _PARTNER_GAIN * math.log(min(partners, _MOST_IN_A_TABLE)), 6
-        )
+        partners = min(sides[offer.kinds[1], not offer.is_ending], _MOST_IN_A_TABLE)
+        return round(sum(map(rarity.__getitem__, offer.words)) - _PARTNER_GAIN * math.log(partners), 6)
 
     offers = sorted((offer for offer in unique if sides[offer.kinds[1], not offer.is_ending]), key=cost)
     per_language, seen = Counter(languages[offer.note] for offer in offers), Counter[Hashable]()
@@ -69,56 +62,40 @@ def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Has
     return sorted(offers, key=turn)
 
 
-def without_whole_sentences(
-    offers: list[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]
-) -> Iterator[Offer]:
-    """Leaves out each phrase that is a sentence of the text, or that makes one whole with an earlier phrase.
+def without_whole_sentences(offers: list[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]) -> list[Offer]:
+    """Leaves out each phrase that would make a sentence whole: alone, or with another that it meets or overlaps.
 
-    Only words count: whoever reads the phrases is not put off by a comma, or by two of them being openers.
+    Only words count, because whoever reads the phrases is not put off by a comma.
     """
 
     def bare(phrase: Phrase) -> Phrase:
         return tuple(filter(is_word.__getitem__, phrase))
 
-    short = (words for words in {*sentences, *(offer.sentence for offer in offers)} if len(words) < 3 * PHRASE_TOKENS)
-    other_halves = _other_halves(map(bare, short), {bare(offer.words) for offer in offers})
-    stored: set[Phrase] = {()}
-    for offer in offers:
-        halves = other_halves[words := bare(offer.words)]
-        if words not in halves and stored.isdisjoint(halves):
-            stored.add(words)
-            yield offer
-
-
-def _other_halves(sentences: Iterable[Phrase], phrases: set[Phrase]) -> dict[Phrase, set[Phrase]]:
-    """For each of the phrases, those that would cover a whole sentence together with it."""
-    halves = defaultdict(set)
-    for words in sentences:
-        earliest = max(0, len(words) - PHRASE_TOKENS)
-        for size in range(earliest, min(len(words), PHRASE_TOKENS) + 1):
-            if words[:size] in phrases:
-                for at in range(earliest, size + 1):
-                    halves[words[:size]].add(words[at:])
-                    halves[words[at:]].add(words[:size])
-    return halves
+    offered, starts = {(), *(bare(offer.words) for offer in offers)}, set[Phrase]()
+    for words in (bare(sentence) for sentence in sentences if len(sentence) < 3 * PHRASE_TOKENS):
+        longest_end_at = next(at for at in range(len(words) + 1) if words[at:] in offered)
+        starts.update(words[:size] for size in range(longest_end_at, PHRASE_TOKENS + 1))
+    return [offer for offer in offers if bare(offer.words) not in starts]
 
 
 def best_joints(
-    offers: list[Offer], sources: Sequence[int], shares: Sequence[float], fits: Callable[[list[Joint]], bool]
+    offers: list[Offer],
+    sources: Sequence[int],
+    shares: Sequence[float],
+    spare_bytes: Callable[[list[Phrase], int], int],
 ) -> list[Joint]:
-    """From as many of the ranked offers as `fits` allows. `sources` has each note's, and `shares` each source's."""
+    """As many of the ranked offers as fit. `sources` has each note's source, and `shares` each source's share."""
 
     def is_too_many(size: int) -> bool:
-        tables = (
-            [[(offer.words, 0) for offer in side] for side in group[:2]] for group in _groups(offers[:size], sources)
+        groups = list(_groups(offers[:size], sources))
+        return (
+            spare_bytes([offer.words for group in groups for offer in group.openers + group.endings], len(groups)) < 0
         )
-        return not fits([Joint(0, *both) for both in tables])
 
     size = sum(not offer.is_doubtful for offer in offers)
-    if sum(group.sentences for group in _groups(offers[:size], sources)) < _ENOUGH_SENTENCES:
+    if _sentences(_groups(offers[:size], sources)) < _ENOUGH_SENTENCES:
         size = len(offers)
-    if is_too_many(size):
-        size = bisect_left(range(size), True, 1, key=is_too_many) - 1
+    size = bisect_left(range(size + 1), True, 1, key=is_too_many) - 1
     groups = list(_groups(offers[:size], sources))
     return _weighed(groups, shares) if groups else []
 
@@ -133,32 +110,31 @@ def _groups(offers: list[Offer], sources: Sequence[int]) -> Iterator[_Group]:
         for (source, _), (openers, endings) in by_kind.items():
             most = min(_MOST_IN_A_TABLE, 4 * len(openers), 4 * len(endings))
             group = _Group(openers[:most], endings[:most], source, is_loose)
-            if group.sentences >= _LEAST_SENTENCES:
+            if _sentences([group]) >= _LEAST_SENTENCES:
                 taken.update(map(id, group.openers + group.endings))
                 yield group
         offers = [offer for offer in offers if id(offer) not in taken]
 
 
+def _sentences(groups: Iterable[_Group]) -> int:
+    return sum(len(group.openers) * len(group.endings) for group in groups)
+
+
 def _weighed(groups: list[_Group], shares: Sequence[float]) -> list[Joint]:
     """Each source gets its share. Within that, a joint that makes more sentences is drawn more often."""
     weights = (
-        np.array([_lengths(group.openers).sum() * _lengths(group.endings).sum() for group in groups]) ** _SIZE_POWER
+        np.prod([[sum(offer.length for offer in side) for side in group[:2]] for group in groups], 1) ** _SIZE_POWER
     )
     weights *= [_LOOSE_WEIGHT if group.is_loose else 1 for group in groups]
     sources = [group.source for group in groups]
     weights *= np.take(shares or [1], sources) / np.bincount(sources, weights)[sources]
-    weights *= min(1, sum(group.sentences for group in groups) / _ENOUGH_SENTENCES) / weights.sum()
+    weights *= min(1, _sentences(groups) / _ENOUGH_SENTENCES) / weights.sum()
     edges = (weights.cumsum() * (ALL_JOINTS - len(groups))).round().astype(np.int64)
     parts = np.minimum(np.diff(edges, prepend=0) + 1, ALL_JOINTS - 1).tolist()
-    return [
-        Joint(part, _table(group.openers), _table(group.endings)) for part, group in zip(parts, groups, strict=True)
-    ]
+    return [Joint(part, *map(_table, group[:2])) for part, group in zip(parts, groups, strict=True)]
 
 
 def _table(offers: list[Offer]) -> PhraseTable:
-    return list(zip([offer.words for offer in offers], in_256ths(_lengths(offers)).tolist(), strict=True))
-
-
-def _lengths(offers: list[Offer]) -> Floats:
     """A longer phrase says more, so it is drawn more often."""
-    return np.array([offer.length for offer in offers], np.float64)
+    weights = in_256ths(np.array([offer.length for offer in offers], np.float64))
+    return list(zip([offer.words for offer in offers], weights.tolist(), strict=True))

@@ -14,14 +14,13 @@ from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions
 from flashgram.image.asking_words import NO_KEYWORD, Asking, asking_words, pack_asking_words
-from flashgram.image.phrases import Joint, Phrases, section_size
+from flashgram.image.phrases import Phrase, Phrases, section_size
 from flashgram.purposes.writing.cuts import Offer, find_offers, longest_runs
 from flashgram.purposes.writing.joints import best_joints, ranked, without_whole_sentences
 from flashgram.purposes.writing.sentence_text import SentenceText
-from flashgram.purposes.writing.tagging import ARTICLES, Part, Usage, tag
+from flashgram.purposes.writing.tagging import ARTICLES, Part, Usage, tag, usage_of
 from flashgram.purposes.writing.topics import Term, Topics
 from flashgram.text.corpus.corpus import END
-from flashgram.text.corpus.prose import Role
 
 _PHRASE_SHARE = 0.66
 """Phrases, topics and their words' spellings may take this share of the room."""
@@ -61,9 +60,6 @@ class PhraseBook:
         )
         is_keyword = self._storable & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
         self._about, self._terms = topics.most_important(is_keyword), topics.terms(is_keyword, is_private)
-        self._notes = np.zeros(len(corpus.words), np.int64)
-        """By id, a note that holds the word."""
-        self._notes[corpus.tokens] = topics.notes
 
     def best_within(self, room: int) -> Selection:
         corpus, shares = self._text.corpus, self._options.weights
@@ -72,12 +68,13 @@ class PhraseBook:
         nouns = (word for word in self._about if (usage := self._usage(word)) is None or usage.part is Part.NOUN)
         topics = list(islice(nouns, min(room // _BYTES_A_TOPIC, _MOST_TOPICS)))
 
-        def spare_bytes(joints: Sequence[Joint]) -> int:
-            size = section_size(phrases := Phrases(joints, topics), _USUAL_CLASSES)
+        def spare_bytes(phrases: list[Phrase], joints: int) -> int:
+            size = section_size(phrases, joints, len(topics), _USUAL_CLASSES)
             return int(_PHRASE_SHARE * room) - size - _SPELLING_BYTES * len({*chain(*phrases, topics)})
 
-        joints = best_joints(self._offers, by_note, shares, lambda joints: spare_bytes(joints) >= 0)
-        topics += islice(nouns, np.clip(spare_bytes(joints) // (3 * _SPELLING_BYTES), 0, _MOST_TOPICS - len(topics)))
+        joints = best_joints(self._offers, by_note, shares, spare_bytes)
+        more = spare_bytes(list(Phrases(joints)), len(joints)) // (3 * _SPELLING_BYTES)  # a small text has few phrases
+        topics += islice(nouns, max(0, min(more, _MOST_TOPICS - len(topics))))
         phrases = Phrases(joints, self._topics.most_topical_first(topics))
         terms = self._terms[: room // _BYTES_A_TERM]
         words = dict.fromkeys(chain(*phrases, topics, *(term[:2] for term in terms), self._stems(topics)))
@@ -98,7 +95,7 @@ class PhraseBook:
         return {
             word: numbers[usage, articles[word] * (usage.part is Part.NOUN)]
             for word in chain(words, self._usages)
-            if not self._text.roles[word] & Role.PUNCTUATION and (usage := self._usage(word))
+            if self._text.is_word[word] and (usage := self._usage(word))
         }
 
     def _stems(self, words: Sequence[int]) -> Iterator[int]:
@@ -108,9 +105,9 @@ class PhraseBook:
         return (self._ids[stem] for stem in stems if self._storable[self._ids.get(stem, END)])
 
     def _usage(self, word: int) -> Usage | None:
-        """A word that was in no tagged sentence is tagged alone, in the language of one of its notes."""
-        if word not in self._usages and (language := self._text.languages[self._notes[word]]):
-            return Usage.of(tag([self._text.corpus.spellings[word] or "X"], language))
+        """A word that was in no tagged sentence is tagged alone, in the language that uses it most."""
+        if word not in self._usages and (language := self._text.language_of_word(word)):
+            return usage_of(tag([self._text.corpus.spellings[word]], language))
         return self._usages.get(word)
 
 
@@ -131,7 +128,7 @@ def _ranked_offers(
     """All the slow work, none of which depends on the budget."""
     offers, usages = find_offers(text, longest_runs(text, is_allowed, is_private))
     offers = ranked([offer for offer in offers if offer.length <= longest_phrase > 1], rarity.tolist(), text.languages)
-    return list(without_whole_sentences(offers, text.lines(), (text.roles & Role.PUNCTUATION == 0).tolist())), usages
+    return without_whole_sentences(offers, text.sentences(), text.is_word.tolist()), usages
 
 
 def _reads_aloud(word: str) -> bool:

@@ -9,15 +9,18 @@ import regex
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Floats, Ints
-from flashgram.measures.copying import span_hashes
-from flashgram.purposes.writing.tagging import language_of
+from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
+from flashgram.purposes.writing.tagging import Language, language_of
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, needs_stop, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.split import with_documents
 
 _FRAGMENT_WEIGHT = 0.1
-_REPEATED_SPAN = 6
+_LEAST_LANGUAGE_SHARE, _OWN_USE = 0.03, 0.85
+"""A text has a second language if that has the first share of it. A word is a language's own if that language would
+have the second share of its uses, were both equally long."""
+_LANGUAGES = (*Language, None)
 _QUOTES = frozenset("\"'„‚“”‘’«»‹›¡")
 _ASIDE = regex.compile(r"\((?:[^()\n]|(?R)){0,40}\)|¿[^?\n]*\?")
 """It is matched against one character for each token, in which every bracket is a round one."""
@@ -27,34 +30,51 @@ class SentenceText:
     """Each line of `corpus` is a sentence or, in verse and chats, a line of the text. None comes twice."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.roles = np.array(
-            [0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8
-        )
-        """The role of each word, by its id."""
+        roles = np.array([0, 0, *(role_of(word, corpus.splitting) for word in corpus.words[FIRST_WORD:])], np.uint8)
+        self.is_word, self.is_stop = roles & Role.PUNCTUATION == 0, roles & Role.STOP > 0
+        """Both are indexed by id."""
         corpus = _without_asides_and_quotes(_without_abbreviation_dots(_without_spanish_exclamations(corpus)))
-        corpus = replace(corpus, tokens=np.where(self.roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
-        corpus = _without_stray_marks(corpus, self.roles[corpus.tokens])
-        is_stop = self.roles[corpus.tokens] & Role.STOP > 0
+        corpus = replace(corpus, tokens=np.where(roles[corpus.tokens] & Role.MUTED, UNKNOWN, corpus.tokens))
+        corpus = _without_stray_marks(corpus, ~self.is_word[corpus.tokens], self.is_stop[corpus.tokens])
+        is_stop = self.is_stop[corpus.tokens]
         self.needs_stop = needs_stop(int(is_stop.sum()), int(np.count_nonzero(corpus.tokens == END)))
         self.corpus = _without_repeated_lines(_cut_after(corpus, is_stop) if self.needs_stop else corpus)
-        notes = np.split(np.array(corpus.words, object)[self.corpus.tokens], self.corpus.document_starts[1:])
-        self.languages = [language_of(note.tolist()) for note in notes]
-        """The language of each note, if there is a tagger for it."""
+        notes = np.split(self.corpus.tokens, self.corpus.document_starts[1:])
+        self.languages = [language_of([corpus.words[word] for word in note.tolist()]) for note in notes]
+        """The language of each note, or None if it has no tagger."""
+        by_token = np.repeat(list(map(_LANGUAGES.index, self.languages)), list(map(len, notes)))
+        self._uses = np.array(
+            [
+                np.bincount(self.corpus.tokens[by_token == number], minlength=len(roles))
+                for number in range(len(_LANGUAGES))
+            ]
+        )
 
-    def note_at(self, place: int) -> int:
-        return int(self.corpus.document_starts.searchsorted(place, side="right")) - 1
-
-    def lines(self) -> list[tuple[int, ...]]:
+    def sentences(self) -> list[tuple[int, ...]]:
+        """The lines that are no headings or other fragments."""
         tokens, ends = self.corpus.tokens.tolist(), np.flatnonzero(self.corpus.tokens == END)
-        return [tuple(tokens[start + 1 : end]) for start, end in pairwise([-1, *ends.tolist()])]
+        lines = (tuple(tokens[start + 1 : end]) for start, end in pairwise([-1, *ends.tolist()]))
+        return [line for line in lines if self.is_stop[line[-1]] or not self.needs_stop]
 
     def weights(self) -> Floats:
-        """How much each token counts in the word tables. Headings, cells and other fragments count little, so that
-        lines end as sentences do. What a template repeats counts about once."""
+        """What each token counts in the word tables. Fragments count little, so that lines end as sentences do."""
         tokens = self.corpus.tokens
-        has_stop = self.roles[tokens[np.flatnonzero(tokens == END) - 1]] & Role.STOP > 0
-        weights = np.where(has_stop | (not self.needs_stop), 1, _FRAGMENT_WEIGHT)
-        return np.asarray(np.repeat(weights, line_lengths(tokens)) / _repetitions(tokens), np.float32)
+        is_whole = self.is_stop[tokens[np.flatnonzero(tokens == END) - 1]] | (not self.needs_stop)
+        return np.repeat(np.where(is_whole, 1, _FRAGMENT_WEIGHT), line_lengths(tokens)).astype(np.float32)
+
+    def language_of_word(self, word: int) -> Language | None:
+        return _LANGUAGES[int(self._uses[:, word].argmax())]
+
+    def language_roles(self) -> dict[int, int]:
+        """By id, the role bit of each word that belongs to one of two languages. No line mixes such words."""
+        second, first = sorted(self._uses, key=np.sum)[-2:]
+        if second.sum() < _LEAST_LANGUAGE_SHARE * first.sum():
+            return {}
+        first, second = first / first.sum(), second / second.sum()
+        bits = FIRST_LANGUAGE * (first > _OWN_USE * (first + second)) + SECOND_LANGUAGE * (
+            second > _OWN_USE * (first + second)
+        )
+        return {word: bit for word, bit in enumerate(bits.tolist()) if bit and self.corpus.words[word][:1].isalpha()}
 
 
 def line_lengths(tokens: Ints) -> Ints:
@@ -85,22 +105,20 @@ def _without_abbreviation_dots(corpus: Corpus) -> Corpus:
 def _without_asides_and_quotes(corpus: Corpus) -> Corpus:
     """A model cannot close what it opens, and a sentence reads on without them. A Spanish question goes too."""
 
-    def sign_of(word: str) -> str:
-        is_bracket = len(word) == 1 and word not in _QUOTES
-        return word if word in ("¿", "?") else {"Ps": "(", "Pe": ")"}.get(category(word), "w") if is_bracket else "w"
-
-    tokens = corpus.tokens
-    signs = np.array([ord("\n"), *(ord(sign_of(word)) for word in corpus.words[END + 1 :])], np.uint8)[tokens]
+    tokens, brackets = corpus.tokens, {"Ps": "(", "Pe": ")"}
+    signs = [
+        brackets.get(category(word), word) if len(word) == 1 and word not in _QUOTES else "w" for word in corpus.words
+    ]
+    signs[END] = "\n"
     kept = ~np.array([word in _QUOTES for word in corpus.words])[tokens]
-    for aside in _ASIDE.finditer(signs.tobytes().decode("latin-1")):
+    for aside in _ASIDE.finditer("".join([signs[token] for token in tokens.tolist()])):
         kept[aside.start() : aside.end()] = False
     # Where brackets hold most of the text, they are no asides.
     return _keeping(corpus, kept) if 4 * np.count_nonzero(kept[tokens != END]) > np.count_nonzero(tokens) else corpus
 
 
-def _without_stray_marks(corpus: Corpus, roles: NDArray[np.uint8]) -> Corpus:
+def _without_stray_marks(corpus: Corpus, is_mark: NDArray[np.bool_], is_stop: NDArray[np.bool_]) -> Corpus:
     """Drop each mark that begins a line or follows a stop, and each comma or the like that stands before a mark."""
-    is_mark, is_stop = roles & Role.PUNCTUATION > 0, roles & Role.STOP > 0
     is_stray = np.roll(is_stop | (corpus.tokens == END), 1) | (~is_stop & np.roll(is_mark, -1))
     return _keeping(corpus, ~(is_mark & is_stray))
 
@@ -128,13 +146,3 @@ def _keeping(corpus: Corpus, kept: NDArray[np.bool_]) -> Corpus:
     return replace(
         with_documents(corpus, starts[filled], np.flatnonzero(filled)), tokens=corpus.tokens[places], lines=None
     )
-
-
-def _repetitions(tokens: NDArray[np.int32]) -> Ints:
-    """For each token, how often the commonest long span around it occurs."""
-    _, spans, counts = np.unique(span_hashes(tokens, _REPEATED_SPAN), return_inverse=True, return_counts=True)
-    most = np.ones(len(tokens), np.int64)
-    for offset in range(_REPEATED_SPAN):
-        covered = most[offset : offset + len(spans)]
-        np.maximum(covered, counts[spans], out=covered)
-    return most

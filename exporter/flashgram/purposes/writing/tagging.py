@@ -3,12 +3,11 @@
 Its English tags are those of the British National Corpus (C5), and its German ones are STTS. Only this file knows them.
 """
 
-from bisect import bisect_left
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 
@@ -43,15 +42,8 @@ class Usage(NamedTuple):
     part: Part
     tags: tuple[str, ...]
     """The tagger's own names: one, or two for a word such as "it's"."""
-
-    @classmethod
-    def of(cls, pieces: "Sequence[Tagged]") -> "Usage":
-        return cls(pieces[0].part, tuple(piece.tag for piece in pieces))
-
-    @property
-    def has_content(self) -> bool:
-        """Whether it is a noun, an adjective or a full verb."""
-        return self.part in (Part.NOUN, Part.ADJECTIVE) or self.tags[0].startswith("VV")
+    has_content: bool
+    """Whether it is a noun, an adjective or a full verb."""
 
 
 class Tagged(NamedTuple):
@@ -63,12 +55,13 @@ class Tagged(NamedTuple):
     """Tells the forms of a verb apart, as far as they must agree with other words."""
     tag: str
     """The tagger's own name, which is finer than the part."""
+    is_german: bool
 
 
 ARTICLES = (("a",), ("an",), ("die", "eine", "einer"), ("den", "einen"), ("das",))
 """Nouns can take each other's place if they follow articles of the same group."""
-INFINITIVE = "I"
-"""The `form` of an English infinitive."""
+BEFORE_INFINITIVES = ("VM0", "TO0")
+"""The tags of the English "can", "must" and the like, and of "to" before a verb."""
 _TAGS = {
     Part.OTHER_VERB: "PTKVZ",
     Part.SUBORDINATOR: "CJS CJT KOUS",
@@ -93,7 +86,7 @@ _BEAM = 7
 """A tag or a path of tags is given up if its log probability lies so far below the best."""
 _START = 1
 """The tagger's number for the start of a sentence."""
-_CONTRACTIONS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
+_CONTRACTION = re.compile(r"(.+)(n't|'s|'re|'ve|'ll|'d|'m)")
 
 
 def language_of(words: Sequence[str]) -> Language | None:
@@ -104,31 +97,34 @@ def language_of(words: Sequence[str]) -> Language | None:
 
 
 def tag(spellings: Sequence[str], language: Language) -> list[Tagged]:
-    pieces = [(place, piece) for place, word in enumerate(spellings) for piece in _pieces(word, language)]
+    """A gap, which is spelled as nothing, is tagged like a name."""
+    pieces = [(place, piece) for place, word in enumerate(spellings) for piece in _pieces(word or "X", language)]
     tags = _likeliest_tags([piece for _, piece in pieces], language)
     return [_tagged(place, piece.lower(), name, language) for (place, piece), name in zip(pieces, tags, strict=True)]
 
 
-def _pieces(word: str, language: Language) -> tuple[str, ...]:
+def usage_of(pieces: Sequence[Tagged]) -> Usage:
+    part, tags = pieces[0].part, tuple([piece.tag for piece in pieces])
+    return Usage(part, tags, part in (Part.NOUN, Part.ADJECTIVE) or tags[0].startswith("VV"))
+
+
+def _pieces(word: str, language: Language) -> Sequence[str]:
     """The English tagger learned from text in which "don't" is "do n't"."""
-    for ending in _CONTRACTIONS if language is Language.ENGLISH else ():
-        if word.endswith(ending) and word != ending:
-            return word.removesuffix(ending), ending
-    return (word,)
+    return match.groups() if language is Language.ENGLISH and (match := _CONTRACTION.fullmatch(word)) else (word,)
 
 
 def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
+    is_german = language is Language.GERMAN
     if not name.startswith("V"):
-        parts = _GERMAN_PARTS if language is Language.GERMAN else _PARTS
-        part = Part.COMMA if text == "," else parts.get(name, Part.OTHER)
-        return Tagged(place, text, part, "", text if text == "an" else name)  # what follows "a" cannot follow "an"
-    if language is Language.GERMAN:  # VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
+        part = Part.COMMA if text == "," else (_GERMAN_PARTS if is_german else _PARTS).get(name, Part.OTHER)
+        return Tagged(place, text, part, "", text if text == "an" else name, is_german)  # "an" is no "a"
+    if is_german:  # VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
         is_finite = name.endswith(("(FIN)", "(IMP)"))
         form = text[-1] if is_finite else name[2:]
     else:  # VVZ, VBD and so on; the forms of "be" each take another subject
         is_finite = name[-1] in "BDZ0"
         form = text if is_finite and name.startswith("VB") else name[-1]
-    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form, name)
+    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form, name, is_german)
 
 
 def _likeliest_tags(words: Sequence[str], language: Language) -> list[str]:
@@ -162,15 +158,15 @@ def _possible_tags(word: str, language: Language) -> list[tuple[int, float]]:
 
 def _known_word_like(word: str) -> str:
     """The tagger is very slow at new words. In English, one that it knows with the longest same ending will do."""
-    known, wanted = _english_words_backwards(), word.lower()[::-1]
-    place = bisect_left(known, wanted, 1, len(known) - 1)
-    like = max(known[place], known[place - 1], key=lambda other: len(commonprefix([other, wanted])))[::-1]
+    endings = (word[at:].lower() for at in range(len(word)))
+    like = next(filter(None, map(_english_words_by_ending().get, endings)), word)
     return like.capitalize() if word[0].isupper() else like
 
 
 @cache
-def _english_words_backwards() -> list[str]:
-    return sorted(word[::-1] for word in _tagger(Language.ENGLISH).cache)
+def _english_words_by_ending() -> dict[str, str]:
+    known = _tagger(Language.ENGLISH).cache
+    return {word[at:]: word for word in known for at in range(1, len(word))} | {word: word for word in known}
 
 
 @cache

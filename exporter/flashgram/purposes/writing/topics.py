@@ -27,9 +27,8 @@ class Topics:
         self._text, size, notes = text, len(text.words), len(text.document_starts)
         self.occurrences = np.bincount(text.tokens, minlength=size)
         self.is_word = np.array([word[:1].isalpha() and len(word.encode()) > 1 for word in text.words])
-        self.notes = np.repeat(np.arange(notes), np.diff(text.document_starts, append=len(text.tokens)))
-        """The note of each token."""
-        holding = np.maximum(np.bincount(distinct(self.notes * size + text.tokens)[0] % size, minlength=size), 1)
+        note_of = np.repeat(np.arange(notes), np.diff(text.document_starts, append=len(text.tokens)))
+        holding = np.maximum(np.bincount(distinct(note_of * size + text.tokens)[0] % size, minlength=size), 1)
         self.idf = np.log(notes / holding)
         # A word that notes are about comes in bursts, so fewer notes hold it than would by chance. The logarithm of
         # that ratio is its residual IDF (Church and Gale 1995).
