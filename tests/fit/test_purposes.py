@@ -14,7 +14,6 @@ from flashgram.fit import counts as counting
 from flashgram.fit.options import FitOptions
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
-from flashgram.purposes.writing.languages import language_roles
 from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.tokenizer import Splitting
@@ -129,7 +128,7 @@ def test_a_sentence_weighs_more_than_a_fragment():
 
 
 def test_one_language_is_not_taken_for_two():
-    assert language_roles(corpus_of(text(), Splitting.PROSE)) == {}
+    assert SentenceText(corpus_of(text(), Splitting.PROSE)).language_roles() == {}
 
 
 def test_a_text_that_is_all_in_brackets_is_still_learned():

@@ -174,7 +174,12 @@ def test_fragments_and_cuts_inside_a_relative_clause_are_not_used():
 
     assert clauses("Allows for a larger current") == clauses("A resistor with three colours") == []
     assert clauses("It's a diode , but we don't mind") == ["it 's a diode", "we do n't mind"]
-    assert clauses("If it rains , we read books at home") == ["if it rains , we read books", "if it rains , we read books at home", "we read books", "we read books at home"]
+    assert clauses("If it rains , we read books at home") == [
+        "if it rains , we read books",
+        "if it rains , we read books at home",
+        "we read books",
+        "we read books at home",
+    ]
     assert demand("This is what we can | measure with it") is None
 
 
