@@ -62,8 +62,10 @@ def ranked(offers: list[Offer], rarity: Sequence[float], languages: Sequence[Has
     return sorted(offers, key=turn)
 
 
-def without_whole_sentences(offers: list[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]) -> list[Offer]:
-    """Leaves out each phrase that would make a sentence whole: alone, or with another that it meets or overlaps.
+def without_whole_sentences(
+    offers: list[Offer], sentences: Iterable[Phrase], is_word: Sequence[bool]
+) -> Iterator[Offer]:
+    """Leaves out each phrase that would make a sentence whole: alone, or with an earlier one that it meets.
 
     Only words count, because whoever reads the phrases is not put off by a comma.
     """
@@ -71,11 +73,17 @@ def without_whole_sentences(offers: list[Offer], sentences: Iterable[Phrase], is
     def bare(phrase: Phrase) -> Phrase:
         return tuple(filter(is_word.__getitem__, phrase))
 
-    offered, starts = {(), *(bare(offer.words) for offer in offers)}, set[Phrase]()
+    offered, other_halves = {bare(offer.words) for offer in offers}, defaultdict(set)
     for words in (bare(sentence) for sentence in sentences if len(sentence) < 3 * PHRASE_TOKENS):
-        longest_end_at = next(at for at in range(len(words) + 1) if words[at:] in offered)
-        starts.update(words[:size] for size in range(longest_end_at, PHRASE_TOKENS + 1))
-    return [offer for offer in offers if bare(offer.words) not in starts]
+        for start in offered.intersection(words[:size] for size in range(PHRASE_TOKENS + 1)):
+            for end in (words[at:] for at in range(max(0, len(words) - PHRASE_TOKENS), len(start) + 1)):
+                other_halves[start].add(end)
+                other_halves[end].add(start)
+    stored: set[Phrase] = {()}
+    for offer in offers:
+        if (words := bare(offer.words)) not in other_halves[words] and stored.isdisjoint(other_halves[words]):
+            stored.add(words)
+            yield offer
 
 
 def best_joints(

@@ -128,7 +128,7 @@ def _ranked_offers(
     """All the slow work, none of which depends on the budget."""
     offers, usages = find_offers(text, longest_runs(text, is_allowed, is_private))
     offers = ranked([offer for offer in offers if offer.length <= longest_phrase > 1], rarity.tolist(), text.languages)
-    return without_whole_sentences(offers, text.sentences(), text.is_word.tolist()), usages
+    return list(without_whole_sentences(offers, text.sentences(), text.is_word.tolist())), usages
 
 
 def _reads_aloud(word: str) -> bool:

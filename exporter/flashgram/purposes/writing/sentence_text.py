@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
+from flashgram.measures.copying import span_hashes
 from flashgram.purposes.writing.tagging import Language, language_of
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, needs_stop, role_of
@@ -17,6 +18,7 @@ from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.split import with_documents
 
 _FRAGMENT_WEIGHT = 0.1
+_TEMPLATE_TOKENS = 6
 _LEAST_LANGUAGE_SHARE, _OWN_USE = 0.03, 0.85
 """A text has a second language if that has the first share of it. A word is a language's own if that language would
 have the second share of its uses, were both equally long."""
@@ -57,10 +59,18 @@ class SentenceText:
         return [line for line in lines if self.is_stop[line[-1]] or not self.needs_stop]
 
     def weights(self) -> Floats:
-        """What each token counts in the word tables. Fragments count little, so that lines end as sentences do."""
+        """What each token counts in the word tables. Fragments count little, so that lines end as sentences do.
+
+        What a template repeats counts about once, however many lines it fills.
+        """
         tokens = self.corpus.tokens
         is_whole = self.is_stop[tokens[np.flatnonzero(tokens == END) - 1]] | (not self.needs_stop)
-        return np.repeat(np.where(is_whole, 1, _FRAGMENT_WEIGHT), line_lengths(tokens)).astype(np.float32)
+        _, spans, counts = np.unique(span_hashes(tokens, _TEMPLATE_TOKENS), return_inverse=True, return_counts=True)
+        padded = np.pad(counts[spans], _TEMPLATE_TOKENS - 1, constant_values=1)
+        repeats = np.max([padded[at : at + len(tokens)] for at in range(_TEMPLATE_TOKENS)], axis=0) if len(spans) else 1
+        return np.asarray(
+            np.repeat(np.where(is_whole, 1, _FRAGMENT_WEIGHT), line_lengths(tokens)) / repeats, np.float32
+        )
 
     def language_of_word(self, word: int) -> Language | None:
         return _LANGUAGES[int(self._uses[:, word].argmax())]
