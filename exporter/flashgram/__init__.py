@@ -30,14 +30,13 @@ if TYPE_CHECKING:
     from flashgram.exporting.export import export
     from flashgram.exporting.module.render import module
     from flashgram.exporting.page.render import page
-    from flashgram.generation import Sampling
     from flashgram.lab.study.report import study
     from flashgram.lab.training import hold_out, perplexity, train
-    from flashgram.model import LanguageModel
+    from flashgram.model import LanguageModel, Sampling
     from flashgram.text.sources.given import Text
 else:
     _HOMES = {
-        "Sampling": "generation",
+        "Sampling": "model",
         "Text": "text.sources.given",
         "export": "exporting.export",
         "hold_out": "lab.training",

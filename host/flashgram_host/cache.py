@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from flashgram.files import scratch_folder
-from flashgram.folders import cache_folder, console_folder
+from flashgram.disk.files import scratch_folder
+from flashgram.disk.folders import cache_folder, console_folder
 from flashgram.ready import PREFIX, ready_model
 
 

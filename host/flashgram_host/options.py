@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flashgram.wording import counted
+from flashgram.reporting import counted
 from flashgram_host.terminal import progress_bars, say
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 
 END_OF_LINE = "(end)"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import flashgram
-from flashgram import caching
+from flashgram.disk import caching
 from flashgram.text.sources import formats
 from sketches import FLASHGRAM
 from vaults import write_files

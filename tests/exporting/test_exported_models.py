@@ -8,8 +8,8 @@ import pytest
 
 import flashgram
 from flashgram import FlashgramError
+from flashgram.disk.replaced_models import earlier_models
 from flashgram.ready import ready_model
-from flashgram.replaced_models import earlier_models
 from vaults import write_files
 
 SMALL = ready_model("ready:en-small-1")

@@ -6,6 +6,7 @@ import pytest
 
 FIRMWARE = Path(__file__).parents[2] / "firmware"
 DRIVERS = Path(__file__).with_name("c")
+INCLUDES = [f"-I{FIRMWARE / folder}" for folder in ("src", "src/kernel")]
 WARNINGS = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
@@ -14,7 +15,7 @@ SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recove
 def compile_c():
     def compile_with(compiler, flags, sources, program):
         kernel = sorted((FIRMWARE / "src").rglob("*.c"))
-        command = [compiler, *WARNINGS, f"-I{FIRMWARE / 'src'}", *kernel, *sources, *flags, "-o", program]
+        command = [compiler, *WARNINGS, *INCLUDES, *kernel, *sources, *flags, "-o", program]
         subprocess.run(command, check=True, cwd=program.parent)
         return program
 
@@ -29,12 +30,12 @@ def native(tmp_path_factory):
     @cache
     def objects():
         sources = [*sorted((FIRMWARE / "src").rglob("*.c")), FIRMWARE / "bench" / "baseline.c"]
-        subprocess.run(["gcc", *WARNINGS, *SANITIZERS, f"-I{FIRMWARE / 'src'}", "-c", *sources], check=True, cwd=folder)
+        subprocess.run(["gcc", *WARNINGS, *SANITIZERS, *INCLUDES, "-c", *sources], check=True, cwd=folder)
         return sorted(folder.glob("*.o"))
 
     @cache
     def build(driver):
-        command = ["gcc", *WARNINGS, *SANITIZERS, f"-I{FIRMWARE / 'src'}", DRIVERS / f"{driver}.c", *objects()]
+        command = ["gcc", *WARNINGS, *SANITIZERS, *INCLUDES, DRIVERS / f"{driver}.c", *objects()]
         subprocess.run([*command, "-o", folder / driver], check=True)
         return folder / driver
 

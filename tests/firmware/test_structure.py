@@ -13,7 +13,7 @@ INCLUDES = SOURCES[0].parents[1]
 
 
 def test_the_kernels_files_form_no_circle(tmp_path):
-    subprocess.run(["gcc", f"-I{INCLUDES}", "-c", *SOURCES], cwd=tmp_path, check=True)
+    subprocess.run(["gcc", f"-I{INCLUDES}", f"-I{INCLUDES}/kernel", "-c", *SOURCES], cwd=tmp_path, check=True)
     listing = subprocess.run(["nm", "-gA", *tmp_path.glob("*.o")], capture_output=True, text=True, check=True).stdout
     symbols = re.findall(r"(\w+)\.o:.* (\w) (fg_\w+)", listing)
     homes = {name: file for file, kind, name in symbols if kind != "U"}

@@ -8,7 +8,7 @@ from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.fit.bands import in_256ths
 from flashgram.fit.tuning import best_sizes
 from flashgram.image.spelling import learn_codebook
-from flashgram.progress import silent
+from flashgram.reporting import silent
 
 
 @pytest.mark.parametrize("highest", [10, 10**9, 2**62])

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import flashgram
-from flashgram.replaced_models import keep, note_succession
+from flashgram.disk.replaced_models import keep, note_succession
 from flashgram.runtime.model import ImageModel
 from sketches import FLASHGRAM, image_of
 from traffic import STORED_IMAGE, awkward_messages

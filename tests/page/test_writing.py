@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 import flashgram
 from flashgram.exporting.page.render import TABLES, render_page
-from flashgram.generation import Sampling
 from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
 from flashgram.image.writer import pack
+from flashgram.model import Sampling
 from flashgram.purposes import purpose_of
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.tokenizer import Splitting, tokenize

@@ -1,10 +1,10 @@
 import pytest
 
 import flashgram
+from flashgram.disk.folders import console_folder
 from flashgram.exporting import old_builds
 from flashgram.exporting.module.render import module
 from flashgram.exporting.page.render import page
-from flashgram.folders import console_folder
 from vaults import write_files
 
 BUILDS = [

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from flashgram.api.arguments import Name, Names, OnRead, chosen, listed, shares
 from flashgram.boards import Board
-from flashgram.caching import caching
+from flashgram.disk.caching import caching
 from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import take_over
 from flashgram.exporting.folder import Folder
@@ -19,10 +20,9 @@ from flashgram.exporting.render.rows import even_rows, explained_rows
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
-from flashgram.jobs.arguments import Name, Names, OnRead, chosen, listed, shares
-from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.summary import Summary
+from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.given import GivenSources, Text, as_sources
 from flashgram.text.sources.reader import STANDARD_INPUT

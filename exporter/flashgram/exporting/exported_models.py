@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from flashgram.boards import Board, find_board
+from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
 from flashgram.exporting.made import Made
 from flashgram.exporting.render.changes import contents_of
 from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
-from flashgram.files import MANIFEST_FILE
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 from flashgram.loading import credits_of, load_any, stored_image

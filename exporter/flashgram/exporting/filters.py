@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from flashgram.errors import FlashgramError
+from flashgram.reporting import first_few
 from flashgram.text.privacy.ban import read_entries
 from flashgram.text.report import Skip
 from flashgram.text.sources.reader import ReadOptions, ReadReport
-from flashgram.wording import first_few
 
 FilterPlace = tuple[str, str]
 """An absolute folder, and a path or pattern inside it."""

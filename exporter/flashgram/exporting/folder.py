@@ -6,7 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from flashgram.api.outputs import check_outside_sources
 from flashgram.boards import Board, find_board
+from flashgram.disk.replaced_models import keep, note_succession
 from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import model_to_copy
 from flashgram.exporting.made import Made
@@ -21,11 +23,9 @@ from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import save_settings
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
-from flashgram.jobs.outputs import check_outside_sources
 from flashgram.loading import credits_of
 from flashgram.measures.learned import save_learned_lines
 from flashgram.purposes import PURPOSES
-from flashgram.replaced_models import keep, note_succession
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.reader import STANDARD_INPUT
 

@@ -5,11 +5,11 @@ from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
+from flashgram.disk.files import SCRATCH_PREFIX, remove_folder
+from flashgram.disk.folders import console_folder
 from flashgram.exporting.module.render import is_own_module
 from flashgram.exporting.page.render import is_own_page
 from flashgram.exporting.render.manifest import read_manifest
-from flashgram.files import SCRATCH_PREFIX, remove_folder
-from flashgram.folders import console_folder
 from flashgram.image.layout import IMAGE_FILE
 
 _BUILD_MARKERS = ("project.checksum", "build.options.json")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
+from flashgram.api.arguments import Names, OnRead, read_options
 from flashgram.boards import Board
 from flashgram.errors import FlashgramError
 from flashgram.exporting.settings import Settings
 from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import LONGEST_PHRASE, FitOptions
 from flashgram.fit.sources import Source, TextSource, TrainedSource
-from flashgram.jobs.arguments import Names, OnRead, read_options
 from flashgram.lab.storage import is_model_file, load_model, read_hashes, read_learned_lines
 from flashgram.measures.learned import NO_LINES, Hashes, learned_lines
-from flashgram.progress import Progress
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.text.privacy.ban import BanList, read_entries
 from flashgram.text.sources.given import Text

@@ -11,9 +11,9 @@ from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.manifest import ExportKind, Manifest
 from flashgram.exporting.settings import Settings, load_settings, option_names
 from flashgram.image.purpose import PurposeName
+from flashgram.reporting import first_few
 from flashgram.text.sources.reader import STANDARD_INPUT
 from flashgram.text.sources.wordlist import is_word_list
-from flashgram.wording import first_few
 
 _ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters", "longest_phrase")
 

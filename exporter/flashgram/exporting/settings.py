@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from flashgram.disk.folders import data_folder, write_private
 from flashgram.errors import FlashgramError
 from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.sources import DEFAULT_NAME
-from flashgram.folders import data_folder, write_private
 from flashgram.image.purpose import PurposeName
 
 SETTINGS_VERSION = 3

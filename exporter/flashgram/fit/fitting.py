@@ -10,7 +10,7 @@ from flashgram.fit.single_fit import QUICK, THOROUGH, SingleFit, fit_within_budg
 from flashgram.fit.sources import Basis, Source
 from flashgram.fit.tuning import tuned_plan
 from flashgram.fit.vocabulary import rank_words
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.privacy.rare_words import least_occurrences
 

@@ -15,7 +15,7 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import LITTLE_TEXT, Plan
 from flashgram.fit.single_fit import QUICK, SingleFit
 from flashgram.fit.vocabulary import MAX_WORDS, rank_words
-from flashgram.progress import Progress
+from flashgram.reporting import Progress
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting

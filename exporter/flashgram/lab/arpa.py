@@ -18,7 +18,7 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats
 from flashgram.lab.counts import Integers
 from flashgram.lab.full_model import FullModel
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import END
 
 _HEAD = b"# An ARPA model written by flashgram\n"

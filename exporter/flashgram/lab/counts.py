@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import distinct, sorted_with_order
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import END
 
 Integers = NDArray[np.integer[Any]]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Floats
-from flashgram.generation import Sampling
 from flashgram.lab.counts import Integers
+from flashgram.model import Sampling
 from flashgram.runtime.reference.writing.draft import LONGEST_SENTENCE
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES
 from flashgram.text.corpus.corpus import END, FIRST_WORD

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from flashgram.api.arguments import Name, Names, OnRead, chosen, read_options_among
+from flashgram.api.outputs import check_output_file
+from flashgram.disk.files import replacing
 from flashgram.errors import FlashgramError
-from flashgram.files import replacing
-from flashgram.jobs.arguments import Name, Names, OnRead, chosen, read_options_among
-from flashgram.jobs.outputs import check_output_file
 from flashgram.lab.counts import NgramCounts, count_ngrams
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import MAX_NGRAMS, Smoothing, TrainOptions
@@ -17,7 +17,7 @@ from flashgram.lab.storage import is_model_file, write_model
 from flashgram.measures.learned import learned_lines
 from flashgram.measures.perplexity import evaluate, unknown_share
 from flashgram.model import LanguageModel
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import Corpus, without_unused_words
 from flashgram.text.corpus.split import split_corpus
 from flashgram.text.privacy.rare_words import repeats_within_a_note

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.model import LanguageModel
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import SUGGESTIONS
 from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus

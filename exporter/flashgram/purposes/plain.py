@@ -12,12 +12,12 @@ from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plain import fit_plain
 from flashgram.fit.sources import Basis, Source
-from flashgram.generation import Sampling
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
-from flashgram.progress import Progress
+from flashgram.model import Sampling
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
 from flashgram.text.privacy.rare_words import least_occurrences

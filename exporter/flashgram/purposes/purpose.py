@@ -11,11 +11,10 @@ from flashgram.fit.fitted import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
-from flashgram.progress import Progress, silent
 from flashgram.purposes.summary import Summary
+from flashgram.reporting import Progress, counted, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
-from flashgram.wording import counted
 
 
 class Purpose(ABC):

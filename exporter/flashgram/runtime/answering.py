@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import repeat
 
-from flashgram.generation import Generation
+from flashgram.model import Generation
 from flashgram.runtime.wasm.kernel import Kernel
 
 

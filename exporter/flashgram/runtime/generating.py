@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from flashgram.errors import FlashgramError
-from flashgram.generation import Generation, Sampling
+from flashgram.model import Generation, Sampling
 from flashgram.runtime.wasm.kernel import Kernel
 
 LIMITS = {"temperature": 10, "top_k": 8, "length": 255, "tries": 255, "width": 255, "seed": (1 << 32) - 1}

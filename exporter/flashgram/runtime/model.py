@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flashgram.errors import FlashgramError
-from flashgram.generation import Generation, Sampling
 from flashgram.image.layout import CHECKSUM_BYTES, OLDEST_ON_A_BOARD, Header, read_field, sealed, stored_checksum
 from flashgram.image.purpose import PurposeName
-from flashgram.model import Prediction, Predictions
+from flashgram.model import Generation, Prediction, Predictions, Sampling
 from flashgram.runtime.answering import answers
 from flashgram.runtime.generating import write_lines
 from flashgram.runtime.input_method import check_memory_size as check_memory_size

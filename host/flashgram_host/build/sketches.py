@@ -9,9 +9,9 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board
+from flashgram.disk.files import MANIFEST_FILE
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.manifest import check_whole, read_manifest
-from flashgram.files import MANIFEST_FILE
 from flashgram.loading import stored_image
 from flashgram_host.build.project import Project, choose_environment, open_project
 from flashgram_host.cache import library_workspace

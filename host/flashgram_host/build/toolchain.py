@@ -14,7 +14,7 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Avr, Board
-from flashgram.other_boards import platformio_folder
+from flashgram.boards.others import platformio_folder
 from flashgram_host.cache import cached_folder
 
 CLOCK_HZ = 16_000_000

@@ -82,7 +82,7 @@ def evaluate_model(
     """
     from dataclasses import replace
 
-    from flashgram.jobs.arguments import read_options
+    from flashgram.api.arguments import read_options
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.perplexity import evaluate, unknown_share
     from flashgram.purposes import PURPOSES

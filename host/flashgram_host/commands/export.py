@@ -12,7 +12,7 @@ import typer
 
 import flashgram
 from flashgram.image.purpose import PurposeName
-from flashgram.wording import counted, first_few
+from flashgram.reporting import counted, first_few
 from flashgram_host.options import (
     AsJson,
     Bans,

@@ -8,7 +8,7 @@ import typer
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.files import replacing
+from flashgram.disk.files import replacing
 from flashgram.lab.options import MAX_ORDER, Smoothing
 from flashgram_host.options import (
     AsJson,
@@ -65,7 +65,7 @@ def arpa(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
 ) -> None:
     """Write a trained model as an ARPA file, for other tools."""
-    from flashgram.jobs.outputs import check_output_file
+    from flashgram.api.outputs import check_output_file
     from flashgram.lab.arpa import is_own_arpa, write_arpa
     from flashgram.lab.storage import load_model
 

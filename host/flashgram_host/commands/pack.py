@@ -83,7 +83,7 @@ class _History:
     """A model and those that it replaced. Each of those is loaded only once a packet needs it."""
 
     def __init__(self, path: Path, newest: "ImageModel") -> None:
-        from flashgram.replaced_models import earlier_models
+        from flashgram.disk.replaced_models import earlier_models
 
         self._path, self._newest, self.earlier = path, newest, earlier_models(newest.stored)
         self._load = cache(_load_kept)
@@ -136,7 +136,7 @@ def _load(path: Path) -> "ImageModel":
 
 
 def _load_kept(path: Path) -> "ImageModel | None":
-    from flashgram.replaced_models import read_kept
+    from flashgram.disk.replaced_models import read_kept
 
     return _load(path) if read_kept(path) else None
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from flashgram import FlashgramError
 from flashgram.image import layout
 from flashgram.image.census import part_at
-from flashgram.progress import Progress, silent
 from flashgram.purposes import PURPOSES, purpose_of
+from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
 from flashgram_host.link.connection import LINE_END, READY, Link, split_opening

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from flashgram.exporting.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
-from flashgram.progress import Progress
+from flashgram.reporting import Progress
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import Toolchain

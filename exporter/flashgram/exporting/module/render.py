@@ -9,12 +9,12 @@ from pathlib import Path
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from flashgram.api.outputs import check_output_file
+from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.credits import kernel_notice
-from flashgram.files import write_atomically
 from flashgram.image.layout import CERTAIN
 from flashgram.image.levels import Level
-from flashgram.jobs.outputs import check_output_file
 from flashgram.loading import credits_of, load_any
 from flashgram.model import LanguageModel
 from flashgram.ready import READY_MODELS, lacking_model, ready_model_of

@@ -8,15 +8,14 @@ from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
+from flashgram.api.outputs import check_output_file, has_head, html_templates
 from flashgram.boards import BAUD_RATE
+from flashgram.disk.files import write_atomically
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
-from flashgram.files import write_atomically
 from flashgram.image.keypad import plain_letter
 from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
 from flashgram.image.levels import CLASS_LEVELS, Level
 from flashgram.image.purpose import PurposeName
-from flashgram.jobs.outputs import check_output_file
-from flashgram.jobs.pages import has_head, html_templates
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.generating import LIMITS

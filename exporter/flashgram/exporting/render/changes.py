@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock
 
-from flashgram.files import scratch_folder
-from flashgram.folders import lock_file
+from flashgram.disk.files import scratch_folder
+from flashgram.disk.folders import lock_file
 
 Change = tuple[str, bytes | None]
 """A file's name inside the folder, and its new contents. None removes it."""

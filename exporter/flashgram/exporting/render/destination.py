@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from flashgram.boards import BOARDS, Board
+from flashgram.disk.files import MANIFEST_FILE, check_writable
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.changes import Change, apply_changes, contents_of
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, missing_settings
 from flashgram.exporting.render.manifest import LISTINGS, ExportKind, Manifest, Origin, digest, read_manifest
-from flashgram.files import MANIFEST_FILE, check_writable
 from flashgram.image.layout import IMAGE_FILE
 
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}

@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from flashgram.boards import Board, find_board
+from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
-from flashgram.files import MANIFEST_FILE
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 

@@ -14,13 +14,12 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.plan import first_plan
 from flashgram.fit.single_fit import QUICK, fit_within_budget
 from flashgram.fit.vocabulary import rank_words
-from flashgram.generation import Sampling
 from flashgram.image.layout import FIRST_WORD_CLASS, Header, read_field
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, Passage, samples
 from flashgram.lab.training import train_model
-from flashgram.model import LanguageModel
+from flashgram.model import LanguageModel, Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import Corpus, without_unused_words
 from flashgram.text.privacy.rare_words import least_occurrences

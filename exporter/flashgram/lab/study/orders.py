@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flashgram.fit.arrays import Floats
-from flashgram.generation import Sampling
 from flashgram.lab.counts import Integers, NgramCounts
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing, TrainOptions
@@ -12,6 +11,7 @@ from flashgram.lab.smoothing import SmoothedOrder, counts_along, perplexity_of
 from flashgram.lab.study.statistics import describe_contexts
 from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, Passage, Writers, copy_rates, samples
 from flashgram.lab.training import smooth
+from flashgram.model import Sampling
 from flashgram.text.corpus.corpus import Corpus
 
 LINES = 200

@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass, field
 from html import escape
 from pathlib import Path
 
+from flashgram.api.arguments import Name, Names, OnRead
+from flashgram.api.outputs import has_head, html_templates
+from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
-from flashgram.files import write_atomically
-from flashgram.jobs.arguments import Name, Names, OnRead
-from flashgram.jobs.pages import has_head, html_templates
 from flashgram.lab.study import chain, orders, smoothers
 from flashgram.lab.study.plots import draw_plots
 from flashgram.lab.study.study import Study, run_study
 from flashgram.lab.training import read_for_job
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.sources.given import GivenSources
 
 _HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"

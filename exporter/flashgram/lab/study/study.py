@@ -20,7 +20,7 @@ from flashgram.lab.study.chain import MarkovChain, describe_chain
 from flashgram.lab.study.orders import OrderFigures, Recommendation, recommend, sweep_orders
 from flashgram.lab.study.smoothers import SmoothingFigures, compare_smoothers
 from flashgram.lab.study.statistics import ContextFigures, CorpusFigures, describe_contexts, describe_corpus
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.report import ReadReport

@@ -6,10 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from flashgram.generation import Sampling
 from flashgram.lab.counts import UNSEEN, Integers
 from flashgram.lab.full_model import FullModel
 from flashgram.measures.copying import SPAN, copied_spans
+from flashgram.model import Sampling
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import join_words
 from flashgram.text.corpus.tokenizer import spelled_words, tokenize

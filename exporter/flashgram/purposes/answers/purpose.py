@@ -11,20 +11,19 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.fitted import Fitted, LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
-from flashgram.generation import Sampling
 from flashgram.image.answers import read_cards
 from flashgram.image.asking_words import Asking, asking_words
 from flashgram.image.purpose import PurposeName
-from flashgram.progress import Progress
+from flashgram.model import Sampling
 from flashgram.purposes.answers.fit import Deck
 from flashgram.purposes.answers.topics import Topics
 from flashgram.purposes.answers.wording import WORD, Wording
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
+from flashgram.reporting import Progress, counted, first_few
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.answers.answering import answer_parts
 from flashgram.runtime.reference.answers.answers_console import AnswersConsole
-from flashgram.wording import counted, first_few
 
 ANSWERS_FILE = "answers.txt"
 _MARKS = "¿¡«»„“”‘…？。–—"

@@ -14,10 +14,10 @@ from flashgram.fit.options import MIN_BUDGET, FitOptions
 from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import Source, TextSource
 from flashgram.image.writer import pack
-from flashgram.progress import Progress
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.packets import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.kernel.open import Reader

@@ -9,10 +9,10 @@ from flashgram.fit.fitted import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
-from flashgram.progress import Progress
 from flashgram.purposes.messages.fit import FittedForMessages, fit_for_messages
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 

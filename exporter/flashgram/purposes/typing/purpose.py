@@ -9,9 +9,9 @@ from flashgram.fit.fitting import fit_tuned
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
-from flashgram.progress import Progress
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
 

@@ -19,9 +19,9 @@ from flashgram.image.layout import UNKNOWN_CONTEXTS, Section
 from flashgram.image.levels import Level
 from flashgram.image.phrases import Phrases, pack_phrases, section_size
 from flashgram.image.writer import pack
-from flashgram.progress import Progress
 from flashgram.purposes.writing.phrase_book import PhraseBook, Selection
 from flashgram.purposes.writing.sentence_text import SentenceText
+from flashgram.reporting import Progress
 from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role, needs_stop
 from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.caching import cached
+from flashgram.disk.caching import cached
 from flashgram.fit.arrays import Floats
 from flashgram.fit.lexicon import fits_a_board
 from flashgram.fit.material import Material

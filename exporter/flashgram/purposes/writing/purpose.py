@@ -10,15 +10,15 @@ from flashgram.boards import ExtraCode
 from flashgram.fit.fitted import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
-from flashgram.generation import Sampling
 from flashgram.image.contents import Contents
 from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
 from flashgram.measures.copying import SPAN, quoted_share
-from flashgram.progress import Progress
+from flashgram.model import Sampling
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
 from flashgram.purposes.writing.fit import fit_for_writing
+from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from flashgram.text.corpus.corpus import Corpus

@@ -14,9 +14,9 @@ from typing import Any, cast
 from wasmtime import Config, Engine, Func, Global, Instance, Memory, Module, Store, WasmtimeError
 from wasmtime._bindings import wasm_trap_t, wasmtime_func_call
 
+from flashgram.disk.files import write_atomically
+from flashgram.disk.folders import cache_folder
 from flashgram.errors import FlashgramError
-from flashgram.files import write_atomically
-from flashgram.folders import cache_folder
 
 _NUMBER = struct.Struct("<I")
 _MAILBOX_HEAD = struct.Struct("<II")

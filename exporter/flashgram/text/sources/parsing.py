@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
-from flashgram.progress import Progress
+from flashgram.reporting import Progress
 from flashgram.text.corpus.builder import CorpusBuilder
 from flashgram.text.corpus.corpus import Corpus, Note
 from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from flashgram.caching import cached
+from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.decoding import check_encoding
 from flashgram.text.privacy.ban import read_entries

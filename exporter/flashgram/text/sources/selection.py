@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from flashgram.caching import cached
+from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
 from flashgram.text.decoding import gather_note, read_lines
 from flashgram.text.privacy.fingerprints import find_moved

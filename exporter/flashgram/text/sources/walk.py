@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
-from flashgram.files import MANIFEST_FILE
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import ReadReport, Skip
 from flashgram.text.sources.apps import Filter, filters_in, homes_of, is_vault, relative_name

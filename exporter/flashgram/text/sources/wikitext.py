@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from flashgram.errors import FlashgramError
-from flashgram.progress import Progress
+from flashgram.reporting import Progress
 
 REPOSITORY = "Salesforce/wikitext"
 NAMES = ("wikitext-2-v1", "wikitext-2-raw-v1", "wikitext-103-v1", "wikitext-103-raw-v1")

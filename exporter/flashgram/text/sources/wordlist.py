@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from flashgram.errors import FlashgramError
-from flashgram.progress import Progress, silent
+from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.builder import UNKNOWN_MARK
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting

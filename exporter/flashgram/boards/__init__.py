@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from flashgram.boards.others import other_boards
 from flashgram.errors import FlashgramError
-from flashgram.other_boards import other_boards
 
 BAUD_RATE = 115_200
 

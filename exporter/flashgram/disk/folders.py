@@ -6,8 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
+from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
-from flashgram.files import write_atomically
 
 
 def cache_folder() -> Path:

@@ -18,8 +18,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from flashgram.disk.folders import cache_folder, write_private
 from flashgram.errors import FlashgramError
-from flashgram.folders import cache_folder, write_private
 
 MOST_BYTES = 200_000_000
 _FOLDER = "last-export"
@@ -110,6 +110,6 @@ def _digest(contents: bytes | memoryview) -> str:
 @cache
 def _code_version() -> str:
     """Changes with any edit of flashgram, and whenever a package is installed, upgraded or removed beside NumPy."""
-    own = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    own = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
     installed = sorted(path.name for path in Path(np.__file__).parents[1].glob("*.dist-info"))
     return _key(sys.version, own, installed)

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from flashgram.disk.files import check_writable
 from flashgram.errors import FlashgramError
-from flashgram.files import check_writable
 from flashgram.text.sources.apps import homes_of
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def check_outside_sources(output: Path, sources: Sequence[str]) -> None:
@@ -30,3 +34,23 @@ def check_output_file(output: Path, sources: Sequence[str], is_own: Callable[[Pa
         raise FlashgramError(f"{output} exists and is not {kind}. Give -o another name, or delete it first.")
     if output.is_file() or not output.exists():  # a pipe or a device is written in place
         check_writable(output.resolve().parent)
+
+
+def html_templates(package: str, *, keep_trailing_newline: bool = False) -> "Environment":
+    """Those in the package's folder `templates`. They escape all that they are given."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import, and `train` needs none of it
+
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=keep_trailing_newline,
+    )
+
+
+def has_head(path: Path, head: str) -> bool:
+    """Whether the file starts so, whatever its line ends have become."""
+    with path.open("rb") as file:
+        return file.read(2 * len(head)).replace(b"\r", b"").startswith(head.encode())

@@ -1,0 +1,1 @@
+"""How flashgram writes files, and what it keeps on this computer."""

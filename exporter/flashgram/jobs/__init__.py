@@ -1,1 +1,0 @@
-"""What the jobs that write files have in common: their arguments, and checks on where they write."""
