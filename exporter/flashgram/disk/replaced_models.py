@@ -1,8 +1,7 @@
 """The models for messages that exports have replaced. A packet opens only with the model that packed it.
 
-Each has a folder in the user's data folder, named by a digest of its bytes. There it is kept once it is replaced, and
-there an empty file for each of its predecessors says what it replaced itself. So the history follows the bytes, into
-every copy of an export.
+Each is kept in a folder of the user's data folder, which is named by a digest of its bytes. The folder of the model
+that replaced it gets an empty file that names it. So every copy of an export finds the models that came before it.
 """
 
 import hashlib
@@ -39,12 +38,10 @@ def earlier_models(image: bytes) -> list[Path]:
     return [folder / _IMAGE for folder in folders[1:] if (folder / _IMAGE).is_file()]
 
 
-def read_kept(path: Path) -> bytes | None:
-    """None if the file was damaged since it was kept."""
+def is_whole(kept: Path) -> bool:
     with suppress(OSError):
-        if _folder(image := path.read_bytes()) == path.parent:
-            return image
-    return None
+        return _folder(kept.read_bytes()) == kept.parent
+    return False
 
 
 def _folder(image: bytes) -> Path:

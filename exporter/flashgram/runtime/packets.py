@@ -34,12 +34,12 @@ class Packing:
         return self.pack_all([message], bare=bare, form="printable")[0].decode()
 
     def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False, form: Form = "packet") -> list[bytes]:
-        replies = self._kernel.ask_all(_REQUESTS[form], ((_within_limit(_bytes_of(m)), bool(bare)) for m in messages))
-        return [_raised(_output(reply)) for reply in replies]
+        requests = [(failures.within_limit(_bytes_of(message)), bool(bare)) for message in messages]
+        return [_raised(_output(reply)) for reply in self._kernel.ask_all(_REQUESTS[form], requests)]
 
     def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
         if (message := self.unpack_all([packet], bare=bare)[0]) is None:
-            raise failures.bad_packet(bare)
+            raise FlashgramError(failures.BAD_PACKET if bare else failures.BAD_PACKET.replace(".", ", or bare."))
         return message
 
     def unpack_all(self, packets: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
@@ -63,10 +63,6 @@ class Packing:
 
 def _bytes_of(data: str | bytes) -> bytes:
     return data.encode() if isinstance(data, str) else bytes(memoryview(data))
-
-
-def _within_limit(message: bytes) -> bytes:
-    return _raised(failures.too_long(message) or message)
 
 
 def _output(reply: _Reply) -> bytes | FlashgramError:

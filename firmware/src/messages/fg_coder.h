@@ -1,7 +1,7 @@
-/* What the files of packing share, from the bottom up. docs/packet-format.md describes the format.
+/* What the files of packing share, from the bottom up. docs/internals/packet-format.md describes the format.
  *
- * Both directions run the same code. Each step takes the outcome that the message gives, which matters only when
- * packing, and returns the outcome that holds: the same one, or the one that the packet gives.
+ * Both directions run the same code. Each step is given what the message holds next. When packing, it codes that and
+ * returns it. When unpacking, it ignores that, and returns what the packet holds.
  *
  * Packets are stored data: no change here may change what a packet unpacks to.
  */
@@ -59,8 +59,7 @@ void fg_normalize(fg_coder *coder);
 /* Cuts the range at `split`, and keeps the upper or the lower part. */
 bool fg_narrow(fg_coder *coder, bool upper, uint32_t split);
 
-/* A packet has no sign for its end. The message is over at the first token after which the packet is the lowest one
- * of its length within the range. */
+/* No sign marks a message's end. It is over as soon as no lower packet of the same length lies in the range. */
 bool fg_is_last_token(const fg_coder *coder);
 void fg_end_packet(fg_coder *coder);
 

@@ -61,7 +61,7 @@ bool fg_is_last_token(const fg_coder *coder) {
     return at == coder->packet.size && !above;
 }
 
-/* The shortest packet that is the lowest of its length in the range, and was not so a token earlier. */
+/* Writes the shortest packet for which fg_is_last_token holds now, and did not hold before the last token. */
 FG_NOINLINE void fg_end_packet(fg_coder *coder) {
     uint8_t bytes = 0;
     for (uint32_t mask = UINT32_MAX;; mask >>= 8, bytes++) {

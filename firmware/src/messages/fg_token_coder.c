@@ -8,7 +8,7 @@
 #define CRC_POLYNOMIAL 0x1021
 #define FIRST_OF_SEVERAL 0xC0 /* in UTF-8 */
 
-/* In the context, a letter's later bytes take the place of its first. */
+/* The context drops the first byte of a letter of several, which says little, once the next one comes. */
 FG_NOINLINE uint8_t fg_pass(fg_coder *coder, uint8_t byte) {
     byte = fg_transfer(&coder->message, byte);
     uint16_t crc = coder->crc ^ fg_pair(byte, 0);

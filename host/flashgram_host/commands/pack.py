@@ -2,10 +2,11 @@
 
 import codecs
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from io import BufferedReader
-from itertools import chain, groupby
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -13,7 +14,6 @@ import typer
 
 import flashgram
 from flashgram.errors import FlashgramError
-from flashgram.runtime.reference.messages.failures import bad_packet, too_long
 from flashgram_host.terminal import printable, say
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ Framed = Annotated[
 ]
 Printable = Annotated[bool, typer.Option("--printable", help="Packets name their model, and are text in place of hex.")]
 
-_Answer = bytes | FlashgramError
+_Step = Callable[[bytes], bytes]
 _LONGEST_LINE = 1 << 18  # room for the longest packet in hex, with spaces
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -47,78 +47,58 @@ def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printa
     form, packer = _form(framed, printable), _load(model)
     packer.pack(b"")  # a model for another purpose is refused at once
 
-    def packed(messages: list[bytes]) -> list[_Answer]:
+    def pack_all(messages: list[bytes]) -> list[bytes]:
         packets = packer.pack_all(messages, bare=bare, form=form)
-        return [packet if printable else packet.hex().encode() for packet in packets]
+        return packets if printable else [packet.hex().encode() for packet in packets]
 
-    _convert_lines(lambda lines: _then(packed, [too_long(line) or line for line in lines]))
+    _convert_lines(pack_all, lambda message: pack_all([message])[0], bytes)
 
 
 @app.command()
 def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Unpack each line of standard input, and print its message. With --framed or --printable, plain text passes."""
+    from flashgram.disk.replaced_models import earlier_models, is_whole
+
     form, newest = _form(framed, printable), _load(model)
-    history = _History(model, newest)
-    if not history.earlier:
+    earlier = earlier_models(newest.stored)
+    if bare:  # any model opens any bare packet, so only the one that the user means may try
+        _refuse_to_guess(model, earlier)
+        earlier = []
+    if not earlier:
         newest.pack(b"")
-    if bare:
-        history.refuse_to_guess()
+    load_kept = cache(lambda path: _load(path) if is_whole(path) else None)
 
-    def as_packets(each: "ImageModel", packets: list[bytes]) -> list[_Answer]:
-        return [bad_packet(bare) if found is None else found for found in each.unpack_all(packets, bare=bare)]
+    def unpack_all(lines: list[bytes]) -> Sequence[object]:
+        received = lines if printable else list(map(_from_hex, lines))
+        return (newest.unpack_all if form == "packet" else newest.receive_all)(received, bare=bare)
 
-    def as_forms(each: "ImageModel", received: list[bytes]) -> list[_Answer]:
-        return each.receive_all(received, bare=bare)
+    def unpack_by_any(line: bytes) -> bytes:
+        """The replaced models are loaded only as they are needed. If none opens it, the error is the newest one's."""
+        is_text = printable or newest.is_packed(line)
+        received, errors = line if is_text else _from_hex(line), []
+        for each in filter(None, chain([newest], map(load_kept, earlier))):
+            try:
+                return (each.receive if is_text or framed else each.unpack)(received, bare=bare)
+            except FlashgramError as error:
+                errors.append(str(error))
+        damaged = [f"The kept model {path} is damaged." for path in earlier if not load_kept(path)]
+        raise FlashgramError(" ".join([errors[0], *damaged]))
 
-    def unpacked(lines: list[bytes]) -> Iterator[_Answer]:
-        for is_text, run in groupby(lines, lambda line: printable or (b"~" in line and newest.is_packed(line))):
-            way = as_forms if is_text or form == "framed" else as_packets
-            received: list[_Answer] = [line if is_text else _from_hex(line) for line in run]
-            yield from map(_shown, _then(partial(history.unpack, way), received))
-
-    _convert_lines(unpacked)
+    _convert_lines(unpack_all, unpack_by_any, _shown)
 
 
-class _History:
-    """A model and those that it replaced. Each of those is loaded only once a packet needs it."""
+def _refuse_to_guess(model: Path, earlier: list[Path]) -> None:
+    """Another folder may have changed to the same model, so the manifest says what was replaced in this one."""
+    if earlier and model.is_dir():
+        from flashgram.exporting.render.manifest import read_manifest
 
-    def __init__(self, path: Path, newest: "ImageModel") -> None:
-        from flashgram.disk.replaced_models import earlier_models
-
-        self._path, self._newest, self.earlier = path, newest, earlier_models(newest.stored)
-        self._load = cache(_load_kept)
-
-    def unpack(self, way: Callable[["ImageModel", list[bytes]], list[_Answer]], packets: list[bytes]) -> list[_Answer]:
-        """Each by the first model that accepts it. If none does, the error is the newest model's."""
-        try:
-            answers = way(self._newest, packets)
-        except FlashgramError as error:  # it was last exported for another purpose
-            answers = [error] * len(packets)
-        damaged = ""
-        for path in self.earlier:
-            if not (left := [place for place, answer in enumerate(answers) if not isinstance(answer, bytes)]):
-                break
-            if not (model := self._load(path)):
-                damaged += f" The kept model {path} is damaged, and was not tried."
-                continue
-            for place, answer in zip(left, way(model, [packets[place] for place in left]), strict=True):
-                if isinstance(answer, bytes):
-                    answers[place] = answer
-        return [answer if isinstance(answer, bytes) else FlashgramError(f"{answer}{damaged}") for answer in answers]
-
-    def refuse_to_guess(self) -> None:
-        """Any model opens any bare packet, so those need a folder that has held only one model, or a named file."""
-        if self.earlier and self._path.is_dir():
-            from flashgram.exporting.render.manifest import read_manifest
-
-            manifest = read_manifest(self._path)
-            replaced = manifest.origin.replaced if manifest else None
-            if before := [path for path in self.earlier if replaced in (None, path.parent.name)]:
-                raise FlashgramError(
-                    f"{self._path} was exported more than once, and a bare packet does not tell by which model it was "
-                    f"packed. Name the newest, {self._path / 'model.bin'}, or the one before it, {before[0]}."
-                )
-        self.earlier = []  # the user has chosen
+        manifest = read_manifest(model)
+        replaced = manifest.origin.replaced if manifest else None
+        if before := [path for path in earlier if replaced in (None, path.parent.name)]:
+            raise FlashgramError(
+                f"{model} was exported more than once, and a bare packet does not tell by which model it was packed. "
+                f"Name the newest, {model / 'model.bin'}, or the one before it, {before[0]}."
+            )
 
 
 def _form(framed: bool, printable: bool) -> "Form":
@@ -135,45 +115,36 @@ def _load(path: Path) -> "ImageModel":
     return model
 
 
-def _load_kept(path: Path) -> "ImageModel | None":
-    from flashgram.disk.replaced_models import read_kept
-
-    return _load(path) if read_kept(path) else None
-
-
-def _from_hex(line: bytes) -> _Answer:
+def _from_hex(line: bytes) -> bytes:
     try:
         return bytes.fromhex(line.decode())
     except ValueError:
-        return FlashgramError("A packet is pairs of hex digits. For lines of text, add --printable.")
+        raise FlashgramError("A packet is pairs of hex digits. For lines of text, add --printable.") from None
 
 
-def _shown(message: _Answer) -> _Answer:
-    if not isinstance(message, bytes):
-        return message
+def _shown(message: bytes) -> bytes:
     if sys.stdout.isatty():
         return printable(message.decode(errors="backslashreplace")).replace("\n", "\\n").encode()
     if b"\n" in message:
-        return FlashgramError("The message holds a line break. Unpack it with model.unpack() in Python.")
+        raise FlashgramError("The message holds a line break. Unpack it with model.unpack() in Python.")
     return message
 
 
-def _then(convert: Callable[[list[bytes]], list[_Answer]], answers: list[_Answer]) -> list[_Answer]:
-    """Converts all that have not failed yet in one call, which is quicker than one by one."""
-    converted = iter(convert([answer for answer in answers if isinstance(answer, bytes)]))
-    return [next(converted) if isinstance(answer, bytes) else answer for answer in answers]
-
-
-def _convert_lines(convert: Callable[[list[bytes]], Iterable[_Answer]]) -> None:
-    """A bad line gets an empty answer, so that the others keep their places."""
+def _convert_lines(all_at_once: Callable[[list[bytes]], Sequence[object]], alone: _Step, shown: _Step) -> None:
+    """Many lines at once are quicker. One for which that gives no bytes is tried alone, which also names its fault."""
     number, has_failed = 0, False
     for lines in _batches():
+        answers: Sequence[object] = ()
+        with suppress(FlashgramError):
+            answers = all_at_once(lines)
         output = []
-        for answer in convert(lines):
+        for line, answer in zip_longest(lines, answers):
             number += 1
-            output.append(answer + b"\n" if isinstance(answer, bytes) else b"\n")
-            if not isinstance(answer, bytes):
-                say(f"error: line {number}: {answer}")
+            try:
+                output.append(shown(answer if isinstance(answer, bytes) else alone(line)) + b"\n")
+            except FlashgramError as error:
+                say(f"error: line {number}: {error}")
+                output.append(b"\n")  # so that the other lines keep their places
                 has_failed = True
         sys.stdout.buffer.write(b"".join(output))
         sys.stdout.buffer.flush()

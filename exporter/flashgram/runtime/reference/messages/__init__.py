@@ -1,1 +1,1 @@
-"""The twins of firmware/src/messages. docs/packet-format.md describes the format."""
+"""The twins of firmware/src/messages. docs/internals/packet-format.md describes the format."""

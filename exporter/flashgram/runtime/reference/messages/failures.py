@@ -13,12 +13,7 @@ NO_LETTER_TABLES = (
 NO_CHECK = "The packet is damaged, or was packed bare. If its sender packs bare, unpack it as bare too."
 
 
-def bad_packet(bare: bool) -> FlashgramError:
-    """For a packet in no form, which does not say whether it is bare."""
-    return FlashgramError(BAD_PACKET if bare else BAD_PACKET.replace(".", ", or bare."))
-
-
-def too_long(message: bytes) -> FlashgramError | None:
+def within_limit(message: bytes) -> bytes:
     if len(message) > MAX_MESSAGE_BYTES:
-        return FlashgramError(f"A message has at most {MAX_MESSAGE_BYTES:,} bytes, not {len(message):,}. Split it.")
-    return None
+        raise FlashgramError(f"A message has at most {MAX_MESSAGE_BYTES:,} bytes, not {len(message):,}. Split it.")
+    return message

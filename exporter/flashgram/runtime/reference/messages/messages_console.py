@@ -1,4 +1,4 @@
-"""/pack and /unpack. Mirrors firmware/src/fg_messages_console.c."""
+"""/pack and /unpack. Mirrors firmware/src/messages/fg_messages_console.c."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -9,7 +9,7 @@ from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages import failures, forms
 from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.messages.letter_coder import LetterTables
-from flashgram.runtime.reference.messages.range_coder import AS_IT_IS, Decoder, Encoder
+from flashgram.runtime.reference.messages.range_coder import AS_IT_IS, RangeCoder
 from flashgram.runtime.reference.messages.token_coder import MessageToken, TokenCoder, tokens_of
 
 CHECK_BYTES = 2
@@ -23,9 +23,7 @@ class Packer:
 
     def pack(self, message: bytes, bare: bool = False) -> bytes:
         """A bare packet has no check, and is at most one byte longer than its message."""
-        if error := failures.too_long(message):
-            raise error
-        encoder = Encoder()
+        message, encoder = failures.within_limit(message), RangeCoder()
         coder = TokenCoder(self._reader, self._letters, encoder, len(message))
         for token in tokens_of(self._reader, message):
             encoder.begin_token()
@@ -71,7 +69,7 @@ class Packer:
     def _decode(self, packet: bytes, room: int) -> bytes:
         if packet[:1] == bytes([AS_IT_IS]):
             return packet[1:]
-        decoder = Decoder(packet)
+        decoder = RangeCoder(packet)
         coder = TokenCoder(self._reader, self._letters, decoder, room)
         while len(coder.message) <= room and not decoder.is_over():
             coder.code(MessageToken())

@@ -47,7 +47,7 @@ def tokens_of(reader: Reader, message: bytes) -> Iterator[MessageToken]:
 
 
 class TokenCoder:
-    """Each step takes the outcome that the message gives, if there is a message, and returns the one that holds."""
+    """Packs or unpacks, as its range coder does. When unpacking, it is given empty tokens and ignores them."""
 
     def __init__(self, reader: Reader, letters: LetterTables, coder: RangeCoder, room: int) -> None:
         self._reader, self._letters, self._coder, self._room = reader, letters, coder, room
@@ -90,7 +90,7 @@ class TokenCoder:
         return self._letters.code(self._coder, kind, self._context, node, yes)
 
     def _add(self, byte: int) -> None:
-        """In the context, a letter's later bytes take the place of its first."""
+        """The context drops the first byte of a letter of several, which says little, once the next one comes."""
         context = self._context
         self.message.append(byte)
         if context[Place.RECENT] < FIRST_OF_SEVERAL:
