@@ -19,7 +19,7 @@ from flashgram.runtime.reference.console.console import Console
 from flashgram_host.build import pio
 from flashgram_host.build.toolchain import Choice
 from flashgram_host.commands.board import flash
-from flashgram_host.link import drives, flashing, ports
+from flashgram_host.link import flashing, ports
 from sketches import image_of
 
 LEONARDO, LEONARDO_BOOTLOADER, PICO = (0x2341, 0x8036), (0x2341, 0x0036), (0x2E8A, 0x00C0)
@@ -106,8 +106,8 @@ class Desk:
 def desk(tmp_path, monkeypatch):
     desk = Desk(tmp_path)
     monkeypatch.setattr(ports, "comports", lambda: list(desk.ports.values()))
-    monkeypatch.setattr(drives, "_roots", lambda: list((tmp_path / "media").iterdir()))
-    monkeypatch.setattr(drives, "_LABELS", tmp_path / "labels")
+    monkeypatch.setattr(flashing, "_roots", lambda: list((tmp_path / "media").iterdir()))
+    monkeypatch.setattr(flashing, "_LABELS", tmp_path / "labels")
     monkeypatch.setattr(pio, "build", desk.build)
     monkeypatch.setattr(pio, "upload", desk.upload)
     yield desk
@@ -163,7 +163,7 @@ def test_a_running_pico_is_restarted_and_without_a_drive_goes_to_the_uploader(de
         return real(port, baud_rate, **options)
 
     monkeypatch.setattr(serial, "Serial", touch)
-    monkeypatch.setattr(drives, "_APPEAR_SECONDS", 30 if is_mounted else 0.1)
+    monkeypatch.setattr(flashing, "_APPEAR_SECONDS", 30 if is_mounted else 0.1)
     port = desk.plug_in("ttyACM0", PICO)
     desk.flash("pico", check=False)
     assert (desk.folder / "media/RPI-RP2/firmware.uf2").exists() == is_mounted
@@ -205,7 +205,7 @@ def test_an_error_after_the_last_block_is_none_if_the_pico_has_restarted(desk, m
     (desk.folder / "firmware.uf2").write_bytes(UF2)
     monkeypatch.setattr(os, "fsync", fail)
     with suppress(FlashgramError):
-        drives.copy_to_drive(desk.folder / "firmware.uf2", drive)
+        flashing.copy_to_drive(desk.folder / "firmware.uf2", drive)
         failed = False
     assert failed != restarted
 

@@ -57,15 +57,15 @@ void showNotice(const char *title, const char *text) {
     showsNotice = true;
 }
 
-// How many letters a text has. In UTF-8, a letter's further bytes begin with the bits 10.
+// In UTF-8, a letter may take several bytes.
 size_t lettersIn(const char *text) {
     size_t count = 0;
-    while (*text) count += (*text++ & 0xC0) != 0x80;
+    while (*text) count += !fg_is_continuation(*text++);
     return count;
 }
 
 const char *endOf(const char *text, size_t letters) {
-    while (lettersIn(text) > letters || (*text & 0xC0) == 0x80) text++;
+    while (lettersIn(text) > letters || fg_is_continuation(*text)) text++;
     return text;
 }
 
@@ -83,8 +83,8 @@ void showEditor() {
     display.hold();
     display.clear();
     display.print('[');
-    display.print(endOf(editor.option(), display.columns() - 2));
-    display.println(']');
+    display.print(endOf(editor.option(), display.columns() - (editor.isFull() ? 8 : 2)));
+    display.println(editor.isFull() ? "] Full!" : "]");
     showOptions(">", 1, 1);
     if (!SCAN_MILLISECONDS) showOptions("<", -1, -1);
     // Three rows are taken. However the message wraps, it fills at least every other one of the rest.

@@ -1,8 +1,8 @@
 // Write messages on a 4x3 keypad and a 16x2 LCD. New words are learned, and kept in EEPROM if there is one.
-// Needs: a model for typing or messages; 19750 bytes of flash beside it; 2048 bytes of RAM; no esp8266 or esp32-c3.
+// Needs: a model for typing or messages; 20100 bytes of flash beside it; 2048 bytes of RAM; no esp8266 or esp32-c3.
 //
 //   2 to 9  a letter, with one press
-//   1       punctuation
+//   1       punctuation, and last of all the digit 0
 //   *       the next choice; after the last, spell the word with several presses a letter, the likeliest first
 //   0       take the word; hold it to send the message to Serial, at 115200 baud
 //   #       erase
@@ -66,6 +66,7 @@ void show() {
     text.add(editor.text());
     text.add(editor.keys());
     text.add("_");
+    if (editor.isFull()) choices.add("Full: # erases  ");  // it fills the row, so nothing follows it
     if (!editor.choices()) choices.add(editor.isSpelling() ? "Spell, then 0" : "* to spell");
     for (uint8_t i = editor.chosen(); i < editor.choices(); i++) {
         choices.add(i == editor.chosen() ? ">" : " ");
@@ -126,7 +127,7 @@ void loop() {
     if (key == '0') {
         if (isLetGo(key)) {
             editor.take();
-        } else {
+        } else if (!editor.isFull()) {
             send();
         }
     } else if (key == '*') {

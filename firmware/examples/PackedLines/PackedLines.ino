@@ -1,7 +1,7 @@
 // Two boards with the same model, or a board and a PC, send each other the lines that you type, packed.
 // Cross the link pins and join the grounds, or give each end a serial radio module. RX and TX are 4 and 5 on an Uno,
 // a Nano or an ESP32-C3; 13 and 12 on a NodeMCU; 26 and 27 on an ESP32; 16 and 17 on an ESP32-S3; and else Serial1's.
-// Needs: a model for messages; 11000 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for messages; 12600 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <FlashgramLink.h>
 #include <FlashgramPacker.h>

@@ -18,18 +18,15 @@ void take(uint8_t index) {
     const char *word = model.suggestion(index);
     if (!*word) return;
     char *start = message + model.wordStart(message);
-    bool capital = isupper(static_cast<uint8_t>(*start));
     *start = '\0';
     if (start > message && strchr(",;:!?", start[-1])) append(" ");
-    start = message + strlen(message);
     append(word);
-    if (capital) model.capitalize(start);
     append(" ");
 }
 
 void erase() {
     char *end = message + strlen(message);
-    while (end > message && (*--end & 0xC0) == 0x80) {}  // a letter may take several bytes
+    while (end > message && fg_is_continuation(*--end)) {}  // a letter may take several bytes
     *end = '\0';
 }
 

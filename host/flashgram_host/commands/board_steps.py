@@ -78,7 +78,7 @@ def open_link(
     project: Project, port: str | None, simulated: bool, tools: Choice, verbose: bool, *, realtime: bool
 ) -> "Iterator[Link]":
     from flashgram_host.link.connection import NoConsoleError, connect
-    from flashgram_host.link.drives import find_drives
+    from flashgram_host.link.flashing import find_drives
     from flashgram_host.link.ports import find_port, usb_ports
     from flashgram_host.simulator.simavr import require_simulator, simulate
 

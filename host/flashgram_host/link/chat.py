@@ -87,12 +87,13 @@ class Chat(Completer):
         if reply.startswith(b"error: "):
             return
         begun = len(text) - word_start(text, self._model.splitting)  # the letters that a suggestion replaces
+        space = " " if not begun and text.endswith(tuple(",.;:!?)")) else ""
         for guess in map(printable, reply.decode(errors="replace").splitlines()):
             word, _, probability = guess.rpartition(" ")
             if self._gives_answers:  # it suggests topics, and one replaces the whole line
                 yield Completion(guess, -len(text))
             else:
-                yield Completion(_as_taken(word, text, begun), -begun, display=word, display_meta=probability)
+                yield Completion(space + word, -begun, display=word, display_meta=probability)
 
     @cached_property
     def _commands(self) -> list[str]:
@@ -173,13 +174,6 @@ def wrapped(text: str, columns: int) -> str:
         # The terminal itself breaks a word that is wider than a row.
         used = used + 1 + get_cwidth(word) if fits else (get_cwidth(word) - 1) % columns + 1
     return result
-
-
-def _as_taken(word: str, text: str, begun: int) -> str:
-    """The text to insert for a suggestion. It keeps a capital that was typed, and gets a space after punctuation."""
-    if begun:
-        return word[:1].upper() + word[1:] if text[-begun].isupper() else word
-    return f" {word}" if text.endswith(tuple(",.;:!?)")) else word
 
 
 def piped_lines() -> Iterator[str]:

@@ -1,8 +1,14 @@
-"""Put a built sketch on its board, and find the board again afterwards."""
+"""Put a built sketch on its board, by its port or by its bootloader's drive, and find the board again afterwards."""
 
+import os
+import string
+import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BOOTLOADER_USB_IDS, ESPRESSIF_NATIVE_USB, Board
@@ -10,12 +16,14 @@ from flashgram.runtime.model import ImageModel
 from flashgram_host.build import pio
 from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import Toolchain
-from flashgram_host.link import drives, ports
+from flashgram_host.link import ports
 from flashgram_host.link.connection import LostBoardError, NoConsoleError, connect
 from flashgram_host.link.verify import check_model
 
-_RETURN_SECONDS = 15
-_POLL_SECONDS = 0.1
+_MOUNT_POINTS = ("Volumes/*", "media/*", "media/*/*", "run/media/*/*", "mnt/*", "mnt/chromeos/removable/*")
+_LABELS = Path("/dev/disk/by-label")
+_APPEAR_SECONDS, _RETURN_SECONDS, _POLL_SECONDS = 8, 15, 0.1
+_BOOTLOADER_BAUD_RATE = 1200
 _SERIAL_ON_NATIVE_USB = ("-DARDUINO_USB_MODE=1", "-DARDUINO_USB_CDC_ON_BOOT=1")
 
 
@@ -50,7 +58,7 @@ def find_target(project: Project, port: str | None, choose: ports.Chooser | None
     target = Target(board, port or _find_place(project, choose))
     if target.place and not target.is_drive:
         ports.open_port(target.place).close()  # its messages are clearer than the uploader's
-    elif board.uf2_board_id and drives.board_id(Path(target.place)) != board.uf2_board_id:
+    elif board.uf2_board_id and board_id(Path(target.place)) != board.uf2_board_id:
         raise FlashgramError(f"{target.place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
     return target
 
@@ -58,11 +66,10 @@ def find_target(project: Project, port: str | None, choose: ports.Chooser | None
 def _find_place(project: Project, choose: ports.Chooser | None) -> str:
     board, plugged_in = project.board, set(ports.usb_ports().values())
     if board.uf2_board_id and not project.upload_port:
-        found = [str(drive) for drive in drives.find_drives(board)]
-        if found:
+        if found := [str(drive) for drive in find_drives(board)]:
             return found[ports.choose_among(found, choose, "several boards found") if len(found) > 1 else 0]
         if not plugged_in & set(board.usb_ids):
-            raise FlashgramError(drives.why_no_drive(board))
+            raise FlashgramError(why_no_drive(board))
     # Some bootloaders show no port, and the uploader finds them itself. That may hold for any board outside our table.
     lacks_port = not plugged_in & set(board.usb_ids) if board.has_dfu else not plugged_in and not board.usb_ids
     return "" if lacks_port and not project.upload_port else ports.find_port(board, choose, project.upload_port)
@@ -72,9 +79,9 @@ def upload(project: Project, toolchain: Toolchain, firmware: pio.Firmware, targe
     """Returns the ports of all else that was plugged in before."""
     drive, others = None, set(ports.usb_ports()) - {target.place}
     if project.board.uf2_board_id:  # copying works where the uploader lacks a driver or a permission
-        drive = Path(target.place) if target.is_drive else drives.restart_as_drive(project.board, target.place)
+        drive = Path(target.place) if target.is_drive else restart_as_drive(project.board, target.place)
     if drive:
-        drives.copy_to_drive(firmware.hex, drive)
+        copy_to_drive(firmware.hex, drive)
     else:
         pio.upload(project, toolchain, target.place, echo, target.build_flags())
     return others
@@ -106,3 +113,64 @@ def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
         time.sleep(_POLL_SECONDS)
     advice = "the board has not come back. Plug it in again, and run `flashgram chat`."
     raise FlashgramError(f"the upload is done, but {trouble or advice}")
+
+
+# A Pico's bootloader appears as a drive, and is flashed by copying a UF2 file to it.
+
+
+def find_drives(board: Board) -> list[Path]:
+    return sorted({root.resolve() for root in _roots() if board.uf2_board_id and board_id(root) == board.uf2_board_id})
+
+
+def board_id(drive: Path) -> str | None:
+    with suppress(OSError):
+        for line in (drive / "INFO_UF2.TXT").read_text("ascii", errors="replace").splitlines():
+            if line.startswith("Board-ID:"):
+                return line.partition(":")[2].strip()
+    return None
+
+
+def why_no_drive(board: Board) -> str:
+    if (device := _LABELS / board.uf2_board_id).exists():
+        return f"the {board.title}'s drive is not mounted. Run `udisksctl mount -b {device}`, and try again."
+    if other := next((root for root in _roots() if board_id(root)), None):
+        return f"the drive {other} belongs to a board of type {board_id(other)}, not to the {board.title}."
+    return (
+        f"no {board.title} found. Hold its BOOTSEL button while you plug it in, with a cable that carries data, "
+        f"so that a drive named {board.uf2_board_id} appears. Then try again."
+    )
+
+
+def restart_as_drive(board: Board, port: str) -> Path | None:
+    """Ask a running sketch for its bootloader. Returns the drive, unless the system does not mount it in time."""
+    before = set(find_drives(board))
+    with suppress(OSError), serial.Serial(port, _BOOTLOADER_BAUD_RATE) as line:  # the board may leave at any moment
+        line.dtr = False
+    deadline = time.monotonic() + _APPEAR_SECONDS
+    while time.monotonic() < deadline:
+        if appeared := set(find_drives(board)) - before:
+            return min(appeared)
+        time.sleep(_POLL_SECONDS)
+    return None
+
+
+def copy_to_drive(firmware: Path, drive: Path) -> None:
+    if firmware.suffix != ".uf2":
+        raise FlashgramError(f"the build made no UF2 file to copy to {drive}. Build with --verbose to see why.")
+    contents, handed_over = firmware.read_bytes(), False
+    try:
+        with (drive / firmware.name).open("wb") as file:
+            file.write(contents)
+            file.flush()
+            handed_over = True
+            os.fsync(file.fileno())
+    except OSError as error:
+        # With the last block the board restarts, and so its drive may be gone before the file is closed.
+        if not handed_over or board_id(drive):
+            raise FlashgramError(f"cannot copy the firmware to {drive}: {error.strerror}.") from error
+
+
+def _roots() -> list[Path]:
+    if sys.platform == "win32":
+        return [Path(f"{letter}:/") for letter in string.ascii_uppercase[2:]]
+    return [root for pattern in _MOUNT_POINTS for root in Path("/").glob(pattern)]

@@ -1,6 +1,7 @@
 """A console for a model from `flashgram train`, which no board holds. It answers as a board's link does."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -62,19 +63,13 @@ class TrainedConsole:
                 self._sampling = replace(self._sampling, about=argument.strip())
                 return ["ok"]
             case setting if setting in _SETTINGS:
-                self._set(setting, argument)
-                return ["ok"]
+                field, parse, least, greatest = _SETTINGS[setting]
+                with suppress(ValueError):
+                    if least <= (value := parse(argument.replace(",", "."))) <= greatest:
+                        self._sampling = replace(self._sampling, **{field: value})
+                        return ["ok"]
+                raise FlashgramError(f"see /help: {setting} {least}-{greatest}")
         raise FlashgramError("see /help")
-
-    def _set(self, command: str, argument: str) -> None:
-        field, parse, least, greatest = _SETTINGS[command]
-        try:
-            value = parse(argument.replace(",", "."))
-        except ValueError:
-            value = -1
-        if not least <= value <= greatest:
-            raise FlashgramError(f"see /help: {command} {least}-{greatest}")
-        self._sampling = replace(self._sampling, **{field: value})
 
 
 def _listed(predictions: Sequence[Prediction]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -64,7 +63,7 @@ def choose_examples(
     image: bytes, vocabulary: Sequence[str], board: Board, name: str
 ) -> tuple[dict[str, bytes], list[str]]:
     """The sketches by their paths in a library, and what to tell the user about them."""
-    purpose, letters = purpose_of(image), Counter("".join(vocabulary))
+    purpose, letters = purpose_of(image), "".join(vocabulary)
     files = (file.removesuffix(".ino") for file in firmware_files("examples") if file.endswith(".ino"))
     kept, notes = {}, []
     for example in sorted({*files, purpose.console.SKETCH}):
@@ -94,7 +93,7 @@ def choose_examples(
     return {f"examples/{example}/{example}.ino": sketch for example, sketch in kept.items()}, notes
 
 
-def _variants(sketch: str, letters: Counter[str]) -> Iterator[tuple[str, int]]:
+def _variants(sketch: str, letters: str) -> Iterator[tuple[str, int]]:
     """The sketch with each font and table of spellings that would do, best first, and the flash that they add."""
     fonts = _fonts_for(letters) if FONTS[0].name in sketch else FONTS[:1]
     tables = [("", 0)]
@@ -107,15 +106,12 @@ def _variants(sketch: str, letters: Counter[str]) -> Iterator[tuple[str, int]]:
         yield table.join(_ALL_SPELLINGS.split(sketch.replace(FONTS[0].name, font.name))), font.extra_bytes + size
 
 
-def _fonts_for(letters: Counter[str]) -> list[Font]:
-    """Best first. A font may lack one letter in a hundred; to save flash, one in five, which are then spelled."""
-
-    def lacking(font: Font) -> float:
-        count = sum(times for letter, times in letters.items() if not re.match(f"[ -~{font.letters}]", letter))
-        return max(count / max(letters.total(), 1), 0.01)
-
-    fonts = sorted(FONTS, key=lacking)
-    return [font for font in fonts if lacking(font) <= lacking(fonts[0]) + 0.2]
+def _fonts_for(letters: str) -> list[Font]:
+    """Best first. A font that lacks one letter in a hundred is perfect. To save flash, it may lack one in five more."""
+    lacking = {
+        font: max(len(re.sub(f"[ -~{font.letters}]", "", letters)) / len(letters or " "), 0.01) for font in FONTS
+    }
+    return [font for font in sorted(FONTS, key=lacking.__getitem__) if lacking[font] <= min(lacking.values()) + 0.2]
 
 
 def _all_spellings() -> str:
@@ -124,12 +120,13 @@ def _all_spellings() -> str:
     return "".join(map(json.loads, re.findall(r'^    (".*")', source, re.MULTILINE)))
 
 
-def _spellings_for(letters: Counter[str]) -> Iterator[str]:
+def _spellings_for(letters: str) -> Iterator[str]:
     """Those entries of the table that serve these letters or their capitals."""
-    wanted, code = {ord(letter) for small in letters for letter in small + small.upper()}, 0
+    wanted, code, last = set(map(ord, letters + letters.upper())), 0, 0
     for first, spelling, repeats in re.findall(r"([^ -~]?)(\{.*?\}|.)([1-9]?)", _all_spellings()):
         code = ord(first) if first else code
-        count = int(repeats) * (2 if spelling.strip("{")[0].isupper() else 1) if repeats else 1
-        if wanted.intersection(range(code, code + count)):
-            yield chr(code) + spelling + repeats
-        code += count
+        end = code + (int(repeats) * (2 if spelling.strip("{")[0].isupper() else 1) if repeats else 1)
+        if wanted.intersection(range(code, end)):
+            yield ("" if code == last else chr(code)) + spelling + repeats
+            last = end
+        code = end
