@@ -9,10 +9,8 @@ from flashgram.api.arguments import Name, Names, OnRead, chosen, listed, shares
 from flashgram.boards import Board
 from flashgram.disk.caching import caching
 from flashgram.errors import FlashgramError
-from flashgram.exporting.exported_models import take_over
 from flashgram.exporting.folder import Folder
-from flashgram.exporting.made import Made
-from flashgram.exporting.reading import read_sources, reading_options
+from flashgram.exporting.reading import read_sources
 from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_project
@@ -96,64 +94,48 @@ def export(
     }
     given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
     folder = Folder(Path(output), given, ban, forget)  # it adds the settings that the last export here left
-    settings, target, directory = folder.settings, folder.board, folder.directory
+    method = PURPOSES[folder.copied.purpose if folder.copied else folder.settings.purpose]
 
-    if folder.copied:  # there is nothing to learn, so only the last stage is left
-        options = [key for key in (*given, "exclude", "ban") if arguments[key]]
-        made, fitted = take_over(folder.copied, settings, options, target, directory), None
+    if folder.copied:  # the source is a model already, so only the last stage is left
+        folder.take_over(folder.copied, [key for key in (*given, "exclude", "ban") if arguments[key]])
+        model, basis, contents, summary = folder.copied, None, None, None
+    elif unused := [key for key in given if key in method.unused_options]:
+        raise FlashgramError(
+            f"a model fitted {method.name.phrase} has no use for {option_names(unused)}. Leave that out."
+        )
     else:
-        method = PURPOSES[settings.purpose]
-        if unused := [key for key in given if key in method.unused_options]:
-            raise FlashgramError(
-                f"a model fitted {settings.purpose.phrase} has no use for {option_names(unused)}. Leave that out."
-            )
         # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
-        reading = reading_options(settings, exclude, ban)
-        read = read_sources(texts or settings.sources, settings, reading, target, progress, on_read)
+        source, options = read_sources(folder, texts, exclude, ban, progress, on_read)
 
         # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
-        fitted = method.fit(read.source, read.options, progress)
+        fitted = method.fit(source, options, progress)
 
         # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
         # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
         model = ImageModel(fitted.image)
-        summary = method.summarize(model, read.source, fitted)
-        made = Made(
-            model,
-            read.settings,
-            read.options.budget,
-            read.credits,
-            read.source.basis,
-            summary,
-            read.lines,
-            read.notes,
-            read.warnings,
-        )
+        basis, contents, summary = source.basis, fitted.contents, method.summarize(model, source, fitted)
 
-    # 4. Render the image as a C header, and write it into a project or a library, beside the kernel.
-    image, vocabulary = made.model.image, sorted(chain(*made.model.classes), key=str.casefold)
-    listings, credits = PURPOSES[made.model.purpose].listings(made.model), made.credits
-    is_plain = made.model.purpose is PurposeName.PLAIN
-    rows = explained_rows(image, fitted.contents if fitted else None) if is_plain else even_rows(image)
-    with folder.replacing_model(made) as origin:
-        if settings.library:
-            written = write_library(
-                image, vocabulary, target, directory, settings.name, origin, credits, listings, rows
-            )
+    # 4. Render the image as the rows of a C header, and write that into a project or a library, beside the kernel.
+    rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else even_rows(model.image)
+    vocabulary, listings = sorted(chain(*model.classes), key=str.casefold), method.listings(model)
+    place = model.image, vocabulary, folder.board, folder.directory
+    with folder.replacing_model(model) as origin:
+        if folder.settings.library:
+            written = write_library(*place, folder.settings.name, origin, folder.credits, listings, rows)
         else:
-            written = write_project(image, vocabulary, target, directory, origin, credits, listings, rows)
+            written = write_project(*place, origin, folder.credits, listings, rows)
     folder.report_edits(written)
 
     return Exported(
-        directory=directory,
+        directory=folder.directory,
         archive=written.archive,
-        model=made.model,
-        basis=made.basis,
-        summary=made.summary,
-        board=target,
-        budget=made.budget,
-        settings=made.settings,
-        listings=[directory / name for name in (VOCABULARY_FILE, *listings)],
-        notes=[*folder.notes, *written.notes],
+        model=model,
+        basis=basis,
+        summary=summary,
+        board=folder.board,
+        budget=folder.budget,
+        settings=folder.settings,
+        listings=[folder.directory / name for name in (VOCABULARY_FILE, *listings)],
+        notes=[*folder.notes, *folder.credits, *written.notes],
         warnings=folder.warnings,
     )

@@ -11,13 +11,12 @@ from pathlib import Path
 from flashgram.boards import Board, find_board
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
-from flashgram.exporting.made import Made
 from flashgram.exporting.render.changes import contents_of
 from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
-from flashgram.loading import credits_of, load_any, stored_image
+from flashgram.loading import load_any, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
@@ -65,8 +64,8 @@ def model_to_copy(
     return settings, None
 
 
-def take_over(model: ImageModel, settings: Settings, given: Collection[str], board: Board, directory: Path) -> Made:
-    """Checks that the options of this export, which `given` names, leave the model as it is."""
+def take_over(model: ImageModel, settings: Settings, given: Collection[str], board: Board, directory: Path) -> int:
+    """Checks that the options of this export, which `given` names, leave the model as it is. Returns the budget."""
     source = settings.sources[0]
     if refused := [name for name in given if name not in _OF_THE_FOLDER]:
         raise FlashgramError(f"{source} is a model, whose bytes stay as they are. Leave out {option_names(refused)}.")
@@ -80,8 +79,7 @@ def take_over(model: ImageModel, settings: Settings, given: Collection[str], boa
             f"the last export here used {' and '.join(settings.filters.options)}, and {source} may hold what that left "
             "out. Give -o another folder, or add --forget."
         )
-    budget = _budget_for(model, settings, board)
-    return Made(model, replace(settings, purpose=model.purpose), budget, credits_of(Path(source)))
+    return _budget_for(model, settings, board)
 
 
 def _fits(model: ImageModel, settings: Settings) -> bool:

@@ -10,8 +10,7 @@ from flashgram.api.outputs import check_outside_sources
 from flashgram.boards import Board, find_board
 from flashgram.disk.replaced_models import keep, note_succession
 from flashgram.errors import FlashgramError
-from flashgram.exporting.exported_models import model_to_copy
-from flashgram.exporting.made import Made
+from flashgram.exporting.exported_models import model_to_copy, take_over
 from flashgram.exporting.old_builds import remove_old_builds
 from flashgram.exporting.remembering import recall
 from flashgram.exporting.render.changes import contents_of, locked
@@ -20,24 +19,28 @@ from flashgram.exporting.render.credits import credits_file
 from flashgram.exporting.render.destination import Written, board_label, check_destination
 from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
-from flashgram.exporting.settings import save_settings
+from flashgram.exporting.settings import Settings, save_settings
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
 from flashgram.loading import credits_of
-from flashgram.measures.learned import save_learned_lines
+from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.purposes import PURPOSES
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.reader import STANDARD_INPUT
 
 
 class Folder:
-    """The place that an export writes to. It collects the notes and warnings for the user."""
+    """The place that an export writes to. The stages leave in it what it must remember, and what to tell the user."""
+
+    budget: int
+    lines: Hashes | None = None
+    """The hashes of the lines that were read, by which `eval` knows training text."""
 
     def __init__(self, directory: Path, given: dict[str, Any], ban_lists: list[str], forget: bool) -> None:
         """Joins the `given` settings with the remembered ones, and refuses a bad place before the long work starts."""
         self.directory, self._found = directory, read_manifest(directory)
         recalled = recall(directory, self._found, given, forget)
-        self.notes, self.warnings = recalled.notes, list[str]()
+        self.notes, self.warnings, self.credits = recalled.notes, list[str](), list[str]()
         options = [key for key, value in (given | {"ban": ban_lists}).items() if value]
         settings, self.copied = model_to_copy(recalled.settings, options, self._found)
         """The source, if it is a model that goes into the folder as it is."""
@@ -54,14 +57,25 @@ class Folder:
         check_name(settings.name)
         check_destination(directory, self.board, library=settings.library)
 
+    def take_over(self, model: ImageModel, given: list[str]) -> None:
+        """Prepares to write a model as it is. `given` names the options of this export."""
+        self.budget = take_over(model, self.settings, given, self.board, self.directory)
+        self.settings = replace(self.settings, purpose=model.purpose)
+        self.credits += credits_of(Path(self.settings.sources[0]))
+
     @contextmanager
-    def replacing_model(self, made: Made) -> Iterator[Origin]:
+    def replacing_model(self, model: ImageModel) -> Iterator[Origin]:
         """Remembers the settings, clears away the old model, and keeps other exports out while the caller writes."""
-        directory, image, settings_id = self.directory, made.model.image, None
-        self.notes = [*self.notes, *made.notes, *made.credits]
-        self.warnings += [*made.warnings, *_size_warnings(made, self.board)]
+        directory, settings, image, settings_id = self.directory, self.settings, model.image, None
+        self.warnings += _size_warnings(model, settings, self.board, self.budget)
+        sources = [str(Path(source).absolute()) if _is_path(source) else source for source in settings.sources]
+        kept_words = [str(Path(path).absolute()) for path in settings.keep]
         try:
-            settings_id = _remember(made, self.board)
+            if self.lines is not None:
+                save_learned_lines(image, self.lines)
+            settings_id = save_settings(
+                replace(settings, sources=sources, keep=kept_words, board=board_label(self.board))
+            )
         except (FlashgramError, OSError) as error:  # the next export then stops rather than go without its filters
             self.warnings.append(
                 f"this export will not be remembered: {error}. Set FLASHGRAM_DATA to a folder of yours."
@@ -82,7 +96,6 @@ class Folder:
                     f"For stored packets, the old model is kept as {kept}"
                 )
             self.warnings += remove_old_builds(directory, replaced)
-            settings = made.settings
             yield Origin(settings.purpose, settings.filters.kinds, settings_id, kept_name, settings.longest_phrase)
 
     def report_edits(self, written: Written) -> None:
@@ -104,27 +117,17 @@ class Folder:
             self.warnings.append(str(error))
 
 
-def _remember(made: Made, board: Board) -> str:
-    """Returns the settings' id."""
-    if made.lines is not None:
-        save_learned_lines(made.model.image, made.lines)
-    sources = [str(Path(source).absolute()) if _is_path(source) else source for source in made.settings.sources]
-    keep = [str(Path(path).absolute()) for path in made.settings.keep]
-    return save_settings(replace(made.settings, sources=sources, keep=keep, board=board_label(board)))
-
-
 def _is_path(source: str) -> bool:
     return source != STANDARD_INPUT and Path(source).exists()
 
 
-def _size_warnings(made: Made, board: Board) -> Iterator[str]:
-    settings, classes = made.settings, len(made.model.classes)
+def _size_warnings(model: ImageModel, settings: Settings, board: Board, budget: int) -> Iterator[str]:
     room = board.model_budget(None, library=settings.library, extra_code=PURPOSES[settings.purpose].extra_code)
-    if made.budget > room and not settings.library:
+    if budget > room and not settings.library:
         yield f"beside the console, the {board.title} has room for --budget {room} only."
-    elif made.budget > room and not settings.budget:
-        yield f"this model leaves only {board.flash_bytes - made.budget:,} bytes of flash for the kernel and a sketch."
-    if settings.classes and classes != settings.classes:
+    elif budget > room and not settings.budget:
+        yield f"this model leaves only {board.flash_bytes - budget:,} bytes of flash for the kernel and a sketch."
+    if settings.classes and (classes := len(model.classes)) != settings.classes:
         yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."
 
 

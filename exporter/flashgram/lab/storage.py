@@ -43,7 +43,8 @@ def write_model(model: FullModel, file: IO[bytes], **hashes: Hashes) -> None:
     arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
     for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
         arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(NgramTable)}
-    np.savez(file, **arrays | hashes)
+    arrays |= hashes
+    np.savez(file, **arrays)
 
 
 def load_model(path: str | os.PathLike[str]) -> FullModel:
@@ -56,10 +57,6 @@ def load_model(path: str | os.PathLike[str]) -> FullModel:
             return _read(np.load(file, allow_pickle=False), path)
         except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError) as error:
             raise FlashgramError(f"{path} is damaged. Copy it again, or run `flashgram train` again.") from error
-
-
-def read_learned_lines(path: Path) -> Hashes | None:
-    return read_hashes(path, "learned_lines")
 
 
 def read_hashes(path: Path, name: str) -> Hashes | None:

@@ -1,6 +1,8 @@
-/* Find the tables for a context, and weigh a word by them. Mirrors flashgram/runtime/reference/kernel/tables.py. */
+/* Find the tables of a context in the image, and work out a word's probability from them. The state's `chain` holds
+ * them from the longest context down. flashgram/runtime/reference/kernel/tables.py does the same in Python. */
 #include "fg_internal.h"
 
+/* One byte of the block that holds all about a class of words. */
 FG_NOINLINE uint8_t fg_in_block(const fg_state *state, uint8_t word_class, uint8_t offset) {
     return fg_byte(fg_block(state, word_class) + offset);
 }
@@ -9,8 +11,9 @@ bool fg_is_barred(const fg_state *state, uint8_t word_class, uint8_t barred) {
     return fg_bars(barred, word_class, fg_role_of(state, word_class));
 }
 
-/* Moves to a record's contents in a list that is sorted by key and closed by FG_STOP_KEY, and returns their size.
- * Returns 0 if there is no such record. The list begins `skipped` bytes after the cursor. */
+/* Searches a list of records, each of which is a key, a size and that many bytes. The keys rise, and FG_STOP_KEY ends
+ * the list, which begins `skipped` bytes after the cursor. Moves the cursor to the contents of the record with this
+ * key and returns their size, or returns 0 if there is none. */
 FG_INLINE uint8_t find(fg_cursor *cursor, uint8_t skipped, uint8_t key) {
     uint8_t found, size = skipped;
     do {
@@ -26,7 +29,8 @@ FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
     table->size = size;
 }
 
-/* A hash table: the context is hashed to a bucket, to a key within it, and to a byte that confirms the match. */
+/* The tables after two words lie in a hash table. The two words give the number of a bucket, a key to look for in that
+ * bucket's list, and a check byte that tells records with the same key apart. */
 FG_INLINE void find_trigram(fg_state *state) {
     uint8_t first_class = fg_class_of(state->context.before_last), first_rank = fg_rank_of(state->context.before_last);
     uint8_t last_class = fg_class_of(state->context.last), last_rank = fg_rank_of(state->context.last);
@@ -48,6 +52,7 @@ FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
     fg_address block = fg_block(state, fg_class_of(word));
     state->role = (uint8_t)((state->role & FG_LANGUAGES) | fg_byte(block + FG_IN_ROLE));
 
+    /* The word's own record holds the words that follow it, and then the classes that follow it. */
     fg_cursor cursor = fg_go(block + fg_number(block + FG_IN_WORD_CONTEXTS));
     uint8_t classes = find(&cursor, 0, fg_rank_of(word)), words = 0;
     if (classes) {
@@ -58,6 +63,7 @@ FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
     fg_skip(&cursor, words);
     set_table(state->chain + FG_CLASSES_AFTER_WORD, cursor, classes);
 
+    /* Then come the tables after its class, and after the classes of both words. A plain model has none of these. */
     cursor = fg_go(block + fg_number(block + FG_IN_ROW));
     classes = fg_take(&cursor);
     set_table(state->chain + FG_CLASSES_AFTER_CLASS, cursor, classes);
@@ -72,7 +78,7 @@ FG_NOINLINE void fg_start_line(fg_state *state) {
     fg_advance(state, FG_END_OF_LINE);
 }
 
-/* P(word | class): its band's weight, shared by the band's words. */
+/* Multiplies p by P(word | class). A class's words lie in bands, and those of one band share its weight equally. */
 FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p) {
     fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS + 1);
     uint8_t first, end = 0, before, cumulative = 255;
@@ -87,7 +93,8 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
     return words > 1 ? fg_quotient(p, words) : p;
 }
 
-/* From the uniform distribution up through the tables: p = weight + escape * p. */
+/* Starts with all classes alike, and goes up to the longest context. Each table gives the word its own weight, and the
+ * table's escape times the probability so far: p = weight + escape * p. */
 FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
@@ -99,7 +106,7 @@ FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
         uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
         uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
         p = fg_scale(p, (uint8_t)(256 - total));
-        /* Adds weight / 256 of FG_CERTAIN, which touches the upper half only. */
+        /* Adds weight / 256 of FG_CERTAIN, which changes only the upper 16 bits. */
         p = fg_long_pair((uint16_t)((uint16_t)(p >> 16) + weight * 128), (uint16_t)p);
     } while (level);
     return p;

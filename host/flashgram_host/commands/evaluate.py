@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
+from flashgram.image.purpose import PurposeName
 from flashgram_host.options import (
     AsJson,
     Encoding,
@@ -103,6 +104,8 @@ def evaluate_model(
     _warn_of_unknown_words(unknown)
     if unknown.spoils_perplexity:
         result = replace(result, perplexity=math.nan, adjusted_perplexity=math.nan)
+    if isinstance(loaded, ImageModel) and loaded.purpose is PurposeName.PLAIN:
+        say("A plain model leaves next to nothing to the words that a table lacks, so its perplexity is very high.")
     learned = _check_for_learned_text(model, loaded, corpus)
     with progress_bars() as progress:  # last, because typing fills the memory
         savings = keystroke_savings(loaded, corpus, progress) if keystrokes else None
@@ -125,11 +128,11 @@ def evaluate_model(
 
 
 def _check_for_learned_text(path: Path, model: "LanguageModel", corpus: "Corpus") -> float | None:
-    from flashgram.lab.storage import read_learned_lines
+    from flashgram.lab.storage import read_hashes
     from flashgram.measures.learned import learned_share, load_learned_lines
     from flashgram.runtime.model import ImageModel
 
-    lines = load_learned_lines(model.image) if isinstance(model, ImageModel) else read_learned_lines(path)
+    lines = load_learned_lines(model.image) if isinstance(model, ImageModel) else read_hashes(path, "learned_lines")
     share = None if lines is None else learned_share(lines, corpus)
     if share is None:
         say("There is no record here of this model's own text. The figures are fair only if this text is new to it.")

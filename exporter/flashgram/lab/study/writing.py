@@ -59,10 +59,13 @@ class Writers:
         for place in range(sampling.length):
             contexts[np.arange(highest)[:, None] >= orders] = UNSEEN
             written[going, place] = words = self._next_words(contexts, orders, random)
-            going, orders, contexts, words = (array[..., words != END] for array in (going, orders, contexts, words))
+            goes_on = words != END
+            going, orders, contexts, words = going[goes_on], orders[goes_on], contexts[:, goes_on], words[goes_on]
             for order in range(highest - 1, 0, -1):
                 contexts[order] = counts.find_all(order, contexts[order - 1], words)
-        lines = [[self._model.vocabulary[word] for word in line[: line.index(END)]] for line in written.tolist()]
+        lines: list[Line] = [
+            [self._model.vocabulary[word] for word in line[: line.index(END)]] for line in written.tolist()
+        ]
         return [lines[first : first + count] for first in range(0, len(lines), count)]
 
     def _next_words(self, contexts: Integers, orders: Integers, random: np.random.Generator) -> Integers:
