@@ -1,10 +1,11 @@
-/* Lines in, replies out. Mirrors flashgram/runtime/reference/console/console.py, which leaves out what depends on time. */
+/* The console collects a line from the serial port, and answers it as a command or continues it as a prompt.
+ * flashgram/runtime/reference/console/console.py does the same in Python, but for what depends on time. */
 #include "fg_replies.h"
 
-#define KEPT_HEAD 10  /* of a long line, room for a command; the rest of the buffer holds its end */
-#define MOST_BLANKS 4 /* in a row, so that blanks cannot push the last words out */
-#define QUIET_MS 100  /* after lost input, all is dropped until the sender pauses */
-#define HINT_MS 2000
+#define KEPT_HEAD 10  /* A line that is too long keeps so many bytes of its start, for a command, and then its end. */
+#define MOST_BLANKS 4 /* More blanks in a row are dropped, so that they cannot push the last words out. */
+#define QUIET_MS 100  /* After input was lost, all is dropped until the sender pauses for so long. */
+#define HINT_MS 2000  /* A pause this long before the first line end suggests a monitor that sends none. */
 
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
 
@@ -16,7 +17,7 @@ static const char hint[] FG_ROM = "\n(set the line ending to Newline)\n";
 static const char input_lost[] FG_ROM = "error: input lost\n";
 static const char ready[] FG_ROM = "> ";
 
-/* The line. */
+/* Collecting a line. */
 
 static FG_NOINLINE void clear_line(fg_console *console) {
     console->size = console->blanks = console->lost_characters = 0;
@@ -55,7 +56,7 @@ static void erase_character(fg_console *console) {
     console->blanks = 0;
 }
 
-/* Replies. */
+/* Answering it. A command is answered at once; a prompt gets one word from each call of fg_console_poll. */
 
 static FG_NOINLINE void finish_reply(fg_console *console, const char *message) {
     if (message) fg_say(console, message);
@@ -92,7 +93,7 @@ void fg_start_plain_reply(fg_console *console, const char *prompt) { fg_prompt(&
 
 fg_result fg_next_plain_word(fg_console *console, char word[FG_WORD_SIZE]) { return fg_next(&console->state, word); }
 
-/* Input. */
+/* Reading the port. A terminal also sends backspaces, and for an arrow key a sequence such as ESC [ A. */
 
 static FG_NOINLINE void take_byte(fg_console *console, uint8_t byte) {
     uint8_t previous = console->previous;
@@ -100,7 +101,7 @@ static FG_NOINLINE void take_byte(fg_console *console, uint8_t byte) {
     console->previous = byte;
     console->in_sequence = false;
     if (in_sequence && byte >= ' ') {
-        console->in_sequence = byte < '@'; /* digits and semicolons go on, and a letter ends it */
+        console->in_sequence = byte < '@'; /* the sequence goes on until a letter ends it */
     } else if (previous == ESCAPE && byte == '[') {
         console->in_sequence = true;
     } else if (byte == '\r' || byte == '\n') {
@@ -140,7 +141,7 @@ void fg_console_start(fg_console *console, fg_image image) {
     fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
 }
 
-/* Input is read during a reply too, up to the end of one line; what follows that waits in the port. */
+/* Input is read during a reply too, so that Esc can stop it. Whatever follows one complete line waits in the port. */
 bool fg_console_poll(fg_console *console, uint16_t milliseconds) {
     int byte;
     while (!console->line_complete && (byte = console->read(console->port)) != FG_NO_INPUT) {
