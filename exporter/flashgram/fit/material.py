@@ -109,4 +109,7 @@ def _phrase_rows(counts: TrigramCounts, phrases: Sequence[Sequence[int]], uses: 
     likeliest = np.zeros(len(contexts))
     np.maximum.at(likeliest, places, counts.count)
     rival = look_up(contexts, likeliest, rows.a.astype(np.int64) << 32 | rows.b, 0) * (rows.b != END) * (rows.w != END)
-    return without_documents(rows.a, rows.b, rows.w, rows.count + rival)
+    # However much they weigh, they are few occurrences, so the discount leaves room for other words.
+    weighed = without_documents(rows.a, rows.b, rows.w, np.full(len(rival), _LEAST_PHRASE_USES))
+    weighed.count[:] = rows.count + rival
+    return weighed

@@ -23,6 +23,7 @@ Bytes = NDArray[np.uint8]
 
 _RECENT_BYTES = Place.RANK - Place.RECENT
 _CHUNK = re.compile(r" *(?:[^ .]+|\.)| +")
+_ONE_WORD = re.compile(r" ?[a-zA-Z0-9à-öа-я]{1,23}")  # most chunks are, and need not be split
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def _tokenized(messages: tuple[str, ...], kinds: bytes, cases: bytes) -> tuple[l
     def ids_of(chunk: str) -> list[int]:
         text = chunk.encode(errors="replace")
         word = text.removeprefix(b" ")
-        tokens = [(word != text, word)] if word.isalnum() else split_message(letters, text)  # the first is quicker
+        tokens = [(word != text, word)] if _ONE_WORD.fullmatch(chunk) else split_message(letters, text)
         return [ids.setdefault(token, len(ids)) for token in tokens]
 
     rows = (chain([0], *map(ids_of, _CHUNK.findall(message))) for message in messages)
