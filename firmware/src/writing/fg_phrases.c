@@ -1,29 +1,21 @@
-/* Join an opener and an ending. Mirrors flashgram/runtime/reference/writing/phrases.py, which says why. */
+/* Join an opener and an ending. Mirrors flashgram/runtime/reference/writing/phrases.py, which explains the rules. */
 #include "fg_writing.h"
 
-#define DRAWS 6 /* for a phrase that the settings allow */
-#define FEW_TOKENS 4
-#define CHARACTERS_A_TOKEN 5
-#define USUAL_OPENER 5 /* tokens */
-#define TRIES_A_PLACE 3
-#define WORK_A_SEARCH 256 /* it reads every phrase */
-#define WORK_LEFT_OVER 352
-
-#define STEP 46073u /* in 65536ths; its multiples keep as far apart as any step's */
-
-/* A place in a phrase is scored by how much it is like the prompt's end. */
-#define SAME_WORD 8
-#define SAME_CLASS 4
-#define POINT 128 /* a random byte is added to so many times the score, so that a prompt has several replies */
+#define DRAWS 6            /* attempts to draw a phrase that the settings allow */
+#define ROOM_A_TOKEN 8     /* characters: about twice a token's width, since the other phrase needs room too */
+#define USUAL_OPENER 4     /* tokens */
+#define WORK_A_SEARCH 256  /* it reads every phrase */
+#define WORK_LEFT_OVER 352 /* for the word tables */
+#define STEP 46073u        /* in 65536ths; its multiples keep as far apart as any step's */
+#define SAME_WORD 8        /* the score of a phrase's word that is the one sought */
+#define SAME_CLASS 4       /* and of one that only shares its class */
+#define LUCK 128           /* a random byte is added to so many times the score, so that a prompt has several replies */
 
 static FG_NOINLINE uint8_t read_phrase(fg_draft *draft, fg_address entry) {
     return fg_read_phrase(&draft->phrases, entry, draft->phrase);
 }
 
-/* Whether so many tokens are few, or take no more than half of the room. */
-static FG_NOINLINE bool is_short_enough(const fg_draft *draft, uint8_t tokens) {
-    return tokens <= FEW_TOKENS || 2 * CHARACTERS_A_TOKEN * (tokens - 1) <= draft->room;
-}
+FG_INLINE bool is_short_enough(const fg_draft *draft, uint8_t tokens) { return ROOM_A_TOKEN * (tokens - 1) <= draft->room; }
 
 /* Draws by the high byte of the draft's point, and leaves in that where it fell within the entry. A phrase that is too
  * long passes its turn to the next. */
@@ -100,15 +92,12 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
 
     int8_t score = likeness(words[at], draft->favoured);
     if (draft->position) {
-        fg_word before = is_ending ? FG_NO_WORD : FG_END_OF_LINE;
-        int8_t distance = (int8_t)(skipped < due ? due - skipped : skipped - due);
-        int8_t last = likeness(skipped > 0 ? words[skipped - 1] : before, draft->likely.last);
-        int8_t before_last = likeness(skipped > 1 ? words[skipped - 2] : before, draft->likely.before_last);
-        score = (int8_t)(score + last + before_last - 2 * distance);
+        if (skipped) score = (int8_t)(score + likeness(words[skipped - 1], draft->last));
+        score = (int8_t)(score - 2 * (skipped < due ? due - skipped : skipped - due));
     } else {
         score = (int8_t)(score - count / 2); /* in a short phrase, the wanted word is what the sentence is about */
     }
-    int16_t with_luck = (int16_t)(score * POINT + fg_random_byte(draft->state));
+    int16_t with_luck = (int16_t)(score * LUCK + fg_random_byte(draft->state));
     if (with_luck <= draft->score) return;
     draft->score = with_luck;
     draft->joint = draft->joint_read;
@@ -118,10 +107,9 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
 }
 
 static FG_NOINLINE bool choose_best_place(fg_draft *draft) {
-    draft->likely.before_last = fg_likely_word(&draft->phrases, draft->context.before_last);
-    draft->likely.last = fg_likely_word(&draft->phrases, draft->context.last);
+    draft->last = fg_likely_word(&draft->phrases, draft->context.last);
     draft->favoured = fg_random_byte(draft->state) & 1 ? draft->about : FG_END_OF_LINE;
-    uint8_t sought = fg_class_of(draft->about ? draft->about : draft->likely.last), tables = 0;
+    uint8_t sought = fg_class_of(draft->about ? draft->about : draft->last), tables = 0;
     draft->score = INT16_MIN;
     draft->work -= WORK_A_SEARCH;
     for (fg_address entry = draft->phrases.joints; entry != draft->phrases.end;) {
@@ -143,9 +131,7 @@ bool fg_write_by_phrases(fg_draft *draft) {
         draft->entry = 0;
         draft->skipped = 0;
         if (!(draft->about || draft->position ? choose_best_place(draft) : choose_any_joint(draft))) break;
-        for (uint8_t left = TRIES_A_PLACE; left; left--, draft->point = fg_random_wide(draft->state)) {
-            if (write_from_place(draft)) return true;
-        }
+        if (write_from_place(draft)) return true;
     } while (draft->work > WORK_LEFT_OVER);
     return false;
 }

@@ -1,8 +1,38 @@
 /* From a prompt to a whole sentence. Mirrors flashgram/runtime/reference/writing/sentences.py. */
 #include "fg_writing.h"
 
-#define WORK_A_TRY 12   /* this bounds the time */
+#define WORK_A_TRY 12   /* a sentence is given up after so much work for each of its tries */
 #define LAST_POSITION 8 /* any later place in a sentence is much like this one */
+
+typedef struct {
+    char opening[4], closing[4];
+} pair;
+
+/* The first two close with a stop, which takes the place of the sentence's own. */
+static const pair pairs[] FG_ROM = {{"¿", "?"},   {"¡", "!"}, {"(", ")"}, {"[", "]"},
+                                    {"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}};
+
+static bool starts_with(const char *text, const char *mark) {
+    for (uint8_t byte; (byte = FG_ROM_BYTE(mark++)) != 0;) {
+        if (byte != (uint8_t)*text++) return false;
+    }
+    return true;
+}
+
+/* Notes in the sentence what closes the brackets and quotes that the text leaves open. */
+static void find_open_marks(fg_sentence *sentence, const char *text) {
+    uint8_t open = 0;
+    for (; *text; text++) {
+        if (open && starts_with(text, sentence->closers[open - 1])) {
+            open--;
+        } else if (open < FG_MOST_OPEN) {
+            for (const pair *marks = pairs; marks < pairs + sizeof pairs / sizeof *pairs; marks++) {
+                if (starts_with(text, marks->opening)) sentence->closers[open++] = marks->closing;
+            }
+        }
+    }
+    sentence->open = open;
+}
 
 /* How many words the text's last sentence has. A mark that clings to the stop before it, such as a closing quote, is
  * none. A sentence that begins as a question does, with "what" or the like, counts as finished and so has none. */
@@ -31,7 +61,7 @@ static void read_prompt(fg_draft *draft, const char *text) {
     draft->context = state->context;
     draft->role = state->role;
     draft->position = position_after(state, text);
-    fg_find_open_marks(sentence, text);
+    find_open_marks(sentence, text);
     draft->room = sentence->width ? fg_room_after((int16_t)(sentence->width - sentence->open), text) : INT16_MAX;
     fg_open_phrases(state, &draft->phrases);
     if (draft->position) return;
@@ -58,7 +88,7 @@ static void write(fg_draft *draft) {
 
 fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *text) {
     fg_prompt(state, text);
-    sentence->kind = sentence->width || sentence->about ? FG_NOT_FOUND : FG_SAMPLED; /* a plain line meets no wish */
+    sentence->kind = sentence->width || sentence->about ? FG_NOT_FOUND : FG_SAMPLED; /* if no sentence is found */
     sentence->is_off_topic = false;
     if (sentence->kind == FG_SAMPLED && (sentence->tries <= 1 || FG_IS_GREEDY(state))) return FG_OK;
 
@@ -67,7 +97,8 @@ fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *
     draft.sentence = sentence;
     read_prompt(&draft, text);
     write(&draft);
-    uint8_t size = (uint8_t)(sentence->size - (state->role & FG_STOP && fg_closes_with_a_stop(sentence)));
+    uint8_t size = sentence->size;
+    if (state->role & FG_STOP && sentence->open && sentence->closers[sentence->open - 1] <= pairs[1].closing) size--;
     fg_restart_draft(&draft);
     sentence->size = size;
     return sentence->kind == FG_NOT_FOUND ? FG_NO_SENTENCE : FG_OK;

@@ -45,7 +45,7 @@ typedef struct {
     fg_phrases phrases;
 
     /* For fg_phrases.c. */
-    fg_context likely;       /* the prompt's end, by fg_likely_word */
+    fg_word last;            /* the prompt's last word, by fg_likely_word */
     fg_word favoured;        /* the wanted word, if this search prefers phrases that hold it already */
     fg_address joint_read, entry_read;
     fg_address joint, entry; /* the chosen place; without an entry, both phrases are still to be drawn */
@@ -80,13 +80,5 @@ bool fg_write_by_phrases(fg_draft *draft);
 
 /* Sets the draft's `about` and `modifier` to a question's topic, if the model knows that. It changes the state's context. */
 void fg_find_topic(fg_draft *draft, const char *text);
-
-/* fg_open_marks.c */
-
-/* Notes in the sentence what closes the brackets and quotes that the text leaves open. */
-void fg_find_open_marks(fg_sentence *sentence, const char *text);
-
-/* Whether the first mark to be closed is "¿" or "¡", whose partner takes the place of the sentence's own stop. */
-bool fg_closes_with_a_stop(const fg_sentence *sentence);
 
 #endif

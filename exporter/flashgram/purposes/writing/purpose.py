@@ -1,10 +1,8 @@
-"""A model whose lines read well."""
+"""The purpose "writing": a model that makes new sentences in the manner of its text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-
-import numpy as np
 
 from flashgram.boards import ExtraCode
 from flashgram.fit.fitted import Fitted
@@ -21,9 +19,7 @@ from flashgram.purposes.writing.fit import fit_for_writing
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
-from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.prose import Role, join_words, role_of
-from flashgram.text.corpus.tokenizer import Splitting
 
 PHRASES_FILE = "phrases.txt"
 _LINES_MEASURED, _LINES_SHOWN = 100, 3
@@ -41,13 +37,13 @@ class Writing(Purpose):
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         lines = list(islice(model.generate("", Sampling()), _LINES_MEASURED))
-        phrases = [_words_alone(phrase, model.splitting) for phrase in _spelled_phrases(fitted.contents)]
-        written = [_words_alone(line.words, model.splitting) for line in lines]
+        written, phrases = [line.words for line in lines], _spelled_phrases(fitted.contents)
+        lengths = (sum(not role_of(word, model.splitting) & Role.PUNCTUATION for word in phrase) for phrase in phrases)
         return replace(
             common_summary(model, fitted),
             phrases=len(phrases),
-            longest_phrase=max(map(len, phrases), default=0),
-            copy_rate=quoted_share(_without_punctuation(source.text), written) if source.text else None,
+            longest_phrase=max(lengths, default=0),
+            copy_rate=quoted_share(source.text, written) if source.text else None,
             spans=sum(max(0, len(words) - SPAN + 1) for words in written),
             samples=[line.continuation for line in lines[:_LINES_SHOWN]],
         )
@@ -73,19 +69,6 @@ class Writing(Purpose):
     def listings(self, model: ImageModel) -> dict[str, bytes]:
         lines = (join_words(phrase, model.splitting, after=",") for phrase in _spelled_phrases(model.reader.contents))
         return {PHRASES_FILE: "".join(f"{line}\n" for line in sorted(lines, key=str.casefold)).encode()}
-
-
-def _is_word(token: str, splitting: Splitting) -> bool:
-    return not role_of(token, splitting) & Role.PUNCTUATION
-
-
-def _words_alone(tokens: Iterable[str], splitting: Splitting) -> list[str]:
-    return [token for token in tokens if _is_word(token, splitting)]
-
-
-def _without_punctuation(text: Corpus) -> Corpus:
-    is_kept = np.array([not token or _is_word(token, text.splitting) for token in text.words])
-    return replace(text, tokens=text.tokens[is_kept[text.tokens]])
 
 
 def _spelled_phrases(contents: Contents) -> list[list[str]]:

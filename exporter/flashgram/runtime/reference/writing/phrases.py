@@ -15,18 +15,10 @@ from flashgram.image.layout import END_WORD, UNKNOWN_WORD
 from flashgram.image.phrases import Joint, Phrase, Phrases, PhraseTable
 from flashgram.runtime.reference.writing.draft import Draft
 
-_DRAWS = 6
-_FEW_TOKENS = 4
-_CHARACTERS_A_TOKEN = 5
-_USUAL_OPENER = 5
-_TRIES_A_PLACE = 3
-_WORK_A_SEARCH, _WORK_LEFT_OVER = 256, 352
-_STEP = 46073
-"""In 65536ths. Like the golden ratio, it has a continued fraction of small terms, so its multiples keep apart."""
-_SAME_WORD, _SAME_CLASS = 8, 4
-_POINT = 128
-"""A random byte is added to so many times the score, so that a prompt has several replies."""
-_NO_WORD = 0xFFFF
+_DRAWS, _ROOM_A_TOKEN, _USUAL_OPENER = 6, 8, 4
+_WORK_A_SEARCH, _WORK_LEFT_OVER, _STEP = 256, 352, 46073
+_SAME_WORD, _SAME_CLASS, _LUCK = 8, 4, 128
+"""The C file says what each of these is."""
 
 
 class _Place(NamedTuple):
@@ -50,11 +42,9 @@ class PhraseWriter:
         while self._phrases.joints:
             if not (place := self._best_place() if draft.about or draft.position else self._any_joint()):
                 break
-            for _ in range(_TRIES_A_PLACE):
-                draft.restart()
-                if self._write_from(place):
-                    return True
-                self._point = self._kernel.generator.wide()
+            draft.restart()
+            if self._write_from(place):
+                return True
             if draft.work <= _WORK_LEFT_OVER:
                 break
         return False
@@ -77,14 +67,16 @@ class PhraseWriter:
         self._draft.work -= _WORK_A_SEARCH
         # Few phrases hold the wanted word themselves. If they always won, the same few sentences would come back.
         favoured = self._draft.about if generator.byte() & 1 else END_WORD
-        with_luck = [(_POINT * score + generator.byte(), place) for place, score in self._places(favoured)]
+        with_luck = [(_LUCK * score + generator.byte(), place) for place, score in self._places(favoured)]
         self._point = generator.wide()
         return max(with_luck, key=itemgetter(0))[1] if with_luck else None
 
     def _places(self, favoured: int) -> Iterator[tuple[_Place, int]]:
         """For each word of a phrase that is like the one sought, where to go on from; and the score of that."""
         draft = self._draft
-        before_last, last = map(self._likely_word, draft.context)
+        last = draft.context.last
+        if last >> 8 == UNKNOWN_WORD >> 8:  # it counts as some word of its likely class
+            last = self._phrases.likely_classes[last & 255] << 8 | 255
         sought = draft.about or last
         for joint, is_ending, phrase in self._all_phrases():
             due = draft.position - is_ending * _USUAL_OPENER
@@ -97,9 +89,7 @@ class PhraseWriter:
                     continue
                 score = _likeness(word, favoured)
                 if draft.position:
-                    *_, own_before_last, own_last = *[_NO_WORD if is_ending else END_WORD] * 2, *phrase[:skipped]
-                    alike = _likeness(own_last, last) + _likeness(own_before_last, before_last)
-                    score += alike - 2 * abs(skipped - due)
+                    score += (skipped and _likeness(phrase[skipped - 1], last)) - 2 * abs(skipped - due)
                 else:
                     score -= len(phrase) // 2  # in a short phrase, the wanted word is what the sentence is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
@@ -109,10 +99,6 @@ class PhraseWriter:
         for joint in self._phrases.joints:
             yield from ((joint, False, phrase) for phrase, _ in joint.openers)
             yield from ((joint, True, phrase) for phrase, _ in joint.endings)
-
-    def _likely_word(self, word: int) -> int:
-        """An unknown word counts as one of its likely class."""
-        return self._phrases.likely_classes[word & 255] << 8 | 255 if word >> 8 == UNKNOWN_WORD >> 8 else word
 
     def _write_from(self, place: _Place) -> bool:
         """Returns whether the sentence fits."""
@@ -147,8 +133,7 @@ class PhraseWriter:
         return table[0][0]
 
     def _is_short_enough(self, tokens: int) -> bool:
-        """Whether so many tokens are few, or take no more than half of the room."""
-        return tokens <= _FEW_TOKENS or 2 * _CHARACTERS_A_TOKEN * (tokens - 1) <= self._draft.room
+        return _ROOM_A_TOKEN * (tokens - 1) <= self._draft.room
 
 
 def _likeness(one: int, other: int) -> int:

@@ -10,7 +10,6 @@ from flashgram.runtime.reference.kernel.question import asking_roles
 from flashgram.runtime.reference.kernel.ranking import is_barred
 from flashgram.runtime.reference.kernel.tokens import token_end, tokens
 from flashgram.runtime.reference.writing.draft import Draft, room_after
-from flashgram.runtime.reference.writing.open_marks import open_marks
 from flashgram.runtime.reference.writing.phrases import PhraseWriter
 from flashgram.runtime.reference.writing.topics import find_topic
 
@@ -20,6 +19,8 @@ _WORK_A_TRY = 12
 """It bounds the time."""
 _LAST_POSITION = 8
 """Any later place in a sentence is much like this one."""
+_CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")}
+_MOST_OPEN = 2
 _ANY_WIDTH = (1 << 15) - 1
 
 
@@ -61,7 +62,7 @@ class Sentences:
         return self._closers.pop() if self._closers else Stop.END
 
     def _read_prompt(self, text: bytes) -> Draft:
-        kernel, self._closers = self.kernel, open_marks(text)
+        kernel, self._closers = self.kernel, _closers_of(text)
         position = self._position_after(text)
         room = room_after(self.width - len(self._closers), text) if self.width else _ANY_WIDTH
         work = _WORK_A_TRY * max(self.tries, DEFAULT_TRIES)
@@ -89,3 +90,14 @@ class Sentences:
             return not self.kernel.role & PUNCTUATION
         first = words[0][: token_end(self._reader.letters, words[0], 0, False)]
         return 0 if asking_roles(self._reader, first) & Asking.OPENER else min(len(words), _LAST_POSITION)
+
+
+def _closers_of(text: bytes) -> list[bytes]:
+    """What closes the brackets and quotes that the text leaves open, the innermost last."""
+    closers: list[bytes] = []
+    for at in range(len(text)):
+        if closers and text.startswith(closers[-1], at):
+            closers.pop()
+        elif len(closers) < _MOST_OPEN:
+            closers += [closing for opening, closing in _CLOSERS.items() if text.startswith(opening, at)]
+    return closers
