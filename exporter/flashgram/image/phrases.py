@@ -45,16 +45,6 @@ class Phrases:
     def __iter__(self) -> Iterator[Phrase]:
         return (phrase for joint in self.joints for phrase, _ in chain(joint.openers, joint.endings))
 
-    def renumbered(self, numbers: Sequence[int]) -> "Phrases":
-        def table(entries: PhraseTable) -> PhraseTable:
-            return [(tuple(numbers[word] for word in phrase), weight) for phrase, weight in entries]
-
-        return Phrases(
-            [Joint(joint.weight, table(joint.openers), table(joint.endings)) for joint in self.joints],
-            [numbers[word] for word in self.topics],
-            self.likely_classes,
-        )
-
 
 def section_size(phrases: Sequence[Phrase], joints: int, topics: int, classes: int) -> int:
     """Its bytes in an image with up to so many classes, whatever numbers its words have."""
@@ -64,27 +54,22 @@ def section_size(phrases: Sequence[Phrase], joints: int, topics: int, classes: i
     return _HEADER_BYTES + entries + _WORD_BYTES * (uses.total() + topics) - saved
 
 
-def pack_phrases(phrases: Phrases, classes: int) -> bytes:
-    """A word is its class and its rank. The bytes that are no class each stand for a common word."""
+def pack_phrases(phrases: Phrases, classes: int, numbers: Sequence[int] = range(1 << 16)) -> bytes:
+    """`numbers` has each word's class and rank, by which it is stored. A byte that is no class is a common word."""
     common = _common_words(Counter(chain.from_iterable(phrases)), classes)
-    codes = {word: bytes([code]) for code, word in enumerate(common, classes)}
+    codes = {word: numbers[word].to_bytes(2, "big") for word in chain(*phrases)}
+    codes |= {word: bytes([code]) for code, word in enumerate(common, classes)}
 
     def table(entries: PhraseTable) -> bytes:
-        coded = [b"".join(codes.get(word) or word.to_bytes(2, "big") for word in phrase) for phrase, _ in entries]
+        coded = [b"".join(codes[word] for word in phrase) for phrase, _ in entries]
         totals = accumulate(weight for _, weight in entries)
         return b"".join(bytes([total - 1, len(words)]) + words for total, words in zip(totals, coded, strict=True))
 
-    lists = [_numbers(common), _numbers(phrases.topics)]
+    lists = [_numbers([numbers[word] for word in words]) for words in (common, phrases.topics)]
     _, *starts = accumulate(map(len, lists), initial=_HEADER_BYTES)
     tables = ((joint.weight, table(joint.openers) + table(joint.endings)) for joint in phrases.joints)
-    return b"".join(
-        [
-            _numbers(starts),
-            phrases.likely_classes,
-            *lists,
-            *(_numbers([weight, len(both)]) + both for weight, both in tables),
-        ]
-    )
+    joints = (_numbers([weight, len(both)]) + both for weight, both in tables)
+    return b"".join([_numbers(starts), phrases.likely_classes, *lists, *joints])
 
 
 def read_phrases(contents: Contents) -> Phrases:

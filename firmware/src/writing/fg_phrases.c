@@ -11,11 +11,39 @@
 #define SAME_CLASS 4       /* and of one that only shares its class */
 #define LUCK 128           /* a random byte is added to so many times the score, so that a prompt has several replies */
 
-static FG_NOINLINE uint8_t read_phrase(fg_draft *draft, fg_address entry) {
-    return fg_read_phrase(&draft->phrases, entry, draft->phrase);
+/* flashgram/image/phrases.py writes the section, and fg_check.c has checked it. */
+enum { TOPICS_AT = 0, JOINTS_AT = 2, COMMON_WORDS = 4 + FG_UNKNOWN_CONTEXTS, JOINT_HEADER = 4 };
+
+void fg_open_phrases(const fg_state *state, fg_phrases *phrases) {
+    fg_image section = fg_section(state, FG_PHRASES);
+    phrases->topics = phrases->joints = phrases->end = section.start + section.size;
+    if (!section.size) return;
+    phrases->common_words = section.start + COMMON_WORDS;
+    phrases->topics = section.start + fg_number(section.start + TOPICS_AT);
+    phrases->joints = section.start + fg_number(section.start + JOINTS_AT);
+    phrases->classes = fg_field(state, FG_AT_CLASSES);
 }
 
-FG_INLINE bool is_short_enough(const fg_draft *draft, uint8_t tokens) { return ROOM_A_TOKEN * (tokens - 1) <= draft->room; }
+static FG_NOINLINE fg_address endings_of(fg_address joint) {
+    fg_address entry = joint + JOINT_HEADER;
+    for (bool is_last = false; !is_last; entry = fg_next_entry(entry)) is_last = fg_byte(entry) == 255;
+    return entry;
+}
+
+/* A word is its class and its rank, or one byte above the classes that names a common word. */
+FG_NOINLINE uint8_t fg_read_phrase(fg_draft *draft, fg_address entry) {
+    const fg_phrases *phrases = &draft->phrases;
+    fg_word *words = draft->phrase;
+    uint8_t count = 0;
+    for (fg_address at = entry + 2, end = fg_next_entry(entry); at != end; count++) {
+        uint8_t code = fg_byte(at++);
+        *words++ = code < phrases->classes ? fg_word_at(code, fg_byte(at++))
+                                           : fg_number(phrases->common_words + 2 * (code - phrases->classes));
+    }
+    return count;
+}
+
+FG_INLINE bool is_short(const fg_draft *draft, uint8_t tokens) { return ROOM_A_TOKEN * (tokens - 1) <= draft->room; }
 
 /* Draws by the high byte of the draft's point, and leaves in that where it fell within the entry. A phrase that is too
  * long passes its turn to the next. */
@@ -26,7 +54,7 @@ fg_address fg_draw_phrase(fg_draft *draft, fg_address table) {
         draft->work--;
         for (fg_address entry = table;; entry = fg_next_entry(entry)) {
             uint8_t last = fg_byte(entry);
-            if (last >= draft->point >> 8 && is_short_enough(draft, read_phrase(draft, entry))) {
+            if (last >= draft->point >> 8 && is_short(draft, fg_read_phrase(draft, entry))) {
                 draft->point = (uint16_t)((uint16_t)(draft->point - below * 256u) / (uint16_t)(last + 1 - below) << 8);
                 return entry;
             }
@@ -38,7 +66,7 @@ fg_address fg_draw_phrase(fg_draft *draft, fg_address table) {
 }
 
 static bool add_phrase(fg_draft *draft, fg_address entry, uint8_t skipped) {
-    for (uint8_t count = read_phrase(draft, entry); skipped < count; skipped++) {
+    for (uint8_t count = fg_read_phrase(draft, entry); skipped < count; skipped++) {
         fg_word word = draft->phrase[skipped];
         if (!fg_add_word(draft, draft->about && word == draft->found ? draft->about : word)) return false;
     }
@@ -47,7 +75,7 @@ static bool add_phrase(fg_draft *draft, fg_address entry, uint8_t skipped) {
 
 /* Writes on from the place that was chosen, and draws what that leaves open. Returns whether the sentence fits. */
 static bool write_from_place(fg_draft *draft) {
-    fg_address endings = fg_endings_of(draft->joint), opener = draft->entry, ending = 0;
+    fg_address endings = endings_of(draft->joint), opener = draft->entry, ending = 0;
     fg_restart_draft(draft);
     draft->sentence->endings = 0;
     if (opener >= endings) {
@@ -55,7 +83,7 @@ static bool write_from_place(fg_draft *draft) {
         ending = opener;
         opener = 0;
     }
-    if (!opener) opener = fg_draw_phrase(draft, draft->joint + FG_JOINT_HEADER);
+    if (!opener) opener = fg_draw_phrase(draft, draft->joint + JOINT_HEADER);
     if (!add_phrase(draft, opener, draft->skipped)) return false;
     draft->sentence->ending_at = draft->sentence->size;
     draft->sentence->endings = endings;
@@ -71,7 +99,8 @@ static FG_NOINLINE bool choose_any_joint(fg_draft *draft) {
     random->b = (uint8_t)point;
     fg_address joint = draft->phrases.joints;
     for (; point >= (weight = fg_number(joint)); point = (uint16_t)(point - weight)) {
-        if ((joint = fg_next_joint(joint)) == draft->phrases.end) return false;
+        joint += JOINT_HEADER + fg_number(joint + 2);
+        if (joint == draft->phrases.end) return false;
     }
     draft->joint = joint;
     draft->point = (uint16_t)(fg_long_pair(point, 0) / weight);
@@ -88,7 +117,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
     int8_t due = (int8_t)(draft->position - (is_ending ? USUAL_OPENER : 0)); /* tokens to skip */
     int8_t skipped = (int8_t)(!draft->about ? at + 1 : due < 0 ? 0 : due < at ? due : at);
     uint8_t rest = (uint8_t)(count - skipped);
-    if ((is_ending && rest < 2) || !is_short_enough(draft, rest)) return;
+    if ((is_ending && rest < 2) || !is_short(draft, rest)) return;
 
     int8_t score = likeness(words[at], draft->favoured);
     if (draft->position) {
@@ -107,15 +136,18 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
 }
 
 static FG_NOINLINE bool choose_best_place(fg_draft *draft) {
-    draft->last = fg_likely_word(&draft->phrases, draft->context.last);
+    fg_word last = draft->context.last;
+    fg_address likely_classes = draft->phrases.common_words - FG_UNKNOWN_CONTEXTS;
+    bool is_unknown = fg_class_of(last) == fg_class_of(FG_UNKNOWN_WORD);
+    draft->last = is_unknown ? fg_word_at(fg_byte(likely_classes + fg_rank_of(last)), 255) : last;
     draft->favoured = fg_random_byte(draft->state) & 1 ? draft->about : FG_END_OF_LINE;
     uint8_t sought = fg_class_of(draft->about ? draft->about : draft->last), tables = 0;
     draft->score = INT16_MIN;
     draft->work -= WORK_A_SEARCH;
     for (fg_address entry = draft->phrases.joints; entry != draft->phrases.end;) {
         draft->joint_read = entry;
-        for (entry += FG_JOINT_HEADER, tables = 0; tables < 2; entry = fg_next_entry(entry)) {
-            for (uint8_t at = 0, count = read_phrase(draft, draft->entry_read = entry); at < count; at++) {
+        for (entry += JOINT_HEADER, tables = 0; tables < 2; entry = fg_next_entry(entry)) {
+            for (uint8_t at = 0, count = fg_read_phrase(draft, draft->entry_read = entry); at < count; at++) {
                 if (fg_class_of(draft->phrase[at]) == sought) consider(draft, (int8_t)at, count, tables);
             }
             if (fg_byte(entry) == 255) tables++;

@@ -5,28 +5,11 @@
 #include "fg_internal.h"
 #include "fg_sentences.h"
 
-/* fg_phrase_tables.c. A joint is its weight, its size, a table of openers and one of endings. An entry of a table is
- * its cumulative weight less one, its size, and the codes of its words. */
-
-#define FG_JOINT_HEADER 4
-
-/* The image's section of phrases. Without one, all its parts are empty. */
+/* The parts of the image's section of phrases. Without one, they are all empty. */
 typedef struct {
     fg_address common_words, topics, joints, end;
     uint8_t classes;
 } fg_phrases;
-
-void fg_open_phrases(const fg_state *state, fg_phrases *phrases);
-
-FG_INLINE fg_address fg_next_joint(fg_address joint) { return joint + FG_JOINT_HEADER + fg_number(joint + 2); }
-FG_INLINE fg_address fg_next_entry(fg_address entry) { return entry + 2 + fg_byte(entry + 1); }
-fg_address fg_endings_of(fg_address joint);
-
-/* Returns how many words it has. */
-uint8_t fg_read_phrase(const fg_phrases *phrases, fg_address entry, fg_word words[FG_PHRASE_TOKENS]);
-
-/* An unknown word counts as one of the class that its last letter suggests. Any other is itself. */
-fg_word fg_likely_word(const fg_phrases *phrases, fg_word word);
 
 /* fg_draft.c */
 
@@ -34,8 +17,8 @@ fg_word fg_likely_word(const fg_phrases *phrases, fg_word word);
 typedef struct {
     fg_state *state;
     fg_sentence *sentence;
-    fg_context context; /* that the sentence begins in */
-    uint8_t role;       /* likewise */
+    fg_context context; /* the prompt's last two words */
+    uint8_t role;       /* the state's role after the prompt */
     uint8_t position;   /* how many tokens of this sentence the prompt holds */
     int16_t room;       /* characters that the prompt leaves */
     int16_t room_left;  /* and that the draft leaves */
@@ -45,14 +28,14 @@ typedef struct {
     fg_phrases phrases;
 
     /* For fg_phrases.c. */
-    fg_word last;            /* the prompt's last word, by fg_likely_word */
+    fg_word last;            /* the prompt's last word, or for an unknown one its likely class */
     fg_word favoured;        /* the wanted word, if this search prefers phrases that hold it already */
     fg_address joint_read, entry_read;
     fg_address joint, entry; /* the chosen place; without an entry, both phrases are still to be drawn */
     uint8_t skipped;         /* the entry's first words, which the prompt replaces */
     fg_word found;           /* its word that is like the one sought */
-    int16_t score;           /* of that place, with its luck */
-    uint16_t point;          /* for the next draw */
+    int16_t score;           /* of that place, with its random part */
+    uint16_t point;          /* a fraction of 65536 that decides the next draw */
     fg_word phrase[FG_PHRASE_TOKENS]; /* the one that was read last */
 } fg_draft;
 
@@ -68,12 +51,19 @@ bool fg_add_word(fg_draft *draft, fg_word word);
 /* Tries sentences word by word, from the word tables, until one is whole and as asked. */
 bool fg_write_by_words(fg_draft *draft);
 
-/* fg_phrases.c */
+/* fg_phrases.c. A joint is its weight, its size, a table of openers and one of endings. An entry of a table is its
+ * cumulative weight less one, its size, and the codes of its words. */
+
+void fg_open_phrases(const fg_state *state, fg_phrases *phrases);
+FG_INLINE fg_address fg_next_entry(fg_address entry) { return entry + 2 + fg_byte(entry + 1); }
+
+/* Puts an entry's words into the draft's `phrase`, and returns how many they are. */
+uint8_t fg_read_phrase(fg_draft *draft, fg_address entry);
 
 /* Draws an entry of a table of openers or endings, as the draft's point, its room and the state's settings allow. */
 fg_address fg_draw_phrase(fg_draft *draft, fg_address table);
 
-/* The same, from phrases. It leaves some of the work to the word tables. */
+/* Tries sentences from phrases until one is as asked. It gives up early enough for the word tables to try too. */
 bool fg_write_by_phrases(fg_draft *draft);
 
 /* fg_topics.c */

@@ -28,8 +28,6 @@ from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
 _FIXED_BYTES = 1500
 """About what the header and the codebook take."""
-_DISCOUNT, _DISCOUNT_FOR_LITTLE_TEXT = 0.6, 0.1
-"""Lower than would predict best: a line reads better the more it keeps to the text's n-grams."""
 _CLASSES_FOR_ROLES = 24
 """A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
 _OTHER_WORDS = 40
@@ -39,35 +37,29 @@ _STAGE = "Fitting for writing"
 
 
 def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> Fitted:
+    """The size of the spellings is only a guess until they are fitted. Where it was too low, fewer words are tried."""
     progress(_STAGE, 0, 2)
     text = SentenceText(source.text) if source.text else None
     material, left_out = _material(source, text, options)
+    book, room = text and PhraseBook(text, material, options), max(0, options.budget - _FIXED_BYTES)
     progress(_STAGE, 1, 2)
-    fitted = _fit_text(material, text, options, left_out) if text else _fit(material, Selection(), options, left_out)
-    progress(_STAGE, 2, 2)
-    return fitted
-
-
-def _fit_text(material: Material, text: SentenceText, options: FitOptions, left_out: LeftOut) -> Fitted:
-    """The size of the spellings is only a guess until they are fitted. Where it was too low, fewer words are tried."""
-    book, room = PhraseBook(text, material, options), max(0, options.budget - _FIXED_BYTES)
     while True:
-        selection = book.best_within(room)
-        lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
-        kinds = {} if options.classes else book.kinds(selection.words)
         try:
-            return _fit(replace(material, lexicon=lexicon, kinds=kinds), selection, options, left_out)
+            fitted = _fit(material, book.best_within(room) if book else Selection(), options, left_out)
+            progress(_STAGE, 2, 2)
+            return fitted
         except OverBudgetError:
-            if not room:
+            if not (book and room):
                 raise
             room = max(0, room - options.budget // 6)
 
 
 def _fit(material: Material, selection: Selection, options: FitOptions, left_out: LeftOut) -> Fitted:
     """Fit word tables to the bytes that the selection leaves."""
-    plan = replace(first_plan(material.counts, options), discount=_DISCOUNT)
+    lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
+    material, plan = replace(material, lexicon=lexicon, kinds=selection.kinds), first_plan(material.counts, options)
     if material.counts.occurrences.sum() < LITTLE_TEXT:
-        plan = replace(for_little_text(plan), discount=_DISCOUNT_FOR_LITTLE_TEXT)
+        plan = for_little_text(plan)
     material, plan = _with_classes_by_kind(material, plan)
     phrases, classes = selection.phrases, plan.classes + _CLASSES_FOR_ROLES
     budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
@@ -98,7 +90,7 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     others = {numbers[word] >> 8: word for word in selection.content_words if numbers[word] >> 8 not in listed}
     topics = [*selection.phrases.topics, *others.values()]
     phrases = Phrases(selection.phrases.joints, topics, _likely_classes(material.lexicon, numbers, selection))
-    section = pack_phrases(phrases.renumbered(numbers), len(contents.classes))
+    section = pack_phrases(phrases, len(contents.classes), numbers)
     sections = {Section.PHRASES: section, Section.ASKING_WORDS: selection.asking_words}
     return replace(contents, tables={**contents.tables, _PAIRS: pairs}, sections=sections)
 

@@ -1,7 +1,7 @@
 """What a model for writing takes from a text besides its word tables: phrases, topic words and terms."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -43,8 +43,9 @@ class Selection(NamedTuple):
     """All that it needs for those, and for prompts."""
     content_words: Sequence[int] = ()
     """The nouns, adjectives and full verbs among them."""
+    kinds: Mapping[int, int] = {}
+    """Words of two kinds never share a class."""
     asking_words: bytes = b""
-    """The image's section."""
 
 
 class PhraseBook:
@@ -82,9 +83,10 @@ class PhraseBook:
         commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
         words |= dict.fromkeys([word for word in commonest if word not in words][: room // _BYTES_A_PROMPT_WORD])
         content = [word for word in words if (usage := self._usage(word)) and usage.has_content]
-        return Selection(phrases, terms, list(words), content, pack_asking_words(self._asking))
+        kinds = {} if self._options.classes else self._kinds(words)
+        return Selection(phrases, terms, list(words), content, kinds, pack_asking_words(self._asking))
 
-    def kinds(self, words: Sequence[int]) -> dict[int, int]:
+    def _kinds(self, words: Iterable[int]) -> dict[int, int]:
         """By id, a number for the word's part of speech and, if it is a noun, for the article that it takes."""
         corpus = self._text.corpus
         before = np.roll(corpus.tokens, 1)

@@ -21,20 +21,16 @@ def room_after(room: int, text: bytes) -> int:
 
 @dataclass
 class Draft:
+    """firmware/src/writing/fg_writing.h says what its fields are."""
+
     kernel: Kernel
     context: Context
     role: int
-    """Those that the sentence begins in."""
     position: int
-    """How many tokens of this sentence the prompt holds."""
     room: int
-    """Characters that the prompt leaves."""
     work: int
-    """What is left of the time, in steps of about 2,000 cycles of an Uno."""
     about: int
-    """A word that it must hold, or END_WORD."""
     modifier: int
-    """What must stand before that, as "gradient" before "descent", or END_WORD."""
     words: list[int] = field(default_factory=list)
 
     def restart(self) -> None:

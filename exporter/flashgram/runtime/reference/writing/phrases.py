@@ -78,14 +78,15 @@ class PhraseWriter:
         if last >> 8 == UNKNOWN_WORD >> 8:  # it counts as some word of its likely class
             last = self._phrases.likely_classes[last & 255] << 8 | 255
         sought = draft.about or last
-        for joint, is_ending, phrase in self._all_phrases():
+        tables = ((joint, side, table) for joint in self._phrases.joints for side, table in enumerate(joint[1:]))
+        for joint, is_ending, phrase in ((joint, side, words) for joint, side, table in tables for words, _ in table):
             due = draft.position - is_ending * _USUAL_OPENER
             for at, word in enumerate(phrase):
                 if word >> 8 != sought >> 8:
                     continue
                 skipped = min(max(due, 0), at) if draft.about else at + 1
                 rest = len(phrase) - skipped
-                if (is_ending and rest < 2) or not self._is_short_enough(rest):
+                if (is_ending and rest < 2) or not self._is_short(rest):
                     continue
                 score = _likeness(word, favoured)
                 if draft.position:
@@ -94,11 +95,6 @@ class PhraseWriter:
                     score -= len(phrase) // 2  # in a short phrase, the wanted word is what the sentence is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
                 yield _Place(joint, opener, ending, skipped, word), score
-
-    def _all_phrases(self) -> Iterator[tuple[Joint, bool, Phrase]]:
-        for joint in self._phrases.joints:
-            yield from ((joint, False, phrase) for phrase, _ in joint.openers)
-            yield from ((joint, True, phrase) for phrase, _ in joint.endings)
 
     def _write_from(self, place: _Place) -> bool:
         """Returns whether the sentence fits."""
@@ -125,14 +121,14 @@ class PhraseWriter:
             for phrase, weight in table[: kernel.top_k or None]:
                 if 100 * below > 256 * kernel.temperature:
                     break
-                if below + weight > self._point >> 8 and self._is_short_enough(len(phrase)):
+                if below + weight > self._point >> 8 and self._is_short(len(phrase)):
                     self._point = ((self._point - 256 * below) % 65536 // weight << 8) % 65536
                     return phrase
                 below += weight
             self._point = kernel.generator.wide()
         return table[0][0]
 
-    def _is_short_enough(self, tokens: int) -> bool:
+    def _is_short(self, tokens: int) -> bool:
         return _ROOM_A_TOKEN * (tokens - 1) <= self._draft.room
 
 

@@ -15,10 +15,8 @@ from flashgram.runtime.reference.writing.topics import find_topic
 
 DEFAULT_TRIES = 48
 MOST_TRIES = MOST_WIDTH = 255
-_WORK_A_TRY = 12
-"""It bounds the time."""
-_LAST_POSITION = 8
-"""Any later place in a sentence is much like this one."""
+_WORK_A_TRY, _LAST_POSITION = 12, 8
+"""The C file says what these are."""
 _CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")}
 _MOST_OPEN = 2
 _ANY_WIDTH = (1 << 15) - 1

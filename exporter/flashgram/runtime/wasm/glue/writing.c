@@ -67,7 +67,7 @@ static void put_joint(const fg_state *at_joint, int16_t room) {
     for (fg_address entry = sentence.endings;; entry = fg_next_entry(entry)) {
         char text[FG_PHRASE_TOKENS * FG_WORD_SIZE] = "", *end = text;
         fg_state line = *at_joint;
-        uint8_t size = fg_read_phrase(&draft.phrases, entry, draft.phrase);
+        uint8_t size = fg_read_phrase(&draft, entry);
         for (uint8_t i = 0; i < size; i++) {
             fg_write(&line, draft.phrase[i], end);
             while (*end) end++;
