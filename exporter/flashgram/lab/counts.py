@@ -59,7 +59,7 @@ class NgramCounts:
             return word
         keys, key = self.table(order).keys, context * self.size + word
         place = int(keys.searchsorted(key))
-        return place if place < len(keys) and keys[place] == key else UNSEEN
+        return place if place < len(keys) and keys.item(place) == key else UNSEEN
 
     def find_all(self, order: int, contexts: Integers, words: Integers) -> NDArray[np.int64]:
         """The ids of many n-grams."""

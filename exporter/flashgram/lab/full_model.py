@@ -70,12 +70,12 @@ class FullModel(LanguageModel):
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
         outcome, probability = self._id(self.as_word(word)), 1 / self.counts.size
-        for order, context in self._used(self.state(self.as_history(history))):
+        for order, context in self._used(self.state(self.as_history(history[-self.order :]))):
             probability = self.level(order).mix(context, self.counts.find(order, context, outcome), probability)
         return probability
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
-        word, history = self.as_word(word), self.as_history(history)
+        word, history = self.as_word(word), self.as_history(history[-self.order :])
         for order, context in reversed(self._used(self.state(history))):
             ngram = self.counts.find(order, context, self._id(word))
             if ngram != UNSEEN and self.counts.table(order).counts[ngram]:
@@ -92,7 +92,7 @@ class FullModel(LanguageModel):
         return probabilities
 
     def distribution(self, history: Sequence[str]) -> Floats:
-        return self._distribution(self.state(self.as_history(history)))[FIRST_WORD:]
+        return self._distribution(self.state(self.as_history(history[-self.order :])))[FIRST_WORD:]
 
     def ids_of(self, corpus: Corpus) -> NDArray[np.int32]:
         """Another text's tokens in this model's ids."""
@@ -231,15 +231,14 @@ class FullModel(LanguageModel):
         return probabilities
 
     def state(self, history: Sequence[str]) -> State:
-        state = (0, END)[: self.order]
+        reaches_start = len(history) < self.order - 1
+        state: State = ((0, END) if reaches_start else (0,))[: self.order]
         for word in history[max(0, len(history) - self.order + 1) :]:
             state = self._advance(state, self._id(word))
         return state
 
     def _advance(self, state: State, word: int) -> State:
-        longer = (
-            self.counts.find(order, context, word) for order, context in zip(range(1, self.order), state, strict=False)
-        )
+        longer = [self.counts.find(order, context, word) for order, context in enumerate(state[: self.order - 1], 1)]
         return (0, *longer)[: self.order]
 
     def _used(self, state: State) -> list[tuple[int, int]]:

@@ -23,8 +23,9 @@ def draw_plots(study: Study) -> dict[str, str]:
     for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copied_spans, copied_lines, shrinking):
         with _style(draw.__name__):
             figure = Figure(figsize=(4.4, 3.1))
-            # Fixed margins, since matplotlib's own layout draws twice. One plot has a second axis on the right.
-            figure.subplots_adjust(left=0.18, bottom=0.15, right=0.84 if draw is copied_spans else 0.98, top=0.98)
+            # Fixed margins, since matplotlib's own layout draws twice. Two plots need more room for their numbers.
+            left, right = 0.24 if draw is contexts else 0.2, 0.8 if draw is copied_spans else 0.98
+            figure.subplots_adjust(left, 0.15, right, 0.98)
             draw(figure.add_subplot(), study)
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
@@ -139,9 +140,7 @@ def _plain_numbers(axes: Axes) -> None:
         axis.set_minor_formatter(NullFormatter())
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            axis.set_major_locator(
-                LogLocator(subs=(1, 2, 5) if high < (300 if axis is axes.yaxis else 1000) * low else (1,))
-            )
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
 
 
 @contextmanager
