@@ -68,8 +68,5 @@ def test_lists_add_up_and_a_new_entry_that_matches_nothing_is_named(tmp_path):
     lists = [tmp_path / "a", tmp_path / "b"]
     corpus, report = read(tmp_path, ban=lists, remembered_bans=["ivy", "oak"], keep_lines=True)
     assert (lines_of(corpus), corpus.lines) == (["<unk> , <unk> and <unk> grow"], ["\ufffc, \ufffc and \ufffc grow"])
-    assert (report.ban_entries, report.unmatched_bans) == (
-        ["ivy", "oak", "moss", "fern", "red barn"],
-        ["oak", "red barn"],
-    )
+    assert report.ban_entries == ["ivy", "oak", "moss", "fern", "red barn"]
     assert report.warnings == ["These banned entries matched nothing: red barn."]

@@ -1,5 +1,7 @@
 """A note is reduced to the prose that its reader sees. In the expected text, " / " parts the lines."""
 
+import tracemalloc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from flashgram import FlashgramError
 from flashgram.text.report import Findings, Guesswork
 from flashgram.text.sources import markdown
 from flashgram.text.sources.cleaning import scrubbed
-from flashgram.text.sources.links import PrivateNames
+from flashgram.text.sources.selection import PrivateNames
 from vaults import read, read_text, write_files
 
 FRONTMATTER = [
@@ -217,3 +219,13 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
     assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())[0]))
+
+
+@pytest.mark.parametrize("start", ["[", "(a:: ", "$", "\\("])
+def test_an_unclosed_mark_before_a_huge_paragraph_costs_little_memory(start):
+    note = start + "word " * 400_000
+    tracemalloc.start()
+    [line] = markdown.note_lines(note, Findings(), PrivateNames())[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert line.count("word") == 400_000 and peak < 50 * len(note)

@@ -140,7 +140,7 @@ def test_a_label_of_secrets_is_no_speaker(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (rows("{animal} {n}00"), "is a word list"),
+        (rows("{animal} {n}00"), "takes a word list"),
         (ARPA, "ARPA"),
         ("{\\rtf1\\ansi zebra}", "not Markdown or plain text"),
         ("BEGIN:VCARD\nFN:Zebra\nEND:VCARD", "not Markdown or plain text"),

@@ -12,7 +12,7 @@ _INLINE_BODY = re.compile(
       | (?<=\{{) ``? (?=\}})      # TeX's opening quote
       | %(?!%) | <(?!!--)         # it reaches into no comment,
       | (?!{_NEXT_BLOCK}) \n      # and into no other paragraph, list item, heading or table row
-    )+ \$
+    ){{1,9999}} \$
     """,
     re.DOTALL | re.VERBOSE,
 )

@@ -1,9 +1,10 @@
 """What was read, what was skipped, and why."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from pathlib import Path
 
 from flashgram.errors import FlashgramError
 
@@ -49,11 +50,13 @@ Found = Callable[[str], None]
 """Hears of each secret that a label gives away."""
 
 
-class Findings(NamedTuple):
+class Findings:
     """What the reading of one file reports beside its lines."""
 
-    guessed: Guessed = lambda guess: None
-    found: Found = lambda secret: None
+    def __init__(self, found: Found = lambda secret: None) -> None:
+        self.guesses: dict[Guesswork, None] = {}
+        self.guessed: Guessed = self.guesses.setdefault
+        self.found = found
 
 
 class UnreadableError(FlashgramError):
@@ -73,7 +76,6 @@ class ReadReport:
     """Occurrences of banned words and phrases."""
     ban_entries: list[str] = field(default_factory=list)
     """Every entry that was in force, from files and from `ReadOptions.remembered_bans`."""
-    unmatched_bans: list[str] = field(default_factory=list)
     unmatched_excludes: list[str] = field(default_factory=list)
     """Remembered patterns only, since a new one that matches nothing is an error."""
     idle_filters: list[str] = field(default_factory=list)
@@ -84,8 +86,19 @@ class ReadReport:
     guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def skip(self, name: str, why: Skip) -> None:
-        self.skipped.setdefault(why, []).append(name)
+    def skip(self, path: Path, why: Skip) -> None:
+        self.skipped.setdefault(why, []).append(shown_name(path))
 
-    def guess(self, name: str, what: Guesswork) -> None:
-        self.guesses.setdefault(what, []).append(name)
+    def add(self, other: "ReadReport") -> None:
+        self.files, self.banned = self.files + other.files, self.banned + other.banned
+        self.rows, self.blank_rows = self.rows + other.rows, self.blank_rows + other.blank_rows
+        self.warnings += other.warnings
+        for why, names in other.skipped.items():
+            self.skipped.setdefault(why, []).extend(names)
+        for what, names in other.guesses.items():
+            self.guesses.setdefault(what, []).extend(names)
+
+
+def shown_name(path: Path) -> str:
+    """An absolute path as the user would type it."""
+    return str(path).removeprefix(f"{Path.cwd()}{os.sep}")

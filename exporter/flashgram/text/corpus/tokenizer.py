@@ -1,18 +1,18 @@
-"""Split a line into words.
+"""Split a line into tokens: its words, numbers and punctuation marks, which are the units that a model counts.
 
-A board splits its prompt by the same rule, so the rule rests on each character's `Kind` alone:
-`image/alphabet.py` packs the kinds for the kernel.
+"The voltage, e.g. 3.3 V." has the tokens `the` `voltage` `,` `e.g.` `3.3` `v` `.`
+
+A board must split what is typed at it in the same way, and has no room for regular expressions. So the rule depends
+only on each character's `Kind`, and `image/alphabet.py` stores those kinds in the model.
 """
 
 import re
 import unicodedata
 from enum import Enum, IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import regex
-
-from flashgram.text.memo import by_word
 
 
 class Splitting(str, Enum):
@@ -53,13 +53,13 @@ _TRAILER = r"['+\#%°׳]"
 _PICTURE = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001ffff\U000e0000-\U000e007f]"
 _TOKEN = regex.compile(
     rf"""
-      {_ALPHANUMERIC}
-      (?: [{_ALPHANUMERIC}{_MARK}{_TRAILER}]++
-        | (?: \.{_LETTER} )++ \.?
-        | [.{_JOINER}] (?={_ALPHANUMERIC})
-        | (?<={_DIGIT}) {_COMMA} (?={_DIGIT}) )*+
-    | {_PICTURE} [{_PICTURE}{_MARK}]*+
-    | [^{_SPACE}] {_MARK}*+
+      {_ALPHANUMERIC}                                         # A word starts with a letter or digit, and goes on with
+      (?: [{_ALPHANUMERIC}{_MARK}{_TRAILER}]++                # more of those, accents, or a sign as in "don't",
+        | (?: \.{_LETTER} )++ \.?                             # the rest of an abbreviation such as "e.g.",
+        | [.{_JOINER}] (?={_ALPHANUMERIC})                    # a sign that joins two parts, as in "e-mail",
+        | (?<={_DIGIT}) {_COMMA} (?={_DIGIT}) )*+             # or a comma inside a number.
+    | {_PICTURE} [{_PICTURE}{_MARK}]*+                        # Emoji in a row are one token.
+    | [^{_SPACE}] {_MARK}*+                                   # Any other character is a token by itself.
     """,
     regex.V1 | regex.VERBOSE,
 )
@@ -86,7 +86,7 @@ _TURKISH_LETTERS = frozenset("ıİğĞşŞ")
 
 
 def without_invisible(text: str) -> str:
-    """The part of `normalize` that changes nothing a reader can see."""
+    """Delete invisible characters and split ligatures. Unlike `normalize`, this leaves curly apostrophes alone."""
     return _replaced(text, _VISIBLE_FORMS)
 
 
@@ -102,7 +102,7 @@ def _replaced(text: str, forms: dict[int, str | int | None]) -> str:
 
 
 def fold(word: str) -> str:
-    """Lower the case letter by letter, as a board does. In a word that can only be Turkish, I becomes ı."""
+    """Make each letter small by itself, as a board does. In a word that can only be Turkish, I becomes ı."""
     if word.isascii():
         return word.lower()
     if "I" in word and "i" not in word and not _TURKISH_LETTERS.isdisjoint(word):
@@ -120,7 +120,7 @@ def split_prose(line: str) -> list[str]:
     return list(chain.from_iterable(map(_split_chunk, line.split())))
 
 
-@by_word
+@lru_cache(maxsize=1 << 17)
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     if chunk.isascii() and chunk.isalnum():
         return (chunk,)

@@ -1,19 +1,21 @@
 """Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
 
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import regex
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
-from flashgram.text.memo import by_word
 from flashgram.text.privacy import labels
-from flashgram.text.privacy.keys import SHORTEST_KEY, is_key
 from flashgram.text.privacy.numbers import has_long_number, without_numbers
 from flashgram.text.privacy.passwords import without_secrets
 from flashgram.text.report import Found
 
+_SHORTEST_KEY = 12
+_LONGEST_WORD = 64
 _LONGEST_PLAIN_WORD = 23  # a longer one may be a key of small letters
 _STOP = rf"\s<>\"“”«»{GAP}，。、；：！？（）「」【】"
 # Chinese and Japanese go on without a space after an address: at the change of script, or at a particle.
@@ -66,6 +68,20 @@ _NO_LINK_BUT_PRIVATE = regex.compile(
     regex.VERBOSE,
 )
 _MAY_BE_DOMAIN = regex.compile(r"\w\w\.(?!(?!Com|Org|Net)\p{Lu}\p{Ll}++$)\p{L}{2}")  # "late.So" only lacks a space
+_KNOWN_SHAPE = regex.compile(
+    r"""
+      \b (?: [spr]k[-_](?:live|test|proj|ant) | gh[pousr] | github_pat | glpat | xox[a-z] | hf | npm | pypi )
+         [-_] [\w-]{10}                                                    # the prefixes of well-known services
+    | \b (?: sk-[\w-]{16} | A[KS]IA[A-Z0-9]{12} | AIza[\w-]{16} | eyJ[\w-]{10} )
+    | ^ (?=.*[a-z]) (?=.*[A-Z]) (?=.*\d) (?=.*\w[!#$%&?]\w) .{10}          # a password of the kind that sites demand
+    | (?<![\d.,]) \d{10}                                                   # an account's number
+    | \b (?:[A-Z0-9]{4,6}-){3} (?<=\d.{0,20}) | \b (?:[0-9a-fA-F]{4}-){3}  # a product key, a UUID
+    """,
+    regex.VERBOSE,
+)
+_KEY_ALPHABET = re.compile(rf"[A-Za-z0-9+/=_-]{{{_SHORTEST_KEY},}}")
+_HEX = re.compile(r"(?:0x)?[0-9a-f]{16,}", re.IGNORECASE)
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def scrub(line: str, found: Found) -> str:
@@ -95,13 +111,13 @@ def _is_plain_word(chunk: str) -> bool:
     return len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
 
 
-@by_word
+@lru_cache(maxsize=1 << 17)
 def _is_odd(chunk: str) -> bool:
     """Whether a rule may care about what stands between two spaces: anything but a plain word, a label, or "dot"."""
     return not _is_plain_word(chunk) or chunk.lower() in ("dot", "(at)", "www.") or labels.is_hint(chunk)
 
 
-@by_word
+@lru_cache(maxsize=1 << 17)
 def _scrub_chunk(chunk: str) -> str:
     return chunk if _is_plain_word(chunk) else _RUN.sub(_scrub_run, chunk)
 
@@ -109,12 +125,36 @@ def _scrub_chunk(chunk: str) -> str:
 def _scrub_run(match: regex.Match[str]) -> str:
     run = match[0]
     core = run.rstrip(".:!?'‘’")
-    if len(core) < SHORTEST_KEY and core.isalpha():
+    if len(core) < _SHORTEST_KEY and core.isalpha():
         return run
     is_private = (
-        is_key(core) or _NO_LINK_BUT_PRIVATE.search(core) or (_MAY_BE_DOMAIN.search(core) and _link_test()(core))
+        _is_key(core) or _NO_LINK_BUT_PRIVATE.search(core) or (_MAY_BE_DOMAIN.search(core) and _link_test()(core))
     )
     return GAP + run[len(core) :] if is_private else run
+
+
+def _is_key(run: str) -> bool:
+    """Whether text without spaces is or holds a key. Words chained with slashes may be longer than one word."""
+    if len(run) > 4 * _LONGEST_WORD or max(map(len, run.split("/"))) > _LONGEST_WORD or _KNOWN_SHAPE.search(run):
+        return True
+    return any(
+        _HEX.search(candidate) or any(map(_is_random, (candidate, *re.split("[/_-]", candidate))))
+        for candidate in _KEY_ALPHABET.findall(run)
+    )
+
+
+def _is_random(text: str) -> bool:
+    """Random text changes between capitals, small letters and digits far more often than ATmega328P does."""
+    pieces = list(_PIECE.finditer(text))
+    changes = sum(one.end() == other.start() for one, other in pairwise(pieces))
+    size = sum(len(piece[0]) for piece in pieces)
+    if size >= 20 and text.isalnum() and not text.isalpha():
+        return True
+    if size >= 24 and text.isalpha() and 6 * sum(letter in "aeiou" for letter in text.lower()) <= size:
+        return True  # even German compounds have more vowels
+    if size >= 16:
+        return changes >= max(4, size // 6) and size < 3.7 * len(pieces)
+    return size >= _SHORTEST_KEY and changes >= 7 and not text.isupper()
 
 
 @cache

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import regex
 
 from flashgram.errors import FlashgramError
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus, without_unused_words
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, fold, normalize
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
@@ -128,6 +130,21 @@ class BanList:
             kept += [text[copied : part.start()], "\n".join(GAP if row else "" for row in deleted.split("\n"))]
             copied = end
         return _GAP_IN_WORD.sub(GAP, "".join([*kept, text[copied:]])) if kept else text
+
+
+def without_mentions(corpus: Corpus, bans: BanList) -> Corpus:
+    """Deletes the secrets that a label gave away in one place from wherever else they stand."""
+    if not bans:
+        return corpus
+    is_suspect = np.array(list(map(bans.may_start_in_word, corpus.words)))
+    ends = np.flatnonzero(corpus.tokens == END)
+    tokens, typed = corpus.tokens.copy(), corpus.lines and list(corpus.lines)
+    for line in np.unique(np.searchsorted(ends, np.flatnonzero(is_suspect[tokens]))).tolist():
+        ids = tokens[ends[line - 1] + 1 if line else 0 : ends[line]]
+        ids[[GAP in word for word in bans.applied(corpus.words[word] for word in ids)]] = UNKNOWN
+        if typed:
+            [typed[line]] = bans.applied([typed[line]])
+    return without_unused_words(replace(corpus, tokens=tokens, lines=typed))
 
 
 def _keys(text: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.formulas import FORMULA_SIGN, display_formula_end, inline_formula_end
 from flashgram.text.privacy.comments import COMMENT_START, comment_end, settled
-from flashgram.text.report import Guessed, Guesswork, UnreadableError
+from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
 """Where each block of code starts and ends in a text, in order."""
@@ -21,7 +21,8 @@ MAX_HALF_FENCES = 20
 
 _ELEMENTS = "script|style|pre|code|samp|svg|math|iframe|object|video|audio|head|template|textarea|select|rt"
 _ENVIRONMENTS = r"(?:equation|align|aligned|alignat|gather|multline|eqnarray|array|cases|[pbvV]?matrix|tikzpicture)\*?"
-_IN_BRACES = r"(?:[^{}\n]|\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})*"  # with braces up to three deep
+_IN_BRACES = r"(?:[^{}\n]|\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\}){0,9999}"  # nested up to three deep
+_DRAWER_LINES = r"(?:[ \t]*\n[ \t]*(?:CLOCK:|\*[ ]State[ ]|:(?!LOGBOOK:|PROPERTIES:)[\w-]+:)[^\n]*)*"
 _MARK = re.compile(
     rf"""
     (?=[-%<\\`$:{{\#]) (?:
@@ -30,11 +31,11 @@ _MARK = re.compile(
       | < (?P<element> (?i:{_ELEMENTS}) ) (?=[\s>])
       | < (?P<hidden> span|div|p ) (?= \s[^<>]*? (?: display:[ ]?none | (?<=\s)hidden[\s>] ) )
       | \#\+ (?i: BEGIN_ (?P<block> SRC|QUERY|EXAMPLE|EXPORT|LATEX ) ) \b       # Logseq
-      | (?<!\S) : (?P<drawer> LOGBOOK|PROPERTIES ) : (?=[ \t]*\n)              # Logseq
       | \\begin\{{ (?P<environment> {_ENVIRONMENTS} ) \}}
-      | (?P<tex> \\\( (?:[^\\\n]|\\[^(\n])*? \\\) | \\\[ (?:[^\\]|\\[^\[])*? \\\] )
-      | (?P<pasted> \{{\\ (?:display|text)style {_IN_BRACES} \}} )              # a formula copied from Wikipedia
-      | (?P<placeholder> \{{\{{ (?!c\d+::|cloze[ ]) [^{{}}]* \}}\}} | \{{% [^{{}}]* %\}} )
+      | (?P<tex> \\\( (?:[^\\\n]|\\[^(\n]){{0,9999}}? \\\) | \\\[ (?:[^\\]|\\[^\[]){{0,9999}}? \\\] )
+      | (?P<whole> \{{\\ (?:display|text)style {_IN_BRACES} \}}                # a formula copied from Wikipedia
+          | \{{\{{ (?!c\d+::|cloze[ ]) [^{{}}]* \}}\}} | \{{% [^{{}}]* %\}}        # a template's placeholder
+          | (?<!\S) :(?:LOGBOOK|PROPERTIES): (?=[ \t]*\n) {_DRAWER_LINES} )    # Logseq
       | (?P<display> \$\$ )
       | (?P<dollar> \$ )
       # The rest is stepped over: an escape, a span of code, the end of a URL.
@@ -44,7 +45,14 @@ _MARK = re.compile(
     )""",
     re.VERBOSE,
 )
-_DRAWER_LINES = re.compile(r"(?:[ \t]*\n[ \t]*(?:CLOCK:|\* State |:(?!LOGBOOK:|PROPERTIES:)[\w-]+:)[^\n]*)*")
+_CLOSERS = {
+    "template": "%>",
+    "hidden": r"(?i)</{}\s*>",
+    "block": r"(?i)#\+END_{}",
+    "environment": r"\\end\{{{}\}}",
+    "display": r"\$\$",
+}
+"""The pattern that ends each kind of mark. The braces stand for the name in the mark."""
 
 
 def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
@@ -56,7 +64,7 @@ def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
         outside_code = [mark.start() for mark in _marks_outside(text, find_code(text)) if mark[0] == "%%"]
         safe = settled(text, outside_code)
         reading = _Reading(text[: reading.percent_marks[0]] if safe is None else safe, find_code)
-    for guess in reading.guesses:
+    for guess in reading.findings.guesses:
         guessed(guess)
     return "".join(reading.kept)
 
@@ -72,7 +80,7 @@ class _Reading:
 
     def __init__(self, text: str, find_code: CodeFinder) -> None:
         self.kept: list[str] = []
-        self.guesses: list[Guesswork] = []
+        self.findings = Findings()
         self.percent_marks: list[int] = []
         self._text = text
         self._missing: set[str] = set()
@@ -108,31 +116,35 @@ class _Reading:
 
     def _end_of(self, mark: re.Match[str]) -> int | None:
         """Where the thing that starts at this mark ends, or None if it is to stay."""
-        match mark.lastgroup:
+        text, kind = self._text, mark.lastgroup or ""
+        closed_at = self._after(_CLOSERS[kind].format(re.escape(mark[kind])), mark) if kind in _CLOSERS else None
+        match kind:
             case "comment":
-                return self._comment_end(mark)
+                end = comment_end(text, mark, self.findings.guessed)
+                if mark[0] == "%%":
+                    self.percent_marks += [mark.start(), *[end - 2] * text.endswith("%%", mark.end(), end)]
+                return end
             case "template":
-                return self._after("%>", mark) or self._after("\n", mark)
-            case "element":
-                return self._element_end(mark)
-            case "hidden":
-                return self._after(rf"(?i)</{mark['hidden']}\s*>", mark)
-            case "block":
-                return self._block_end(mark)
-            case "drawer":
-                return next(_DRAWER_LINES.finditer(self._text, mark.end())).end()
-            case "environment":
-                return self._after(re.escape(rf"\end{{{mark['environment']}}}"), mark)
+                return closed_at or self._after("\n", mark)
+            case "block" if not closed_at:
+                self.findings.guessed(Guesswork.OPEN_FENCE)
+                return len(text)
+            case "element":  # a tag that is merely mentioned has no end: the next opens another, or stands in code
+                tag = re.compile(rf"(?i)<{mark[kind]}[\s>]|(</{mark[kind]}\s*>)").search(text, mark.end())
+                return tag.end() if tag and tag[1] and text.count("`", mark.end(), tag.start()) % 2 == 0 else None
             case "tex":  # or brackets that are merely escaped
                 body = mark[0][2:-2]
                 return mark.end() if (FORMULA_SIGN.search(body) or len(body.strip()) < 3) and "%%" not in body else None
-            case "placeholder" | "pasted":
+            case "whole":
                 return mark.end()
             case "display":
-                return self._display_formula_end(mark)
+                formula_end = display_formula_end(text, mark.start(), closed_at)
+                if formula_end and formula_end != closed_at:
+                    self.findings.guessed(Guesswork.OPEN_FORMULA)
+                return formula_end
             case "dollar":
-                return inline_formula_end(self._text, mark.start())
-        return None
+                return inline_formula_end(text, mark.start())
+        return closed_at
 
     def _after(self, closer: str, mark: re.Match[str]) -> int | None:
         """A closer that was not found is not sought again, or many openers would take quadratic time."""
@@ -140,29 +152,3 @@ class _Reading:
             return found.end()
         self._missing.add(closer)
         return None
-
-    def _comment_end(self, mark: re.Match[str]) -> int:
-        end = comment_end(self._text, mark, self.guesses.append)
-        if mark[0] == "%%":
-            is_closed = self._text.endswith("%%", mark.end(), end)
-            self.percent_marks += [mark.start(), end - 2] if is_closed else [mark.start()]
-        return end
-
-    def _block_end(self, mark: re.Match[str]) -> int:
-        if end := self._after(rf"(?i)#\+END_{mark['block']}", mark):
-            return end
-        self.guesses.append(Guesswork.OPEN_FENCE)
-        return len(self._text)
-
-    def _element_end(self, mark: re.Match[str]) -> int | None:
-        """A tag that is merely mentioned has no end: the next of its name opens another, or stands in code."""
-        name = mark["element"]
-        tag = re.compile(rf"(?i)<{name}[\s>]|(?P<end></{name}\s*>)").search(self._text, mark.end())
-        return tag.end() if tag and tag["end"] and self._text.count("`", mark.end(), tag.start()) % 2 == 0 else None
-
-    def _display_formula_end(self, mark: re.Match[str]) -> int | None:
-        closed_at = self._after(r"\$\$", mark)
-        end = display_formula_end(self._text, mark.start(), closed_at)
-        if end and end != closed_at:
-            self.guesses.append(Guesswork.OPEN_FORMULA)
-        return end

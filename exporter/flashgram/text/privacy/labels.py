@@ -1,12 +1,11 @@
 """The words by which people label their secrets, as patterns for regex's verbose mode, in any letter case."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
 from flashgram.text.corpus.tokenizer import fold
-from flashgram.text.memo import by_word
 
 PASSWORD = r"""
     pass[ ]?words? | passwd | pass[ ]?codes? | pass[ ]?phrases? | wallet[ ]seed
@@ -83,7 +82,7 @@ _HINT = re.compile(  # for a word in small letters
 )
 
 
-@by_word
+@lru_cache(maxsize=1 << 17)
 def is_hint(word: str) -> bool:
     """Every label holds such a word. Testing for it spares most lines the slow patterns."""
     return _HINT.search(fold(word)) is not None

@@ -9,6 +9,8 @@ from flashgram.text.corpus.corpus import GAP
 
 _DIGITS_OF_NATIONAL = range(9, 13)
 _FEWEST_DIGITS = 7
+# Most countries start a national number with 0, which is proof enough. These do not.
+_REGIONS_WITHOUT_ZERO = ("US", "CN", "IN", "RU", "BR", "MX", "ES", "IT", "PL", "PT", "CZ", "GR")
 
 _HINT = re.compile(r"[0-9](?:[ ./()–-]{0,3}[0-9]){6}")
 _ACCOUNT = regex.compile(
@@ -67,9 +69,21 @@ def _is_telephone(text: str) -> bool:
         return True
     if is_long and digits[0] == "0":  # but not 0 1 2 3, or 0000 1111 0101
         return len(groups[0]) > 1 and not set(digits) <= {"0", "1"}
-    if "+" not in text and len(digits) not in _DIGITS_OF_NATIONAL:
+    is_national = len(digits) in _DIGITS_OF_NATIONAL and len(groups) > 1
+    regions = ("ZZ",) if "+" in text else _REGIONS_WITHOUT_ZERO if is_national else ()  # ZZ is the unknown region
+    return any(_is_usual(text, groups, region) for region in regions)
+
+
+def _is_usual(text: str, groups: list[str], region: str) -> bool:
+    """Whether the region's numbering plan has this number, and its people would group the digits so."""
+    import phonenumbers  # slow to load, and most texts never come here
+
+    if not phonenumbers.is_possible_number_string(text, region):
         return False
-
-    from flashgram.text.privacy import numbering_plans  # slow to load, and most texts never come here
-
-    return numbering_plans.is_international(text) if "+" in text else numbering_plans.is_national(text)
+    number = phonenumbers.parse(text, region)
+    if not phonenumbers.is_valid_number(number) or "+" in text:
+        return phonenumbers.is_valid_number(number)
+    if all(len(group) == 3 for group in groups[1:]):  # large numbers are written so too: 299 792 458
+        return len(groups[0]) == 3 and phonenumbers.number_type(number) == phonenumbers.PhoneNumberType.MOBILE
+    usual = re.findall(r"\d+", phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL))
+    return groups[1:] == usual[1:] or groups[1:] == usual[2:] or groups[2:] == usual[1:]

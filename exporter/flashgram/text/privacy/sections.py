@@ -1,26 +1,14 @@
 """Lists of secrets, which have one label above them all."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
 from flashgram.text.privacy.passwords import report_secret
 from flashgram.text.report import Findings, Found, Guesswork
-
-PARAGRAPH = 10
-"""The depth of a paragraph. Headings have their level, and list items lie deeper."""
-
-
-class SectionLine(NamedTuple):
-    text: str
-    depth: int
-    continues: bool = False
-    """Whether it is a later line of its paragraph, or a later cell of its row."""
-
 
 _ANNOUNCES = rf"""
     \W*+ (?: [\w'’&/,-]{{1,20}}+ [ ] ){{0,4}}? [\w-]{{0,20}}?                      # My old wifi

@@ -3,10 +3,12 @@
 import re
 from itertools import pairwise, zip_longest
 
+import regex
+
+from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.privacy.addresses import scrub
 from flashgram.text.report import Found
-from flashgram.text.sources.gaps import tidy_gaps
 
 # As one token each, or a model would learn that a full stop follows a full stop.
 _TYPED_SIGNS = {
@@ -29,6 +31,25 @@ _SINGLE_QUOTE = re.compile(
 )
 _STRAY_SELECTOR = re.compile(r"(?<![^\s\w\ufffc])\ufe0f(?!\u20e3)")  # it asks for an emoji's colours, but follows none
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_QUOTES = "\"'“”„‘’‚«»"
+_BRACKET_DEPTH = 3
+_WITH_ENDING = regex.compile(
+    rf"""
+      {GAP} (?: ['’]s | s | th | -th | -t?e[mnrs]? ) \b   # $x$'s, the $n$th, das $n$-te
+    | {GAP} [-/] (?=\w)                                   # the $x$-axis
+    | (?<=\w) [-/] {GAP}                                  # non-$x$
+    """,
+    regex.VERBOSE,
+)
+_WITH_WRAPPING = regex.compile(
+    rf"""
+      {GAP} (?: [ /|&*^\-\p{{Sm}}]*+ {GAP} )++                                # $a$ + $b$
+    | [(\[{{（【「] [ ]? {GAP} [ ,;:.…{GAP}]*+ [)\]}}）】」]                   # ($a$, $b$)
+    | [{_QUOTES}<] {GAP} [{_QUOTES}>]                                         # "`code`"
+    """,
+    regex.VERBOSE,
+)
+_AFTER_LAST_SENTENCE = regex.compile(rf"(?<=\w[.!?。！？]) ?{GAP}\.? ?$")
 
 
 def without_paste_marks(row: str) -> str:
@@ -53,7 +74,17 @@ def tidied(line: str) -> str:
         line = _with_closing_quotes_apart(line)
     if "\ufe0f" in line:
         line = _STRAY_SELECTOR.sub("", line)
-    return tidy_gaps(line)
+    return _with_tidy_gaps(line) if GAP in line else line
+
+
+def _with_tidy_gaps(line: str) -> str:
+    """Each deletion gets one GAP, which takes along the endings, brackets and quotes of the deleted thing."""
+    line = _WITH_ENDING.sub(GAP, " ".join(line.split()))
+    for _ in range(_BRACKET_DEPTH):
+        line, changes = _WITH_WRAPPING.subn(GAP, line)
+        if not changes:
+            break
+    return _AFTER_LAST_SENTENCE.sub("", line)
 
 
 def _with_closing_quotes_apart(line: str) -> str:

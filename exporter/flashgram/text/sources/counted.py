@@ -4,9 +4,8 @@ import csv
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise
-from typing import NamedTuple
 
 from flashgram.text.report import UnreadableError
 
@@ -15,81 +14,92 @@ WordCounts = dict[str, float]
 _MOST_ROWS = 5_000_000
 _ROWS_TO_TELL = 100
 _MOST_HEAD_ROWS = 4
-_LONGEST_ROW = 10_000
-_SPACERS = "'’ \u00a0\u202f"
-_COUNT = rf"""
-    "? (?P<count>
-        \d{{1,3}} (?: [.,{_SPACERS}] \d{{3}} | ,\d\d(?=,) ){{1,6}} (?: [.,]\d{{1,20}} )?     # 12,345 or 12 345,6
-      | (?: \d{{0,20}}\. | \d{{1,20}}, )? \d{{1,30}} (?: [eE] [-+]? \d{{1,2}} )?             # 12345, 0.25, 1e-5
-    ) (?:[ ]?%)? "?"""
-_WORD = r""" "? (?P<word> (?: (?! [;,]\w ) [^\t] ){1,200}? ) "? """
-_BETWEEN = r" (?: \s* [,;:=|] \s* | \s+ ) "
-_WORD_FIRST = re.compile(_WORD + _BETWEEN + _COUNT, re.VERBOSE)  # thanks,120
-_COUNT_FIRST = re.compile(_COUNT + _BETWEEN + _WORD, re.VERBOSE)  # 120 thanks
-_RANKED = re.compile(rf'"? (?P<rank>\d+) \.? "? {_BETWEEN} {_WORD_FIRST.pattern}', re.VERBOSE)  # 1,thanks,120
+_NUMBER = re.compile(
+    r"""(?: \d{1,3} (?: [.,'’\s]\d{3} | ,\d\d(?=,) ){1,6} (?: [.,]\d{1,20} )?           # 12,345 or 12 345,6
+          | (?: \d{0,20}\. | \d{1,20}, )? \d{1,30} (?: [eE] [-+]? \d{1,2} )? ) [ ]?%?    # 12345, 0.25, 1e-5""",
+    re.VERBOSE,
+)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d\d)*(?:[.,]\d{3})+")
-_WORD_COLUMNS = ("word", "token", "term", "lemma", "wort", "mot", "palabra")
-_COUNT_COLUMNS = ("count", "freq", "occurrences", "anzahl", "häufigkeit", "fréq", "frecuencia")
+_WORD_NAMES = ("word", "token", "term", "lemma", "wort", "mot", "palabra")
+_COUNT_NAMES = ("count", "freq", "occurrences", "anzahl", "häufigkeit", "fréq", "frecuencia")
 _SUMS = ("total", "sum", "gesamt", "insgesamt", "somme", "suma", "totaal", "итог", "всего", "合计", "合計", "all")
 
 
-class _Entry(NamedTuple):
-    line: int
-    word: str
-    count_as_typed: str
-
-
-def form_of(rows: Iterable[str]) -> re.Pattern[str] | None:
-    """How the rows are written, if nearly all of the first are one word and a number that is more than their place."""
-    sample = [row for _, row in islice(_filled(rows), _ROWS_TO_TELL)]
-    for form in (_RANKED, _WORD_FIRST, _COUNT_FIRST):
-        matches = [form.fullmatch(row) for row in sample]
-        head = next((index for index, match in enumerate(matches[:_MOST_HEAD_ROWS]) if match), _MOST_HEAD_ROWS)
-        entries, size = [match for match in matches if match], len(sample) - head
-        single = [entry for entry in entries if " " not in entry["word"] and any(map(str.isalpha, entry["word"]))]
-        if size > max(0, head - 1) and len(entries) >= 0.75 * size and len(single) > 0.5 * size:
-            is_ranked = form is not _RANKED or _are_ranks([entry["rank"] for entry in entries])
-            return form if is_ranked and not (size > 2 and _are_ranks([entry["count"] for entry in entries])) else None
-    return None
-
-
-def read_counts(rows: Iterator[str]) -> WordCounts:
-    first_rows = list(islice(rows, 10 * _ROWS_TO_TELL))
-    entries = list(_entries(chain(first_rows, rows), form_of(first_rows) or _WORD_FIRST))
-    decimal_mark = _decimal_mark(entries)
-    listed = [(entry.word, _value(entry, decimal_mark)) for entry in entries]
+def read_counts(rows: Iterable[str]) -> WordCounts:
+    listed: list[tuple[int, str, str]] = []
+    has_columns = False  # a title and the names of the columns may stand above the words
+    for line, cells, entry in _entries(rows):
+        if len(listed) == _MOST_ROWS:
+            raise UnreadableError(f"lists more than {_MOST_ROWS:,} words. Keep the commonest.")
+        if entry:
+            listed.append((line, *entry))
+        elif not (listed or has_columns):
+            has_columns = len(cells) > 1
+        elif any(map(str.isalpha, "".join(cells))):  # a lone count was that of a comma
+            raise UnreadableError(f'is a word list, but line {line} is not a word and its count, as in "ok 120".')
+    # The whole list decides what 987.654 means: a fraction only if another number can be nothing else, as 0.5.
+    marks = (re.findall("[.,]", number) for *_, number in listed if not _THOUSANDS.fullmatch(number))
+    decimal_mark = next(filter(None, marks), [""])[-1]
     counts = defaultdict[str, float](float)
-    for word, count in _without_sums(listed):
+    for word, count in _without_sums([(word, _value(number, decimal_mark, line)) for line, word, number in listed]):
         counts[word] += count
     return counts
 
 
-def _filled(rows: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """With their line numbers, and without empty cells at their ends, blank rows and remarks."""
-    numbered = enumerate((row.strip().strip(",;").strip() for row in _named_columns(rows)), 1)
-    return ((number, row) for number, row in numbered if row and not row.startswith("# "))
+def is_counted(rows: Iterable[str]) -> bool:
+    """Whether nearly all of the first rows are one word and a number that is more than their place in the list."""
+    sample = [entry for *_, entry in _entries(islice(rows, _ROWS_TO_TELL))]
+    head = next((index for index, entry in enumerate(sample[:_MOST_HEAD_ROWS]) if entry), _MOST_HEAD_ROWS)
+    entries, size = list(filter(None, sample)), len(sample) - head
+    single = sum(" " not in word and any(map(str.isalpha, word)) for word, _ in entries)
+    is_numbered = size > 2 and _are_ranks([number for _, number in entries])
+    return size > max(0, head - 1) and len(entries) >= 0.75 * size and single > 0.5 * size and not is_numbered
 
 
-def _named_columns(rows: Iterable[str]) -> Iterator[str]:
-    """Of a wider table whose head names a column of words and one of counts, only those two."""
-    rest = iter(rows)
-    for row in islice(rest, _MOST_HEAD_ROWS):
-        yield row
-        delimiter = max("\t;,", key=row.count)
-        heads = [head.strip(' "').lower() for head in row.split(delimiter)]
-        words = [place for place, head in enumerate(heads) if head.removesuffix("s") in _WORD_COLUMNS]
-        counts = [place for place, head in enumerate(heads) if head.startswith(_COUNT_COLUMNS)]
+def _entries(rows: Iterable[str]) -> Iterator[tuple[int, list[str], tuple[str, str] | None]]:
+    """Each row's line number, its cells, and its word and count if it has them. The first rows tell the layout."""
+    filled = (
+        (line, row.strip()[:10_000]) for line, row in enumerate(rows, 1) if row.strip(" \t,;") and row[:2] != "# "
+    )
+    sample = list(islice(filled, _ROWS_TO_TELL))
+    # A sign between two digits is part of a number.
+    parts_most = (
+        d for d in "\t;,|:=" if 2 * sum(bool(re.search(rf"\D[{d}]|[{d}]\D", row)) for _, row in sample) > len(sample)
+    )
+    delimiter = next(parts_most, " ")
+
+    def cells_of(row: str) -> list[str]:
+        if delimiter in "\t ":  # here, a quotation mark may be a listed word
+            return [cell.strip(' "') for cell in row.split(delimiter.strip(" ") or None)]
+        return [
+            cell.strip() for cell in next(csv.reader([row.strip(",;")], delimiter=delimiter, skipinitialspace=True))
+        ]
+
+    select = _columns([cells_of(row) for _, row in sample])
+    for line, row in chain(sample, filled):
+        cells = select(all_cells := cells_of(row))
+        # Between blanks, a word and a count may both have several parts, as in "thank you 1 200".
+        splits = ((" ".join(cells[:end]), delimiter.join(cells[end:])) for end in range(1, min(len(cells), 9)))
+        entry = next(((word, number.rstrip(" %")) for word, number in splits if _NUMBER.fullmatch(number)), None)
+        is_one_cell = entry and not re.search(r"[,;]\w", entry[0]) and (delimiter == " " or entry[0] == cells[0])
+        yield line, all_cells if delimiter != " " else [row], entry if is_one_cell else None
+
+
+def _columns(table: list[list[str]]) -> Callable[[list[str]], list[str]]:
+    """What brings a row's cells into the order word, count."""
+    for heads in ([head.lower() for head in cells] for cells in table[:_MOST_HEAD_ROWS]):
+        words = [place for place, head in enumerate(heads) if head.removesuffix("s") in _WORD_NAMES]
+        counts = [place for place, head in enumerate(heads) if head.startswith(_COUNT_NAMES)]
         if words and counts and len(heads) > 2:
-            for line in rest:
-                # Between tabs, a quotation mark may be a listed word.
-                cells = (
-                    line.split("\t")
-                    if delimiter == "\t"
-                    else next(csv.reader([line[:_LONGEST_ROW]], delimiter=delimiter))
-                )
-                cells += [""] * len(heads)
-                yield f"{cells[words[0]]}\t{cells[counts[0]]}"
-    yield from rest
+            break
+    else:
+        first = [cells[0].rstrip(".") for cells in table if _NUMBER.fullmatch(cells[0].rstrip("."))]
+        if 2 * len(first) <= len(table):  # thanks,120
+            return lambda cells: cells
+        if _are_ranks(first):  # 1,thanks,120, where a sum has no rank
+            return lambda cells: cells[cells[0].rstrip(".").isdecimal() :]
+        return lambda cells: [*cells[1:], cells[0]]  # 120 thanks
+    return lambda cells: cells[words[0] : words[0] + 1] + cells[counts[0] : counts[0] + 1]
 
 
 def _are_ranks(numbers: list[str]) -> bool:
@@ -97,38 +107,13 @@ def _are_ranks(numbers: list[str]) -> bool:
     return steps.count(1) >= max(1, 0.8 * (len(numbers) - 1))
 
 
-def _entries(rows: Iterable[str], form: re.Pattern[str]) -> Iterator[_Entry]:
-    """A title and the names of the columns may stand above them."""
-    has_begun = has_columns = False
-    for index, (number, row) in enumerate(_filled(rows)):
-        if index == _MOST_ROWS:
-            raise UnreadableError(f"lists more than {_MOST_ROWS:,} words. Keep the commonest.")
-        if match := form.fullmatch(row) or (form is _RANKED and _WORD_FIRST.fullmatch(row)):  # a sum has no rank
-            has_begun = True
-            yield _Entry(number, match["word"], match["count"])
-        elif not (has_begun or has_columns):
-            has_columns = any(cell[:1].strip() for sign in ",;\t" for cell in row.split(sign)[1:])
-        elif any(map(str.isalpha, row)):  # a lone count was that of a comma
-            raise UnreadableError(f'is a word list, but line {number} is not a word and its count, as in "ok 120".')
-
-
-def _decimal_mark(entries: list[_Entry]) -> str:
-    """The whole list decides what 987.654 means: a fraction only if another number can be nothing else, as 0.5."""
-    for entry in entries:
-        number = entry.count_as_typed
-        if not number.isdecimal() and not _THOUSANDS.fullmatch(number) and (marks := [c for c in number if c in ".,"]):
-            return marks[-1]
-    return ""
-
-
-def _value(entry: _Entry, decimal_mark: str) -> float:
-    number = entry.count_as_typed
+def _value(number: str, decimal_mark: str, line: int) -> float:
     if number.isdecimal():
         return float(number)
     whole, mark, fraction = number.partition(decimal_mark) if decimal_mark else (number, "", "")
     if (("." in whole or "," in whole) and not _THOUSANDS.fullmatch(whole)) or "." in fraction or "," in fraction:
-        raise UnreadableError(f"mixes two ways to write numbers (line {entry.line}: {number}). Write them all alike.")
-    return float("".join(sign for sign in whole if sign not in ".," + _SPACERS) + "." * len(mark) + fraction)
+        raise UnreadableError(f"mixes two ways to write numbers (line {line}: {number}). Write them all alike.")
+    return float(re.sub(r"[.,'’\s]", "", whole) + "." * len(mark) + fraction)
 
 
 def _without_sums(listed: list[tuple[str, float]]) -> list[tuple[str, float]]:

@@ -7,16 +7,14 @@ from pathlib import Path
 
 from flashgram.text.decoding import gather_note
 from flashgram.text.privacy.comments import without_comments
-from flashgram.text.report import Findings, Skip, UnreadableError
-from flashgram.text.sources import cards, dialects, logseq, plaintext, refusals, subtitles, telegram
+from flashgram.text.report import Findings, Skip
+from flashgram.text.sources import cards, dialects, plaintext, subtitles, telegram
 from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.cleaning import without_paste_marks
-from flashgram.text.sources.counted import form_of
 from flashgram.text.sources.frontmatter import frontmatter_of, title_of, values_of
-from flashgram.text.sources.links import PrivateNames
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.rows.sieve import Sieve
-from flashgram.text.sources.selection import reason_to_withhold
+from flashgram.text.sources.selection import PrivateNames, reason_to_withhold
 from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES
 from flashgram.text.sources.words import Prose
 
@@ -36,7 +34,7 @@ def prose_of(
     rows = chain(first_rows, rows)
     sample = [row[:_SAMPLE_WIDTH] for row in first_rows]
     start = "\n".join(sample) + "\n"
-    is_unnamed_note = not suffix and _MARKDOWN_SIGN.search(start) and not Sieve(sample).is_chat_export()
+    is_unnamed_note = not suffix and _MARKDOWN_SIGN.search(start) and not Sieve(sample).chat.is_export
     is_json = suffix in _JSON_SUFFIXES or _JSON.match(start)
     if suffix in MARKDOWN_SUFFIXES or frontmatter_of(start) or (is_unnamed_note and not is_json):
         return _note(gather_note(rows), path, homes, options, private_names, findings)
@@ -44,8 +42,6 @@ def prose_of(
         return Prose(cards.cards(list(without_comments(rows, findings.guessed))), is_deck=True)
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):
         return Prose(subtitles.speech(rows), in_paragraphs=True)
-    if form_of(sample):
-        raise UnreadableError(refusals.WORD_LIST)
     lines, in_paragraphs = (
         (telegram.messages(rows), False) if is_json else plaintext.read_text(rows, findings, options.keep_lines)
     )
@@ -68,7 +64,7 @@ def _note(
     if homes.workspace or dialects.is_dendron_note(note, frontmatter):
         note = dialects.from_dendron(note)
     if homes.graph and "::" in note:
-        note = logseq.without_page_properties(note)
+        note = dialects.without_page_properties(note)
     title = note.partition("\n")[0] if fields else f"{path.stem if path.suffix else ''} {title_of(frontmatter)}"
     names = []
     if options.keep_notes:

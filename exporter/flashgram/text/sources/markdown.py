@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import accumulate, takewhile
 
+import regex
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
@@ -15,15 +16,14 @@ from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.privacy import labels
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.hidden import without_hidden
-from flashgram.text.privacy.passwords import report_secret, stands_under, without_secrets
+from flashgram.text.privacy.passwords import is_secret, report_secret, stands_under, without_secrets
 from flashgram.text.privacy.sections import announces_secrets, without_secret_sections
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.code import looks_like_code
-from flashgram.text.sources.fields import without_keys
+from flashgram.text.sources.dialects import without_bookkeeping
 from flashgram.text.sources.frontmatter import frontmatter_of
 from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
-from flashgram.text.sources.links import PrivateNames
-from flashgram.text.sources.logseq import without_bookkeeping
+from flashgram.text.sources.selection import PrivateNames
 
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
@@ -45,6 +45,13 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
     re.MULTILINE | re.VERBOSE,
 )
 _NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
+_KEY = r"[*_]{0,2}(?P<key>[\w-]{1,40}(?: [\w-]{1,40}){0,2})[*_]{0,2}::"
+_LINK = r"\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)"
+_FIELDS = (  # Dataview's, of which the value is prose and the key is not
+    regex.compile(rf"\[{_KEY} ?(?P<value>(?:[^\[\]\n]++|{_LINK})*+)\]"),
+    regex.compile(rf"(?<!\])\({_KEY}(?: |(?=\[))(?P<value>(?:[^()\[\]\n]++|{_LINK})*+)\)"),
+    regex.compile(rf"^[ \t\p{{So}}\ufe0f]*+{_KEY}(?=\s|$)(?P<value>.*)", regex.MULTILINE),
+)
 _FIRST_EMOJI = "⌛"
 _ANNOTATIONS = re.compile(
     r"""
@@ -168,7 +175,9 @@ def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
     source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
     if "@" in source or "^" in source or (not source.isascii() and max(source) >= _FIRST_EMOJI):
         source = _ANNOTATIONS.sub("", source)
-    return _NUMBERING.sub("", without_stray_markers(displayed(without_keys(source), _PARSER, env)))
+    for field in _FIELDS if "::" in source else ():
+        source = field.sub(lambda match: GAP if is_secret(match["key"], match["value"]) else match["value"], source)
+    return _NUMBERING.sub("", without_stray_markers(displayed(source, _PARSER, env)))
 
 
 def _is_made_up_title(inline: Token, block: Token) -> bool:

@@ -1,7 +1,7 @@
 """How sources are read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from flashgram.text.corpus.tokenizer import Splitting
@@ -30,9 +30,3 @@ class ReadOptions:
     """Fill `Corpus.lines`. Lines are then not split into sentences, and one without a word, such as ":)", stays."""
     keep_notes: bool = False
     """Fill `Corpus.notes`, and read a table of two columns as cards."""
-
-    def for_parsing(self, ban_entries: Sequence[str]) -> "ReadOptions":
-        """Without the options that only choose files, and with all bans as entries."""
-        return replace(
-            self, exclude=(), remembered_excludes=(), remembered_fingerprints=None, ban=(), remembered_bans=ban_entries
-        )

@@ -10,8 +10,7 @@ from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
 from flashgram.text.corpus.tokenizer import letter_runs
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.sections import plain_outline, without_secret_sections
-from flashgram.text.report import Findings, Guesswork, UnreadableError
-from flashgram.text.sources import refusals
+from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.rows.data import table_rows
 from flashgram.text.sources.rows.sieve import Sieve
 
@@ -23,6 +22,10 @@ _WIDER_THAN_VERSE = 60
 _FULL = 0.85  # typists and old programs leave more room at the margin than they must
 _LONGEST_PARAGRAPH = 1000  # rows; text without blank lines still has to stream
 _LONGEST_MESSAGE = 320  # characters, in nine rows of ten
+_ALL_DATA = (
+    "holds next to no prose: its rows look like a log, a table or a list. Save the text in them alone, or name it .md "
+    "if it is all prose. Only `flashgram export` takes a word list, which needs a word and a count a row."
+)
 
 _GUTENBERG = re.compile(
     r"\*\*\* ?(?:(?P<start>START)|END) OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg"
@@ -44,46 +47,44 @@ def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     rows = chain(sample, rows)
-    if Sieve(sample).is_chat_export():  # its members' marks and line ends mean nothing more
-        return Sieve(rows).prose(findings.guessed, keep_data, is_export=True, only_chats=True), False
+    if Sieve(sample).chat.is_export:  # its members' marks and line ends mean nothing more
+        return Sieve(rows, keep_logs=keep_data).prose(findings.guessed, is_export=True), False
     if sum(row.rstrip() == "%" for row in sample) >= max(1, len(sample) // _FEW_ROWS):
         return _fortunes(list(map(str.rstrip, rows)), findings), False
     # Project Gutenberg's licence stands before and after the book.
     if start := next((index + 1 for index, row in enumerate(sample) if (m := _GUTENBERG.match(row)) and m["start"]), 0):
         rows = takewhile(lambda row: not _GUTENBERG.match(row), islice(rows, start, None))
-    rows = _prose_rows(map(str.rstrip, without_comments(rows, findings.guessed)), findings, keep_data)
+    rows = _without_heads(map(str.rstrip, without_comments(rows, findings.guessed)), findings.guessed, keep_data)
+    rows = without_secret_sections(plain_outline(rows), findings)
+    rows = rows if keep_data else _without_tables(rows, findings.guessed)
     block = list(islice(rows, _BLOCK_ROWS))
+    left = list(filter(None, block))
+    if (
+        Guesswork.DATA in findings.guesses
+        and len(left) < min(_FEW_ROWS, sum(map(bool, sample)) / 3)
+        and not any(map(is_finished, left))
+    ):
+        raise UnreadableError(_ALL_DATA)
     if width := _wrap_width(block[:_SAMPLE_ROWS]):
         return map(_joiner(block), _paragraphs(chain(block, rows), width)), True
     return chain(block, rows), not _is_line_by_line(block[:_SAMPLE_ROWS])
 
 
-def _prose_rows(rows: Iterator[str], findings: Findings, keep_data: bool) -> Iterator[str]:
-    """Without heads, secrets and data. A file is refused only if next to nothing is left of it."""
-    guesses: list[Guesswork] = []
-    counts = {"read": 0, "kept": 0, "sentences": 0}
+def _without_heads(rows: Iterator[str], guessed: Guessed, keep_data: bool) -> Iterator[str]:
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        prose = (sieve := Sieve(block, keep_logs=keep_data)).prose(guessed)
+        if sieve.names.members and (rest := list(rows)):  # whoever joins a chat later may be named earlier
+            prose = Sieve(block + rest, keep_logs=keep_data).prose(guessed)
+        yield from prose
 
-    def without_heads() -> Iterator[str]:
-        while block := list(islice(rows, _BLOCK_ROWS)):
-            prose = (sieve := Sieve(block)).prose(guesses.append, keep_data)
-            if sieve.names.members and (rest := list(rows)):  # whoever joins a chat later may be named earlier
-                prose = Sieve(block := block + rest).prose(guesses.append, keep_data)
-            counts["read"] += sum(map(bool, block))
-            yield from prose
 
-    safe_rows = without_secret_sections(plain_outline(without_heads()), findings)
-    while block := list(islice(safe_rows, _BLOCK_ROWS)):
+def _without_tables(rows: Iterator[str], guessed: Guessed) -> Iterator[str]:
+    while block := list(islice(rows, _BLOCK_ROWS)):
         places = [place for place, row in enumerate(block) if row.strip()]
-        for index in () if keep_data else table_rows([block[place] for place in places]):
+        for index in table_rows([block[place] for place in places]):
             block[places[index]] = ""
-            guesses[:] = [Guesswork.DATA]
-        counts["kept"] += sum(map(bool, block))
-        counts["sentences"] += any(map(is_finished, block))
+            guessed(Guesswork.DATA)
         yield from block
-    if guesses and not counts["sentences"] and counts["kept"] < min(_FEW_ROWS, counts["read"] / 3):
-        raise UnreadableError(refusals.DATA)
-    for guess in guesses:
-        findings.guessed(guess)
 
 
 def _fortunes(rows: list[str], findings: Findings) -> Iterator[str]:
@@ -92,8 +93,8 @@ def _fortunes(rows: list[str], findings: Findings) -> Iterator[str]:
     for mark, alike in groupby(marks, rows.__getitem__):
         if mark == "%%" and len(indices := list(alike)) == 1:
             rows[indices[0]] = "%"
-    rows = list(without_comments(rows, findings.guessed))
-    prose = without_secret_sections(plain_outline(Sieve(rows).prose(keep_logs=True, only_chats=True)), findings)
+    rows = Sieve(without_comments(rows, findings.guessed), keep_logs=True).prose(findings.guessed, only_chats=True)
+    prose = without_secret_sections(plain_outline(rows), findings)
     entries = (entry for is_mark, entry in groupby(prose, "%".__eq__) if not is_mark)
     return map(_joiner(rows), ([row.strip() for row in entry if row.strip()] for entry in entries))
 

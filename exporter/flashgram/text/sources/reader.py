@@ -2,29 +2,46 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.decoding import check_encoding
-from flashgram.text.privacy.ban import read_entries
-from flashgram.text.report import ReadReport, Skip
+from flashgram.text.corpus.builder import CorpusBuilder
+from flashgram.text.corpus.corpus import Corpus, Note
+from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
+from flashgram.text.decoding import Content, check_encoding, read_lines
+from flashgram.text.privacy.ban import BanList, read_entries, without_mentions
+from flashgram.text.privacy.copies import without_near_copies
+from flashgram.text.report import Findings, Guesswork, ReadReport, Skip, UnreadableError, shown_name
 from flashgram.text.sources import wikitext
-from flashgram.text.sources.apps import homes_of
+from flashgram.text.sources.apps import Homes, homes_of
 from flashgram.text.sources.given import Source, Text
+from flashgram.text.sources.notes import note_of, without_banned
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.parsing import Input, Outcome, parse
-from flashgram.text.sources.selection import Files, select_files
+from flashgram.text.sources.refusals import unless_refused
+from flashgram.text.sources.selection import PrivateNames, select_files
+from flashgram.text.sources.words import Prose, words_of
 
 __all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
 
 STANDARD_INPUT = "-"
-
 _DEFAULTS = ReadOptions()
+
+
+class _Input(NamedTuple):
+    name: str
+    source: int
+    """The place of its source among all."""
+    content: Content | None
+    """None for a WikiText set."""
+    is_source: bool = True
+    """Whether the user named it, and not just a folder above it."""
+    homes: Homes = Homes()
 
 
 def read_corpus(
@@ -37,69 +54,128 @@ def read_corpus(
     names = [source for source in sources if isinstance(source, str) and source != STANDARD_INPUT]
     paths = {name: _path(name) for name in names if name not in wikitext.NAMES or Path(name).exists()}
     files, private_names = select_files(list(paths.values()), len(sources) == 1, options, report)
-    inputs = list(_inputs(sources, paths, files, options, report))
+    inputs, homes = [], cache(homes_of)
+    for source in dict.fromkeys(sources):
+        place = sources.index(source)
+        if isinstance(source, Text):
+            inputs.append(_Input(source.name, place, source.content))
+        elif path := paths.get(source):
+            inputs += [
+                _Input(shown_name(file), place, file, not path.is_dir(), homes(file.parent)) for file in files[path]
+            ]
+        else:
+            inputs.append(_standard_input(place) if source == STANDARD_INPUT else _Input(source, place, None))
 
     # The files are chosen anew every time, so no filter can be bypassed by what was cached.
-    parsing = options.for_parsing(report.ban_entries)
-    corpus, outcomes, report.banned, report.unmatched_bans = cached(
-        parse, inputs, private_names, parsing, progress=progress
-    )
-    for given, outcome in zip(inputs, outcomes, strict=True):
-        _record(given.name, outcome, report)
+    parsing = replace(options, exclude=(), remembered_excludes=(), remembered_fingerprints=None, ban=())
+    parsing = replace(parsing, remembered_bans=report.ban_entries)
+    corpus, parsed, unmatched_bans = cached(_parse, inputs, private_names, parsing, progress=progress)
+    report.add(parsed)
     if corpus is None:
         raise FlashgramError(_nothing_read(sources, report))
-    if unmatched := [entry for entry in report.unmatched_bans if entry not in options.remembered_bans]:
+    if unmatched := [entry for entry in unmatched_bans if entry not in options.remembered_bans]:
         report.warnings.append(f"These banned entries matched nothing: {', '.join(unmatched)}.")
     return corpus, report
 
 
 def ban_entries(options: ReadOptions) -> list[str]:
-    return list(
-        dict.fromkeys([*options.remembered_bans, *(entry for path in options.ban for entry in read_entries(path))])
-    )
+    listed = (entry for path in options.ban for entry in read_entries(path))
+    return list(dict.fromkeys([*options.remembered_bans, *listed]))
 
 
-def _inputs(
-    sources: Sequence[Source],
-    paths: dict[str, Path],
-    files: dict[Path, Files],
-    options: ReadOptions,
-    report: ReadReport,
-) -> Iterator[Input]:
-    homes = cache(homes_of)
-    for source in dict.fromkeys(sources):
-        place = sources.index(source)
-        if isinstance(source, Text):
-            yield Input(source.name, place, source.content)
-        elif source == STANDARD_INPUT:
-            yield Input("Standard input", place, _standard_input())
-        elif source not in paths:
-            yield Input(source, place, None)
-        else:
-            for name, path in files[paths[source]]:
-                if any(map(path.samefile, options.ban)):
-                    report.skip(name, Skip.BAN_LIST)
-                else:
-                    yield Input(name, place, path, not paths[source].is_dir(), homes(path.parent))
+def _parse(
+    inputs: list[_Input], private_names: PrivateNames, options: ReadOptions, progress: Progress
+) -> tuple[Corpus | None, ReadReport, list[str]]:
+    """Also returns the bans that matched nothing. The result is cached, so it must depend on no other file."""
+    report, bans, builder = ReadReport(), BanList(options.remembered_bans), CorpusBuilder(options.splitting)
+    names, titles, secrets, typed_lines, notes = list[str](), list[str](), list[str](), list[str](), list[Note]()
+    done, total = 0, sum(given.content.stat().st_size for given in inputs if isinstance(given.content, Path))
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        progress("Reading", done, max(done, total))
+
+    def add(prose: Prose, given: _Input) -> Skip | None:
+        typed = list[str]() if options.keep_lines or options.keep_notes else None
+        if skip := builder.add(words_of(prose, options, bans, typed, secrets.append), not prose.is_note, given.source):
+            return skip
+        names.append(given.name)
+        titles.append(prose.title)
+        typed_lines.extend(typed or ())
+        if options.keep_notes:
+            notes.append(note_of(prose, typed or [], given.is_source, bans))
+        return None
+
+    for given in inputs:
+        own, findings = ReadReport(files=1), Findings(secrets.append)
+        try:
+            if given.content is None:
+                texts = _articles(_counted(wikitext.load_rows(given.name, options.split, progress), own), options)
+                skip = None if None in {add(article, given) for article in texts} else Skip.EMPTY
+            else:
+                rows = _counted(read_lines(given.content, options.encoding, advance), own)
+                prose = _prose(rows, given, options, private_names, findings)
+                skip = prose if isinstance(prose, Skip) else add(prose, given)
+        except UnreadableError as error:
+            if given.is_source:
+                raise FlashgramError(f"{given.name} {error}") from None
+            skip = Skip.UNREADABLE
+            report.warnings.append(f"{given.name} {error}")
+        report.add(ReadReport(skipped={skip: [given.name]}) if skip else own)
+        report.add(ReadReport(guesses={guess: [given.name] for guess in findings.guesses}))
+    report.banned = bans.count
+
+    corpus = replace(builder.finish(), lines=typed_lines if options.keep_lines else None) if names else None
+    if corpus and options.splitting is not Splitting.TOKENIZED:
+        corpus, copies = without_near_copies(corpus, builder.text_starts, [Path(name).absolute() for name in names])
+        if copies:
+            report.guesses[Guesswork.NEAR_COPY] = [names[copy] for copy in sorted(copies)]
+        corpus = without_mentions(corpus, labelled := BanList(secrets))
+        notes = [without_banned(note, labelled) for note in notes]
+        corpus = replace(corpus, titles=_known_words(list(filter(None, titles)), corpus), notes=notes)
+    return corpus, report, bans.unmatched
 
 
-def _record(name: str, outcome: Outcome, report: ReadReport) -> None:
-    for guess in dict.fromkeys(outcome.guesses):
-        report.guess(name, guess)
-    if outcome.problem:
-        report.warnings.append(f"{name} {outcome.problem}")
-    if outcome.skip:
-        report.skip(name, outcome.skip)
-    else:
-        report.files += 1
-        report.rows += outcome.rows
-        report.blank_rows += outcome.blank_rows
+def _prose(
+    rows: Iterator[str], given: _Input, options: ReadOptions, private_names: PrivateNames, findings: Findings
+) -> Prose | Skip:
+    rows = unless_refused(rows, path := Path(given.name), options)
+    if options.splitting is Splitting.TOKENIZED:
+        return Prose(rows)
+
+    from flashgram.text.sources.formats import prose_of  # tokenized text is read in less time than this takes to load
+
+    return prose_of(rows, path, given.homes, options, private_names, findings)
 
 
-def _standard_input() -> bytes:
+def _articles(rows: Iterable[str], options: ReadOptions) -> Iterator[Prose]:
+    for article in wikitext.articles(rows):
+        yield Prose(article if options.splitting is Splitting.TOKENIZED else map(wikitext.row_prose, article), True)
+
+
+def _counted(rows: Iterable[str], report: ReadReport) -> Iterator[str]:
+    for row in rows:
+        report.rows += 1
+        report.blank_rows += not row or row.isspace()
+        yield row
+
+
+def _known_words(titles: list[str], corpus: Corpus) -> list[list[int]]:
+    """File names join words with hyphens, so the parts count wherever the whole is no word of the text."""
+    ids = {word: index for index, word in enumerate(corpus.words)} if titles else {}
+    known = []
+    for title in titles:
+        words = tokenize(title, corpus.splitting)
+        parts = [part for word in words for part in ([word] if word in ids else letter_runs(word))]
+        known.append(list(dict.fromkeys(ids[part] for part in parts if part in ids and part[0].isalnum())))
+    return known
+
+
+def _standard_input(place: int) -> _Input:
     if not sys.stdin or sys.stdin.isatty():
         raise FlashgramError("The source - is standard input, but nothing is piped in. Name a file, or pipe text in.")
-    return sys.stdin.buffer.read()
+    return _Input("Standard input", place, sys.stdin.buffer.read())
 
 
 def _path(source: str) -> Path:

@@ -40,9 +40,9 @@ def messages(rows: Iterable[str]) -> list[str]:
         raise UnreadableError(f"is not one whole JSON text (line {error.lineno}). Save its text as .txt.") from None
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise UnreadableError("is JSON, but no Telegram export. Save its text as a .md or .txt file.") from None
-    sieve = Sieve("\n".join(written).split("\n"), is_note=True)  # a message may be a copy of others, with their heads
+    sieve = Sieve("\n".join(written).split("\n"), is_note=True, keep_logs=True)  # one may be a copy of others
     sieve.names.members.update(name for name in names if isinstance(name, str))
-    return sieve.prose(keep_logs=True)
+    return sieve.prose(lambda guess: None)
 
 
 def _mended(slip: re.Match[str]) -> str:

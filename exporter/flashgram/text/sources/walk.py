@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
 from flashgram.text.corpus.tokenizer import Splitting
-from flashgram.text.report import ReadReport, Skip
+from flashgram.text.report import ReadReport, Skip, shown_name
 from flashgram.text.sources.apps import Filter, filters_in, homes_of, is_vault, relative_name
 from flashgram.text.sources.options import ReadOptions
 
@@ -40,20 +40,19 @@ class Walker:
         self._report = report
         self._seen: list[str] = []
 
-    def files(self, source: Path, is_only_source: bool) -> Iterator[tuple[str, Path]]:
-        """Each file's name as the user would type it, and its absolute path."""
+    def files(self, source: Path, is_only_source: bool) -> list[Path]:
+        """Their paths are absolute."""
         root = source.resolve() if source.is_dir() else _located(source)
         inherited = [rule for folder in root.parents for rule in filters_in(folder, self._options.include_private)]
         matching = [rule for rule in inherited if rule.matches(root)]
         # Whoever names an excluded folder alone means to read it. Among others, it may have come from vault/*.
         if matching and not is_only_source:
-            self._withhold(str(source), root, root.parent, matching[0].why)
+            self._withhold(root, root.parent, matching[0].why)
         elif not (is_only_source and source.is_dir()) and self._is_excluded(root, root.parent):
-            self._withhold(str(source), root, root.parent, Skip.EXCLUDED)
-        elif source.is_dir():
-            yield from self._walk(source, root, [rule for rule in inherited if rule not in matching])
+            self._withhold(root, root.parent, Skip.EXCLUDED)
         else:
-            yield str(source), root
+            return list(self._walk(root, [rule for rule in inherited if rule not in matching]))
+        return []
 
     def nearest_name(self, pattern: str) -> str | None:
         """The folder or file that a mistyped pattern most likely meant. Folders get a head start."""
@@ -65,20 +64,19 @@ class Walker:
 
         return max(self._seen, key=likeness, default=None)
 
-    def _walk(self, source: Path, root: Path, filters: list[Filter]) -> Iterator[tuple[str, Path]]:
+    def _walk(self, root: Path, filters: list[Filter]) -> Iterator[Path]:
         stack = [(root, filters, homes_of(root).vault is not None)]
         while stack:
             path, filters, in_vault = stack.pop()
-            name = str(source / path.relative_to(root))
             try:
                 if path != root and (why := self._reason_to_withhold(path, root, filters)):
-                    self._withhold(name, path, root, why)
+                    self._withhold(path, root, why)
                 elif path != root and (why := _reason_to_skip(path, in_vault, self._options.splitting)):
-                    self._report.skip(name, why)
+                    self._report.skip(path, why)
                 elif not path.is_dir():
-                    yield name, path
+                    yield path
                 elif (path / MANIFEST_FILE).is_file():
-                    self._report.skip(name, Skip.EXPORT)
+                    self._report.skip(path, Skip.EXPORT)
                 else:
                     own_filters = list(filters_in(path, self._options.include_private))
                     self.unused_filters += own_filters
@@ -88,8 +86,8 @@ class Walker:
                         self._seen += [relative_name(child, root) for key, child in children if key[0] != "."]
                     stack += [(child, filters, in_vault) for _, child in reversed(children)]
             except OSError as error:
-                self._report.skip(name, Skip.UNREADABLE)
-                self._report.warnings.append(f"{name} cannot be read: {error.strerror}.")
+                self._report.skip(path, Skip.UNREADABLE)
+                self._report.warnings.append(f"{shown_name(path)} cannot be read: {error.strerror}.")
 
     def _reason_to_withhold(self, path: Path, root: Path, filters: list[Filter]) -> Skip | None:
         if self._is_excluded(path, root):
@@ -100,9 +98,9 @@ class Walker:
             self.unused_filters = [rule for rule in self.unused_filters if rule not in matching]
         return matching[0].why if matching else None
 
-    def _withhold(self, name: str, path: Path, root: Path, why: Skip) -> None:
+    def _withhold(self, path: Path, root: Path, why: Skip) -> None:
         """Skip a file or folder, but note the names in it, and the patterns that match one of them."""
-        self._report.skip(name, why)
+        self._report.skip(path, why)
         holds_no_notes = path.name.lower().startswith(_PROGRAMS_FOLDERS) if path.is_dir() else not path.suffix
         if holds_no_notes and why in (Skip.HIDDEN, Skip.LOGSEQ):
             return

@@ -10,15 +10,14 @@ from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.builder import UNKNOWN_MARK
 from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import check_encoding, read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Findings, ReadReport, UnreadableError
-from flashgram.text.sources.counted import WordCounts, form_of, read_counts
+from flashgram.text.sources.counted import WordCounts, is_counted, read_counts
 from flashgram.text.sources.given import Source, Text
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.reader import ban_entries, read_corpus
-from flashgram.text.sources.words import Prose, prose_words, tokenized_words
+from flashgram.text.sources.words import Prose, words_of
 
 WORDFREQ = "wordfreq:"
 WORDFREQ_CREDIT = (
@@ -43,14 +42,13 @@ class WordList:
 
 
 def is_word_list(source: Source, encoding: str = "utf-8") -> bool:
-    """A file is one if nearly all of its first rows are one word and a number."""
     if isinstance(source, Text):
         return False
     path = Path(source)
     if source.startswith(WORDFREQ) and not path.exists():
         return True
     try:
-        return path.suffix.lower() in _SUFFIXES and path.is_file() and form_of(read_lines(path, encoding)) is not None
+        return path.suffix.lower() in _SUFFIXES and path.is_file() and is_counted(read_lines(path, encoding))
     except UnreadableError:
         return False  # reading it as text says why
 
@@ -61,6 +59,8 @@ def read_with_word_lists(
     """As `read_corpus`, which gets the sources that are no word lists, if there are any."""
     check_encoding(options.encoding)
     listed = {place: str(source) for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
+    if options.keep_notes:  # "Gold,79" is then a card
+        listed = {place: source for place, source in listed.items() if source.startswith(WORDFREQ)}
     texts = [source for place, source in enumerate(sources) if place not in listed]
     corpus, report = read_corpus(texts, options, progress) if texts else (None, ReadReport())
     report.ban_entries = report.ban_entries or ban_entries(options)
@@ -69,7 +69,10 @@ def read_with_word_lists(
 
 def _read(source: str, place: int, options: ReadOptions, banned: list[str]) -> WordList:
     is_file = Path(source).exists()
-    entries = _from_file(Path(source), options.encoding) if is_file else _from_wordfreq(source)
+    try:
+        entries = read_counts(read_lines(Path(source), options.encoding)) if is_file else _from_wordfreq(source)
+    except UnreadableError as error:
+        raise FlashgramError(f"{source} {error}") from None
     counts, bans = defaultdict[str, float](float), BanList(banned)
     for entry, count in _commonest(entries).items():
         for word in _words_of(entry, options, bans):
@@ -87,19 +90,9 @@ def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
     """An entry is split and cleaned as a line of text is."""
     if entry.isascii() and entry.isalpha():  # most are, and this is far quicker
         return [entry] if entry in bans.applied([entry]) else []
-    if options.splitting is Splitting.TOKENIZED:
-        lines = tokenized_words([entry], bans, None)
-    else:
-        lines = prose_words(Prose([entry]), options, bans, None, Findings().found)
+    lines = words_of(Prose([entry]), options, bans, None, Findings().found)
     words = [word for line in lines for word in line if word != UNKNOWN_MARK]
     return [word for word in words if any(map(str.isalnum, word))] or words  # "**ok**," does not list its signs
-
-
-def _from_file(path: Path, encoding: str) -> WordCounts:
-    try:
-        return read_counts(read_lines(path, encoding))
-    except UnreadableError as error:
-        raise FlashgramError(f"{path} {error}") from None
 
 
 def _from_wordfreq(source: str) -> WordCounts:

@@ -1,12 +1,12 @@
 """The steps that every reader's lines share: secrets and bans are deleted, and the rest is split into words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from flashgram.text.corpus.builder import UNKNOWN_MARK, Document
 from flashgram.text.corpus.corpus import GAP, SectionLine
 from flashgram.text.corpus.sentences import split_sentences
-from flashgram.text.corpus.tokenizer import spelled_words
+from flashgram.text.corpus.tokenizer import Splitting, spelled_words
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Found
 from flashgram.text.sources.options import ReadOptions
@@ -30,10 +30,11 @@ class Prose:
     """These three are for a `Note`, which says what they mean. The outline gives the lines' depths."""
 
 
-def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None) -> Document:
-    """The words of each line, which is added to `typed`."""
-    if bans:
-        lines = bans.applied(lines)
+def words_of(prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None, found: Found) -> Document:
+    """The words of each line that has any. If `typed` is a list, the line itself is added to it."""
+    if options.splitting is not Splitting.TOKENIZED:
+        return _prose_words(prose, options, bans, typed, found)
+    lines = bans.applied(prose.lines) if bans else prose.lines
     if typed is not None:
         typed += filter(str.strip, lines)
         lines = typed
@@ -42,17 +43,13 @@ def tokenized_words(lines: Iterable[str], bans: BanList, typed: list[str] | None
     return map(str.split, lines)
 
 
-def prose_words(
-    prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None, found: Found
-) -> Iterator[list[str]]:
-    """The words of each line that has any. With `keep_lines`, the line is added to `typed`."""
+def _prose_words(prose: Prose, options: ReadOptions, bans: BanList, typed: list[str] | None, found: Found) -> Document:
     # Tokenized text is read in less time than these patterns take to load.
     from flashgram.text.privacy.passwords import without_secret_lines
     from flashgram.text.sources.cleaning import scrubbed, tidied
 
-    lines = bans.applied(
-        filter(str.strip, (scrubbed(line, found) for line in without_secret_lines(prose.lines, found)))
-    )
+    safe_lines = (scrubbed(line, found) for line in without_secret_lines(prose.lines, found))
+    lines = bans.applied(filter(str.strip, safe_lines))
     if prose.in_paragraphs and typed is None:
         lines = (sentence for paragraph in lines for sentence in split_sentences(paragraph))
     for line in lines:

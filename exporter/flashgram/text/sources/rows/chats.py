@@ -51,8 +51,9 @@ class Chat:
         is_mostly_chat = 2 * (len(self.messages) + sum(map(self._is_notice, self.heads.values()))) >= len(self.heads)
         self.is_conversation = is_mostly_chat and (take_turns or is_marked)
         is_all_messages = len(self.messages) > max(1, 0.8 * len(rows))
+        is_log = not self.messages and all(head.minute for head in self.heads.values())
         fills_text = len(self.heads) * NEAR >= len(rows) > 0 and min(self.heads) < _LONGEST_PREAMBLE
-        self.is_export = is_all_messages or (self.is_conversation and fills_text)
+        self.is_export = is_all_messages or (self.is_conversation and fills_text and not is_log)
 
     def texts(self, is_export: bool, names: Names) -> Iterator[str]:
         """What a person wrote in each row, or "". Outside an export, rows that may be the owner's own are kept too."""
@@ -86,9 +87,8 @@ class Chat:
         names.members |= members | (silent - names.groups)
 
     def _is_notice(self, head: Head) -> bool:
-        is_formula = (self._endings[_ending(head.text)] > 2 and not is_finished(head.text)) or _is_not_written(
-            head.text
-        )
+        is_repeated = self._endings[_ending(head.text)] > 2 and not is_finished(head.text)
+        is_formula = is_repeated or _is_not_written(head.text)
         return not head.sender and bool(head.text and (is_formula or self._names_a_sender(head.text)))
 
     def _names_a_sender(self, text: str) -> bool:

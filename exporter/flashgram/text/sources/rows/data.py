@@ -29,7 +29,7 @@ _DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=
 _DELIMITER = re.compile(r'"[^"]*"|(\t|\||[,;](?! |\d{3} |$)|[,;] (?=[\d.]+[,;]))')  # prose puts a space after a comma
 
 
-def runs(forms: Mapping[int, Hashable], least: int = MANY, near: float = NEAR) -> list[list[int]]:
+def runs(forms: Mapping[int, Hashable], least: int = MANY, near: int = NEAR) -> list[list[int]]:
     """`forms` has a form for some rows, by their index. A run is `least` or more of one form, each near the next."""
     found = defaultdict[Hashable, list[list[int]]](list)
     for index, form in forms.items():
@@ -39,8 +39,8 @@ def runs(forms: Mapping[int, Hashable], least: int = MANY, near: float = NEAR) -
     return [run for of_form in found.values() for run in of_form if len(run) >= least]
 
 
-def recurring(forms: Mapping[int, Hashable], least: int = MANY, near: float = NEAR) -> list[int]:
-    return [index for run in runs(forms, least, near) for index in run]
+def recurring(forms: Mapping[int, Hashable], least: int = MANY) -> list[int]:
+    return [index for run in runs(forms, least) for index in run]
 
 
 def close_together(heads: Mapping[int, Head]) -> dict[int, Head]:

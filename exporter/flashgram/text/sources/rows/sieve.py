@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import count
-from math import inf
 
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
@@ -13,6 +11,7 @@ from flashgram.text.sources.rows import data, stamps
 from flashgram.text.sources.rows.chats import Chat
 from flashgram.text.sources.rows.data import recurring, runs
 from flashgram.text.sources.rows.names import Names, may_be_name
+from flashgram.text.sources.rows.stamps import loose_head_of
 
 _MAY_HAVE_HEAD = re.compile(r"[\d:：]|^\s*[<\[]|[A-ZА-Я]{3}")  # most prose starts without these
 _NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})[.):\]]?\s+(?=\S)")
@@ -28,116 +27,93 @@ _SPEAKER = re.compile(
 )
 _NO_SPEAKERS = ("question", "answer", "frage", "antwort")  # they mark what a model for answers looks for
 _FIELD = re.compile(r"(?P<key>[A-Z][\w-]{1,20}): (?P<value>.*)")
+_LONGEST_STAMP = 80
 _PEOPLE_FIELDS = ("From", "To", "Cc", "Von", "An")
 
 
 class Sieve:
-    def __init__(self, rows: Iterable[str], is_note: bool = False) -> None:
-        self._all, self._is_note = list(rows), is_note
+    """With `keep_logs`, rows in the forms of a program stay, since a packer has to learn just those."""
+
+    def __init__(self, rows: Iterable[str], is_note: bool = False, keep_logs: bool = False) -> None:
+        self._all, self._is_note, self._keep_logs = list(rows), is_note, keep_logs
         self._places = [place for place, row in enumerate(self._all) if row and not row.isspace()]
         self._rows = [self._all[place] for place in self._places]
         self._suspects = [index for index, row in enumerate(self._rows) if _MAY_HAVE_HEAD.search(row, 0, 100)]
         self._heads = {index: head for index in self._suspects if (head := stamps.head_of(self._rows[index]))}
-        self._logs = data.log_entries(self._left(), is_note)
-        self.names = Names()
+        self.names, self._has_logs = Names(), False
+        self._drop_logs(data.log_entries(self._left(), is_note))
+        self.chat = Chat(self._rows, self._heads)
 
-    def is_chat_export(self) -> bool:
-        chat = self._chat(without=self._logs)
-        return chat.is_export and bool(chat.messages)
-
-    def prose(
-        self,
-        guessed: Guessed = lambda guess: None,
-        keep_logs: bool = False,
-        is_export: bool = False,
-        only_chats: bool = False,
-    ) -> list[str]:
-        """With `keep_logs`, rows in the forms of a program stay, since a packer has to learn just those."""
-        logs = [] if keep_logs else self._logs
-        self._drop(logs)
-        chat = self._chat(without=logs)
-        readings = [] if keep_logs else data.readings(self._heads)
-        if is_export or (chat.is_conversation and len(chat.messages) > 1):
-            self._rows = list(chat.texts(is_export, self.names))
-            self._heads = {index: head for index, head in self._heads.items() if index not in chat.heads}
-        self._drop(readings)
-        if not only_chats:
-            readings += self._take_off_stamps(keep_logs)
+    def prose(self, guessed: Guessed, is_export: bool = False, only_chats: bool = False) -> list[str]:
+        readings = data.readings(self._heads)
+        if is_export or (self.chat.is_conversation and len(self.chat.messages) > 1):
+            self._rows = list(self.chat.texts(is_export, self.names))
+            self._heads = {index: head for index, head in self._heads.items() if index not in self.chat.heads}
+        self._drop_logs(readings)
+        if not (is_export or only_chats):
+            self._take_off_stamps()
             self._take_off_numbers()
             self._take_off_speakers()
-        if logs or readings:
+        if self._has_logs:
             guessed(Guesswork.DATA)
         for place, row in zip(self._places, self.names.deleted_from(self._rows), strict=True):
             self._all[place] = row
         return self._all
 
-    def _chat(self, without: list[int]) -> Chat:
-        return Chat(self._rows, {index: self._heads[index] for index in sorted(self._heads.keys() - without)})
-
     def _left(self) -> dict[int, str]:
         return {index: self._rows[index] for index in self._suspects if self._rows[index]}
 
-    def _drop(self, indices: Iterable[int]) -> None:
-        for index in indices:
-            self._rows[index] = ""
+    def _row(self, index: int) -> str:
+        return self._rows[index].strip() if 0 <= index < len(self._rows) else ""
+
+    def _drop_logs(self, indices: list[int]) -> None:
+        for index in () if self._keep_logs else indices:
+            self._rows[index], self._has_logs = "", True
             self._heads.pop(index, None)
 
-    def _take_off_stamps(self, keep_logs: bool) -> list[int]:
-        """Dates and times, with the senders and other fields around them. Returns the readings among those rows."""
-        rows, left = self._rows, self._left()
-        loose = {
-            index: head for index in left if index not in self._heads and (head := stamps.loose_head_of(left[index]))
-        }
+    def _take_off_stamps(self) -> None:
+        """Dates and times, with the senders and other fields around them."""
+        left = self._left()
+        loose = {index: head for index in sorted(left.keys() - self._heads) if (head := loose_head_of(left[index]))}
+        bare_times = recurring({index: None for index, head in self._heads.items() if not head.sender})
         heads = {index: head for index, head in self._heads.items() if head.is_distinct}
-        bare = {index: None for index, head in self._heads.items() if not head.sender}
-        heads |= {index: self._heads[index] for index in recurring(bare)}
-        heads |= {index: loose[index] for index in recurring(dict.fromkeys(loose), least=2, near=inf)}
-        heads = data.close_together(heads) if keep_logs else heads
-        self.names.speakers.update(head.sender for head in heads.values() if may_be_name(head.sender))
-        for index in (index for index in heads if _FIELD.match(rows[index]) and not heads[index].text):
-            self._take_off_fields(index)
+        heads |= {index: self._heads[index] for index in bare_times} | (loose if len(loose) > 1 else {})
+        heads = data.close_together(heads) if self._keep_logs else heads
         for index, head in heads.items():
-            rows[index] = head.text
+            self._rows[index] = head.text
+            self.names.speakers.update([head.sender] * may_be_name(head.sender))
+            if not head.text and _FIELD.match(left[index]):
+                self._take_off_fields(index)
         timed = {index: head for index, head in sorted(heads.items()) if stamps.has_time(left[index])}
-        self._take_off_senders([index for index, head in timed.items() if not head.text], left)
+        alone = [index for index, head in timed.items() if not head.text]
+        if len(found := max((self._labels_beside(alone, step) for step in (-1, 1, -2)), key=_merit)) > 1:
+            is_chat = all(len(left[index]) < _LONGEST_STAMP for index in alone)  # else they are the titles of books
+            self.names.speakers.update(filter(may_be_name, found.values() if is_chat else ()))
+            for index in found:
+                self._rows[index] = ""
         first_words = [head.text.partition(" ")[0] for head in timed.values() if " " in head.text]
-        if _take_turns([word for word in first_words if len(word) > 2 and word.istitle()], len(timed)):
-            self.names.speakers.update(first_words)  # 10:15 Ada is the van free
-        self._drop(readings := [] if keep_logs else data.readings(timed))
-        return readings
+        if _take_turns(names := [word for word in first_words if len(word) > 2 and word.istitle()], len(timed)):
+            self.names.speakers.update(names)  # 10:15 Ada is the van free
+        self._drop_logs(data.readings(timed))
 
     def _take_off_fields(self, stamp: int) -> None:
         """The rows such as "From: Ada" around one such as "Sent: 4 Mar 2031 19:15"."""
         for step in (-1, 1):
-            for index in count(stamp + step, step):
-                field = _FIELD.match(self._rows[index]) if 0 <= index < len(self._rows) else None
-                if not field or labels.may_hold_one(field["key"]):
-                    break
-                if field["key"] in _PEOPLE_FIELDS:
-                    self.names.members.add(field["value"].partition("<")[0])
+            index = stamp
+            while (field := _FIELD.match(self._row(index := index + step))) and not labels.may_hold_one(field["key"]):
+                self.names.members.update([field["value"].partition("<")[0]] * (field["key"] in _PEOPLE_FIELDS))
                 self._rows[index] = ""
 
-    def _take_off_senders(self, stamp_rows: list[int], before: dict[int, str]) -> None:
-        """Beside rows that hold only a time, a sender or a book's title may stand, always at the same distance."""
-
-        def labels_at(step: int) -> dict[int, str]:
-            rows = {
-                index + step: self._rows[index + step] for index in stamp_rows if 0 <= index + step < len(self._rows)
-            }
-            rows = {index: row.strip() for index, row in rows.items() if any(map(str.isalpha, row))}
-            counts = Counter(rows.values())
-            return {
-                index: row
-                for index, row in rows.items()
-                if (may_be_name(row) or (counts[row] > 1 and not is_finished(row)) or row.endswith(")"))
-                and not labels.may_hold_one(row)
-            }
-
-        found = max(map(labels_at, (-1, 1, -2)), key=lambda rows: 2 * len(rows) - len(set(rows.values())))
-        if len(found) >= max(2, 0.6 * len(stamp_rows)):
-            self._drop(found)
-            if all(len(before[index]) < 80 or index in self._heads for index in stamp_rows):
-                self.names.speakers.update(filter(may_be_name, found.values()))
+    def _labels_beside(self, stamp_rows: list[int], step: int) -> dict[int, str]:
+        """The rows at this distance from rows that hold only a time, if most are senders or the titles of books."""
+        rows = {index + step: self._row(index + step) for index in stamp_rows}
+        counts = Counter(row for row in rows.values() if any(map(str.isalpha, row)) and not is_finished(row))
+        found = {
+            index: row
+            for index, row in rows.items()
+            if counts[row] and (may_be_name(row) or counts[row] > 1 or row[-1] == ")") and not labels.may_hold_one(row)
+        }
+        return found if len(found) >= 0.6 * len(rows) else {}
 
     def _take_off_numbers(self) -> None:
         """References such as "Luke 1:2", and numbers that count up."""
@@ -165,6 +141,11 @@ class Sieve:
                 self.names.speakers.update(names[index] for index in run)
                 for index in run:
                     self._rows[index] = self._rows[index][heads[index].end() :]
+
+
+def _merit(rows: dict[int, str]) -> int:
+    """Each label counts, and one that repeats another counts twice."""
+    return 2 * len(rows) - len(set(rows.values()))
 
 
 def _take_turns(names: list[str], rows: int) -> bool:
