@@ -16,10 +16,8 @@ from typing_habits import CLOSERS, OPENERS, SHORT_FORMS, Habits, Typist
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import Material, shared_out
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import first_plan
+from flashgram.fit.options import FitOptions, first_plan
 from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
-from flashgram.fit.vocabulary import rank_words
 from flashgram.image.contents import Table
 from flashgram.image.layout import Section
 from flashgram.image.purpose import PurposeName
@@ -217,7 +215,7 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleF
     budget = design.budget - HEADER_BYTES - design.weight_bytes
     options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
     plan = first_plan(counts, options)
-    return fit_within_budget(material, rank_words(material, plan.words), plan, options, THOROUGH)
+    return fit_within_budget(material, plan, options, THOROUGH)
 
 
 def with_more_escape(table: Table, odds: float) -> Table:

@@ -1,7 +1,8 @@
 import random
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -150,22 +151,17 @@ def test_sizes_that_cannot_be_are_refused(options, message):
         fit_image(vault(), FitOptions(**options))
 
 
-def test_the_example_vault_recombines_and_reads_well():
+def test_a_model_for_typing_draws_new_lines_from_the_pairs_that_the_text_repeats():
     model = ImageModel(fit_image(vault(), FitOptions(24_000)).image)
-    lines = list(islice(model.generate("", Sampling()), 500))
-    stutters = [
-        w
-        for w in (line.words for line in lines)
-        for n in (1, 2, 3)
-        for i in range(len(w))
-        if w[i : i + 3 * n] == w[i : i + n] * 3
-    ]
-    assert len({line.words for line in lines}) >= 450
-    assert sum(line.ended for line in lines) >= 425
-    assert len(set(stutters)) < 5
-    assert copy_rate(vault(), [line.words for line in lines]) < 0.05
-    assert all(line.continuation[0].isalnum() for line in islice(model.generate("Hello", Sampling()), 100))
-    assert {"Spannung", "the"} <= {word for members in model.classes for word in members}
+    lines = [line.words for line in islice(model.generate("", Sampling()), 300)]
+    known = set(pairwise(vault().words[token] for token in vault().tokens))
+
+    def known_share(lines):
+        return mean(pair in known for line in lines for pair in pairwise(line))
+
+    shuffled = [random.Random(1).sample(line, len(line)) for line in lines]
+    assert known_share(lines) > 1.5 * known_share(shuffled)
+    assert len(set(lines)) >= 270 and copy_rate(vault(), lines) < 0.01
 
 
 def test_letting_some_singletons_stand_for_all_keeps_every_word_and_the_total(monkeypatch):

@@ -91,7 +91,7 @@ def test_a_fit_follows_the_rule_for_rare_words_unless_it_is_lifted():
     corpus = corpus_of_messages([*traffic(60), secret])
     assert secret in corpus.lines
     guarded, lifted = (fit_for_messages(corpus, FitOptions(9_000, words=30, rare_words=rare)) for rare in (False, True))
-    assert packed_bits(ImageModel(guarded.image), [secret]) > 8 + packed_bits(ImageModel(lifted.image), [secret])
+    assert packed_bits(ImageModel(guarded.image), [secret]) > 16 + packed_bits(ImageModel(lifted.image), [secret])
 
 
 def test_what_was_deleted_teaches_nothing():

@@ -6,7 +6,9 @@ import pytest
 
 from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.fit.bands import in_256ths
-from flashgram.fit.tuning import best_sizes
+from flashgram.fit.fitting import best_plan
+from flashgram.fit.options import Plan
+from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import learn_codebook
 from flashgram.reporting import silent
 
@@ -24,18 +26,24 @@ def test_256ths_add_up_in_each_class_and_leave_nothing_out():
     assert shares.tolist() == [192, 64, *[1] * 200, 28, 28, 256]
 
 
-@pytest.mark.parametrize("start", [(10, 5), (60, 5), (300, 1)])
-def test_the_search_goes_either_way_in_each_size_and_ends_between_its_steps(start):
-    def cost(sizes):
-        return math.log(sizes[0] / 60) ** 2 + math.log(sizes[1] / 3) ** 2
+def plan(words, classes):
+    return Plan(9000, words, classes, 8, (), PurposeName.TYPING)
 
-    moves = [lambda sizes, steps: (sizes[0] * 2**steps, sizes[1]), lambda sizes, steps: (sizes[0], sizes[1] * 2**steps)]
-    assert best_sizes(start, moves, cost, silent) == pytest.approx((60, 3))
+
+MOVES = [
+    lambda old, steps: plan(old.words * 2**steps, old.classes),
+    lambda old, steps: plan(old.words, old.classes * 2**steps),
+]
+
+
+@pytest.mark.parametrize("start", [plan(10, 5), plan(60, 5), plan(300, 1)])
+def test_the_search_goes_either_way_in_each_size_and_ends_between_its_steps(start):
+    best = best_plan(start, MOVES, lambda new: math.log(new.words / 60) ** 2 + math.log(new.classes / 3) ** 2, silent)
+    assert (best.words, best.classes) == pytest.approx((60, 3))
 
 
 def test_the_search_stays_away_from_sizes_that_do_not_fit():
-    best = best_sizes(1, [lambda size, steps: size * 2**steps], lambda size: 1 / size if size < 5 else math.inf, silent)
-    assert best == 4
+    assert best_plan(plan(1, 1), MOVES, lambda new: 1 / new.words if new.words < 5 else math.inf, silent) == plan(4, 1)
 
 
 def test_a_word_takes_the_longest_head_and_the_fewest_tails():

@@ -3,9 +3,7 @@ from hypothesis import strategies as st
 from pytest import MonkeyPatch
 
 from flashgram.measures import copying
-from flashgram.measures.copying import Passage, copy_rate, line_copy_rate, passages, quoted_share
-from flashgram.model import Generation
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.measures.copying import copy_rate
 from lab_texts import corpus_of
 
 
@@ -19,12 +17,13 @@ def spans_of(lines, span):
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(texts("ab_", 1), texts("abz", 0), st.integers(1, 8), st.sampled_from([3, 1000]))
-def test_copy_rate_matches_a_set_of_tuples(text, lines, span, batch):
+def test_copied_spans_match_a_set_of_tuples(text, lines, span, batch):
     written, known = spans_of(lines, span), set(spans_of(text, span))
     with MonkeyPatch.context() as patch:
         patch.setattr(copying, "_BATCH", batch)
-        rate = copy_rate(corpus_of(map(" ".join, text)), lines, span)
-    assert rate == sum(one in known for one in written) / max(1, len(written))
+        patch.setattr(copying, "SPAN", span)
+        found = copying.copied_spans(corpus_of(map(" ".join, text)), lines)
+    assert [flag for line in found for flag in line] == [one in known for one in written]
 
 
 def test_a_span_is_eight_words_within_a_line():
@@ -33,20 +32,10 @@ def test_a_span_is_eight_words_within_a_line():
 
 
 def test_only_whole_lines_count_as_copied_lines():
-    assert line_copy_rate(corpus_of(["a b c", "d"]), [list("abc"), ["d"], list("ab"), ["z"]]) == 0.5
-
-
-def test_passages_mark_the_copied_run():
-    corpus = corpus_of(["a b c , d e f g h", "x Y"], Splitting.PROSE)
-    generation = Generation("", tuple("yabc,defghx"), ended=True)
-    assert passages(corpus, "so.", generation) == [
-        Passage(" Y", False),
-        Passage(" a b c, d e f g h", True),
-        Passage(" x", False),
-    ]
+    assert copy_rate(corpus_of(["a b c", "d"]), [list("abc"), ["d"], list("ab"), ["z"]]) == 0.5
 
 
 def test_lines_too_short_for_a_span_are_judged_whole():
     corpus = corpus_of(["a b c", "a b c d e f g h"])
-    assert quoted_share(corpus, [list("abc"), list("ab")]) == 0.5
-    assert quoted_share(corpus, [list("abc"), list("abcdefgz")]) == 0
+    assert copy_rate(corpus, [list("abc"), list("ab")]) == 0.5
+    assert copy_rate(corpus, [list("abc"), list("abcdefgz")]) == 0

@@ -11,7 +11,7 @@ import pytest
 
 import flashgram
 from flashgram.image.levels import WORD_LEVELS, Detail
-from flashgram.text.privacy.rare_words import NOTE_TOKENS, repeated_runs
+from flashgram.text.privacy.rare_words import NOTE_TOKENS, in_two_notes, run_hashes, token_places
 from vaults import read, write_files
 
 VAULT = Path(__file__).parents[2] / "examples" / "vault"
@@ -69,6 +69,10 @@ def exported(tmp_path, shape, **options):
     if options.pop("trained", False):
         flashgram.train(source, source := tmp_path / "text.model")
     return flashgram.export(source, tmp_path / "out", **options)
+
+
+def repeated_pairs(corpus):
+    return in_two_notes(run_hashes(corpus.tokens, 2), token_places(corpus))
 
 
 def words_of(text):
@@ -145,11 +149,11 @@ def test_a_name_in_one_entry_is_completed_but_nothing_follows_from_it(tmp_path, 
 def test_places_in_one_file_count_as_two_notes_only_far_apart(tmp_path, name, between, is_repeated):
     filler = "".join(f"We saw {'ab' * (number % 7 + 1)} there.\n\n" for number in range(between // 6))
     corpus = read(write_files(tmp_path, {name: f"Red barn.\n\n{filler}Red barn again.\n"}))[0]
-    assert repeated_runs(corpus, 2)[corpus.tokens == corpus.words.index("barn")].tolist() == [is_repeated] * 2
+    assert repeated_pairs(corpus)[corpus.tokens == corpus.words.index("barn")].tolist() == [is_repeated] * 2
 
 
 def test_a_long_note_among_others_is_one_note(tmp_path):
     long = "Red barn.\n\n" + "We saw it there.\n\n" * NOTE_TOKENS + "Red barn again, and a blue door.\n"
     corpus = read(write_files(tmp_path, {"Long.md": long, "Short.md": "The blue door"}))[0]
-    repeated = {corpus.words[token] for token in corpus.tokens[repeated_runs(corpus, 2)]}
+    repeated = {corpus.words[token] for token in corpus.tokens[repeated_pairs(corpus)]}
     assert repeated == {"door"}

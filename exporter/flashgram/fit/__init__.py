@@ -1,12 +1,14 @@
-"""Fit word tables to a budget of bytes, whatever they are for. docs/method.md has the formulas.
+"""Fit word and class tables to a budget of bytes. docs/internals/method.md has the formulas.
 
 In the order in which data flows:
 
-    sources, mixed_source a text, a model or word lists become trigram counts (counts, lexicon, material)
-    vocabulary            which words are worth their spelling
-    classes               the chosen words' classes
-    stack                 all levels of tables, fitted together to the bytes that are left (pruning, bands)
-    single_fit            the last three steps, for one plan of sizes, and the image that they give
-    tuning                the search for the best plan (hill_climbing)
-    fitting               all of it in one call
+    sources, mixed_source   a text, a trained model, word lists or a ready-made model become trigram `counts`
+    lexicon, material       the words of those counts, and which of them may be stored
+    vocabulary              the words that are worth their spelling
+    classes                 a class for each of those words
+    pruning, bands, stack   the tables, pruned to the top k and quantized, in the bytes that are left
+    single_fit              the last three steps for one plan of sizes (see `options`), and the image that they give
+
+Models for typing and messages come from `fitting`, which searches for the best plan. A model for writing, the default,
+gets its plan from purposes/writing/fit.py. `plain` is the textbook model, which needs only the counts.
 """

@@ -57,6 +57,7 @@ def learn_classes(counts: TrigramCounts, roles: Ints, wanted: int, passes: int) 
     Words whose `roles` differ never share a class.
     """
     evidence = damped_by_documents(counts.count, counts.document_frequency(2), counts.occurrences)
+    evidence *= counts.support(2) > 0  # so that no word of one note is placed by what was said of it
     bigrams = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
     with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
         return _exchange(replace(bigrams, count=bigrams.count**_DAMPING), roles, _first_classes(roles, wanted), passes)

@@ -103,21 +103,21 @@ def count_corpus(corpus: Corpus, weights: Floats | None = None) -> TrigramCounts
     return added(*parts) if parts[1:] else parts[0]
 
 
-def count_ngrams(ngrams: Ints, count: Ints, within_a_note: Ints) -> TrigramCounts:
+def count_ngrams(ngrams: Ints, count: Ints, within_a_note: Ints | None) -> TrigramCounts:
     """From the bigrams or trigrams of a trained model, and its `repeats_within_a_note`."""
     _check_types(int(ngrams.max()))
     a = ngrams[:, -3] if ngrams.shape[1] > 2 else np.full(len(ngrams), END)
     return _with_support(added(without_documents(a, ngrams[:, -2], ngrams[:, -1], count)), within_a_note)
 
 
-def _with_support(counts: TrigramCounts, within_a_note: Ints) -> TrigramCounts:
+def _with_support(counts: TrigramCounts, within_a_note: Ints | None = None) -> TrigramCounts:
     tokens = np.column_stack([counts.a, counts.b, counts.w]).ravel()
     ngrams: Ints = np.zeros(len(counts.w), np.int64)
     for order, word in enumerate((counts.w, counts.b, counts.a), 1):
         ngrams = distinct(ngrams * np.int64(word.max(initial=0) + 1) + word)[1]
         occurrences = np.bincount(ngrams, counts.occurrences)[ngrams]
         is_private = occurrences == 1
-        if len(within_a_note):
+        if within_a_note is not None and len(within_a_note):
             is_private |= np.isin(run_hashes(tokens, order)[2::3], within_a_note)
         counts.support(order)[:] = counts.occurrences / np.where(is_private, CROWD * occurrences, 1)
     return counts
@@ -154,9 +154,7 @@ def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCou
     held_out = np.random.RandomState(1).binomial(counts.count.astype(np.int64), share)
 
     def part(count: Floats) -> TrigramCounts:
-        return _with_support(
-            without_documents(counts.a, counts.b, counts.w, count).rows(count > 0), np.zeros(0, np.uint64)
-        )
+        return _with_support(without_documents(counts.a, counts.b, counts.w, count).rows(count > 0))
 
     return part(counts.count - held_out), part(held_out)
 

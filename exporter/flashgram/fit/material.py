@@ -10,14 +10,27 @@ from numpy.typing import NDArray
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts, added, without_documents
-from flashgram.fit.lexicon import Lexicon
+from flashgram.fit.lexicon import Lexicon, is_too_long
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.privacy.rare_words import is_exempt, seen_too_seldom
+from flashgram.text.privacy.rare_words import is_exempt
 
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02
 """Of the text, what one kept word is made to take, and the most for all of them together."""
 _LEAST_PHRASE_USES = 8
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """What was not stored, whatever the budget."""
+
+    seen_once: int
+    seen_once_share: float
+    """Of the text's tokens."""
+    too_long: list[str]
+    """Those that could have been stored otherwise, commonest first."""
+    private_pairs_share: float = 0
+    """Of the text's pairs of neighbouring tokens, those that only one note holds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +55,33 @@ class Material:
         """By id, whether a word may be stored only by itself, with nothing that the text says before or after it."""
         return self.is_private & (np.bincount(self.counts.w, self.counts.support(1), len(self.lexicon.spellings)) < 1)
 
-    def private_pairs_share(self) -> float:
-        return self.is_private * float(np.average(self.counts.support(2) < 1, weights=self.counts.occurrences))
+    def left_out(self) -> LeftOut:
+        counts, spellings = self.counts, self.lexicon.spellings
+        occurrences = counts.occurrences_of(len(spellings))
+        is_left = ~self.storable
+        is_left[[END, UNKNOWN, *self.lexicon.kept]] = False
+        could_be = occurrences * self.storable
+        commonest = np.argsort(-could_be, kind="stable")[: np.count_nonzero(could_be)]
+        return LeftOut(
+            seen_once=int(is_left.sum()),
+            seen_once_share=float(is_left.sum() / occurrences.sum()),
+            too_long=[spellings[word] for word in commonest.tolist() if is_too_long(spellings[word])],
+            private_pairs_share=self.is_private * float(np.average(counts.support(2) < 1, weights=counts.occurrences)),
+        )
 
     def roles(self, ids: Ints) -> Ints:
         spellings, splitting = self.lexicon.spellings, self.lexicon.splitting
         return np.array([role_of(spellings[i], splitting) | self.extra_roles.get(i, 0) for i in ids.tolist()], np.int64)
 
 
-def material_of(counts: TrigramCounts, lexicon: Lexicon, least_occurrences: int = 1) -> Material:
-    occurrences = counts.occurrences_of(len(lexicon.spellings))
-    storable = ~seen_too_seldom(occurrences, least_occurrences)
-    return with_kept_words(Material(counts, lexicon, storable, rare_words=least_occurrences == 1))
+def material_of(
+    counts: TrigramCounts, lexicon: Lexicon, rare_words: bool = False, occurrences: Floats | None = None
+) -> Material:
+    """`occurrences` are those of each word in the whole text, if the counts are of a part of it."""
+    if occurrences is None:
+        occurrences = counts.occurrences_of(len(lexicon.spellings))
+    storable = (occurrences != 1) | is_exempt(lexicon.splitting, rare_words)
+    return _with_kept_words(Material(counts, lexicon, storable, rare_words=rare_words))
 
 
 def shared_out(corpus: Corpus, shares: Sequence[float], weights: Floats | None = None) -> Floats | None:
@@ -69,7 +97,7 @@ def shared_out(corpus: Corpus, shares: Sequence[float], weights: Floats | None =
     return factors if weights is None else np.asarray(factors * weights)
 
 
-def with_kept_words(material: Material) -> Material:
+def _with_kept_words(material: Material) -> Material:
     """A kept word that is rare in the text is made to stand where rare words do, and to be followed as they are.
 
     That is no evidence of how it is used, so it is muted: it is suggested, but never written into a line.

@@ -13,10 +13,8 @@ from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts, added, count_corpus, without_documents
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import shared_out
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan
-from flashgram.fit.sources import Basis, Counted, Source
-from flashgram.fit.tuning import HELD_OUT, training_and_held_out
+from flashgram.fit.options import LITTLE_TEXT, FitOptions, Plan, first_plan
+from flashgram.fit.sources import HELD_OUT, Basis, Counted, Source, training_and_held_out
 from flashgram.fit.vocabulary import typical_size
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.stacked_tables import StackedModel

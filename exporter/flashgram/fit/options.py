@@ -1,17 +1,24 @@
-"""What a fit is asked for."""
+"""What a fit is asked for, and the plan of sizes that follows from it."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.classes import MOST_CLASSES
-from flashgram.fit.vocabulary import MAX_WORDS
+from flashgram.fit.counts import TrigramCounts
+from flashgram.fit.vocabulary import MAX_WORDS, typical_size
 from flashgram.image.layout import MAX_IMAGE_BYTES
+from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 
 MIN_BUDGET = 1000
 LONGEST_PHRASE = 6
+LITTLE_TEXT = 5000
+"""Tokens. Nearly every n-gram of a smaller text occurs once."""
+_WORDS_A_CLASS = 70
 _MOST_KEPT_WORDS = 10_000
 
 
@@ -30,7 +37,7 @@ class FitOptions:
     weights: Sequence[float] = ()
     """Each source's share. Without them, each token counts alike."""
     rare_words: bool = False
-    """Whether a word that the text holds only once may be stored."""
+    """Whether what the text says only once may be stored."""
     longest_phrase: int = LONGEST_PHRASE
     """The most words in a stored phrase of a model for writing. 1 stores none."""
 
@@ -51,3 +58,37 @@ class FitOptions:
             raise FlashgramError("--weights takes numbers above 0, one for each source, as in 70,30.")
         if len(self.keep) > _MOST_KEPT_WORDS:
             raise FlashgramError(f"--keep takes at most {_MOST_KEPT_WORDS:,} words. Give a longer list as a source.")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every size and setting of one fit."""
+
+    budget: int
+    words: int
+    classes: int
+    top_k: int
+    levels: tuple[Level, ...]
+    purpose: PurposeName
+    discount: float = 1.2
+    least_multiplier: float = 0.1
+    """An entry that gains fewer nats a byte is not kept, however much room is left."""
+
+
+def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
+    """A first guess. There are only as many classes as the budget can pay tables for, and as the text can fill."""
+    words, tokens = options.words or typical_size(options.budget), float(counts.count.sum())
+    repetition = float(counts.occurrences.mean())
+    classes = min(0.55 * options.budget**0.5, options.budget / 100, tokens**0.5 * repetition / 10)
+    stored = min(words, int(np.count_nonzero(counts.of_words(0))))
+    classes = np.clip(max(classes, stored / _WORDS_A_CLASS), 2, MOST_CLASSES)
+    plan = Plan(
+        budget=options.budget,
+        words=words,
+        classes=options.classes or int(classes),
+        top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,
+        levels=tuple(level for level in Level if level.order <= options.order),
+        purpose=options.purpose,
+    )
+    # The usual discount would take all of a little text away.
+    return replace(plan, discount=0.3, least_multiplier=0.005) if counts.occurrences.sum() < LITTLE_TEXT else plan

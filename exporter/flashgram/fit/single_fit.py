@@ -10,16 +10,15 @@ from flashgram.fit.arrays import Ints
 from flashgram.fit.classes import learn_classes
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import Plan
+from flashgram.fit.options import FitOptions, Plan
 from flashgram.fit.stack import LevelStack
-from flashgram.fit.vocabulary import Ranking, Vocabulary
+from flashgram.fit.vocabulary import Ranking, Vocabulary, rank_words
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD, Header, Section
+from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD
 from flashgram.image.levels import Detail, Level
-from flashgram.image.spelling import Codebook, learn_codebook
-from flashgram.image.writer import marked_words, pack, pointer_width
-from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.image.spelling import learn_codebook
+from flashgram.image.writer import marked_words, pack, room_left
+from flashgram.text.corpus.corpus import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -41,27 +40,20 @@ class SingleFit:
 
     def __init__(self, material: Material, ranking: Ranking, plan: Plan, effort: Effort) -> None:
         self.plan, self._splitting, self._needs_stop = plan, material.lexicon.splitting, material.needs_stop
-        self.material = material
         self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
-        new_words = material.counts.expecting_new_words(known=vocabulary.new_ids >= FIRST_WORD)
-        counts = vocabulary.in_new_ids(material.counts, new_words)
-        is_bare = np.r_[vocabulary.in_one_note, [False] * UNKNOWN_CONTEXTS]
-        counts.support(2)[is_bare[counts.b] | is_bare[counts.w]] = 0
-        counts.support(3)[is_bare[counts.a] | is_bare[counts.b] | is_bare[counts.w]] = 0
-        if not material.is_private:
-            counts.support(2)[:] = counts.support(3)[:] = 1
+        counts = vocabulary.training_counts(material)
         self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, effort.passes), plan)
 
         bare = self._contents()  # it has no tables yet
         words = [word for members in bare.classes for word in marked_words(members.spellings, self._splitting)]
         self.codebook = learn_codebook(words) if effort.own_codebook else ranking.codebook
         self.codebook.encode_all(words)  # it remembers them, and all at once is faster than class by class
-        fixed = _image_size(bare, self.codebook, plan.budget) - self._stack.size
+        room = room_left(bare, self.codebook, plan.budget) + self._stack.size
 
         for _ in range(effort.rounds):
-            self._stack.refit(plan.budget - fixed)
-        self._stack.settle(plan.budget - fixed)
-        self.size = fixed + self._stack.size
+            self._stack.refit(room)
+        self._stack.settle(room)
+        self.size = plan.budget - room + self._stack.size
         """The image's bytes, or a few more."""
         self.multiplier = self._stack.multiplier
 
@@ -122,31 +114,22 @@ class SingleFit:
         )
 
 
-def _image_size(contents: Contents, codebook: Codebook, budget: int) -> int:
-    """With pointers as wide as they will be once the budget is filled."""
-    image = pack(contents, codebook)
-    pointers = len(contents.classes) + 1 + len(Section) + 1  # to the classes, one bucket, the sections and their end
-    return len(image) + pointers * max(0, pointer_width(budget) - image[Header.POINTER_BYTES])
-
-
 class OverBudgetError(FlashgramError):
     """The words that a model must hold do not fit."""
 
 
-def fit_within_budget(
-    material: Material, ranking: Ranking, plan: Plan, options: FitOptions, effort: Effort
-) -> SingleFit:
-    """With fewer words if it must and may."""
-    kept = len(material.lexicon.kept)
+def fit_within_budget(material: Material, plan: Plan, options: FitOptions, effort: Effort) -> SingleFit:
+    """If the words alone overflow the budget, fewer are tried, unless `options` fix their number."""
+    ranking, kept = rank_words(material, plan.words), len(material.lexicon.kept)
     if not len(ranking.ids):
         raise FlashgramError(
             f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes that occurs twice. "
             "Give it more text or, if it holds no secret, add --rare-words."
         )
-    while len((fit := SingleFit(material, ranking, plan, effort)).image) > plan.budget:
+    while (fit := SingleFit(material, ranking, plan, effort)).size > plan.budget:
         if options.words or plan.words <= max(1, kept):
             raise OverBudgetError(
-                f"The words and classes alone take {len(fit.image):,} bytes, and the budget is {plan.budget:,}. "
+                f"The words and classes alone take {fit.size:,} bytes, and the budget is {plan.budget:,}. "
                 f"Raise --budget, or {'--keep fewer words' if plan.words <= kept else 'lower --vocab or --classes'}."
             )
         plan = replace(plan, words=max(1, min(plan.words, len(ranking.ids)) * 2 // 3))

@@ -2,20 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
-
-import numpy as np
 
 from flashgram.fit.arrays import Ints
 from flashgram.fit.counts import TrigramCounts, count_corpus, count_ngrams, thin
 from flashgram.fit.lexicon import Lexicon, lexicon_of
 from flashgram.fit.material import shared_out
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import Plan, first_plan
-from flashgram.fit.tuning import HELD_OUT, TUNING_TOKENS, training_and_held_out
+from flashgram.fit.options import FitOptions, Plan, first_plan
 from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
+
+_TUNING_TOKENS = 3_000_000
+HELD_OUT = 0.1
 
 
 class Basis(Enum):
@@ -49,6 +50,10 @@ class Source(ABC):
         return first_plan(counts, options)
 
 
+def training_and_held_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    return split_corpus(sample_corpus(corpus, _TUNING_TOKENS), HELD_OUT)
+
+
 class TextSource(Source):
     basis = Basis.TEXT
     text: Corpus
@@ -66,28 +71,21 @@ class TextSource(Source):
         return Counted(count(self.text).with_fewer_singletons(), tuning, lexicon)
 
 
+@dataclass
 class TrainedSource(Source):
     """A trained model has no documents, so single occurrences are held out, which flatters the held-out perplexity."""
 
+    spellings: Sequence[str]
+    splitting: Splitting
+    ngrams: Callable[[int], tuple[Ints, Ints]]
+    """Gives the distinct n-grams of an order, and how often each occurs."""
+    repeats_within_a_note: Ints | None = None
+    """The files of older releases lack them."""
     basis = Basis.TRAINED_MODEL
 
-    def __init__(
-        self,
-        spellings: Sequence[str],
-        splitting: Splitting,
-        ngrams: Callable[[int], tuple[Ints, Ints]],
-        within_a_note: Ints | None = None,
-    ) -> None:
-        """`ngrams` gives the distinct n-grams of an order, and how often each occurs.
-
-        `within_a_note` are the text's `repeats_within_a_note`, which the files of older releases lack.
-        """
-        self._within_a_note = np.zeros(0, np.uint64) if within_a_note is None else within_a_note
-        self._spellings, self._splitting, self._ngrams = spellings, splitting, ngrams
-
     def counted(self, options: FitOptions) -> Counted:
-        lexicon = lexicon_of(self._spellings, self._splitting, options.keep)
-        counts = count_ngrams(*self._ngrams(options.order), self._within_a_note).with_fewer_singletons()
-        share = TUNING_TOKENS / float(counts.count.sum())
+        lexicon = lexicon_of(self.spellings, self.splitting, options.keep)
+        counts = count_ngrams(*self.ngrams(options.order), self.repeats_within_a_note).with_fewer_singletons()
+        share = _TUNING_TOKENS / float(counts.count.sum())
         training, held_out = thin(thin(counts, share)[1] if share < 1 else counts, HELD_OUT)
         return Counted(counts, (training, held_out) if len(training.w) and len(held_out.w) else None, lexicon)

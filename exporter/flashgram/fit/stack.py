@@ -12,7 +12,7 @@ import numpy as np
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import TrigramCounts, merged
-from flashgram.fit.plan import Plan
+from flashgram.fit.options import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
 from flashgram.image.levels import WORD_LEVELS, Detail, Level, mixture
@@ -20,7 +20,7 @@ from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
 from flashgram.text.corpus.corpus import UNKNOWN
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the multiplier
-_RAREST_WORD = 0.2
+_RAREST_WORD = 0.2  # added to each word's count, so that none is impossible
 
 
 class LevelStack:
@@ -87,8 +87,7 @@ class LevelStack:
             if level is Level.CLASSES_AFTER_WORD:
                 lower = lower.take(self._class_row)
             if fit := self.levels.get(level):
-                paid = [mate.contexts[mate.gains > self.multiplier] for mate in self._mates(level)]
-                fit.fit(weights.pop(level), lower, self._plan.discount, self.multiplier, np.ravel(paid), frozen)
+                fit.fit(weights.pop(level), lower, self._plan.discount, self.multiplier, frozen)
                 lower, self._escaped[level] = fit.mix(lower)
             return lower
 
@@ -100,14 +99,11 @@ class LevelStack:
         of_words = np.bincount(self._counts.w, weight, len(self._classes)) + _RAREST_WORD
         return fit_bands(of_words, self._classes, self.multiplier)
 
-    def _mates(self, level: Level) -> list[LevelFit]:
-        return [self.levels[mate] for mate in level.record_mates if mate in self.levels]
-
     def _gains_of_records(self, level: Level) -> Floats:
         """A record is stored if its best entry is. A shared one counts for the level that lists words."""
-        if self._mates(level) and not level.lists_words:
+        fits = [self.levels[mate] for mate in (level, *level.record_mates) if mate in self.levels]
+        if fits[1:] and not level.lists_words:
             return np.zeros(0)
-        fits = [self.levels[level], *self._mates(level)]
         contexts, records = distinct(np.concatenate([fit.contexts for fit in fits]))
         gains = np.zeros(len(contexts))
         np.maximum.at(gains, records, np.concatenate([fit.gains for fit in fits]))

@@ -20,7 +20,6 @@ _USUAL_CODES = layout.MAX_WORD_CODES - 7
 _SPARE_CODES = 39
 """A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""
 _TYPICAL_WORD_BYTES = 3.6
-_CONTEXT_GAIN = 0.5  # nats that a known word gains from its class and its contexts, less its cost to the other words
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +31,7 @@ class Ranking:
 
 
 def rank_words(material: Material, expected: int) -> Ranking:
-    """By value per byte, for a vocabulary of about `expected` words and at most twice as many. Kept words come first.
-
-    Left out, a word is one of the unknown words, all alike. So knowing it gains count * log(count / their mean count).
-    """
+    """By count for each byte of spelling, for about `expected` words and at most twice as many. Kept words lead."""
     counts, lexicon = material.counts, material.lexicon
     most, size = min(MAX_WORDS, 2 * expected), len(lexicon.spellings)
     count, occurrences = counts.of_words(size), counts.occurrences_of(size)
@@ -43,7 +39,6 @@ def rank_words(material: Material, expected: int) -> Ranking:
     spread = damped_by_documents(count, documents, occurrences)
     spread[:FIRST_WORD] = 0
     by_spread = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]
-    unknown_mean = spread[by_spread[expected:]].mean() if len(by_spread) > expected else 1.0
     storable = by_spread[material.storable[by_spread]][: 2 * most].tolist()
     candidates = [i for i in dict.fromkeys([*lexicon.kept, *storable]) if fits_a_board(lexicon.spellings[i])]
 
@@ -52,7 +47,7 @@ def rank_words(material: Material, expected: int) -> Ranking:
     codebook = learn_codebook(texts[:expected], texts)
     codes = np.array(list(map(len, codebook.encode_all(texts))), np.int64)
     ids = np.array(candidates, np.int64)
-    value = spread[ids] * (np.log(np.maximum(spread[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
+    value = spread[ids]
     excess = np.maximum(codes - _USUAL_CODES, 0)
     value[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
     value[: len(lexicon.kept)] = np.inf
@@ -69,9 +64,9 @@ class Vocabulary:
         old_ids = np.r_[:FIRST_WORD, chosen]
         self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
         self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
-        self.in_one_note = np.r_[[False] * FIRST_WORD, material.in_one_note()[chosen]]
+        self._in_one_note = np.r_[[False] * FIRST_WORD, material.in_one_note()[chosen]]
         kinds = np.array([material.kinds.get(word, 0) for word in old_ids.tolist()])
-        self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self.in_one_note)
+        self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self._in_one_note)
         """A class holds words of one group: of one role, which is the low byte, and of one kind."""
         self.missing_types = (
             int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen) + material.lexicon.unlisted_types
@@ -81,6 +76,16 @@ class Vocabulary:
         self._context_ids = len(old_ids) + material.lexicon.unknown_ranks
         self.new_ids[old_ids] = self._context_ids[old_ids] = np.arange(len(old_ids))
         self._context_ids[UNKNOWN] = len(old_ids)
+
+    def training_counts(self, material: Material) -> TrigramCounts:
+        """In the new ids. A row with a word that only one note holds supports no entry."""
+        counts = self.in_new_ids(material.counts, material.counts.expecting_new_words(self.new_ids >= FIRST_WORD))
+        is_private = np.r_[self._in_one_note, [False] * layout.UNKNOWN_CONTEXTS]
+        counts.support(2)[is_private[counts.b] | is_private[counts.w]] = 0
+        counts.support(3)[is_private[counts.a] | is_private[counts.b] | is_private[counts.w]] = 0
+        if not material.is_private:
+            counts.support(2)[:] = counts.support(3)[:] = 1
+        return counts
 
     def in_new_ids(self, *parts: TrigramCounts) -> TrigramCounts:
         as_context, as_word = self._context_ids.take, self.new_ids.take

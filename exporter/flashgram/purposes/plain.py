@@ -6,7 +6,7 @@ from itertools import islice
 from typing import ClassVar
 
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitted import Fitted, left_out_of
+from flashgram.fit.fitting import Fitted
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions
@@ -20,7 +20,6 @@ from flashgram.purposes.summary import Summary, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console
-from flashgram.text.privacy.rare_words import least_occurrences
 
 
 class Plain(Purpose):
@@ -37,9 +36,7 @@ class Plain(Purpose):
         else:
             counts, _, lexicon = source.counted(options)
         contents, codebook = fit_plain(counts, lexicon, options)
-        least = least_occurrences(lexicon.splitting, options.rare_words)
-        left_out = left_out_of(counts.occurrences_of(len(lexicon.spellings)), lexicon, least)
-        left_out = replace(left_out, private_pairs_share=material_of(counts, lexicon, least).private_pairs_share())
+        left_out = material_of(counts, lexicon, options.rare_words).left_out()
         return Fitted(pack(contents, codebook), None, None, left_out, contents, codebook)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:

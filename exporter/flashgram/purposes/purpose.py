@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from flashgram.boards import NO_EXTRA_CODE
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitted import Fitted
+from flashgram.fit.fitting import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from flashgram.fit.fitted import Fitted, LeftOut
+from flashgram.fit.fitting import Fitted
+from flashgram.fit.material import LeftOut
 from flashgram.image.census import take_census
 from flashgram.runtime.model import ImageModel
 

@@ -29,7 +29,7 @@ from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
     from flashgram.exporting.export import Exported
-    from flashgram.fit.fitted import LeftOut
+    from flashgram.fit.material import LeftOut
 
 app = typer.Typer()
 

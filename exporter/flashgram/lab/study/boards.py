@@ -10,10 +10,8 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.lexicon import lexicon_of
 from flashgram.fit.material import material_of
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import first_plan
+from flashgram.fit.options import FitOptions, first_plan
 from flashgram.fit.single_fit import QUICK, fit_within_budget
-from flashgram.fit.vocabulary import rank_words
 from flashgram.image.layout import FIRST_WORD_CLASS, Header, read_field
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
@@ -22,7 +20,6 @@ from flashgram.lab.training import train_model
 from flashgram.model import LanguageModel, Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import Corpus, without_unused_words
-from flashgram.text.privacy.rare_words import least_occurrences
 
 STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
 _CLASSES = 12
@@ -73,7 +70,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
     tests, classes, problem = every.rows(seen[every.w]), [], None
     try:
         lexicon = lexicon_of(training.spellings, training.splitting)
-        material = material_of(count_corpus(training), lexicon, least_occurrences(training.splitting, rare_words=False))
+        material = material_of(count_corpus(training), lexicon)
         for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}, reverse=True):
             names = [name for name, board in STUDIED_BOARDS.items() if board.budget == budget]
             if models and models[-1].model_bytes <= budget:
@@ -81,7 +78,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
                 continue
             options = FitOptions(budget)
             plan = first_plan(material.counts, options)
-            fit = fit_within_budget(material, rank_words(material, plan.words), plan, options, QUICK)
+            fit = fit_within_budget(material, plan, options, QUICK)
             model, pruned = ImageModel(fit.image), fit.adjusted_perplexity(tests, quantized=False)
             words, quantized = read_field(fit.image, Header.WORDS), fit.adjusted_perplexity(tests)
             models.append(BoardModel(names, budget, len(fit.image), words, pruned, quantized, sample_of(model)))

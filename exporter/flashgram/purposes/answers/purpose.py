@@ -8,7 +8,8 @@ from typing import ClassVar
 
 from flashgram.boards import ExtraCode
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitted import Fitted, LeftOut
+from flashgram.fit.fitting import Fitted
+from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.answers import read_cards

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitted import Fitted
-from flashgram.fit.fitting import fit_tuned, fit_untuned
+from flashgram.fit.fitting import Fitted, fit_tuned, fit_untuned
 from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import MIN_BUDGET, FitOptions
 from flashgram.fit.single_fit import SingleFit

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from flashgram.boards import ExtraCode
-from flashgram.fit.fitted import Fitted
+from flashgram.fit.fitting import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from flashgram.boards import ExtraCode
-from flashgram.fit.fitted import Fitted
-from flashgram.fit.fitting import fit_tuned
+from flashgram.fit.fitting import Fitted, fit_tuned
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
@@ -22,12 +21,12 @@ _SPELLING_COST = 7
 class Typing(Purpose):
     name = PurposeName.TYPING
     console = TypingConsole
-    extra_code = ExtraCode(in_examples=3_900)  # FlashgramEditor, with its ranking of letters
+    extra_code = ExtraCode(in_examples=4_300)  # FlashgramEditor, with its ranking of letters
     page_parts = ("keypad", "writing", "board")
     trial_command = "flashgram suggest {} th"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        return fit_tuned(source, options, progress, unknown_word_cost=_SPELLING_COST)
+        return fit_tuned(source, options, progress, word_cost=_SPELLING_COST)
 
     def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
         return replace(common_summary(model, fitted), held_out_perplexity=fitted.held_out_perplexity)

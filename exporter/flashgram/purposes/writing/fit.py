@@ -6,14 +6,13 @@ import numpy as np
 
 from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitted import Fitted, LeftOut, left_out_of
+from flashgram.fit.fitting import Fitted
 from flashgram.fit.lexicon import Lexicon, lexicon_of
-from flashgram.fit.material import Material, shared_out, with_kept_words
-from flashgram.fit.options import FitOptions
-from flashgram.fit.plan import LITTLE_TEXT, Plan, first_plan, for_little_text
+from flashgram.fit.material import LeftOut, Material, material_of, shared_out
+from flashgram.fit.options import FitOptions, Plan, first_plan
 from flashgram.fit.single_fit import THOROUGH, OverBudgetError, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
-from flashgram.fit.vocabulary import rank_words, typical_size
+from flashgram.fit.vocabulary import typical_size
 from flashgram.image.contents import Contents
 from flashgram.image.layout import UNKNOWN_CONTEXTS, Section
 from flashgram.image.levels import Level
@@ -24,7 +23,6 @@ from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.reporting import Progress
 from flashgram.text.corpus.corpus import END, FIRST_WORD
 from flashgram.text.corpus.prose import Role, needs_stop
-from flashgram.text.privacy.rare_words import least_occurrences, seen_too_seldom
 
 _FIXED_BYTES = 1500
 """About what the header and the codebook take."""
@@ -58,8 +56,6 @@ def _fit(material: Material, selection: Selection, options: FitOptions, left_out
     """Fit word tables to the bytes that the selection leaves."""
     lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
     material, plan = replace(material, lexicon=lexicon, kinds=selection.kinds), first_plan(material.counts, options)
-    if material.counts.occurrences.sum() < LITTLE_TEXT:
-        plan = for_little_text(plan)
     material, plan = _with_classes_by_kind(material, plan)
     phrases, classes = selection.phrases, plan.classes + _CLASSES_FOR_ROLES
     budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
@@ -67,7 +63,7 @@ def _fit(material: Material, selection: Selection, options: FitOptions, left_out
     while True:
         words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget) // 2)
         plan = replace(plan, budget=budget, words=words)
-        tables = fit_within_budget(material, rank_words(material, words), plan, options, THOROUGH)
+        tables = fit_within_budget(material, plan, options, THOROUGH)
         contents = _with_selection(tables, material, selection)
         image = pack(contents, tables.codebook)
         if len(image) <= options.budget:
@@ -112,13 +108,11 @@ def _material(source: Source, text: SentenceText | None, options: FitOptions) ->
         occurrences = np.bincount(source.text.tokens, minlength=len(lexicon.spellings))
     else:
         counts, _, lexicon = source.counted(options)
-        occurrences = counts.occurrences_of(len(lexicon.spellings))
-    least = least_occurrences(lexicon.splitting, options.rare_words)
-    storable, roles = ~seen_too_seldom(occurrences, least), text.language_roles() if text else {}
-    material = Material(counts, lexicon, storable, roles, rare_words=options.rare_words)
-    material = replace(material, needs_stop=text.needs_stop if text else _needs_stop(material))
-    left_out = replace(left_out_of(occurrences, lexicon, least), private_pairs_share=material.private_pairs_share())
-    return with_kept_words(material), left_out
+        occurrences = None
+    material = material_of(counts, lexicon, options.rare_words, occurrences)
+    roles = {**(text.language_roles() if text else {}), **material.extra_roles}
+    needs_stop = text.needs_stop if text else _needs_stop(material)
+    return replace(material, extra_roles=roles, needs_stop=needs_stop), material.left_out()
 
 
 def _needs_stop(material: Material) -> bool:

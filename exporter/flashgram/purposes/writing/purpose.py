@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice
 
 from flashgram.boards import ExtraCode
-from flashgram.fit.fitted import Fitted
+from flashgram.fit.fitting import Fitted
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.contents import Contents
 from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
-from flashgram.measures.copying import SPAN, quoted_share
+from flashgram.measures.copying import SPAN, copy_rate
 from flashgram.model import Sampling
 from flashgram.purposes.purpose import Purpose
 from flashgram.purposes.summary import Summary, common_summary
@@ -43,7 +43,7 @@ class Writing(Purpose):
             common_summary(model, fitted),
             phrases=len(phrases),
             longest_phrase=max(lengths, default=0),
-            copy_rate=quoted_share(source.text, written) if source.text else None,
+            copy_rate=copy_rate(source.text, written) if source.text else None,
             spans=sum(max(0, len(words) - SPAN + 1) for words in written),
             samples=[line.continuation for line in lines[:_LINES_SHOWN]],
         )

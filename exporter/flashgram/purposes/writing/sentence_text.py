@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
-from flashgram.measures.copying import span_hashes
 from flashgram.purposes.writing.tagging import Language, language_of
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, needs_stop, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.split import with_documents
+from flashgram.text.privacy.rare_words import run_hashes
 
 _FRAGMENT_WEIGHT = 0.1
 _TEMPLATE_TOKENS = 6
@@ -65,7 +65,8 @@ class SentenceText:
         """
         tokens = self.corpus.tokens
         is_whole = self.is_stop[tokens[np.flatnonzero(tokens == END) - 1]] | (not self.needs_stop)
-        _, spans, counts = np.unique(span_hashes(tokens, _TEMPLATE_TOKENS), return_inverse=True, return_counts=True)
+        hashes = run_hashes(tokens + 1, _TEMPLATE_TOKENS)[_TEMPLATE_TOKENS - 1 :]  # without an END, runs cross lines
+        _, spans, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         padded = np.pad(counts[spans], _TEMPLATE_TOKENS - 1, constant_values=1)
         repeats = np.max([padded[at : at + len(tokens)] for at in range(_TEMPLATE_TOKENS)], axis=0) if len(spans) else 1
         return np.asarray(

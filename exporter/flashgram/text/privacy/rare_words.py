@@ -27,20 +27,6 @@ def least_occurrences(splitting: Splitting, rare_words: bool) -> int:
     return 1 if is_exempt(splitting, rare_words) else 2
 
 
-def seen_too_seldom(occurrences: NDArray[np.number], least: int) -> Flags:
-    return np.asarray((occurrences > 0) & (occurrences < least))
-
-
-def repeated_runs(corpus: Corpus, length: int, rare_words: bool = False) -> Flags:
-    """For each token, whether the run of `length` tokens that ends with it may be stored.
-
-    The start and the end of a line count as tokens, as they do in a model's n-grams.
-    """
-    if is_exempt(corpus.splitting, rare_words):
-        return np.ones(len(corpus.tokens), np.bool_)
-    return in_two_notes(run_hashes(corpus.tokens, length), token_places(corpus))
-
-
 def repeats_within_a_note(corpus: Corpus) -> NDArray[np.uint64]:
     """The `run_hashes` of the words, pairs and triples that occur several times, but all in one note.
 
@@ -76,7 +62,7 @@ def in_two_notes(keys: NDArray[np.integer], places: NDArray[np.int64]) -> Flags:
     return np.asarray((last - first >= NOTE_TOKENS)[kinds])
 
 
-def run_hashes(tokens: NDArray[np.int32], length: int) -> NDArray[np.uint64]:
+def run_hashes(tokens: NDArray[np.integer], length: int) -> NDArray[np.uint64]:
     """For each token, a hash of the run of `length` tokens that ends with it. No run reaches into an earlier line.
 
     Trained models' files hold such hashes, so the formula must stay as it is.
