@@ -1,6 +1,6 @@
 // A pager with an OLED and three buttons. One model suggests letters and words, and packs the message for the link.
 // Give both pagers the same one: flashgram export ready:en-large-1 --library --board mega -o notes-library
-// Needs: a model for messages; 41000 bytes of flash beside it; 8192 bytes of RAM.
+// Needs: a model for messages; 44500 bytes of flash beside it; 8192 bytes of RAM.
 //
 //   right   the next letter; they come likeliest first, and _ is the space
 //   left    whole words, then <- to erase, Send, Aa for a capital, and then signs and digits
