@@ -22,7 +22,8 @@
 #elif defined(ARDUINO_ESP32C3_DEV)
 #define FLASHGRAM_PIN(arduino, nodeMcu, esp32, esp32S3, esp32C3) esp32C3
 #else
-#define FLASHGRAM_PIN(...) _Pragma("GCC error \"No pins are known for this board. Replace FLASHGRAM_PIN(...) by a free pin's number.\"") 0
+#define FLASHGRAM_PIN(...) \
+    _Pragma("GCC error \"No pins are known for this board. Replace FLASHGRAM_PIN(...) by a free pin's number.\"") 0
 #endif
 
 #endif

@@ -18,6 +18,10 @@ extern "C" {
 
 typedef struct fg_console fg_console;
 
+/* Runs a command. The argument is the rest of the line, without its leading blanks. Returns a message to print last,
+ * or NULL. */
+typedef const char *fg_handler(fg_console *console, const char *argument);
+
 /* Begins the reply to a prompt. It may print a notice first, as a line of its own. */
 typedef void fg_reply_starter(fg_console *console, const char *prompt);
 
@@ -31,7 +35,8 @@ struct fg_console {
     void *port;
 
     /* What makes it the console of a purpose; see fg_replies.h. */
-    const struct fg_command *commands;
+    const char *help;
+    fg_handler *const *handlers;
     fg_reply_starter *start_reply;
     fg_word_writer *next_word;
 

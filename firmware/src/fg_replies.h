@@ -1,14 +1,14 @@
-/* How to build a console on the common one: a table of commands, and two functions that reply to a prompt.
+/* How to build a console on the common one: its commands, and two functions that reply to a prompt.
  *
  *     static const char *run_hello(fg_console *console, const char *argument) {
  *         fg_put_text(console, argument);
  *         return fg_newline;
  *     }
  *
- *     static const fg_command commands[] FG_ROM = {
- *         FG_COMMON_COMMANDS(fg_run_suggest), {"/hello NAME", run_hello}, FG_NO_MORE_COMMANDS};
+ *     static const char help[] FG_ROM = FG_COMMON_HELP "/hello NAME\n";
+ *     static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(fg_run_suggest), run_hello};
  *
- *     fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
+ *     fg_open_console(console, image, help, handlers, fg_start_plain_reply, fg_next_plain_word);
  *
  * A "message" is a text in flash, declared with FG_ROM. Its line ends go out as CRLF.
  */
@@ -38,25 +38,15 @@ void fg_list_guesses(fg_console *console, const fg_guess *guess, uint8_t count);
 
 /* fg_commands.c */
 
-/* Runs a command. The argument is the rest of the line, without its leading blanks. Returns a message to print last,
- * or NULL. */
-typedef const char *fg_handler(fg_console *console, const char *argument);
-
-typedef struct fg_command {
-    char usage[16]; /* its line in /help, of at most 15 bytes; the first word is its name */
-    fg_handler *run;
-} fg_command;
-
 fg_handler fg_run_next, fg_run_suggest, fg_run_seed, fg_run_temp, fg_run_topk, fg_run_length, fg_run_sum, fg_run_info,
     fg_run_help;
 
-/* A table of commands begins with these. A console names its /suggest, so that it need not pay for two. */
-#define FG_COMMON_COMMANDS(suggest)                                                                                    \
-    {"/next TEXT", fg_run_next}, {"/suggest TEXT", suggest}, {"/seed N", fg_run_seed}, {"/temp 0-10", fg_run_temp},    \
-    {"/topk 0-8", fg_run_topk}, {"/length 1-255", fg_run_length}, {"/sum N", fg_run_sum}, {"/info", fg_run_info},      \
-    {"/help", fg_run_help}
-
-#define FG_NO_MORE_COMMANDS {"", NULL}
+/* The help begins with a line for each command, in the order of their handlers. A line's first word is the command's
+ * name. A console names its /suggest, so that it need not pay for two. */
+#define FG_COMMON_HELP \
+    "/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
+#define FG_COMMON_HANDLERS(suggest) \
+    fg_run_next, suggest, fg_run_seed, fg_run_temp, fg_run_topk, fg_run_length, fg_run_sum, fg_run_info, fg_run_help
 
 /* Runs the command that a line names, and returns its message. */
 const char *fg_run_command(fg_console *console, const char *line);
@@ -69,9 +59,9 @@ const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least,
 
 /* fg_console.c */
 
-/* Checks the image and prints the banner. The table lies in flash. */
-void fg_open_console(fg_console *console, fg_image image, const fg_command *commands, fg_reply_starter *start_reply,
-                     fg_word_writer *next_word);
+/* Checks the image and prints the banner. The help and the handlers lie in flash. */
+void fg_open_console(fg_console *console, fg_image image, const char *help, fg_handler *const *handlers,
+                     fg_reply_starter *start_reply, fg_word_writer *next_word);
 
 /* A reply by plain sampling. */
 fg_reply_starter fg_start_plain_reply;

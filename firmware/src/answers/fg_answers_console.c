@@ -24,10 +24,8 @@ static const char *run_seed(fg_console *console, const char *argument) {
 }
 
 /* It samples no words, so it leaves out the commands for that. Their flash holds answers instead. */
-static const fg_command commands[] FG_ROM = {
-    {"/suggest TEXT", run_suggest}, {"/seed N", run_seed},  {"/sum N", fg_run_sum},
-    {"/info", fg_run_info},         {"/help", fg_run_help}, FG_NO_MORE_COMMANDS,
-};
+static const char help[] FG_ROM = "/suggest TEXT\n/seed N\n/sum N\n/info\n/help\nEsc stops\n";
+static fg_handler *const handlers[] FG_ROM = {run_suggest, run_seed, fg_run_sum, fg_run_info, fg_run_help};
 
 static void start_reply(fg_console *console, const char *line) {
     static const char knows_nothing[] FG_ROM = "(it knows nothing about that)\n";
@@ -45,5 +43,5 @@ static fg_result next_word(fg_console *console, char word[FG_WORD_SIZE]) {
 
 void fg_answers_console_start(fg_answers_console *answers, fg_image image) {
     answers->answer = (fg_answer){0};
-    fg_open_console(&answers->console, image, commands, start_reply, next_word);
+    fg_open_console(&answers->console, image, help, handlers, start_reply, next_word);
 }

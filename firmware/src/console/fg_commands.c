@@ -113,13 +113,8 @@ const char *fg_run_info(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_help(fg_console *console, const char *argument) {
-    static const char last_line[] FG_ROM = "Esc stops\n";
     (void)argument;
-    for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
-        fg_say(console, command->usage);
-        fg_say(console, fg_newline);
-    }
-    return last_line;
+    return console->help;
 }
 
 /* If a line begins with the first word of a usage, in either case, returns the line's next word. Otherwise NULL. */
@@ -135,12 +130,21 @@ static const char *argument_for(const char *usage, const char *line) {
 }
 
 const char *fg_run_command(fg_console *console, const char *line) {
-    for (const fg_command *command = console->commands; FG_ROM_BYTE(command->usage); command++) {
-        const char *argument = argument_for(command->usage, line);
-        if (!argument) continue;
-        fg_handler *run = (fg_handler *)FG_ROM_FUNCTION(&command->run);
+    static const char unknown[] FG_ROM = "error: see /help\n";
+    fg_handler *const *handler = console->handlers;
+    for (const char *usage = console->help; FG_ROM_BYTE(usage) == '/'; handler++) {
+        const char *argument = argument_for(usage, line);
+        if (!argument) {
+            while (FG_ROM_BYTE(usage++) != '\n') {}
+            continue;
+        }
+        fg_handler *run = (fg_handler *)FG_ROM_FUNCTION(handler);
         if (console->damaged && run != fg_run_sum && run != fg_run_info && run != fg_run_help) return fg_damaged;
-        return run(console, argument);
+        const char *message = run(console, argument);
+        if (message != fg_bad_command) return message;
+        fg_say(console, message);
+        for (char byte; (byte = (char)FG_ROM_BYTE(usage++)) != '\n';) fg_put(console, byte); /* it names the limits */
+        return fg_newline;
     }
-    return fg_bad_command;
+    return unknown;
 }

@@ -123,10 +123,11 @@ static void drop_input(fg_console *console) {
     console->in_sequence = console->input_lost = false;
 }
 
-void fg_open_console(fg_console *console, fg_image image, const fg_command *commands, fg_reply_starter *start_reply,
-                     fg_word_writer *next_word) {
+void fg_open_console(fg_console *console, fg_image image, const char *help, fg_handler *const *handlers,
+                     fg_reply_starter *start_reply, fg_word_writer *next_word) {
     console->image = image;
-    console->commands = commands;
+    console->help = help;
+    console->handlers = handlers;
     console->start_reply = start_reply;
     console->next_word = next_word;
     console->knows_line_ends = false;
@@ -137,8 +138,9 @@ void fg_open_console(fg_console *console, fg_image image, const fg_command *comm
 }
 
 void fg_console_start(fg_console *console, fg_image image) {
-    static const fg_command commands[] FG_ROM = {FG_COMMON_COMMANDS(fg_run_suggest), FG_NO_MORE_COMMANDS};
-    fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
+    static const char help[] FG_ROM = FG_COMMON_HELP "Esc stops\n";
+    static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(fg_run_suggest)};
+    fg_open_console(console, image, help, handlers, fg_start_plain_reply, fg_next_plain_word);
 }
 
 /* Input is read during a reply too, so that Esc can stop it. Whatever follows one complete line waits in the port. */

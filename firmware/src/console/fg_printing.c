@@ -4,7 +4,7 @@
 const char fg_newline[] FG_ROM = "\n";
 const char fg_damaged[] FG_ROM = "error: damaged model\n";
 const char fg_accepted[] FG_ROM = "ok\n";
-const char fg_bad_command[] FG_ROM = "error: see /help\n";
+const char fg_bad_command[] FG_ROM = "error: use "; /* fg_run_command adds the usage */
 
 FG_NOINLINE void fg_put(fg_console *console, char byte) { console->write(console->port, (uint8_t)byte); }
 

@@ -62,13 +62,9 @@ static const char *run_unpack(fg_console *console, const char *trimmed) {
     return fg_newline;
 }
 
-static const fg_command commands[] FG_ROM = {
-    FG_COMMON_COMMANDS(fg_run_suggest),
-    {"/pack TEXT", run_pack},
-    {"/unpack HEX", run_unpack},
-    FG_NO_MORE_COMMANDS,
-};
+static const char help[] FG_ROM = FG_COMMON_HELP "/pack TEXT\n/unpack HEX\nEsc stops\n";
+static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(fg_run_suggest), run_pack, run_unpack};
 
 void fg_messages_console_start(fg_console *console, fg_image image) {
-    fg_open_console(console, image, commands, fg_start_plain_reply, fg_next_plain_word);
+    fg_open_console(console, image, help, handlers, fg_start_plain_reply, fg_next_plain_word);
 }

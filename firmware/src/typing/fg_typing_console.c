@@ -35,16 +35,11 @@ static const char *run_forget(fg_console *console, const char *argument) {
     return fg_accepted;
 }
 
-static const fg_command commands[] FG_ROM = {
-    FG_COMMON_COMMANDS(run_suggest),
-    {"/keypad TEXT 43", run_keypad},
-    {"/learn TEXT", run_learn},
-    {"/forget", run_forget},
-    FG_NO_MORE_COMMANDS,
-};
+static const char help[] FG_ROM = FG_COMMON_HELP "/keypad TEXT 43\n/learn TEXT\n/forget\nEsc stops\n";
+static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(run_suggest), run_keypad, run_learn, run_forget};
 
 void fg_typing_console_start(fg_typing_console *typing, fg_image image) {
     fg_keyboard_open(&typing->keyboard, &typing->console.state);
     fg_use_memory(&typing->keyboard, typing->memory, FG_CONSOLE_MEMORY);
-    fg_open_console(&typing->console, image, commands, fg_start_plain_reply, fg_next_plain_word);
+    fg_open_console(&typing->console, image, help, handlers, fg_start_plain_reply, fg_next_plain_word);
 }

@@ -21,13 +21,8 @@ static const char *run_about(fg_console *console, const char *argument) {
     return fg_write_about(&console->state, sentence_of(console), argument) ? fg_accepted : unknown_word;
 }
 
-static const fg_command commands[] FG_ROM = {
-    FG_COMMON_COMMANDS(fg_run_suggest),
-    {"/tries N", run_tries},
-    {"/width N", run_width},
-    {"/about WORD", run_about},
-    FG_NO_MORE_COMMANDS,
-};
+static const char help[] FG_ROM = FG_COMMON_HELP "/tries N\n/width N\n/about WORD\nEsc stops\n";
+static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(fg_run_suggest), run_tries, run_width, run_about};
 
 /* The middle of a long prompt is lost, but it still takes its share of the width. */
 static void start_reply(fg_console *console, const char *prompt) {
@@ -49,5 +44,5 @@ void fg_writing_console_start(fg_writing_console *writing, fg_image image) {
     writing->sentence.tries = FG_DEFAULT_TRIES;
     writing->sentence.width = 0;
     writing->sentence.about = FG_END_OF_LINE;
-    fg_open_console(&writing->console, image, commands, start_reply, next_word);
+    fg_open_console(&writing->console, image, help, handlers, start_reply, next_word);
 }

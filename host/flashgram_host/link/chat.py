@@ -23,7 +23,7 @@ from flashgram.model import LanguageModel
 from flashgram.runtime.unfinished import word_start
 from flashgram.text.corpus.tokenizer import Splitting, normalize
 from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
-from flashgram_host.link.help import EXPLANATIONS, REFUSAL, explain_commands, explain_refusal, listed_commands
+from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
@@ -123,7 +123,7 @@ class Chat(Completer):
         failed = bool(lines) and lines[0].startswith("error: ")
         if line.strip().lower() == "/help" and is_command and not failed:
             lines = [f"{self._invitation} Ctrl-C stops a reply.", *explain_commands("\n".join(lines), _columns())]
-        elif failed and lines[0].startswith(REFUSAL):
+        elif failed and lines[0].startswith(("error: see /help", "error: use /")):
             lines = [explain_refusal(lines[0], line.split()[0].lower(), self._commands)]
         for text in lines:
             if is_command and not failed:

@@ -25,7 +25,6 @@ EXPLANATIONS = {
     "/help": ("", "This list"),
     "/quit": ("", "End the chat, as Ctrl-D does"),
 }
-REFUSAL = "error: see /help"
 
 
 def listed_commands(reply: str) -> list[str]:
@@ -35,10 +34,9 @@ def listed_commands(reply: str) -> list[str]:
 
 
 def explain_refusal(refusal: str, name: str, listed: list[str]) -> str:
-    """A console has no room to explain a mistake. At most it adds the command's usage, as in "/topk 0-8"."""
-    if name in listed and name in EXPLANATIONS:
-        argument, meaning = EXPLANATIONS[name]
-        return f"error: use {refusal.removeprefix(REFUSAL).lstrip(': ') or f'{name} {argument}'}. {meaning}."
+    """A console has no room to explain a mistake. At most it gives the usage, as in "error: use /topk 0-8"."""
+    if name in listed:
+        return f"{refusal}. {EXPLANATIONS[name][1]}." if name in EXPLANATIONS else refusal
     for purpose in PURPOSES.values():
         if name in purpose.console.help().decode().split():
             return f"error: this console has no {name}. That of an export with --for {purpose.name.value} has."

@@ -68,7 +68,7 @@ class TrainedConsole:
                     if least <= (value := parse(argument.replace(",", "."))) <= greatest:
                         self._sampling = replace(self._sampling, **{field: value})
                         return ["ok"]
-                raise FlashgramError(f"see /help: {setting} {least}-{greatest}")
+                raise FlashgramError(f"use {setting} {least}-{greatest}")
         raise FlashgramError("see /help")
 
 

@@ -120,7 +120,9 @@ class Console:
     def _answer(self, line: bytes) -> bytes:
         if line.startswith(b"/"):
             name, _, argument = line[1:].partition(b" ")
-            return self.run(name.lower(), argument.lstrip(b" "))
+            reply = self.run(name.lower(), argument.lstrip(b" "))
+            usages = [usage for usage in self.help().splitlines() if usage.split()[0] == b"/" + name.lower()]
+            return b"error: use %s\n" % usages[0] if reply == BAD_COMMAND and usages else reply
         return self.reply(line)
 
     def reply(self, prompt: bytes) -> bytes:
