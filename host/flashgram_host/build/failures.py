@@ -4,7 +4,6 @@ import re
 import sys
 
 from flashgram.boards import Board
-from flashgram.fit.options import MIN_BUDGET
 from flashgram_host.build.project import Project
 from flashgram_host.build.toolchain import system_can_build
 
@@ -99,6 +98,8 @@ def _excess_bytes(log: str) -> int:
 
 
 def _to_shrink(project: Project, excess: int) -> str:
+    from flashgram.fit.options import MIN_BUDGET  # slow to import
+
     if not project.model_bytes:
         return "Export its library again with a --budget that is so much smaller."
     budget = (project.model_bytes - excess - 1) // 100 * 100  # one byte may go to alignment

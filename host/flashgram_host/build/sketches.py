@@ -12,7 +12,6 @@ from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.manifest import check_whole, read_manifest
-from flashgram.loading import stored_image
 from flashgram_host.build.project import Project, choose_environment, open_project
 from flashgram_host.cache import library_workspace
 
@@ -26,7 +25,11 @@ _IDE_FOLDERS = (*_SKETCHBOOKS, ".arduino15", "Library/Arduino15", "AppData/Local
 
 
 def is_export(path: Path) -> bool:
-    return (path / MANIFEST_FILE).is_file() or stored_image(path) is not None
+    if (path / MANIFEST_FILE).is_file():
+        return True
+    from flashgram.loading import stored_image  # slow to import
+
+    return stored_image(path) is not None
 
 
 def open_sketch(
