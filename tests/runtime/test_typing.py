@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 import pytest
 
+import flashgram
 from flashgram import FlashgramError
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
@@ -192,6 +193,22 @@ def test_recent_frequent_and_fitting_words_are_favoured():
         model.learn(line)
         assert words(model.suggest("A", 1)) == [best]
     assert words(model.suggest("to A", 1) + model.suggest("from A", 1)) == ["Amy", "Ann"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Please call Siobhan.", "Thank you Oluwaseun", "I am at the ford", "Where are the goats?", "I need insulin"],
+)
+def test_a_line_that_was_learned_once_helps_the_next_time(line):
+    model, (*before, last) = flashgram.load("ready:en-small-1", memory=1024), line.rstrip(".?").split()
+    text = " ".join([*before, ""])
+    assert last not in words(model.suggest(text, 3))
+    model.learn(f"{line}\nSee you there at six\nWe have found a dry hut")
+    assert last in words(model.suggest(text, 3))
+    model.save_memory(eeprom := bytearray(1024))
+    model.forget()
+    model.load_memory(eeprom)
+    assert last in words(model.keypad(text, "", 3))
 
 
 def test_a_word_of_the_model_rises_and_its_probability_is_the_models():

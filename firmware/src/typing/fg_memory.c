@@ -3,6 +3,12 @@
 
 #define EXPECTED (FG_CERTAIN / 32) /* a word that the model finds likelier than this needs no entry */
 
+FG_NOINLINE fg_hashes fg_hash_context(const fg_state *state) {
+    fg_word before_last = state->context.before_last, last = state->context.last;
+    return (fg_hashes){(uint8_t)((fg_class_of(before_last) + fg_rank_of(before_last)) << 4) & FG_BEFORE_LAST,
+                       (uint8_t)(5 * fg_class_of(last) + fg_rank_of(last))};
+}
+
 /* A quick test that spares most entries the search. */
 FG_INLINE bool has_head_in_range(const fg_query *query, fg_word word) {
     fg_cursor heads;
@@ -139,7 +145,9 @@ FG_INLINE void remember(const fg_keyboard *keyboard, const fg_token *token) {
     uint8_t *end;
     while (keyboard->memory_end - (end = end_of_list(keyboard->memory)) <= size) make_room(keyboard->memory);
     for (uint8_t *from = end + 1, *to = from + size; from != keyboard->memory;) *--to = *--from;
-    fg_write_entry(token, keyboard->memory, (uint8_t)(uses + (uses < FG_MOST_USES)), fg_context_hash(keyboard->state));
+    if (uses < FG_MOST_USES) uses++;
+    fg_hashes context = fg_hash_context(keyboard->state);
+    fg_write_entry(token, keyboard->memory, uses | context.before_last, context.last);
 }
 
 void fg_learn_token(const fg_token *token) {

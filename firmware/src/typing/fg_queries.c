@@ -1,4 +1,4 @@
-/* One list of the best words, from the model and the memory. Mirrors flashgram/runtime/reference/typing/queries.py. */
+/* One list of the best words, from the model and the memory. */
 #include "fg_typing.h"
 
 /* Splitting text is slow, and only its last three tokens matter. A token surely begins where a visible ASCII character

@@ -5,7 +5,6 @@
 #define HEADER_BYTES 4 /* the last is the serial number */
 #define CRC_BYTES 4
 #define FRAME_BYTES (HEADER_BYTES + 1 + CRC_BYTES)
-#define MOST_SAVED_USES 15
 #define ERASED 0xFF
 #define NO_SAVE 0xFFFF
 
@@ -67,7 +66,7 @@ static bool read_entry(pass *self, saved_entry *entry) {
     uint8_t size = 0, byte;
     while ((byte = transfer(self, 0)) > ' ' && size < FG_MAX_WORD_BYTES) entry->letters[size++] = (char)byte;
     entry->letters[size] = 0;
-    if (byte || !size || entry->uses > MOST_SAVED_USES) self->sound = false;
+    if (byte || !size || entry->uses & FG_SPELLED || !(entry->uses & FG_MOST_USES)) self->sound = false;
     return self->sound;
 }
 
@@ -131,7 +130,7 @@ static bool put_memory(const fg_keyboard *keyboard, pass *self) {
         if (size > (is_known ? spare : room)) continue;
         room = (uint16_t)(room - size);
         if (is_known) spare = (uint16_t)(spare - size);
-        expect(self, fg_uses_in(entry) < MOST_SAVED_USES ? fg_uses_in(entry) : MOST_SAVED_USES);
+        expect(self, entry[FG_IN_USES] & (FG_MOST_USES | FG_BEFORE_LAST));
         expect(self, entry[FG_IN_AFTER]);
         for (uint8_t i = 0; i <= length; i++) expect(self, (uint8_t)letters[i]);
     }

@@ -81,9 +81,12 @@ uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const cha
 
 /* fg_memory.c. The memory is a list of entries, the most recent first, closed by a zero. */
 
-enum { FG_IN_USES, FG_IN_AFTER, FG_IN_WORD };  /* in an entry; the word is a rank and a class, or letters and a zero */
-enum { FG_MOST_USES = 31, FG_SPELLED = 0x80 }; /* in its first byte */
+/* An entry's bytes. The word is a rank and a class or, if the model lacks it, its letters and a zero. */
+enum { FG_IN_USES, FG_IN_AFTER, FG_IN_WORD };
 #define FG_KNOWN_ENTRY_BYTES (FG_IN_WORD + 2)
+
+/* The bits of its first byte: the count of uses, a hash of the word before last, and whether it holds letters. */
+enum { FG_MOST_USES = 0x0F, FG_BEFORE_LAST = 0x70, FG_SPELLED = 0x80 };
 
 FG_INLINE bool fg_is_spelled(const uint8_t *entry) { return entry[FG_IN_USES] & FG_SPELLED; }
 FG_INLINE uint8_t fg_uses_in(const uint8_t *entry) { return entry[FG_IN_USES] & FG_MOST_USES; }
@@ -97,29 +100,37 @@ static inline uint8_t fg_entry_size(const uint8_t *entry) {
     return size;
 }
 
+/* Hashes of the context's two words, as they stand in an entry's first two bytes. */
+typedef struct {
+    uint8_t before_last, last;
+} fg_hashes;
+fg_hashes fg_hash_context(const fg_state *state);
+
 /* Walks through the memory, and weighs each entry after the state's context. */
 typedef struct {
-    uint8_t context, recency;
+    fg_hashes context;
+    uint8_t recency;
     uint32_t total; /* of the model and the entries so far */
 } fg_weighing;
 
 #define FG_MODEL_WEIGHT ((uint32_t)1 << 18) /* of all the model's words together */
-#define FG_SAME_CONTEXT_USES 32
+enum { FG_PER_USE = 2, FG_AFTER_SAME_WORD = 32, FG_AFTER_SAME_TWO = 96 }; /* an entry's weight, before its recency */
 
-/* A hash of the word before. */
-FG_INLINE uint8_t fg_context_hash(const fg_state *state) {
-    return (uint8_t)(5 * fg_class_of(state->context.last) + fg_rank_of(state->context.last));
-}
-
+/* The start of a line, whose hash is 0, does not count as two words: it gets a `before_last` that no entry has. */
 FG_INLINE fg_weighing fg_start_weighing(const fg_state *state) {
-    return (fg_weighing){fg_context_hash(state), 255, FG_MODEL_WEIGHT};
+    fg_hashes context = fg_hash_context(state);
+    if (!context.last) context.before_last = 1;
+    return (fg_weighing){context, 255, FG_MODEL_WEIGHT};
 }
 
 /* The next entry's weight, beside FG_MODEL_WEIGHT. */
 FG_INLINE uint16_t fg_weigh(fg_weighing *weighing, const uint8_t *entry) {
-    uint8_t uses = fg_uses_in(entry);
-    if (entry[FG_IN_AFTER] == weighing->context) uses += FG_SAME_CONTEXT_USES;
-    uint16_t weight = (uint16_t)((unsigned)uses * weighing->recency);
+    uint8_t points = (uint8_t)(FG_PER_USE * fg_uses_in(entry));
+    if (entry[FG_IN_AFTER] == weighing->context.last) {
+        bool follows_both = (entry[FG_IN_USES] & FG_BEFORE_LAST) == weighing->context.before_last;
+        points = (uint8_t)(points + (follows_both ? FG_AFTER_SAME_TWO : FG_AFTER_SAME_WORD));
+    }
+    uint16_t weight = (uint16_t)((unsigned)points * weighing->recency);
     weighing->total += weight;
     weighing->recency = (uint8_t)(weighing->recency - weighing->recency / 64);
     return weight;
@@ -127,8 +138,8 @@ FG_INLINE uint16_t fg_weigh(fg_weighing *weighing, const uint8_t *entry) {
 
 /* After the last entry: the weight for fg_scale that makes all probabilities sum to 1. */
 FG_INLINE uint8_t fg_memory_scale(const fg_weighing *weighing) {
-    uint16_t total = (uint16_t)(weighing->total / (FG_MODEL_WEIGHT / 256) + 1); /* in 256ths, and never too little */
-    return (uint8_t)(weighing->recency == 255 ? 0 : UINT16_MAX / total);        /* an empty memory changes nothing */
+    size_t total = (size_t)(weighing->total / (FG_MODEL_WEIGHT / 256) + 1); /* in 256ths, rounded up */
+    return (uint8_t)(weighing->recency == 255 ? 0 : UINT16_MAX / total);    /* an empty memory changes nothing */
 }
 
 /* A token on its way into the memory, or out of it. */
@@ -146,6 +157,7 @@ void fg_read_token(fg_token *token, const fg_keyboard *keyboard, const char *tex
 /* The token's entry, or else the zero that closes the memory. Capitals do not count. */
 uint8_t *fg_find_entry_of(const fg_token *token);
 
+/* `uses` includes the bits of FG_BEFORE_LAST. */
 void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t uses, uint8_t after);
 
 /* Puts the token's entry first, and makes its word the last of the context. */

@@ -1,5 +1,5 @@
 /* The words that are one typo away from what was typed: a swapped, wrong, missing or extra letter.
- * Mirrors flashgram/runtime/reference/typing/typos.py. */
+ * Mirrors flashgram/runtime/reference/typing/matching.py. */
 #include "fg_typing.h"
 
 #define FEWEST_LETTERS 3 /* and so few say too little about a longer word, so they must be all of it */

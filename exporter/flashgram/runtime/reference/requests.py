@@ -19,8 +19,8 @@ from flashgram.runtime.reference.messages.forms import unwrap
 from flashgram.runtime.reference.messages.packing import Packer
 from flashgram.runtime.reference.typing import saving
 from flashgram.runtime.reference.typing.memory import MODEL_WEIGHT
-from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN
-from flashgram.runtime.reference.typing.suggestions import Keyboard, Suggestion
+from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN, Suggestions
+from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.reference.writing.sentences import Sentences
 
 _SEARCHES = 8
@@ -120,7 +120,7 @@ class Requests:
     def use_memory(self, size: int) -> None:
         self._keyboard = Keyboard(self._reader, size)
         self._memory = self._keyboard.memory
-        self._start_line()
+        self._line_memory, self._context = copy(self._memory), LINE_START
 
     def suggest(self, text: bytes, count: int) -> list[tuple[str, int]]:
         return _decoded(self._keyboard.complete(text, count))
@@ -166,22 +166,19 @@ class Requests:
 
         typed = 0
         while typed < len(word):
-            if key(word) in [key(offer.letters) for offer in self._keyboard.complete(before + word[:typed], count)]:
+            if key(word) in [key(offer) for offer, _ in self._keyboard.complete(before + word[:typed], count)]:
                 break
             typed = past_letter(word, typed)
         return len(word[typed:].decode())
 
     # recall.c
 
-    def _start_line(self) -> None:
-        self._line_memory, self._context, self._new_in_line = copy(self._memory), LINE_START, set[bytes]()
-
     def recall(self, word: int, letters: bytes, is_typed: bool) -> tuple[int, int]:
         memory = self._line_memory
         token = next(memory.words_of(letters), None)
         entry = memory.entry_for(*token) if token else None
-        weights, scale = memory.weights(self._context.last)
-        counted = {old: weight for old, weight in weights.items() if old.letters not in self._new_in_line}
+        weights, scale = memory.weights(self._context)
+        counted = {old: weight for old, weight in weights.items() if not old.letters or self._memory.find(old)}
         if word != UNKNOWN_WORD:
             effect = scale * MODEL_WEIGHT, scale * sum(weight for old, weight in counted.items() if old.word == word)
         elif entry and entry.letters and (learned := memory.find(entry)) in counted:
@@ -189,15 +186,13 @@ class Requests:
         else:
             effect = scale * MODEL_WEIGHT, 256 * MODEL_WEIGHT - scale * (MODEL_WEIGHT + sum(counted.values()))
         if is_typed and word == END_WORD:
-            self._start_line()
+            self._line_memory, self._context = copy(self._memory), LINE_START
         elif is_typed:
             if token:
                 memory.remember(*token, self._context)
-            if entry and entry.letters and not self._memory.find(entry):
-                self._new_in_line.add(entry.letters)
             self._context = self._context.then(token[1] if token else UNKNOWN_WORD)
         return effect
 
 
-def _decoded(suggestions: list[Suggestion], unit: int = 1) -> list[tuple[str, int]]:
+def _decoded(suggestions: Suggestions, unit: int = 1) -> list[tuple[str, int]]:
     return [(letters.decode(errors="replace"), probability * unit) for letters, probability in suggestions]

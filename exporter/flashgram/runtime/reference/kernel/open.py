@@ -4,11 +4,10 @@ from functools import lru_cache
 
 from flashgram.image.layout import Context
 from flashgram.image.migration import open_image
-from flashgram.runtime.reference.kernel.prompt import Prompts, with_typed_capitals
+from flashgram.runtime.reference.kernel.prompt import Prompts, Words, with_typed_capitals
 from flashgram.runtime.reference.kernel.ranking import BAR_END, Guess, rank
 from flashgram.runtime.reference.kernel.tables import Tables
 from flashgram.runtime.reference.kernel.tokens import unfinished
-from flashgram.runtime.reference.kernel.words import Words
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Splitting, fold
 

@@ -1,8 +1,8 @@
 """A cache of the typist's own words. Mirrors firmware/src/typing/fg_memory.c.
 
-Each entry adds a share to its word's probability: its uses, and some more if it last followed the same word as now,
-times a factor that falls with its age. The model's probabilities and the shares are then scaled to sum to 1. So the
-more the memory has seen, the more it counts. When it is full, the entry that is oldest for its uses makes room.
+Each entry adds a weight to its word's probability. The weight grows with the entry's uses, is greater after the word
+that the entry last followed, and greater still after the same two words. It falls with the entry's age. The model's
+probabilities and the weights are then scaled to sum to 1, so the more the memory has seen, the more it counts.
 """
 
 import re
@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from flashgram.image.layout import CERTAIN, FIRST_WORD_CLASS, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, Context
+from flashgram.image.layout import (
+    CERTAIN,
+    FIRST_WORD_CLASS,
+    LINE_START,
+    MAX_WORD_BYTES,
+    UNKNOWN_WORD,
+    Context,
+)
 from flashgram.image.letters import past_letter
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.kernel.prompt import fold_typed
@@ -21,19 +28,27 @@ from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Kind
 
 _EXPECTED = CERTAIN // 32  # a word that the model finds likelier than this needs no entry
-_MOST_USES = 31
-_SAME_CONTEXT_USES = 32
-_SPELLED = 0x80
+_MOST_USES, _SPELLED = 15, 0x80
+_PER_USE, _AFTER_SAME_WORD, _AFTER_SAME_TWO = 2, 32, 96
 MODEL_WEIGHT = 1 << 18  # of all the model's words together, beside the entries' weights
 
 
 class Entry(NamedTuple):
     word: int
-    letters: bytes
+    letters: bytes = b""
     """Of a word that the model lacks, which is UNKNOWN_WORD here; else empty."""
-    uses: int
-    after: int
-    """A hash of the word before its last use."""
+    uses: int = 0
+    before_last: int = 0
+    last: int = 0
+    """Hashes of the two words before its last use, of three bits and of eight."""
+
+    @property
+    def head(self) -> bytes:
+        """The bytes that come before the word, in a board's memory and in a save."""
+        return bytes([self.before_last << 4 | self.uses, self.last])
+
+    def with_head(self, head: bytes) -> "Entry":
+        return self._replace(uses=head[0] & _MOST_USES, before_last=head[0] >> 4 & 7, last=head[1])
 
     @property
     def size(self) -> int:
@@ -49,26 +64,30 @@ class Memory:
     def to_bytes(self) -> bytes:
         """The entries as they lie in a board's buffer."""
         return b"".join(
-            bytes([uses | _SPELLED, after, *letters, 0]) if letters else bytes([uses, after, word & 255, word >> 8])
-            for word, letters, uses, after in self.entries
+            bytes([entry.head[0] | _SPELLED, entry.last, *entry.letters, 0])
+            if entry.letters
+            else entry.head + entry.word.to_bytes(2, "little")
+            for entry in self.entries
         )
 
     def from_bytes(self, data: bytes) -> None:
         self.entries = tuple(
-            Entry(UNKNOWN_WORD, entry[2:-1], entry[0] - _SPELLED, entry[1])
-            if entry[0] & _SPELLED
-            else Entry(entry[3] << 8 | entry[2], b"", entry[0], entry[1])
-            for entry in re.findall(rb"[\x80-\xff].[^\0]+\0|....", data, re.DOTALL)
+            (Entry(UNKNOWN_WORD, letters) if letters else Entry(int.from_bytes(entry[2:], "little"))).with_head(entry)
+            for entry, letters in re.findall(rb"([\x80-\xff].([^\0]+)\0|....)", data, re.DOTALL)
         )
 
-    def weights(self, last_word: int) -> tuple[dict[Entry, int], int]:
+    def weights(self, context: Context) -> tuple[dict[Entry, int], int]:
         """Each entry's weight beside MODEL_WEIGHT, and the factor in 256ths that makes all probabilities sum to 1."""
-        weights, recency, context = {}, 255, _context_hash(last_word)
+        weights, recency, (before_last, last) = {}, 255, _hashes(context)
         for entry in self.entries:
-            weights[entry] = (entry.uses + _SAME_CONTEXT_USES * (entry.after == context)) * recency
+            points = _PER_USE * entry.uses
+            if entry.last == last:
+                follows_both = entry.before_last == before_last and last != 0  # the start of a line is not two words
+                points += _AFTER_SAME_TWO if follows_both else _AFTER_SAME_WORD
+            weights[entry] = points * recency
             recency -= recency // 64
-        total = 256 * (MODEL_WEIGHT + sum(weights.values())) // MODEL_WEIGHT + 1  # in 256ths, and never too little
-        return weights, 0xFFFF // total if weights else 256
+        total = 256 * (MODEL_WEIGHT + sum(weights.values())) // MODEL_WEIGHT + 1  # in 256ths, rounded up
+        return weights, (0xFFFF // total if weights else 0) or 256
 
     def learn(self, line: bytes) -> None:
         context = LINE_START
@@ -88,7 +107,7 @@ class Memory:
             return
         while sum(entry.size for entry in entries) + fresh.size >= self.size:  # one byte closes the list
             _make_room(entries)
-        self.entries = (fresh._replace(uses=min(uses + 1, _MOST_USES), after=_context_hash(context.last)), *entries)
+        self.entries = (Entry(*fresh[:2], min(uses + 1, _MOST_USES), *_hashes(context)), *entries)
 
     def forget(self, words: bytes) -> None:
         for token, word in self.words_of(words):
@@ -106,10 +125,10 @@ class Memory:
     def entry_for(self, token: bytes, word: int) -> Entry | None:
         """With no uses yet. Punctuation and new numbers get none."""
         if word >> 8 >= FIRST_WORD_CLASS:
-            return None if self.reader.tables.role(word) & Role.PUNCTUATION else Entry(word, b"", 0, 0)
+            return None if self.reader.tables.role(word) & Role.PUNCTUATION else Entry(word)
         if len(token) > MAX_WORD_BYTES or self.reader.letters.kind_at(token, 0) is not Kind.LETTER:
             return None
-        return Entry(UNKNOWN_WORD, token, 0, 0)
+        return Entry(UNKNOWN_WORD, token)
 
     def words_of(self, line: bytes) -> Iterator[tuple[bytes, int]]:
         """Each token and its word. An unknown token ends at a full stop, since "late.see" lacks a space."""
@@ -137,5 +156,6 @@ def _make_room(entries: list[Entry]) -> None:
     del entries[max(range(len(entries)), key=lambda place: (staleness[place], place))]
 
 
-def _context_hash(word: int) -> int:
-    return (5 * (word >> 8) + word) % 256
+def _hashes(context: Context) -> tuple[int, int]:
+    before_last, last = context
+    return ((before_last >> 8) + before_last) % 8, (5 * (last >> 8) + last) % 256

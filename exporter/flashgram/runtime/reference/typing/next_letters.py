@@ -13,7 +13,6 @@ from flashgram.runtime.reference.kernel.open import NO_SUGGESTION
 from flashgram.runtime.reference.kernel.prompt import fold_typed
 from flashgram.runtime.reference.kernel.ranking import is_barred
 from flashgram.runtime.reference.typing.memory import Memory
-from flashgram.runtime.reference.typing.queries import Candidate
 from flashgram.text.corpus.tokenizer import Kind
 
 LETTER_CERTAIN = 1 << 15
@@ -29,24 +28,26 @@ _MOST_WEIGHT = 0xFFFF
 _ALWAYS_LISTED = [letter.encode() for letter in ascii_lowercase + "'"]
 _LETTER = re.compile(rb".[\x80-\xbf]*", re.DOTALL)
 
+Suggestions = list[tuple[bytes, int]]
+"""Words or letters with their probabilities, best first."""
 _Weights = dict[bytes, int]
 
 
-def rank_letters(memory: Memory, context: Context, begun: bytes, words: list[Candidate]) -> list[tuple[bytes, int]]:
-    """`begun` is the unfinished word in small letters, and `words` are its likeliest completions."""
+def rank_letters(memory: Memory, context: Context, begun: bytes, words: Suggestions) -> Suggestions:
+    """`begun` is the unfinished word and `words` are its likeliest completions, all in small letters."""
     reader, typed = memory.reader, _LETTER.findall(begun)
     unlisted = reader.probability(context, UNKNOWN_WORD) // 2
     for _ in typed:
         unlisted = unlisted * _A_LETTER_FITS >> 8
     if len(words) == LIKELIEST_WORDS:
-        unlisted += words[-1].probability * LIKELIEST_WORDS  # the rarer words
-    parts = _normalized([word.probability for word in words], unlisted)
+        unlisted += words[-1][1] * LIKELIEST_WORDS  # the rarer words
+    parts = _normalized([probability for _, probability in words], unlisted)
 
     counts = _count(_sample(memory), typed)
     unlisted_part, total = LETTER_CERTAIN - sum(parts), sum(counts.values())
     weights = {letter: count * unlisted_part // total for letter, count in counts.items()}
-    for (word, learned, _), part in zip(words, parts, strict=True):
-        letters = _letters(fold_typed(reader.letters, learned).text or reader.words.folded[word].text)
+    for (word, _), part in zip(words, parts, strict=True):
+        letters = _letters(word)
         _add(weights, letters[min(len(typed), len(letters) - 1)], part)
     for letter in _ALWAYS_LISTED:
         _add(weights, letter, 0)
@@ -113,5 +114,5 @@ def _add(weights: _Weights, letter: bytes, weight: int) -> None:
     weights[letter] = min(weights.get(letter, 0) + weight, _MOST_WEIGHT)
 
 
-def _heaviest_first(weights: _Weights) -> list[tuple[bytes, int]]:
+def _heaviest_first(weights: _Weights) -> Suggestions:
     return sorted(weights.items(), key=lambda item: (-item[1], item[0]))

@@ -1,7 +1,7 @@
 """Keep the memory in EEPROM. Mirrors firmware/src/typing/fg_saving.c.
 
-A save is MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all that. An entry is its uses,
-its `after`, its letters and a zero, so it does not depend on the model's numbers for words.
+A save is MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all that. An entry is its
+`head`, its letters and a zero, so it does not depend on the model's numbers for words.
 
 There are two saves: one at address 0, and one at half of the storage, or a quarter, and so on. That second place is the
 nearest that leaves the first save room, and it only ever moves further on. A new save replaces the older of the two, so
@@ -18,12 +18,11 @@ from flashgram.runtime.reference.typing.memory import Entry, Memory
 
 MAGIC, VERSION = b"fg", 1
 
-_MOST_SAVED_USES = 15
 _LEAST_ROOM = 64
 _ERASED = b"\xff"
 _HEADER = MAGIC + bytes([VERSION])
 _FRAME_BYTES = len(_HEADER) + 1 + 1 + 4
-_ENTRY = re.compile(rb"([\x01-\x%02x]) (.) ([^\x00-\x20]{1,%d}) \x00" % (_MOST_SAVED_USES, MAX_WORD_BYTES), re.S | re.X)
+_ENTRY = re.compile(rb"([^\0\x10\x20\x30\x40\x50\x60\x70\x80-\xff].)([^\0-\x20]{1,%d})\0" % MAX_WORD_BYTES, re.DOTALL)
 
 
 class _Save(NamedTuple):
@@ -67,26 +66,21 @@ def load(memory: Memory, storage: bytes | bytearray) -> bool:
 
 def _entries_for(memory: Memory, found: _Save) -> Iterator[Entry | None]:
     """None for a word that this model gives no entry, or splits in two."""
-    for (uses,), (after,), letters in _ENTRY.findall(found.entries):
+    for head, letters in _ENTRY.findall(found.entries):
         token, word = next(memory.words_of(letters), (b"", 0))
         entry = memory.entry_for(token, word) if token == letters else None
-        yield entry and entry._replace(uses=uses, after=after)
+        yield entry and entry.with_head(head)
 
 
 def _fitting(memory: Memory, room: int) -> Iterator[bytes]:
     """The model's own words get only the room that the others leave."""
     spare = room - sum(entry.size for entry in memory.entries if entry.letters)
     for entry in memory.entries:
-        data = _stored(memory, entry)
+        data = entry.head + (entry.letters or memory.reader.spell(entry.word)) + b"\0"
         if len(data) <= (room if entry.letters else spare):
             room -= len(data)
             spare -= 0 if entry.letters else len(data)
             yield data
-
-
-def _stored(memory: Memory, entry: Entry) -> bytes:
-    letters = entry.letters or memory.reader.spell(entry.word)
-    return bytes([min(entry.uses, _MOST_SAVED_USES), entry.after]) + letters + b"\0"
 
 
 def _sealed(serial: int, entries: bytes) -> bytes:

@@ -6,9 +6,6 @@
 #define WHOLE (256 * FG_MODEL_WEIGHT) /* probability 1, in a reply */
 _Static_assert(WHOLE == 1 << 26, "scoring.py has this number too");
 
-#define NEW_IN_LINE 0x40 /* in an entry's first byte: neither the model nor the real memory has its word */
-_Static_assert(!(NEW_IN_LINE & (FG_MOST_USES | FG_SPELLED)), "the kernel uses this bit");
-
 static fg_state state;
 static fg_keyboard copy;
 static uint8_t copied_memory[UINT16_MAX];
@@ -21,19 +18,12 @@ static void start_line(void) {
     __builtin_memcpy(copied_memory, keyboard.memory, size);
 }
 
-static bool is_new_in_line(fg_token token) {
-    token.query.keyboard = &keyboard;
-    return token.is_spelled && !*fg_find_entry_of(&token);
-}
-
-/* NULL is a gap in the text. */
-static void learn(const fg_token *token) {
-    if (!token) {
-        fg_advance(&state, FG_UNKNOWN_WORD);
-        return;
-    }
-    fg_learn_token(token);
-    if (token->entry_size && is_new_in_line(*token)) copied_memory[FG_IN_USES] |= NEW_IN_LINE;
+/* Whether neither the model nor the real memory has the entry's word. */
+static bool is_new_in_line(const uint8_t *entry) {
+    if (!fg_is_spelled(entry)) return false;
+    fg_token token = {.is_spelled = true, .entry_size = fg_entry_size(entry), .query = {&keyboard, .whole = true}};
+    __builtin_memcpy(token.query.typed.bytes, fg_letters_in(entry), token.entry_size - FG_IN_WORD);
+    return !*fg_find_entry_of(&token);
 }
 
 /* A word that the real memory has learned has a probability of its own. All other unknown words share one, with the
@@ -44,7 +34,7 @@ static void put_effect(fg_word word, const fg_token *token) {
     fg_weighing weighing = fg_start_weighing(&state);
     for (const uint8_t *entry = copied_memory; *entry; entry += fg_entry_size(entry)) {
         uint16_t weight = fg_weigh(&weighing, entry);
-        if (entry[FG_IN_USES] & NEW_IN_LINE) continue;
+        if (is_new_in_line(entry)) continue;
         all_weights += weight;
         if (fg_is_spelled(entry) ? entry == learned : fg_word_in(entry) == word) own_weight = weight;
     }
@@ -67,7 +57,9 @@ REQUEST(recall) {
     if (!take_number()) return;
     if (word == FG_END_OF_LINE) {
         start_line();
+    } else if (token) {
+        fg_learn_token(token);
     } else {
-        learn(token);
+        fg_advance(&state, FG_UNKNOWN_WORD); /* a gap in the text */
     }
 }
