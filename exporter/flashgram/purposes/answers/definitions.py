@@ -1,7 +1,6 @@
 """How well a sentence, read alone, says what a topic is."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -11,8 +10,8 @@ from flashgram.text.corpus.sentences import is_finished
 
 ARTICLE = r"(?i:an?|the|der|die|das|eine?|l[ae]s?|l'|el|il|une?|una|het|de) "
 _DEFINES = (
-    r"(?:(?:is|are|was)(?! not)|means|refers|describes|states|measures|ist|sind|bezeichnet|beschreibt|bedeutet|besagt"
-    r"|est|sont|es|son|è|é|zijn|jest|это|называ\w+|явля\w+|[—–:=是は])"
+    r"(?:(?:is|are|was)(?! not| only| also| actually)|stands for|means|refers|describes|states|measures|ist|sind"
+    r"|bezeichnet|beschreibt|bedeutet|besagt|est|sont|es|son|è|é|zijn|jest|это|называ\w+|явля\w+|[—–:=是は])"
 )
 _DEFINES_NEXT = regex.compile(rf"[\"”']? ?(?:\([^()]*\) ?|, [^,]*, )?{_DEFINES}(?!\p{{Latin}}|\p{{Cyrillic}})")
 _CLASSIFIES = regex.compile(rf" (?:\w+ ){{0,2}}?{ARTICLE}| (?:to|that|when|als) ")
@@ -20,10 +19,10 @@ _LABEL = regex.compile(r"[^,.:]{1,30}: ")
 _CALLS_NEXT = regex.compile(rf"(?i)(?:called|known as|nennt man|heißt|называ\w+) (?:{ARTICLE})?[\"“]?$")
 _NOUN_PHRASE = regex.compile(ARTICLE)
 NEEDS_CONTEXT = regex.compile(
-    r"(?i)(?:and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
+    r"(?i)(?:\w+ly[,:]|on|like|well|and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
     r"|she|such|another|other|both|first|second|similar(?:ly)?|as a result|for (?:example|instance|each)|e\.g|i\.e"
     r"|in (?:other|this|fact)|from|by|via|let|assume|suppose|consider|imagine|note|dies\w*|dabei|daher|dann|dazu"
-    r"|damit|aber|und|hier\w*|somit|sei|но|и|однако|поэтому|этот|эти|например)\b"
+    r"|damit|aber|und|hier\w*|somit|sei|но|и|однако|поэтому|этот|эти|например)(?![\w-])"
 )
 _POINTS_ELSEWHERE = regex.compile(
     r"(?i)^(?:see|related|sources?|links?|summar\w+|review\w*|siehe|quellen?|vgl|см)\b|:$"
@@ -32,7 +31,7 @@ _POINTS_ELSEWHERE = regex.compile(
     r"|\b(?:folgende\w*|unten|oben|ниже|выше)\b"
 )
 _FIRST_PERSON = regex.compile(r"\b(?:I|[Mm]y|me|[Ii]ch|[Яя])\b")
-_WORD = regex.compile(r"\p{Han}|\w[\w'’-]*")
+_INITIAL = regex.compile(r"\p{Han}|(?<![\w'’-])\w")
 _FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _LEAST_NEWS = 4, 20, 50, 4
 BEST_SCORE = 8.0
 
@@ -47,11 +46,10 @@ class Candidate(NamedTuple):
     """That of the subsection in which it stands."""
 
 
-@lru_cache(1 << 12)
 def can_stand_alone(sentence: str) -> bool:
     """Whether it is whole, and is no question, lead-in, citation or pointer to another place."""
-    words = _WORD.findall(sentence)
-    is_title = sum(word[0].isupper() for word in words) > 0.6 * len(words)
+    words = _INITIAL.findall(sentence)
+    is_title = sum(map(str.isupper, words)) > 0.6 * len(words)
     is_closed = sentence.count("(") == sentence.count(")") and sum(map(sentence.count, '"“”„')) % 2 == 0
     is_whole = GAP not in sentence and is_closed and not sentence.endswith(("?", "？", ",", ";"))
     return (
@@ -60,20 +58,20 @@ def can_stand_alone(sentence: str) -> bool:
 
 
 def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], is_aside: bool, news: int) -> float:
-    """Up to about BEST_SCORE. Below 0, it is better to say nothing.
+    """Up to about BEST_SCORE. A side remark gets about 0.
 
     `mentions` are the spans in which it names the topic, an aside stands under a subheading that does not name it, and
     `news` counts its keywords besides the topic's own.
     """
     text, place = candidate.text, candidate.place + 2 * is_aside
-    points = 3 / (1 + place)  # a note mostly begins with what it is about
+    points = 2.5 / (1 + place)  # a note mostly begins with what it is about
     points += max((_naming(text, start, end) for start, end in mentions), default=0)
     if not place and not mentions and _NOUN_PHRASE.match(text):  # "A signal with infinite magnitude."
-        points += 1.5
+        points += 2.5
     label = _LABEL.match(text)
     is_about_another = bool(label and not any(start < label.end() for start, _ in mentions))
     points -= 2.5 * bool(NEEDS_CONTEXT.match(text)) + 2 * bool(_FIRST_PERSON.search(text)) + 1.5 * is_about_another
-    points -= 0.5 * (candidate.is_listed + (not is_finished(text)) + text[0].islower())
+    points -= 0.5 * (candidate.is_listed + text[0].islower()) + 0.7 * (not is_finished(text))
     return points - max(0, _LEAST_NEWS - news) - max(0, len(text.split()) - _USUAL_WORDS) / 10
 
 

@@ -101,7 +101,10 @@ class Deck:
                 space = ""
 
     def _fits_a_record(self, text: str) -> bool:
-        return bool(WORD.search(text)) and len(self._codes(text, defaultdict(lambda: bytes(2)))) <= _MOST_CODES
+        """A word takes at most four codes, so only a long text has to be coded to tell."""
+        size = 4 * len(self._tokens(text))
+        size = size if size <= _MOST_CODES else len(self._codes(text, defaultdict(lambda: bytes(2))))
+        return bool(WORD.search(text)) and size <= _MOST_CODES
 
     def _codes(self, text: str, code_of: Mapping[str, bytes]) -> bytes:
         codes, role_before = bytearray(), START_ROLE

@@ -37,6 +37,8 @@ class Section:
     names: list[str]
     kind: Kind
     candidates: list[Candidate] = field(default_factory=list)
+    size: int = 0
+    """How many of those are sentences, and no links or labels."""
 
 
 def sections_of(note: Note) -> list[Section]:
@@ -51,13 +53,11 @@ def sections_of(note: Note) -> list[Section]:
             heading = line.text
         elif not any(DATE.search(section.names[0]) for depth, section in around.items() if depth):
             for sentence in map(str.strip, split_sentences(line.text)):
+                is_whole = can_stand_alone(sentence)
                 for depth, section in around.items():
-                    before = section.candidates[-1] if section.candidates else None
-                    place = (
-                        before.place + (can_stand_alone(before.text) or GAP in before.text.strip(GAP)) if before else 0
-                    )
                     subheading = heading if depth < max(around) else ""
-                    section.candidates.append(Candidate(sentence, place, line.depth > PARAGRAPH + 1, subheading))
+                    section.candidates.append(Candidate(sentence, section.size, line.depth > PARAGRAPH + 1, subheading))
+                    section.size += is_whole or GAP in sentence.strip(GAP)
                 if term := _DEFINED_TERM.match(sentence):
                     sections.append(Section([term["term"]], Kind.TERM, [Candidate(sentence, 2)]))
             if pair := _pair(line.text, following.text if following.depth >= PARAGRAPH else ""):

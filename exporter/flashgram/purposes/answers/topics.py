@@ -17,7 +17,9 @@ from flashgram.text.privacy.passwords import is_secret
 _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^[^\w¿(\"“]+|[\s:]+$")
 _NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")
 _FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
-_MOST_SENTENCES = 4
+_MOST_SENTENCES = 5
+_LEAST_SCORE = {Kind.TITLE: -2, Kind.HEADING: 1.5, Kind.TERM: 1.5}
+"""A note is about its title, so there a weak sentence is still no wrong one."""
 
 
 @dataclass
@@ -62,14 +64,16 @@ class Topics:
                 continue  # a heading that recurs, such as "Examples", only arranges the notes
             names, scores = sorted(free.values(), key=section.names.index), self._scores(section)
             best = sorted(scores, key=lambda text: -scores[text])[:_MOST_SENTENCES]
-            if not best:
+            best[1:] = [text for text in best[1:] if scores[text] >= 0]
+            if not best or scores[best[0]] < _LEAST_SCORE[section.kind]:
                 yield from [Topic(names, [])] * (section.kind is Kind.TITLE)
                 continue
             taken.update(free)
-            if best[0] in by_answer:
+            if best[0] in by_answer and can_stand_alone(best[0]):
                 by_answer[best[0]].names += names
             else:
-                yield by_answer.setdefault(best[0], Topic(names, best, self._worth(section, scores[best[0]])))
+                by_answer[best[0]] = Topic(names, best, self._worth(section, max(0, scores[best[0]])))
+                yield by_answer[best[0]]
 
     def _named_sections(self, note: Note, number: int) -> list[Section]:
         """An alias that has a section of its own is left to that."""
@@ -117,24 +121,24 @@ class Topics:
         ]
 
     def _scores(self, section: Section) -> dict[str, float]:
-        """Of the sentences that are better than no answer. A question's own answer may be as short as "Yes."."""
+        """Of the sentences that may be its answer. A question's own answer may be as short as "Yes."."""
         wording, name = self._wording, section.names[0]
         names = [stems for name in section.names if (stems := wording.stems(_FIRST_ARTICLE.sub("", name)))]
         scores = {}
         for at, candidate in enumerate(section.candidates):
-            text = candidate.text
+            text, mentions = candidate.text, list(wording.mentions(candidate.text, names))
             if name.endswith(QUESTION_MARKS) and not at and is_finished(text) and can_stand_alone(f"so it is {text}"):
                 scores[text] = BEST_SCORE / 2
-            elif can_stand_alone(text):
+            elif (mentions or candidate.place < _MOST_SENTENCES or not scores) and can_stand_alone(text):
                 is_aside = bool(candidate.subheading) and not any(wording.mentions(candidate.subheading, names))
                 news = len(set(map(wording.stem, wording.keywords(text))).difference(*names))
-                scores[text] = score(candidate, list(wording.mentions(text, names)), is_aside, news)
-        return {text: points for text, points in scores.items() if points >= 0 and not is_secret(name, text)}
+                scores[text] = score(candidate, mentions, is_aside, news)
+        return {text: points for text, points in scores.items() if not is_secret(name, text)}
 
     def _worth(self, section: Section, points: float) -> float:
         """People ask for what many notes name and for what a note says much about, and they want a good answer."""
         naming = len(set().union(*map(self._notes_naming, section.names)))
-        return section.kind * math.log2(2 + naming) * math.log2(4 + len(section.candidates)) * (BEST_SCORE / 4 + points)
+        return section.kind * math.log2(2 + naming) * math.log2(4 + len(section.candidates)) * (1 + points) ** 1.3
 
     def _notes_naming(self, name: str) -> set[int]:
         stems = self._wording.stems(name)

@@ -17,10 +17,8 @@ _NO_KEYWORD, _OPTIONAL = int(NO_KEYWORD), int(OPTIONAL)  # flags are slow in an 
 class Wording:
     def __init__(self, asking: Mapping[str, Asking]) -> None:
         self.asking, self.stem, self._roles = asking, cache(self._stem), cache(self._find_roles)
+        self.stems = cache(lambda text: list(map(self.stem, WORD.findall(text))))
         self._endings = sorted((word for word, roles in asking.items() if Asking.ENDING in roles), key=len)[::-1]
-
-    def stems(self, text: str) -> list[str]:
-        return list(map(self.stem, WORD.findall(text)))
 
     def keywords(self, text: str) -> list[str]:
         return [word for word in WORD.findall(text) if not self._roles(word) & _NO_KEYWORD and not word.isdigit()]
