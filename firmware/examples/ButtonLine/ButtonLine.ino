@@ -1,5 +1,5 @@
 // Writes a sentence at the press of a button, a word at a time, so that loop() goes on meanwhile.
-// Needs: a model for writing; 12000 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for writing; 12200 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>

@@ -1,5 +1,5 @@
 // Shows a new sentence on a 16x2 LCD at each press of a button. The button and the LCD's RW go to ground.
-// Needs: a model for writing; 14200 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for writing; 14700 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>

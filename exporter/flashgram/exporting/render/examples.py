@@ -18,7 +18,7 @@ NEEDS = re.compile(
     re.MULTILINE,
 )
 """The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an AVR."""
-_CONSOLE_BYTES = 15_000
+_CONSOLE_BYTES = 15_500
 """The flash that a purpose's console needs, unless that purpose has less code than the others."""
 _ALL_SPELLINGS = re.compile(r"const char \*const SPELLINGS = fg_all_spellings;.*")
 
@@ -32,7 +32,7 @@ class Font(NamedTuple):
 
 FONTS = (
     Font("u8g2_font_6x10_tf", 0, "\xa0-\xff"),
-    Font("u8g2_font_6x10_tr", -1_000, ""),
+    Font("u8g2_font_6x10_tr", -1_020, ""),
     Font("u8g2_font_5x8_t_cyrillic", 20, "\u0401-\u044f\u0451-\u045f\u0490-\u0493"),
     Font("u8g2_font_unifont_t_greek", 1_800, "\u0370-\u03ff"),
     Font("u8g2_font_6x12_t_cyrillic", 2_700, "\u0400-\u0523"),
