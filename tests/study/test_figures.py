@@ -143,7 +143,6 @@ def test_no_two_states_of_the_diagram_overlap(period):
     cycle = [f"long-word-{number}" for number in range(period)]
     lines = [" ".join(cycle * 400), *(f"{word} exit-{word}-{n} {cycle[0]}" for word in cycle for n in range(8))]
     chain = describe_chain(*counted(lines, 2))
-    diagram = lay_out(chain)
-    assert (len(chain.cycle), len(diagram.curves)) == (period, len(chain.arrows))
-    for one, other in combinations(diagram.nodes, 2):
+    assert len(chain.cycle) == period
+    for one, other in combinations(lay_out(chain)[1], 2):
         assert abs(one.y - other.y) > NODE_HEIGHT or abs(one.left - other.left) > NODE_WIDTH

@@ -21,6 +21,7 @@ from flashgram_host.options import (
     Split,
     Tokenized,
     describe_reading,
+    rarely_needed,
 )
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
@@ -42,9 +43,9 @@ def train(
         Smoothing, typer.Option(help="How unseen n-grams get their share.")
     ] = Smoothing.MODIFIED_KNESER_NEY,
     discount: Annotated[
-        float | None, typer.Option(help="For absolute and kneser-ney. Estimated for each order if left out.")
+        float | None, rarely_needed(help="For absolute and kneser-ney. Estimated for each order if left out.")
     ] = None,
-    k: Annotated[float | None, typer.Option(help="For add-k. Tuned on held-out text if left out.")] = None,
+    k: Annotated[float | None, rarely_needed(help="For add-k. Tuned on held-out text if left out.")] = None,
     tokenized: Tokenized = False,
     nltk: Nltk = False,
     exclude: Exclude = None,

@@ -87,27 +87,8 @@ class Node:
     on_cycle: bool
 
 
-@dataclass(frozen=True)
-class Curve:
-    path: str
-    """In SVG's notation."""
-    label_at: tuple[float, float]
-    probability: float
-    on_cycle: bool
-
-
-@dataclass(frozen=True)
-class Diagram:
-    height: float
-    nodes: list[Node]
-    curves: list[Curve]
-
-
-def lay_out(chain: MarkovChain) -> Diagram:
-    """Two columns that fit a phone: the cycle on the left, and the ways out on the right.
-
-    Arrows cross only in the middle of the gap. Each has a straight stretch of its own, which carries its label.
-    """
+def lay_out(chain: MarkovChain) -> tuple[float, list[Node]]:
+    """The height of the diagram, and its states in two columns that fit a phone: the cycle, and the ways out."""
     ring = sum(word in chain.cycle for word in chain.states)
     heights, top = {}, 0
     for state in range(ring):
@@ -120,7 +101,7 @@ def lay_out(chain: MarkovChain) -> Diagram:
         Node(_label(word), _CYCLE_X if state < ring else _EXIT_X, heights[state], state < ring)
         for state, word in enumerate(chain.states)
     ]
-    return Diagram(top, nodes, [_curve(arrow, nodes[arrow.source], nodes[arrow.target]) for arrow in chain.arrows])
+    return top, nodes
 
 
 def _label(word: str | None) -> str:
@@ -130,24 +111,18 @@ def _label(word: str | None) -> str:
     return word or "¶"
 
 
-def _curve(arrow: Arrow, source: Node, target: Node) -> Curve:
-    edge, rim = _CYCLE_X + NODE_WIDTH, NODE_HEIGHT / 2
-    bend, stretch = (edge + _STRETCH_X) / 2, (_STRETCH_X + _EXIT_X) / 2
+def curve(source: Node, target: Node) -> tuple[str, float, float]:
+    """An arrow's SVG path, and where its label stands: on a straight stretch that no other arrow crosses."""
+    edge, rim, x = _CYCLE_X + NODE_WIDTH, NODE_HEIGHT / 2, _CYCLE_X + NODE_WIDTH / 2
+    bend, middle = (edge + _STRETCH_X) / 2, (_STRETCH_X + _EXIT_X) / 2 - 4
     if not target.on_cycle:
         start, end = source.y - _LANE, target.y - _LANE
-        path, label_at = (
-            f"M{edge},{start} C{bend},{start} {bend},{end} {_STRETCH_X},{end} H{_EXIT_X}",
-            (stretch - 4, end),
-        )
-    elif not source.on_cycle:
+        return f"M{edge},{start} C{bend},{start} {bend},{end} {_STRETCH_X},{end} H{_EXIT_X}", middle, end
+    if not source.on_cycle:
         start, end = source.y + _LANE, target.y + _LANE
         path = f"M{_EXIT_X},{start} H{_STRETCH_X} C{bend},{start} {bend + 10},{end} {edge + 10},{end} H{edge}"
-        label_at = stretch - 4, start
-    elif source.y < target.y:
-        x = _CYCLE_X + NODE_WIDTH / 2
-        path, label_at = f"M{x},{source.y + rim} V{target.y - rim}", (x, (source.y + target.y) / 2 - 4)
-    else:  # back to the top, from below the last state
-        x, below = _CYCLE_X + NODE_WIDTH / 2, source.y + 2 * rim + 4
-        path = f"M{x},{source.y + rim} V{below} H{_RETURN_X} V{target.y} H{_CYCLE_X}"
-        label_at = (_RETURN_X + x) / 2, below
-    return Curve(path, label_at, arrow.probability, arrow.on_cycle)
+        return path, middle, start
+    if source.y < target.y:
+        return f"M{x},{source.y + rim} V{target.y - rim}", x, (source.y + target.y) / 2 - 4
+    below = source.y + 2 * rim + 4  # from the last state back to the top
+    return f"M{x},{source.y + rim} V{below} H{_RETURN_X} V{target.y} H{_CYCLE_X}", (_RETURN_X + x) / 2, below
