@@ -38,6 +38,7 @@ def listed(folder, name, text):
             "\ufeffsep=;\r\nMy cards;;\r\n;;\r\nQuestion;Answer;\r\nOhm;The unit of resistance, named after Georg Ohm.;"
             '\r\nGold;79;\r\n"Why ""iOS""?";{};\r\n',
         ),
+        ("swapped.csv", 'Back,Front\n"The unit of resistance, named after Georg Ohm.",Ohm\n79,Gold\n{},Why "iOS"?\n'),
         ("a.tsv", 'Ohm\t"The unit of resistance,\nnamed after Georg Ohm."\nGold\t79\nWhy "iOS"?\t{}\n'),
         (
             "anki.txt",

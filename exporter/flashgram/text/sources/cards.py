@@ -36,6 +36,7 @@ def cards(rows: list[str]) -> Iterator[str]:
     tables = [_table(rows, len(heads), mark) for mark in _SEPARATORS.get(named.lower(), named) or _SEPARATORS.values()]
     table = max(tables, key=lambda table: sum(len(cells) > 1 for _, cells in table))
     other_columns = {number for key, number in settings.items() if key.endswith(" column")}
+    is_swapped = False
     for place, (number, cells) in enumerate(dropwhile(lambda row: len(row[1]) < 2, table)):  # a title may stand first
         cells = [cell for column, cell in enumerate(cells, 1) if str(column) not in other_columns]
         if len(cells) > 2 and "html" not in settings:  # Anki's further fields hold hints and the like
@@ -44,8 +45,10 @@ def cards(rows: list[str]) -> Iterator[str]:
                 "and put quotes around a cell that holds the separator."
             )
         topic, answer = (_text(cell, settings.get("html") == "true") for cell in [*cells, "", ""][:2])
-        if place or not _COLUMN_NAMES.fullmatch(f"{topic}\t{answer}"):
-            yield f"{topic}\t{answer}"
+        if not place and _COLUMN_NAMES.fullmatch(f"{answer}\t{topic}"):
+            is_swapped = True
+        elif place or not _COLUMN_NAMES.fullmatch(f"{topic}\t{answer}"):
+            yield f"{answer}\t{topic}" if is_swapped else f"{topic}\t{answer}"
 
 
 def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[str]]]:
