@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from flashgram.exporting.export import export
     from flashgram.exporting.module.render import module
     from flashgram.exporting.page.render import page
-    from flashgram.lab.study.study import study
+    from flashgram.lab.study.report import study
     from flashgram.lab.training import hold_out, perplexity, train
     from flashgram.model import LanguageModel, Sampling
     from flashgram.text.sources.given import Text
@@ -43,7 +43,7 @@ else:
         "module": "exporting.module.render",
         "page": "exporting.page.render",
         "perplexity": "lab.training",
-        "study": "lab.study.study",
+        "study": "lab.study.report",
         "train": "lab.training",
     }
 

@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from flashgram.lab.study import orders
 from flashgram.lab.study.chain import describe_chain
-from flashgram.lab.study.study import render_report, run_study
+from flashgram.lab.study.report import render_report
+from flashgram.lab.study.study import run_study
 from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, model_of, random_lines
 

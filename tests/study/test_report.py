@@ -14,7 +14,8 @@ from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
 from flashgram.lab.study import orders
 from flashgram.lab.study.boards import STUDIED_BOARDS, compare_boards
-from flashgram.lab.study.study import _on_another_core, render_report, run_study
+from flashgram.lab.study.report import render_report
+from flashgram.lab.study.study import _on_another_core, run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.split import split_corpus
