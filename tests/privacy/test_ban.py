@@ -1,7 +1,6 @@
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.text.privacy import ban
 from vaults import lines_of, read, read_text, write_files
 
 
@@ -35,8 +34,7 @@ def test_entries(tmp_path, entries, text, left):
     assert banned(tmp_path, entries, text) == left
 
 
-def test_a_phrase_across_sentences_and_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr(ban, "_LINES_AT_ONCE", 1)
+def test_a_phrase_across_sentences_and_lines(tmp_path):
     assert banned(tmp_path, "Acme Inc. Europe", "At Acme Inc. Europe we work.", "a.txt") == "at <unk> we work ."
     assert banned(tmp_path, "b c", "a b\nc d\n" * 9) == " / ".join(["a <unk> / <unk> d"] * 9)
 

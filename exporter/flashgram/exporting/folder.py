@@ -39,10 +39,10 @@ class Folder:
     def __init__(self, directory: Path, given: dict[str, Any], ban_lists: list[str], forget: bool) -> None:
         """Joins the `given` settings with the remembered ones, and refuses a bad place before the long work starts."""
         self.directory, self._found = directory, read_manifest(directory)
-        recalled = recall(directory, self._found, given, forget)
-        self.notes, self.warnings, self.credits = recalled.notes, list[str](), list[str]()
+        settings, self.notes = recall(directory, self._found, given, forget)
+        self.warnings, self.credits = list[str](), list[str]()
         options = [key for key, value in (given | {"ban": ban_lists}).items() if value]
-        settings, self.copied = model_to_copy(recalled.settings, options, self._found)
+        settings, self.copied = model_to_copy(settings, options, self._found)
         """The source, if it is a model that goes into the folder as it is."""
         self.settings = settings
         budget = len(self.copied.image) if self.copied and not settings.budget else settings.budget

@@ -1,7 +1,7 @@
 """Join the options that an export is given with what its folder remembers of the last one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,27 +18,19 @@ from flashgram.text.sources.wordlist import is_word_list
 _ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters", "longest_phrase")
 
 
-@dataclass(frozen=True)
-class Recalled:
-    settings: Settings
-    """Its filters are the remembered ones alone."""
-    notes: list[str] = field(default_factory=list)
-    """Tell the user what was taken over, and what was not."""
+def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget: bool) -> tuple[Settings, list[str]]:
+    """`given` holds the fields of Settings that the user has set. Without sources, the last export is repeated.
 
-
-def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget: bool) -> Recalled:
-    """`given` holds the fields of Settings that the user has set. Without sources, the last export is repeated."""
-    if old is None:
-        if "sources" not in given:
-            raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
-        return Recalled(replace(_defaults(given.get("library", False), given["sources"]), **given))
-    fresh = replace(
-        _defaults(old.kind is ExportKind.LIBRARY, given.get("sources", ())), name=old.model_name() or Settings.name
-    )
-    if forget:
-        if "sources" not in given:
-            raise FlashgramError("--forget drops the last export's sources too. Name a SOURCE.")
-        return Recalled(replace(fresh, **given))
+    Returns the settings, whose filters are the remembered ones alone, and notes that say what was taken over.
+    """
+    if "sources" not in given and old is None:
+        raise FlashgramError(f"{directory} holds no export to repeat. Name a SOURCE: a vault, a folder or a file.")
+    if "sources" not in given and forget:
+        raise FlashgramError("--forget drops the last export's sources too. Name a SOURCE.")
+    fresh = _defaults(old.kind is ExportKind.LIBRARY if old else given.get("library", False), given.get("sources", ()))
+    fresh = replace(fresh, name=(old and old.model_name()) or fresh.name)
+    if old is None or forget:
+        return replace(fresh, **given), []
 
     last = load_settings(old.origin.settings_id) if old.origin.settings_id else None
     if last is None:
@@ -54,22 +46,22 @@ def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget:
             "The last export here had --include-private, which is never repeated. Give it again if you mean it."
         )
     if "sources" not in given:
-        _check_sources(last)
+        for source in last.sources:
+            if source == STANDARD_INPUT or (Path(source).is_absolute() and not Path(source).exists()):
+                what = "standard input or given text" if source == STANDARD_INPUT else f"{source}, which is gone"
+                raise FlashgramError(f"the last export read {what}. Name the sources again; the filters still hold.")
         rare_words = ", with --rare-words" if given.get("rare_words", last.rare_words) else ""
         repeated = f"Repeated the last export, from {first_few(last.sources)}{rare_words}."
-        return Recalled(replace(last, **given), [repeated, *notes])
+        return replace(last, **given), [repeated, *notes]
 
     carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
     if not listed_board(last.board):  # it has no budget of its own
         carried["budget"] = last.budget
     settings = Settings(**carried | given)
-    lacking = [
-        name for name, value in asdict(last).items() if name not in carried | given and value != getattr(settings, name)
-    ]
-    if lacking:
+    if lacking := [name for name, value in vars(last).items() if name not in given and value != vars(settings)[name]]:
         options = option_names(lacking)
         notes.append(f"The last export here also had {options}. Only an export without a SOURCE repeats the options.")
-    return Recalled(settings, notes)
+    return settings, notes
 
 
 def _defaults(library: bool, sources: Sequence[str] = ()) -> Settings:
@@ -89,18 +81,6 @@ def _check_nothing_is_missed(directory: Path, old: Manifest, given: dict[str, An
         )
     if "sources" not in given:
         raise FlashgramError(f"this computer has no record of the sources of {directory}. Name them once more.")
-
-
-def _check_sources(last: Settings) -> None:
-    if STANDARD_INPUT in last.sources:
-        raise FlashgramError(
-            "the last export read standard input or given text. Name the sources again; the filters still hold."
-        )
-    for source in map(Path, last.sources):
-        if source.is_absolute() and not source.exists():
-            raise FlashgramError(
-                f"the last export read {source}, which is gone. Name the sources again; the filters still hold."
-            )
 
 
 def _notes(last: Settings, given: dict[str, Any]) -> list[str]:

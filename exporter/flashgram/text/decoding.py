@@ -41,11 +41,7 @@ def read_lines(
         yield unfinished
 
 
-def gather_note(rows: Iterable[str]) -> str:
-    return gather(rows, MAX_NOTE, "Split it, or name it .txt to read it as text.")
-
-
-def gather(rows: Iterable[str], limit: int, cure: str) -> str:
+def gather(rows: Iterable[str], limit: int = MAX_NOTE, cure: str = "Split it, or name it .txt.") -> str:
     """The rows as one text of at most `limit` characters."""
     kept, size = [], 0
     for row in rows:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,6 @@ _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad]--{UNSPACED_SCRIPTS}--[ʼ\ufe0f]]"
 _PART = regex.compile(rf"(?V1){_LETTER}++|[^\s\-'’ʼ._/@,\ufe0f\p{{Cf}}]")
 _REST_OF_WORD = rf"(?:[\-'’ʼ._]{_LETTER}++)*+"
 _GAP_IN_WORD = regex.compile(rf"(?V1)(?:(?<!{_LETTER})(?:{_LETTER}++[\-'’ʼ._]){{1,8}})?{GAP}{_REST_OF_WORD}")
-_LINES_AT_ONCE = 1000
 
 
 def read_entries(
@@ -86,21 +85,12 @@ class BanList:
         if not self._phrases:
             yield from rest
             return
-        batch: list[str] = []
-        while more := list(islice(rest, _LINES_AT_ONCE + self._longest)):
-            batch += more
-            done = max(0, len(batch) - self._longest)
-            yield from self._ban_in(batch, done)
-            batch = batch[done:]
-        yield from self._ban_in(batch, len(batch))
-
-    def _ban_in(self, lines: list[str], count: int) -> Iterator[str]:
-        """Yield the first `count` lines. The end of a phrase is also deleted from the lines after them."""
-        for index in range(count):
-            if self._may_hold_entry(lines[index]):
-                window = slice(index, index + self._longest)
-                lines[window] = self._with_gaps("\n".join(lines[window]), len(lines[index])).split("\n")
-            yield lines[index]
+        window = list(islice(rest, self._longest - 1))
+        for following in chain(rest, [""] * len(window)):
+            window.append(following)
+            if self._may_hold_entry(window[0]):
+                window = self._with_gaps("\n".join(window), len(window[0])).split("\n")
+            yield window.pop(0)
 
     def may_start_in_word(self, word: str) -> bool:
         keys = [word.lower()] if word.isascii() and word.isalnum() else _keys(word)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, groupby
+from typing import NamedTuple
 
 from flashgram.text.formulas import PARAGRAPH_END, starts_line
 from flashgram.text.report import Guessed, Guesswork
@@ -35,8 +35,7 @@ def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
     return end
 
 
-@dataclass(frozen=True)
-class _Mark:
+class _Mark(NamedTuple):
     """One %%, which may open a comment, close one, or be a slip of the finger."""
 
     position: int

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from flashgram.text.decoding import gather_note
+from flashgram.text.decoding import gather
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.report import Findings, Skip
 from flashgram.text.sources import cards, dialects, plaintext, subtitles, telegram
@@ -37,7 +37,7 @@ def prose_of(
     is_unnamed_note = not suffix and _MARKDOWN_SIGN.search(start) and not Sieve(sample).chat.is_export
     is_json = suffix in _JSON_SUFFIXES or _JSON.match(start)
     if suffix in MARKDOWN_SUFFIXES or frontmatter_of(start) or (is_unnamed_note and not is_json):
-        return _note(gather_note(rows), path, homes, options, private_names, findings)
+        return _note(gather(rows), path, homes, options, private_names, findings)
     if options.keep_notes and cards.is_table(sample, suffix):
         return Prose(cards.cards(list(without_comments(rows, findings.guessed))), is_deck=True)
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):

@@ -23,7 +23,6 @@ _LONGEST_ENTRY = 2000
 
 _HIDING = ("private", "draft")
 _SHOWING = ("publish", "published", "dg-publish", "public")
-_NAMING = ("title", "alias", "aliases")
 _NO = ("false", "no", "n", "off", "0")
 _UNSET = ("", "null", "~")
 
@@ -63,11 +62,6 @@ def _hides(key: str, value: str) -> bool:
     if key in _HIDING:
         return value not in (*_NO, *_UNSET)
     return value in _NO if key in _SHOWING else value == "private"
-
-
-def other_names(note: str) -> list[str]:
-    """The note's title and aliases."""
-    return [name for _, value in _properties(note, _NAMING) for name in (value, *value.split(","))]
 
 
 def values_of(note: str, *keys: str) -> list[str]:

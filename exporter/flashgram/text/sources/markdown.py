@@ -13,13 +13,13 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
+from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
-from flashgram.text.privacy.comments import without_comments
+from flashgram.text.privacy.comments import COMMENT_START, without_comments
 from flashgram.text.privacy.hidden import without_hidden
 from flashgram.text.privacy.passwords import is_secret, report_secret, stands_under, without_secrets
 from flashgram.text.privacy.sections import announces_secrets, without_secret_sections
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
-from flashgram.text.sources.code import looks_like_code
 from flashgram.text.sources.dialects import without_bookkeeping
 from flashgram.text.sources.frontmatter import frontmatter_of
 from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
@@ -62,6 +62,22 @@ _ANNOTATIONS = re.compile(
     | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
     """,
     re.MULTILINE | re.VERBOSE,
+)
+_PROSE_START = re.compile(rf"\s*(?:(?:[-*+>]|\d{{1,3}}[.)]) |{COMMENT_START})")
+_INLINE_MARKUP = re.compile(r"`[^`\n]*`|\$[^$\n]*\$|\[\[[^\[\]\n]*\]\]|\]\([^()\n]*\)|https?://\S*")
+_FOUR_WORDS = re.compile(r"(?:\b[^\W\d_]+[, .!?]+){4}")
+_CODE_ROW = re.compile(
+    r"""
+      [{}] | ^\s*(?: \$[ ] | >>> | // | /\* | \#\w+[ ][<"] | \#! | </?\w | \.?/\w | ~/ )    # prompts, comments, tags
+    | [\w\])] [ ]? [-+*/|:<>!=]?= | \w_\w | \w\((?!s\)) | \w\[ | [ ]--?[a-z] | && | [ ]\|[ ]
+    | (?: [\d)\]"'] | ^\s*\w+ (?:[ ]\w+)? ) ; \s*$
+    | ^\s* (?: sudo | apt | apt-get | brew | cd | chmod | cp | curl | docker | echo | git | ls | mkdir | mv | npm | pio
+             | pip3? | python3? | rm | ssh | wget | def | import | return | print | int | void | var | const
+             | SELECT | FROM | WHERE | INSERT | CREATE | UPDATE ) \b
+    | ^\s* [a-z][\w-]*: (?:[ ]\S+)? \s*$                                                   # key: value
+    | ^[\W\d]*$                                                                            # no letter at all
+    """,
+    re.VERBOSE,
 )
 
 
@@ -195,7 +211,7 @@ def _blocks(text: str, env: EnvType, depth: int = 0) -> list[Token]:
 def _prose_within(block: Token, guessed: Guessed) -> str:
     """The Markdown in what the parser takes for code, but is an admonition or indented prose."""
     if block.type == "code_block":
-        if looks_like_code(block.content):
+        if _looks_like_code(block.content):
             guessed(Guesswork.INDENTED_CODE)
             return ""
         return _unindented(block.content)
@@ -208,6 +224,13 @@ def _prose_within(block: Token, guessed: Guessed) -> str:
     if block.map and block.content.strip() and block.content.count("\n") == block.map[1] - block.map[0] - 1:
         guessed(Guesswork.OPEN_FENCE)  # no row is left for the closing fence
     return ""
+
+
+def _looks_like_code(block: str) -> bool:
+    """People indent their thoughts too. A block is code if over a third of its rows are like code, and no sentences."""
+    rows = [_INLINE_MARKUP.sub("x", row).rstrip() for row in block.split("\n") if row.strip()]
+    others = (row for row in rows if not (row.lstrip()[0].isalpha() and is_finished(row) and _FOUR_WORDS.search(row)))
+    return not _PROSE_START.match(block) and 3 * sum(map(bool, map(_CODE_ROW.search, others))) > len(rows)
 
 
 def _unindented(text: str) -> str:
@@ -223,5 +246,5 @@ def _find_code(text: str) -> list[tuple[int, int]]:
     return [
         (offsets[token.map[0]], offsets[token.map[1]])
         for token in _blocks(text, {})
-        if token.map and (token.type == "fence" or (token.type == "code_block" and looks_like_code(token.content)))
+        if token.map and (token.type == "fence" or (token.type == "code_block" and _looks_like_code(token.content)))
     ]

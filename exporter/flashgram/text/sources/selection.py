@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
 from flashgram.text.corpus.tokenizer import letter_runs
-from flashgram.text.decoding import gather_note, read_lines
+from flashgram.text.decoding import gather, read_lines
 from flashgram.text.privacy.fingerprints import find_moved
 from flashgram.text.report import ReadReport, Skip, UnreadableError
 from flashgram.text.sources import frontmatter
@@ -115,14 +115,15 @@ def _note_at(path: Path, options: ReadOptions) -> str:
     """A note's text. If it cannot be read, that is reported when its turn comes."""
     try:
         is_note = path.suffix.lower() in MARKDOWN_SUFFIXES and path.is_file()
-        return gather_note(read_lines(path, options.encoding)) if is_note else ""
+        return gather(read_lines(path, options.encoding)) if is_note else ""
     except UnreadableError:
         return ""
 
 
 def _names(path: Path, note: str) -> list[str]:
     body, fields = split_joplin_item(note)
-    return [path.name, body.partition("\n")[0]] if fields else [path.name, *frontmatter.other_names(note)]
+    names = [body.partition("\n")[0]] if fields else frontmatter.values_of(note, "title", "alias", "aliases")
+    return [path.name, *names, *(part for name in names for part in name.split(","))]
 
 
 def _name_key(path: str) -> str:

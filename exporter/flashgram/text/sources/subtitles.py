@@ -13,9 +13,9 @@ from flashgram.text.sources.rows.names import Names
 _START = regex.compile(
     r"WEBVTT|\[Script Info\]|\s*(?P<time>(?:\d{1,3}:)?\d\d?:\d\d(?:[.,]\d{1,3})?)(?: *--> *|,)(?&time)"
 )
-_UNKNOWN_TO_PYSUBS2 = regex.compile(  # WebVTT's remarks, styles, names of cues and times of words, and drawings
+_UNKNOWN_TO_PYSUBS2 = regex.compile(  # WebVTT's remarks, styles, names of cues and times of words, drawings and styling
     r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*+(?:\n.++)*+|.++(?=\n.*-->))|<\d[\d:.]++>"
-    r"|\{(?=[^{}]*\\p[1-9])[^{}]*+\}[^{\n]*+"
+    r"|\{(?=[^{}]*\\p[1-9])[^{}]*+\}[^{\n]*+|\{(?:[^{}\n]*+\})?"
 )
 _NOT_SPOKEN = regex.compile(r"</?\w[^<>]*+>|\[[^\[\]]*+\]|\([^()]*+\)|[♪♫]")  # <i>, <v Ada>, [door slams]
 _SPEAKER = regex.compile(
@@ -35,7 +35,7 @@ def is_subtitles(sample: list[str]) -> bool:
 
 def speech(rows: Iterable[str]) -> list[str]:
     """A meeting's transcript names real people, who are taken out as a chat's members are."""
-    marked_up = _cues("\n".join(rows))
+    marked_up = _cues("\n".join(map(str.rstrip, rows)))
     cues = [html.unescape(_NOT_SPOKEN.sub("", cue)).strip().split("\n") for cue in marked_up]
     starts = Counter(name for cue in cues for row in cue if (name := next(_SPEAKER.finditer(row))["name"]))
     is_transcript = 2 * starts.total() > len(cues) > 1
