@@ -34,7 +34,7 @@ class Sampling:
     width: int = 0
     """A whole sentence of at most so many characters, with the prompt; 0 is no limit."""
     about: str = ""
-    """A word that the line must hold."""
+    """A word that the line must hold. An export also takes two in a row."""
 
     def no_sentence_fits(self) -> FlashgramError:
         wishes = [f"--width {self.width}"] * bool(self.width) + [f"--about {self.about}"] * bool(self.about)

@@ -9,10 +9,16 @@ if TYPE_CHECKING:
 
 
 def say_if_last_word_is_unknown(model: "LanguageModel", prompt: str) -> None:
-    from flashgram.text.corpus.tokenizer import spelled_words
+    from flashgram.image.asking_words import Asking, asking_words
+    from flashgram.text.corpus.tokenizer import fold, spelled_words
 
-    if getattr(model, "purpose", None) == "answers":  # it says by itself when it knows nothing
+    words, purpose = spelled_words(prompt, model.splitting), getattr(model, "purpose", None)
+    if purpose == "answers":  # it says by itself when it knows nothing
         return
-    for word in spelled_words(prompt, model.splitting)[-1:]:
+    if purpose == "writing" and words:  # and so does this, after a question
+        roles = asking_words(dict.fromkeys(map(fold, model.words), 1)).get(fold(words[0]), 0)
+        if roles & Asking.OPENER or words[-1] in ".!?":
+            return
+    for word in words[-1:]:
         if not model.knows(word):
             say(f"The model does not know '{word}', so its reply hardly depends on it.")

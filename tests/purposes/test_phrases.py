@@ -1,6 +1,7 @@
 """What a model for writing stores of a text, and what it must not."""
 
 import random
+import shutil
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -61,6 +62,24 @@ def test_no_two_phrases_cover_a_sentence_of_the_notes(exported):
         from_start = max(size for size in range(7) if not size or words[:size] in phrases)
         from_end = max(size for size in range(7) if not size or words[-size:] in phrases)
         assert from_start + from_end < len(words), words
+
+
+def test_a_run_of_words_that_one_note_holds_is_no_phrase_even_if_its_triples_recur(tmp_path):
+    notes = shutil.copytree(VAULT / "Electronics", tmp_path / "notes")
+    for number in range(2):
+        (notes / f"{number}.md").write_text(
+            f"Rosalind has a {('dog', 'cat')[number]}. {('Tom', 'Ann')[number]} has a tumour."
+        )
+    (notes / "secret.md").write_text(
+        "Rosalind has a tumour in the middle of the range. Rosalind has a tumour at the input."
+    )
+
+    def stored(**options):
+        phrases = listed_phrases(flashgram.export(notes, tmp_path / f"out{len(options)}", **options).directory)
+        return any("rosalind" in phrase and "tumour" in phrase for phrase in phrases)
+
+    assert not stored()
+    assert stored(rare_words=True, budget=60_000, board="mega")
 
 
 def test_a_banned_word_and_its_gap_are_in_no_phrase(tmp_path):

@@ -1,5 +1,6 @@
 """Whole sentences, from an export and from a trained model."""
 
+import random
 import re
 from functools import cache
 from itertools import islice
@@ -20,7 +21,7 @@ from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus.tokenizer import Splitting, tokenize
 from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of
 from small_models import chain_model
@@ -80,11 +81,49 @@ def test_a_trained_models_best_of_many_has_words_that_fit_their_contexts_better(
         ("Tell me about timers!", "timer"),
         ('He asked: "What is perplexity?"', "perplexity"),  # only one note has it, so it takes another word's place
         ("Was ist eine Spule?", "spule"),
+        ("what is a capacitor", "capacitor"),
+        ("Tell me about LEDs", "led"),
+        ("What is an LED?", "led"),
+        ("How do we measure?", "measure"),
+        ("Hello there. explain the diodes", "diode"),
     ],
 )
-def test_a_question_gets_a_sentence_about_its_most_telling_word(question, word):
+def test_a_question_gets_a_sentence_about_its_topic(question, word):
     for line in lines(exported(), 8, question):
         assert any(own.startswith(word) for own in line.words) and is_whole(line.continuation)
+
+
+@pytest.mark.parametrize("term", ["forward voltage", "duty cycle", "flash memory", "voltage divider"])
+def test_a_topic_may_be_two_words(term):
+    written = lines(exported(), 6, f"What is the {term}?") + lines(exported(), 6, about=term)
+    assert all(term in line.continuation.lower() for line in written)
+    assert not any(f"{term.split()[0]} {term}" in line.continuation.lower() for line in written)
+
+
+def test_a_verb_before_the_topic_is_no_part_of_it():
+    assert (
+        sum("measure capacitor" in line.continuation for line in lines(exported(), 8, "how to measure capacitors")) == 0
+    )
+
+
+def test_the_tables_know_the_texts_terms():
+    model = ImageModel(fit_image(vault(), FitOptions(6000, purpose=PurposeName.WRITING)).image)
+    terms = {"data": "sheet", "duty": "cycle", "pull-up": "resistor"}
+    assert all(second in [guess.word for guess in model.next_words(first, 3)] for first, second in terms.items())
+
+
+@pytest.mark.parametrize("word", ["voltage", "capacitor", "probability"])
+def test_there_are_many_sentences_about_one_word(word):
+    assert len({line.words for line in lines(exported(), 200, about=word)}) >= 60
+
+
+@pytest.mark.parametrize("question", ["what is a zebra", "Why do zebras have stripes?", "What does quux mean?"])
+def test_the_words_that_only_ask_are_no_topic(question):
+    assert lines(exported(), 1, question)[0].off_topic
+
+
+def test_what_only_began_with_a_question_is_continued():
+    assert all(line.continuation[0].islower() for line in lines(exported(), 8, "What is it? It is a"))
 
 
 def test_a_question_about_nothing_known_gets_a_notice():
@@ -176,6 +215,30 @@ def test_a_length_cuts_the_chosen_sentence_off():
 def test_what_the_prompt_leaves_open_is_closed(prompt, closed):
     [line] = lines(exported(), 1, prompt)
     assert re.search(r"[.!?](.*)$", line.continuation[-3:])[1] == closed
+
+
+@pytest.mark.parametrize(("prompt", "end"), [("¿Es the", "?"), ("¡The", "!"), ("¿Sí? The", "."), ("(¿The", "?)")])
+def test_a_spanish_mark_is_closed_in_place_of_the_stop(prompt, end):
+    assert re.search(r"\W+$", lines(exported(), 1, prompt)[0].continuation)[0] == end
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["{}.", "¡{}!", "¡{}!.", "¡Qué frío!, dijo {}.", "¿Por qué {}?, dijo el gato.", "«¡{}!», gritó."],
+        ["¡{}!"],
+        ["{}.", '"{}," dijo (otra vez).', "{}, (dijo).", "{},", "{}; ...", "... {}?!"],
+    ],
+)
+def test_no_mark_is_left_without_its_partner_or_its_words(forms):
+    rng = random.Random(1)
+    who, what = ["el gato negro", "la vecina", "mi hermano mayor", "una niña"], ["canta", "duerme", "come", "espera"]
+    where = ["en la plaza", "en el jardín", "en la cocina de casa", "con el perro", "con la abuela cada día"]
+    text = [rng.choice(forms).format(" ".join(map(rng.choice, (who, what, where)))) for _ in range(60)]
+    corpus = corpus_of([" ".join(tokenize(line, Splitting.PROSE)) for line in text], Splitting.PROSE)
+    model = ImageModel(fit_image(corpus, FitOptions(4000, purpose=PurposeName.WRITING, rare_words=True)).image)
+    for line in lines(model, 100):
+        assert re.fullmatch(r"\w+([,;]? \w+)*[.?]" if "... {}?!" in forms else r"\w+(,? \w+)*\.", line.continuation)
 
 
 @pytest.mark.parametrize("prompt", ["The current flows.", 'He said "it is high."', "(See the voltage.) "])

@@ -16,8 +16,8 @@ from flashgram.image.reader import Cursor, require
 
 ALL_JOINTS = 1 << 16
 """What the joints' weights lack of this is left to the word tables."""
-TERM_SHARE = 16
-"""Two words are a term if the second follows the first in at least so many of 256 cases."""
+TERM_ODDS = 16
+"""Two words are a term if the second follows the first at least once in so many times."""
 _ENTRY_BYTES, _JOINT_BYTES = 2, 4
 """The weight and the size that stand before a phrase's words, and before a joint's tables."""
 _HEADER_BYTES = 4 + UNKNOWN_CONTEXTS

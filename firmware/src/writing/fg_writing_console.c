@@ -21,7 +21,7 @@ static const char *run_about(fg_console *console, const char *argument) {
     return fg_write_about(&console->state, sentence_of(console), argument) ? fg_accepted : unknown_word;
 }
 
-static const char help[] FG_ROM = FG_COMMON_HELP "/tries N\n/width N\n/about WORD\nEsc stops\n";
+static const char help[] FG_ROM = FG_COMMON_HELP "/tries 1-255\n/width 0-255\n/about WORD\nEsc stops\n";
 static fg_handler *const handlers[] FG_ROM = {FG_COMMON_HANDLERS(fg_run_suggest), run_tries, run_width, run_about};
 
 /* The middle of a long prompt is lost, but it still takes its share of the width. */

@@ -31,7 +31,7 @@ def generate(
         int, typer.Option(min=0, help="A whole sentence of at most so many characters, with the prompt; 0 is any.")
     ] = 0,
     about: Annotated[
-        str, typer.Option(metavar="WORD", help="A word that the line must hold.", show_default=False)
+        str, typer.Option(metavar="WORD", help="A word, or two in a row, that the line must hold.", show_default=False)
     ] = "",
     count: Count = 1,
     as_json: AsJson = False,

@@ -61,7 +61,8 @@ def longest_runs(text: SentenceText, is_allowed: NDArray[np.bool_], is_private: 
     In a private text the whole phrase must stand in two notes, so no phrase tells what the text says only once.
     """
     tokens, places = text.corpus.tokens, token_places(text.corpus)
-    starts, runs, longest = np.arange(len(tokens)), np.zeros(len(tokens), np.int64), np.zeros(len(tokens), np.int8)
+    starts, longest = np.arange(len(tokens)), np.zeros(len(tokens), np.int8)
+    runs: Ints = np.zeros(len(tokens), np.int64)  # equal runs have equal numbers
     for size in range(1, PHRASE_TOKENS + 1):
         goes_on = is_allowed[tokens[starts + size - 1]]
         starts, runs = starts[goes_on], runs[goes_on]

@@ -55,8 +55,8 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
 def _fit(material: Material, selection: Selection, options: FitOptions, left_out: LeftOut) -> Fitted:
     """Fit word tables to the bytes that the selection leaves."""
     lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
-    material, plan = replace(material, lexicon=lexicon, kinds=selection.kinds), first_plan(material.counts, options)
-    material, plan = _with_classes_by_kind(material, plan)
+    material = replace(material, lexicon=lexicon, kinds=selection.kinds)
+    material, plan = _with_classes_by_kind(material, first_plan(material.counts, options))
     phrases, classes = selection.phrases, plan.classes + _CLASSES_FOR_ROLES
     budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
     budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
@@ -94,8 +94,8 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
 def _likely_classes(lexicon: Lexicon, numbers: list[int], selection: Selection) -> bytes:
     """For an unknown word, the commonest class of the words with its last letter: "-ed" is like "used"."""
     words = selection.content_words or selection.words
-    counts = np.zeros((UNKNOWN_CONTEXTS, 256))
-    np.add.at(counts, (lexicon.unknown_ranks[words], [numbers[word] >> 8 for word in words]), 1)
+    cells = [256 * lexicon.unknown_ranks[word] + (numbers[word] >> 8) for word in words]
+    counts = np.bincount(cells, minlength=256 * UNKNOWN_CONTEXTS).reshape(-1, 256)
     return bytes((counts + counts.sum(axis=0) / (len(words) + 1)).argmax(axis=1).tolist())  # or of all words, at a tie
 
 

@@ -114,7 +114,7 @@ def _groups(offers: list[Offer], sources: Sequence[int]) -> Iterator[_Group]:
         by_kind = defaultdict[tuple[int, Hashable], tuple[list[Offer], list[Offer]]](lambda: ([], []))
         for offer in offers:
             by_kind[sources[offer.note], offer.kinds[is_loose]][offer.is_ending].append(offer)
-        taken = set()
+        taken = set[int]()
         for (source, _), (openers, endings) in by_kind.items():
             most = min(_MOST_IN_A_TABLE, 4 * len(openers), 4 * len(endings))
             group = _Group(openers[:most], endings[:most], source, is_loose)

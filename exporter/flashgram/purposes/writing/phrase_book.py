@@ -66,8 +66,8 @@ class PhraseBook:
         corpus, shares = self._text.corpus, self._options.weights
         sources = corpus.document_sources if shares else None
         by_note = [0] * len(corpus.document_starts) if sources is None else sources.tolist()
-        nouns = (word for word in self._about if (usage := self._usage(word)) is None or usage.part is Part.NOUN)
-        topics = list(islice(nouns, min(room // _BYTES_A_TOPIC, _MOST_TOPICS)))
+        names = (word for word in self._about if self._usage(word).part in (Part.NOUN, Part.ADJECTIVE))
+        topics = list(islice(names, min(room // _BYTES_A_TOPIC, _MOST_TOPICS)))
 
         def spare_bytes(phrases: list[Phrase], joints: int) -> int:
             size = section_size(phrases, joints, len(topics), _USUAL_CLASSES)
@@ -75,14 +75,14 @@ class PhraseBook:
 
         joints = best_joints(self._offers, by_note, shares, spare_bytes)
         more = spare_bytes(list(Phrases(joints)), len(joints)) // (3 * _SPELLING_BYTES)  # a small text has few phrases
-        topics += islice(nouns, max(0, min(more, _MOST_TOPICS - len(topics))))
+        topics += islice(names, max(0, min(more, _MOST_TOPICS - len(topics))))
         phrases = Phrases(joints, self._topics.most_topical_first(topics))
         terms = self._terms[: room // _BYTES_A_TERM]
         words = dict.fromkeys(chain(*phrases, topics, *(term[:2] for term in terms), self._stems(topics)))
         uses = self._topics.occurrences * self._storable
         commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
         words |= dict.fromkeys([word for word in commonest if word not in words][: room // _BYTES_A_PROMPT_WORD])
-        content = [word for word in words if (usage := self._usage(word)) and usage.has_content]
+        content = [word for word in words if self._usage(word).has_content]
         kinds = {} if self._options.classes else self._kinds(words)
         return Selection(phrases, terms, list(words), content, kinds, pack_asking_words(self._asking))
 
@@ -94,10 +94,9 @@ class PhraseBook:
         counts = [np.bincount(corpus.tokens[flags], minlength=len(corpus.words)) for flags in follows]
         articles = np.argmax([_ARTICLE_SHARE * self._topics.occurrences, *counts], axis=0).tolist()
         numbers = defaultdict[tuple[Usage, int], int](count(1).__next__)
+        usages = {word: self._usage(word) for word in chain(words, self._usages) if self._text.is_word[word]}
         return {
-            word: numbers[usage, articles[word] * (usage.part is Part.NOUN)]
-            for word in chain(words, self._usages)
-            if self._text.is_word[word] and (usage := self._usage(word))
+            word: numbers[use, articles[word] * (use.part is Part.NOUN)] for word, use in usages.items() if use.tags
         }
 
     def _stems(self, words: Sequence[int]) -> Iterator[int]:
@@ -106,11 +105,12 @@ class PhraseBook:
         stems = (self._text.corpus.words[word].removesuffix(ending) for word in words for ending in endings)
         return (self._ids[stem] for stem in stems if self._storable[self._ids.get(stem, END)])
 
-    def _usage(self, word: int) -> Usage | None:
-        """A word that was in no tagged sentence is tagged alone, in the language that uses it most."""
-        if word not in self._usages and (language := self._text.language_of_word(word)):
-            return usage_of(tag([self._text.corpus.spellings[word]], language))
-        return self._usages.get(word)
+    def _usage(self, word: int) -> Usage:
+        """A word of no tagged sentence is tagged alone. Without a tagger, every long word is taken for a noun."""
+        if word in self._usages:
+            return self._usages[word]
+        spelling, language = self._text.corpus.spellings[word], self._text.language_of_word(word)
+        return usage_of(tag([spelling], language)) if language else Usage(Part.NOUN, (), len(spelling) > 3)
 
 
 def _storable(material: Material, topics: Topics, most: int | None) -> NDArray[np.bool_]:

@@ -45,12 +45,8 @@ class SentenceText:
         self.languages = [language_of([corpus.words[word] for word in note.tolist()]) for note in notes]
         """The language of each note, or None if it has no tagger."""
         by_token = np.repeat(list(map(_LANGUAGES.index, self.languages)), list(map(len, notes)))
-        self._uses = np.array(
-            [
-                np.bincount(self.corpus.tokens[by_token == number], minlength=len(roles))
-                for number in range(len(_LANGUAGES))
-            ]
-        )
+        cells = by_token * len(roles) + self.corpus.tokens
+        self._uses = np.bincount(cells, minlength=len(_LANGUAGES) * len(roles)).reshape(len(_LANGUAGES), -1)
 
     def sentences(self) -> list[tuple[int, ...]]:
         """The lines that are no headings or other fragments."""
@@ -69,9 +65,8 @@ class SentenceText:
         _, spans, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         padded = np.pad(counts[spans], _TEMPLATE_TOKENS - 1, constant_values=1)
         repeats = np.max([padded[at : at + len(tokens)] for at in range(_TEMPLATE_TOKENS)], axis=0) if len(spans) else 1
-        return np.asarray(
-            np.repeat(np.where(is_whole, 1, _FRAGMENT_WEIGHT), line_lengths(tokens)) / repeats, np.float32
-        )
+        weights = np.repeat(np.where(is_whole, 1, _FRAGMENT_WEIGHT), line_lengths(tokens))
+        return np.asarray(weights / repeats, np.float32)
 
     def language_of_word(self, word: int) -> Language | None:
         return _LANGUAGES[int(self._uses[:, word].argmax())]
@@ -81,10 +76,8 @@ class SentenceText:
         second, first = sorted(self._uses, key=np.sum)[-2:]
         if second.sum() < _LEAST_LANGUAGE_SHARE * first.sum():
             return {}
-        first, second = first / first.sum(), second / second.sum()
-        bits = FIRST_LANGUAGE * (first > _OWN_USE * (first + second)) + SECOND_LANGUAGE * (
-            second > _OWN_USE * (first + second)
-        )
+        shares = [uses / uses.sum() for uses in (first, second)]
+        bits = np.dot([FIRST_LANGUAGE, SECOND_LANGUAGE], shares > _OWN_USE * np.sum(shares, axis=0))
         return {word: bit for word, bit in enumerate(bits.tolist()) if bit and self.corpus.words[word][:1].isalpha()}
 
 
@@ -115,11 +108,8 @@ def _without_abbreviation_dots(corpus: Corpus) -> Corpus:
 
 def _without_asides_and_quotes(corpus: Corpus) -> Corpus:
     """A model cannot close what it opens, and a sentence reads on without them. A Spanish question goes too."""
-
     tokens, brackets = corpus.tokens, {"Ps": "(", "Pe": ")"}
-    signs = [
-        brackets.get(category(word), word) if len(word) == 1 and word not in _QUOTES else "w" for word in corpus.words
-    ]
+    signs = ["w" if len(word) != 1 or word in _QUOTES else brackets.get(category(word), word) for word in corpus.words]
     signs[END] = "\n"
     kept = ~np.array([word in _QUOTES for word in corpus.words])[tokens]
     for aside in _ASIDE.finditer("".join([signs[token] for token in tokens.tolist()])):
@@ -154,6 +144,5 @@ def _keeping(corpus: Corpus, kept: NDArray[np.bool_]) -> Corpus:
     places = places[(tokens != END) | (np.r_[END, tokens[:-1]] != END)]
     starts = np.searchsorted(places, corpus.document_starts)
     filled = np.diff(starts, append=len(places)) > 0
-    return replace(
-        with_documents(corpus, starts[filled], np.flatnonzero(filled)), tokens=corpus.tokens[places], lines=None
-    )
+    documents = with_documents(corpus, starts[filled], np.flatnonzero(filled))
+    return replace(documents, tokens=corpus.tokens[places], lines=None)

@@ -84,8 +84,8 @@ _LEAST_LITTLE_SHARE = 0.04
 """Little words make up a sixth of English and of German prose, and next to nothing of other languages."""
 _BEAM = 7
 """A tag or a path of tags is given up if its log probability lies so far below the best."""
-_START = 1
-"""The tagger's number for the start of a sentence."""
+_NOTHING, _START, _END = range(3)
+"""The tagger's numbers for the edges of a sentence."""
 _CONTRACTION = re.compile(r"(.+)(n't|'s|'re|'ve|'ll|'d|'m)")
 
 
@@ -130,8 +130,8 @@ def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
 def _likeliest_tags(words: Sequence[str], language: Language) -> list[str]:
     """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes several times as long."""
     tagger = _tagger(language)
-    paths = [(0.0, (tagger.tag2int["EMPTY"], _START))]
-    for choices in [*(_possible_tags(word, language) for word in words), [(tagger.tag2int["END"], 0)]]:
+    paths: list[tuple[float, tuple[int, ...]]] = [(0, (_NOTHING, _START))]
+    for choices in [_possible_tags(word, language) for word in words] + [[(_END, 0)]]:
         longer = [
             (score + tagger.LP_trans_word[tags[-2:]][tag] + likelihood, (*tags, tag))
             for score, tags in paths

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import distinct
-from flashgram.image.phrases import TERM_SHARE
+from flashgram.image.phrases import TERM_ODDS
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.privacy.rare_words import in_two_notes, token_places
 
 _TITLE_BIAS = 2
 """A word of the titles is a topic if it is so much commoner there than in the text. "The" is not."""
 _LEAST_BURSTINESS = 0.3
+"""Words such as "because" stay below this."""
 _LITTLE_WORDS = 100
 """The commonest words of a text, such as "of" and "the", are part of no term."""
 
@@ -58,4 +59,4 @@ class Topics:
         shares = counts / (self.occurrences[pairs // size] + 1)
         terms = np.column_stack([*np.divmod(pairs, size), (256 * shares).astype(np.int64)])
         best_first = np.argsort(-((counts - 1) * np.sqrt(shares)).round(6), kind="stable")
-        return [(first, second, share) for first, second, share in terms[best_first].tolist() if share >= TERM_SHARE]
+        return list(map(tuple, terms[best_first][shares[best_first] * TERM_ODDS >= 1].tolist()))

@@ -1,15 +1,16 @@
 """What a question is about. Mirrors firmware/src/writing/fg_topics.c.
 
 A model lists its topic words, the most topical first, and the earliest one that a question holds is its topic. A word
-that is not listed ranks behind those, in the order of the first listed word of its class. If the topic forms a term
-with its neighbour, as in "gradient descent", the two together are the topic.
+that is not listed ranks behind those, by the first listed word of its class. A class of verbs has only one listed
+word, so a class with several holds nouns or adjectives. Two such words in a row are one topic, and so are two that
+often follow each other, such as "machine learning".
 """
 
 from collections.abc import Sequence
 
 from flashgram.image.asking_words import NO_KEYWORD, Asking
 from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS
-from flashgram.image.phrases import TERM_SHARE
+from flashgram.image.phrases import TERM_ODDS
 from flashgram.runtime.reference.kernel.question import asking_roles
 from flashgram.runtime.reference.kernel.tokens import tokens
 from flashgram.runtime.reference.writing.draft import Draft
@@ -21,17 +22,18 @@ _WORK_A_LOOK_UP, _WORK_AN_ENDING = 36, 3
 
 def find_topic(draft: Draft, topics: Sequence[int], text: bytes) -> None:
     """Sets the draft's `about` and `modifier`. Of a long text, only the start is read."""
-    reader, context, before, best = draft.kernel.reader, draft.kernel.context, END_WORD, (True, len(topics))
+    reader, context, before, follows_a_noun = draft.kernel.reader, draft.kernel.context, END_WORD, False
+    best = (True, len(topics))
     for start, end, _ in tokens(reader.letters, text):
         if draft.work <= 0:
             break
         word = _keyword_of(draft, text[start:end])
-        modifier = before if reader.probability(context, word) >= TERM_SHARE * CERTAIN // 256 else END_WORD
         ranks = [(listed != word, place) for place, listed in enumerate(topics) if listed >> 8 == word >> 8]
-        completes_term = modifier and modifier == draft.about and not draft.modifier
-        if ranks and (min(ranks) < best or completes_term):
+        is_term = (follows_a_noun and len(ranks) > 1) or reader.probability(context, word) >= CERTAIN // TERM_ODDS
+        modifier = before if is_term else END_WORD
+        if ranks and (min(ranks) < best or (modifier and modifier == draft.about and not draft.modifier)):
             draft.modifier, draft.about, best = modifier, word, min(best, *ranks)
-        context, before = context.then(word), word
+        context, before, follows_a_noun = context.then(word), word, len(ranks) > 1
 
 
 def _keyword_of(draft: Draft, token: bytes) -> int:

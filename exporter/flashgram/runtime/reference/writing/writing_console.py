@@ -10,7 +10,7 @@ _OFF_TOPIC = b"(it knows nothing about that)\n"
 
 
 class WritingConsole(Console):
-    OWN_COMMANDS = b"/tries N\n/width N\n/about WORD\n"
+    OWN_COMMANDS = b"/tries 1-255\n/width 0-255\n/about WORD\n"
     OPENING_NOTICES = (_OFF_TOPIC,)
     SKETCH = "WritingConsole"
     RESET_LINES = (*Console.RESET_LINES, f"/tries {DEFAULT_TRIES}", "/width 0", "/about")
