@@ -93,7 +93,7 @@ def test_a_question_gets_a_sentence_about_its_topic(question, word):
         assert any(own.startswith(word) for own in line.words) and is_whole(line.continuation)
 
 
-@pytest.mark.parametrize("term", ["forward voltage", "duty cycle", "flash memory", "voltage divider"])
+@pytest.mark.parametrize("term", ["forward voltage", "duty cycle", "flash memory", "supply voltage"])
 def test_a_topic_may_be_two_words(term):
     written = lines(exported(), 6, f"What is the {term}?") + lines(exported(), 6, about=term)
     assert all(term in line.continuation.lower() for line in written)
@@ -108,7 +108,7 @@ def test_a_verb_before_the_topic_is_no_part_of_it():
 
 def test_the_tables_know_the_texts_terms():
     model = ImageModel(fit_image(vault(), FitOptions(6000, purpose=PurposeName.WRITING)).image)
-    terms = {"data": "sheet", "duty": "cycle", "pull-up": "resistor"}
+    terms = {"serial": "port", "flash": "memory", "pull-up": "resistor"}
     assert all(second in [guess.word for guess in model.next_words(first, 3)] for first, second in terms.items())
 
 

@@ -59,7 +59,9 @@ class PhraseBook:
         self._offers, self._usages = cached(
             _ranked_offers, text, is_allowed, is_private, topics.idf, options.longest_phrase
         )
-        is_keyword = self._storable & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
+        is_keyword = (
+            self._storable & topics.is_word & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
+        )
         self._about, self._terms = topics.most_important(is_keyword), topics.terms(is_keyword, is_private)
 
     def best_within(self, room: int) -> Selection:
@@ -77,7 +79,8 @@ class PhraseBook:
         more = spare_bytes(list(Phrases(joints)), len(joints)) // (3 * _SPELLING_BYTES)  # a small text has few phrases
         topics += islice(names, max(0, min(more, _MOST_TOPICS - len(topics))))
         phrases = Phrases(joints, self._topics.most_topical_first(topics))
-        terms = self._terms[: room // _BYTES_A_TERM]
+        of_content = (term for term in self._terms if all(self._usage(word).has_content for word in term[:2]))
+        terms = list(islice(of_content, room // _BYTES_A_TERM))
         words = dict.fromkeys(chain(*phrases, topics, *(term[:2] for term in terms), self._stems(topics)))
         uses = self._topics.occurrences * self._storable
         commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()

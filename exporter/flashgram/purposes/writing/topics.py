@@ -14,8 +14,6 @@ _TITLE_BIAS = 2
 """A word of the titles is a topic if it is so much commoner there than in the text. "The" is not."""
 _LEAST_BURSTINESS = 0.3
 """Words such as "because" stay below this."""
-_LITTLE_WORDS = 100
-"""The commonest words of a text, such as "of" and "the", are part of no term."""
 
 Term = tuple[int, int, int]
 """Two words, and in how many of 256 cases the second follows the first."""
@@ -50,7 +48,6 @@ class Topics:
     def terms(self, is_allowed: NDArray[np.bool_], is_private: bool) -> list[Term]:
         """Pairs of words that belong together, those first that are common and seldom seen apart."""
         tokens, size = self._text.tokens, len(self.occurrences)
-        is_allowed = is_allowed & self.is_word & (self.occurrences < np.sort(self.occurrences)[-_LITTLE_WORDS:][0])
         starts = np.flatnonzero(is_allowed[tokens[:-1]] & is_allowed[tokens[1:]])
         keys = tokens[starts] * np.int64(size) + tokens[starts + 1]
         if is_private:
