@@ -1,7 +1,6 @@
 """Suggest words and letters, and learn, with the kernel."""
 
 import os
-from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from threading import Lock
 from typing import Any
@@ -10,12 +9,14 @@ from flashgram.errors import FlashgramError
 from flashgram.image.layout import CERTAIN
 from flashgram.model import LanguageModel, Prediction, Predictions
 from flashgram.runtime.wasm.kernel import Kernel
+from flashgram.text.corpus.tokenizer import Splitting, normalize
 
 MOST_GUESSES = 255
 """The C kernel lists no more words at once. A longer list comes from the reference."""
 MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
 """The least and the most of a memory, and of the storage that it is saved in."""
 _MOST_THREADS = 4
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
 
 
 class InputMethod(LanguageModel):
@@ -24,8 +25,9 @@ class InputMethod(LanguageModel):
     image: bytes
     _kernel: Kernel
 
-    @abstractmethod
-    def _encoded(self, text: str) -> bytes: ...
+    def _encoded(self, text: str) -> bytes:
+        as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)
+        return as_read.encode(errors="replace").translate(_CONTROLS_AS_SPACES)
 
     def _use_memory(self, size: int) -> None:
         self.memory, self._recall_lock = size, Lock()

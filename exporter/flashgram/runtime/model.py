@@ -19,12 +19,10 @@ from flashgram.runtime.input_method import check_memory_size as check_memory_siz
 from flashgram.runtime.packets import Packing
 from flashgram.runtime.scoring import Scoring
 from flashgram.runtime.wasm.kernel import Kernel
-from flashgram.text.corpus.tokenizer import Splitting, fold, normalize
+from flashgram.text.corpus.tokenizer import Splitting, fold
 
 if TYPE_CHECKING:
     from flashgram.runtime.reference.kernel.open import Reader
-
-_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
 
 
 class ImageModel(Packing, Scoring):
@@ -79,10 +77,6 @@ class ImageModel(Packing, Scoring):
             return super().suggest(text, count)
         topics = self._kernel_for(count).ask("suggest_topics", self._encoded(text), max(0, count))
         return Predictions(Prediction(topic, 1 / len(topics)) for topic in topics)
-
-    def _encoded(self, text: str) -> bytes:
-        as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)
-        return as_read.encode(errors="replace").translate(_CONTROLS_AS_SPACES)
 
 
 def _open(stored: bytes) -> tuple[bytes, Kernel]:

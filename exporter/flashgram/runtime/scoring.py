@@ -111,13 +111,13 @@ class Scoring(InputMethod):
 
     def _context(self, history: Sequence[str]) -> list[int]:
         """The numbers of its last two words, read as `as_history` reads them."""
-        numbers = [END_WORD, END_WORD]
-        for word in self.as_history(history) if isinstance(history, str) else history[-2:]:
-            if number := self._numbers.get(word):
-                numbers.append(number)
-            else:
-                numbers += map(self._as_context, tokenize(word, self.splitting) or [word])
-        return numbers[-2:]
+        numbers: list[int] = []
+        for word in reversed(self.as_history(history) if isinstance(history, str | bytes) else history):
+            known = self._numbers.get(word)
+            numbers[:0] = [known] if known else map(self._as_context, tokenize(word, self.splitting) or [word])
+            if len(numbers) > 1:
+                break
+        return [END_WORD, END_WORD, *numbers][-2:]
 
 
 def _mixed(of_model: Floats, effects: list[list[int]]) -> Floats:

@@ -38,7 +38,7 @@ bool fg_matches_as_wanted(fg_query *query, const char *letters) {
     return match == query->wanted;
 }
 
-/* On exact letters the kernel's own test has the last word, since it knows where capitals matter. */
+/* An exact match must pass the kernel's own test too, since in tokenized text capitals matter. */
 static bool accepts_word(const fg_filter *filter, const fg_state *state, fg_word word) {
     fg_query *query = (fg_query *)((uintptr_t)filter - offsetof(fg_query, typed.filter));
     char letters[FG_WORD_SIZE - 1];

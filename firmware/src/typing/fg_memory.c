@@ -9,7 +9,7 @@ FG_NOINLINE fg_hashes fg_hash_context(const fg_state *state) {
                        (uint8_t)(5 * fg_class_of(last) + fg_rank_of(last))};
 }
 
-/* A quick test that spares most entries the search. */
+/* Whether the word's first letters can match. This quick test rules out most entries. */
 FG_INLINE bool has_head_in_range(const fg_query *query, fg_word word) {
     fg_cursor heads;
     fg_open_class(query->state, fg_class_of(word), &heads);
@@ -117,15 +117,13 @@ static FG_NOINLINE void remove_entry(uint8_t *entry) {
     for (const uint8_t *next = entry + fg_entry_size(entry); next <= end;) *entry++ = *next++;
 }
 
-/* Removes the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later. A word
- * that the model lacks counts twice, since it would have to be spelled again. The oldest entry loses half its uses, or
- * the favourites of long ago would stay for ever. */
+/* Removes the entry that is oldest for its uses. memory.py gives the reasons. */
 FG_INLINE void make_room(uint8_t *memory) {
     uint8_t *stalest = memory, *oldest = memory;
     uint16_t most = 0;
     for (uint8_t *entry = memory; *entry; entry += fg_entry_size(entry)) {
-        uint16_t staleness = (uint16_t)((uint16_t)(entry - memory) / fg_uses_in(entry));
-        if (fg_is_spelled(entry)) staleness /= 2;
+        uint8_t worth = (uint8_t)(fg_uses_in(entry) * (fg_is_spelled(entry) ? 3 : 2));
+        uint16_t staleness = (uint16_t)((uint16_t)(entry - memory) / worth);
         oldest = entry;
         if (staleness < most) continue;
         stalest = entry;

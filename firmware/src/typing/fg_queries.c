@@ -24,7 +24,7 @@ FG_NOINLINE void fg_start_query(fg_query *query, const fg_keyboard *keyboard, co
     query->accepts = fg_matches_as_wanted;
 }
 
-/* A word of the model that is in the list already gives up that place, and any other word the last. */
+/* A word of the model that is in the list already moves up from its place. Any other word pushes the last one out. */
 FG_NOINLINE void fg_offer(const fg_query *query, fg_word word, const char *learned, uint32_t probability) {
     fg_guess *slot = query->best;
     while (slot != query->last && (learned || slot->word != word)) slot++;

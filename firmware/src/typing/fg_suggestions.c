@@ -9,7 +9,7 @@ uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typ
     fg_start_query(&query, keyboard, text, NULL);
     fg_filter_by_heads(&query, possible_heads);
     uint8_t found = fg_find_words(&query, best, count);
-    if (found < count && query.has_met_near_match) { /* a search that leaves room has met every candidate */
+    if (found < count && query.has_met_near_match) { /* the list is not full, so the search has seen every word */
         query.wanted = FG_NEARLY;
         found = (uint8_t)(found + fg_find_words(&query, best + found, (uint8_t)(count - found)));
     }

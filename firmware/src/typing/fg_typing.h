@@ -21,7 +21,7 @@ typedef struct fg_query {
     bool by_keys; /* whether keys were typed, and not letters */
     bool whole;   /* whether the word ends with what was typed */
     fg_match wanted;
-    bool has_met_near_match; /* while it was looking for something else */
+    bool has_met_near_match; /* in the search for exact ones; if not, a search for near ones can be spared */
     bool (*accepts)(struct fg_query *query, const char *letters); /* for the words that only the memory has */
     bool (*begins_exactly)(const fg_filter *filter, const fg_state *state, fg_word word); /* from fg_make_key */
     fg_guess *best, *last;
@@ -41,8 +41,8 @@ fg_match fg_match_letters(const fg_query *query, const char *letters);
 /* Whether the letters match as the query wants. */
 bool fg_matches_as_wanted(fg_query *query, const char *letters);
 
-/* Makes the filter find the words that match as the query wants. A word cannot match if its head does not, so each
- * head is tried once, in place of all its words. The set must last as long as the query. */
+/* Makes the filter find the words that match as the query wants. A word's head is the code for its first letters.
+ * Each head is tried once, and one that cannot match rules out all its words. The set must outlast the query. */
 void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTES]);
 
 /* fg_queries.c */
@@ -62,12 +62,12 @@ uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
 
 /* fg_typos.c */
 
-/* Two ways to offer the words of a class that are one typo away. Both find the same. Skimming is about four times as
- * fast, and takes more flash. */
+/* Two ways to offer the words of a class that are one typo away. One spells every word. The other skims their first
+ * letters, which is four times as fast and takes more flash. */
 typedef void fg_typo_search(fg_query *query, uint8_t word_class);
 fg_typo_search fg_spell_class, fg_skim_class;
 
-/* Fills a list that fg_find_words has left empty with the words that are one typo away, and uses the query up. */
+/* Fills a list that fg_find_words has left empty with the words that are one typo away, and overwrites the query. */
 uint8_t fg_find_typos(fg_query *query, fg_typo_search *search);
 
 /* fg_suggestions.c */

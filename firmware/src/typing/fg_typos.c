@@ -2,7 +2,7 @@
  * Mirrors flashgram/runtime/reference/typing/matching.py. */
 #include "fg_typing.h"
 
-#define FEWEST_LETTERS 3 /* and so few say too little about a longer word, so they must be all of it */
+#define FEWEST_LETTERS 3 /* So few say too little about a longer word, so they are only taken for a whole word. */
 
 /* What may have happened to the first letter that differs. An extra or a wrong letter could have been any other as
  * well, so a word that needs one of those counts for only an eighth. */

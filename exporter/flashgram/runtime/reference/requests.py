@@ -119,7 +119,8 @@ class Requests:
 
     def use_memory(self, size: int) -> None:
         self._keyboard = Keyboard(self._reader, size)
-        self._memory = self._keyboard.memory
+        self._memory = memory = self._keyboard.memory
+        self.learn, self.forget, self.set_entries = memory.learn, memory.forget, memory.from_bytes
         self._line_memory, self._context = copy(self._memory), LINE_START
 
     def suggest(self, text: bytes, count: int) -> list[tuple[str, int]]:
@@ -132,17 +133,8 @@ class Requests:
     def next_letters(self, text: bytes) -> list[tuple[str, int]]:
         return _decoded(self._keyboard.next_letters(text), CERTAIN // LETTER_CERTAIN)
 
-    def learn(self, line: bytes) -> None:
-        self._memory.learn(line)
-
-    def forget(self, words: bytes) -> None:
-        self._memory.forget(words)
-
     def entries(self) -> str:
         return self._memory.to_bytes().hex()
-
-    def set_entries(self, entries: bytes) -> None:
-        self._memory.from_bytes(entries)
 
     def save_memory(self, storage: bytes) -> str:
         saving.save(self._memory, saved := bytearray(storage))

@@ -147,11 +147,11 @@ class Memory:
 def _make_room(entries: list[Entry]) -> None:
     """Removes the entry that is oldest for its uses, where its age is the bytes before it; of equals, the later.
 
-    A word that the model lacks counts twice, since it would have to be spelled again. The oldest entry loses half its
-    uses, or the favourites of long ago would stay for ever.
+    A word that the model lacks is worth half as much again, since it would have to be spelled anew. The oldest entry
+    loses half its uses, or the favourites of long ago would stay for ever.
     """
     ages = accumulate((entry.size for entry in entries), initial=0)
-    staleness = [age // entry.uses // (2 if entry.letters else 1) for entry, age in zip(entries, ages, strict=False)]
+    staleness = [age // entry.uses // (3 if entry.letters else 2) for entry, age in zip(entries, ages, strict=False)]
     entries[-1] = entries[-1]._replace(uses=entries[-1].uses - entries[-1].uses // 2)
     del entries[max(range(len(entries)), key=lambda place: (staleness[place], place))]
 
