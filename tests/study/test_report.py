@@ -122,7 +122,7 @@ def test_board_figures_are_those_of_the_packed_images():
     figures = compare_boards(training, held_out, "w3", 1)
     assert sorted(name for model in figures.models for name in model.boards) == sorted(STUDIED_BOARDS)
     [uno] = [model for model in figures.models if "uno" in model.boards]
-    image = fit_untuned(training, FitOptions(STUDIED_BOARDS["uno"].budget)).image
+    image = fit_untuned(training, FitOptions(uno.budget)).image
     assert uno.model_bytes == len(image)
     assert uno.perplexity == approx(evaluate(ImageModel(image), held_out).adjusted_perplexity, rel=1e-3)
     assert uno.perplexity != uno.pruned_perplexity == approx(uno.perplexity, rel=0.05)

@@ -22,6 +22,7 @@ from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import Corpus, without_unused_words
 
 STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
+_FULL = 0.98  # of its budget. A model that takes less has all that the text offers, and serves the larger boards too
 _CLASSES = 12
 _CLASS_WORDS = 7
 
@@ -71,10 +72,10 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
     try:
         lexicon = lexicon_of(training.spellings, training.splitting)
         material = material_of(count_corpus(training), lexicon)
-        for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}, reverse=True):
+        for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}):
             names = [name for name, board in STUDIED_BOARDS.items() if board.budget == budget]
-            if models and models[-1].model_bytes <= budget:
-                models[-1] = replace(models[-1], boards=models[-1].boards + names, budget=budget)
+            if models and models[-1].model_bytes < _FULL * models[-1].budget:
+                models[-1] = replace(models[-1], boards=names + models[-1].boards)
                 continue
             options = FitOptions(budget)
             plan = first_plan(material.counts, options)
@@ -82,7 +83,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
             model, pruned = ImageModel(fit.image), fit.adjusted_perplexity(tests, quantized=False)
             words, quantized = read_field(fit.image, Header.WORDS), fit.adjusted_perplexity(tests)
             models.append(BoardModel(names, budget, len(fit.image), words, pruned, quantized, sample_of(model)))
-            if budget >= BOARDS["uno"].budget:
+            if budget <= BOARDS["uno"].budget:
                 classes = [words.spellings[:_CLASS_WORDS] for words in fit.contents.classes[FIRST_WORD_CLASS:]]
     except FlashgramError as error:
         problem = str(error)
@@ -91,7 +92,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
         full_words=len(full.words),
         full_perplexity=perplexity_of(full.probabilities(held_out)[seen[held_out.tokens]]),
         full_sample=sample_of(full),
-        models=models,
+        models=models[::-1],
         word_classes=sorted((words for words in classes if words[0][0].isalpha()), key=len, reverse=True)[:_CLASSES],
         problem=problem,
     )
