@@ -91,6 +91,14 @@ def test_a_packer_learns_the_forms_of_signal_reports(tmp_path):
         "10{n} @",
         "Luke 1:{n} @",
         "1 Kings {n}:1{n} @",
+        "Joh 3,{n} @",
+        "Day {n}: @",
+        "Your Highlight on Location {n}\n\n@\n",
+        "@\nPage {n} of 8",
+        "Date:\tMarch {n}, 2031 at 9:10:00 PM GMT\nLocation:\tMill Lane\n\n@\n",
+        "Mar 4, 2031  5:1{n}:42 PM (Read by you after 1 minute)\n{name}\n@\n",
+        "On Tue, Mar {n}, 2031 at 7:15 PM {name} Quill wrote:\n@\n",
+        "{n}月5日 10:1{n} {name}: @",
         "1{n}:30 @",
         "[00:0{n}:30] @",
         "2031-03-0{n} 21:30\n@\n",
@@ -184,6 +192,14 @@ def test_an_arpa_file_is_no_tokenized_text(tmp_path):
 def test_what_people_write_is_read(tmp_path, form, name):
     text = " ".join(read_text(tmp_path, rows(form), name))
     assert all(part in text for part in ANIMALS + DEEDS)
+
+
+def test_amounts_stay_even_if_they_count_up(tmp_path):
+    assert read_text(tmp_path, "2 eggs\n3 cups of flour\n4 apples", "a.txt") == [
+        "2 eggs",
+        "3 cups of flour",
+        "4 apples",
+    ]
 
 
 def test_a_log_leaves_a_note_and_an_agenda_stays(tmp_path):

@@ -24,7 +24,7 @@ _PROGRAM = re.compile(
     """,
     re.VERBOSE,
 )
-_DIGITS = re.compile(r"\d[\da-f]*")
+DIGITS = re.compile(r"\d[\da-f]*")
 _DATUM = re.compile(r"^[^A-Za-z]*\d[^A-Za-z]*$|\w[=/_\\|:,;]\S|^0x")  # 12.5, a=b, heron/SM
 _DELIMITER = re.compile(r'"[^"]*"|(\t|\||[,;](?! |\d{3} |$)|[,;] (?=[\d.]+[,;]))')  # prose puts a space after a comma
 
@@ -61,7 +61,7 @@ def log_entries(rows: Mapping[int, str], is_note: bool) -> list[int]:
 
 def readings(heads: Mapping[int, Head]) -> list[int]:
     """Rows with a time whose texts are alike but for their numbers, or that follow faster than anyone writes."""
-    forms = {index: _DIGITS.sub("0", head.text) for index, head in heads.items() if _DIGITS.search(head.text)}
+    forms = {index: DIGITS.sub("0", head.text) for index, head in heads.items() if DIGITS.search(head.text)}
     minutes = {index: head.minute for index, head in heads.items() if head.is_distinct and not head.sender}
     return [*recurring(forms), *recurring({index: minute for index, minute in minutes.items() if minute}, least=2)]
 

@@ -14,10 +14,11 @@ from flashgram.text.sources.rows.names import Names, may_be_name
 from flashgram.text.sources.rows.stamps import loose_head_of
 
 _MAY_HAVE_HEAD = re.compile(r"[\d:：]|^\s*[<\[]|[A-ZА-Я]{3}")  # most prose starts without these
-_NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})[.):\]]?\s+(?=\S)")
+_NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})(?:[.):\]]\s+|\t| +(?![a-z]))(?=\S)")  # not "2 eggs"
 _REFERENCE = re.compile(
-    r"""\s* \[? (?: [1-3][ ]? )? (?: [A-ZÀ-ÞА-Я][a-zß-ÿа-я]{1,20} (?:\.|[ ]of)? [ ]? ){0,3}    # 1 Kings, Song of Songs
-        \d{1,3} (?: :\d{1,3} ){1,2} \]? (?: [ ][-–] | [.:] )? \s+ (?=\S)                       # 2:3, or 09:00""",
+    r"""\s* \[? (?: [1-3][ ]? )? ( [A-ZÀ-ÞА-Я][a-zß-ÿа-я]{1,20} (?:\.|[ ]of)? [ ]? ){0,3}    # 1 Kings, Song of Songs
+        \d{1,3} (?: (?: :\d{1,3} ){1,2} | (?(1) (?: ,\d\d? | (?=:) ) | (?!) ) )            # 2:3, Joh 3,16, or Day 4:
+        \]? (?: [ ][-–] | [.:] )? \s+ (?=\S)""",
     re.VERBOSE,
 )
 _SPEAKER = re.compile(
@@ -26,7 +27,7 @@ _SPEAKER = re.compile(
     re.VERBOSE,
 )
 _NO_SPEAKERS = ("question", "answer", "frage", "antwort")  # they mark what a model for answers looks for
-_FIELD = re.compile(r"(?P<key>[A-Z][\w-]{1,20}): (?P<value>.*)")
+_FIELD = re.compile(r"(?P<key>[A-Z][\w-]{1,20}):\s(?P<value>.*)")
 _LONGEST_STAMP = 80
 _PEOPLE_FIELDS = ("From", "To", "Cc", "Von", "An")
 
@@ -54,6 +55,7 @@ class Sieve:
             self._take_off_stamps()
             self._take_off_numbers()
             self._take_off_speakers()
+            self._take_off_captions()
         if self._has_logs:
             guessed(Guesswork.DATA)
         for place, row in zip(self._places, self.names.deleted_from(self._rows), strict=True):
@@ -141,6 +143,19 @@ class Sieve:
                 self.names.speakers.update(names[index] for index in run)
                 for index in run:
                     self._rows[index] = self._rows[index][heads[index].end() :]
+
+    def _take_off_captions(self) -> None:
+        """Rows such as "Page 3 of 9", which recur between sentences and are alike but for their numbers."""
+        forms = {
+            index: data.DIGITS.sub("0", row)
+            for index, row in self._left().items()
+            if not self._keep_logs
+            and is_finished(self._row(index + 1) or self._row(index - 1))
+            and not is_finished(row)
+            if re.search(r"(?<![\w-])\d", self._all[self._places[index]]) and not labels.may_hold_one(row)
+        }
+        for index in recurring(forms, least=3):
+            self._rows[index] = ""
 
 
 def _merit(rows: dict[int, str]) -> int:

@@ -19,7 +19,7 @@ DATE = rf"""
       | \d{{4}} [年년]\s? \d\d? [月월]\s? \d\d? [日일]
       | (?: {_WORD} \s \d\d? [a-z]{{0,2}} | \d\d? \.? [\s-] (?:de\s)? {_WORD} ) ,? [\s-] (?:de\s)? \d{{4}} )
 """
-_DAY = rf"\d\d?[./-]\d\d?\.? | (?: {_WORD}\s\d\d? | \d\d?\s{_WORD} ) (?=,) | (?i:today|yesterday)"
+_DAY = rf"\d\d?[./月월-]\s?\d\d?[.日일]? | (?: {_WORD}\s\d\d? | \d\d?\s{_WORD} ) (?=,) | (?i:today|yesterday)"
 # PM, p. m., nachm., da tarde, 下午. Only a form of AM or PM may stand right before a name.
 _HALF_OF_DAY = rf"(?: [AaPp]\.?\s?[Mm]\b\.? | {_WORD} (?:\s{_WORD})? (?= [\]),] | \s[-–]\s ) )"
 _CLOCK = r"\d\d? (?: : | (?(date) (?:\.|\sh\s) | (?!) ) ) \d\d (?P<seconds> [:.]\d\d (?:[.,]\d{1,9})? )?+"
@@ -34,7 +34,7 @@ _SENDER = r"""(?P<sender> (?: [^:\t"“„«] | ["“„«] [^:"“”»]{1,30}+
 _HEAD = rf"""
       (?: [\[(] {_STAMP} [\])] :? | {_STAMP} (?: \s[-–—|] | [:;,] )? ) (?: \s++ | $ )     # The time comes first:
       (?: (?P<marked> < [ @+]? (?P<sender> [^<>\s]++ ) > | (?P<sender> {GAP} ) ) :? [ ]   # [10:15] <ada> hello
-        | {_SENDER} (?: \s? [:：] (?: \s | $ | (?=\.$) ) | \t )                        # 3/12/31, 10:15 - Ada: hello
+        | {_SENDER} (?: \s? [:：] (?: \s | $ | (?=\.$) | (?<=：) ) | \t )               # 3/12/31, 10:15 - Ada: hello
       )?                                                                                # or a notice of the app's
     | \[ (?P<sender> [^\[\]]{{1,60}}+ ) \] \s \[ {_STAMP} \] \s                         # [Ada] [10:15] hello
     | (?P<sender> \w [^:\[(]{{0,60}}? )
@@ -96,6 +96,8 @@ def head_of(row: str) -> Head | None:
     sender, text = (match["sender"] or "").strip(" <->*"), text.removesuffix(own_words).strip()
     if not is_name_like(sender) or (labels.may_hold_one(sender) and is_secret(sender, text)):
         sender, text = "", f"{sender}: {text}"
+    if not sender and text.startswith("(") and text.endswith(")"):  # (Read by you after 1 minute)
+        text = ""
     minute = shown[: match.start("seconds")] if match["seconds"] else ""
     return Head(sender, text, bool(match["date"] or match["marked"]), minute, own_words)
 
