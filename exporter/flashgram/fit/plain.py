@@ -31,9 +31,9 @@ from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.privacy.rare_words import is_exempt, least_occurrences
 
 BIGRAM, TRIGRAM = Level.WORDS_AFTER_WORD, Level.WORDS_AFTER_TWO_WORDS
-TOP_K = 5  # by default a table keeps as many words as `/next` lists
-BYTES_A_WORD = 16  # by default one word for every 16 bytes of the budget, so spellings take about a third of it
-FULL = 255  # of a byte's 256 values. The last one escapes to the order below, so that no word is impossible
+TOP_K = 5  # By default a table keeps as many words as `/next` lists.
+BYTES_A_WORD = 16  # By default the model gets one word for every 16 bytes, so spellings take about a third of them.
+FULL = 255  # A table uses 255 of a byte's 256 values. The last escapes to the order below, so no word is impossible.
 
 Context = tuple[int, int]
 """Two words, each as its 16-bit number in the image. In a bigram's context the first is 0."""
@@ -127,9 +127,7 @@ def cumulate(weights: Table) -> bytes:
     """
     heaviest_first = sorted(weights, key=lambda entry: -entry[1])
     sums = accumulate(weight for _, weight in heaviest_first)
-    return b"".join(
-        bytes([word >> 8, word & 255, so_far]) for (word, _), so_far in zip(heaviest_first, sums, strict=True)
-    )
+    return b"".join(bytes([word >> 8, word & 255, next(sums)]) for word, _ in heaviest_first)
 
 
 def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[list[int], Codebook]:
@@ -141,6 +139,7 @@ def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tu
     chosen = {word: lexicon.spellings[word] for word in islice(storable, size)}
     letters = [marked(spelling, lexicon.splitting, is_capital(spelling[0])) for spelling in chosen.values()]
     codebook = learn_codebook(letters)
+    # The image has room for only so many codes a word, which a very long and odd word can exceed.
     sizes = dict(zip(chosen, map(len, codebook.encode_all(letters)), strict=True))
     if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in lexicon.kept]):
         raise FlashgramError("No word of the text occurs twice. Give more text or, if it is no secret, --rare-words.")

@@ -31,7 +31,10 @@ def even_rows(data: bytes, comment: str = "") -> list[Row]:
 
 
 def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
-    """One row for each table. An image keeps only a hash of a trigram's context, so that is taken from the fit."""
+    """One row for each table, with its context and its words. The other parts of the image are only named.
+
+    An image keeps no more than a hash of a trigram's context, so the two words are looked up in what was `fitted`.
+    """
     opened = open_image(image)
     classes, buckets = opened.contents.classes, opened.contents.buckets
     pairs = reversed(list(fitted.packed_tables.get(Level.WORDS_AFTER_TWO_WORDS, ()))) if fitted else ()
@@ -49,18 +52,16 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
         named = " ".join(quoted(word, "(start)") for word in context) or "a pair of words with this hash"
         return Row([record[:3], *entries], f"after {named}: {listed}")
 
-    rows = []
-    for (start, part, number), end in zip(
-        opened.stretches, [*(s.start for s in opened.stretches[1:]), None], strict=True
-    ):
+    rows, ends = [], [*(stretch.start for stretch in opened.stretches[1:]), len(image)]
+    for (start, part, number), end in zip(opened.stretches, ends, strict=True):
         if part not in (Part.BIGRAMS, Part.TRIGRAMS):
             rows += even_rows(image[start:end], part.value if number is None else f"class {number}: {part.value}")
             continue
         bucket = 0
         for record in _records(image[start:end]):
             if record[0] == STOP_KEY:
-                rows += even_rows(record)
-                bucket += len(record)
+                rows.append(Row([record]))
+                bucket += 1
             elif number is None:
                 rows.append(table_row(record, contexts.get((bucket, record[0], record[2]), ())))
             else:
