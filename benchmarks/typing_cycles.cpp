@@ -92,7 +92,7 @@ void setup() {
     timeMessages(PSTR("learning a message\n"), LEARNING);
     announceSeries(PSTR("words for letters, hard cases\n"));
     typeHardCases(BY_LETTERS, ALPHABET, 2);
-    typeHardCases(BY_LETTERS, COMMON_LETTERS, 3, "x");  // few of these match, so that a slip is looked for
+    typeHardCases(BY_LETTERS, COMMON_LETTERS, 3, "x");  // few of these match, so that a typo is looked for
     announceSeries(PSTR("words for keys, hard cases\n"));
     typeHardCases(BY_KEYS, DIGITS, 3);
     announceSeries(PSTR("next letters, hard cases\n"));
