@@ -316,6 +316,13 @@ def test_a_screen_of_pixels_gets_rows_by_its_font_and_one_picture_a_call(ide, pa
         assert next_picture(port) == {(0, 0): str(64 // height)}
 
 
+def test_an_adafruit_screen_is_measured_for_a_line_and_not_for_each_character(ide):
+    printing = 'display.println(F("A line of many characters")); Serial.println(oled.measurements);'
+    sketch = OLED_SKETCH % ("Adafruit_SSD1306.h", "Adafruit_SSD1306 oled(128, 64);", f"display.hold(); {printing}")
+    with running(ide({"Sketch.ino": sketch})) as (_, port):
+        assert 0 < int(read_line(port)) <= 10
+
+
 def guides_program(language):
     """With the tests' own model for writing."""
     return re.search(rf"```{language}\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)[1].replace("notes_", "prose_")

@@ -173,7 +173,7 @@ def test_a_message_that_is_typed_with_three_buttons_shows_on_the_other_pager(ide
             sender.choose("Aa", LEFT)
             sender.choose("S", RIGHT)
             sender.choose("e", RIGHT)
-            sender.choose("see", LEFT)
+            sender.choose("See", LEFT)
             for word in ("you", "at", "zub", "tomorrow"):
                 sender.write(word)
             sender.choose("?", LEFT)

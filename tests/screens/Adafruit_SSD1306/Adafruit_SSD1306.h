@@ -18,6 +18,7 @@ public:
     void setCursor(int16_t x, int16_t y) { column_ = x / 6, row_ = y / 8; }
 
     void getTextBounds(const char *text, int16_t x, int16_t y, int16_t *left, int16_t *top, uint16_t *w, uint16_t *h) {
+        measurements++;
         *left = x;
         *top = y;
         *w = 6 * strcspn(text, "\n");
@@ -39,6 +40,8 @@ public:
         }
         Serial.print('\f');
     }
+
+    uint16_t measurements = 0;
 
 private:
     char rows_[8][22] = {};

@@ -17,7 +17,7 @@ NEEDS = re.compile(
     r"(?P<ram>\d+) bytes of RAM(?:; no (?P<boards>[\w -]+))?\.",
     re.MULTILINE,
 )
-"""The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an AVR."""
+"""The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an Uno."""
 _CONSOLE_BYTES = 15_500
 """The flash that a purpose's console needs, unless that purpose has less code than the others."""
 _ALL_SPELLINGS = re.compile(r"const char \*const SPELLINGS = fg_all_spellings;.*")
@@ -72,8 +72,11 @@ def choose_examples(
         assert needs, f"{example} does not say what it needs"
         if purpose.name.value not in needs["purposes"]:
             continue
+        left = board.flash_bytes - int(needs["flash"])
+        if board.avr and board.avr.native_usb:  # every sketch then holds the code for USB, which replaces the UART's
+            left -= 2_300 if "Serial" in sketch else 3_100
         # For each variant of the sketch, the bytes that it leaves for a model. A size of 0 is one that is not known.
-        rooms = {text: board.flash_bytes - int(needs["flash"]) - extra for text, extra in _variants(sketch, letters)}
+        rooms = {text: left - extra for text, extra in _variants(sketch, letters)}
         fitting = [text for text, room in rooms.items() if room >= len(image) or not board.flash_bytes]
         budget = max(rooms.values()) // 100 * 100
         if board.name in (needs["boards"] or "").split():
@@ -86,7 +89,7 @@ def choose_examples(
             kept[example] = fitting[0].encode()
     others = [kind.name.value for kind in PURPOSES.values() if kind is not purpose and kind.console.SKETCH != "Console"]
     kinds = (
-        f"This library is fitted for {purpose.name.value}. Other kinds, which have other examples, come with "
+        f"This library is fitted {purpose.name.phrase}. Other kinds, which have other examples, come with "
         f"{' or '.join(f'--for {other}' for other in others)}."
     )
     notes = [kinds, f"Its examples: {', '.join(kept) or 'none'}.", *(notes if board.has_console else ())]
