@@ -14,14 +14,21 @@ from flashgram.ready import READY_MODELS
 PAYLOAD_BYTES = 160  # the most text that MeshCore sends
 LONG_TEXTS = 100
 
-# Meshtastic's LongFast, and what its header and its protobuf add to a short text.
+# Meshtastic's LongFast setting, and the bytes that its firmware adds to a payload.
 SPREADING_FACTOR, BANDWIDTH_KHZ, SYMBOLS_A_BLOCK, PREAMBLE_SYMBOLS = 11, 250, 5, 16
-OVERHEAD_BYTES = 16 + 6
+HEADER_BYTES, PROTOBUF_BYTES, LONGEST_FRAME = 16, 6, 255
+EXTRA_BYTES = {"unsigned": 0, "direct": 12, "signed": 66}
 
 
-def airtime_ms(payload_bytes):
+def frame_bytes(payload_bytes, is_text, way):
+    """The private port's number takes a second byte, as does a long payload's size. Only what fits is signed."""
+    size = HEADER_BYTES + PROTOBUF_BYTES + (not is_text) + (payload_bytes > 127) + payload_bytes
+    return size if way == "signed" and size + EXTRA_BYTES[way] > LONGEST_FRAME else size + EXTRA_BYTES[way]
+
+
+def airtime_ms(size):
     """Semtech's formula for LoRa, with an explicit header and a CRC."""
-    bits = 8 * (payload_bytes + OVERHEAD_BYTES) - 4 * SPREADING_FACTOR + 28 + 16
+    bits = 8 * size - 4 * SPREADING_FACTOR + 28 + 16
     symbols = PREAMBLE_SYMBOLS + 4.25 + 8 + math.ceil(bits / (4 * SPREADING_FACTOR)) * SYMBOLS_A_BLOCK
     return symbols * 2**SPREADING_FACTOR / BANDWIDTH_KHZ
 
@@ -38,20 +45,22 @@ def main():
     parser.add_argument("messages", type=Path, help="a message a line, and more than 100 of them")
     messages = [line for line in parser.parse_args().messages.read_text("utf-8").split("\n") if line]
 
-    def show(coder, pack):
+    def show(coder, pack, is_text=False):
         sizes = [len(pack(message)) for message in messages]
+        times = {way: mean(airtime_ms(frame_bytes(size, is_text, way)) for size in sizes) for way in EXTRA_BYTES}
         print(
             f"{coder:<36} {8 * sum(sizes) / sum(map(len, messages)):5.2f} bits a character {mean(sizes):5.1f} bytes "
-            f"{mean(map(airtime_ms, sizes)):4.0f} ms {characters_in_a_packet(pack, messages):4.0f} characters a packet"
+            f"{characters_in_a_packet(pack, messages):4.0f} characters a packet",
+            *(f"{time:5.0f} ms {way}" for way, time in times.items()),
         )
 
-    show("UTF-8", str.encode)
+    show("UTF-8", str.encode, is_text=True)
     show("Unishox2", lambda text: unishox2.compress(text)[0])
     for name in map(str, READY_MODELS):
         model = flashgram.load(name)
         show(f"{name}, bare", lambda text, model=model: model.pack(text, bare=True))
         show(f"{name}, framed", model.pack_framed)
-        show(f"{name}, printable", model.pack_printable)
+        show(f"{name}, printable", model.pack_printable, is_text=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fit a ready-made model from a folder of public text, or write out the messages that it learns from."""
+"""Fit a ready-made model from a folder of public text."""
 
 import argparse
 import re
@@ -241,16 +241,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of public text")
     parser.add_argument("design", choices=DESIGNS)
-    parser.add_argument("output", type=Path, help="a .bin file for the model, or a .txt file for its messages")
+    parser.add_argument("output", type=Path, help="a .bin file for the model")
     parser.add_argument("--block", type=Path, help="a file of regular expressions for words that it must not hold")
     arguments = parser.parse_args()
     texts, design = Texts(arguments.folder), DESIGNS[arguments.design]
     if not texts.edited("en"):
         parser.error(f"{arguments.folder} holds none of the public text. README.md says what belongs there.")
     messages = sample(texts, design, design.examples)
-    if arguments.output.suffix == ".txt":
-        arguments.output.write_text("".join(f"{message}\n" for message in messages), "utf-8")
-        return
     blocked = re.compile("|".join(arguments.block.read_text("utf-8").split()) if arguments.block else "")
     arguments.output.write_bytes(with_letters(fit_words(texts, design, blocked), messages, design))
 

@@ -1,4 +1,4 @@
-"""Print docs/packet-vectors.json. A model that is already in it must give the same lines as before."""
+"""Print docs/internals/packet-vectors.json. A model that is already in it must give the same lines as before."""
 
 import hashlib
 import json

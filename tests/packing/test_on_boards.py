@@ -97,10 +97,12 @@ def test_a_line_typed_at_one_board_shows_at_the_other(tmp_path):
         for sent, shown in (
             (frame, line),
             (frame[:3] + frame[4:], b"(a line was damaged"),
+            (bytes([frame[0] ^ 0x20]) + frame[1:], b"(a line was damaged"),  # it now looks bare
+            (b"-" + ImageModel(SMALL).pack_printable("as text")[1:].encode() + b"\0", b"(a line was damaged"),
             (frame + bytes(9), line),
             (foreign, b"(a line needs the model with label 3)"),
             (b"plain\0", b"plain"),
-            (ImageModel(SMALL).pack_printable("as text").encode() + b"\0", b"as text"),
+            (ImageModel(SMALL).pack_printable("as text").encode() + b"\r\n\0", b"as text"),
         ):
             air.write(sent)
             receiver.run_for(0.5)

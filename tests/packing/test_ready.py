@@ -12,7 +12,7 @@ from flashgram.ready import READY_MODELS, lacking_model, ready_model
 from flashgram.runtime.reference.messages.packing import Packer
 
 ROOT = Path(__file__).parents[2]
-VECTORS = json.loads((ROOT / "docs" / "packet-vectors.json").read_text("utf-8"))
+VECTORS = json.loads((ROOT / "docs" / "internals" / "packet-vectors.json").read_text("utf-8"))
 DIGESTS = {
     "en-small-1": "c184bf6c76cae809dd23b4fc7c6ee48c85a41235832d25bad74eff537adea2f0",
     "en-large-1": "a68ac1383ed51f8bd983d706190d2f177bc86edf3331d3646bc64b342b24fea3",
