@@ -15,8 +15,7 @@ from prompt_toolkit.document import Document
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.library import write_library
-from flashgram.exporting.render.project import write_project
+from flashgram.exporting.render.project import write_library, write_project
 from flashgram.image.census import part_at
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES

@@ -13,7 +13,7 @@ import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.project import write_library
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel

@@ -12,7 +12,7 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
-from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.project import write_library
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.sketches import open_sketch

@@ -9,7 +9,7 @@ import pytest
 
 import flashgram
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.library import write_library
+from flashgram.exporting.render.project import write_library
 from flashgram.purposes.typing.purpose import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY

@@ -13,9 +13,8 @@ import pytest
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.destination import check_destination
-from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import Origin, check_whole, digest, read_manifest
-from flashgram.exporting.render.project import write_project
+from flashgram.exporting.render.project import write_library, write_project
 from flashgram.purposes import PURPOSES
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]

@@ -9,8 +9,7 @@ import pytest
 
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.examples import choose_examples
-from flashgram.exporting.render.library import write_library
-from flashgram.exporting.render.project import write_project
+from flashgram.exporting.render.project import write_library, write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.ready import ready_model
 from sketches import image_of
@@ -67,7 +66,10 @@ def test_the_font_has_the_models_letters(text, board, font):
     assert f"setFont(u8g2_font_{font});" in chosen(for_writing(6000), board, text)[0]["OledSentence"]
 
 
-def test_the_kernels_licence_goes_with_it(tmp_path):
+def test_the_kernels_licence_goes_with_it_even_from_a_clone_that_pip_has_built(tmp_path, monkeypatch):
+    (tmp_path / "flashgram.egg-info").mkdir()
+    (tmp_path / "flashgram.egg-info/PKG-INFO").write_text("Name: flashgram\nVersion: 1.0.0\n")
+    monkeypatch.syspath_prepend(tmp_path)
     with ZipFile(write_library(FOR_MESSAGES, (), UNO, tmp_path / "library").archive) as archive:
         notice = archive.read("notes_model/LICENSE.txt")
     assert b"MIT License" in notice and b"Permission is hereby granted" in notice

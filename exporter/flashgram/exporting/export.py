@@ -11,9 +11,8 @@ from flashgram.disk.caching import caching
 from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.reading import read_sources
-from flashgram.exporting.render.library import write_library
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
-from flashgram.exporting.render.project import write_project
+from flashgram.exporting.render.project import write_library, write_project
 from flashgram.exporting.render.rows import even_rows, explained_rows
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.fit.sources import Basis

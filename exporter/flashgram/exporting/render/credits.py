@@ -1,7 +1,7 @@
 """Licences travel with an export: that of the kernel, and those of data in the model that others own."""
 
 from collections.abc import Sequence
-from importlib.metadata import distribution
+from importlib.metadata import distributions
 
 from flashgram.loading import CREDITS_FILE
 
@@ -10,8 +10,8 @@ LICENSE_FILE = "LICENSE.txt"
 
 def kernel_notice() -> str:
     """The MIT licence asks that this text goes with every copy of the kernel."""
-    licence = distribution("flashgram").read_text("licenses/LICENSE")
-    assert licence, "the package was built without its licence"
+    # In a clone, pip leaves a second record of the package, which lacks the licence.
+    licence = next(filter(None, (found.read_text("licenses/LICENSE") for found in distributions(name="flashgram"))))
     return f"This licence covers flashgram's own code, and not the model or the text that it was made of.\n\n{licence}"
 
 
