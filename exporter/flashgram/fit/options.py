@@ -71,7 +71,7 @@ class Plan:
     levels: tuple[Level, ...]
     purpose: PurposeName
     discount: float = 1.2
-    least_multiplier: float = 0.1
+    least_multiplier: float = 0.03
     """An entry that gains fewer nats a byte is not kept, however much room is left."""
 
 

@@ -31,10 +31,10 @@ class LevelFit:
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])
         self._is_allowed = (self._by_ngram(counts.support(level.order)) >= 1) | (level is Level.ROOT)
         occurrences = self._by_ngram(counts.occurrences)
-        self._occurrence_weight = self._by_ngram(counts.count) / occurrences
-        # What recurs within one document says little about the next, so only a part of its gain is trusted.
+        # What recurs within one document says little about the next. It is discounted more, and its gain trusted less.
         documents = self._by_ngram(counts.document_frequency(max(2, level.order)))
         self._trust = np.sqrt(np.maximum(documents, np.minimum(1, occurrences)) / occurrences)
+        self._discount_unit = self._by_ngram(counts.count) / occurrences / self._trust
         self._q = self._exact_q = self._discounted_share = np.zeros(len(self._keys), np.float32)
         self._ranked: Ints = np.zeros(0, np.int64)
         self.gains: Floats = np.zeros(0)
@@ -48,7 +48,7 @@ class LevelFit:
     def fit(self, weight: Floats, lower: Floats, discount: float, multiplier: float, frozen: bool) -> None:
         """Fit to the rows' `weight`. When `frozen`, the gains stand, and only the kept n-grams' q are fitted."""
         count = self._by_ngram(weight) + 1e-9
-        self._discounted_share = np.minimum(1, discount * self._occurrence_weight / count)
+        self._discounted_share = np.minimum(1, discount * self._discount_unit / count)
         discounted, totals = count * (1 - self._discounted_share), np.bincount(self._context_of, count)
         log_lower = np.minimum(self._by_ngram(weight * np.log(lower)) / count, -1e-3)
         if not frozen:

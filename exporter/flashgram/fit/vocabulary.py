@@ -20,6 +20,7 @@ _USUAL_CODES = layout.MAX_WORD_CODES - 7
 _SPARE_CODES = 39
 """A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""
 _TYPICAL_WORD_BYTES = 3.6
+_CONTEXT_GAIN = 0.5  # nats that each use of a stored word also gains from its class and its contexts
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,10 @@ class Ranking:
 
 
 def rank_words(material: Material, expected: int) -> Ranking:
-    """By count for each byte of spelling, for about `expected` words and at most twice as many. Kept words lead."""
+    """By gain for each byte of spelling, for about `expected` words and at most twice as many. Kept words lead.
+
+    A word that is left out gets the mean probability of all such words. So it gains count * log(count / their mean).
+    """
     counts, lexicon = material.counts, material.lexicon
     most, size = min(MAX_WORDS, 2 * expected), len(lexicon.spellings)
     count, occurrences = counts.of_words(size), counts.occurrences_of(size)
@@ -39,6 +43,7 @@ def rank_words(material: Material, expected: int) -> Ranking:
     spread = damped_by_documents(count, documents, occurrences)
     spread[:FIRST_WORD] = 0
     by_spread = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]
+    unknown_mean = spread[by_spread[expected:]].mean() if len(by_spread) > expected else 1.0
     storable = by_spread[material.storable[by_spread]][: 2 * most].tolist()
     candidates = [i for i in dict.fromkeys([*lexicon.kept, *storable]) if fits_a_board(lexicon.spellings[i])]
 
@@ -47,7 +52,7 @@ def rank_words(material: Material, expected: int) -> Ranking:
     codebook = learn_codebook(texts[:expected], texts)
     codes = np.array(list(map(len, codebook.encode_all(texts))), np.int64)
     ids = np.array(candidates, np.int64)
-    value = spread[ids]
+    value = spread[ids] * (np.log(np.maximum(spread[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
     excess = np.maximum(codes - _USUAL_CODES, 0)
     value[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
     value[: len(lexicon.kept)] = np.inf
