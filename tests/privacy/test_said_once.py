@@ -89,34 +89,40 @@ def stored_pairs(model):
     return {(spelled.get(first), spelled.get(second)) for first, second in pairs}
 
 
+def runs_in(texts, secret, length):
+    rows = "\n".join(" ".join(words_of(row)) for text in texts for row in text.splitlines())
+    return {run for at in range(len(secret) - length + 1) if (run := " ".join(secret[at : at + length])) in rows}
+
+
 def read_back(export):
-    """The triples of the secrets that come out by sampling, by following the likeliest words, or in a listing."""
+    """The runs of the secrets that come out in a listing, by following the likeliest words, or by sampling.
+
+    A model of thirty words draws any three of them sooner or later, so a sampled run counts from four words on.
+    """
     model, found = export.model, set()
-    texts = [path.read_text("utf-8") for path in export.listings]
-    texts += [line.continuation for line in islice(model.generate("", flashgram.Sampling()), 100)]
+    shown = [path.read_text("utf-8") for path in export.listings]
+    drawn = [line.continuation for line in islice(model.generate("", flashgram.Sampling()), 100)]
     for secret in words_of(SECRET), words_of(SAID_ONCE):
         for place in range(1, len(secret) - 1):
-            prompt = " ".join(secret[:place])
-            for sampling in flashgram.Sampling(temperature=0), flashgram.Sampling(tries=1), flashgram.Sampling():
-                lines = islice(model.generate(prompt, sampling), 3)
-                texts += [f"{secret[place - 1]} {line.continuation}" for line in lines]
+            prompt, last = " ".join(secret[:place]), secret[place - 1]
+            shown.append(f"{last} {next(model.generate(prompt, flashgram.Sampling(temperature=0))).continuation}")
             for offers in model.next_words, model.suggest:
                 for first in offers(f"{prompt} ", 2):
-                    seconds = offers(f"{prompt} {first.word} ", 2)
-                    texts += [f"{secret[place - 1]} {first.word} {second.word}" for second in seconds]
-        rows = [" ".join(words_of(row)) for text in texts for row in text.splitlines()]
-        triples = [" ".join(secret[place : place + 3]) for place in range(len(secret) - 2)]
-        found |= {triple for triple in triples if any(triple in row for row in rows)}
+                    shown += [f"{last} {first.word} {second.word}" for second in offers(f"{prompt} {first.word} ", 2)]
+            for sampling in flashgram.Sampling(tries=1), flashgram.Sampling():
+                drawn += [f"{last} {line.continuation}" for line in islice(model.generate(prompt, sampling), 3)]
+        found |= runs_in(shown, secret, 3) | runs_in(drawn, secret, 4)
     return found
 
 
 @pytest.mark.parametrize(
     ("shape", "options"),
     [
-        *((shape, {"purpose": "typing"}) for shape in TEXTS),
+        *((shape, {"purpose": purpose}) for shape in TEXTS for purpose in ("writing", "typing")),
         ("chat", {"purpose": "messages", "budget": 6000}),
         ("diary", {"purpose": "typing", "trained": True}),
         ("16 notes", {"trained": True}),
+        ("16 notes", {"plain": True}),
         ("8 notes", {"longest_phrase": 1}),
         ("16 notes", {"longest_phrase": 1, "order": 2}),
         ("16 notes", {"purpose": "typing", "classes": 200}),
@@ -142,6 +148,14 @@ def test_a_name_in_one_entry_is_completed_but_nothing_follows_from_it(tmp_path, 
     assert model.suggest("Rosa", 1)[0].word.lower() == "rosalind"
     assert np.array_equal(model.distribution(["rosalind"]), model.distribution(["tumour"]))
     assert model.next_words("Coffee tastes", 1)[0].word == "bitter"
+
+
+def test_the_order_of_the_words_of_one_note_leaves_no_trace(tmp_path):
+    def image(line):
+        source = write_files(tmp_path / line, notes(16, 2) | {"Secret.md": f"We saw {line}. Then {line} left."})
+        return flashgram.export(source, tmp_path / f"{line}.out", purpose="typing").model.image
+
+    assert image("yaks zebras quails") == image("zebras quails yaks")
 
 
 @pytest.mark.parametrize("name", ["Diary.md", "Diary.txt"])

@@ -22,7 +22,7 @@ SEEDS = range(12)
 
 
 def formula(contents, a, b, w):
-    """The formula of docs/method.md, from the tables before packing."""
+    """The formula of docs/internals/method.md, from the tables before packing."""
 
     def mix(table, entry, lower):
         return dict(table).get(entry, 0) / 256 + (1 - sum(q for _, q in table) / 256) * lower

@@ -65,6 +65,8 @@ class Vocabulary:
 
     def __init__(self, material: Material, chosen: Ints) -> None:
         frequency = material.counts.of_words(len(material.lexicon.spellings))
+        # Ids are in the order of the text. Equally frequent words that kept that order would spell its sentences.
+        chosen = np.array(sorted(chosen.tolist(), key=lambda word: material.lexicon.spellings[word].lower()), np.int64)
         chosen = chosen[np.argsort(-frequency[chosen], kind="stable")]
         old_ids = np.r_[:FIRST_WORD, chosen]
         self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
