@@ -92,6 +92,13 @@ def test_greedy_decoding_follows_the_tables_into_their_cycle(tmp_path, order, cy
     assert line.continuation.startswith("rose is a rose" if cycle else "rose is a flower.")
 
 
+def test_equally_common_words_do_not_stand_in_the_order_of_the_text(tmp_path):
+    model = flashgram.export(
+        ["So Rosalind hides tumour details.", "Well, Rosalind hides tumour details."], tmp_path, plain=True
+    ).model
+    assert model.classes[-1] == ["Rosalind", "details", "hides", "tumour"]
+
+
 def test_options_set_the_sizes_and_are_remembered(tmp_path):
     (keep := tmp_path / "keep.txt").write_text("Zugspitze\n")
     options = {"order": 2, "top_k": 3, "vocab": 200, "keep": keep, "library": True}

@@ -132,8 +132,12 @@ def cumulate(weights: Table) -> bytes:
 
 def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[list[int], Codebook]:
     """The vocabulary, as ids by falling count, and the codebook that spells it. It holds all words of --keep."""
-    repeated = np.count_nonzero(counts[FIRST_WORD:] >= least_occurrences(lexicon.splitting, options.rare_words))
-    by_count = (FIRST_WORD + np.argsort(-counts[FIRST_WORD:], kind="stable")[:repeated]).tolist()
+
+    def rank(word: int) -> tuple[float, str]:
+        return -counts[word], lexicon.spellings[word]  # ids follow the text, so ties in their order would quote it
+
+    is_repeated = counts[FIRST_WORD:] >= least_occurrences(lexicon.splitting, options.rare_words)
+    by_count = sorted((FIRST_WORD + np.flatnonzero(is_repeated)).tolist(), key=rank)
     storable = (word for word in dict.fromkeys([*lexicon.kept, *by_count]) if fits_a_board(lexicon.spellings[word]))
     size = max(options.words or min(MAX_WORDS, options.budget // BYTES_A_WORD), len(lexicon.kept))
     chosen = {word: lexicon.spellings[word] for word in islice(storable, size)}
@@ -143,7 +147,7 @@ def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tu
     sizes = dict(zip(chosen, map(len, codebook.encode_all(letters)), strict=True))
     if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in lexicon.kept]):
         raise FlashgramError("No word of the text occurs twice. Give more text or, if it is no secret, --rare-words.")
-    return sorted(words, key=lambda word: -counts[word]), codebook
+    return sorted(words, key=rank), codebook
 
 
 def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Ints]:
