@@ -33,9 +33,9 @@ def test_sizes_are_shown_and_mistakes_are_named(show):
     message, packet, notes = (tab.locator(name) for name in ("#message", "#packet", "#packing-notes"))
     packed = PACKER.pack(text.encode())
     message.fill(text)
-    expect(tab.locator("#message-size")).to_have_text("Message 32 bytes")
-    expect(tab.locator("#packet-size")).to_have_text(f"Packet {len(packed)} bytes")
-    expect(notes).to_have_text(f"{8 * len(packed) / 26:.1f} bits a character.")
+    expect(notes).to_have_text(
+        f"32 bytes in a packet of {len(packed)}, or {8 * len(packed) / 26:.1f} bits a character."
+    )
     for wrong, mistake in [("abc", "pairs of"), ("zz", "pairs of"), (packed[:-2].hex(), "damaged")]:
         packet.fill(wrong)
         expect(tab.locator("#packet + .mistake")).to_contain_text(mistake)

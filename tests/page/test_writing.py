@@ -161,7 +161,7 @@ def test_a_plain_models_page_shows_its_words_and_only_the_tables_that_it_has(sho
     model = flashgram.load(tmp_path / "board")
     tab = show(model)
     check_against_python(tab, model, [{"prompt": prompt} for prompt in ("", "The dog", "sat on the")])
-    expect(tab.locator(".legend b")).to_have_text(["3", "2", "c1", "u"])
+    assert [table.get_attribute("data-table") for table in tab.locator("dt[data-table]").all()] == ["3", "2", "c1", "u"]
     expect(tab.locator("#joint")).to_be_hidden()
 
 

@@ -8,22 +8,16 @@ PARTS.push((model) => {
   const BARE = "If it was sent without a check, choose its form and then turn the check off.";
   const UNCHECKED = "Without a check, a damaged packet or the wrong form gives a wrong message.";
 
-  // Shows the two sizes as bars, and returns a summary for screen readers.
-  function showSizes(packed = "", warning = "") {
-    const sizes = { "message-size": new Blob([message.value]).size, "packet-size": packed.length };
-    for (const [id, size] of Object.entries(sizes)) {
-      byId(id).querySelector(".share").textContent = `${size.toLocaleString("en")} byte${size === 1 ? "" : "s"}`;
-      byId(id).style.setProperty("--share", `${(100 * size) / Math.max(...Object.values(sizes), 1)}%`);
-    }
-    const bits = (8 * packed.length) / [...message.value].length;
-    byId("packing-notes").textContent = packed && message.value && `${bits.toFixed(1)} bits a character. ${warning}`;
+  function showSizes(packed, warning = "") {
+    const [bytes, bits] = [new Blob([message.value]).size, (8 * packed.length) / [...message.value].length];
+    const sizes = `${bytes} bytes in a packet of ${packed.length}, or ${bits.toFixed(1)} bits a character.`;
+    byId("packing-notes").textContent = message.value && `${sizes} ${warning}`;
     showMistake(packet);
-    return `${byId("packet-size").textContent}. ${byId("packing-notes").textContent}`;
+    announce(`${message.value}. ${byId("packing-notes").textContent}`);
   }
 
   function refuse(field, mistake) {
-    (field === message ? packet : message).value = "";
-    showSizes();
+    (field === message ? packet : message).value = byId("packing-notes").textContent = "";
     showMistake(field, mistake);
   }
 
@@ -31,7 +25,7 @@ PARTS.push((model) => {
     try {
       const packed = model[form.value](message.value, { bare: !checked.checked });
       packet.value = typeof packed === "string" ? packed : toHex(packed);
-      announce(showSizes(packed));
+      showSizes(packed);
     } catch (error) {
       refuse(message, mistakeIn(error));
     }
@@ -61,12 +55,11 @@ PARTS.push((model) => {
     const found = readings.find(({ mistake }) => !mistake);
     if (!found) return refuse(packet, `${readings.at(-1).mistake} ${checked.checked && !isPrintable ? BARE : ""}`);
     [message.value, form.value, checked.checked] = [found.text, found.form, !found.bare];
-    announce(`${message.value}. ${showSizes(data, found.bare ? UNCHECKED : "")}`);
+    showSizes(data, found.bare ? UNCHECKED : "");
   }
 
   message.addEventListener("input", pack);
   packet.addEventListener("input", unpack);
   // Another form or check packs the same message again. Only a packet that was refused is read again.
   for (const choice of [form, checked]) choice.addEventListener("input", () => (message.value ? pack() : unpack()));
-  showSizes();
 });
