@@ -1,5 +1,6 @@
 """Full-size models of made-up text, and ways to build and run sketches with them."""
 
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -66,7 +67,9 @@ def build_console(name, directory):
 def flashgram(*arguments, stdin=""):
     data = stdin.encode() if isinstance(stdin, str) else stdin
     result = subprocess.run([FLASHGRAM, *map(str, arguments)], input=data, capture_output=True, timeout=600)
-    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    result.stdout, result.stderr = (
+        output.decode().replace(os.linesep, "\n") for output in (result.stdout, result.stderr)
+    )
     assert "Traceback" not in result.stderr, result.stderr
     return result
 
