@@ -94,6 +94,7 @@ def test_export_tells_what_to_do_next(folder, tmp_path):
 def test_a_mistake_gets_one_line_and_writes_nothing(folder, monkeypatch, arguments, message):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))  # the home folder on Windows
     before = set(folder.rglob("*"))
     result = flashgram("export", *arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
