@@ -9,7 +9,7 @@ only on each character's `Kind`, and `image/alphabet.py` stores those kinds in t
 import re
 import unicodedata
 from enum import Enum, IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 import regex
@@ -120,7 +120,7 @@ def split_prose(line: str) -> list[str]:
     return list(chain.from_iterable(map(_split_chunk, line.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     if chunk.isascii() and chunk.isalnum():
         return (chunk,)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 import regex
@@ -111,13 +111,13 @@ def _is_plain_word(chunk: str) -> bool:
     return len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
 def _is_odd(chunk: str) -> bool:
     """Whether a rule may care about what stands between two spaces: anything but a plain word, a label, or "dot"."""
     return not _is_plain_word(chunk) or chunk.lower() in ("dot", "(at)", "www.") or labels.is_hint(chunk)
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
 def _scrub_chunk(chunk: str) -> str:
     return chunk if _is_plain_word(chunk) else _RUN.sub(_scrub_run, chunk)
 

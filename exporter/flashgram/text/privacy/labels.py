@@ -1,7 +1,7 @@
 """The words by which people label their secrets, as patterns for regex's verbose mode, in any letter case."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
@@ -82,7 +82,7 @@ _HINT = re.compile(  # for a word in small letters
 )
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
 def is_hint(word: str) -> bool:
     """Every label holds such a word. Testing for it spares most lines the slow patterns."""
     return _HINT.search(fold(word)) is not None

@@ -13,7 +13,7 @@ from flashgram.text.sources.rows.data import recurring, runs
 from flashgram.text.sources.rows.names import Names, may_be_name
 from flashgram.text.sources.rows.stamps import loose_head_of
 
-_MAY_HAVE_HEAD = re.compile(r"[\d:：]|^\s*[<\[]|[A-ZА-Я]{3}")  # most prose starts without these
+_MAY_HAVE_HEAD = re.compile(r"[^\d:：]*[\d:：]|\s*(?:[<\[]|[A-ZА-Я]{3})")  # few rows of prose start so
 _NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})(?:[.):\]]\s+|\t| +(?![a-z]))(?=\S)")  # not "2 eggs"
 _REFERENCE = re.compile(
     r"""\s* \[? (?: [1-3][ ]? )? ( [A-ZÀ-ÞА-Я][a-zß-ÿа-я]{1,20} (?:\.|[ ]of)? [ ]? ){0,3}    # 1 Kings, Song of Songs
@@ -39,7 +39,7 @@ class Sieve:
         self._all, self._is_note, self._keep_logs = list(rows), is_note, keep_logs
         self._places = [place for place, row in enumerate(self._all) if row and not row.isspace()]
         self._rows = [self._all[place] for place in self._places]
-        self._suspects = [index for index, row in enumerate(self._rows) if _MAY_HAVE_HEAD.search(row, 0, 100)]
+        self._suspects = [index for index, row in enumerate(self._rows) if _MAY_HAVE_HEAD.match(row, 0, 100)]
         self._heads = {index: head for index in self._suspects if (head := stamps.head_of(self._rows[index]))}
         self.names, self._has_logs = Names(), False
         self._drop_logs(data.log_entries(self._left(), is_note))
