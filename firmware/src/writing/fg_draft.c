@@ -1,8 +1,7 @@
 /* A sentence in the making. Mirrors flashgram/runtime/reference/writing/draft.py. */
 #include "fg_writing.h"
 
-#define SHORTEST 3                   /* tokens before a stop */
-#define FITS_WELL (FG_CERTAIN / 128) /* a context that gives the wanted word so much gets it at once */
+#define SHORTEST 3 /* tokens before a stop */
 
 FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
     for (; *text && room >= 0; text++) {
@@ -38,18 +37,17 @@ void fg_restart_draft(fg_draft *draft) {
     draft->work--;
 }
 
-/* The wanted word goes where it fits well, or else at a place that chance has chosen. */
-static bool try_words(fg_draft *draft) {
+/* The wanted word goes to one of the first four places, by chance. */
+static FG_NOINLINE bool try_words(fg_draft *draft) {
     fg_state *state = draft->state;
     fg_word lacking = draft->about;
-    uint8_t last_place = fg_random_byte(state) % 8, needs_stop = fg_field(state, FG_AT_NEEDS_STOP);
+    uint8_t place = fg_random_byte(state) % 4, needs_stop = fg_field(state, FG_AT_NEEDS_STOP);
     fg_restart_draft(draft);
     do {
         uint8_t barred = state->written ? 0 : FG_PUNCTUATION;
         if (needs_stop) barred |= FG_BAR_END;
         if (draft->position + state->written < SHORTEST) barred |= FG_STOP;
-        bool is_due = lacking && (state->written == last_place || fg_probability(state, lacking) >= FITS_WELL);
-        fg_word word = is_due ? lacking : fg_choose(state, barred);
+        fg_word word = lacking && state->written == place ? lacking : fg_choose(state, barred);
         if (word == FG_END_OF_LINE) break;
         if (!fg_is_found(word) || !fg_add_word(draft, word)) return false;
         if (word == lacking) lacking = FG_END_OF_LINE;

@@ -24,7 +24,7 @@ void fg_open_phrases(const fg_state *state, fg_phrases *phrases) {
     phrases->classes = fg_field(state, FG_AT_CLASSES);
 }
 
-static FG_NOINLINE fg_address endings_of(fg_address joint) {
+static fg_address endings_of(fg_address joint) {
     fg_address entry = joint + JOINT_HEADER;
     for (bool is_last = false; !is_last; entry = fg_next_entry(entry)) is_last = fg_byte(entry) == 255;
     return entry;
@@ -135,7 +135,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
     draft->found = words[at];
 }
 
-static FG_NOINLINE bool choose_best_place(fg_draft *draft) {
+static bool choose_best_place(fg_draft *draft) {
     fg_word last = draft->context.last;
     fg_address likely_classes = draft->phrases.common_words - FG_UNKNOWN_CONTEXTS;
     bool is_unknown = fg_class_of(last) == fg_class_of(FG_UNKNOWN_WORD);

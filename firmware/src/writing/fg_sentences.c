@@ -12,7 +12,7 @@ typedef struct {
 static const pair pairs[] FG_ROM = {{"¿", "?"},   {"¡", "!"}, {"(", ")"}, {"[", "]"},
                                     {"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}};
 
-static bool starts_with(const char *text, const char *mark) {
+static FG_NOINLINE bool starts_with(const char *text, const char *mark) {
     for (uint8_t byte; (byte = FG_ROM_BYTE(mark++)) != 0;) {
         if (byte != (uint8_t)*text++) return false;
     }

@@ -6,14 +6,12 @@
 #define TERM_SHARE (FG_CERTAIN / 16)
 #define UNLISTED 0x8000u
 #define NO_RANK UINT16_MAX
-#define WORK_A_LOOK_UP 36
-#define WORK_AN_ENDING 3
+#define WORK_A_LOOK_UP 40
 
 /* The model's word for a token, with or without its ending. FG_END_OF_LINE if it has none, or if the token only asks. */
 static FG_NOINLINE fg_word keyword_of(fg_draft *draft, const char *token, const char *end) {
     const fg_state *state = draft->state;
-    draft->work -= WORK_AN_ENDING;
-    if (end == token + 1 || fg_asking_roles(state, token, end) & FG_NO_KEYWORD) return FG_END_OF_LINE;
+    if (fg_asking_roles(state, token, end) & FG_NO_KEYWORD) return FG_END_OF_LINE;
     for (const char *cut = end;;) {
         if (cut == end || (cut == end - 1 && *cut == 's') || fg_asking_roles(state, cut, end) & FG_ENDING) {
             fg_key key;
@@ -21,12 +19,11 @@ static FG_NOINLINE fg_word keyword_of(fg_draft *draft, const char *token, const 
             draft->work -= WORK_A_LOOK_UP;
             if (fg_class_of(word) >= FG_FIRST_WORD_CLASS) return word;
         }
-        draft->work -= WORK_AN_ENDING;
         if (--cut - token < SHORTEST_STEM || end - cut > LONGEST_ENDING) return FG_END_OF_LINE;
     }
 }
 
-void fg_find_topic(fg_draft *draft, const char *text) {
+FG_NOINLINE void fg_find_topic(fg_draft *draft, const char *text) {
     fg_state *state = draft->state;
     uint16_t best = NO_RANK;
     fg_word before = FG_END_OF_LINE;

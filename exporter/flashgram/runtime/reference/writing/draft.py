@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from flashgram.image.layout import CERTAIN, END_WORD, Context
+from flashgram.image.layout import END_WORD, Context
 from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel
 from flashgram.runtime.reference.kernel.ranking import BAR_END
 
 LONGEST_SENTENCE = 22
 """Tokens."""
 _SHORTEST = 3
-_FITS_WELL = CERTAIN // 128
-"""A context that gives the wanted word so much gets it at once."""
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
@@ -61,17 +59,14 @@ class Draft:
         return True
 
     def _try_words(self) -> bool:
-        """The wanted word goes where it fits well, or else at a place that chance has chosen."""
+        """The wanted word goes to one of the first four places, by chance."""
         kernel, lacking = self.kernel, self.about
-        last_place, needs_stop = kernel.generator.byte() % 8, kernel.reader.contents.needs_stop
+        place, needs_stop = kernel.generator.byte() % 4, kernel.reader.contents.needs_stop
         self.restart()
         while not (self.words and needs_stop and kernel.role & STOP):
             barred = kernel.barred() | (0 if self.words else PUNCTUATION) | (BAR_END if needs_stop else 0)
             barred |= STOP if self.position + len(self.words) < _SHORTEST else 0
-            is_due = lacking and (
-                len(self.words) == last_place or kernel.reader.probability(kernel.context, lacking) >= _FITS_WELL
-            )
-            word = lacking if is_due else kernel.choose(barred)
+            word = lacking if lacking and len(self.words) == place else kernel.choose(barred)
             if word == END_WORD:
                 break
             if word is None or not self.add(word):

@@ -17,7 +17,7 @@ from flashgram.runtime.reference.writing.draft import Draft
 
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 6
 """In bytes."""
-_WORK_A_LOOK_UP, _WORK_AN_ENDING = 36, 3
+_WORK_A_LOOK_UP = 40
 
 
 def find_topic(draft: Draft, topics: Sequence[int], text: bytes) -> None:
@@ -39,8 +39,7 @@ def find_topic(draft: Draft, topics: Sequence[int], text: bytes) -> None:
 def _keyword_of(draft: Draft, token: bytes) -> int:
     """The model's word for a token, with or without its ending. END_WORD if it has none, or if the token only asks."""
     reader = draft.kernel.reader
-    draft.work -= _WORK_AN_ENDING
-    if len(token) == 1 or asking_roles(reader, token) & NO_KEYWORD:
+    if asking_roles(reader, token) & NO_KEYWORD:
         return END_WORD
     for dropped in range(min(_LONGEST_ENDING, max(0, len(token) - _SHORTEST_STEM)) + 1):
         stem, ending = token[: len(token) - dropped], token[len(token) - dropped :]
@@ -48,5 +47,4 @@ def _keyword_of(draft: Draft, token: bytes) -> int:
             draft.work -= _WORK_A_LOOK_UP
             if (word := reader.prompts.look_up(stem)) >> 8 >= FIRST_WORD_CLASS:
                 return word
-        draft.work -= _WORK_AN_ENDING
     return END_WORD
