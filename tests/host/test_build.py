@@ -42,6 +42,14 @@ def test_each_console_leaves_a_margin_beside_the_default_budget(tmp_path, name, 
         assert SMALLEST_CONSOLE_BYTES < code_bytes <= board.flash_bytes - budget - COMPILER_MARGIN
 
 
+def test_the_last_releases_full_model_for_writing_still_fits_an_uno(third_release):
+    folder = third_release / "writing"
+    image = (folder / "model.bin").read_bytes()
+    assert flashgram("export", folder / "model.bin", "-o", folder).returncode == 0
+    assert (folder / "model.bin").read_bytes() == image
+    assert len(image) < build(folder).firmware.flash_bytes <= UNO.flash_bytes
+
+
 @pytest.mark.parametrize("name", ["uno", "mega"])
 def test_a_full_model_fits(built, name):
     board, console = BOARDS[name], built(name)

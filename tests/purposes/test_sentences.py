@@ -264,6 +264,13 @@ def test_the_console_answers_as_generate_does_and_says_what_it_cannot():
     assert replies[3:6] == ["error: unknown word", "ok", "\r\n(no sentence fits)"]
 
 
+def test_the_last_releases_model_still_writes_and_keeps_to_a_topic(third_release):
+    model = ImageModel((third_release / "writing" / "model.bin").read_bytes())
+    assert all(is_whole(line.continuation) for line in lines(model, 20) + lines(model, 5, width=32))
+    assert all("capacitor" in line.continuation for line in lines(model, 5, "What do we use capacitors for?"))
+    assert lines(model, 1, "What is a zebra?")[0].off_topic
+
+
 def test_a_model_that_has_no_whole_sentence_is_sampled_plainly():
     model = chain_model({None: {"a": 255}, "a": {"b": 255}, "b": {None: 255}})
     assert lines(model, 1, tries=8)[0].continuation == "A b"

@@ -21,6 +21,8 @@ from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
 
+_SPARE_FLASH = 512
+"""A default budget leaves this free for other compilers. A model from a release with a smaller console may use it."""
 _OF_THE_FOLDER = {"sources", "board", "purpose", "budget", "library", "name"}
 """The options that leave a model's bytes alone."""
 _FOR_A_NEW_MODEL = {"keep", "ban", "order", "top_k", "vocab", "classes"}
@@ -92,8 +94,8 @@ def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int:
     """Raises if the model does not fit. A library may leave the user's sketch less room than it does by default."""
     size, extra_code = len(model.image), PURPOSES[model.purpose].extra_code
     budget = board.model_budget(settings.budget, library=settings.library, extra_code=extra_code)
-    if size <= budget:
-        return budget
+    if size <= budget + (0 if settings.budget else _SPARE_FLASH):
+        return max(size, budget)
     problem = f"{settings.sources[0]} has {size:,} bytes"
     if settings.budget:
         raise FlashgramError(f"{problem}, which is more than --budget {budget}. Raise that, or leave it out.")

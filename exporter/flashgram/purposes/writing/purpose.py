@@ -28,7 +28,7 @@ _LINES_MEASURED, _LINES_SHOWN = 100, 3
 class Writing(Purpose):
     name = PurposeName.WRITING
     console = WritingConsole
-    extra_code = ExtraCode(in_console=550)  # the reading of questions
+    extra_code = ExtraCode(in_console=510)  # the reading of questions
     page_parts = ("writing", "board")
     trial_command = "flashgram generate {} --count 5"
 
