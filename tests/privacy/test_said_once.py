@@ -150,10 +150,11 @@ def test_a_name_in_one_entry_is_completed_but_nothing_follows_from_it(tmp_path, 
     assert model.next_words("Coffee tastes", 1)[0].word == "bitter"
 
 
-def test_the_order_of_the_words_of_one_note_leaves_no_trace(tmp_path):
+@pytest.mark.parametrize("purpose", ["writing", "typing"])
+def test_the_order_of_the_words_of_one_note_leaves_no_trace(tmp_path, purpose):
     def image(line):
         source = write_files(tmp_path / line, notes(16, 2) | {"Secret.md": f"We saw {line}. Then {line} left."})
-        return flashgram.export(source, tmp_path / f"{line}.out", purpose="typing").model.image
+        return flashgram.export(source, tmp_path / f"{line}.out", purpose=purpose).model.image
 
     assert image("yaks zebras quails") == image("zebras quails yaks")
 

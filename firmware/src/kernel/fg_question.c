@@ -8,17 +8,19 @@ FG_NOINLINE uint8_t fg_asking_roles(const fg_state *state, const char *word, con
     while (word < end) {
         char lower[FG_LETTER_BYTES], *letter_end = fg_change_case(state, word, lower, FG_TO_LOWER);
         if (letter_end) {
-            for (const char *byte = lower; byte < letter_end; byte++) hash = (uint16_t)(31 * hash + (uint8_t)*byte);
             word = fg_past_letter(word);
         } else {
-            hash = (uint16_t)(31 * hash + (uint8_t)*word++);
+            *lower = *word++;
+            letter_end = lower + 1;
         }
+        for (const char *byte = lower; byte < letter_end; byte++) hash = (uint16_t)(31 * hash + (uint8_t)*byte);
     }
     fg_image list = fg_section(state, FG_ASKING_WORDS);
     for (uint16_t count = (uint16_t)list.size / ENTRY_BYTES; count; count /= 2) { /* a binary search */
         fg_address middle = list.start + ENTRY_BYTES * (count / 2);
-        if (fg_number(middle) == hash) return fg_byte(middle + 2);
-        if (fg_number(middle) < hash) {
+        uint16_t listed = fg_number(middle);
+        if (listed == hash) return fg_byte(middle + 2);
+        if (listed < hash) {
             list.start = middle + ENTRY_BYTES;
             count--;
         }

@@ -10,21 +10,19 @@ FG_NOINLINE int16_t fg_room_after(int16_t room, const char *text) {
     return room;
 }
 
-static FG_NOINLINE bool add_word(fg_draft *draft, fg_word word) {
+bool fg_add_word(fg_draft *draft, fg_word word) {
     fg_sentence *sentence = draft->sentence;
     char text[FG_WORD_SIZE];
+    fg_word modifier = draft->modifier;
+    if (modifier && word == draft->about && word != modifier && draft->state->context.last != modifier) {
+        fg_add_word(draft, modifier);
+    }
     if (sentence->size == FG_LONGEST_SENTENCE) return false;
     sentence->words[sentence->size++] = word;
     draft->work--;
     fg_write(draft->state, word, text);
     draft->room_left = fg_room_after(draft->room_left, text);
     return draft->room_left >= 0;
-}
-
-bool fg_add_word(fg_draft *draft, fg_word word) {
-    fg_word modifier = draft->modifier;
-    if (word == draft->about && modifier && draft->state->context.last != modifier) add_word(draft, modifier);
-    return add_word(draft, word);
 }
 
 void fg_restart_draft(fg_draft *draft) {

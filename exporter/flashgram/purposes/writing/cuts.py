@@ -37,7 +37,7 @@ class Offer(NamedTuple):
     """The kind of its cut, told strictly and loosely. Strict partners make better sense, but there are fewer."""
     note: int
     is_doubtful: bool
-    """Whether its sentence may be a fragment."""
+    """Whether its sentence may be a fragment. Those are needed by a small text, and by one of commands or proverbs."""
 
 
 class _Sentence(NamedTuple):
@@ -86,14 +86,12 @@ def find_offers(text: SentenceText, longest: Ints) -> tuple[list[Offer], dict[in
     stops = Counter(sentence.stop for sentence in sentences if sentence.stop)
     usual_stop = stops.most_common(1)[0][0] if text.needs_stop and stops else ()
     for sentence in sentences:
-        line, lacks_stop = sentence.words, text.needs_stop and not sentence.stop
+        line, tagged, lacks_stop = sentence.words, sentence.tagged, text.needs_stop and not sentence.stop
         # An item of a list may lack its stop. But if it does not end in a noun, it may lack more.
-        is_complete = not lacks_stop or (sentence.tagged and sentence.tagged[-1].part is Part.NOUN)
-        clauses = list(whole_clauses(sentence.tagged)) if is_complete else []
-        is_doubtful = not clauses and (lacks_stop or bool(sentence.tagged))
-        for start, at, end, kinds in (
-            _cuts_by_grammar(sentence, clauses, usages) if clauses else _cuts_by_words(line, text)
-        ):
+        clauses = list(whole_clauses(tagged)) if tagged and (not lacks_stop or tagged[-1].part is Part.NOUN) else []
+        is_doubtful = not clauses and (lacks_stop or bool(tagged))
+        cuts = _cuts_by_grammar(sentence, clauses, usages) if clauses else _cuts_by_words(line, text)
+        for start, at, end, kinds in cuts:
             stop = (end == len(line) and sentence.stop) or usual_stop
             for first, last, words in (start, at, line[start:at]), (at, end, line[at:end] + stop):
                 if last - first <= sentence.longest[first] and len(words) <= PHRASE_TOKENS and is_word[line[end - 1]]:
@@ -113,14 +111,11 @@ def _most_promising(text: SentenceText, longest: Ints) -> Iterator[_Sentence]:
     ending = sum(longest.take(ends - has_stop - size, mode="clip") >= size for size in range(1, PHRASE_TOKENS))
     promise = (longest[starts] + ending) / np.sqrt(sizes) * (1 + has_stop)
     notes = corpus.document_starts.searchsorted(starts, side="right") - 1
-    for start, end, stops, note in np.c_[starts, ends, has_stop, notes][
-        np.argsort(-promise.round(6), kind="stable")
-    ].tolist():
-        line = tuple(corpus.tokens[start:end].tolist())
+    best_first = np.argsort(-promise.round(6), kind="stable")
+    for start, end, stops, note in np.c_[starts, ends, has_stop, notes][best_first].tolist():
+        line, of_note = tuple(corpus.tokens[start:end].tolist()), text.languages[note]
         if len(line) in _SENTENCE_TOKENS and corpus.words[line[-1]] not in ("?", "？", "؟"):
-            language = text.languages[note] and (
-                language_of([corpus.words[word] for word in line]) or text.languages[note]
-            )
+            language = of_note and (language_of([corpus.words[word] for word in line]) or of_note)
             tagged = tag([corpus.spellings[word] for word in line], language) if language else []
             size = len(line) - stops
             yield _Sentence(line[:size], line[size:], longest[start:end].tolist(), note, tagged[: -stops or None])
@@ -135,9 +130,8 @@ def _cuts_by_grammar(sentence: _Sentence, clauses: list[list[Tagged]], usages: d
         for cut in range(1, len(clause)):
             at = clause[cut].place
             is_of_use = at - start <= sentence.longest[start] or end - at <= sentence.longest[at]
-            is_sure = at > clause[cut - 1].place and (clause[cut].part is Part.NOUN) == (
-                usages[sentence.words[at]].part is Part.NOUN
-            )
+            is_noun, is_mostly_noun = (word.part is Part.NOUN for word in (clause[cut], usages[sentence.words[at]]))
+            is_sure = at > clause[cut - 1].place and is_noun == is_mostly_noun
             if is_of_use and is_sure and (loose := expectation_at(clause, cut)):
                 yield start, at, end, ((loose, sentence.words[at - 1], cut > 1 and clause[cut - 2].part), loose)
 

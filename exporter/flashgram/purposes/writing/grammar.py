@@ -15,7 +15,8 @@ Words = list[Tagged]
 _OPENS_CLAUSE = (Part.SUBORDINATOR, Part.RELATIVE)
 _VERBS = (Part.FINITE_VERB, Part.OTHER_VERB)
 _NOMINALS = (Part.NOUN, Part.PRONOUN)
-_ENDS_GROUP = (*_OPENS_CLAUSE, *_VERBS, Part.PREPOSITION, Part.CONJUNCTION, Part.COMMA)
+_BEGINS_ADDITION = (*_OPENS_CLAUSE, Part.PREPOSITION, Part.CONJUNCTION, Part.COMMA)
+_ENDS_GROUP = (*_BEGINS_ADDITION, *_VERBS)
 _CUT_AFTER = (*_VERBS, Part.PREPOSITION, Part.DETERMINER, Part.SUBORDINATOR, Part.COMMA)
 _NO_CUT_BEFORE = (Part.ADVERB, Part.COMMA, Part.CONJUNCTION, Part.OTHER)
 
@@ -50,13 +51,8 @@ def expectation_at(words: Words, cut: int) -> Expectation | None:
     last, following, missing = before[-1], after[0], _verbs_missing(before)
     is_between_groups = last.part in _CUT_AFTER or (last.part in _NOMINALS and following.part is Part.FINITE_VERB)
     is_in_list = last.part is Part.COMMA and (not missing or _has_subject(before))
-    if (
-        not is_between_groups
-        or following.part in _NO_CUT_BEFORE
-        or missing not in (0, 1)
-        or is_in_list
-        or _has_gap(before)
-    ):
+    is_unsafe = following.part in _NO_CUT_BEFORE or missing not in (0, 1) or is_in_list or _has_gap(before)
+    if is_unsafe or not is_between_groups:
         return None
     return Expectation(
         last="" if last.part is Part.NOUN or last.tag in BEFORE_INFINITIVES else last.text,
@@ -73,11 +69,8 @@ def _can_start(before: Words, first: Tagged) -> bool:
         return True
     if [word.part for word in before[-2:]] == [Part.COMMA, Part.CONJUNCTION]:
         return not _verbs_missing(before)
-    ends_a_clause = (
-        before[-1].part is Part.COMMA
-        and _verbs_missing(before) == 1
-        and any(word.part is Part.FINITE_VERB for word in before)
-    )
+    had_verb = any(word.part is Part.FINITE_VERB for word in before)
+    ends_a_clause = before[-1].part is Part.COMMA and had_verb and _verbs_missing(before) == 1
     opens = ends_a_clause or before[-1].part is Part.SUBORDINATOR
     return opens and not first.is_german and first.part not in _ENDS_GROUP and not _has_gap(before)
 
@@ -86,11 +79,7 @@ def _can_end(last: Tagged, after: Words) -> bool:
     """A clause may be cut short after a noun, if what follows only adds to it."""
     if not after or after[0].text == ";":
         return last.part not in (Part.PREPOSITION, Part.DETERMINER) and last.tag not in BEFORE_INFINITIVES
-    adds = (
-        after[0].part in _ENDS_GROUP
-        and after[0].part not in _VERBS
-        and after[0].text not in ("of", "to", "than", "that")
-    )
+    adds = after[0].part in _BEGINS_ADDITION and after[0].text not in ("of", "to", "than", "that")
     verb_is_due = last.is_german and any(word.part is Part.OTHER_VERB for word in after)
     return last.part is Part.NOUN and adds and not verb_is_due
 
@@ -157,8 +146,6 @@ def _german_clause(before: Words, after: Words) -> tuple[object, ...]:
     groups, is_governed = 0, False
     for word in before:
         groups += word.part in _NOMINALS and not is_governed
-        is_governed = (
-            word.part is Part.PREPOSITION or (is_governed and word.part not in _VERBS) or word.part is Part.NOUN
-        )
+        is_governed = word.part in (Part.PREPOSITION, Part.NOUN) or (is_governed and word.part not in _VERBS)
     governor = before[-2] if before[-1].part is Part.DETERMINER and len(before) > 1 else before[-1]
     return tuple(finite[-1:]), verbs, groups, governor.text if governor.part is Part.PREPOSITION else governor.part

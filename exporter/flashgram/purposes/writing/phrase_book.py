@@ -62,7 +62,10 @@ class PhraseBook:
         is_keyword = (
             self._storable & topics.is_word & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
         )
-        self._about, self._terms = topics.most_important(is_keyword), topics.terms(is_keyword, is_private)
+        self._about, self._terms = (
+            topics.by_weight(topics.importance * is_keyword),
+            topics.terms(is_keyword, is_private),
+        )
 
     def best_within(self, room: int) -> Selection:
         corpus, shares = self._text.corpus, self._options.weights
@@ -78,12 +81,11 @@ class PhraseBook:
         joints = best_joints(self._offers, by_note, shares, spare_bytes)
         more = spare_bytes(list(Phrases(joints)), len(joints)) // (3 * _SPELLING_BYTES)  # a small text has few phrases
         topics += islice(names, max(0, min(more, _MOST_TOPICS - len(topics))))
-        phrases = Phrases(joints, self._topics.most_topical_first(topics))
+        phrases = Phrases(joints, sorted(topics, key=lambda word: -round(self._topics.specificity[word], 6)))
         of_content = (term for term in self._terms if all(self._usage(word).has_content for word in term[:2]))
         terms = list(islice(of_content, room // _BYTES_A_TERM))
         words = dict.fromkeys(chain(*phrases, topics, *(term[:2] for term in terms), self._stems(topics)))
-        uses = self._topics.occurrences * self._storable
-        commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
+        commonest = self._topics.by_weight(self._topics.occurrences * self._storable)
         words |= dict.fromkeys([word for word in commonest if word not in words][: room // _BYTES_A_PROMPT_WORD])
         content = [word for word in words if self._usage(word).has_content]
         kinds = {} if self._options.classes else self._kinds(words)

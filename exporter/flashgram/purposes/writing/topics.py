@@ -1,11 +1,9 @@
 """What a text is about: its topic words, such as "capacitor", and its terms of two words, such as "forward voltage"."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.fit.arrays import distinct
+from flashgram.fit.arrays import Floats, distinct
 from flashgram.image.phrases import TERM_ODDS
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.privacy.rare_words import in_two_notes, token_places
@@ -34,16 +32,16 @@ class Topics:
         burstiness = np.log(np.maximum(notes * -np.expm1(-self.occurrences / notes) / holding, 1))
         in_titles = np.bincount(np.array([word for title in text.titles for word in title], np.int64), minlength=size)
         in_titles *= in_titles / max(1, in_titles.sum()) >= _TITLE_BIAS * self.occurrences / len(text.tokens)
-        self._topicality = (burstiness * (burstiness > _LEAST_BURSTINESS) + np.sqrt(in_titles)) * self.is_word
+        topicality = (burstiness * (burstiness > _LEAST_BURSTINESS) + np.sqrt(in_titles)) * self.is_word
+        self.importance = np.log1p(self.occurrences) * topicality
+        """How much a reader would miss the word."""
+        self.specificity = topicality + self.idf
+        """Of two words in a question, the one with more of it is likelier to be the topic."""
 
-    def most_important(self, is_allowed: NDArray[np.bool_]) -> list[int]:
-        """The words that the text is about, those first that a reader would miss most."""
-        weight = np.log1p(self.occurrences) * self._topicality * is_allowed
-        return list(np.argsort(-weight.round(6), kind="stable")[: np.count_nonzero(weight)].tolist())
-
-    def most_topical_first(self, words: Iterable[int]) -> list[int]:
-        """Of two words in a question, the earlier one here is likelier to be what it asks about."""
-        return sorted(words, key=lambda word: (-round(self._topicality[word] + self.idf[word], 6), word))
+    def by_weight(self, weight: Floats) -> list[int]:
+        """The words that have any, the heaviest first. A tie goes by spelling, since ids tell the order of the text."""
+        words, rounded = np.flatnonzero(weight).tolist(), weight.round(6).tolist()
+        return sorted(words, key=lambda word: (-rounded[word], self._text.words[word]))
 
     def terms(self, is_allowed: NDArray[np.bool_], is_private: bool) -> list[Term]:
         """Pairs of words that belong together, those first that are common and seldom seen apart."""

@@ -38,11 +38,8 @@ class Draft:
 
     def add(self, word: int) -> bool:
         """Returns False once the draft is too long or too wide."""
-        if word == self.about and self.modifier not in (END_WORD, self.kernel.context.last):
-            self._add(self.modifier)
-        return self._add(word)
-
-    def _add(self, word: int) -> bool:
+        if word == self.about and self.modifier not in (END_WORD, word, self.kernel.context.last):
+            self.add(self.modifier)
         if len(self.words) == LONGEST_SENTENCE:
             return False
         self.words.append(word)
