@@ -55,7 +55,7 @@ def test_a_board_outside_the_table_needs_no_budget_for_it():
         ([str(SMALL), "ready:world-1"], {}, "only one ready-made model"),
         (str(SMALL), {"rare_words": True}, "Leave out --rare-words"),
         (str(SMALL), {"purpose": "writing"}, "--for typing or --for messages"),
-        ("ready:en-large-1", {}, "Add --for typing or --for messages for a smaller model"),
+        ("ready:en-large-1", {}, "add --for typing or --for messages for a smaller model"),
         (str(SMALL), {"board": "attiny85", "library": True}, "larger --board"),
     ],
 )

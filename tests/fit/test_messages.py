@@ -53,7 +53,7 @@ def test_made_up_examples_prepare_a_model_for_emoji_that_its_text_lacks(monkeypa
     corpus = corpus_of_messages([line for line in traffic(600, kinds=["english"]) if line.isascii()])
     emoji = [f"we are at the lake {chr(code)}" for code in range(0x1F400, 0x1F500, 3)]
     prepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
-    monkeypatch.setattr("flashgram.purposes.messages.fit.stand_ins", lambda messages: [])
+    monkeypatch.setattr("flashgram.purposes.messages.purpose.stand_ins", lambda messages: [])
     unprepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
     assert prepared < 0.8 * unprepared
 

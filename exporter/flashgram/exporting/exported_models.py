@@ -55,7 +55,8 @@ def model_to_copy(
         settings = replace(settings, purpose=PurposeName.TYPING if is_for_typing else model.purpose)
     settings = replace(settings, sources=sources)
     has_new_purpose = "purpose" in given and settings.purpose is not model.purpose
-    must_shrink = ("purpose" in given or "budget" in given) and not _fits(model, settings)
+    board = find_board(settings.board, settings.budget or len(model.image))
+    must_shrink = ("purpose" in given or "budget" in given) and not _budget_for(model, settings, board)
     if is_alone and not (repeats_a_fit or has_new_purpose or must_shrink or _FOR_A_NEW_MODEL.intersection(given)):
         return settings, model
     if settings.purpose not in _READY_PURPOSES or settings.tokenized:
@@ -81,34 +82,29 @@ def take_over(model: ImageModel, settings: Settings, given: Collection[str], boa
             f"the last export here used {' and '.join(settings.filters.options)}, and {source} may hold what that left "
             "out. Give -o another folder, or add --forget."
         )
-    return _budget_for(model, settings, board)
+    if budget := _budget_for(model, settings, board):
+        return budget
+    if settings.budget:
+        raise FlashgramError(
+            f"{source} has {len(model.image):,} bytes, more than --budget {settings.budget}. Raise that."
+        )
+    cures = ["Choose a larger --board"]
+    if _budget_for(model, replace(settings, library=True), board):
+        cures.append("add --library for a small sketch of your own")
+    if ready_model_of(model.stored):
+        cures.append("add --for typing or --for messages for a smaller model made from it")
+    raise FlashgramError(
+        f"{source} has {len(model.image):,} bytes, too many for the {board.title}. {', or '.join(cures)}."
+    )
 
 
-def _fits(model: ImageModel, settings: Settings) -> bool:
-    with suppress(FlashgramError):
-        return bool(_budget_for(model, settings, find_board(settings.board, settings.budget or len(model.image))))
-    return False
-
-
-def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int:
-    """Raises if the model does not fit. A library may leave the user's sketch less room than it does by default."""
+def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int | None:
+    """None if the model does not fit. A library may leave the user's sketch less room than it does by default."""
     size, extra_code = len(model.image), PURPOSES[model.purpose].extra_code
     budget = board.model_budget(settings.budget, library=settings.library, extra_code=extra_code)
     if size <= budget + (0 if settings.budget else _SPARE_FLASH):
         return max(size, budget)
-    problem = f"{settings.sources[0]} has {size:,} bytes"
-    if settings.budget:
-        raise FlashgramError(f"{problem}, which is more than --budget {budget}. Raise that, or leave it out.")
-    cure = "Choose a larger --board"
-    if ready_model_of(model.stored):
-        cure = "Add --for typing or --for messages for a smaller model made from it, or choose a larger --board"
-    try:
-        board.model_budget(size, library=True, extra_code=extra_code)
-    except FlashgramError:
-        raise FlashgramError(f"{problem}, too many for the {board.title}. {cure}.") from None
-    if not settings.library:
-        raise FlashgramError(
-            f"{problem}, and beside the console the {board.title} has room for {budget:,}. "
-            f"{cure}, or add --library for a small sketch of your own."
-        )
-    return size
+    if settings.library and not settings.budget:
+        with suppress(FlashgramError):
+            return board.model_budget(size, library=True, extra_code=extra_code)
+    return None

@@ -6,8 +6,25 @@
 
 static uint8_t output[FG_FORM_ROOM(LONGEST_MESSAGE)];
 
-/* Every reply here but that of is_packed is the output in hex or, if there is none, [fg_packing, the sender's label]. */
-static void put_output(fg_packing result, size_t size, uint8_t label) {
+typedef enum { PACK, PACK_FRAMED, PACK_PRINTABLE, UNPACK, RECEIVE } conversion;
+
+/* input, bare -> the output in hex or, if there is none, [fg_packing, the sender's label] */
+static void convert(conversion way) {
+    fg_state state = opened;
+    bytes input = take_bytes();
+    fg_check check = take_number() ? FG_BARE : FG_CHECKED;
+    size_t size = way < UNPACK ? sizeof output : LONGEST_MESSAGE;
+    uint8_t label;
+    fg_form_of(input.start, input.size, &label);
+    fg_packing result;
+    switch (way) {
+    case PACK: result = fg_pack(&state, image, input.start, input.size, output, &size, check); break;
+    case UNPACK: result = fg_unpack(&state, image, input.start, input.size, output, &size, check); break;
+    case RECEIVE: result = fg_receive_with(&state, image, input.start, input.size, output, &size, check); break;
+    default:
+        result = fg_pack_as(way == PACK_FRAMED ? FG_FRAMED : FG_PRINTABLE, &state, image, input.start, input.size,
+                            output, &size, check);
+    }
     if (result == FG_DONE) {
         put_hex(output, size);
         return;
@@ -18,48 +35,11 @@ static void put_output(fg_packing result, size_t size, uint8_t label) {
     end_list();
 }
 
-static fg_check take_check(void) { return take_number() ? FG_BARE : FG_CHECKED; }
-
-/* message, bare */
-REQUEST(pack) {
-    fg_state state = opened;
-    bytes message = take_bytes();
-    size_t size = sizeof output;
-    fg_packing result = fg_pack(&state, image, message.start, message.size, output, &size, take_check());
-    put_output(result, size, FG_NO_LABEL);
-}
-
-/* packet, bare */
-REQUEST(unpack) {
-    fg_state state = opened;
-    bytes packet = take_bytes();
-    size_t size = LONGEST_MESSAGE;
-    fg_packing result = fg_unpack(&state, image, packet.start, packet.size, output, &size, take_check());
-    put_output(result, size, FG_NO_LABEL);
-}
-
-static void pack_as(fg_form form) {
-    fg_state state = opened;
-    bytes message = take_bytes();
-    size_t size = sizeof output;
-    fg_packing result = fg_pack_as(form, &state, image, message.start, message.size, output, &size, take_check());
-    put_output(result, size, FG_NO_LABEL);
-}
-
-/* message, bare */
-REQUEST(pack_framed) { pack_as(FG_FRAMED); }
-REQUEST(pack_printable) { pack_as(FG_PRINTABLE); }
-
-/* either form or plain text, whether a bare packet is taken */
-REQUEST(receive) {
-    fg_state state = opened;
-    bytes received = take_bytes();
-    size_t size = LONGEST_MESSAGE;
-    uint8_t label;
-    fg_form_of(received.start, received.size, &label);
-    fg_packing result = fg_receive_with(&state, image, received.start, received.size, output, &size, take_check());
-    put_output(result, size, label);
-}
+REQUEST(pack) { convert(PACK); }
+REQUEST(pack_framed) { convert(PACK_FRAMED); }
+REQUEST(pack_printable) { convert(PACK_PRINTABLE); }
+REQUEST(unpack) { convert(UNPACK); }
+REQUEST(receive) { convert(RECEIVE); }
 
 /* any bytes -> whether they are framed or printable */
 REQUEST(is_packed) {
