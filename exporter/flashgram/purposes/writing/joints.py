@@ -27,7 +27,7 @@ _PARTNER_GAIN = 2
 _SIZE_POWER = 0.75
 """At 1 every sentence is as likely as any other, and large joints crowd out the rest. At 0.5 small ones repeat."""
 _LOOSE_WEIGHT = 0.5
-"""A sentence from a loose joint makes sense about half as often as one from a strict joint, so it is drawn less."""
+"""A sentence from a loose joint has a fault more often than one from a strict joint, so it is drawn less."""
 
 
 class _Group(NamedTuple):
@@ -96,9 +96,8 @@ def best_joints(
 
     def is_too_many(size: int) -> bool:
         groups = list(_groups(offers[:size], sources))
-        return (
-            spare_bytes([offer.words for group in groups for offer in group.openers + group.endings], len(groups)) < 0
-        )
+        phrases = [offer.words for group in groups for offer in group.openers + group.endings]
+        return spare_bytes(phrases, len(groups)) < 0
 
     size = sum(not offer.is_doubtful for offer in offers)
     if _sentences(_groups(offers[:size], sources)) < _ENOUGH_SENTENCES:
@@ -116,6 +115,7 @@ def _groups(offers: list[Offer], sources: Sequence[int]) -> Iterator[_Group]:
             by_kind[sources[offer.note], offer.kinds[is_loose]][offer.is_ending].append(offer)
         taken = set[int]()
         for (source, _), (openers, endings) in by_kind.items():
+            # Beside a much larger table, the few phrases of the other would be in every sentence.
             most = min(_MOST_IN_A_TABLE, 4 * len(openers), 4 * len(endings))
             group = _Group(openers[:most], endings[:most], source, is_loose)
             if _sentences([group]) >= _LEAST_SENTENCES:
@@ -130,10 +130,8 @@ def _sentences(groups: Iterable[_Group]) -> int:
 
 def _weighed(groups: list[_Group], shares: Sequence[float]) -> list[Joint]:
     """Each source gets its share. Within that, a joint that makes more sentences is drawn more often."""
-    weights = (
-        np.prod([[sum(offer.length for offer in side) for side in group[:2]] for group in groups], 1) ** _SIZE_POWER
-    )
-    weights *= [_LOOSE_WEIGHT if group.is_loose else 1 for group in groups]
+    sizes = np.prod([[sum(offer.length for offer in table) for table in group[:2]] for group in groups], axis=1)
+    weights = sizes**_SIZE_POWER * [_LOOSE_WEIGHT if group.is_loose else 1 for group in groups]
     sources = [group.source for group in groups]
     weights *= np.take(shares or [1], sources) / np.bincount(sources, weights)[sources]
     weights *= min(1, _sentences(groups) / _ENOUGH_SENTENCES) / weights.sum()

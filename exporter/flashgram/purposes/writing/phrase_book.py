@@ -55,17 +55,13 @@ class PhraseBook:
         self._ids = {word: number for number, word in enumerate(corpus.words)}
         self._asking = asking_words(dict(zip(corpus.words, topics.occurrences.tolist(), strict=True)))
         self._storable = _storable(material, topics, options.words)
-        is_allowed, is_private = self._storable & list(map(_reads_aloud, corpus.words)), material.is_private
-        self._offers, self._usages = cached(
-            _ranked_offers, text, is_allowed, is_private, topics.idf, options.longest_phrase
-        )
-        is_keyword = (
-            self._storable & topics.is_word & [not self._asking.get(word, 0) & NO_KEYWORD for word in corpus.words]
-        )
-        self._about, self._terms = (
-            topics.by_weight(topics.importance * is_keyword),
-            topics.terms(is_keyword, is_private),
-        )
+        is_allowed = self._storable & list(map(_reads_aloud, corpus.words))
+        arguments = text, is_allowed, material.is_private, topics.idf, options.longest_phrase
+        self._offers, self._usages = cached(_ranked_offers, *arguments)
+        only_asks = np.array([self._asking.get(word, 0) & NO_KEYWORD > 0 for word in corpus.words])
+        is_keyword = self._storable & topics.is_word & ~only_asks
+        self._about = topics.by_weight(topics.importance * is_keyword)
+        self._terms = topics.terms(is_keyword, material.is_private)
 
     def best_within(self, room: int) -> Selection:
         corpus, shares = self._text.corpus, self._options.weights
@@ -89,7 +85,8 @@ class PhraseBook:
         words |= dict.fromkeys([word for word in commonest if word not in words][: room // _BYTES_A_PROMPT_WORD])
         content = [word for word in words if self._usage(word).has_content]
         kinds = {} if self._options.classes else self._kinds(words)
-        return Selection(phrases, terms, list(words), content, kinds, pack_asking_words(self._asking))
+        asking = pack_asking_words(self._asking)  # a tiny model does without, and needs a question mark
+        return Selection(phrases, terms, list(words), content, kinds, asking if 4 * len(asking) < room else b"")
 
     def _kinds(self, words: Iterable[int]) -> dict[int, int]:
         """By id, a number for the word's part of speech and, if it is a noun, for the article that it takes."""
@@ -99,10 +96,8 @@ class PhraseBook:
         counts = [np.bincount(corpus.tokens[flags], minlength=len(corpus.words)) for flags in follows]
         articles = np.argmax([_ARTICLE_SHARE * self._topics.occurrences, *counts], axis=0).tolist()
         numbers = defaultdict[tuple[Usage, int], int](count(1).__next__)
-        usages = {word: self._usage(word) for word in chain(words, self._usages) if self._text.is_word[word]}
-        return {
-            word: numbers[use, articles[word] * (use.part is Part.NOUN)] for word, use in usages.items() if use.tags
-        }
+        uses = {word: self._usage(word) for word in chain(words, self._usages) if self._text.is_word[word]}
+        return {word: numbers[use, articles[word] * (use.part is Part.NOUN)] for word, use in uses.items() if use.tags}
 
     def _stems(self, words: Sequence[int]) -> Iterator[int]:
         """A board takes the ending off a word of a question, but adds none. So with "CRDTs" it also needs "CRDT"."""
@@ -124,8 +119,7 @@ def _storable(material: Material, topics: Topics, most: int | None) -> NDArray[n
     spellings = material.lexicon.spellings[:size]
     storable = material.storable[:size] & [bool(word) and fits_a_board(word) for word in spellings]
     if most:
-        commonest_first = np.argsort(-topics.occurrences * storable, kind="stable")
-        storable[commonest_first[max(0, most - len(material.lexicon.kept)) :]] = False
+        storable[topics.by_weight(topics.occurrences * storable)[max(0, most - len(material.lexicon.kept)) :]] = False
     return np.asarray(storable)
 
 

@@ -1,4 +1,4 @@
-"""The console of a model for writing. Mirrors firmware/src/fg_writing_console.c."""
+"""The console of a model for writing. Mirrors firmware/src/writing/fg_writing_console.c."""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -21,15 +21,8 @@ class WritingConsole(Console):
 
     def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterator[str]:
         """The round ends with plain lines, which the common commands then try at each temperature."""
-        yield from (
-            "/temp 1",
-            "/length 60",
-            f"/tries {chance.choice([2, DEFAULT_TRIES, 90])}",
-            "",
-            "",
-            f"{text()}?",
-            f"what is {text()}",
-        )
+        yield from ("/temp 1", "/length 60", f"/tries {chance.choice([2, DEFAULT_TRIES, 90])}", "", "")
+        yield from (f"{text()}?", f"what is {text()}")
         yield from (f"/about {text().rpartition(' ')[2]}", "", text(), "/about")
         yield from (f"/width {chance.randint(10, 80)}", "", text(), "/width 0")
         yield from (*(text() for _ in range(10)), f"/temp {chance.choice([0.3, 1.5])}", "", "", "/temp 1", "/tries 1")
