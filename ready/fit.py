@@ -211,7 +211,7 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleF
         lexicon_of([texts.proper_nouns.get(word, word) for word in corpus.spellings], corpus.splitting),
         kept=[number for number, word in enumerate(corpus.words) if word in needed],
     )
-    material = Material(counts, lexicon, np.array(storable))
+    material = Material(counts, lexicon, np.array(storable), rare_words=True)  # public text has no secrets
     budget = design.budget - HEADER_BYTES - design.weight_bytes
     options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
     plan = first_plan(counts, options)

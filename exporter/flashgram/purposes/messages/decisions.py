@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -42,7 +42,7 @@ def decisions_of(messages: Iterable[str], reader: Reader, places: Ints | None = 
 
     Without their `places`, each message counts as a note of its own.
     """
-    tokens, ids = _tokenized(tuple(messages), reader.contents.kinds, reader.contents.cases)
+    tokens, ids = _tokenized(messages, reader.letters)
     texts = [text.decode(errors="replace") for _, text in tokens]
     numbers = {name: word for word, name in reader.names.items()} | {"": 0}
     word_of = [numbers.get(fold(normalize(text)), UNKNOWN_WORD) for text in texts]
@@ -79,10 +79,9 @@ def decisions_of(messages: Iterable[str], reader: Reader, places: Ints | None = 
     return {kind: Decisions(contexts.take(own, axis=1), outcomes[own], where[own]) for kind, own in columns.items()}
 
 
-@lru_cache(2)  # the trials of a fit share their messages, and mostly their alphabet
-def _tokenized(messages: tuple[str, ...], kinds: bytes, cases: bytes) -> tuple[list[tuple[bool, bytes]], Ints]:
+def _tokenized(messages: Iterable[str], letters: Letters) -> tuple[list[tuple[bool, bytes]], Ints]:
     """The distinct tokens, and the messages as a row of their ids. Token 0 is empty, and begins each message."""
-    letters, ids = Letters(kinds, cases), {(False, b""): 0}
+    ids = {(False, b""): 0}
 
     @cache
     def ids_of(chunk: str) -> list[int]:
