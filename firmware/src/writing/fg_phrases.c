@@ -124,7 +124,7 @@ static FG_NOINLINE void consider(fg_draft *draft, int8_t at, uint8_t count, bool
         if (skipped) score = (int8_t)(score + likeness(words[skipped - 1], draft->last));
         score = (int8_t)(score - 2 * (skipped < due ? due - skipped : skipped - due));
     } else {
-        score = (int8_t)(score - count / 2); /* in a short phrase, the wanted word is what the sentence is about */
+        score = (int8_t)(score - count / 4); /* in a short phrase, the wanted word is what the sentence is about */
     }
     int16_t with_luck = (int16_t)(score * LUCK + fg_random_byte(draft->state));
     if (with_luck <= draft->score) return;

@@ -61,7 +61,7 @@ def _fit(material: Material, selection: Selection, options: FitOptions, left_out
     budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
     budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
     while True:
-        words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget) // 2)
+        words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget))
         plan = replace(plan, budget=budget, words=words)
         tables = fit_within_budget(material, plan, options, THOROUGH)
         contents = _with_selection(tables, material, selection)

@@ -92,7 +92,7 @@ class PhraseWriter:
                 if draft.position:
                     score += (skipped and _likeness(phrase[skipped - 1], last)) - 2 * abs(skipped - due)
                 else:
-                    score -= len(phrase) // 2  # in a short phrase, the wanted word is what the sentence is about
+                    score -= len(phrase) // 4  # in a short phrase, the wanted word is what the sentence is about
                 opener, ending = (None, phrase) if is_ending else (phrase, None)
                 yield _Place(joint, opener, ending, skipped, word), score
 
