@@ -9,16 +9,15 @@ from numpy.typing import NDArray
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.text.corpus.split import with_documents
+from flashgram.text.corpus.split import select_documents
 from flashgram.text.privacy.rare_words import in_two_notes, run_hashes, token_places
 
 _COLUMNS, _SUPPORT = 8, 5
-CROWD = 4
+_CROWD = 4
 """So many different private n-grams may together earn an entry, which then gives none of them away."""
 _MOST_TYPES = 1 << 21  # three ids make one key of 63 bits
 _BATCH_TOKENS = 1 << 22
 _MOST_SINGLETONS, _RARE_WORD = 8_000_000, 100
-_SINGLETONS_AS_NEW = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +51,8 @@ class TrigramCounts:
     def support(self, order: int) -> Floats:
         """What privacy allows: an entry may be stored if the support of its rows adds up to 1.
 
-        That of `w`, `b w` or `a b w` is 1 or more if it stands in two notes, and 1 / CROWD if it does not. An entry for
-        a class or for the unknown word stands for many n-grams, and has the support of them all.
+        That of `w`, `b w` or `a b w` is 1 or more if it stands in two notes, and a fraction if it does not. An entry
+        for a class or for the unknown word stands for many n-grams, and has the support of them all.
         """
         return np.asarray(self.columns[_SUPPORT - 1 + order])
 
@@ -69,7 +68,7 @@ class TrigramCounts:
     def expecting_new_words(self, known: NDArray[np.bool_]) -> "TrigramCounts":
         """More rows: where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
         once = self.rows((known & (self.occurrences_of(len(known)) == 1))[self.w])
-        return replace(once, w=np.full_like(once.w, UNKNOWN), columns=once.columns * _SINGLETONS_AS_NEW)
+        return replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns)
 
     def with_fewer_singletons(self) -> "TrigramCounts":
         """Of a vast text's trigrams that occur once, let a random few stand for the rest, to bound time and memory.
@@ -90,16 +89,11 @@ class TrigramCounts:
 def count_corpus(corpus: Corpus, weights: Floats | None = None) -> TrigramCounts:
     """`weights` has one for each token."""
     _check_types(len(corpus.words))
-    starts = corpus.document_starts
-    batches = np.split(starts, np.flatnonzero(np.diff(starts // _BATCH_TOKENS)) + 1)
-    ends = [*(batch[0] for batch in batches[1:]), len(corpus.tokens)]
-    parts = []
-    for documents, end in zip(batches, ends, strict=True):
-        numbers = np.arange(len(documents)) + starts.searchsorted(documents[0])
-        part = with_documents(
-            replace(corpus, tokens=corpus.tokens[documents[0] : end]), documents - documents[0], numbers
-        )
-        parts.append(_count(part, 1 if weights is None else weights[documents[0] : end]))
+    batch_of_document, parts = corpus.document_starts // _BATCH_TOKENS, []
+    for batch in np.unique(batch_of_document):  # batches bound the memory that a vast text takes
+        start = corpus.document_starts[batch_of_document.searchsorted(batch)]
+        part = select_documents(replace(corpus, lines=None), batch_of_document == batch)
+        parts.append(_count(part, 1 if weights is None else weights[start : start + len(part.tokens)]))
     return added(*parts) if parts[1:] else parts[0]
 
 
@@ -119,7 +113,7 @@ def _with_support(counts: TrigramCounts, within_a_note: Ints | None = None) -> T
         is_private = occurrences == 1
         if within_a_note is not None and len(within_a_note):
             is_private |= np.isin(run_hashes(tokens, order)[2::3], within_a_note)
-        counts.support(order)[:] = counts.occurrences / np.where(is_private, CROWD * occurrences, 1)
+        counts.support(order)[:] = counts.occurrences / np.where(is_private, _CROWD * occurrences, 1)
     return counts
 
 
@@ -130,10 +124,7 @@ def without_documents(a: Ints, b: Ints, w: Ints, count: Floats) -> TrigramCounts
 
 def added(*parts: TrigramCounts) -> TrigramCounts:
     """The rows of all parts in order, with equal ones summed."""
-    a, b, w, columns = (
-        np.concatenate(arrays, axis=-1) for arrays in zip(*(vars(part).values() for part in parts), strict=True)
-    )
-    return merged(TrigramCounts(a, b, w, columns))[0]
+    return merged(TrigramCounts(*(np.hstack([vars(part)[name] for part in parts]) for name in vars(parts[0]))))[0]
 
 
 def merged(counts: TrigramCounts) -> tuple[TrigramCounts, Ints]:
@@ -179,11 +170,9 @@ def _count(corpus: Corpus, weights: Floats | int) -> TrigramCounts:
     ngrams = np.zeros(len(tokens), np.int64)
     for order, word in enumerate((tokens, b, a), 1):
         ngrams = ngrams * (int(tokens.max(initial=0)) + 1) + word
-        ordered, tokens_in_order = sorted_with_order(ngrams)
+        ordered, where = sorted_with_order(ngrams)
         is_new = np.diff(ordered, prepend=-1) != 0
-        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[tokens_in_order])
-        rows.document_frequency(order)[tokens_in_order] = is_new | (
-            np.diff(documents[tokens_in_order], prepend=-1) != 0
-        )
-        rows.support(order)[tokens_in_order] = np.where(is_repeated, 1, is_new / CROWD)
+        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[where])
+        rows.document_frequency(order)[where] = is_new | (np.diff(documents[where], prepend=-1) != 0)
+        rows.support(order)[where] = np.where(is_repeated, 1, is_new / _CROWD)
     return merged(rows)[0]

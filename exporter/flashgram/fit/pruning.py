@@ -54,15 +54,17 @@ class LevelFit:
         if not frozen:
             most_gain = discounted * -log_lower / self.level.entry_bytes  # if the n-gram became certain
             ngrams = np.flatnonzero(self._is_allowed & (discounted > 0.05) & (most_gain > _NEAR * multiplier))
-            total = totals[self._context_of[ngrams]]
-            self._rank(ngrams, discounted[ngrams], total, np.exp(log_lower[ngrams]), multiplier)
+            total, share, trust = totals[self._context_of[ngrams]], self._discounted_share[ngrams], self._trust[ngrams]
+            trust = np.maximum(trust - share, 0) / (1 - share)  # a few uses in one document are not trusted at all
+            self._rank(ngrams, discounted[ngrams], total, np.exp(log_lower[ngrams]), trust, multiplier)
         kept = self._ranked[self.gains > multiplier]
         self._solve(kept, discounted[kept] / totals[self._context_of[kept]], np.exp(log_lower[kept]))
 
-    def _rank(self, ngrams: Ints, count: Floats, total: Floats, lower: Floats, multiplier: float) -> None:
+    def _rank(
+        self, ngrams: Ints, count: Floats, total: Floats, lower: Floats, trust: Floats, multiplier: float
+    ) -> None:
         """An n-gram gains total * KL(Bernoulli(p) || Bernoulli(lower)), within what its kept siblings leave."""
-        context, trust = distinct(self._context_of[ngrams])[1], self._trust[ngrams]
-        kept = np.zeros(len(count), np.bool_)
+        context, kept = distinct(self._context_of[ngrams])[1], np.zeros(len(count), np.bool_)
         for _ in range(_SIBLING_ROUNDS):
             left = total - _summed_in(context, count * kept) + count * kept
             lower_left = 1 - _summed_in(context, lower * kept) + lower * kept

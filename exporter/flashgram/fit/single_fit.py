@@ -32,7 +32,7 @@ class Effort:
 
 
 QUICK = Effort(passes=3, rounds=2, own_codebook=False)
-THOROUGH = Effort(passes=8, rounds=4, own_codebook=True)
+THOROUGH = Effort(passes=12, rounds=4, own_codebook=True)
 
 
 class SingleFit:

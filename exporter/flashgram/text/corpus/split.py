@@ -12,8 +12,6 @@ from flashgram.text.corpus.corpus import END, Corpus
 
 def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Corpus, Corpus]:
     """Training and held-out text, with the same `words`. Only a single line leaves nothing to hold out."""
-    if not 0 < share < 1:
-        raise ValueError("the held-out share lies between 0 and 1")
     if len(corpus.document_starts) == 1:
         corpus = _by_lines(corpus)
     held_out = _choose(corpus, int(share * len(corpus.tokens)), seed)
