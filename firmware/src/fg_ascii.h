@@ -11,7 +11,7 @@ extern "C" {
 #define FG_ASCII_SIZE 8 /* the longest spelling and a zero */
 
 /* The spellings of the Latin, Greek and Cyrillic letters and of common signs. They take 2 KB of flash. */
-extern const char fg_all_spellings[] FG_ROM;
+extern const char fg_all_spellings[];
 
 typedef struct {
     const char *spellings; /* fg_all_spellings, or a text in flash with some of its entries */
