@@ -1,5 +1,5 @@
 // Shows a new sentence on a 128x64 OLED at each press of a button. The OLED goes to SDA and SCL, and needs U8g2.
-// Needs: a model for writing; 24150 bytes of flash beside it; 2048 bytes of RAM.
+// Needs: a model for writing; 24200 bytes of flash beside it; 2048 bytes of RAM.
 
 #include <Flashgram.h>
 #include <FlashgramPins.h>
