@@ -144,7 +144,7 @@ def test_suggestions_replace_the_unfinished_word(built, text, replaced):
 
 def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
     project = built("uno").project
-    word = project.model.suggest("k", 3)[0].word
+    word = project.model.suggest("K", 3)[0].word
     keyboard, terminal = os.openpty()
 
     def wait_for(text):
