@@ -9,6 +9,7 @@ from flashgram.text import decoding
 from flashgram.text.corpus.corpus import END
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Skip
+from flashgram.text.sources import reader
 from vaults import lines_of, read, read_text, text_of, write_files
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "vault"
@@ -229,3 +230,20 @@ def test_the_example_vault():
     assert not report.warnings
     assert {"Widerstand", "Arduino", "the", "LED"} <= set(corpus.spellings)
     assert {word for word in corpus.words if word and not word[0].isalnum()} <= set(".,:?'")
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_lines": True}])
+def test_a_second_core_reads_the_same_text_and_secrets(tmp_path, monkeypatch, options):
+    notes = {f"{number}.md": f"Note {number} tells of a swordfish and a {'ab' * number}." for number in range(1, 9)}
+    late = {"x.md": "Password: swordfish", "y.md": "---\nprivate: true\n---\nHidden", "z.md": b"\xff\x00\x80 damaged"}
+    vault = write_files(tmp_path, notes | late)
+    alone, report = read(vault, **options)
+    shared, read_here = [], reader._read
+    monkeypatch.setattr(reader, "_LEAST_EARLY_BYTES", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(
+        reader, "_read", lambda rows, given, *rest: shared.append(given.name) or read_here(rows, given, *rest)
+    )
+    both, both_report = read(vault, **options)
+    assert (lines_of(both), both.lines, both_report) == (lines_of(alone), alone.lines, report)
+    assert "swordfish" not in both.words and not any(name.endswith("x.md") for name in shared)

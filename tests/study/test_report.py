@@ -15,9 +15,10 @@ from flashgram.fit.options import FitOptions
 from flashgram.lab.study import orders
 from flashgram.lab.study.boards import STUDIED_BOARDS, compare_boards
 from flashgram.lab.study.report import render_report
-from flashgram.lab.study.study import _on_another_core, run_study
+from flashgram.lab.study.study import run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
+from flashgram.second_core import on_second_core
 from flashgram.text.corpus.split import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import ReadReport
@@ -111,9 +112,10 @@ def test_with_nltks_words_the_page_says_why_no_board_is_shown():
 
 def test_the_boards_come_out_alike_from_a_second_process_and_where_none_starts(monkeypatch):
     work = partial(compare_boards, *split_corpus(corpus_of(random_lines(50))), "w3", 1)
-    assert _on_another_core(work) == work()
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert on_second_core(work)() == work()
     monkeypatch.setattr("sys.executable", "")
-    assert _on_another_core(work) is None
+    assert on_second_core(work)() is None
 
 
 def test_board_figures_are_those_of_the_packed_images():

@@ -1,15 +1,7 @@
 """Run every part of the study."""
 
-import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 import numpy as np
 
@@ -21,6 +13,7 @@ from flashgram.lab.study.orders import OrderFigures, Recommendation, recommend, 
 from flashgram.lab.study.smoothers import SmoothingFigures, compare_smoothers
 from flashgram.lab.study.statistics import ContextFigures, CorpusFigures, describe_contexts, describe_corpus
 from flashgram.reporting import Progress, silent
+from flashgram.second_core import on_second_core
 from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.report import ReadReport
@@ -30,10 +23,6 @@ HIGHEST_ORDER = 19
 SAMPLE_TOKENS = 2_500_000
 _WORTH_A_PROCESS = 50_000
 """Tokens. With fewer, starting a second Python takes longer than it saves."""
-_CALL = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)"
-)
 
 
 @dataclass(frozen=True)
@@ -68,36 +57,25 @@ def run_study(
     if prompt is None:
         prompt = training.spellings[np.bincount(training.tokens[np.roll(training.tokens, 1) == END]).argmax()]
     fit_boards = partial(compare_boards, part, held_out, prompt, seed)
-    with ThreadPoolExecutor(1) as waiter:
-        is_worthwhile = len(sample.tokens) > _WORTH_A_PROCESS and (os.cpu_count() or 1) > 1
-        boards = waiter.submit(_on_another_core, fit_boards) if is_worthwhile else None
-        contexts = describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
-        counts = count_ngrams(training.tokens, len(training.words), HIGHEST_ORDER, progress)
-        progress("Trying each order, smoother and board", 0, 1)
-        orders = sweep_orders(training, held_out, counts, prompt, seed)
-        study = Study(
-            version=FORMAT_VERSION,
-            corpus=describe_corpus(corpus, report),
-            sampled=len(sample.tokens) < len(corpus.tokens),
-            training_tokens=len(training.tokens),
-            held_out_tokens=len(held_out.tokens),
-            prompt=prompt,
-            seed=seed,
-            contexts=contexts,
-            orders=orders,
-            recommendation=recommend(orders),
-            smoothing=compare_smoothers(training, held_out, counts),
-            chain=describe_chain(training, counts),
-            boards=(boards and boards.result()) or fit_boards(),
-        )
+    boards = on_second_core(fit_boards) if len(sample.tokens) > _WORTH_A_PROCESS else lambda: None
+    contexts = describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
+    counts = count_ngrams(training.tokens, len(training.words), HIGHEST_ORDER, progress)
+    progress("Trying each order, smoother and board", 0, 1)
+    orders = sweep_orders(training, held_out, counts, prompt, seed)
+    study = Study(
+        version=FORMAT_VERSION,
+        corpus=describe_corpus(corpus, report),
+        sampled=len(sample.tokens) < len(corpus.tokens),
+        training_tokens=len(training.tokens),
+        held_out_tokens=len(held_out.tokens),
+        prompt=prompt,
+        seed=seed,
+        contexts=contexts,
+        orders=orders,
+        recommendation=recommend(orders),
+        smoothing=compare_smoothers(training, held_out, counts),
+        chain=describe_chain(training, counts),
+        boards=boards() or fit_boards(),
+    )
     progress("Trying each order, smoother and board", 1, 1)
     return study
-
-
-def _on_another_core(work: Callable[[], BoardFigures]) -> BoardFigures | None:
-    """None if that fails. Not by multiprocessing, which on Windows and macOS would run the user's script again."""
-    with suppress(OSError, subprocess.CalledProcessError, pickle.UnpicklingError, EOFError):
-        request = pickle.dumps(sys.path) + pickle.dumps(work)
-        done = subprocess.run([sys.executable, "-I", "-c", _CALL], input=request, capture_output=True, check=True)
-        return cast(BoardFigures, pickle.loads(done.stdout))
-    return None

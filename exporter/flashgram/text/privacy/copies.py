@@ -56,7 +56,8 @@ def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[P
 def _shingles_up_to(limit: np.uint64, text: Tokens) -> NDArray[np.uint64]:
     starts = range(0, len(text), _MOST_SHINGLES)
     slices = (run_hashes(text[start : start + _MOST_SHINGLES], _SHINGLE) for start in starts)
-    return np.unique(np.concatenate([hashes[hashes <= limit] for hashes in slices]))
+    found = np.sort(np.concatenate([hashes[hashes <= limit] for hashes in slices]))
+    return np.concatenate([found[:1], found[1:][found[1:] != found[:-1]]])  # several times faster than np.unique
 
 
 def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:

@@ -1,23 +1,28 @@
 """Read vaults, folders, files, given text and WikiText into one Corpus: first choose the files, then parse them."""
 
+import math
 import os
 import sys
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.builder import CorpusBuilder
+from flashgram.second_core import on_second_core
+from flashgram.text.corpus.builder import CorpusBuilder, Document
 from flashgram.text.corpus.corpus import Corpus, Note
 from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
 from flashgram.text.decoding import Content, check_encoding, read_lines
 from flashgram.text.privacy.ban import BanList, read_entries, without_mentions
 from flashgram.text.privacy.copies import without_near_copies
-from flashgram.text.report import Findings, Guesswork, ReadReport, Skip, UnreadableError, shown_name
+from flashgram.text.report import Findings, Found, Guesswork, ReadReport, Skip, UnreadableError, shown_name
 from flashgram.text.sources import wikitext
 from flashgram.text.sources.apps import Homes, homes_of
 from flashgram.text.sources.given import Source, Text
@@ -31,6 +36,8 @@ __all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
 
 STANDARD_INPUT = "-"
 _DEFAULTS = ReadOptions()
+_EARLY_SHARE, _LEAST_EARLY_BYTES, _MOST_EARLY_BYTES = 0.41, 250_000, 20_000_000
+"""What a second core reads: less than half since it starts late, enough to be worth that, and what fits in memory."""
 
 
 class _Input(NamedTuple):
@@ -42,6 +49,17 @@ class _Input(NamedTuple):
     is_source: bool = True
     """Whether the user named it, and not just a folder above it."""
     homes: Homes = Homes()
+
+
+class _Text(NamedTuple):
+    prose: Prose
+    words: Document
+    typed: list[str] | None
+    """The lines as they were typed, if they are kept. The list fills as `words` are read."""
+
+
+_Early = tuple[ReadReport, Findings, list[str], _Text | Skip]
+"""A file that was read on a second core, with the secrets that it labels."""
 
 
 def read_corpus(
@@ -96,27 +114,28 @@ def _parse(
         done += size
         progress("Reading", done, max(done, total))
 
-    def add(prose: Prose, given: _Input) -> Skip | None:
-        typed = list[str]() if options.keep_lines or options.keep_notes else None
-        if skip := builder.add(words_of(prose, options, bans, typed, secrets.append), not prose.is_note, given.source):
+    def add(text: _Text, given: _Input) -> Skip | None:
+        if skip := builder.add(text.words, not text.prose.is_note, given.source):
             return skip
         names.append(given.name)
-        titles.append(prose.title)
-        typed_lines.extend(typed or ())
+        titles.append(text.prose.title)
+        typed_lines.extend(text.typed or ())
         if options.keep_notes:
-            notes.append(note_of(prose, typed or [], given.is_source, bans))
+            notes.append(note_of(text.prose, text.typed or [], given.is_source, bans))
         return None
 
-    for given in inputs:
-        own, findings = ReadReport(files=1), Findings(secrets.append)
+    for given, early in zip(inputs, _read_early(inputs, private_names, options), strict=True):
+        own, findings, found, text = early or (ReadReport(files=1), Findings(secrets.append), [], None)
+        secrets += found
         try:
             if given.content is None:
                 texts = _articles(_counted(wikitext.load_rows(given.name, options.split, progress), own), options)
-                skip = None if None in {add(article, given) for article in texts} else Skip.EMPTY
+                added = {add(_text(article, options, bans, secrets.append), given) for article in texts}
+                skip = None if None in added else Skip.EMPTY
             else:
                 rows = _counted(read_lines(given.content, options.encoding, advance), own)
-                prose = _prose(rows, given, options, private_names, findings)
-                skip = prose if isinstance(prose, Skip) else add(prose, given)
+                text = text or _read(rows, given, options, private_names, bans, findings)
+                skip = text if isinstance(text, Skip) else add(text, given)
         except UnreadableError as error:
             if given.is_source:
                 raise FlashgramError(f"{given.name} {error}") from None
@@ -137,16 +156,51 @@ def _parse(
     return corpus, report, bans.unmatched
 
 
-def _prose(
-    rows: Iterator[str], given: _Input, options: ReadOptions, private_names: PrivateNames, findings: Findings
-) -> Prose | Skip:
+def _read_early(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> Iterator[_Early | None]:
+    """For each input, what a second core has read of it. It takes the last notes of a large vault.
+
+    Bans count their matches in one list, so with bans this core reads all.
+    """
+    # A file that the user named may be a pipe, so only those in folders are handed over.
+    sizes = [math.inf if given.is_source else cast(Path, given.content).stat().st_size for given in inputs]
+    share = min(sum(filter(math.isfinite, sizes)) * _EARLY_SHARE, _MOST_EARLY_BYTES)
+    count = bisect(list(accumulate(reversed(sizes))), share) if not options.remembered_bans else 0
+    own = len(inputs) - count
+    is_worthwhile = sum(sizes[own:]) > _LEAST_EARLY_BYTES and options.splitting is Splitting.PROSE
+    result = on_second_core(partial(_read_whole, inputs[own:], private_names, options)) if is_worthwhile else list
+    yield from [None] * own
+    yield from result() or [None] * count
+
+
+def _read_whole(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> list[_Early | None]:
+    results: list[_Early | None] = [None] * len(inputs)
+    for number, given in enumerate(inputs):
+        own, findings = ReadReport(files=1), Findings((secrets := list[str]()).append)
+        with suppress(UnreadableError):  # the first core will meet the error too, and report it
+            rows = _counted(read_lines(cast(Path, given.content), options.encoding, lambda _: None), own)
+            text = _read(rows, given, options, private_names, BanList([]), findings)
+            if isinstance(text, _Text):
+                text = _Text(replace(text.prose, lines=()), list(text.words), text.typed)
+            results[number] = own, findings, secrets, text
+    return results
+
+
+def _read(
+    rows: Iterator[str], given: _Input, options: ReadOptions, private: PrivateNames, bans: BanList, findings: Findings
+) -> _Text | Skip:
     rows = unless_refused(rows, path := Path(given.name), options)
     if options.splitting is Splitting.TOKENIZED:
-        return Prose(rows)
+        return _text(Prose(rows), options, bans, findings.found)
 
     from flashgram.text.sources.formats import prose_of  # tokenized text is read in less time than this takes to load
 
-    return prose_of(rows, path, given.homes, options, private_names, findings)
+    prose = prose_of(rows, path, given.homes, options, private, findings)
+    return prose if isinstance(prose, Skip) else _text(prose, options, bans, findings.found)
+
+
+def _text(prose: Prose, options: ReadOptions, bans: BanList, found: Found) -> _Text:
+    typed = list[str]() if options.keep_lines or options.keep_notes else None
+    return _Text(prose, words_of(prose, options, bans, typed, found), typed)
 
 
 def _articles(rows: Iterable[str], options: ReadOptions) -> Iterator[Prose]:
