@@ -149,10 +149,22 @@ def _possible_tags(word: str, language: Language) -> list[tuple[int, float]]:
     is_acronym = word.removesuffix("s").isupper() and len(word) > 2
     if is_acronym or (is_german and word[0].isupper() and word.lower() not in tagger.cache):
         return [(tagger.tag2int["NN" if is_german else "NN2" if word[-1] == "s" else "NN1"], 0)]
-    joint = tagger.tag_word(word)
+    joint = tagger.tag_word(word if is_german else _known_word_like(word))
     tags = [(tagger.tag2int[name], float(log_p)) for name, log_p in joint if log_p > joint[0][1] - _BEAM]
     known = [(tag, log_p - tagger.LP_wtag[tag]) for tag, log_p in tags if tag in tagger.LP_wtag]
     return known or _possible_tags("ACRONYM", language)
+
+
+def _known_word_like(word: str) -> str:
+    """The tagger is very slow at new words. In English, one that it knows with the longest same ending will do."""
+    like = next(filter(None, (_english_words_by_ending().get(word[at:].lower()) for at in range(len(word)))), word)
+    return like.capitalize() if word[0].isupper() else like
+
+
+@cache
+def _english_words_by_ending() -> dict[str, str]:
+    known = _tagger(Language.ENGLISH).cache
+    return {word[at:]: word for word in known for at in range(1, len(word))} | {word: word for word in known}
 
 
 @cache
