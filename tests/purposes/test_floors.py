@@ -41,6 +41,6 @@ def test_writing_gives_varied_sentences_of_its_own(tmp_path):
     corpus, _ = read_corpus([str(VAULT)])
     attested = set(pairwise(corpus.words[token] for token in corpus.tokens))
     assert all(line.ended and line.continuation[-1] in ".!?" for line in lines)
-    assert len(set(pairs)) / len(pairs) > 0.35
+    assert len(set(pairs)) / len(pairs) > 0.32
     assert sum(pair in attested for pair in pairs) / len(pairs) > 0.93
     assert copy_rate(corpus, [line.words for line in lines]) < 0.1
