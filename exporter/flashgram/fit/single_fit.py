@@ -42,7 +42,8 @@ class SingleFit:
         self.plan, self._splitting, self._needs_stop = plan, material.lexicon.splitting, material.needs_stop
         self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
         counts = vocabulary.training_counts(material)
-        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, effort.passes), plan)
+        passes = min(effort.passes, 6 + int(counts.occurrences.sum()) // 300_000)  # only a large text gains by more
+        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, passes), plan)
 
         bare = self._contents()  # it has no tables yet
         words = [word for members in bare.classes for word in marked_words(members.spellings, self._splitting)]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -67,8 +68,9 @@ class TextSource(Source):
 
         lexicon = lexicon_of(self.text.spellings, self.text.splitting, options.keep)
         training, held_out = training_and_held_out(self.text)
-        tuning = (count(training), count(held_out)) if len(held_out.tokens) else None
-        return Counted(count(self.text).with_fewer_singletons(), tuning, lexicon)
+        with ThreadPoolExecutor(1) as thread:
+            tuning = thread.submit(lambda: (count(training), count(held_out)) if len(held_out.tokens) else None)
+            return Counted(count(self.text).with_fewer_singletons(), tuning.result(), lexicon)
 
 
 @dataclass
