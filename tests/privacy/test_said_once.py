@@ -89,15 +89,16 @@ def stored_pairs(model):
     return {(spelled.get(first), spelled.get(second)) for first, second in pairs}
 
 
-def runs_in(texts, secret, length):
+def runs_in(texts, secret, length, times):
     rows = "\n".join(" ".join(words_of(row)) for text in texts for row in text.splitlines())
-    return {run for at in range(len(secret) - length + 1) if (run := " ".join(secret[at : at + length])) in rows}
+    runs = (" ".join(secret[at : at + length]) for at in range(len(secret) - length + 1))
+    return {run for run in runs if rows.count(run) >= times}
 
 
 def read_back(export):
     """The runs of the secrets that come out in a listing, by following the likeliest words, or by sampling.
 
-    A model of thirty words draws any three of them sooner or later, so a sampled run counts from four words on.
+    A model of thirty words draws any few of them sooner or later, so a sampled run needs four words, and to recur.
     """
     model, found = export.model, set()
     shown = [path.read_text("utf-8") for path in export.listings]
@@ -111,7 +112,7 @@ def read_back(export):
                     shown += [f"{last} {first.word} {second.word}" for second in offers(f"{prompt} {first.word} ", 2)]
             for sampling in flashgram.Sampling(tries=1), flashgram.Sampling():
                 drawn += [f"{last} {line.continuation}" for line in islice(model.generate(prompt, sampling), 3)]
-        found |= runs_in(shown, secret, 3) | runs_in(drawn, secret, 4)
+        found |= runs_in(shown, secret, 3, times=1) | runs_in(drawn, secret, 4, times=2)
     return found
 
 
