@@ -178,6 +178,7 @@ def demand(text, language=Language.ENGLISH):
         ("The small resistor | gets hot", "The timers | count the cycles", False),
         ("The value of the | resistor is small", "We know the value of the | resistor", False),
         ("This is a | small resistor", "This is an | old resistor", False),
+        ("It makes the | task easier", "It solves the | task", False),
     ],
 )
 def test_sentences_swap_endings_only_where_they_ask_the_same(one, other, can_swap):

@@ -30,6 +30,8 @@ class Expectation(NamedTuple):
     """What comes next: its part of speech, and a verb's form or a little word's text."""
     missing_verb: tuple[object, ...]
     """If a finite verb is still to come: its form, whether its subject has come, and the commas on the way."""
+    group_end: str
+    """What ends the group of words around the cut: "makes the | task easier" needs more than a noun."""
     german_clause: tuple[object, ...]
 
 
@@ -56,6 +58,7 @@ def expectation_at(words: Words, cut: int) -> Expectation | None:
         last="" if last.part is Part.NOUN or last.tag in BEFORE_INFINITIVES else last.text,
         following=_following(after),
         missing_verb=_missing_verb(before, after) if missing else (),
+        group_end="" if missing or following.part in _VERBS else _group_end(after),
         german_clause=_german_clause(before, after) if last.is_german else (),
     )
 
@@ -123,6 +126,15 @@ def _missing_verb(before: Words, after: Words) -> tuple[object, ...]:
     if brings_own_subject and any(word.part in _NOMINALS for word in on_the_way):
         return "any", marks
     return after[len(on_the_way)].form, marks, _has_subject(before)
+
+
+def _group_end(after: Words) -> str:
+    for earlier, word in pairwise(after):
+        if word.part in _ENDS_GROUP and word.text != "of":
+            return word.form or word.text
+        if earlier.part in _NOMINALS and word.part not in (Part.NOUN, Part.PREPOSITION):
+            return word.part.name
+    return ""
 
 
 def _german_clause(before: Words, after: Words) -> tuple[object, ...]:
