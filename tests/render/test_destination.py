@@ -21,7 +21,7 @@ UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 
 
 def snapshot(directory):
-    return {str(p.relative_to(directory)): p.is_file() and p.read_bytes() for p in directory.rglob("*")}
+    return {p.relative_to(directory).as_posix(): p.is_file() and p.read_bytes() for p in directory.rglob("*")}
 
 
 def append(path, text):
