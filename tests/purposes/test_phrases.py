@@ -118,8 +118,7 @@ def test_fortunes_that_open_alike_give_varied_lines(tmp_path):
         f"{rng.choice(openings)} {rng.choice(verbs)} {rng.choice(things)}{rng.choice(places)}." for _ in range(220)
     }
     (tmp_path / "fortunes.txt").write_text("\n".join(sorted(fortunes, key=lambda _: rng.random())) + "\n")
-    model = flashgram.export(tmp_path / "fortunes.txt", tmp_path / "out", rare_words=True).model
-    counts = Counter(written(model, 200))
+    counts = Counter(written(flashgram.export(tmp_path / "fortunes.txt", tmp_path / "out").model, 200))
     assert len(counts) >= 165 and max(counts.values()) <= 5  # drawn by their own rule, 188 would be distinct
 
 

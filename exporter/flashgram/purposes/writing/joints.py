@@ -20,7 +20,7 @@ from flashgram.purposes.writing.cuts import Offer
 _LEAST_SENTENCES = 4
 """A joint that makes fewer is not worth its bytes."""
 _MOST_IN_A_TABLE = 48
-_ENOUGH_SENTENCES = 200
+_ENOUGH_SENTENCES = 400
 """If all joints together make fewer, doubtful phrases are stored too. If that is not enough, word tables help out."""
 _PARTNER_GAIN = 2
 """A phrase ranks by the IDF of its words, less this for each nat of the number of phrases that it could join."""
