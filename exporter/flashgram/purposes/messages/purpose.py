@@ -36,7 +36,7 @@ from flashgram.text.privacy.rare_words import NOTE_TOKENS, token_places
 
 _SPELLING_COST = 7
 """Nats. An unknown word is spelled out, which costs more than its perplexity says."""
-_LEAST_WEIGHT_BYTES = 200
+_LEAST_WEIGHT_BYTES, _MORE_LETTERS = 200, 1.7
 _FEWEST_CHARACTERS, _ENOUGH_CHARACTERS = 8, 300
 """For each byte of weights. Fewer characters cannot fill them, and more would only take longer."""
 _MOST_CHARACTERS, _MOST_DRAWN, _TRIAL_CHARACTERS, _TRIAL_TOKENS = 3_000_000, 1_500_000, 250_000, 500_000
@@ -91,8 +91,11 @@ def fit_for_messages(source: Source, options: FitOptions, progress: Progress) ->
     elif corpus:
         source, ready = TextSource(corpus), None
     useful = min(max(1000, (characters + sum(map(len, public))) // _FEWEST_CHARACTERS), MOST_WEIGHT_BYTES)
-    word_bytes = max(MIN_BUDGET, options.budget - HEADER_BYTES - min(useful, int(letter_share * options.budget)))
-    for_words = replace(options, budget=word_bytes, keep=[" ".join(packed_words(entry)) for entry in options.keep])
+    kept = [" ".join(packed_words(entry)) for entry in options.keep]
+
+    def for_words(share: float) -> FitOptions:
+        budget = options.budget - HEADER_BYTES - min(useful, int(share * options.budget))
+        return replace(options, budget=max(MIN_BUDGET, budget), keep=kept)
 
     def with_letters(words: Fitted | SingleFit, text: Corpus | None, most_characters: int) -> bytes:
         """The letter tables get all the room that the words have left, as far as they can use it."""
@@ -102,17 +105,20 @@ def fit_for_messages(source: Source, options: FitOptions, progress: Progress) ->
         tables = fit_letter_tables(decisions, size, 1 if options.rare_words else LEAST_OCCURRENCES, passes=3)
         return pack(replace(words.contents, letter_tables=tables.to_bytes()), words.codebook)
 
-    fitted, bits = fit_tuned(source, for_words, progress, _SPELLING_COST), None
-    progress("Learning letters", 0, 1)
-    fitted = replace(fitted, image=with_letters(fitted, corpus, _MOST_CHARACTERS))
+    bits: dict[float, float] = {}  # on held-out messages, by the letters' share; numbers and codes need a larger one
     if corpus and not ready:
         training, held_out = split_corpus(sample_corpus(corpus, _TRIAL_TOKENS))
-        if new := [line for line in held_out.lines or [] if GAP not in line and len(line) < MAX_MESSAGE_BYTES // 4]:
+        new = [line for line in held_out.lines or [] if GAP not in line and len(line) < MAX_MESSAGE_BYTES // 4]
+        for share in (letter_share, _MORE_LETTERS * letter_share) if new else ():
             with suppress(FlashgramError):  # the training part may have no word to store
-                trial = ImageModel(with_letters(fit_untuned(training, for_words), training, _TRIAL_CHARACTERS))
-                bits = 8 * sum(map(len, trial.pack_all(new, bare=True))) / sum(map(len, new))
+                trial = ImageModel(with_letters(fit_untuned(training, for_words(share)), training, _TRIAL_CHARACTERS))
+                bits[share] = 8 * sum(map(len, trial.pack_all(new, bare=True))) / sum(map(len, new))
+    letter_share = min(bits, key=bits.__getitem__, default=letter_share)
+    fitted = fit_tuned(source, for_words(letter_share), progress, _SPELLING_COST)
+    progress("Learning letters", 0, 1)
+    fitted = replace(fitted, image=with_letters(fitted, corpus, _MOST_CHARACTERS))
     progress("Learning letters", 1, 1)
-    return FittedForMessages(**vars(fitted), held_out_bits=bits)
+    return FittedForMessages(**vars(fitted), held_out_bits=bits.get(letter_share))
 
 
 def packed_words(message: str) -> list[str]:
