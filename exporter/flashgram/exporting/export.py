@@ -37,16 +37,16 @@ class Exported:
     board: Board
     budget: int
     settings: Settings
-    """As given and remembered."""
+    """The options given now, and those saved by the last export."""
     listings: list[Path]
     """The files that show what the model holds."""
     notes: list[str]
-    """What was remembered, whose data was used, and which edited files were kept."""
+    """Messages: which options were reused, whose data was used, and which edited files were kept."""
     warnings: list[str]
     """Not those of reading, which `on_read` gets."""
 
 
-@caching()  # however it ends, the cache then holds no text that this export did not read
+@caching()  # afterwards, even on an error, drop the cached text that this export did not read
 def export(
     sources: GivenSources,
     output: Name,
@@ -77,9 +77,10 @@ def export(
 ) -> Exported:
     """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
 
-    `purpose` is `--for`. None is an option that is not given. With no sources, the last export there is repeated.
-    A source may also be text itself, as a string or a list of lines. A ready-made model or a `model.bin` is written
-    with its very bytes, unless a ready-made one comes with a text, `keep`, another purpose or a smaller budget.
+    `purpose` is `--for`, such as "typing". `None` leaves an option unset. With no sources, the last export into
+    `output` is repeated. A source may also be text itself, as a string or a list of lines. A `model.bin` or a built-in
+    ("ready:") model is copied unchanged. A built-in one is refitted if you add a text, words to `keep`, another
+    purpose or a smaller budget.
     """
     if plain and purpose not in (None, PurposeName.PLAIN):
         raise FlashgramError("--plain is a kind of model of its own. Leave out --for, or leave out --plain.")

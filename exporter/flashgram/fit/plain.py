@@ -70,8 +70,8 @@ def count(
 ) -> Iterator[tuple[Level, Context, int, Counter[int]]]:
     """Step 1. Each context, commonest first, with how often it occurs and how often each word follows it.
 
-    `text` has a row for each distinct run of three tokens `a b w`. Before the start of a line, `a` and `b` are the end
-    of the line. `numbers` gives each word its number in the image, or UNKNOWN_WORD if the model lacks it.
+    `text` has a row for each distinct run of three tokens `a b w`. At a line's start, the end-of-line token pads `a`
+    and `b`. `numbers` gives each word its number in the image, or UNKNOWN_WORD if the model lacks it.
     """
     a, b, w = numbers[text.a], numbers[text.b], numbers[text.w]
 
@@ -80,9 +80,9 @@ def count(
     ngrams, ngram_of_row = distinct(np.concatenate(keys))
     counts = np.bincount(ngram_of_row, np.tile(text.occurrences, len(levels))).astype(np.int64)
 
-    # An n-gram that stands in only one note may be a secret. It adds to its context's total, but is never listed.
     may_be_listed = ngrams & 0xFFFF != UNKNOWN_WORD
     if is_private:
+        # An n-gram of only one note has a support below 1. It may be a secret, so it only adds to its context's total.
         may_be_listed &= np.bincount(ngram_of_row, np.concatenate([text.support(level.order) for level in levels])) >= 1
 
     # The n-grams are sorted, so those of one context lie side by side.
@@ -131,10 +131,11 @@ def cumulate(weights: Table) -> bytes:
 
 
 def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[list[int], Codebook]:
-    """The vocabulary, as ids by falling count, and the codebook that spells it. It holds all words of --keep."""
+    """The vocabulary, as ids by falling count, and the codebook that compresses it. All words of --keep are in."""
 
     def rank(word: int) -> tuple[float, str]:
-        return -counts[word], lexicon.spellings[word]  # ids follow the text, so ties in their order would quote it
+        # Break ties by spelling: ids are in order of appearance, and could leak a sentence.
+        return -counts[word], lexicon.spellings[word]
 
     is_repeated = counts[FIRST_WORD:] >= least_occurrences(lexicon.splitting, options.rare_words)
     by_count = sorted((FIRST_WORD + np.flatnonzero(is_repeated)).tolist(), key=rank)
@@ -143,7 +144,7 @@ def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tu
     chosen = {word: lexicon.spellings[word] for word in islice(storable, size)}
     letters = [marked(spelling, lexicon.splitting, is_capital(spelling[0])) for spelling in chosen.values()]
     codebook = learn_codebook(letters)
-    # The image has room for only so many codes a word, which a very long and odd word can exceed.
+    # A compressed spelling has a limited length, which a very long and odd word can exceed.
     sizes = dict(zip(chosen, map(len, codebook.encode_all(letters)), strict=True))
     if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in lexicon.kept]):
         raise FlashgramError("No word of the text occurs twice. Give more text or, if it is no secret, --rare-words.")
@@ -153,12 +154,14 @@ def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tu
 def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Ints]:
     """A model of the words' own frequencies, and each word's number in it.
 
-    A word's number is its class and its rank there. Here a class is only a shelf for up to 255 words that are spaced
-    alike. To save bytes, neighbours that together make less than 1/125 of the text form a band with one probability.
+    A word's number is its class and its rank there. Here a class is just up to 255 words with the same rule for
+    blanks around them. To save bytes, rarer words of similar count share one probability. Such a band of words covers
+    roughly 1/125 of the text.
     """
     shares = counts / counts.sum()
     shares[UNKNOWN] = 1 - shares[[END, *words]].sum()
-    spacing = Role.GLUE_LEFT | Role.GLUE_RIGHT | Role.STOP  # the other roles would keep a board from drawing some words
+    # Keep only the flags for blanks and sentence ends. The others would forbid some words.
+    spacing = Role.GLUE_LEFT | Role.GLUE_RIGHT | Role.STOP
     roles = {word: role_of(lexicon.spellings[word], lexicon.splitting) & spacing for word in words}
     shelves = [(Role.GLUE_RIGHT | Role.STOP, [END]), (Role.WORD, [UNKNOWN])]
     for role in dict.fromkeys(roles.values()):
@@ -177,7 +180,7 @@ def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOpti
 
     missing = int(np.count_nonzero(counts[FIRST_WORD:]) - np.count_nonzero(counts[words]))
     root = {Level.ROOT: {(0, 0): (+class_weights).most_common(Level.ROOT.most_entries)}}
-    # A board finds a trigram's table by a hash. With all 256 buckets, two contexts next to never share one.
+    # A board finds a trigram's table by a hash. With 256 buckets, two contexts almost never have equal hashes.
     buckets = 1 if options.order == 2 else min(256, 1 << (options.budget // 32).bit_length())
     model = Contents(options.order, lexicon.splitting, missing, classes, root, purpose=options.purpose, buckets=buckets)
     return model, numbers

@@ -1,4 +1,4 @@
-"""Where things lie in an image. docs/formats.md describes the format, and c_layout.py tells the firmware."""
+"""Where things lie in an image. docs/internals/formats.md describes it, and c_layout.py tells the firmware."""
 
 import zlib
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""The kind and the case of letters, found from their UTF-8 bytes as they are. Mirrors firmware/src/fg_letters.c."""
+"""The kind and the case of letters, found from their UTF-8 bytes. Mirrors firmware/src/kernel/fg_letters.c."""
 
 import struct
 from functools import lru_cache

@@ -1,8 +1,8 @@
 """Pack a model into its image: the one string of bytes that lies in a board's flash and in `model.bin`.
 
-An image begins with a header and a directory of offsets. Then comes a block for each class of words, with their
-spellings and their bigram tables, and then the hash table that holds the trigram tables. docs/internals/formats.md
-gives every byte.
+An image begins with a header, spelling rules, the unigram and a directory of offsets. Then comes a block for each class
+(a group of up to 255 words), with their spellings and bigram tables. The hash table of trigram tables follows, and then
+optional sections, such as phrases, and letter tables. docs/internals/formats.md gives every byte.
 """
 
 from collections import defaultdict
@@ -29,7 +29,7 @@ PackedTables = Mapping[tuple[int, int], bytes]
 
 
 def begins_with_capitals(spellings: Sequence[str]) -> bool:
-    """Whether most words of a class do. The class then says so once, and only its other words need a mark."""
+    """Whether most of a class's words are capitalized. Then one flag says so, and only the others need a case mark."""
     return 2 * sum(is_capital(spelling[0]) for spelling in spellings if spelling) > len(spellings)
 
 
@@ -58,7 +58,7 @@ def room_left(contents: Contents, codebook: Codebook, budget: int) -> int:
 
 
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
-    """The codebook holds the pieces that words are spelled with. If none is given, one is learned from the words."""
+    """Build the image. The codebook has a short code for each common run of letters, and is learned if not given."""
     words = [marked_words(word_class.spellings, contents.splitting) for word_class in contents.classes]
     codebook = codebook or learn_codebook([word for members in words for word in members])
     tables = {
@@ -83,7 +83,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     ]
     _, kinds_at, cases_at, keypad_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))
 
-    # The last part is empty. Its place in the directory says where the last section ends.
+    # An empty part comes last, so that its offset marks the end of the optional sections.
     parts = [*blocks, *buckets, *(contents.sections.get(section, b"") for section in Section), b""]
     pointer_bytes = pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
     *starts, letter_tables_at = accumulate(map(len, parts), initial=directory_at + pointer_bytes * len(parts))
@@ -164,7 +164,7 @@ def _trigram_buckets(tables: PackedTables, count: int) -> list[bytes]:
 def _table(table: Table, level: Level, classes: Sequence[WordClass]) -> bytes:
     """Each entry is a word or a class, followed by the sum of the weights so far.
 
-    The entry that gives most to a single word comes first, so that a search for the likeliest words ends early.
+    Entries are sorted by the probability of their likeliest word, so that a search can stop early.
     """
 
     def most_given(entry: tuple[int, int]) -> tuple[int, int]:

@@ -1,11 +1,11 @@
 /* The console collects a line from the serial port, and answers it as a command or continues it as a prompt.
- * flashgram/runtime/reference/console/console.py does the same in Python, but for what depends on time. */
+ * flashgram/runtime/reference/console/console.py does the same in Python, except for the timeouts. */
 #include "fg_replies.h"
 
-#define KEPT_HEAD 10  /* A line that is too long keeps so many bytes of its start, for a command, and then its end. */
+#define KEPT_HEAD 10  /* An overlong line loses its middle. This many bytes stay at its start, for a command. */
 #define MOST_BLANKS 4 /* More blanks in a row are dropped, so that they cannot push the last words out. */
-#define QUIET_MS 100  /* After input was lost, all is dropped until the sender pauses for so long. */
-#define HINT_MS 2000  /* A pause this long before the first line end suggests a monitor that sends none. */
+#define QUIET_MS 100  /* After input was lost, all is dropped until the sender pauses this long. */
+#define HINT_MS 2000  /* A pause this long before any line end suggests that the serial terminal sends none. */
 
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
 
@@ -101,7 +101,7 @@ static FG_NOINLINE void take_byte(fg_console *console, uint8_t byte) {
     console->previous = byte;
     console->in_sequence = false;
     if (in_sequence && byte >= ' ') {
-        console->in_sequence = byte < '@'; /* the sequence goes on until a letter ends it */
+        console->in_sequence = byte < '@'; /* a byte from '@' up, such as A or ~, ends the sequence */
     } else if (previous == ESCAPE && byte == '[') {
         console->in_sequence = true;
     } else if (byte == '\r' || byte == '\n') {

@@ -1,5 +1,6 @@
 /* Draw the next word at random from the tables of the current context. At temperature T a word of probability P gets
- * the weight P ^ (1 / T). flashgram/runtime/reference/kernel/sampling.py does the same in Python. */
+ * the weight P ^ (1 / T). flashgram/runtime/reference/kernel/sampling.py does the same in Python.
+ * A word is a class (a group of words) and a rank (its place there). */
 #include "fg_internal.h"
 
 #define ANY_RANK 255
@@ -31,8 +32,8 @@ FG_INLINE fg_word draw_entry(fg_state *state) {
     return fg_find_entry(fg_go(table->start), point, levels > FG_LEVELS - FG_WORD_LEVELS, ANY_RANK);
 }
 
-/* Draws again for as long as the word is the unknown one, or has one of the `barred` roles, such as a full stop at the
- * start of a reply. Returns FG_NO_WORD if all attempts fail. */
+/* Draws again for as long as the word is the unknown one, or of a kind that `barred` forbids, such as a full stop at
+ * the start of a reply. Returns FG_NO_WORD if all attempts fail. */
 static fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
     do {
         fg_word entry = draw_entry(state);
@@ -44,16 +45,17 @@ static fg_word draw(fg_state *state, uint8_t barred, uint16_t attempts) {
     return FG_NO_WORD;
 }
 
-/* Draws a class and a rank with no regard to the tables. Returns FG_NO_WORD if there is no such word, or it is barred. */
+/* Draws a class and a rank uniformly. Returns FG_NO_WORD if there is no such word, or it is barred. */
 static fg_word draw_blindly(fg_state *state, uint8_t barred) {
     uint8_t word_class = fg_random_below(state, fg_field(state, FG_AT_CLASSES));
     fg_word word = fg_search(state, NULL, fg_word_at(word_class, fg_random_byte(state)), 1);
     return fg_is_found(word) && fg_is_barred(state, word_class, barred) ? FG_NO_WORD : word;
 }
 
-/* Says yes with the chance x ^ power, where x is the word's probability divided by the pivot's. Above temperature 1
- * there is a headroom, and the chance is 2 ^ headroom * x ^ power / (x + 1). Both sides are compared as logarithms, so
- * that a board needs no floating point. Logarithms and powers are in 256ths. */
+/* Accepts a word that choose_tempered proposed, with the chance x ^ power. x is its probability divided by a reference,
+ * the pivot. `power` is 1 / T, less 1 if the tables alone propose. If blind draws propose too, dividing by x + 1 undoes
+ * that mixture, and the chance is 2 ^ headroom * x ^ power / (x + 1). Logarithms spare a board floating point. They,
+ * `power` and `headroom` are in 256ths. */
 static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
     uint32_t probability = fg_probability(state, word);
     int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
@@ -64,11 +66,11 @@ static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, in
 /* A board has no time to weigh every word, so it uses rejection sampling: it proposes a word that is easy to draw, and
  * accepts it with a chance that corrects for how it was drawn. That chance is measured against a pivot.
  *
- *                 The proposal is                     The pivot is
- *     top-k       any of the k likeliest words        the likeliest word
- *     T below 1   a draw from the tables              the likeliest word
- *     T above 1   a draw from the tables one time     the probability at which a word comes from both kinds of draw
- *                 in 8, and otherwise a blind draw    equally often
+ *                 The proposal is                     The pivot is the probability
+ *     top-k       any of the k likeliest words        of the likeliest word
+ *     T below 1   a draw from the tables              of the likeliest word
+ *     T above 1   a draw from the tables one time     at which both draws propose a word equally often:
+ *                 in 8, and otherwise a blind draw    7 times its chance in a blind draw
  *
  * At temperature 0, which is greedy decoding, the likeliest word is simply taken. `temperature` is in hundredths.
  */
@@ -77,7 +79,7 @@ static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;
     int16_t power = (int16_t)(state->temperature ? 25600u / state->temperature : 256);
     if (power < 256 && !top_k) {
-        /* The headroom lets more proposals pass. 4 * power * (1 - power) is small enough that no chance exceeds 1. */
+        /* To reject less, scale each chance by 2 ^ headroom. With headroom = 4 / T * (1 - 1 / T), none exceeds 1. */
         headroom = (uint8_t)(4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8));
         best->word = FG_NO_WORD;
         best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);

@@ -1,5 +1,6 @@
 /* Find the tables of a context in the image, and work out a word's probability from them. The state's `chain` holds
- * them from the longest context down. flashgram/runtime/reference/kernel/tables.py does the same in Python. */
+ * them from the longest context down. flashgram/runtime/reference/kernel/tables.py does the same in Python.
+ * A word is a class (a group of words) and a rank (its place there). */
 #include "fg_internal.h"
 
 /* One byte of the block that holds all about a class of words. */
@@ -93,8 +94,8 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
     return words > 1 ? fg_quotient(p, words) : p;
 }
 
-/* Starts with all classes alike, and goes up to the longest context. Each table gives the word its own weight, and the
- * table's escape times the probability so far: p = weight + escape * p. */
+/* Starts with an equal chance for each class, and applies each table, the shortest context first:
+ * p = the word's weight + escape * p, where the escape is the share that the table leaves unused. */
 FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;
@@ -106,7 +107,7 @@ FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
         uint8_t total = fg_total(table), lists_words = level < FG_WORD_LEVELS;
         uint8_t weight = fg_find_weight(fg_go(table->start), total, lists_words, fg_class_of(word), fg_rank_of(word));
         p = fg_scale(p, (uint8_t)(256 - total));
-        /* Adds weight / 256 of FG_CERTAIN, which changes only the upper 16 bits. */
+        /* Adds weight / 256. Probability 1 is 2 ^ 31, so that is weight * 128 in the upper 16 bits. */
         p = fg_long_pair((uint16_t)((uint16_t)(p >> 16) + weight * 128), (uint16_t)p);
     } while (level);
     return p;

@@ -70,7 +70,7 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
 
 
 def _records(lists: bytes) -> Iterator[bytes]:
-    """Each record with its key and its size. The bytes that close the lists come out as pieces of their own."""
+    """Yield the bytes of each record: its key, size and contents. A STOP_KEY, which ends a list, is yielded alone."""
     at = 0
     while at < len(lists):
         size = 1 if lists[at] == STOP_KEY else 2 + lists[at + 1]
@@ -79,6 +79,6 @@ def _records(lists: bytes) -> Iterator[bytes]:
 
 
 def _harmless(comment: str) -> str:
-    """What C or an editor would act on, such as a mark that turns the direction of writing, becomes <U+202E>."""
+    """Write what could upset C or an editor as its code point: a right-to-left override becomes <U+202E>."""
     escaped = _MEANS_SOMETHING_IN_C.sub(lambda found: f"<U+{ord(found[0]):04X}>", comment)
     return "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in escaped)

@@ -40,7 +40,7 @@ class Kind(IntEnum):
 
 UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 
-# A board tells characters apart by their first three bytes, so no letter lies past U+FFFF.
+# A board compares only three UTF-8 bytes, so characters above U+FFFF are not treated as letters.
 _BASIC = r"[\x00-\uffff]"
 _SPACE = r"[\s\x00-\x1f\x7f-\x9f]"
 _DIGIT = "[0-9]"
@@ -102,7 +102,7 @@ def _replaced(text: str, forms: dict[int, str | int | None]) -> str:
 
 
 def fold(word: str) -> str:
-    """Make each letter small by itself, as a board does. In a word that can only be Turkish, I becomes ı."""
+    """Lower-case one letter at a time, as a board does. In a word with a Turkish letter and no i, I becomes ı."""
     if word.isascii():
         return word.lower()
     if "I" in word and "i" not in word and not _TURKISH_LETTERS.isdisjoint(word):

@@ -1,4 +1,4 @@
-"""Write a line, word by word, in integers. Mirrors firmware/src/fg_lines.c."""
+"""Write a line, word by word, in integers. Mirrors firmware/src/kernel/fg_lines.c."""
 
 from enum import Enum
 

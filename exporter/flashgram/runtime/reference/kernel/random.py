@@ -1,4 +1,4 @@
-"""The board's random numbers. Mirrors firmware/src/fg_random.c."""
+"""The board's random numbers. Mirrors firmware/src/kernel/fg_random.c."""
 
 
 class Generator:

@@ -1,4 +1,4 @@
-"""The likeliest words under the whole model: what firmware/src/fg_ranking.c finds, by a plainer method."""
+"""The likeliest words under the whole model: what firmware/src/kernel/fg_ranking.c finds, but more simply."""
 
 from collections.abc import Iterable
 from itertools import groupby, islice

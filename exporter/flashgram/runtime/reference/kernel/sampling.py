@@ -1,4 +1,7 @@
-"""Draw a word with weight P ** (1 / temperature). Mirrors firmware/src/fg_sampling.c; docs/method.md says why."""
+"""Draw a word with weight P ** (1 / temperature). Mirrors firmware/src/kernel/fg_sampling.c.
+
+docs/internals/method.md explains the method.
+"""
 
 from bisect import bisect_right
 

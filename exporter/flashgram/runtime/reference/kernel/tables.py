@@ -1,4 +1,4 @@
-"""Find the tables for a context, and weigh a word by them. Mirrors firmware/src/fg_tables.c."""
+"""Find the tables for a context, and weigh a word by them. Mirrors firmware/src/kernel/fg_tables.c."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Split a prompt as the training text was split. Mirrors firmware/src/fg_tokens.c."""
+"""Split a prompt as the training text was split. Mirrors firmware/src/kernel/fg_tokens.c."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
