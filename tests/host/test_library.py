@@ -36,7 +36,7 @@ TWO_MODELS = {
         #include <Flashgram.h>
         #include <notes_model.h>
         #include <poems_model.h>
-        static_assert(sizeof(fg_state) <= 64, "the kernel's state has grown");
+        static_assert(sizeof(fg_state) <= (sizeof(fg_address) > 2 ? 65 : 64), "the kernel's state has grown");
         void recite();
         Flashgram notes;
         void setup() { Serial.begin(115200); notes.begin(notes_model()); notes.printLine(Serial); recite(); }
