@@ -134,7 +134,8 @@ def test_the_census_counts_every_byte_and_entry():
     image = pack(contents)
     census = take_census(image)
     assert sum(census.bytes.values()) == len(image)
-    assert (census.bigrams, census.trigrams) == (sum(map(len, contents.tables[Level.WORDS_AFTER_WORD].values())), 2)
+    listed = [word for table in contents.tables[Level.WORDS_AFTER_WORD].values() for word, _ in table]
+    assert (census.bigrams, census.trigrams) == (len(listed) - listed.count(0x100), 2)  # the unknown word is none
     trigram = image.rindex(bytes([2, 0, 9, 0, 0, 10]))
     assert (part_at(image, 4), part_at(image, trigram)) == ("the header and index", "the trigram tables")
 
