@@ -31,7 +31,7 @@ from flashgram.lab.storage import write_model
 from flashgram.lab.training import train_model
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
-from flashgram.purposes.typing.purpose import Typing
+from flashgram.purposes.typing import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.tokenizer import Splitting

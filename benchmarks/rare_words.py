@@ -9,7 +9,7 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import TextSource
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
-from flashgram.purposes.typing.purpose import Typing
+from flashgram.purposes.typing import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.split import split_corpus
 from flashgram.text.sources.reader import read_corpus

@@ -29,7 +29,7 @@ SMALL_COUNT, LARGE_COUNT = 300, 30_000
 
 TIMED_CALL = """
 import itertools, time, flashgram
-from flashgram.model import Sampling
+from flashgram import Sampling
 notes, lines = {notes!r}, open({test!r}, encoding="utf-8").read().split("\\n")[:1000]
 {setup}
 wall, cpu = time.perf_counter(), time.process_time()
@@ -71,6 +71,10 @@ ROWS = (
     Row("notes", "export {notes} --for writing -o writing.out"),
     Row("notes", "export {notes} --for typing -o typing.out"),
     Row("notes", "export {notes} --plain -o plain.out"),
+    Row("notes", "export {notes} --for answers -o answers.out"),
+    Row("notes", "generate answers.out 'What is a model?'"),
+    Row("", "export ready:en-small-1 --keep prompts.txt --for typing -o own.out"),
+    Row("", "export ready:en-small-1 --keep prompts.txt --for messages -o own.out"),
     Row(
         "notes",
         "export {notes} --for writing --budget 16000 -o again.out",
@@ -112,6 +116,7 @@ ROWS = (
     Row("notes", "flashgram.study(notes, 'python.html')", setup="flashgram.study"),
     call("notes", "writing.out", "flashgram.page(model, 'python-page.html')"),
     call("notes", "writing.out", "list(itertools.islice(model.generate('', Sampling()), 200))"),
+    call("notes", "answers.out", "[next(model.generate(line, Sampling())) for line in lines]"),
     call("notes", "notes.model", "[model.probability('the', line.split()) for line in lines]"),
     call("notes", "typing.out", "flashgram.perplexity(model, notes)"),
     call("messages", "keys.out", "[model.next_words(line, 3) for line in lines]"),

@@ -22,9 +22,9 @@ from flashgram.image.contents import Table
 from flashgram.image.layout import Section
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
+from flashgram.purposes.messages import packed_words
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import fit_letter_tables
-from flashgram.purposes.messages.purpose import packed_words
 from flashgram.purposes.messages.stand_ins import stand_ins
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES

@@ -12,9 +12,9 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import TextSource
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
+from flashgram.purposes.messages import Messages
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
-from flashgram.purposes.messages.purpose import Messages
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import DecisionKind, LetterTables
@@ -53,7 +53,7 @@ def test_made_up_examples_prepare_a_model_for_emoji_that_its_text_lacks(monkeypa
     corpus = corpus_of_messages([line for line in traffic(600, kinds=["english"]) if line.isascii()])
     emoji = [f"we are at the lake {chr(code)}" for code in range(0x1F400, 0x1F500, 3)]
     prepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
-    monkeypatch.setattr("flashgram.purposes.messages.purpose.stand_ins", lambda messages: [])
+    monkeypatch.setattr("flashgram.purposes.messages.stand_ins", lambda messages: [])
     unprepared = packed_bits(ImageModel(fit_for_messages(corpus, FitOptions(6_000)).image), emoji)
     assert prepared < 0.8 * unprepared
 

@@ -10,7 +10,7 @@ import pytest
 import flashgram
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_library
-from flashgram.purposes.typing.purpose import Typing
+from flashgram.purposes.typing import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect

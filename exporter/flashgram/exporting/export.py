@@ -18,7 +18,7 @@ from flashgram.exporting.settings import Settings, option_names
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
-from flashgram.purposes.summary import Summary
+from flashgram.purposes.purpose import Summary
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.given import GivenSources, Text, as_sources

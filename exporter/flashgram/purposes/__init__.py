@@ -2,12 +2,12 @@
 
 from flashgram.image.layout import Header
 from flashgram.image.purpose import PurposeName
-from flashgram.purposes.answers.purpose import Answers
-from flashgram.purposes.messages.purpose import Messages
+from flashgram.purposes.answers import Answers
+from flashgram.purposes.messages import Messages
 from flashgram.purposes.plain import Plain
 from flashgram.purposes.purpose import Purpose
-from flashgram.purposes.typing.purpose import Typing
-from flashgram.purposes.writing.purpose import Writing
+from flashgram.purposes.typing import Typing
+from flashgram.purposes.writing import Writing
 
 PURPOSES: dict[PurposeName, Purpose] = {
     purpose.name: purpose for purpose in (Writing(), Typing(), Messages(), Plain(), Answers())

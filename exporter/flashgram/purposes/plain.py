@@ -15,8 +15,7 @@ from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
-from flashgram.purposes.purpose import Purpose
-from flashgram.purposes.summary import Summary, common_summary
+from flashgram.purposes.purpose import Purpose, Summary, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console.console import Console

@@ -138,7 +138,7 @@ class Topics:
     def _worth(self, section: Section, points: float) -> float:
         """People ask for what many notes name and for what a note says much about, and they want a good answer."""
         naming = len(set().union(*map(self._notes_naming, section.names)))
-        return section.kind * math.log2(2 + naming) * math.log2(4 + len(section.candidates)) * (1 + points) ** 1.3
+        return section.kind * math.log2(2 + naming) * math.log2(4 + len(section.candidates)) * math.pow(1 + points, 1.3)
 
     def _notes_naming(self, name: str) -> set[int]:
         stems = self._wording.stems(name)

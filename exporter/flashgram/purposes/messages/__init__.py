@@ -1,1 +1,156 @@
-"""Messages: short texts, packed for a radio."""
+"""A model that makes packets small: word tables and letter tables, fitted to one budget."""
+
+import random
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from flashgram.boards import ExtraCode
+from flashgram.errors import FlashgramError
+from flashgram.fit.fitting import Fitted, fit_tuned, fit_untuned
+from flashgram.fit.mixed_source import MixedSource
+from flashgram.fit.options import MIN_BUDGET, FitOptions
+from flashgram.fit.single_fit import SingleFit
+from flashgram.fit.sources import Basis, Source, TextSource
+from flashgram.image.purpose import PurposeName
+from flashgram.image.writer import pack
+from flashgram.purposes.messages.decisions import decisions_of
+from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
+from flashgram.purposes.messages.stand_ins import stand_ins
+from flashgram.purposes.purpose import Purpose, Summary, common_summary
+from flashgram.reporting import Progress
+from flashgram.runtime.model import ImageModel
+from flashgram.runtime.packets import MAX_MESSAGE_BYTES
+from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
+from flashgram.runtime.reference.messages.messages_console import MessagesConsole
+from flashgram.text.corpus.builder import UNKNOWN_MARK, CorpusBuilder
+from flashgram.text.corpus.corpus import END, GAP, Corpus
+from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.privacy.rare_words import NOTE_TOKENS, token_places
+
+_SPELLING_COST = 7
+"""Nats. An unknown word is spelled out, which costs more than its perplexity says."""
+_LEAST_WEIGHT_BYTES, _MORE_LETTERS = 200, 1.7
+_FEWEST_CHARACTERS, _ENOUGH_CHARACTERS = 8, 300
+"""For each byte of weights. Fewer characters cannot fill them, and more would only take longer."""
+_MOST_CHARACTERS, _MOST_DRAWN, _TRIAL_CHARACTERS, _TRIAL_TOKENS = 3_000_000, 1_500_000, 250_000, 500_000
+_KEPT_REPEATS, _MOST_KEPT_EXAMPLES = 30, 10_000
+
+
+@dataclass(frozen=True)
+class FittedForMessages(Fitted):
+    held_out_bits: float | None
+    """Bits a character of bare packets, by a quick fit, on messages that it had not seen. None if there are too few."""
+
+
+class Messages(Purpose):
+    name = PurposeName.MESSAGES
+    keeps_lines = True
+    refusals: ClassVar[Mapping[Basis, str]] = {
+        basis: f"--for messages needs whole messages to learn from. Give them in place of {basis.value}."
+        for basis in (Basis.TRAINED_MODEL, Basis.WORD_LIST)
+    }
+    extra_code = ExtraCode(in_sketch=1_000, in_console=1_500)
+    console = MessagesConsole
+    page_parts = ("packing", "keypad", "writing", "board")
+    trial_command = 'echo "see you at five" | flashgram pack {}'
+
+    def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
+        return fit_for_messages(source, options, progress)
+
+    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
+        assert isinstance(fitted, FittedForMessages)
+        return replace(common_summary(model, fitted), held_out_bits=fitted.held_out_bits)
+
+    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+        if (bits := summary.held_out_bits) is not None:
+            yield f"Packing: {bits:.2f} bits a character on held-out messages, without the model's check."
+        if basis is Basis.READY_MODEL:
+            yield "This is a new model, and the ready-made one cannot read its packets. Both ends of a link need it."
+
+
+def fit_for_messages(source: Source, options: FitOptions, progress: Progress) -> FittedForMessages:
+    """The source is a text that was read with `keep_lines`, or a ready-made model, perhaps with such a text."""
+    if options.budget < (least := MIN_BUDGET + HEADER_BYTES + _LEAST_WEIGHT_BYTES):
+        raise FlashgramError(f"--budget {options.budget} is too small for messages. Give at least {least}.")
+    corpus = source.text and _as_packed(source.text)
+    characters = sum(map(len, corpus.lines or [])) if corpus else 0
+    public = [*options.keep] * min(_KEPT_REPEATS, _MOST_KEPT_EXAMPLES // max(1, len(options.keep)))
+    letter_share = min(0.2, 0.2 * (options.budget / 19_000) ** -0.55)  # measured: a large budget gives them less
+    if isinstance(source, MixedSource) and (ready := source.ready):
+        source = replace(source, text=corpus)
+        letter_share = max(letter_share, len(ready.reader.contents.letter_tables) / len(ready.image))
+        enough = min(_MOST_DRAWN, int(_ENOUGH_CHARACTERS * letter_share * options.budget))
+        public += _drawn_messages(ready, max(enough // 4, enough - characters))
+    elif corpus:
+        source, ready = TextSource(corpus), None
+    useful = min(max(1000, (characters + sum(map(len, public))) // _FEWEST_CHARACTERS), MOST_WEIGHT_BYTES)
+    kept = [" ".join(packed_words(entry)) for entry in options.keep]
+
+    def for_words(share: float) -> FitOptions:
+        budget = options.budget - HEADER_BYTES - min(useful, int(share * options.budget))
+        return replace(options, budget=max(MIN_BUDGET, budget), keep=kept)
+
+    def with_letters(words: Fitted | SingleFit, text: Corpus | None, most_characters: int) -> bytes:
+        """The letter tables get all the room that the words have left, as far as they can use it."""
+        size = min(options.budget - len(words.image) - HEADER_BYTES, useful)
+        messages, places = _examples(text, min(most_characters, _ENOUGH_CHARACTERS * size), public)
+        decisions = decisions_of(messages, Reader(words.image), places)
+        tables = fit_letter_tables(decisions, size, 1 if options.rare_words else LEAST_OCCURRENCES, passes=3)
+        return pack(replace(words.contents, letter_tables=tables.to_bytes()), words.codebook)
+
+    bits: dict[float, float] = {}  # on held-out messages, by the letters' share; numbers and codes need a larger one
+    if corpus and not ready:
+        training, held_out = split_corpus(sample_corpus(corpus, _TRIAL_TOKENS))
+        new = [line for line in held_out.lines or [] if GAP not in line and len(line) < MAX_MESSAGE_BYTES // 4]
+        for share in (letter_share, _MORE_LETTERS * letter_share) if new else ():
+            with suppress(FlashgramError):  # the training part may have no word to store
+                trial = ImageModel(with_letters(fit_untuned(training, for_words(share)), training, _TRIAL_CHARACTERS))
+                bits[share] = 8 * sum(map(len, trial.pack_all(new, bare=True))) / sum(map(len, new))
+    letter_share = min(bits, key=bits.__getitem__, default=letter_share)
+    fitted = fit_tuned(source, for_words(letter_share), progress, _SPELLING_COST)
+    progress("Learning letters", 0, 1)
+    fitted = replace(fitted, image=with_letters(fitted, corpus, _MOST_CHARACTERS))
+    progress("Learning letters", 1, 1)
+    return FittedForMessages(**vars(fitted), held_out_bits=bits.get(letter_share))
+
+
+def packed_words(message: str) -> list[str]:
+    """The tokens that the packer finds: signs stay as typed, and a full stop joins nothing."""
+    words = split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} "))
+    return [UNKNOWN_MARK if word == GAP else word for word in words] or [UNKNOWN_MARK]
+
+
+def _as_packed(corpus: Corpus) -> Corpus:
+    """The same documents in the packer's tokens."""
+    if corpus.lines is None or corpus.splitting is not Splitting.PROSE:
+        raise FlashgramError("--for messages learns from messages as they were typed. Leave out --tokenized.")
+    builder = CorpusBuilder(Splitting.PROSE)
+    builder.add(map(packed_words, corpus.lines), divisible=False, source=0)
+    packed = builder.finish()
+    first_lines = np.searchsorted(np.flatnonzero(corpus.tokens == END), corpus.document_starts)
+    starts = np.r_[0, np.flatnonzero(packed.tokens == END) + 1][first_lines]
+    return replace(corpus, words=packed.words, spellings=packed.spellings, tokens=packed.tokens, document_starts=starts)
+
+
+def _examples(text: Corpus | None, characters: int, public: list[str]) -> tuple[list[str], np.ndarray]:
+    """Messages from all through the text, then public and made-up ones, with their places for the privacy rule."""
+    own, places = list[str](), np.zeros(0, np.int64)
+    if text and (lines := text.lines):
+        count = max(1, len(lines) * characters // max(characters, sum(map(len, lines))))
+        chosen = np.arange(count) * len(lines) // count
+        own, places = [lines[number] for number in chosen], token_places(text)[text.tokens == END][chosen]
+    public = [*public, *stand_ins(own)]
+    return own + public, np.r_[places, places.max(initial=0) + NOTE_TOKENS * np.arange(1, len(public) + 1)]
+
+
+def _drawn_messages(model: ImageModel, characters: int) -> list[str]:
+    """Random bytes unpack to just such text as the model expects, with its capitals, spaces and unknown words."""
+    generator = random.Random(1)
+    packets = [generator.randbytes(16) for _ in range(characters // 50)]  # each gives about 50 characters
+    return [message.decode(errors="ignore") for message in model.unpack_all(packets, bare=True) if message]

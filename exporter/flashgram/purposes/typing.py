@@ -8,8 +8,7 @@ from flashgram.fit.fitting import Fitted, fit_tuned
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
-from flashgram.purposes.purpose import Purpose
-from flashgram.purposes.summary import Summary, common_summary
+from flashgram.purposes.purpose import Purpose, Summary, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
