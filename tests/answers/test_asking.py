@@ -69,7 +69,17 @@ def test_a_question_gets_the_sentence_that_says_what_its_topic_is(exported, ques
 
 
 @pytest.mark.parametrize(
-    "question", ["What is string theory?", "What is a law?", "How are you?", "dio", "?", "diode " * 21, "clinic"]
+    "question",
+    [
+        "What is string theory?",
+        "What is a law?",
+        "What is a rubber Raft?",
+        "How are you?",
+        "dio",
+        "?",
+        "diode " * 21,
+        "clinic",
+    ],
 )
 def test_it_says_nothing_where_it_could_be_wrong(exported, question):
     reply = next(exported.model.generate(question, Sampling()))

@@ -177,7 +177,8 @@ static bool read_question(const fg_state *state, const char *text, question *ask
 }
 
 /* How well a name fits. The question must hold all its words, or at least a keyword and all but the optional ones.
- * "What is string theory?" holds "Theory" by chance, so only a proper or a long name may leave keywords over. */
+ * "What is string theory?" holds "Theory" by chance, so only a proper or a long name may leave keywords over. None
+ * may stand right before it: a "smart pointer" is not just a pointer. */
 static uint16_t score(const fg_state *state, question *asked, fg_address record, bool *asks_for_more) {
     bool has_keyword = false, is_special = false, lacks_some = false;
     uint16_t points = 0;
@@ -200,7 +201,9 @@ static uint16_t score(const fg_state *state, question *asked, fg_address record,
     }
     *asks_for_more = false;
     for (word *typed = asked->words; typed < asked->end; typed++) {
-        *asks_for_more |= !(typed->is_in_name || typed->roles & FG_NO_KEYWORD);
+        if (typed->is_in_name || typed->roles & FG_NO_KEYWORD) continue;
+        if (typed + 1 < asked->end && typed[1].is_in_name && !(typed[1].roles & FG_OPTIONAL)) return 0;
+        *asks_for_more = true;
     }
     return (has_keyword || !lacks_some) && (is_special || !*asks_for_more) ? points : 0;
 }

@@ -76,12 +76,13 @@ class Topics:
                 yield by_answer[best[0]]
 
     def _named_sections(self, note: Note, number: int) -> list[Section]:
-        """An alias that has a section of its own is left to that."""
+        """An alias that has a section of its own is left to that, and falls back on the note if that has no answer."""
         title, *others = sections = sections_of(note)
         for section in sections:
             section.names = self._names(section)
         keys = {self._wording.key(name) for section in others if section.candidates for name in section.names}
         aliases = [name for name in title.names[2:] if self._wording.key(name) not in keys]
+        sections.append(Section([name for name in title.names[2:] if name not in aliases], Kind.TERM, title.candidates))
         title.names[2:] = [*aliases, *(self._short_name(title.names[0], number) if title.names else ())]
         return [section for section in sections if section.names]
 

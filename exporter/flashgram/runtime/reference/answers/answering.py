@@ -90,8 +90,12 @@ class Answering:
         keywords = [stored for stored, own in zip(words, best, strict=True) if own >= _KEYWORD_POINTS]
         is_held = all(own or (keywords and stored.roles & OPTIONAL) for stored, own in zip(words, best, strict=True))
         is_special = len(keywords) > 1 or any(stored.has_capital for stored in keywords)
-        more = any(not (typed.roles & NO_KEYWORD or any(points(typed, stored) for stored in words)) for typed in asked)
-        return sum(best) if is_held and (is_special or not more) else 0, more
+        in_name = [any(points(typed, stored) for stored in words) for typed in asked]
+        over = [at for at, typed in enumerate(asked) if not (in_name[at] or typed.roles & NO_KEYWORD)]
+        is_modified = any(
+            at - 1 in over for at, typed in enumerate(asked) if in_name[at] and not typed.roles & OPTIONAL
+        )
+        return sum(best) if is_held and not is_modified and (is_special or not over) else 0, bool(over)
 
     def _begins_with(self, name: Record, typed: list[_Word]) -> bool:
         for stored in self._name_words(name):
