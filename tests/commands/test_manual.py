@@ -15,6 +15,7 @@ from sketches import flashgram
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "examples" / "README.md"]
+INTERNALS = [*sorted(ROOT.glob("docs/internals/*.md")), ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 NO_SUCH_PORT = "no-such-port"
 
 
@@ -55,8 +56,10 @@ def test_commands_run(clone, page):
         subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_the_readmes_exchange_is_what_the_simulated_uno_says(clone):
-    [exchange] = blocks(ROOT / "README.md", "text")
+@pytest.mark.parametrize(("number", "purpose"), enumerate(["writing", "answers"]))
+def test_the_readmes_exchanges_are_what_the_simulated_uno_says(clone, number, purpose):
+    exchange = blocks(ROOT / "README.md", "text")[number]
+    assert flashgram("export", "examples/vault", "--for", purpose, "-o", "my-board").returncode == 0
     typed = "".join(f"{line[2:]}\n" for line in exchange.splitlines() if line.startswith("> "))
     assert flashgram("chat", "my-board", "--sim", "--echo", stdin=typed).stdout == exchange
 
@@ -83,7 +86,7 @@ def test_troubleshooting_quotes_real_messages():
     assert [message for message in quoted if message not in code] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", [*PAGES, *INTERNALS], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text("utf-8")):
         target = page.parent / name if name else page
