@@ -33,11 +33,12 @@ def test_the_releases_python_program_still_runs(released):
 
 
 @pytest.mark.parametrize("name", ["writing", "typing", "messages"])
-def test_format_2_is_read_as_it_is(second_release, name):
-    model = flashgram.load(second_release / name)
-    expected = json.loads((second_release / "expected.json").read_bytes())[name]
-    assert (model.format, model.purpose, len(model.words)) == (2, name, expected["words"])
-    assert model.image == (second_release / name / "model.bin").read_bytes()
+@pytest.mark.parametrize(("release", "version"), [("second_release", 2), ("third_release", 3)])
+def test_formats_2_and_3_are_read_as_they_are(request, release, version, name):
+    folder = request.getfixturevalue(release)
+    model, expected = flashgram.load(folder / name), json.loads((folder / "expected.json").read_bytes())[name]
+    assert (model.format, model.purpose, len(model.words)) == (version, name, expected["words"])
+    assert model.image == (folder / name / "model.bin").read_bytes()
     for word, history, probability in expected["probabilities"]:
         assert model.probability(word, history) == pytest.approx(probability, rel=1e-12)
 
