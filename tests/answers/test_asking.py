@@ -26,6 +26,15 @@ NOTES = {
     "Катушка.md": "Катушка — это деталь, которая запасает энергию в магнитном поле.\n",
     "2031-03-04.md": "## Clinic\n\nThe clinic is a place where Rosalind stays this week.\n",
     "Log.md": "## 4 March 2031\n\nA biopsy is a test that Rosalind had today.\n",
+    "Health.md": "## 2031-03-01\n\nRosalind is a patient at home.\n\n## 2031-03-02\n\nRosalind is a patient in town.\n",
+    "Week.md": "**March 4**\n\nRosalind is a friend of mine.\n\n**March 5**\n\nRosalind is a cook by trade.\n",
+    **{
+        f"{name}.md": f"Rosalind is a patient in room {'ABCDE'[n]} today.\n"
+        for n, name in enumerate(["Journal/2031/03/04", "daily.2031.03.05", "daily_2031-3-6", "March 2031", "12 марта"])
+    },
+    "Plan.md": '---\ntitle: "Plan %% hidden %%"\naliases: ["[[Salary]]"]\n---\nA plan is a list of steps to take.\n'
+    "\n%%\nalias:: hidden\n%%\n",
+    "Units.md": "Volt: electric potential\nGND: ground\nSpeed of light: 300,000 km/s\nHz: Cycles A Second\nW: watt\n",
     "Salary.md": "---\nprivate: true\n---\nA salary is a sum that nobody should see.\n",
     "Router.md": "%% A router is a box with a hidden comment. %%\n\nThe router is a box that mails ada@example.com.\n\n"
     "## What is the wifi password?\n\nIt is swordfish42.\n",
@@ -58,6 +67,7 @@ def replies(model, question, count=1, seed=1):
         ("What are theories?", "A theory is a set of claims that explains some facts."),
         ("batteries", "A store of chemical energy that drives a current."),
         ("Define duty cycle", "the share of the time for which a signal is high"),
+        ("What is the speed of light?", "300,000 km/s"),
         ("how can I reset my board", "Hold the button."),
         ("Why do I reset the board?", "It hangs."),
         ("Was sind Widerstände?", "Ein Widerstand ist ein Bauteil, das den Strom begrenzt und dabei warm wird."),
@@ -123,6 +133,13 @@ def test_the_commands_say_first_that_it_quotes_and_write_nothing_off_topic(expor
     declined = run("generate", tmp_path, "Who won the cup?")
     assert (declined.stdout, declined.stderr) == ("", "The model knows nothing about that.\n")
     assert json.loads(run("generate", tmp_path, "Who won the cup?", "--json").stdout)[0]["off_topic"]
+
+
+def test_a_single_note_is_a_topic_and_no_list_of_fortunes(tmp_path):
+    write_files(tmp_path, {"Diode.md": DIODE + "".join(f"\n\nRemark number {n} is short." for n in range(6))})
+    assert replies(flashgram.export(tmp_path / "Diode.md", tmp_path / "board", purpose="answers").model, "diode") == [
+        DIODE
+    ]
 
 
 def test_a_small_budget_takes_kept_topics_first_and_says_what_did_not_fit(tmp_path):

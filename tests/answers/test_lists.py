@@ -53,6 +53,31 @@ def test_cards_as_spreadsheets_anki_and_people_save_them(tmp_path, name, text):
     assert listed(tmp_path, name, text.format("It’s a name. Just that.")) == CARDS
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cards"),
+    [
+        ("a.csv", "Modulo,R writes %% for it.\nOhm,A unit%% mine %%\n", ["Modulo: R writes %% for it.", "Ohm: A unit"]),
+        ("a.tsv", 'Ham\t"Ham" is meat\nKilo\t10<sup>3</sup><br>\n', ['Ham: "Ham" is meat', "Kilo: 10^3"]),
+        ("a.csv", "Haste makes waste.\nTime flies.\n", ["Haste makes waste.", "Time flies."]),
+        (
+            "faq.txt",
+            "Q: Is it on?\nA: Yes.\nQ: Why?\nA: Look.\nBye now.\n",
+            ["Is it on? Yes.", "Why? Look.", "Bye now."],
+        ),
+        ("a.csv", "bank,a shore\nbank,a lender\n", ["bank: a shore", "  a lender"]),
+    ],
+)
+def test_no_row_is_lost(tmp_path, name, text, cards):
+    assert listed(tmp_path, name, text) == cards
+
+
+def test_a_name_finds_its_own_card_before_a_similar_one(tmp_path):
+    cards = {"Vitamin A": "retinol", "Vitamin": "a nutrient", "schon": "already", "schön": "beautiful"}
+    listed(tmp_path, "a.csv", "".join(f"{name},{answer}\n" for name, answer in cards.items()))
+    model = flashgram.load(tmp_path / "board")
+    assert {name: next(model.generate(name, flashgram.Sampling())).continuation for name in cards} == cards
+
+
 def test_a_third_column_is_refused_with_its_row(tmp_path):
     with pytest.raises(FlashgramError, match="3 columns in row 2"):
         listed(tmp_path, "a.csv", "Volt,A unit\nOhm,A unit, too\n")

@@ -13,7 +13,8 @@ enum { ASKING_WORD_POINTS = 2, KEYWORD_POINTS = 16 };
 typedef struct {
     const char *start, *end;
     uint8_t tag; /* a hash of its first letters, as in the record of a name */
-    uint8_t letters, roles;
+    uint8_t letters; /* how many went into the hash */
+    uint8_t roles;
     bool is_in_name;
 } word;
 
@@ -123,8 +124,10 @@ static bool find_word(const fg_state *state, const char *text, word *found) {
     found->start = text;
     found->letters = 0;
     for (bool is_solo = kind == FG_SOLO; kind != FG_SPACE;) {
-        if (found->letters < STEM_LETTERS) hash = (uint8_t)(31 * hash + fg_plain_letter(state, text));
-        if (found->letters < UINT8_MAX) found->letters++;
+        if (found->letters < STEM_LETTERS) {
+            hash = (uint8_t)(31 * hash + fg_plain_letter(state, text));
+            found->letters++;
+        }
         kind = kind_at(state, text = fg_past_letter(text));
         if (is_solo || (kind > FG_MARK && kind != FG_TRAILER)) break;
     }
@@ -189,7 +192,7 @@ static uint16_t score(const fg_state *state, question *asked, fg_address record,
         for (word *typed = asked->words; typed < asked->end; typed++) {
             if (typed->tag != name.word.tag || !is_same_word(state, typed, &name.word, false)) continue;
             uint8_t own = typed->roles & FG_NO_KEYWORD ? ASKING_WORD_POINTS : KEYWORD_POINTS;
-            if (typed->letters == name.word.letters) own++; /* so "news" prefers "News" to "New" */
+            if (typed->end - typed->start == name.word.end - name.word.start) own++; /* so "news" prefers "News" to "New" */
             if (own > best) best = own;
             typed->is_in_name = true;
         }
@@ -205,7 +208,7 @@ static uint16_t score(const fg_state *state, question *asked, fg_address record,
         if (typed + 1 < asked->end && typed[1].is_in_name && !(typed[1].roles & FG_OPTIONAL)) return 0;
         *asks_for_more = true;
     }
-    return (has_keyword || !lacks_some) && (is_special || !*asks_for_more) ? points : 0;
+    return (has_keyword || !lacks_some) && (is_special || !*asks_for_more) ? (uint16_t)(2 * points - lacks_some) : 0;
 }
 
 bool fg_ask(const fg_state *state, fg_answer *answer, const char *text) {

@@ -97,7 +97,7 @@ class Answers(Purpose):
         if summary.topics_without_room:
             yield f"{counted(summary.topics_without_room, 'topic')} did not fit. --keep puts some first."
         if summary.topics_without_answer:
-            yield f"Left out {counted(summary.topics_without_answer, 'topic')} without a whole sentence."
+            yield f"Left out {counted(summary.topics_without_answer, 'topic')} with a secret or no whole sentence."
         if summary.unknown_topics:
             yield f"There is no answer for these topics of --keep: {first_few(summary.unknown_topics)}"
         yield from ("It answers:", *(f"  {line}" for line in summary.samples))

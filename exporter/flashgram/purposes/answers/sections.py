@@ -9,19 +9,14 @@ from flashgram.purposes.answers.definitions import ARTICLE, Candidate, can_stand
 from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.corpus.sentences import is_finished, split_sentences
 
-_DAY = r"\b[0-3]?\d(?:st|nd|rd|th|\.)?"
-_MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])(?:\w{0,3}(?:ary?|ber|ch|il|st)|[eyiz])?\b"
-DATE = regex.compile(
-    r"(?i)\b(?:19|20)\d\d[-_./ ]?W?[0-5]\d(?:[-_./ ]?[0-3]\d)?\b|\b\d\d?[-./]\d\d?[-./]\d\d|\b\d\d?:\d\d\b"
-    rf"|{_DAY} \p{{L}}+,? (?:19|20)\d\d|{_MONTH}\.? {_DAY}\b|{_DAY} (?:of )?{_MONTH}"
-)
 _TERM_ROW = regex.compile(r"(?P<term>\w[^:.,;!?\t]{0,50}?)(?: ?::? | [-–—=] |\t+)(?P<meaning>\S.*)")
 _DEFINED_TERM = regex.compile(
     rf"(?:{ARTICLE})?(?P<term>\w[\w-]*(?: [\w-]+){{0,2}}?) (?:(?:is|are|ist|sind) {ARTICLE}|[—–] это )"
     r"|An? (?P<term>\p{L}[\w-]+) \p{Ll}+[^su]s |Eine? (?P<term>\p{Lu}[\w-]+) \p{Ll}+t "
 )
+_ROLE_LABEL = regex.compile(r"^(?:[QAF]|Question|Answer|Frage|Antwort|Вопрос|Ответ): ")
 QUESTION_MARKS = ("?", "？")
-_LONGEST_TERM, _LONGEST_ENTRY, _WRAPPED = 5, 500, range(60, 101)
+_LONGEST_TERM, _FEWEST_ENTRIES, _LONGEST_ENTRY, _WRAPPED = 5, 5, 500, range(60, 101)
 
 
 class Kind(IntEnum):
@@ -42,7 +37,7 @@ class Section:
 
 
 def sections_of(note: Note) -> list[Section]:
-    """The first is the note itself. A heading's section holds its subsections, and a dated one holds nothing."""
+    """The first is the note itself. A heading's section holds its subsections."""
     lines = _paragraphs(note.lines)
     sections = [Section(note.names if GAP not in "".join(note.names) else [], Kind.TITLE)]
     around, heading = {0: sections[0]}, ""  # the open sections, by their depth
@@ -51,7 +46,7 @@ def sections_of(note: Note) -> list[Section]:
             around = {depth: section for depth, section in around.items() if depth < line.depth}
             sections.append(around.setdefault(line.depth, Section([line.text], Kind.HEADING)))
             heading = line.text
-        elif not any(DATE.search(section.names[0]) for depth, section in around.items() if depth):
+        else:
             for sentence in map(str.strip, split_sentences(line.text)):
                 is_whole = can_stand_alone(sentence)
                 for depth, section in around.items():
@@ -65,10 +60,10 @@ def sections_of(note: Note) -> list[Section]:
     return sections
 
 
-def entries_of(note: Note) -> list[tuple[str, str]]:
-    """The topics and answers of a deck of cards, a glossary or a list of fortunes, which have no topic.
+def entries_of(note: Note, is_alone: bool) -> list[tuple[str, str]]:
+    """The topics and answers of a deck of cards or a glossary, or the fortunes of a file that stands alone.
 
-    A note with headings or long paragraphs is none of these, and has no entries.
+    A note with headings or long paragraphs has no entries, and neither has one that is about its title.
     """
     if note.is_deck:
         return [(topic, answer) for topic, _, answer in (line.text.partition("\t") for line in note.lines)]
@@ -76,15 +71,24 @@ def entries_of(note: Note) -> list[tuple[str, str]]:
     has_headings = any(line.depth < PARAGRAPH for line in note.lines[1:])
     if has_headings or 20 * sum(len(row) > _LONGEST_ENTRY for row in rows) > len(rows):
         return []
-    pairs = list(filter(None, map(_pair, rows, [*rows[1:], ""])))
-    is_glossary = 2 * sum(len(" ".join(pair)) for pair in pairs) > sum(map(len, rows))
-    return pairs if is_glossary else [("", row) for row in dict.fromkeys(rows)]
+    entries: list[tuple[str, str]] = []
+    for before, row, following in zip(["", *rows], rows, [*rows[1:], ""], strict=False):
+        if not (before.endswith(QUESTION_MARKS) and entries[-1][0]):  # else it is the last entry's answer
+            entries.append(_pair(row, following) or ("", row))
+    pairs = [entry for entry in entries if entry[0]]
+    if not is_alone:
+        return pairs if len(pairs) >= max(_FEWEST_ENTRIES, 0.8 * len(entries)) else []
+    if 2 * len(pairs) > len(entries):
+        return entries
+    is_on_its_title = len(rows) < _FEWEST_ENTRIES or any(name.lower() in rows[0].lower() for name in note.names)
+    return [] if note.names and is_on_its_title else [("", row) for row in dict.fromkeys(rows)]
 
 
 def _pair(row: str, following: str) -> tuple[str, str] | None:
     """A term with its meaning, or a question with its answer, which may stand in the following row."""
+    row = _ROLE_LABEL.sub("", row)
     if (first := next(split_sentences(row))).endswith(QUESTION_MARKS):
-        answer = row[len(first) :].strip() or following
+        answer = _ROLE_LABEL.sub("", row[len(first) :].strip() or following)
         return (first, answer) if answer and not answer.endswith(QUESTION_MARKS) else None
     term = _TERM_ROW.fullmatch(row)
     return (term["term"], term["meaning"]) if term and len(term["term"].split()) <= _LONGEST_TERM else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import regex
 
 from flashgram.purposes.answers.definitions import ARTICLE, BEST_SCORE, NEEDS_CONTEXT, can_stand_alone, score
-from flashgram.purposes.answers.sections import DATE, QUESTION_MARKS, Kind, Section, entries_of, sections_of
+from flashgram.purposes.answers.sections import QUESTION_MARKS, Kind, Section, entries_of, sections_of
 from flashgram.purposes.answers.wording import WORD, Wording
 from flashgram.text.corpus.corpus import GAP, Note
 from flashgram.text.corpus.sentences import is_finished
@@ -18,6 +18,8 @@ _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^
 _NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")
 _FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
 _MOST_SENTENCES = 5
+_TERM_WORTH = 100
+"""Of a glossary's entry in a vault, which is about that of a heading with a good answer."""
 _LEAST_SCORE = {Kind.TITLE: -2, Kind.HEADING: 1.5, Kind.TERM: 1.5}
 """A note is about its title, so there a weak sentence is still no wrong one."""
 
@@ -29,13 +31,13 @@ class Topic:
     sentences: list[str]
     """The best first. There are none if the notes have no whole sentence for it."""
     worth: float = math.inf
-    """That of a list's entries has no limit, so they keep their order."""
+    """That of a lone list's entries has no limit, so they keep their order."""
 
 
 class Topics:
     def __init__(self, notes: Sequence[Note], wording: Wording) -> None:
         self._wording = wording
-        self._notes = [note for note in notes if not any(map(DATE.search, note.names))]
+        self._notes = notes
         self._texts = [" ".join(wording.stems(" ".join(line.text for line in note.lines))) for note in self._notes]
         self._notes_with = defaultdict[str, set[int]](set)
         for number, text in enumerate(self._texts):
@@ -43,16 +45,17 @@ class Topics:
                 self._notes_with[stem].add(number)
 
     def found(self) -> list[Topic]:
-        entries, sections = list[tuple[str, str]](), list[Section]()
+        """The entries of lists come first. One that repeats a name is that topic's further sentence."""
+        listed, sections = dict[str, Topic](), list[Section]()
         for number, note in enumerate(self._notes):
-            own = entries_of(note) if note.is_source or len(self._notes) == 1 else []
-            entries += own
-            sections += [] if own else self._named_sections(note, number)
-        listed = [
-            Topic([name] if name else [], [text] if GAP not in name + text and not is_secret(name, text) else [])
-            for name, text in entries
-        ]
-        return [*listed, *self._topics(sections)]
+            is_alone = note.is_source or len(self._notes) == 1
+            for name, text in (entries := entries_of(note, is_alone)):
+                topic = listed.setdefault(
+                    name or text, Topic([name] * bool(name), [], math.inf if is_alone else _TERM_WORTH)
+                )
+                topic.sentences += [text] * (GAP not in name + text and not is_secret(name, text))
+            sections += [] if entries else self._named_sections(note, number)
+        return [*listed.values(), *self._topics(sections)]
 
     def _topics(self, sections: list[Section]) -> Iterator[Topic]:
         """A name goes to the first section that can answer it. Topics with the same answer become one."""
@@ -87,7 +90,7 @@ class Topics:
         return [section for section in sections if section.names]
 
     def _names(self, section: Section) -> list[str]:
-        """Each with its parts, as in "Light-emitting diode (LED)". A date, a clause or "Definition" names no topic."""
+        """Each with its parts, as in "Light-emitting diode (LED)". A clause or "Definition" names no topic."""
         names = [_NUMBERING.sub("", " ".join(name.replace("_", " ").split())) for name in section.names]
         parts = [part for name in names if (match := _NAME_PARTS.fullmatch(name)) for part in match.groups() if part]
 
@@ -103,7 +106,7 @@ class Topics:
                 )
             return bool(keywords or section.kind is Kind.TITLE) and GAP not in name and any(map(str.isalnum, name))
 
-        return [name for name in (*names, *parts) if is_name(name) and not DATE.search(name)]
+        return [name for name in (*names, *parts) if is_name(name)]
 
     def _short_name(self, name: str, number: int) -> list[str]:
         """The proper name by which a note calls its own topic, such as "Raft" for "Raft consensus algorithm".

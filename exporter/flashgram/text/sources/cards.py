@@ -4,6 +4,7 @@ import csv
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import dropwhile, takewhile
 
 from flashgram.text.corpus.corpus import GAP
@@ -14,11 +15,12 @@ _SETTING = re.compile(
 )
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
 _COLUMN_NAMES = re.compile(
-    r"(?i)(?:front|question|term|topic|word|q|frage|begriff|vorderseite|вопрос|термин)s?\t"
-    r"(?:back|answer|definition|meaning|a|antwort|bedeutung|erklärung|rückseite|ответ|определение|значение)s?"
+    r"(?i)(?:front|question|term|topic|word|name|q|frage|begriff|vorderseite|вопрос|термин)s?\t"
+    r"(?:back|answer|definition|meaning|description|a|antwort|bedeutung|erklärung|rückseite|ответ|определение|значение)s?"
 )
 _LINE_BREAK = re.compile(r"(?i)<(?:br|/?div|/?p|/?li)\b[^<>]*>")
 _TAG_OR_SOUND = re.compile(r"</?[a-zA-Z][^<>]*>|\[sound:[^\]]*\]")
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
 
 
 def is_table(rows: list[str], suffix: str) -> bool:
@@ -35,6 +37,9 @@ def cards(rows: list[str]) -> Iterator[str]:
     named = settings.get("separator", "")
     tables = [_table(rows, len(heads), mark) for mark in _SEPARATORS.get(named.lower(), named) or _SEPARATORS.values()]
     table = max(tables, key=lambda table: sum(len(cells) > 1 for _, cells in table))
+    if not any(cells[1:] for _, cells in table):  # one column holds fortunes, which have no topic
+        yield from (f"\t{_text(cells[0], is_html=False)}" for _, cells in table)
+    is_html = settings.get("html", "true" * any("<br>" in row or "&nbsp;" in row for row in rows)) == "true"
     other_columns = {number for key, number in settings.items() if key.endswith(" column")}
     is_swapped = False
     for place, (number, cells) in enumerate(dropwhile(lambda row: len(row[1]) < 2, table)):  # a title may stand first
@@ -44,7 +49,7 @@ def cards(rows: list[str]) -> Iterator[str]:
                 f"has {len(cells)} columns in row {number}. Give it two, the topic and the answer, "
                 "and put quotes around a cell that holds the separator."
             )
-        topic, answer = (_text(cell, settings.get("html") == "true") for cell in [*cells, "", ""][:2])
+        topic, answer = (_text(cell, is_html) for cell in [*cells, "", ""][:2])
         if not place and _COLUMN_NAMES.fullmatch(f"{answer}\t{topic}"):
             is_swapped = True
         elif place or not _COLUMN_NAMES.fullmatch(f"{topic}\t{answer}"):
@@ -53,11 +58,13 @@ def cards(rows: list[str]) -> Iterator[str]:
 
 def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, each with its number, and without the columns that are."""
-    reader = csv.reader((f"{row}\n" for row in rows[first:]), delimiter=separator, skipinitialspace=True)
-    try:
-        table = [(first + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
-    except csv.Error as error:
-        raise UnreadableError(f"is no table that can be read: {error}. Look for a quote that is not closed.") from None
+    table = []
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):  # in a table that was typed, quotes may be part of the text
+        lines = (f"{row}\n" for row in rows[first:])
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting, strict=True)
+        with suppress(csv.Error):
+            table = [(first + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+            break
     used = {column for _, cells in table for column, cell in enumerate(cells) if cell.strip()} if not first else None
     kept = ((number, [c for at, c in enumerate(cells) if used is None or at in used]) for number, cells in table)
     return [(number, list(dropwhile(lambda cell: not cell.strip(), cells[::-1]))[::-1]) for number, cells in kept]
@@ -65,5 +72,5 @@ def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[
 
 def _text(cell: str, is_html: bool) -> str:
     if is_html:
-        cell = html.unescape(_TAG_OR_SOUND.sub("", _LINE_BREAK.sub(" ", cell)))
-    return " ".join(cell.split()) or GAP
+        cell = html.unescape(_TAG_OR_SOUND.sub("", _LINE_BREAK.sub(" ", cell.replace("<sup>", "^"))))
+    return " ".join(_COMMENT.sub(" ", cell).split()) or GAP

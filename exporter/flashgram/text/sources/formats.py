@@ -6,7 +6,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from flashgram.text.decoding import gather
-from flashgram.text.privacy.comments import without_comments
 from flashgram.text.report import Findings, Skip
 from flashgram.text.sources import cards, dialects, plaintext, subtitles, telegram
 from flashgram.text.sources.apps import Homes
@@ -39,7 +38,7 @@ def prose_of(
     if suffix in MARKDOWN_SUFFIXES or frontmatter_of(start) or (is_unnamed_note and not is_json):
         return _note(gather(rows), path, homes, options, private_names, findings)
     if options.keep_notes and cards.is_table(sample, suffix):
-        return Prose(cards.cards(list(without_comments(rows, findings.guessed))), is_deck=True)
+        return Prose(cards.cards(list(rows)), is_deck=True)
     if suffix in SUBTITLE_SUFFIXES or subtitles.is_subtitles(sample):
         return Prose(subtitles.speech(rows), in_paragraphs=True)
     lines, in_paragraphs = (
@@ -68,8 +67,9 @@ def _note(
     title = note.partition("\n")[0] if fields else f"{path.stem if path.suffix else ''} {title_of(frontmatter)}"
     names = []
     if options.keep_notes:
-        aliases = (alias.strip("[] ") for value in values_of(note, "alias", "aliases") for alias in value.split(","))
-        names = [title] if fields else [*values_of(note, "title"), *[path.stem] * bool(path.suffix), *aliases]
+        aliases = [alias for value in values_of(frontmatter, "alias", "aliases") for alias in value.split(",")]
+        names = [title] if fields else [*values_of(frontmatter, "title"), *[path.stem] * bool(path.suffix), *aliases]
+        names = [name.strip() for name in names if not re.search(r"%%|<!--|\[\[", name)]  # they may hide private words
         note = "\n\n".join([frontmatter, *values_of(frontmatter, "description"), note[len(frontmatter) :]]).lstrip("\n")
     lines, outline = markdown.note_lines(note, findings, private_names, path.stem)
     prose = Sieve(lines, is_note=True).prose(findings.guessed)

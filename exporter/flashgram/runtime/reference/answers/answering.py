@@ -82,7 +82,7 @@ class Answering:
         def points(typed: _Word, stored: _Word) -> int:
             if tag_of(typed.plain) != tag_of(stored.plain) or not self._is_same(typed, stored):
                 return 0
-            is_exact = len(typed.plain) == len(stored.plain)
+            is_exact = len(b"".join(typed.letters)) == len(b"".join(stored.letters))
             return (_ASKING_WORD_POINTS if typed.roles & NO_KEYWORD else _KEYWORD_POINTS) + is_exact
 
         words = list(self._name_words(name))
@@ -95,7 +95,8 @@ class Answering:
         is_modified = any(
             at - 1 in over for at, typed in enumerate(asked) if in_name[at] and not typed.roles & OPTIONAL
         )
-        return sum(best) if is_held and not is_modified and (is_special or not over) else 0, bool(over)
+        fits = is_held and not is_modified and (is_special or not over)
+        return 2 * sum(best) - (0 in best) if fits else 0, bool(over)
 
     def _begins_with(self, name: Record, typed: list[_Word]) -> bool:
         for stored in self._name_words(name):
