@@ -56,7 +56,7 @@ def test_commands_run(clone, page):
         subprocess.run([sys.executable, "-c", program], check=True)
 
 
-@pytest.mark.parametrize(("number", "purpose"), enumerate(["writing", "answers"]))
+@pytest.mark.parametrize(("number", "purpose"), [(0, "writing"), (1, "answers")])
 def test_the_readmes_exchanges_are_what_the_simulated_uno_says(clone, number, purpose):
     exchange = blocks(ROOT / "README.md", "text")[number]
     assert flashgram("export", "examples/vault", "--for", purpose, "-o", "my-board").returncode == 0
