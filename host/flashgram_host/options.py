@@ -1,10 +1,12 @@
 """Arguments and options that several commands share, and reading the sources that they name."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from glob import glob
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -70,6 +72,35 @@ Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
 _SKIPPED_SHOWN = 3
 _GUESSES_SHOWN = 10
+
+
+def _reading_options(
+    *,
+    tokenized: Tokenized = False,
+    nltk: Nltk = False,
+    exclude: Exclude = None,
+    ban: Bans = None,
+    include_private: IncludePrivate = False,
+    encoding: Encoding = "utf-8",
+    split: Split = "train",
+) -> None:
+    """The keywords of `flashgram.api.arguments.read_options`, as typer is to show them."""
+
+
+def reads_text(*without: str) -> Callable[[Any], Any]:
+    """Give a command the options for reading text, which it gets in its last parameter, `**reading`.
+
+    Those that are named in `without` are left out, as are those that the command declares itself.
+    """
+
+    def decorate(command: Any) -> Any:
+        own = signature(command)
+        shared = signature(_reading_options).parameters
+        added = [option for name, option in shared.items() if name not in (*without, *own.parameters)]
+        command.__signature__ = own.replace(parameters=[*list(own.parameters.values())[:-1], *added])
+        return command
+
+    return decorate
 
 
 def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":

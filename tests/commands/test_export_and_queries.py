@@ -1,4 +1,3 @@
-import inspect
 import io
 import json
 import math
@@ -129,9 +128,13 @@ def test_only_typed_options_replace_the_remembered_ones(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["export", "train"])
-def test_the_library_takes_every_option_of_the_command(command):
-    options = {parameter.name for parameter in get_command(make_app()).commands[command].params} - {"as_json"}
-    assert options == set(inspect.signature(getattr(library, command)).parameters) - {"progress", "on_read"}
+def test_the_library_takes_every_option_of_the_command(command, tmp_path):
+    parameters = get_command(make_app()).commands[command].params
+    options = {parameter.name: parameter.default for parameter in parameters if parameter.name != "as_json"}
+    options |= {"sources": "The cat is here.\n" * 4, "output": tmp_path / "out"}
+    getattr(library, command)(**options)
+    with pytest.raises(TypeError, match="exlude"):
+        getattr(library, command)(**options, exlude="Diary")
 
 
 def test_the_library_prints_nothing(folder, tmp_path, capfd):

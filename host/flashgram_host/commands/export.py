@@ -13,18 +13,7 @@ import typer
 import flashgram
 from flashgram.image.purpose import PurposeName
 from flashgram.reporting import counted, first_few
-from flashgram_host.options import (
-    AsJson,
-    Bans,
-    Encoding,
-    Exclude,
-    IncludePrivate,
-    OptionalSources,
-    Split,
-    Tokenized,
-    describe_reading,
-    rarely_needed,
-)
+from flashgram_host.options import AsJson, OptionalSources, describe_reading, rarely_needed, reads_text
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
 if TYPE_CHECKING:
@@ -41,6 +30,7 @@ _CHOSEN = "Chosen by the fit if left out."
 
 
 @app.command()
+@reads_text("nltk")
 def export(
     context: typer.Context,
     output: Annotated[
@@ -85,16 +75,11 @@ def export(
     name: Annotated[
         str | None, rarely_needed(help="With --library: names the model in code, as in NAME_model(). At first, notes.")
     ] = None,
-    tokenized: Tokenized = False,
-    exclude: Exclude = None,
-    ban: Bans = None,
-    include_private: IncludePrivate = False,
-    encoding: Encoding = "utf-8",
-    split: Split = "train",
     forget: Annotated[
         bool, rarely_needed("--forget", help="Drop what the last export into this folder remembered.")
     ] = False,
     as_json: AsJson = False,
+    **reading: object,
 ) -> None:
     """Fit a model to a board, and write a project or a library.
 
