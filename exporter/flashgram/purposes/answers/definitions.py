@@ -16,7 +16,6 @@ _DEFINES = (
 _DEFINES_NEXT = regex.compile(rf"[\"”']? ?(?:\([^()]*\) ?|, [^,]*, )?{_DEFINES}(?!\p{{Latin}}|\p{{Cyrillic}})")
 _CLASSIFIES = regex.compile(rf" (?:\w+ ){{0,2}}?{ARTICLE}| (?:to|that|when|als) ")
 _LABEL = regex.compile(r"[^,.:]{1,30}: ")
-_CALLS_NEXT = regex.compile(rf"(?i)(?:called|known as|nennt man|heißt|называ\w+) (?:{ARTICLE})?[\"“]?$")
 _NOUN_PHRASE = regex.compile(ARTICLE)
 NEEDS_CONTEXT = regex.compile(
     r"(?i)(?:\w+ly[,:]|on|like|well|and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
@@ -32,8 +31,7 @@ _POINTS_ELSEWHERE = regex.compile(
 )
 _FIRST_PERSON = regex.compile(r"\b(?:I|[Mm]y|me|[Ii]ch|[Яя])\b")
 _INITIAL = regex.compile(r"\p{Han}|(?<![\w'’-])\w")
-_FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _LEAST_NEWS = 4, 20, 50, 4
-BEST_SCORE = 8.0
+_FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _FEWEST_KEYWORDS = 4, 20, 50, 4
 
 
 class Candidate(NamedTuple):
@@ -42,8 +40,6 @@ class Candidate(NamedTuple):
     """How many sentences stand between its heading and it."""
     is_listed: bool = False
     """Whether it is an item of a list or a cell of a table."""
-    subheading: str = ""
-    """That of the subsection in which it stands."""
 
 
 def can_stand_alone(sentence: str) -> bool:
@@ -57,13 +53,12 @@ def can_stand_alone(sentence: str) -> bool:
     )
 
 
-def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], is_aside: bool, news: int) -> float:
-    """Up to about BEST_SCORE. A side remark gets about 0.
+def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], keywords: int) -> float:
+    """A definition gets up to 8 points, and a side remark about 0.
 
-    `mentions` are the spans in which it names the topic, an aside stands under a subheading that does not name it, and
-    `news` counts its keywords besides the topic's own.
+    `mentions` are the spans that name the topic, and `keywords` counts the sentence's keywords besides that name.
     """
-    text, place = candidate.text, candidate.place + 2 * is_aside
+    text, place, is_listed = candidate
     points = 2.5 / (1 + place)  # a note mostly begins with what it is about
     points += max((_naming(text, start, end) for start, end in mentions), default=0)
     if not place and not mentions and _NOUN_PHRASE.match(text):  # "A signal with infinite magnitude."
@@ -71,8 +66,8 @@ def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], is_aside: b
     label = _LABEL.match(text)
     is_about_another = bool(label and not any(start < label.end() for start, _ in mentions))
     points -= 2.5 * bool(NEEDS_CONTEXT.match(text)) + 2 * bool(_FIRST_PERSON.search(text)) + 1.5 * is_about_another
-    points -= 0.5 * (candidate.is_listed + text[0].islower()) + 0.7 * (not is_finished(text))
-    return points - max(0, _LEAST_NEWS - news) - max(0, len(text.split()) - _USUAL_WORDS) / 10
+    points -= 0.5 * (is_listed + text[0].islower()) + 0.7 * (not is_finished(text))
+    return points - max(0, _FEWEST_KEYWORDS - keywords) - max(0, len(text.split()) - _USUAL_WORDS) / 10
 
 
 def _naming(text: str, start: int, end: int) -> float:
@@ -80,4 +75,4 @@ def _naming(text: str, start: int, end: int) -> float:
     is_subject = not _NOUN_PHRASE.sub("", text[:start].rpartition(", ")[2]).strip(" \"“'")
     if is_subject and (verb := _DEFINES_NEXT.match(text, end)):
         return 5 if _CLASSIFIES.match(text, verb.end()) or not verb[0][-1].isalpha() else 4
-    return 4.5 if _CALLS_NEXT.search(text[:start]) else 2.5 if is_subject else 1.2
+    return 2.5 if is_subject else 1.2

@@ -40,18 +40,16 @@ def sections_of(note: Note) -> list[Section]:
     """The first is the note itself. A heading's section holds its subsections."""
     lines = _paragraphs(note.lines)
     sections = [Section(note.names if GAP not in "".join(note.names) else [], Kind.TITLE)]
-    around, heading = {0: sections[0]}, ""  # the open sections, by their depth
+    around = {0: sections[0]}  # the open sections, by their depth
     for line, following in zip(lines, [*lines[1:], SectionLine("", 0)], strict=False):
         if line.depth < PARAGRAPH:
             around = {depth: section for depth, section in around.items() if depth < line.depth}
             sections.append(around.setdefault(line.depth, Section([line.text], Kind.HEADING)))
-            heading = line.text
         else:
             for sentence in map(str.strip, split_sentences(line.text)):
                 is_whole = can_stand_alone(sentence)
-                for depth, section in around.items():
-                    subheading = heading if depth < max(around) else ""
-                    section.candidates.append(Candidate(sentence, section.size, line.depth > PARAGRAPH + 1, subheading))
+                for section in around.values():
+                    section.candidates.append(Candidate(sentence, section.size, line.depth > PARAGRAPH + 1))
                     section.size += is_whole or GAP in sentence.strip(GAP)
                 if term := _DEFINED_TERM.match(sentence):
                     sections.append(Section([term["term"]], Kind.TERM, [Candidate(sentence, 2)]))

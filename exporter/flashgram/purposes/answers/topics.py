@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from flashgram.purposes.answers.definitions import ARTICLE, BEST_SCORE, NEEDS_CONTEXT, can_stand_alone, score
+from flashgram.purposes.answers.definitions import ARTICLE, NEEDS_CONTEXT, can_stand_alone, score
 from flashgram.purposes.answers.sections import QUESTION_MARKS, Kind, Section, entries_of, sections_of
 from flashgram.purposes.answers.wording import WORD, Wording
 from flashgram.text.corpus.corpus import GAP, Note
@@ -18,6 +18,7 @@ _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^
 _NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")
 _FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
 _MOST_SENTENCES = 5
+_SCORE_OF_A_REPLY = 4.0
 _TERM_WORTH = 100
 """Of a glossary's entry in a vault, which is about that of a heading with a good answer."""
 _LEAST_SCORE = {Kind.TITLE: -2, Kind.HEADING: 1.5, Kind.TERM: 1.5}
@@ -132,11 +133,10 @@ class Topics:
         for at, candidate in enumerate(section.candidates):
             text, mentions = candidate.text, list(wording.mentions(candidate.text, names))
             if name.endswith(QUESTION_MARKS) and not at and is_finished(text) and can_stand_alone(f"so it is {text}"):
-                scores[text] = BEST_SCORE / 2
+                scores[text] = _SCORE_OF_A_REPLY
             elif (mentions or candidate.place < _MOST_SENTENCES or not scores) and can_stand_alone(text):
-                is_aside = bool(candidate.subheading) and not any(wording.mentions(candidate.subheading, names))
-                news = len(set(map(wording.stem, wording.keywords(text))).difference(*names))
-                scores[text] = score(candidate, mentions, is_aside, news)
+                keywords = set(map(wording.stem, wording.keywords(text))).difference(*names)
+                scores[text] = score(candidate, mentions, len(keywords))
         return {text: points for text, points in scores.items() if not is_secret(name, text)}
 
     def _worth(self, section: Section, points: float) -> float:
