@@ -1,28 +1,26 @@
 """`flashgram.export()`: the whole way from notes to a project for a board. docs/internals/tour.md walks through it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from flashgram.api.arguments import Name, Names, OnRead, chosen, listed, shares
+from flashgram.api.arguments import Name, OnRead
 from flashgram.boards import Board
 from flashgram.disk.caching import caching
-from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.reading import read_sources
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_library, write_project
 from flashgram.exporting.render.rows import even_rows, explained_rows
-from flashgram.exporting.settings import Settings, option_names
+from flashgram.exporting.settings import Settings, given_options
 from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.purpose import Summary
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.text.sources.given import GivenSources, Text, as_sources
-from flashgram.text.sources.reader import STANDARD_INPUT
+from flashgram.text.sources.given import GivenSources, as_sources
 
 
 @dataclass(frozen=True)
@@ -51,64 +49,30 @@ def export(
     sources: GivenSources,
     output: Name,
     *,
-    board: str | None = None,
-    purpose: PurposeName | str | None = None,
-    plain: bool = False,
-    budget: int | None = None,
-    order: int | None = None,
-    top_k: int | None = None,
-    longest_phrase: int | None = None,
-    vocab: int | None = None,
-    classes: int | None = None,
-    keep: Names = None,
-    weights: Iterable[float] | str | None = None,
-    rare_words: bool | None = None,
-    library: bool | None = None,
-    name: str | None = None,
-    tokenized: bool | None = None,
-    exclude: Names = None,
-    ban: Names = None,
-    include_private: bool | None = None,
-    encoding: str | None = None,
-    split: str | None = None,
     forget: bool = False,
     progress: Progress = silent,
     on_read: OnRead | None = None,
+    **options: Any,
 ) -> Exported:
-    """Fit a model to a board and write it into `output`, as `flashgram export` does with the options of the same names.
+    """Fit a model to a board and write it into `output`, as `flashgram export` does.
 
-    `purpose` is `--for`, such as "typing". `None` leaves an option unset. With no sources, the last export into
-    `output` is repeated. A source may also be text itself, as a string or a list of lines. A `model.bin` or a built-in
-    ("ready:") model is copied unchanged. A built-in one is refitted if you add a text, words to `keep`, another
-    purpose or a smaller budget.
+    The `options` are the command's: `--top-k 8` is `top_k=8`, and `--for typing` is `purpose="typing"`. With no
+    sources, the last export into `output` is repeated. A source may also be text itself, as a string or a list of
+    lines. A `model.bin` or a built-in ("ready:") model is copied unchanged. A built-in one is refitted if you add a
+    text, words to `keep`, another purpose or a smaller budget.
     """
-    if plain and purpose not in (None, PurposeName.PLAIN):
-        raise FlashgramError("--plain is a kind of model of its own. Leave out --for, or leave out --plain.")
-    purpose = PurposeName.PLAIN if plain else purpose
-    texts, exclude, ban = as_sources(sources), listed(exclude), listed(ban)
-    arguments = locals() | {
-        "sources": [STANDARD_INPUT if isinstance(text, Text) else text for text in texts] or None,
-        "purpose": None if purpose is None else chosen(PurposeName, purpose, "--for"),
-        "keep": listed(keep) or None,
-        "weights": shares(weights) or None,
-    }
-    given = {key: arguments[key] for key in vars(Settings()) if arguments.get(key) is not None}
-    folder = Folder(Path(output), given, ban, forget)  # it adds the settings that the last export here left
-    method = PURPOSES[folder.copied.purpose if folder.copied else folder.settings.purpose]
+    texts = as_sources(sources)
+    folder = Folder(Path(output), given_options(texts, **options), forget)  # it adds what the last export here used
+    method = PURPOSES[folder.settings.purpose]
 
     if folder.copied:  # the source is a model already, so only the last stage is left
-        folder.take_over(folder.copied, [key for key in (*given, "exclude", "ban") if arguments[key]])
         model, basis, contents, summary = folder.copied, None, None, None
-    elif unused := [key for key in given if key in method.unused_options]:
-        raise FlashgramError(
-            f"a model fitted {method.name.phrase} has no use for {option_names(unused)}. Leave that out."
-        )
     else:
         # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
-        source, options = read_sources(folder, texts, exclude, ban, progress, on_read)
+        source, sizes = read_sources(folder, texts, progress, on_read)
 
         # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
-        fitted = method.fit(source, options, progress)
+        fitted = method.fit(source, sizes, progress)
 
         # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
         # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.

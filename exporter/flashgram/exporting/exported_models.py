@@ -55,8 +55,7 @@ def model_to_copy(
         settings = replace(settings, purpose=PurposeName.TYPING if is_for_typing else model.purpose)
     settings = replace(settings, sources=sources)
     has_new_purpose = "purpose" in given and settings.purpose is not model.purpose
-    board = find_board(settings.board, settings.budget or len(model.image))
-    must_shrink = ("purpose" in given or "budget" in given) and not _budget_for(model, settings, board)
+    must_shrink = ("purpose" in given or "budget" in given) and not _budget_for(model, settings)
     if is_alone and not (repeats_a_fit or has_new_purpose or must_shrink or _FOR_A_NEW_MODEL.intersection(given)):
         return settings, model
     if settings.purpose not in _READY_PURPOSES or settings.tokenized:
@@ -67,9 +66,11 @@ def model_to_copy(
     return settings, None
 
 
-def take_over(model: ImageModel, settings: Settings, given: Collection[str], board: Board, directory: Path) -> int:
-    """Checks that the options of this export, which `given` names, leave the model as it is. Returns the budget."""
-    source = settings.sources[0]
+def budget_for_copy(
+    model: ImageModel, settings: Settings, given: Collection[str], directory: Path
+) -> tuple[Board, int]:
+    """Checks that the options of this export, which `given` names, leave the model as it is, and that it fits."""
+    source, size = settings.sources[0], len(model.image)
     if refused := [name for name in given if name not in _OF_THE_FOLDER]:
         raise FlashgramError(f"{source} is a model, whose bytes stay as they are. Leave out {option_names(refused)}.")
     if "purpose" in given and settings.purpose is not model.purpose:
@@ -82,25 +83,23 @@ def take_over(model: ImageModel, settings: Settings, given: Collection[str], boa
             f"the last export here used {' and '.join(settings.filters.options)}, and {source} may hold what that left "
             "out. Give -o another folder, or add --forget."
         )
-    if budget := _budget_for(model, settings, board):
-        return budget
+    board = find_board(settings.board, settings.budget or size)
+    if budget := _budget_for(model, settings):
+        return board, budget
     if settings.budget:
-        raise FlashgramError(
-            f"{source} has {len(model.image):,} bytes, more than --budget {settings.budget}. Raise that."
-        )
+        raise FlashgramError(f"{source} has {size:,} bytes, more than --budget {settings.budget}. Raise that.")
     cures = ["Choose a larger --board"]
-    if _budget_for(model, replace(settings, library=True), board):
+    if _budget_for(model, replace(settings, library=True)):
         cures.append("add --library for a small sketch of your own")
     if ready_model_of(model.stored):
         cures.append("add --for typing or --for messages for a smaller model made from it")
-    raise FlashgramError(
-        f"{source} has {len(model.image):,} bytes, too many for the {board.title}. {', or '.join(cures)}."
-    )
+    raise FlashgramError(f"{source} has {size:,} bytes, too many for the {board.title}. {', or '.join(cures)}.")
 
 
-def _budget_for(model: ImageModel, settings: Settings, board: Board) -> int | None:
+def _budget_for(model: ImageModel, settings: Settings) -> int | None:
     """None if the model does not fit. A library may leave the user's sketch less room than it does by default."""
     size, extra_code = len(model.image), PURPOSES[model.purpose].extra_code
+    board = find_board(settings.board, settings.budget or size)
     budget = board.model_budget(settings.budget, library=settings.library, extra_code=extra_code)
     if size <= budget + (0 if settings.budget else _SPARE_FLASH):
         return max(size, budget)

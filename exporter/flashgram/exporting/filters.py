@@ -11,14 +11,11 @@ from flashgram.text.privacy.ban import read_entries
 from flashgram.text.report import Skip
 from flashgram.text.sources.reader import ReadOptions, ReadReport
 
-FilterPlace = tuple[str, str]
-"""An absolute folder, and a path or pattern inside it."""
-
 
 @dataclass(frozen=True)
 class Filters:
-    excludes: dict[str, list[FilterPlace]] = field(default_factory=dict)
-    """Each `--exclude` as it was typed, with the places that it stood for."""
+    excludes: dict[str, list[list[str]]] = field(default_factory=dict)
+    """Each `--exclude` as it was typed, with the places that it stood for: an absolute folder, and a pattern in it."""
     ban_files: list[str] = field(default_factory=list)
     """Absolute paths. Each export reads those that are still there."""
     ban_entries: list[str] = field(default_factory=list)
@@ -53,33 +50,29 @@ class Filters:
         """These filters, and those that were given this time."""
         excludes = dict(self.excludes)
         for pattern in reading.exclude:
-            excludes[pattern] = list(dict.fromkeys([*excludes.get(pattern, ()), *_places(pattern, sources)]))
+            known = excludes.get(pattern, [])
+            excludes[pattern] = known + [place for place in _places(pattern, sources) if place not in known]
         ban_files = dict.fromkeys([*self.ban_files, *(str(path.resolve()) for path in reading.ban)])
         fingerprints = report.fingerprints if report.files else self.fingerprints  # word lists alone give none
         return Filters(excludes, list(ban_files), report.ban_entries, fingerprints)
 
-    def check_still_hold(self, sources: Sequence[str], report: ReadReport) -> None:
-        """Without fingerprints, an excluded folder that is gone or empty may be among the sources under a new name."""
-        lost = [*self._unmatched(sources, report), *report.idle_filters]
-        if self.fingerprints is None and report.files and lost:
+    def check(self, reading: ReadOptions, sources: Sequence[str], report: ReadReport) -> Iterator[str]:
+        """Warns where the files have changed under these filters, and raises if that may have let notes in."""
+        unmatched = [
+            pattern for pattern in self.excludes if set(self._forms(pattern, sources)) <= set(report.unmatched_excludes)
+        ]
+        # Without fingerprints, an excluded folder that is gone or empty may be among the sources under a new name.
+        if self.fingerprints is None and report.files and (lost := unmatched + report.idle_filters):
             raise FlashgramError(
                 f"the last export here excluded {first_few(lost)}, which is now gone or empty, and its notes may have "
                 "moved.\nGive the sources, the board and all of the filters again, with --forget."
             )
-
-    def warnings(self, reading: ReadOptions, sources: Sequence[str], report: ReadReport) -> Iterator[str]:
-        """Where the files have changed under these filters."""
-        if Skip.MOVED not in report.skipped:
-            for pattern in self._unmatched(sources, report):
-                yield f"--exclude {pattern} now matches nothing, and none of its notes was found under another name."
+        for pattern in () if Skip.MOVED in report.skipped else unmatched:
+            yield f"--exclude {pattern} now matches nothing, and none of its notes was found under another name."
         still_listed = {entry for path in (*reading.ban, *map(Path, self.ban_files)) for entry in _entries_of(path)}
         if unlisted := [entry for entry in self.ban_entries if entry not in still_listed]:
             shown = first_few(unlisted)
             yield f"what is gone from your ban lists stays banned ({shown}). To allow it, start afresh with --forget."
-
-    def _unmatched(self, sources: Sequence[str], report: ReadReport) -> list[str]:
-        unmatched = set(report.unmatched_excludes)
-        return [pattern for pattern in self.excludes if unmatched.issuperset(self._forms(pattern, sources))]
 
     def _forms(self, pattern: str, sources: Sequence[str]) -> Iterator[str]:
         yield pattern
@@ -94,14 +87,14 @@ def _entries_of(ban_list: Path) -> list[str]:
     return read_entries(ban_list, may_be_empty=True) if ban_list.is_file() else []
 
 
-def _places(pattern: str, sources: Sequence[str]) -> Iterator[FilterPlace]:
+def _places(pattern: str, sources: Sequence[str]) -> Iterator[list[str]]:
     """A pattern may be a path from the working directory or, as in .gitignore, from a source."""
     typed = Path(pattern).parent.resolve() / Path(pattern).name
     anchored = pattern.replace("\\", "/").rstrip("/")
     for root in (Path(source).resolve() for source in sources):
         if root in typed.parents:
-            yield str(root), typed.relative_to(root).as_posix()
+            yield [str(root), typed.relative_to(root).as_posix()]
         elif root == typed or root.match(str(typed)):
-            yield str(typed.parent), typed.name
+            yield [str(typed.parent), typed.name]
         if "/" in anchored and root.is_dir():
-            yield str(root), anchored.removeprefix("./").lstrip("/")
+            yield [str(root), anchored.removeprefix("./").lstrip("/")]

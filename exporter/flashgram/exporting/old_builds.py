@@ -2,7 +2,6 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Iterator
 from pathlib import Path
 
 from flashgram.disk.files import SCRATCH_PREFIX, remove_folder
@@ -23,12 +22,10 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
 
     `old_image` is empty where the model has not changed.
     """
-    builds = [console_folder(directory), *_built_by_tools(directory)]
+    builds, files = _builds_and_other_files(directory)
     warnings = []
-    for path in (folder / name for folder, _, names in _walk(directory) for name in names) if old_image else ():
+    for path in files if old_image else ():
         suffix = path.suffix.lower()
-        if path == directory / IMAGE_FILE or any(map(path.is_relative_to, builds)):
-            continue
         if suffix in _MADE_BY and _holds(path, b64encode(old_image)) and (is_own_page(path) or is_own_module(path)):
             builds.append(path)
             warnings.append(
@@ -47,34 +44,28 @@ def remove_old_builds(directory: Path, old_image: bytes) -> list[str]:
     return warnings
 
 
-def _built_by_tools(directory: Path) -> Iterator[Path]:
+def _builds_and_other_files(directory: Path) -> tuple[list[Path], list[Path]]:
     manifest = read_manifest(directory)
-    exported = {folder for name in (manifest.files if manifest else ()) for folder in (directory / name).parents}
-    for folder, subfolders, names in _walk(directory):
-        parts = folder.relative_to(directory).parts
-        if parts[-3:-1] == (".pio", "libdeps"):  # downloaded libraries stay, but not a copy of an exported one
-            yield from (folder / name for name in subfolders if (folder / name / "src" / "fg_kernel.h").exists())
+    exported = {folder for name in (manifest.files if manifest else ()) for folder in Path(name).parents}
+    builds, files = [console_folder(directory)], list[Path]()
+    for name, subfolders, names in os.walk(directory):
+        folder, inside = Path(name), Path(name).relative_to(directory)
+        if inside.name == ".git" or folder.resolve() != directory.resolve() / inside:  # a junction leads outside
             subfolders.clear()
-        elif folder not in exported and (
-            (parts[-2:-1] == (".pio",) and folder.name != "libdeps")
-            or folder.name.startswith(SCRATCH_PREFIX)  # left by an export that was killed
+        elif inside.match(".pio/libdeps/*/*"):  # a downloaded library stays, but not a copy of an exported one
+            builds += [folder] if (folder / "src" / "fg_kernel.h").exists() else []
+            subfolders.clear()
+        elif inside not in exported and (
+            (inside.match(".pio/*") and inside.name != "libdeps")
+            or inside.name.startswith(SCRATCH_PREFIX)  # left by an export that was killed
             or any(marker in names for marker in _BUILD_MARKERS)
         ):
-            yield folder
+            builds.append(folder)
             subfolders.clear()
         else:  # the Arduino IDE's "Export Compiled Binary" writes files such as Console.ino.standard.hex
-            paths = (folder / name for name in names)
-            yield from (path for path in paths if ".ino" in path.suffixes and path.suffix in _FIRMWARE_SUFFIXES)
-
-
-def _walk(directory: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
-    """Never through a link or a junction, which leads out of the folder, and not into git's history."""
-    for name, subfolders, names in os.walk(directory):
-        folder = Path(name)
-        subfolders[:] = [
-            sub for sub in subfolders if sub != ".git" and (folder / sub).resolve() == folder.resolve() / sub
-        ]
-        yield folder, subfolders, names
+            for path in (folder / name for name in names if inside / name != Path(IMAGE_FILE)):
+                (builds if ".ino" in path.suffixes and path.suffix in _FIRMWARE_SUFFIXES else files).append(path)
+    return builds, files
 
 
 def _holds(path: Path, contents: bytes) -> bool:

@@ -7,23 +7,32 @@ moved, copied or cloned finds its settings, and what is done to one copy leaves 
 import hashlib
 import json
 import secrets
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from flashgram.api.arguments import chosen, listed, shares
+from flashgram.boards import find_board, listed_board
 from flashgram.disk.folders import data_folder, write_private
 from flashgram.errors import FlashgramError
 from flashgram.exporting.filters import Filters
+from flashgram.exporting.render.manifest import ExportKind, Manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME
 from flashgram.image.purpose import PurposeName
+from flashgram.reporting import first_few
+from flashgram.text.sources.given import Source, Text
+from flashgram.text.sources.reader import STANDARD_INPUT
+from flashgram.text.sources.wordlist import is_word_list
 
 SETTINGS_VERSION = 3
 """Version 2 lacks the fingerprints of excluded folders. Version 1 lacks all fingerprints, and the longest phrase."""
+_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters", "longest_phrase")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The fields are named after the parameters of `flashgram.export`. A new one needs a default."""
+    """The fields are named after the options of `flashgram.export`. A new one needs a default."""
 
     sources: list[str] = field(default_factory=list)
     """Text that a program handed over stands here as standard input does: neither can be read again."""
@@ -47,46 +56,134 @@ class Settings:
     filters: Filters = field(default_factory=Filters)
 
 
+def given_options(sources: Sequence[Source], plain: bool = False, **options: Any) -> dict[str, Any]:
+    """The keywords of `export` that are set, in the form in which Settings holds them."""
+    if plain and options.get("purpose") not in (None, PurposeName.PLAIN):
+        raise FlashgramError("--plain is a kind of model of its own. Leave out --for, or leave out --plain.")
+    if (purpose := PurposeName.PLAIN if plain else options.get("purpose")) is not None:
+        options["purpose"] = chosen(PurposeName, purpose, "--for")
+    options |= {name: listed(options.get(name)) for name in ("keep", "exclude", "ban")}
+    options["weights"] = shares(options.get("weights"))
+    options["sources"] = [STANDARD_INPUT if isinstance(source, Text) else source for source in sources]
+    return {name: value for name, value in options.items() if value not in (None, [])}
+
+
+def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget: bool) -> tuple[Settings, list[str]]:
+    """Join the `given` fields of Settings with those of the last export. Without sources, that export is repeated.
+
+    Returns the settings, whose filters are the remembered ones alone, and notes that say what was taken over.
+    """
+    if "sources" not in given and (old is None or forget):
+        cause = "--forget drops the last export's sources too" if old else f"{directory} holds no export to repeat"
+        raise FlashgramError(f"{cause}. Name a SOURCE: a vault, a folder or a file.")
+    library = old.kind is ExportKind.LIBRARY if old else given.get("library", False)
+    for_typing = library or any(map(is_word_list, given.get("sources", ())))  # a list has no sentences to learn from
+    usual_purpose = PurposeName.TYPING if for_typing else PurposeName.WRITING
+    fresh = Settings(purpose=usual_purpose, library=library, name=(old and old.model_name()) or DEFAULT_NAME)
+    if old is None or forget:
+        return replace(fresh, **given), []
+
+    last = _load_settings(old.origin.settings_id) or _from_manifest(directory, old, fresh)
+    if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
+        last = replace(last, budget=None)  # it was for the other board
+    notes = _remembered(last, given, usual_purpose)
+    if last.include_private and "include_private" not in given:  # notes may have been marked private since
+        last = replace(last, include_private=False)
+        notes.append(
+            "The last export here had --include-private, which is never repeated. Give it again if you mean it."
+        )
+    if "sources" not in given:
+        _check_can_be_read_again(last.sources, directory)
+        settings = replace(last, **given)
+        rare_words = ", with --rare-words" if settings.rare_words else ""
+        return settings, [f"Repeated the last export, from {first_few(last.sources)}{rare_words}.", *notes]
+
+    carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
+    if not listed_board(last.board):  # it has no budget of its own
+        carried["budget"] = last.budget
+    settings = Settings(**carried | given)
+    if lacking := [name for name, value in vars(last).items() if name not in given and value != vars(settings)[name]]:
+        options = option_names(lacking)
+        notes.append(f"The last export here also had {options}. Only an export without a SOURCE repeats the options.")
+    return settings, notes
+
+
+def _from_manifest(directory: Path, old: Manifest, fresh: Settings) -> Settings:
+    """For a folder from another computer or user, or from a release that remembered nothing."""
+    origin = old.origin
+    if origin.filters:  # even if filters are given now: nothing tells whether they are all of the earlier ones
+        longest_phrase = f" --longest-phrase {origin.longest_phrase}" if origin.longest_phrase else ""
+        raise FlashgramError(
+            f"the last export into {directory} left text out with {' and '.join(origin.filters)}, and this "
+            f"computer has no record of what.\nGive the sources and all of those filters again, with --forget "
+            f"--board {old.board} --for {origin.purpose.value}{longest_phrase}."
+        )
+    unknown = Filters(fingerprints=None)
+    return replace(
+        fresh, board=old.board, purpose=origin.purpose, longest_phrase=origin.longest_phrase, filters=unknown
+    )
+
+
+def _check_can_be_read_again(sources: list[str], directory: Path) -> None:
+    if not sources:
+        raise FlashgramError(f"this computer has no record of the sources of {directory}. Name them once more.")
+    for source in sources:
+        if source == STANDARD_INPUT or (Path(source).is_absolute() and not Path(source).exists()):
+            what = "standard input or given text" if source == STANDARD_INPUT else f"{source}, which is gone"
+            raise FlashgramError(f"the last export read {what}. Name the sources again; the filters still hold.")
+
+
+def _remembered(last: Settings, given: dict[str, Any], usual_purpose: PurposeName) -> list[str]:
+    options = [f"--board {last.board}"] if "board" not in given and last.board != Settings.board else []
+    if "purpose" not in given and last.purpose is not usual_purpose:
+        options.append(f"--for {last.purpose.value}")
+    if "longest_phrase" not in given and last.longest_phrase:
+        options.append(f"--longest-phrase {last.longest_phrase}")
+    options += [f"--exclude {pattern}" for pattern in last.filters.excludes]
+    options += [f"--ban {Path(path).name}" for path in last.filters.ban_files]
+    return [f"Remembered {' '.join(options)}. To start afresh, add --forget."] if options else []
+
+
 def option_names(fields: Iterable[str]) -> str:
     return ", ".join(f"--{name.replace('_', '-')}" for name in fields)
 
 
 def save_settings(settings: Settings) -> str:
-    """Returns the id."""
-    record = {"version": SETTINGS_VERSION, "salt": _salt(), "settings": asdict(settings)}
+    """Returns the id. Paths become absolute, so that the export can be repeated from any folder."""
+    sources = [
+        str(Path(source).absolute()) if source != STANDARD_INPUT and Path(source).exists() else source
+        for source in settings.sources
+    ]
+    fields = asdict(settings) | {"sources": sources, "keep": [str(Path(path).absolute()) for path in settings.keep]}
+    # The salt keeps others from testing guesses against an id. There is only one, so the same export gives the same id.
+    salt = _path("salt")
+    if not salt.is_file() or not salt.stat().st_size:
+        write_private(salt, secrets.token_bytes(16))
+    record = {"version": SETTINGS_VERSION, "salt": salt.read_bytes().hex(), "settings": fields}
     contents = (json.dumps(record, indent=2) + "\n").encode()
-    write_private(_path(_id(contents)), contents)
+    write_private(_path(f"{_id(contents)}.json"), contents)
     return _id(contents)
 
 
-def load_settings(settings_id: str) -> Settings | None:
+def _load_settings(settings_id: str | None) -> Settings | None:
     """None where this user does not have the file, or it is damaged."""
     try:
-        contents = _path(settings_id).read_bytes()
+        contents = _path(f"{settings_id}.json").read_bytes()
     except OSError:
         return None
     if _id(contents) != settings_id:
         return None
     record = json.loads(contents)
-    if record["version"] > SETTINGS_VERSION or not record["settings"].keys() <= asdict(Settings()).keys():
-        raise FlashgramError("a newer flashgram made the last export here. Upgrade flashgram, or add --forget.")
     fields = record["settings"]
-    filters = {"fingerprints": None} | fields["filters"]
-    filters["excludes"] = {pattern: list(map(tuple, places)) for pattern, places in filters["excludes"].items()}
-    return Settings(**fields | {"filters": Filters(**filters), "purpose": PurposeName(fields["purpose"])})
+    if record["version"] > SETTINGS_VERSION or not fields.keys() <= vars(Settings()).keys():
+        raise FlashgramError("a newer flashgram made the last export here. Upgrade flashgram, or add --forget.")
+    filters = Filters(**{"fingerprints": None} | fields["filters"])
+    return Settings(**fields | {"filters": filters, "purpose": PurposeName(fields["purpose"])})
 
 
 def _id(contents: bytes) -> str:
     return hashlib.sha256(contents).hexdigest()[:32]
 
 
-def _path(settings_id: str) -> Path:
-    return data_folder() / "exports" / f"{settings_id}.json"
-
-
-def _salt() -> str:
-    """Keeps others from testing guesses against an id. One for all exports, so that the same one gives the same id."""
-    path = data_folder() / "exports" / "salt"
-    if not path.is_file() or not path.stat().st_size:
-        write_private(path, secrets.token_bytes(16))
-    return path.read_bytes().hex()
+def _path(name: str) -> Path:
+    return data_folder() / "exports" / name

@@ -92,6 +92,9 @@ class BanList:
                 window = self._with_gaps("\n".join(window), len(window[0])).split("\n")
             yield window.pop(0)
 
+    def forbids(self, text: str) -> bool:
+        return list(self.applied([text])) != [text]
+
     def may_start_in_word(self, word: str) -> bool:
         keys = [word.lower()] if word.isascii() and word.isalnum() else _keys(word)
         return not self._lengths.keys().isdisjoint(keys)
