@@ -26,8 +26,8 @@ from flashgram.purposes.messages import packed_words
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
-from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
+from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.builder import CorpusBuilder
 from flashgram.text.corpus.tokenizer import Splitting, fold
 

@@ -14,7 +14,7 @@ from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 
 from flashgram.image.writer import pack
-from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.reader import Reader
 from flashgram.runtime.reference.typing import saving
-from flashgram.runtime.reference.typing.keys import PHONE_KEYS
+from flashgram.runtime.reference.typing.matching import key_table, plain_word
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
 from random_models import random_contents, random_session, random_text
@@ -40,7 +40,7 @@ class Mirror:
     """Answers as c/keyboard.c does."""
 
     def __init__(self, image, memory, storage):
-        self.keyboard, self.key_of = Keyboard(Reader(image), memory), PHONE_KEYS
+        self.keyboard, self.layout = Keyboard(Reader(image), memory), ""
         self.storage = bytearray(b"\xff" * storage)
 
     def answer(self, line):
@@ -50,7 +50,7 @@ class Mirror:
             case b"c":
                 return listed(keyboard.complete(text, int(count)))
             case b"k" | b"w":
-                return listed(keyboard.keypad(text, keys, int(count), self.key_of, whole=line[:1] == b"w"))
+                return listed(keyboard.keypad(text, keys, int(count), self.layout, whole=line[:1] == b"w"))
             case b"n":
                 return listed(keyboard.next_letters(text))
             case b"L":
@@ -68,7 +68,7 @@ class Mirror:
             case b"F":
                 memory.entries = ()
             case b"y":
-                self.key_of = keyboard.keys.checked_layout(text.decode() or None, "")
+                self.layout = text.decode()
         return b""
 
 
@@ -89,7 +89,7 @@ def assert_agree(native, image, calls, memory=1024, storage=512):
 
 def random_calls(rng, image, layouts=LAYOUTS, saves=True, rounds=150):
     mirror = Mirror(image, 0, 128)
-    known = list(mirror.keyboard.reader.names.values())
+    known, letters = list(mirror.keyboard.reader.names.values()), mirror.keyboard.reader.letters
     favourites = [*rng.choices(known, k=30), *NEW_WORDS]
 
     def text():
@@ -111,7 +111,7 @@ def random_calls(rng, image, layouts=LAYOUTS, saves=True, rounds=150):
 
     for _ in range(rounds):
         count = rng.choice([0, 1, 3, 3, 3, 8, 40])
-        keys = mirror.keyboard.keys.word(begun()).plain.translate(mirror.key_of).replace(b"\0", b"")
+        keys = plain_word(letters, begun()).plain.translate(key_table(letters, mirror.layout)).replace(b"\0", b"")
         call = rng.choice(
             [
                 *[b"l" + text(), b"c%s %s\t\t%d" % (text(), begun(), count), b"k%s\t%s\t%d" % (text(), keys, count)]
@@ -152,7 +152,9 @@ def test_any_bytes_as_the_keypad_table(native, seed):
         bytes([rng.choice(b"\xc3\xd0\xce"), 0, rng.randrange(128, 192), rng.randrange(50)]) + rng.randbytes(30)
         for _ in range(6)
     )
-    image = pack(replace(random_contents(seed, words=150), keypad=b"".join(rows)[: rng.randrange(1, 200)]))
+    image = pack(
+        replace(random_contents(seed, words=150), alphabet=[b"", b"", b"".join(rows)[: rng.randrange(1, 200)]])
+    )
     assert_agree(native, image, list(random_calls(rng, image, layouts=[""], rounds=80)))
 
 

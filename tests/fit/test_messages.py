@@ -16,9 +16,10 @@ from flashgram.purposes.messages import Messages
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.messages.letter_coder import DecisionKind, LetterTables
+from flashgram.runtime.reference.messages.coder import Coder
+from flashgram.runtime.reference.messages.letter_coder import DecisionKind
 from flashgram.runtime.reference.messages.packing import Packer
+from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import Splitting
 from traffic import STORED_IMAGE, corpus_of_messages, traffic
@@ -100,14 +101,14 @@ def test_what_was_deleted_teaches_nothing():
 
 
 def test_the_fit_learns_from_the_decisions_that_packing_makes(monkeypatch):
-    messages, made, code = [*traffic(40, seed=5), " a  b.c "], {kind: [] for kind in DecisionKind}, LetterTables.code
+    messages, made, code = [*traffic(40, seed=5), " a  b.c "], {kind: [] for kind in DecisionKind}, Coder._decide
 
-    def recording(tables, coder, kind, context, node, yes):
+    def recording(coder, kind, node, yes):
         if node == 0:
-            made[kind].append((bytes(context), yes))
-        return code(tables, coder, kind, context, node, yes)
+            made[kind].append((bytes(coder._context), yes))
+        return code(coder, kind, node, yes)
 
-    monkeypatch.setattr(LetterTables, "code", recording)
+    monkeypatch.setattr(Coder, "_decide", recording)
     for message in messages:
         Packer(READER).pack(message.encode())
     for kind, found in decisions(messages).items():

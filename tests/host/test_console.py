@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram_host.link.connection import Link, connect, reference_link
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from flashgram.runtime.reference.console.console import BANNER, Console
+from flashgram.runtime.reference.console import BANNER, Console
 from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from sketches import image_of
 from small_models import reciting

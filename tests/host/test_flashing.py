@@ -15,7 +15,7 @@ import serial
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram_host.build import pio
 from flashgram_host.build.toolchain import Choice
 from flashgram_host.commands.board import flash

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import flashgram
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from sketches import image_of
 
 IMPATIENT = "Link.PATIENCE = { start: 30, attempts: [100, 100, 400], silence: 500, settling: 20 }"

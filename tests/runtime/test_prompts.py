@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashgram.model import Sampling
-from flashgram.runtime.reference.kernel.tokens import tokens as split_on_a_board
 from flashgram.text.corpus.tokenizer import Splitting, split_prose
 from small_models import chain_model, reciting
 
@@ -21,7 +20,7 @@ def after(model, text):
 @given(st.text(CHARACTERS + "  \t\u00a0\u3000", max_size=20))
 def test_tokens_are_those_of_the_training_text(text):
     typed = MODEL._encoded(text)
-    tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
+    tokens = [token.decode() for token in MODEL.reader.letters.tokens(typed)]
     if set(typed.decode()) <= set(CHARACTERS + " \u00a0\u3000"):  # normalizing may compose a letter that it lacks
         assert tokens == split_prose(text)
 
@@ -30,7 +29,7 @@ def test_tokens_are_those_of_the_training_text(text):
 @given(st.text("aä1..:'-+ ", max_size=12))
 def test_dots_and_signs_join_as_in_the_training_text(text):
     typed = text.encode()
-    tokens = [typed[token.start : token.end].decode() for token in split_on_a_board(MODEL.reader.letters, typed)]
+    tokens = [token.decode() for token in MODEL.reader.letters.tokens(typed)]
     assert tokens == split_prose(text)
 
 
@@ -66,7 +65,7 @@ def test_any_way_of_typing_a_word_finds_it(word, typed):
 
 def test_the_board_itself_folds_a_curly_apostrophe():
     reader = reciting("don't", "stop").reader
-    assert reader.prompts.context("DON’T".encode()) == reader.prompts.context(b"don't") == (0, 0x200)
+    assert reader.context("DON’T".encode()) == reader.context(b"don't") == (0, 0x200)
 
 
 def test_tokenized_text_prefers_the_same_case_and_falls_back_to_any():

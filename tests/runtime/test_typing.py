@@ -12,7 +12,7 @@ from flashgram import FlashgramError
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram.runtime.reference.typing.typing_console import TypingConsole
 from flashgram.text.corpus.tokenizer import Splitting
 from lab_texts import corpus_of

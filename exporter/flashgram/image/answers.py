@@ -75,7 +75,7 @@ def read_cards(contents: Contents) -> list[Card]:
 
 
 def _cards(contents: Contents, section: bytes) -> list[Card]:
-    cursor, classes, letters = Cursor(section), contents.classes, Letters(contents.kinds, contents.cases)
+    cursor, classes, letters = Cursor(section), contents.classes, Letters(*contents.alphabet)
     roles = [members.role | CAPITALS * begins_with_capitals(members.spellings) for members in classes]
     count = cursor.number(2)
     common = [divmod(cursor.number(2), 256) for _ in range(cursor.number())]

@@ -1,6 +1,6 @@
 """What an image holds: the writer packs it, and the reader gives it back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flashgram.image.layout import Section
@@ -54,7 +54,6 @@ class Contents:
     sections: Mapping[Section, bytes] = field(default_factory=dict)
 
     # The writer works these out, where they are left empty.
-    kinds: bytes = b""
-    cases: bytes = b""
-    keypad: bytes = b""
+    alphabet: Sequence[bytes] = (b"", b"", b"")
+    """The three tables of alphabet.py."""
     buckets: int = 0

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from flashgram.errors import FlashgramError
 from flashgram.image import layout
 from flashgram.image.layout import FORMAT_VERSION, SPELLING_RUN, Header
+from flashgram.image.letters import Folded
 from flashgram.image.reader import Cursor, Image
-from flashgram.image.spelling import Folded
 from flashgram.image.writer import pack
 
 

@@ -1,5 +1,6 @@
 """Read an image from its first byte to its last, and refuse whatever the writer would not have written."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
@@ -10,10 +11,10 @@ from flashgram.errors import FlashgramError
 from flashgram.image import layout
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import CAPITALS, FIRST_WORD_CLASS, NO_PIECE, SPELLING_RUN, STOP_KEY, Header, Section
-from flashgram.image.letters import Letters
+from flashgram.image.letters import Folded, Letters
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
-from flashgram.image.spelling import Folded, unmarked
+from flashgram.image.spelling import unmarked
 from flashgram.text.corpus.tokenizer import Splitting
 
 
@@ -82,7 +83,7 @@ class Image:
         self._tables: dict[Level, dict[tuple[int, int], Table]] = defaultdict(dict)
         try:
             self.contents = self._read()
-        except (ValueError, IndexError):
+        except (ValueError, IndexError, struct.error):
             raise FlashgramError(
                 "The model image is damaged: its parts do not fit together. Export it again."
             ) from None
@@ -96,9 +97,9 @@ class Image:
 
         self._begin(Part.SPELLING)
         ends = (Header.KINDS, Header.CASES, Header.KEYPAD, Header.ROOT)
-        self._pieces, kinds, cases, keypad = (cursor.take(field[end] - cursor.at) for end in ends)
+        self._pieces, *alphabet = (cursor.take(field[end] - cursor.at) for end in ends)
         self._first_final_code, self._heads = field[Header.FIRST_FINAL_CODE], field[Header.HEADS]
-        self.letters = Letters(kinds, cases, keypad)
+        self.letters = Letters(*alphabet)
         self._begin(Part.CLASS_TABLES)
         self._read_table(Level.ROOT, (0, 0), cursor.sized())
 
@@ -128,11 +129,9 @@ class Image:
             tables={level: self._tables[level] for level in Level},
             purpose=PurposeName.stored_as(field[Header.PURPOSE]),
             needs_stop=bool(field[Header.NEEDS_STOP]),
-            keypad=keypad,
             letter_tables=letter_tables,
             sections=sections,
-            kinds=kinds,
-            cases=cases,
+            alphabet=alphabet,
             buckets=buckets,
         )
 
@@ -209,7 +208,7 @@ class Image:
         text = word.text
         require(text and min(text) >= ord(" ") and all(at < len(text) for at in word.capitals))
         for at in word.capitals:
-            text = text[:at] + self.letters.capitalize(text[at:])
+            text = self.letters.capitalize(text, at)
         return text.decode()
 
     def _read_table(self, level: Level, context: tuple[int, int], data: bytes) -> None:

@@ -13,13 +13,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.image.alphabet import stored_form
 from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
+from flashgram.image.letters import Folded
 from flashgram.text.corpus.prose import capital_of
 from flashgram.text.corpus.tokenizer import Splitting, fold
 
@@ -29,13 +29,6 @@ _LEARNING_WORDS = 5000
 _ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
 _LEAST_USES = 3  # a head and a tail share four bytes of the table
 _HEAD = 256  # added to the code of a head, to tell it from a tail's
-
-
-class Folded(NamedTuple):
-    """A word in lower case, and the offsets of the letters that were capitals."""
-
-    text: bytes
-    capitals: tuple[int, ...]
 
 
 @lru_cache(1 << 12)

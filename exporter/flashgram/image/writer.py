@@ -10,9 +10,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from flashgram.image import layout
-from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
+from flashgram.image.alphabet import pack_alphabet
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.keypad import pack_keypad
 from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header, Section
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
@@ -73,12 +72,10 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     ]
     buckets = _trigram_buckets(tables[Level.WORDS_AFTER_TWO_WORDS], contents.buckets)
     spellings = (word for word_class in contents.classes for word in word_class.spellings)
-    alphabet = alphabet_of(spellings, contents.splitting)
+    alphabet = zip(contents.alphabet, pack_alphabet(spellings, contents.splitting), strict=True)
     front = [  # what lies between the header and the directory: how to spell, how to read a prompt, and the unigram
         codebook.pack(),
-        contents.kinds or pack_kinds(alphabet, contents.splitting),
-        contents.cases or pack_cases(alphabet),
-        contents.keypad or pack_keypad(alphabet),
+        *(given or made for given, made in alphabet),
         _sized(tables[Level.ROOT].get((0, 0), b"")),
     ]
     _, kinds_at, cases_at, keypad_at, root_at, directory_at = accumulate(map(len, front), initial=int(Header.PIECES))

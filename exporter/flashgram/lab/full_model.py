@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats
-from flashgram.image.alphabet import alphabet_of
+from flashgram.image.alphabet import pack_alphabet
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
-from flashgram.image.keypad import pack_keypad
+from flashgram.image.letters import Letters
 from flashgram.lab.counts import UNSEEN, Integers, NgramCounts, count_ngrams
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.sampling import choose, likeliest, sentences
 from flashgram.lab.smoothing import SmoothedOrder, Smoother, make_smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
-from flashgram.runtime.reference.typing.keys import Keys
-from flashgram.runtime.reference.typing.matching import Pattern
+from flashgram.runtime.reference.typing.matching import check_keys, keys_test, plain_word
 from flashgram.runtime.unfinished import as_suggested, word_start
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, join_words, role_of
@@ -129,12 +128,13 @@ class FullModel(LanguageModel):
     def keypad(
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> Predictions:
-        keys = Keys(pack_keypad(alphabet_of(self.words, self.splitting)))
-        pattern = Pattern(
-            keys.word(digits.encode(errors="replace")), keys.checked_layout(layout, digits), whole and bool(digits)
-        )
+        check_keys(layout, digits)
+        letters = Letters(*pack_alphabet(self.words, self.splitting))
+        has_keys = keys_test(letters, digits.encode(errors="replace"), layout, whole)
         offers = self.suggest(f"{text} ", len(self.words))
-        return Predictions([offer for offer in offers if pattern.match(keys.word((offer.word or "").encode()))][:count])
+        return Predictions(
+            [offer for offer in offers if has_keys(plain_word(letters, (offer.word or "").encode()))][:count]
+        )
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
         history = tokenize(prompt, self.splitting)

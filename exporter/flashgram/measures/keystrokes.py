@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from flashgram.model import LanguageModel
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import SUGGESTIONS
+from flashgram.runtime.reference.console import SUGGESTIONS
 from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.sources.wikitext import PLACEHOLDER

@@ -18,7 +18,7 @@ from flashgram.model import Sampling
 from flashgram.purposes.purpose import Purpose, Summary, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 
 
 class Plain(Purpose):

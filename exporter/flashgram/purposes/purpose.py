@@ -15,7 +15,7 @@ from flashgram.image.census import take_census
 from flashgram.image.purpose import PurposeName
 from flashgram.reporting import Progress, counted, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,9 @@ class InputMethod(LanguageModel):
         self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
     ) -> Predictions:
         if layout is not None or digits.strip("0123456789"):
-            from flashgram.runtime.reference.typing.keys import Keys
+            from flashgram.runtime.reference.typing.matching import check_keys
 
-            Keys(b"").checked_layout(layout, digits)
+            check_keys(layout, digits)
         own_keys = " ".join((layout or "").split()).encode(errors="replace")
         request = self._encoded(text), digits.encode(errors="replace"), max(0, count), own_keys, bool(whole)
         return _predictions(self._kernel_for(count).ask("keypad", *request))

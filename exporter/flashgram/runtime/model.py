@@ -22,7 +22,7 @@ from flashgram.runtime.wasm.kernel import Kernel
 from flashgram.text.corpus.tokenizer import Splitting, fold
 
 if TYPE_CHECKING:
-    from flashgram.runtime.reference.kernel.open import Reader
+    from flashgram.runtime.reference.reader import Reader
 
 
 class ImageModel(Packing, Scoring):
@@ -57,7 +57,7 @@ class ImageModel(Packing, Scoring):
     @cached_property
     def reader(self) -> Reader:  # type: ignore[override]
         """The image, taken apart by the reference. That is slow to import and to start."""
-        from flashgram.runtime.reference.kernel.open import Reader
+        from flashgram.runtime.reference.reader import Reader
 
         return Reader(self.image)
 

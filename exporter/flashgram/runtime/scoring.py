@@ -17,7 +17,7 @@ from flashgram.runtime.input_method import InputMethod
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
 
 if TYPE_CHECKING:
-    from flashgram.runtime.reference.kernel.open import Reader
+    from flashgram.runtime.reference.reader import Reader
     from flashgram.runtime.stacked_tables import Floats, StackedModel
     from flashgram.text.corpus.corpus import Corpus
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flashgram.image.contents import Table
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context
 from flashgram.image.levels import Level, mixture
-from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.reader import Reader
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]

@@ -1,4 +1,4 @@
-/* Find a command, and run the common ones. Mirrors flashgram/runtime/reference/console/console.py. */
+/* Find a command, and run the common ones. Mirrors flashgram/runtime/reference/console.py. */
 #include "fg_replies.h"
 
 #define PREDICTIONS 5

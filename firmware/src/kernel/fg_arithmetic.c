@@ -33,7 +33,7 @@ FG_NOINLINE uint32_t fg_quotient(uint32_t number, uint8_t divisor) {
 #endif
 }
 
-/* The exponent, the next eight bits, and a parabola that bends them. Mirrors flashgram/runtime/reference/kernel/sampling.py. */
+/* The exponent, the next eight bits, and a parabola that bends them. Mirrors flashgram/runtime/reference/sampling.py. */
 FG_NOINLINE int16_t fg_log2(uint32_t x) {
     uint8_t exponent = 31;
     for (x |= 1; !(uint8_t)(x >> 24); x <<= 8) exponent = (uint8_t)(exponent - 8);

@@ -64,7 +64,7 @@ int16_t fg_log2(uint32_t x);
 
 /* fg_random.c */
 
-/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/runtime/reference/kernel/random.py. */
+/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/runtime/reference/sampling.py. */
 FG_INLINE uint8_t fg_step(fg_generator *generator) {
     uint8_t b = generator->b, c = generator->c, result = (uint8_t)(generator->a + b + generator->counter++);
     generator->a = b ^ (uint8_t)(b >> 2);
@@ -125,7 +125,7 @@ uint8_t fg_kind_at(const fg_state *state, const char *text);
 const char *fg_past_letter(const char *text);
 char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction);
 
-/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/keypad.py. */
+/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/alphabet.py. */
 uint8_t fg_plain_letter(const fg_state *state, const char *letter);
 
 /* fg_tokens.c. If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */

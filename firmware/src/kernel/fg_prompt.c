@@ -1,4 +1,4 @@
-/* Look up the words of a prompt. Mirrors flashgram/runtime/reference/kernel/prompt.py. */
+/* Look up the words of a prompt. Mirrors flashgram/runtime/reference/reader.py. */
 #include "fg_internal.h"
 
 /* In tokenized text "The" and "the" are two words. So there the search goes on from the first of any case, for one of

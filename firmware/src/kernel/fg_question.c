@@ -1,4 +1,4 @@
-/* Tell the words that ask from those that name a topic. Mirrors flashgram/runtime/reference/kernel/question.py. */
+/* Tell the words that ask from those that name a topic. Mirrors flashgram/runtime/reference/reader.py. */
 #include "fg_internal.h"
 
 #define ENTRY_BYTES 3 /* a word's hash, and its roles */

@@ -1,4 +1,4 @@
-/* Split a prompt as the training text was split. Mirrors flashgram/runtime/reference/kernel/tokens.py. */
+/* Split a prompt as the training text was split. Mirrors flashgram/image/letters.py. */
 #include "fg_internal.h"
 
 FG_INLINE bool is_alphanumeric(uint8_t kind) { return kind == FG_LETTER || kind == FG_DIGIT; }

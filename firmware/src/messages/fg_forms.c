@@ -1,4 +1,4 @@
-/* The framed and the printable form of a packet. Mirrors flashgram/runtime/reference/messages/forms.py.
+/* The framed and the printable form of a packet. Mirrors flashgram/runtime/reference/messages/packing.py.
  *
  * Neither needs a second buffer. To be wrapped, a packet moves to the end of its room, and the form grows from the start
  * without catching up with it. Unwrapping only shrinks.

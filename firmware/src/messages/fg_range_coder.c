@@ -1,4 +1,4 @@
-/* A range coder with a window of four bytes. Mirrors flashgram/runtime/reference/messages/range_coder.py.
+/* A range coder with a window of four bytes. Mirrors flashgram/runtime/reference/messages/coder.py.
  *
  * When packing, `value` is the low end of the range. When unpacking, it is the low end less the packet, less one. So
  * both add to it alike, and a sum that overflows is a carry to one, and lies beyond the packet to the other.

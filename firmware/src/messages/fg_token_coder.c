@@ -1,4 +1,4 @@
-/* A message as a row of decisions, token by token. Mirrors flashgram/runtime/reference/messages/token_coder.py.
+/* A message as a row of decisions, token by token. Mirrors flashgram/runtime/reference/messages/coder.py.
  *
  * A token is its word, the space before it, and how each byte differs from the word's, up to a closing zero. So an
  * unknown word is spelled out, and whichever word the packer chooses, the message comes back as it was.

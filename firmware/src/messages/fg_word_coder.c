@@ -1,5 +1,5 @@
 /* Code a word by the model's tables.
- * Mirrors flashgram/runtime/reference/messages/word_coder.py. */
+ * Mirrors flashgram/runtime/reference/messages/coder.py. */
 #include "fg_coder.h"
 
 static FG_NOINLINE uint32_t times(uint32_t unit, uint16_t count) { return unit * count; }

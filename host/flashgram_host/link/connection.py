@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
 from flashgram.purposes import PURPOSES, purpose_of
-from flashgram.runtime.reference.console.console import BANNER, PREDICTIONS, SUGGESTIONS
+from flashgram.runtime.reference.console import BANNER, PREDICTIONS, SUGGESTIONS
 from flashgram_host.link.ports import open_port
 
 READY = b"> "

@@ -7,7 +7,7 @@ from typing import Any
 
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel, Prediction, Sampling
-from flashgram.runtime.reference.console.console import PREDICTIONS, SUGGESTIONS
+from flashgram.runtime.reference.console import PREDICTIONS, SUGGESTIONS
 from flashgram_host.terminal import END_OF_LINE
 
 _SEEDS = 1 << 32

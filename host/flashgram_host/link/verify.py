@@ -12,7 +12,7 @@ from flashgram.image.census import part_at
 from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram_host.link.connection import LINE_END, READY, Link, split_opening
 
 _FLASH_AGAIN = "Run `flashgram flash DIR`."

@@ -12,7 +12,7 @@ from flashgram.api.outputs import check_output_file, has_head, html_templates
 from flashgram.boards import BAUD_RATE
 from flashgram.disk.files import write_atomically
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
-from flashgram.image.keypad import plain_letter
+from flashgram.image.alphabet import plain_letter
 from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
 from flashgram.image.levels import CLASS_LEVELS, Level
 from flashgram.image.purpose import PurposeName
@@ -21,7 +21,7 @@ from flashgram.ready import ready_model_of
 from flashgram.runtime.generating import LIMITS
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.messages.packing import CHECK_BYTES
-from flashgram.runtime.reference.typing.keys import PHONE_KEYS
+from flashgram.runtime.reference.typing.matching import PHONE_KEYS
 
 DEFAULT_TITLE = "A very small language model"
 MEMORY_BYTES = 1024

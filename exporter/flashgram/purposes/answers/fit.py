@@ -9,11 +9,10 @@ import regex
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.lexicon import fits_a_board
-from flashgram.image.alphabet import alphabet_of, pack_cases, pack_kinds
+from flashgram.image.alphabet import pack_alphabet, plain_letter
 from flashgram.image.answers import START_ROLE, has_space, pack_answers, tag_of
 from flashgram.image.asking_words import pack_asking_words
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE, Contents, WordClass
-from flashgram.image.keypad import pack_keypad, plain_letter
 from flashgram.image.layout import (
     FIRST_SENTENCE,
     FLIP_CAPITAL,
@@ -134,7 +133,6 @@ class Deck:
         answers = pack_answers(
             [numbers[word] for word in common], [(tag, self._codes(text, code_of)) for tag, text in records]
         )
-        alphabet = alphabet_of([*counts, *self._wording.asking], Splitting.PROSE)
         return Contents(
             order=2,
             splitting=Splitting.PROSE,
@@ -142,9 +140,7 @@ class Deck:
             classes=classes,
             purpose=PurposeName.ANSWERS,
             sections={Section.ASKING_WORDS: pack_asking_words(self._wording.asking), Section.ANSWERS: answers},
-            kinds=pack_kinds(alphabet, Splitting.PROSE),
-            cases=pack_cases(alphabet),
-            keypad=pack_keypad(alphabet),
+            alphabet=pack_alphabet([*counts, *self._wording.asking], Splitting.PROSE),
         )
 
     def _tag(self, name: str) -> int:

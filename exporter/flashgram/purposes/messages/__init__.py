@@ -24,9 +24,9 @@ from flashgram.purposes.purpose import Purpose, Summary, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.packets import MAX_MESSAGE_BYTES
-from flashgram.runtime.reference.kernel.open import Reader
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
+from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.builder import UNKNOWN_MARK, CorpusBuilder
 from flashgram.text.corpus.corpus import END, GAP, Corpus
 from flashgram.text.corpus.split import sample_corpus, split_corpus

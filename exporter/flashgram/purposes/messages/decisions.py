@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from flashgram.fit.arrays import Ints
 from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.letters import Letters
-from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.runtime.reference.messages.coder import FIRST_OF_SEVERAL, split_message
 from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, DecisionKind, Place
-from flashgram.runtime.reference.messages.token_coder import FIRST_OF_SEVERAL, split_message
+from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import fold, normalize
 from flashgram.text.privacy.rare_words import NOTE_TOKENS

@@ -1,1 +1,1 @@
-"""The Python reference: what the C kernel must do, byte for byte. Each file is named after its C twin."""
+"""The Python reference: what the C in firmware/src must do, byte for byte, said as plainly as Python allows."""

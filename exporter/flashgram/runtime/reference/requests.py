@@ -11,15 +11,12 @@ from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS, LINE_STA
 from flashgram.image.letters import past_letter
 from flashgram.image.levels import Level, mixture
 from flashgram.runtime.reference.answers.answering import Answering
-from flashgram.runtime.reference.kernel.lines import Kernel, Stop
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.prompt import fold_typed
-from flashgram.runtime.reference.kernel.tokens import tokens
-from flashgram.runtime.reference.messages.forms import unwrap
-from flashgram.runtime.reference.messages.packing import Packer
+from flashgram.runtime.reference.messages.packing import FORM, Packer
+from flashgram.runtime.reference.reader import Reader, Suggestions
+from flashgram.runtime.reference.sampling import Kernel, Stop
 from flashgram.runtime.reference.typing import saving
 from flashgram.runtime.reference.typing.memory import MODEL_WEIGHT
-from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN, Suggestions
+from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.reference.writing.sentences import Sentences
 
@@ -54,11 +51,11 @@ class Requests:
         return self._reader.contents.classes[word_class].spellings
 
     def next_words(self, prompt: bytes, count: int) -> list[tuple[str, None, int, None]]:
-        guesses = self._reader.predict(self._reader.prompts.context(prompt), 0, count)
+        guesses = self._reader.tables.predict(self._reader.context(prompt), 0, count)
         return [(self._reader.spell(word).decode(), None, probability, None) for word, probability in guesses]
 
     def read(self, text: bytes) -> list[list[None]]:
-        words = (self._reader.prompts.look_up(text[start:end]) for start, end, _ in tokens(self._reader.letters, text))
+        words = (self._reader.look_up(token) for token in self._reader.letters.tokens(text))
         return [[None] * (3 if word >> 8 >= FIRST_WORD_CLASS else 1) for word in words]
 
     # writing.c
@@ -101,7 +98,7 @@ class Requests:
     # messages.c
 
     def is_packed(self, data: bytes) -> bool:
-        return unwrap(data) is not None
+        return bool(FORM.match(data))
 
     def _ask_packer(self, name: str, *arguments: int | bytes) -> str | FlashgramError:
         method = getattr(self._packer, name)
@@ -127,8 +124,7 @@ class Requests:
         return _decoded(self._keyboard.complete(text, count))
 
     def keypad(self, text: bytes, keys: bytes, count: int, layout: bytes, whole: bool) -> list[tuple[str, int]]:
-        key_of = self._keyboard.keys.checked_layout(layout.decode() or None, "")
-        return _decoded(self._keyboard.keypad(text, keys, count, key_of, whole))
+        return _decoded(self._keyboard.keypad(text, keys, count, layout.decode(), whole))
 
     def next_letters(self, text: bytes) -> list[tuple[str, int]]:
         return _decoded(self._keyboard.next_letters(text), CERTAIN // LETTER_CERTAIN)
@@ -154,7 +150,7 @@ class Requests:
 
     def _letters_spared(self, before: bytes, word: bytes, count: int) -> int:
         def key(text: bytes) -> bytes:
-            return text if self._reader.tokenized else fold_typed(self._reader.letters, text).text
+            return text if self._reader.tokenized else self._reader.letters.fold(text).text
 
         typed = 0
         while typed < len(word):

@@ -9,9 +9,8 @@ from flashgram.image.answers import STEM_LETTERS, Record, read_cards, tag_of
 from flashgram.image.asking_words import NO_KEYWORD, OPTIONAL, Asking
 from flashgram.image.layout import CAPITALS
 from flashgram.image.letters import past_letter
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.question import asking_roles
-from flashgram.runtime.reference.kernel.random import Generator
+from flashgram.runtime.reference.reader import Reader
+from flashgram.runtime.reference.sampling import Generator
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Kind
 
@@ -113,7 +112,7 @@ class Answering:
 
         shared = len(list(takewhile(is_same_letter, range(min(len(typed.plain), len(stored.plain))))))
         rests = [b"".join(word.letters[shared:]) for word in (typed, stored)]
-        are_endings = all(not rest or asking_roles(self._reader, rest) & Asking.ENDING for rest in rests)
+        are_endings = all(not rest or self._reader.asking_roles(rest) & Asking.ENDING for rest in rests)
         return (not rests[0] and (is_unfinished or not rests[1])) or (shared >= STEM_LETTERS and are_endings)
 
     def _name_words(self, name: Record) -> Iterator[_Word]:
@@ -129,6 +128,6 @@ class Answering:
                     edges.append(end := past_letter(text, end))
                 plain, roles = (
                     [letters.plain_at(text, at) for at in edges[:-1]],
-                    asking_roles(self._reader, text[start:end]),
+                    self._reader.asking_roles(text[start:end]),
                 )
                 yield _Word([text[a:b] for a, b in pairwise(edges)], plain, roles, end == len(text), has_capital)

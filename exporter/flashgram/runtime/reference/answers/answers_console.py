@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from flashgram.runtime.reference.answers.answering import Answering
-from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, SUGGESTIONS, Console, parse_number
+from flashgram.runtime.reference.console import ACCEPTED, BAD_COMMAND, SUGGESTIONS, Console, parse_number
 
 _KNOWS_NOTHING = b"(it knows nothing about that)\n"
 

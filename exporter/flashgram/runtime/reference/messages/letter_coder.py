@@ -1,7 +1,6 @@
 """The letter model: logistic regression on hashed features gives each binary decision its probability.
 
 No letters are stored. Each term hashes one more byte of the context, and each hash picks a weight of four bits.
-Mirrors firmware/src/messages/fg_letter_coder.c.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,6 @@ from typing import Any, NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.runtime.reference.messages.failures import NO_LETTER_TABLES
-from flashgram.runtime.reference.messages.range_coder import RangeCoder
 
 VERSION = 1
 TERMS = 12
@@ -106,11 +104,3 @@ class LetterTables:
         terms, weights = self.terms[kind], self.weights
         found = zip(terms, hashes(terms, kind, context, node), strict=True)
         return sum(term.factor * weights[weight_index(hashed, len(weights))] for term, hashed in found)
-
-    def code(self, coder: RangeCoder, kind: DecisionKind, context: bytearray, node: int, yes: bool) -> bool:
-        """The unlikely outcome takes the lower part of the range: about half of it, times 2^(-|score| / HALVING)."""
-        coder.normalize()
-        score = self.score(kind, context, node)
-        likely, (halvings, rest) = score >= 0, divmod(abs(score), HALVING)
-        split = (coder.range >> 8) * (2 * HALVING - rest) >> halvings | 1
-        return coder.narrow(split, yes == likely) == likely

@@ -1,4 +1,4 @@
-"""/pack and /unpack. Mirrors firmware/src/messages/fg_messages_console.c."""
+"""/pack and /unpack. The twin of fg_messages_console.c."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from flashgram.errors import FlashgramError
-from flashgram.runtime.reference.console.console import Console
+from flashgram.runtime.reference.console import Console
 from flashgram.runtime.reference.messages.packing import Packer
 
 ROOM = 128

@@ -1,4 +1,4 @@
-"""A cache of the typist's own words. Mirrors firmware/src/typing/fg_memory.c.
+"""A cache of the typist's own words. The twin of fg_memory.c.
 
 Each entry adds a weight to its word's probability. The weight grows with the entry's uses, is greater after the word
 that the entry last followed, and greater still after the same two words. It falls with the entry's age. The model's
@@ -10,20 +10,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from flashgram.image.layout import (
-    CERTAIN,
-    FIRST_WORD_CLASS,
-    LINE_START,
-    MAX_WORD_BYTES,
-    UNKNOWN_WORD,
-    Context,
-)
-from flashgram.image.letters import past_letter
-from flashgram.runtime.reference.kernel.open import Reader
-from flashgram.runtime.reference.kernel.prompt import fold_typed
-from flashgram.runtime.reference.kernel.tokens import token_end
-from flashgram.runtime.reference.typing.keys import Keys
-from flashgram.runtime.reference.typing.matching import Pattern
+from flashgram.image.layout import CERTAIN, LINE_START, MAX_WORD_BYTES, UNKNOWN_WORD, Context
+from flashgram.runtime.reference.reader import Reader
+from flashgram.runtime.reference.typing.matching import match_letters, plain_word
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Kind
 
@@ -56,8 +45,8 @@ class Entry(NamedTuple):
 
 
 class Memory:
-    def __init__(self, reader: Reader, keys: Keys, size: int) -> None:
-        self.reader, self._keys, self.size = reader, keys, size
+    def __init__(self, reader: Reader, size: int) -> None:
+        self.reader, self.size = reader, size
         self.entries: tuple[Entry, ...] = ()
         """The most recent first."""
 
@@ -103,7 +92,7 @@ class Memory:
         if old := self.find(fresh):
             entries.remove(old)
             uses = old.uses
-        elif not fresh.letters and self.reader.probability(context, word) >= _EXPECTED:
+        elif not fresh.letters and self.reader.tables.probability(context, word) >= _EXPECTED:
             return
         while sum(entry.size for entry in entries) + fresh.size >= self.size:  # one byte closes the list
             _make_room(entries)
@@ -119,28 +108,26 @@ class Memory:
         alike = (entry for entry in self.entries if entry.word == fresh.word and entry.size == fresh.size)
         if not fresh.letters:
             return next(alike, None)
-        pattern = Pattern(self._keys.word(fold_typed(self.reader.letters, fresh.letters).text), whole=True)
-        return next((entry for entry in alike if pattern.match(self._keys.word(entry.letters))), None)
+        letters = self.reader.letters
+        typed = plain_word(letters, letters.fold(fresh.letters).text)
+        return next((entry for entry in alike if match_letters(typed, plain_word(letters, entry.letters), True)), None)
 
     def entry_for(self, token: bytes, word: int) -> Entry | None:
         """With no uses yet. Punctuation and new numbers get none."""
-        if word >> 8 >= FIRST_WORD_CLASS:
+        if word in self.reader.words:
             return None if self.reader.tables.role(word) & Role.PUNCTUATION else Entry(word)
-        if len(token) > MAX_WORD_BYTES or self.reader.letters.kind_at(token, 0) is not Kind.LETTER:
+        if len(token) > MAX_WORD_BYTES or self.reader.letters.kind_at(token) is not Kind.LETTER:
             return None
         return Entry(UNKNOWN_WORD, token)
 
     def words_of(self, line: bytes) -> Iterator[tuple[bytes, int]]:
         """Each token and its word. An unknown token ends at a full stop, since "late.see" lacks a space."""
-        letters, look_up = self.reader.letters, self.reader.prompts.look_up
-        while line:
-            if letters.kind_at(line, 0) is Kind.SPACE:
-                line = line[past_letter(line, 0) :]
-                continue
-            token = line[: token_end(letters, line, 0, open_ended=False)]
-            if look_up(token) >> 8 < FIRST_WORD_CLASS:
+        reader = self.reader
+        while line := reader.letters.skip_spaces(line):
+            token = reader.letters.first_token(line)
+            if reader.look_up(token) not in reader.words:
                 token = token[:1] + token[1:].partition(b".")[0]
-            yield token, look_up(token)
+            yield token, reader.look_up(token)
             line = line[len(token) :]
 
 

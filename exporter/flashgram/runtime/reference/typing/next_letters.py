@@ -1,17 +1,15 @@
-"""The next letter. Mirrors firmware/src/typing/fg_next_letters.c.
+"""The next letter. The twin of fg_next_letters.c.
 
 Each of the likeliest completions gives its probability to its own next letter. What is left, for the rarer and the
 unknown words, is shared out by a letter trigram. That is counted afresh in a sample of the model's and the memory's
 spellings, so it takes no bytes of the image, suits any alphabet, and learns.
 """
 
-import re
 from string import ascii_lowercase
 
 from flashgram.image.layout import CERTAIN, LETTER_BYTES, UNKNOWN_WORD, Context
-from flashgram.runtime.reference.kernel.open import NO_SUGGESTION
-from flashgram.runtime.reference.kernel.prompt import fold_typed
-from flashgram.runtime.reference.kernel.ranking import is_barred
+from flashgram.image.letters import LETTER
+from flashgram.runtime.reference.reader import NO_SUGGESTION, Suggestions
 from flashgram.runtime.reference.typing.memory import Memory
 from flashgram.text.corpus.tokenizer import Kind
 
@@ -26,17 +24,14 @@ _ANYWHERE, _AFTER_SAME_LETTER, _AFTER_SAME_TWO = 1, 32, 256  # what a letter in 
 _FIRST_BYTE_OF_GREEK = 0xCE  # in UTF-8; Cyrillic and the other scripts follow
 _MOST_WEIGHT = 0xFFFF
 _ALWAYS_LISTED = [letter.encode() for letter in ascii_lowercase + "'"]
-_LETTER = re.compile(rb".[\x80-\xbf]*", re.DOTALL)
 
-Suggestions = list[tuple[bytes, int]]
-"""Words or letters with their probabilities, best first."""
 _Weights = dict[bytes, int]
 
 
 def rank_letters(memory: Memory, context: Context, begun: bytes, words: Suggestions) -> Suggestions:
     """`begun` is the unfinished word and `words` are its likeliest completions, all in small letters."""
-    reader, typed = memory.reader, _LETTER.findall(begun)
-    unlisted = reader.probability(context, UNKNOWN_WORD) // 2
+    reader, typed = memory.reader, LETTER.findall(begun)
+    unlisted = reader.tables.probability(context, UNKNOWN_WORD) // 2
     for _ in typed:
         unlisted = unlisted * _A_LETTER_FITS >> 8
     if len(words) == LIKELIEST_WORDS:
@@ -54,7 +49,7 @@ def rank_letters(memory: Memory, context: Context, begun: bytes, words: Suggesti
     return [
         (letter, weight)
         for letter, weight in _heaviest_first(weights)
-        if letter.isascii() or reader.letters.kind_at(letter, 0) in (Kind.LETTER, Kind.MARK)
+        if letter.isascii() or reader.letters.kind_at(letter) in (Kind.LETTER, Kind.MARK)
     ]
 
 
@@ -68,11 +63,9 @@ def _normalized(probabilities: list[int], unlisted: int) -> list[int]:
 
 def _sample(memory: Memory) -> list[bytes]:
     reader = memory.reader
-    words = [
-        folded.text for word, folded in reader.words.folded.items() if not is_barred(reader.tables, word, NO_SUGGESTION)
-    ]
-    learned = [fold_typed(reader.letters, entry.letters).text for entry in memory.entries if entry.letters]
-    return words[:: len(reader.words.folded) // _SAMPLED_WORDS + 1] + learned
+    words = [folded.text for word, folded in reader.words.items() if not reader.tables.is_barred(word, NO_SUGGESTION)]
+    learned = [reader.letters.fold(entry.letters).text for entry in memory.entries if entry.letters]
+    return words[:: len(reader.words) // _SAMPLED_WORDS + 1] + learned
 
 
 def _count(sample: list[bytes], typed: list[bytes]) -> _Weights:
@@ -98,7 +91,7 @@ def _is_latin(word: bytes) -> bool:
 
 def _letters(word: bytes) -> list[bytes]:
     """With the space that ends it."""
-    return [*_LETTER.findall(word.partition(b" ")[0]), b" "]
+    return [*LETTER.findall(word.partition(b" ")[0]), b" "]
 
 
 def _add(weights: _Weights, letter: bytes, weight: int) -> None:

@@ -1,4 +1,4 @@
-"""Keep the memory in EEPROM. Mirrors firmware/src/typing/fg_saving.c.
+"""Keep the memory in EEPROM. The twin of fg_saving.c.
 
 A save is MAGIC, the version, a serial number, the entries, a zero, and the CRC-32 of all that. An entry is its
 `head`, its letters and a zero, so it does not depend on the model's numbers for words.

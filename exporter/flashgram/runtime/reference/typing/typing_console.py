@@ -1,10 +1,9 @@
-"""The console of a model for typing. Mirrors firmware/src/typing/fg_typing_console.c."""
+"""The console of a model for typing. The twin of fg_typing_console.c."""
 
 from collections.abc import Callable, Iterable
 from random import Random
 
-from flashgram.runtime.reference.console.console import ACCEPTED, BAD_COMMAND, SUGGESTIONS, Console, listed
-from flashgram.runtime.reference.kernel.tokens import unfinished
+from flashgram.runtime.reference.console import ACCEPTED, BAD_COMMAND, SUGGESTIONS, Console, listed
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 
 CONSOLE_MEMORY = 1024
@@ -37,8 +36,7 @@ class TypingConsole(Console):
             case b"suggest":
                 return listed(self.keyboard.complete(argument, SUGGESTIONS))
             case b"keypad":
-                start = unfinished(self.keyboard.reader.letters, argument)
-                text, keys = argument[:start], argument[start:]
+                text, keys = self.keyboard.reader.letters.split_unfinished(argument)
                 return listed(self.keyboard.keypad(text, keys, SUGGESTIONS))
             case b"learn" if self.answered.lost_middle:
                 return b"error: too long\n"

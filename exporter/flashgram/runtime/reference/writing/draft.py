@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from flashgram.image.layout import END_WORD, Context
-from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel
-from flashgram.runtime.reference.kernel.ranking import BAR_END
+from flashgram.runtime.reference.sampling import PUNCTUATION, STOP, Kernel
+from flashgram.runtime.reference.tables import BAR_END
 
 LONGEST_SENTENCE = 22
 """Tokens."""

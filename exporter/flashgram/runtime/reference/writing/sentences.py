@@ -5,10 +5,7 @@ import re
 from flashgram.image.asking_words import Asking
 from flashgram.image.layout import END_WORD, LINE_START
 from flashgram.image.phrases import read_phrases
-from flashgram.runtime.reference.kernel.lines import PUNCTUATION, STOP, Kernel, Stop
-from flashgram.runtime.reference.kernel.question import asking_roles
-from flashgram.runtime.reference.kernel.ranking import is_barred
-from flashgram.runtime.reference.kernel.tokens import token_end, tokens
+from flashgram.runtime.reference.sampling import PUNCTUATION, STOP, Kernel, Stop
 from flashgram.runtime.reference.writing.draft import Draft, room_after
 from flashgram.runtime.reference.writing.phrases import PhraseWriter
 from flashgram.runtime.reference.writing.topics import find_topic
@@ -35,8 +32,8 @@ class Sentences:
 
     def write_about(self, text: bytes) -> bool:
         """Make later sentences hold a word, or two in a row. An empty text ends that. Unknown words are refused."""
-        words = [self._reader.prompts.look_up(text[start:end]) for start, end, _ in tokens(self._reader.letters, text)]
-        if len(words) > 2 or any(is_barred(self._reader.tables, word, PUNCTUATION) for word in words):
+        words = [self._reader.look_up(token) for token in self._reader.letters.tokens(text)]
+        if len(words) > 2 or any(self._reader.tables.is_barred(word, PUNCTUATION) for word in words):
             return False
         *_, self._modifier, self._about = END_WORD, END_WORD, *words
         return True
@@ -86,8 +83,8 @@ class Sentences:
             return 0
         if not words:  # and some have no spaces between their words
             return not self.kernel.role & PUNCTUATION
-        first = words[0][: token_end(self._reader.letters, words[0], 0, False)]
-        return 0 if asking_roles(self._reader, first) & Asking.OPENER else min(len(words), _LAST_POSITION)
+        first = self._reader.letters.first_token(words[0])
+        return 0 if self._reader.asking_roles(first) & Asking.OPENER else min(len(words), _LAST_POSITION)
 
 
 def _closers_of(text: bytes) -> list[bytes]:

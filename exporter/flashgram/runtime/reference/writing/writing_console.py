@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from flashgram.runtime.reference.console.console import ACCEPTED, Console, parse_number, written
+from flashgram.runtime.reference.console import ACCEPTED, Console, parse_number, written
 from flashgram.runtime.reference.writing.sentences import DEFAULT_TRIES, MOST_TRIES, MOST_WIDTH, Sentences
 
 _OFF_TOPIC = b"(it knows nothing about that)\n"

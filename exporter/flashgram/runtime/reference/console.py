@@ -1,13 +1,12 @@
-"""The board's console, byte for byte, less what depends on time. Mirrors fg_console.c and fg_commands.c."""
+"""The board's console, byte for byte, less what depends on time. The twin of fg_console.c and fg_commands.c."""
 
 import re
 from collections.abc import Callable, Iterable
 from random import Random
 
-from flashgram.image import layout
-from flashgram.image.layout import CERTAIN, Header, read_field
-from flashgram.runtime.reference.kernel.lines import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
-from flashgram.runtime.reference.kernel.open import Reader
+from flashgram.image.layout import CERTAIN, FORMAT_VERSION, Header, checksum, read_field, stored_checksum
+from flashgram.runtime.reference.reader import Reader
+from flashgram.runtime.reference.sampling import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
 
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
@@ -29,7 +28,7 @@ _ENDINGS = {
 class Line:
     """What a board keeps of a typed line: its start, for a command, and its end, for the context."""
 
-    def __init__(self, text: bytes = b"") -> None:
+    def __init__(self) -> None:
         self.text, self._blanks = bytearray(), 0
         self.altered = False
         """Whether it was too long, or held blanks or controls that were not kept."""
@@ -37,8 +36,6 @@ class Line:
         """Whether it was too long, even if Backspace has shortened it since."""
         self.lost_characters = 0
         """How many of its characters `text` lacks, up to 255."""
-        for byte in text:
-            self.add(byte)
 
     def add(self, byte: int) -> None:
         self.altered |= byte < _BLANK
@@ -77,7 +74,6 @@ class Console:
 
     def __init__(self, image: bytes) -> None:
         self.kernel = Kernel(Reader(image))
-        self._image = self.kernel.reader.image
         self._line, self._previous, self._in_sequence = Line(), 0, False
         self.answered = Line()
         """The line that is being answered."""
@@ -130,27 +126,20 @@ class Console:
         return written(self.kernel.next)
 
     def run(self, name: bytes, argument: bytes) -> bytes:
-        kernel = self.kernel
+        kernel, reader, image = self.kernel, self.kernel.reader, self.kernel.reader.image
         value = parse_number(argument, decimals=2 if name == b"temp" else 0)
         match name:
             case b"help":
                 return self.help()
             case b"info":
-                image = self._image
-                return _INFO % (
-                    layout.FORMAT_VERSION,
-                    layout.stored_checksum(image),
-                    len(image),
-                    read_field(image, Header.WORDS),
-                )
+                return _INFO % (FORMAT_VERSION, stored_checksum(image), len(image), read_field(image, Header.WORDS))
             case b"next":
-                kernel.prompt(argument)
-                guesses = kernel.predict(PREDICTIONS)
-                return listed((kernel.reader.spell(word) or b"(end)", probability) for word, probability in guesses)
+                guesses = reader.tables.predict(reader.context(argument), 0, PREDICTIONS)
+                return listed((reader.spell(word) or b"(end)", probability) for word, probability in guesses)
             case b"suggest":
-                return listed(kernel.reader.suggest(argument, SUGGESTIONS))
-            case b"sum" if 0 <= value <= len(self._image):
-                return b"%d\n" % layout.checksum(self._image[:value])
+                return listed(reader.suggest(argument, SUGGESTIONS))
+            case b"sum" if 0 <= value <= len(image):
+                return b"%d\n" % checksum(image[:value])
             case b"seed" if 0 <= value < 1 << 32:
                 kernel.seed(value)
             case b"temp" if 0 <= value <= MAX_TEMPERATURE:
