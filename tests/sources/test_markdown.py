@@ -221,7 +221,7 @@ def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, com
     assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())[0]))
 
 
-@pytest.mark.parametrize("start", ["[", "(a:: ", "$", "\\("])
+@pytest.mark.parametrize("start", ["[", "[[", "`", "<a ", "*", "(a:: ", "$", "\\("])
 def test_an_unclosed_mark_before_a_huge_paragraph_costs_little_memory(start):
     note = start + "word " * 400_000
     tracemalloc.start()

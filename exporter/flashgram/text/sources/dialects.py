@@ -26,9 +26,7 @@ _BOOKKEEPING = regex.compile(
     rf"""
       ^[ \t]*+ (?: (?:{_BUILT_IN_PROPERTY}) :: | (?:SCHEDULED|DEADLINE):[ ]< ) .*
     | \#\+ (?i: (?:BEGIN|END)_\w++ | \w++: .* )          # the edges of a tip or a quote, and #+TITLE: lines
-    | \{{ :(?:height|width)[ ]\d [^{{}}]*+ \}}           # an image's size
     | ^\[: [a-z] [\w.\#-]*+ [ ] [\[{{"] .*               # HTML written as Hiccup
-    | \^\^ (?P<highlighted> (?=[^\s^]) [^^\n]++ ) \^\^
     """,
     regex.MULTILINE | regex.VERBOSE,
 )
@@ -84,9 +82,9 @@ def without_page_properties(note: str) -> str:
 
 
 def without_bookkeeping(block: str, is_list_item: bool) -> str:
-    """A Logseq block's text without its task keyword, priority, dates, built-in properties and highlight marks."""
+    """A Logseq block's text without its task keyword, priority, dates and built-in properties."""
     if is_list_item and (task := _TASK.match(block)):
         block = block[task.end() :]
-    if "::" in block or ": <" in block or "#+" in block or "{:" in block or "[:" in block or "^^" in block:
-        block = _BOOKKEEPING.sub(lambda match: match["highlighted"] or "", block)
+    if "::" in block or ": <" in block or "#+" in block or "[:" in block:
+        block = _BOOKKEEPING.sub("", block)
     return block

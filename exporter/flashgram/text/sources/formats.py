@@ -58,7 +58,7 @@ def _note(
         return why
     note, fields = dialects.split_joplin_item(note)
     frontmatter = frontmatter_of(note)
-    if markdown.is_drawing(frontmatter):
+    if "\nexcalidraw-plugin:" in frontmatter or "\ntldraw-file:" in frontmatter:
         return Skip.DRAWING
     if homes.workspace or dialects.is_dendron_note(note, frontmatter):
         note = dialects.from_dendron(note)

@@ -22,7 +22,7 @@ from flashgram.text.privacy.sections import announces_secrets, without_secret_se
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.dialects import without_bookkeeping
 from flashgram.text.sources.frontmatter import frontmatter_of
-from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin, without_stray_markers
+from flashgram.text.sources.inline import Links, displayed
 from flashgram.text.sources.selection import PrivateNames
 
 MAX_NESTING = 64
@@ -52,17 +52,6 @@ _FIELDS = (  # Dataview's, of which the value is prose and the key is not
     regex.compile(rf"(?<!\])\({_KEY}(?: |(?=\[))(?P<value>(?:[^()\[\]\n]++|{_LINK})*+)\)"),
     regex.compile(rf"^[ \t\p{{So}}\ufe0f]*+{_KEY}(?=\s|$)(?P<value>.*)", regex.MULTILINE),
 )
-_FIRST_EMOJI = "⌛"
-_ANNOTATIONS = re.compile(
-    r"""
-      (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
-    | [📅📆🗓⏰⏳⌛🛫✅➕❌] \ufe0f? [ ]? \d{4}-\d\d-\d\d (?:[ ]\d\d?:\d\d)? | \(@ \d{4}-[\d :-]{5,11} \)
-    | 🔁 [ ]? every[\w ,]*                                            # the dates of tasks and reminders,
-    | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]                          # ids and priorities
-    | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 _PROSE_START = re.compile(rf"\s*(?:(?:[-*+>]|\d{{1,3}}[.)]) |{COMMENT_START})")
 _INLINE_MARKUP = re.compile(r"`[^`\n]*`|\$[^$\n]*\$|\[\[[^\[\]\n]*\]\]|\]\([^()\n]*\)|https?://\S*")
 _FOUR_WORDS = re.compile(r"(?:\b[^\W\d_]+[, .!?]+){4}")
@@ -81,58 +70,15 @@ _CODE_ROW = re.compile(
 )
 
 
-class _Parser(MarkdownIt):
-    """No link is ever followed, so every target is taken as it is."""
-
-    def validateLink(self, url: str) -> bool:  # noqa: N802
-        return True
-
-    def normalizeLink(self, url: str) -> str:  # noqa: N802
-        return url
-
-
 # Without HTML blocks, the text between two tags is read as Markdown. An underlined heading needs no rule, since
 # its underline holds no word. Inline parsing is left to `displayed`.
 _PARSER = (
-    _Parser("commonmark", {"maxNesting": MAX_NESTING + 2})
-    .enable(["table", "strikethrough"])
+    MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
+    .enable("table")
     .use(footnote_plugin, inline=False, move_to_end=False)
     .use(admon_plugin)
-    .use(obsidian_inline_plugin)
-    .disable(["html_block", "lheading", "footnote_ref", "inline", "text_join"])
+    .disable(["html_block", "lheading", "inline", "text_join"])
 )
-
-
-class _Table:
-    """Follows the columns, whose head may label a secret."""
-
-    def __init__(self) -> None:
-        self._heads: list[str] = []
-        self._row: list[str] = []
-
-    def follow(self, token: Token) -> None:
-        if token.type == "thead_close":
-            self._heads = self._row
-        elif token.type == "table_close":
-            self._heads = []
-        elif token.type == "tr_open":
-            self._row = []
-
-    @property
-    def is_past_first_cell(self) -> bool:
-        return len(self._row) > 1
-
-    def without_secret(self, cell: str, source: str, found: Found) -> str:
-        head = self._heads[len(self._row)] if len(self._row) < len(self._heads) else ""
-        self._row.append(cell)
-        if not (announces_secrets(head) or stands_under(head, cell)):
-            return cell
-        report_secret(source.strip("`*"), found)
-        return ""
-
-
-def is_drawing(frontmatter: str) -> bool:
-    return "\nexcalidraw-plugin:" in frontmatter or "\ntldraw-file:" in frontmatter
 
 
 def note_lines(
@@ -154,30 +100,33 @@ def note_lines(
 
 
 def _lines(text: str, depth: int, findings: Findings, private_names: PrivateNames) -> Iterator[SectionLine]:
-    env: EnvType = {PRIVATE_NAMES: private_names}
+    links = Links({}, private_names)
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
-    table, tokens = _Table(), _blocks(text, env, depth)
+    tokens = _blocks(text, {"references": links.references}, depth)
+    heads, cells = list[str](), list[str]()  # of a table's first row, and of the row that is being read
     for index, token in enumerate(tokens):
-        table.follow(token)
         if token.type == "inline" and not _is_made_up_title(token, tokens[index - 2]):
             opener = tokens[index - 1]
-            is_cell = opener.type in ("th_open", "td_open")
             _find_secrets(token.content, findings.found)
-            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
-            shown = table.without_secret(shown, token.content, findings.found) if is_cell else shown
-            nesting = opener.level - 2 * is_cell  # a table counts as one level, not three
+            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", links)
+            if opener.tag in ("th", "td"):
+                head = heads[len(cells)] if opener.tag == "td" else ""
+                cells.append(shown)
+                if announces_secrets(head) or stands_under(head, shown):  # a column of passwords
+                    report_secret(token.content.strip("`*"), findings.found)
+                    shown = ""
+            nesting = opener.level - 2 * bool(cells)  # a table counts as one level, not three
             level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + nesting
             for number, line in enumerate(shown.split("\n")):
-                cells = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
-                continues = number > 0 or (is_cell and table.is_past_first_cell)
-                yield from (SectionLine(cell, level, continues) for cell in cells)
+                parts = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+                yield from (SectionLine(part.rstrip(), level, number > 0 or len(cells) > 1) for part in parts)
         elif token.type == "tr_close":
+            heads, cells = cells if tokens[index - 1].tag == "th" else heads, []
             yield SectionLine(GAP, PARAGRAPH)  # so that a row's last cell labels nothing in the next
         elif token.type in ("fence", "code_block") and (prose := _prose_within(token, findings.guessed)):
-            yield from _lines(
-                without_hidden(prose, _find_code, findings.guessed), depth + token.level + 4, findings, private_names
-            )
+            prose = without_hidden(prose, _find_code, findings.guessed)
+            yield from _lines(prose, depth + token.level + 4, findings, private_names)
 
 
 def _find_secrets(source: str, found: Found) -> None:
@@ -187,13 +136,11 @@ def _find_secrets(source: str, found: Found) -> None:
             without_secrets(row.replace("`", "").replace("**", ""), found)
 
 
-def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
+def _shown(source: str, is_list_item: bool, links: Links) -> str:
     source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
-    if "@" in source or "^" in source or (not source.isascii() and max(source) >= _FIRST_EMOJI):
-        source = _ANNOTATIONS.sub("", source)
     for field in _FIELDS if "::" in source else ():
         source = field.sub(lambda match: GAP if is_secret(match["key"], match["value"]) else match["value"], source)
-    return _NUMBERING.sub("", without_stray_markers(displayed(source, _PARSER, env)))
+    return _NUMBERING.sub("", displayed(source, links))
 
 
 def _is_made_up_title(inline: Token, block: Token) -> bool:
