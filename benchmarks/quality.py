@@ -14,14 +14,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from flashgram.fit.counts import count_corpus, without_documents
-from flashgram.fit.lexicon import Lexicon, lexicon_of
-from flashgram.fit.material import material_of
-from flashgram.fit.options import FitOptions
+from flashgram.fit.fitting import fit_tuned
+from flashgram.fit.material import Material
+from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.fit.plain import fit_plain, quantize
 from flashgram.fit.pruning import LevelFit
-from flashgram.fit.single_fit import THOROUGH, SingleFit
+from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import TextSource
-from flashgram.fit.vocabulary import MAX_WORDS, rank_words
+from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
 from flashgram.image.layout import UNKNOWN_WORD
 from flashgram.image.levels import Level
@@ -31,7 +31,6 @@ from flashgram.lab.storage import write_model
 from flashgram.lab.training import train_model
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
-from flashgram.purposes.typing import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.tokenizer import Splitting
@@ -53,11 +52,11 @@ def backing_off(kept, total):
     return [(word, weight) for word, weight in weights if word != UNKNOWN_WORD]
 
 
-def best_plain(counts, lexicon, budget, valid, test):
+def best_plain(material, budget, valid, test):
     """The baseline: `export --plain` with full back-off, at the sizes that do best on the validation text."""
     with patch("flashgram.fit.plain.quantize", backing_off):
         models = [
-            ImageModel(pack(*fit_plain(counts, lexicon, FitOptions(budget, order, top_k, words, rare_words=True))))
+            ImageModel(pack(*fit_plain(material, FitOptions(budget, order, top_k, words))))
             for order in (2, 3)
             for top_k in (8, 32)
             for words in {min(budget // bytes_a_word, MAX_WORDS) for bytes_a_word in (8, 14)}
@@ -66,7 +65,7 @@ def best_plain(counts, lexicon, budget, valid, test):
 
 
 def curve(train, valid, test):
-    counts, lexicon = count_corpus(train), lexicon_of(train.spellings, train.splitting)
+    material = TextSource(train).material(FitOptions(BUDGETS[0]))
     print(
         "| Budget | Words | Classes | flashgram | Plain top-k | Keys saved | By frequency alone |\n"
         + "| --- " * 7
@@ -74,11 +73,11 @@ def curve(train, valid, test):
     )
     points, plans = [], {}
     for budget in BUDGETS:
-        fitted = Typing().fit(TextSource(train), FitOptions(budget))
+        fitted, _ = fit_tuned(TextSource(train), FitOptions(budget))
         model, plans[budget] = ImageModel(fitted.image), fitted.plan
         ours, plain = (
             evaluate(model, test).adjusted_perplexity,
-            best_plain(counts, lexicon, budget, valid, test),
+            best_plain(material, budget, valid, test),
         )
         keys = keystroke_savings(model, test)
         sizes = f"{budget:,} | {len(model.words):,} | {len(model.classes)}"
@@ -104,16 +103,16 @@ class Ablation:
         self.train, self.valid = train, valid
 
     @cached_property
-    def counts(self):
-        return count_corpus(self.train)
+    def material(self):
+        return TextSource(self.train).material(FitOptions(BUDGETS[0]))
 
     def score(self, plan, counts=None, patches=(), **changes):
-        material = material_of(counts or self.counts, lexicon_of(self.train.spellings, self.train.splitting))
+        material = replace(self.material, counts=counts or self.material.counts)
         with ExitStack() as stack:
             for replacement in patches:
                 stack.enter_context(patch.object(*replacement))
             plan = replace(plan, **changes)
-            trial = SingleFit(material, rank_words(material, plan.words), plan, THOROUGH)
+            trial = SingleFit(material, rank_words(material, plan.words), plan)
         assert len(trial.image) <= plan.budget
         return trial.adjusted_perplexity(counts_in_ids_of(self.train, self.valid))
 
@@ -122,8 +121,9 @@ class Ablation:
             return tuple(level for level in Level if level not in levels)
 
         below_words = Level.CLASSES_AFTER_CLASS, Level.CLASSES_AFTER_TWO_CLASSES, Level.CLASSES_AFTER_WORD
-        one_document = without_documents(self.counts.a, self.counts.b, self.counts.w, self.counts.count)
-        one_context = property(lambda lexicon: np.zeros(len(lexicon.spellings), np.int32))
+        counts = self.material.counts
+        one_document = without_documents(counts.a, counts.b, counts.w, counts.count)
+        one_context = property(lambda material: np.zeros(len(material.spellings), np.int32))
         mix = LevelFit.mix
         yield "Nothing", self.score(plan)
         yield "Class contexts (a unigram below the words)", self.score(plan, levels=without(*below_words), classes=1)
@@ -139,7 +139,7 @@ class Ablation:
             self.score(plan, patches=[(LevelFit, "mix", lambda *a: (mix(*a)[0], np.ones_like(a[1])))]),
         )
         yield "Counting documents", self.score(plan, counts=one_document)
-        yield "An unknown word's ending", self.score(plan, patches=[(Lexicon, "unknown_ranks", one_context)])
+        yield "An unknown word's ending", self.score(plan, patches=[(Material, "unknown_ranks", one_context)])
 
 
 def plot(points, full_models, path):

@@ -14,10 +14,9 @@ from public_text import words_in
 from typing_habits import CLOSERS, OPENERS, SHORT_FORMS, Habits, Typist
 
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.lexicon import lexicon_of
-from flashgram.fit.material import Material, shared_out
+from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions, first_plan
-from flashgram.fit.single_fit import THOROUGH, SingleFit, fit_within_budget
+from flashgram.fit.single_fit import SingleFit, fit_within_budget
 from flashgram.image.contents import Table
 from flashgram.image.layout import Section
 from flashgram.image.purpose import PurposeName
@@ -198,24 +197,22 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleF
         for document in documents(texts, typist, part):
             builder.add(map(packed_words, document), divisible=False, source=number)
     corpus = builder.finish()
-    counts = count_corpus(corpus, shared_out(corpus, [part.share for part in design.parts]))
+    counts = count_corpus(corpus, [part.share for part in design.parts])
 
     # A sign or number must be common, and any other word must be known to be spelled right.
-    allowed, occurrences = allowed_words(texts, design), counts.occurrences_of(len(corpus.words))
+    allowed, occurrences = allowed_words(texts, design), np.bincount(counts.w, counts.occurrences, len(corpus.words))
     storable = [
         (word in allowed or (times >= 20 and bool(SIGN_OR_NUMBER.fullmatch(word)))) and not blocked.fullmatch(word)
         for word, times in zip(corpus.words, occurrences, strict=True)
     ]
     needed = set(words_in(re.sub("<.*?>", "", " ".join(written("en-help")))))
-    lexicon = replace(
-        lexicon_of([texts.proper_nouns.get(word, word) for word in corpus.spellings], corpus.splitting),
-        kept=[number for number, word in enumerate(corpus.words) if word in needed],
-    )
-    material = Material(counts, lexicon, np.array(storable), rare_words=True)  # public text has no secrets
+    spellings = [texts.proper_nouns.get(word, word) for word in corpus.spellings]
+    kept = [number for number, word in enumerate(corpus.words) if word in needed]
+    material = Material(counts, spellings, corpus.splitting, np.array(storable), is_private=False, kept=kept)
     budget = design.budget - HEADER_BYTES - design.weight_bytes
     options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
     plan = first_plan(counts, options)
-    return fit_within_budget(material, plan, options, THOROUGH)
+    return fit_within_budget(material, plan, options)
 
 
 def with_more_escape(table: Table, odds: float) -> Table:

@@ -11,8 +11,7 @@ from flashgram import FlashgramError
 from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import fit_untuned
-from flashgram.fit.options import FitOptions
-from flashgram.fit.vocabulary import typical_size
+from flashgram.fit.options import FitOptions, typical_size
 from flashgram.image.census import take_census
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
@@ -167,7 +166,7 @@ def test_a_model_for_typing_draws_new_lines_from_the_pairs_that_the_text_repeats
 def test_letting_some_singletons_stand_for_all_keeps_every_word_and_the_total(monkeypatch):
     whole = count_corpus(made_up())
     monkeypatch.setattr(counting, "_MOST_SINGLETONS", 8000)
-    fewer = whole.with_fewer_singletons()
+    fewer = count_corpus(made_up())
     assert len(fewer.w) < 0.8 * len(whole.w)
     assert set(fewer.w) == set(whole.w)
     assert fewer.count.sum() == pytest.approx(whole.count.sum(), rel=0.01)

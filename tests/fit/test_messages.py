@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import pytest
 
+from fits import fit_image
 from flashgram.errors import FlashgramError
 from flashgram.fit.options import FitOptions
-from flashgram.fit.sources import TextSource
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
-from flashgram.purposes.messages import Messages
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.runtime.model import ImageModel
@@ -28,7 +27,7 @@ READER = Reader(STORED_IMAGE)
 
 
 def fit_for_messages(corpus, options):
-    return Messages().fit(TextSource(corpus), options)
+    return fit_image(corpus, replace(options, purpose=PurposeName.MESSAGES))
 
 
 def decisions(messages):

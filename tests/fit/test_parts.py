@@ -6,11 +6,8 @@ import pytest
 
 from flashgram.fit.arrays import distinct, sorted_with_order
 from flashgram.fit.bands import in_256ths
-from flashgram.fit.fitting import best_plan
-from flashgram.fit.options import Plan
-from flashgram.image.purpose import PurposeName
+from flashgram.fit.fitting import lowest_step
 from flashgram.image.spelling import learn_codebook
-from flashgram.reporting import silent
 
 
 @pytest.mark.parametrize("highest", [10, 10**9, 2**62])
@@ -26,24 +23,13 @@ def test_256ths_add_up_in_each_class_and_leave_nothing_out():
     assert shares.tolist() == [192, 64, *[1] * 200, 28, 28, 256]
 
 
-def plan(words, classes):
-    return Plan(9000, words, classes, 8, (), PurposeName.TYPING)
-
-
-MOVES = [
-    lambda old, steps: plan(old.words * 2**steps, old.classes),
-    lambda old, steps: plan(old.words, old.classes * 2**steps),
-]
-
-
-@pytest.mark.parametrize("start", [plan(10, 5), plan(60, 5), plan(300, 1)])
-def test_the_search_goes_either_way_in_each_size_and_ends_between_its_steps(start):
-    best = best_plan(start, MOVES, lambda new: math.log(new.words / 60) ** 2 + math.log(new.classes / 3) ** 2, silent)
-    assert (best.words, best.classes) == pytest.approx((60, 3))
+@pytest.mark.parametrize("lowest", [2.6, 0, 0.3, -1.7])
+def test_the_search_goes_either_way_and_ends_between_its_steps(lowest):
+    assert lowest_step(lambda step: (step - lowest) ** 2) == pytest.approx(lowest)
 
 
 def test_the_search_stays_away_from_sizes_that_do_not_fit():
-    assert best_plan(plan(1, 1), MOVES, lambda new: 1 / new.words if new.words < 5 else math.inf, silent) == plan(4, 1)
+    assert lowest_step(lambda step: -step if step < 3 else math.inf) == 2
 
 
 def test_a_word_takes_the_longest_head_and_the_fewest_tails():

@@ -140,8 +140,8 @@ def test_thinning_a_vast_text_leaves_a_heavily_weighted_word_seen_once(monkeypat
     corpus = corpus_of([*text(), SECRET])
     weights = np.r_[np.ones(len(corpus.tokens) - 5), np.full(5, 1000)]
     monkeypatch.setattr(counting, "_MOST_SINGLETONS", 100)
-    fewer = counting.count_corpus(corpus, weights).with_fewer_singletons()
-    assert fewer.occurrences_of(len(corpus.words))[corpus.words.index("4821")] == 1
+    fewer = counting.count_corpus(corpus, weights=weights)
+    assert np.bincount(fewer.w, fewer.occurrences)[corpus.words.index("4821")] == 1
 
 
 def test_a_name_after_a_title_keeps_its_capital(tmp_path):

@@ -14,7 +14,6 @@ from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_library, write_project
 from flashgram.exporting.render.rows import even_rows, explained_rows
 from flashgram.exporting.settings import Settings, given_options
-from flashgram.fit.sources import Basis
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.purpose import Summary
@@ -29,9 +28,10 @@ class Exported:
     archive: Path | None
     """A library's zip file."""
     model: ImageModel
-    basis: Basis | None
     summary: Summary | None
-    """These two are None where a model was exported as it is, since nothing was fitted."""
+    """None where a model was exported as it is, since nothing was fitted."""
+    description: list[str]
+    """The summary, as lines for the user."""
     board: Board
     budget: int
     settings: Settings
@@ -66,7 +66,7 @@ def export(
     method = PURPOSES[folder.settings.purpose]
 
     if folder.copied:  # the source is a model already, so only the last stage is left
-        model, basis, contents, summary = folder.copied, None, None, None
+        model, contents, summary, description = folder.copied, None, None, []
     else:
         # 1. Read the text: find the notes, leave out what is private, and split the rest into words.
         source, sizes = read_sources(folder, texts, progress, on_read)
@@ -76,8 +76,7 @@ def export(
 
         # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
         # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
-        model = ImageModel(fitted.image)
-        basis, contents, summary = source.basis, fitted.contents, method.summarize(model, source, fitted)
+        model, contents, summary, description = fitted.model, fitted.contents, fitted.summary, fitted.description
 
     # 4. Render the image as the rows of a C header, and write that into a project or a library, beside the kernel.
     rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else even_rows(model.image)
@@ -94,8 +93,8 @@ def export(
         directory=folder.directory,
         archive=written.archive,
         model=model,
-        basis=basis,
         summary=summary,
+        description=description,
         board=folder.board,
         budget=folder.budget,
         settings=folder.settings,

@@ -92,4 +92,4 @@ def _read_trained_model(folder: Folder, options: FitOptions) -> tuple[Source, Fi
     folder.lines = read_hashes(path, "learned_lines")
     if settings.order is None and trained.order < options.order:
         options = replace(options, order=2)
-    return TrainedSource(trained.spellings, trained.splitting, trained.raw_counts, repeats), options
+    return TrainedSource(trained.spellings, trained.splitting, *trained.raw_counts(options.order), repeats), options

@@ -15,11 +15,11 @@ from threadpoolctl import threadpool_limits
 
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.counts import TrigramCounts, damped_by_documents
-from flashgram.image.layout import MAX_CLASS_WORDS, MAX_CLASSES
+from flashgram.fit.options import MOST_CLASSES
+from flashgram.image.layout import MAX_CLASS_WORDS
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.prose import Role
 
-MOST_CLASSES = MAX_CLASSES - FIRST_WORD
 IN_ONE_NOTE = 1 << 8
 """Marks the group of the words that only one note holds. They get classes of their own, which no context leads to."""
 _PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by one empty cell

@@ -1,10 +1,11 @@
 """Trigram counts: all that fitting knows of a text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
@@ -28,7 +29,7 @@ class TrigramCounts:
     b: Ints
     w: Ints
     columns: Floats
-    """Shape (8, rows): `count`, `occurrences`, and three rows each of `document_frequency` and `support`."""
+    """Shape (8, rows): `count`, `occurrences`, and three each of `document_frequency` and `support`."""
 
     @property
     def count(self) -> Floats:
@@ -59,16 +60,14 @@ class TrigramCounts:
     def rows(self, chosen: NDArray[Any]) -> "TrigramCounts":
         return TrigramCounts(self.a[chosen], self.b[chosen], self.w[chosen], self.columns[:, chosen])
 
-    def of_words(self, vocabulary_size: int) -> Floats:
-        return np.bincount(self.w, self.count, vocabulary_size)
-
-    def occurrences_of(self, vocabulary_size: int) -> Floats:
-        return np.bincount(self.w, self.occurrences, vocabulary_size)
-
-    def expecting_new_words(self, known: NDArray[np.bool_]) -> "TrigramCounts":
-        """More rows: where a known word was seen just once, an unknown one is nearly as likely (Good-Turing)."""
-        once = self.rows((known & (self.occurrences_of(len(known)) == 1))[self.w])
-        return replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns)
+    def in_place_of_rare(self, column: str, words: Ints, weight: ArrayLike = 1) -> "TrigramCounts":
+        """Make up a row for each of the words: a random one with a rare or unknown word as "b" or "w", in its place."""
+        ids = vars(self)[column]
+        chances = self.count / np.where(ids == UNKNOWN, 1, np.maximum(np.bincount(ids, self.count), 1)[ids])
+        rows = self.rows(np.random.RandomState(1).choice(len(ids), len(words), p=chances / chances.sum()))
+        made_up = replace(without_documents(rows.a, rows.b, rows.w, 1, weight), **{column: words})
+        made_up.support(3)[:] = 0  # their contexts are pairs that the text may hold only once
+        return made_up
 
     def with_fewer_singletons(self) -> "TrigramCounts":
         """Of a vast text's trigrams that occur once, let a random few stand for the rest, to bound time and memory.
@@ -76,7 +75,7 @@ class TrigramCounts:
         None of them could earn an entry, and what they add to the lower levels is kept on average. Rare words keep all
         their rows, so that no word vanishes.
         """
-        once = (self.occurrences == 1) & (self.occurrences_of(0) > _RARE_WORD)[self.w]
+        once = (self.occurrences == 1) & (np.bincount(self.w, self.occurrences) > _RARE_WORD)[self.w]
         stands_for = int(once.sum()) // _MOST_SINGLETONS + 1
         if stands_for == 1:
             return self
@@ -86,40 +85,66 @@ class TrigramCounts:
         return fewer
 
 
-def count_corpus(corpus: Corpus, weights: Floats | None = None) -> TrigramCounts:
-    """`weights` has one for each token."""
+def count_corpus(corpus: Corpus, shares: Sequence[float] = (), weights: Floats | None = None) -> TrigramCounts:
+    """`weights` has one for each token. They are scaled so that each source of the text has its share of their sum."""
     _check_types(len(corpus.words))
+    if shares and corpus.document_sources is not None:
+        sources = np.repeat(corpus.document_sources, np.diff(corpus.document_starts, append=len(corpus.tokens)))
+        sizes = np.bincount(sources, weights, len(shares))
+        present = np.where(sizes > 0, shares, 0)
+        factors = (present / present.sum() * sizes.sum() / np.maximum(sizes, 1e-9)).astype(np.float32)[sources]
+        weights = factors if weights is None else factors * weights
     batch_of_document, parts = corpus.document_starts // _BATCH_TOKENS, []
     for batch in np.unique(batch_of_document):  # batches bound the memory that a vast text takes
         start = corpus.document_starts[batch_of_document.searchsorted(batch)]
         part = select_documents(replace(corpus, lines=None), batch_of_document == batch)
         parts.append(_count(part, 1 if weights is None else weights[start : start + len(part.tokens)]))
-    return added(*parts) if parts[1:] else parts[0]
+    return (added(*parts) if parts[1:] else parts[0]).with_fewer_singletons()
 
 
-def count_ngrams(ngrams: Ints, count: Ints, within_a_note: Ints | None) -> TrigramCounts:
+def _count(corpus: Corpus, weights: ArrayLike) -> TrigramCounts:
+    tokens, starts, places = corpus.tokens, corpus.document_starts, token_places(corpus)
+    b = np.r_[END, tokens[:-1]]
+    a = np.where(b == END, END, np.r_[END, b[:-1]])
+    documents = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(tokens)))
+    rows, ngrams = without_documents(a, b, tokens, 1, weights), np.zeros(len(tokens), np.int64)
+    for order, word in enumerate((tokens, b, a), 1):
+        ngrams = ngrams * len(corpus.words) + word
+        ordered, where = sorted_with_order(ngrams)
+        is_new = np.diff(ordered, prepend=-1) != 0
+        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[where])
+        rows.document_frequency(order)[where] = is_new | (np.diff(documents[where], prepend=-1) != 0)
+        rows.support(order)[where] = np.where(is_repeated, 1, is_new / _CROWD)
+    return merged(rows)[0]
+
+
+def count_ngrams(ngrams: Ints, occurrences: Ints, within_a_note: Ints | None = None) -> TrigramCounts:
     """From the bigrams or trigrams of a trained model, and its `repeats_within_a_note`."""
     _check_types(int(ngrams.max()))
     a = ngrams[:, -3] if ngrams.shape[1] > 2 else np.full(len(ngrams), END)
-    return _with_support(added(without_documents(a, ngrams[:, -2], ngrams[:, -1], count)), within_a_note)
-
-
-def _with_support(counts: TrigramCounts, within_a_note: Ints | None = None) -> TrigramCounts:
+    counts = added(without_documents(a, ngrams[:, -2], ngrams[:, -1], occurrences))
     tokens = np.column_stack([counts.a, counts.b, counts.w]).ravel()
-    ngrams: Ints = np.zeros(len(counts.w), np.int64)
+    keys: Ints = np.zeros(len(counts.w), np.int64)
     for order, word in enumerate((counts.w, counts.b, counts.a), 1):
-        ngrams = distinct(ngrams * np.int64(word.max(initial=0) + 1) + word)[1]
-        occurrences = np.bincount(ngrams, counts.occurrences)[ngrams]
-        is_private = occurrences == 1
+        keys = distinct(keys * np.int64(word.max() + 1) + word)[1]
+        total = np.bincount(keys, counts.occurrences)[keys]
+        is_private = total == 1
         if within_a_note is not None and len(within_a_note):
             is_private |= np.isin(run_hashes(tokens, order)[2::3], within_a_note)
-        counts.support(order)[:] = counts.occurrences / np.where(is_private, _CROWD * occurrences, 1)
-    return counts
+        counts.support(order)[:] = counts.occurrences / np.where(is_private, _CROWD * total, 1)
+    return counts.with_fewer_singletons()
 
 
-def without_documents(a: Ints, b: Ints, w: Ints, count: Floats) -> TrigramCounts:
-    """Rows whose every occurrence counts as a document of its own."""
-    return TrigramCounts(a, b, w, np.tile(count.astype(np.float32), (_COLUMNS, 1)))
+def _check_types(types: int) -> None:
+    if types >= _MOST_TYPES:
+        raise FlashgramError(f"The text has more than {_MOST_TYPES:,} distinct words. Export a part of it.")
+
+
+def without_documents(a: Ints, b: Ints, w: Ints, occurrences: ArrayLike, weight: ArrayLike = 1) -> TrigramCounts:
+    """Rows whose every occurrence counts as a document of its own, and has the given weight."""
+    rows = TrigramCounts(a, b, w, np.full((_COLUMNS, len(w)), occurrences, np.float32))
+    rows.count[:] *= weight
+    return rows
 
 
 def added(*parts: TrigramCounts) -> TrigramCounts:
@@ -140,39 +165,6 @@ def merged(counts: TrigramCounts) -> tuple[TrigramCounts, Ints]:
     return TrigramCounts(a, b, w, sums), places
 
 
-def thin(counts: TrigramCounts, share: float) -> tuple[TrigramCounts, TrigramCounts]:
-    """Hold out single occurrences at random, where there are no documents to hold out."""
-    held_out = np.random.RandomState(1).binomial(counts.count.astype(np.int64), share)
-
-    def part(count: Floats) -> TrigramCounts:
-        return _with_support(without_documents(counts.a, counts.b, counts.w, count).rows(count > 0))
-
-    return part(counts.count - held_out), part(held_out)
-
-
 def damped_by_documents(count: Floats, documents: Floats, occurrences: Floats) -> Floats:
     """A count as evidence for new documents: a weighted geometric mean of its occurrences and its documents."""
     return np.asarray(count * (documents / np.maximum(occurrences, 1e-9)) ** (2 / 3))
-
-
-def _check_types(types: int) -> None:
-    if types >= _MOST_TYPES:
-        raise FlashgramError(f"The text has more than {_MOST_TYPES:,} distinct words. Export a part of it.")
-
-
-def _count(corpus: Corpus, weights: Floats | int) -> TrigramCounts:
-    tokens, starts, places = corpus.tokens, corpus.document_starts, token_places(corpus)
-    b = np.r_[END, tokens[:-1]]
-    a = np.where(b == END, END, np.r_[END, b[:-1]])
-    documents = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(tokens)))
-    rows = TrigramCounts(a, b, tokens, np.zeros((_COLUMNS, len(tokens)), np.float32))
-    rows.count[:], rows.occurrences[:] = weights, 1
-    ngrams = np.zeros(len(tokens), np.int64)
-    for order, word in enumerate((tokens, b, a), 1):
-        ngrams = ngrams * (int(tokens.max(initial=0)) + 1) + word
-        ordered, where = sorted_with_order(ngrams)
-        is_new = np.diff(ordered, prepend=-1) != 0
-        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[where])
-        rows.document_frequency(order)[where] = is_new | (np.diff(documents[where], prepend=-1) != 0)
-        rows.support(order)[where] = np.where(is_repeated, 1, is_new / _CROWD)
-    return merged(rows)[0]

@@ -6,20 +6,19 @@ lines are drawn, and those are counted.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts, added, count_corpus, without_documents
-from flashgram.fit.lexicon import lexicon_of
-from flashgram.fit.material import shared_out
-from flashgram.fit.options import LITTLE_TEXT, FitOptions, Plan, first_plan
-from flashgram.fit.sources import HELD_OUT, Basis, Counted, Source, training_and_held_out
-from flashgram.fit.vocabulary import typical_size
+from flashgram.fit.material import Material, WordIds, material_of
+from flashgram.fit.options import LITTLE_TEXT, FitOptions, Plan, first_plan, typical_size
+from flashgram.fit.sources import Basis, Source, training_and_test
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.stacked_tables import StackedModel
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.wordlist import WordList
 
 # Without --weights, these count like so many tokens of the text, within the least and the most share.
@@ -49,59 +48,47 @@ class MixedSource(Source):
     def __post_init__(self) -> None:
         self.basis = Basis.READY_MODEL if self.ready else Basis.WORD_LIST
 
-    def counted(self, options: FitOptions) -> Counted:
-        corpus = self.text or Corpus(["", ""], ["", ""], np.zeros(0, np.int32), np.zeros(0, np.int64), self.splitting)
-        ready_share, list_shares, text_weights = self._shares(len(corpus.tokens), list(options.weights))
-        name = str if self.splitting is Splitting.TOKENIZED else fold
-        spellings, ids = list(corpus.spellings), {word: number for number, word in enumerate(corpus.words)}
+    def material(self, options: FitOptions) -> Material:
+        return self._mixed(self.text, options, seed=3)
 
-        def id_of(spelling: str) -> int:
-            if ids.setdefault(name(spelling), len(spellings)) == len(spellings):
-                spellings.append(spelling)
-            return ids[name(spelling)]
+    def held_out(self, options: FitOptions) -> tuple[Material, TrigramCounts] | None:
+        training, test = training_and_test(self.text) if self.text else (None, None)
+        if self.ready or (test and not len(test.tokens)):
+            return None
+        return self._mixed(training, options, seed=1), self._mixed(test, replace(options, keep=()), seed=2).counts
 
-        drawn, tokens, unlisted_types = None, float(max(_LEAST_TOKENS, len(corpus.tokens))), 0
-        if self.ready:
-            ready_ids = list(range(FIRST_WORD))
-            for word in (word for members in self.ready.classes for word in members):
-                spellings[id_of(word)] = word
-                ready_ids.append(UNKNOWN if word in self.banned else id_of(word))
-            drawn, unlisted_types = _drawn(self.ready, np.array(ready_ids)), self.ready.missing_types
-            tokens = float(drawn.count.sum()) / ready_share
-
-        listed_ids, listed_shares = [END], [0.0]
-        for word_list, share in zip(self.lists, list_shares, strict=True):
-            most = max(options.words or 0, _CANDIDATES * typical_size(options.budget))
-            words, frequencies = zip(*list(word_list.counts.items())[:most], strict=True)
-            listed_ids += map(id_of, words)
-            listed_shares += list(share * np.array(frequencies) / sum(frequencies))
-        listed = np.bincount(listed_ids, listed_shares, len(spellings))
-
-        def count(text: Corpus, part: float, seed: int) -> TrigramCounts:
-            counts, random = drawn, np.random.RandomState(seed)
-            if len(text.tokens):
-                counts = count_corpus(text, shared_out(text, text_weights))
-                counts.count[:] *= (1 - ready_share - sum(list_shares)) * tokens * part / len(text.tokens)
-                counts = _joined(counts, drawn, len(spellings), options.rare_words) if drawn else counts
-            if not counts:
-                return _after_any_word(listed * tokens * part, random)
-            return _mixed_into(counts, listed * tokens * part, random) if self.lists else counts
-
-        tuning = None
-        if not self.ready:
-            training, held_out = training_and_held_out(corpus) if len(corpus.tokens) else (corpus, corpus)
-            tuning = count(training, 1 - HELD_OUT, seed=1), count(held_out, HELD_OUT, seed=2)
-        lexicon = replace(lexicon_of(spellings, self.splitting, options.keep), unlisted_types=unlisted_types)
-        return Counted(count(corpus, 1, seed=3).with_fewer_singletons(), tuning, lexicon)
-
-    def first_plan(self, counts: TrigramCounts, options: FitOptions) -> Plan:
+    def first_plan(self, material: Material, options: FitOptions) -> Plan:
         """A ready-made model's words keep their share of the bytes, and a larger budget holds up to a quarter more."""
-        plan = first_plan(counts, options)
+        plan = first_plan(material.counts, options)
         if not self.ready:
             return plan
         growth = options.budget / (len(self.ready.image) - len(self.ready.reader.contents.letter_tables))
         words = options.words or int(max(1.25 * plan.words, min(1.25, growth) * len(self.ready.words)))
         return replace(plan, words=words, least_multiplier=_CHANCE_GAIN)
+
+    def _mixed(self, part: Corpus | None, options: FitOptions, seed: int) -> Material:
+        """Mix a `part` of the text with the other sources, in the shares that the whole text gives them."""
+        text_tokens = len(self.text.tokens) if self.text else 0
+        ready_share, list_shares, text_weights = self._shares(text_tokens, list(options.weights))
+        ids = WordIds(part.spellings if part else [""] * FIRST_WORD, self.splitting)
+        counts = _drawn(self.ready, ids, self.banned) if self.ready else None
+        tokens = float(counts.count.sum()) / ready_share if counts else max(_LEAST_TOKENS, text_tokens)
+        if part:
+            own = count_corpus(part, text_weights)
+            own.count[:] *= (1 - ready_share - sum(list_shares)) * tokens / len(part.tokens)
+            counts = _joined(own, counts, len(ids.spellings), options.rare_words) if counts else own
+
+        listed, frequencies = list[int](), list[float]()
+        for word_list, share in zip(self.lists, list_shares, strict=True):
+            most = max(options.words or 0, _CANDIDATES * typical_size(options.budget))
+            words, times = zip(*islice(word_list.counts.items(), most), strict=True)
+            listed += map(ids.of, words)
+            frequencies += list(share * tokens * np.array(times) / sum(times))
+        if listed or not counts:
+            frequency = np.bincount(listed, frequencies, len(ids.spellings))
+            counts = _mixed_into(counts, frequency) if counts else _after_any_word(frequency, seed)
+        material = material_of(counts, ids.spellings, self.splitting, options)
+        return replace(material, unlisted_types=self.ready.missing_types if self.ready else 0)
 
     def _shares(self, tokens: int, weights: list[float]) -> tuple[float, list[float], list[float]]:
         """The ready-made model's share of the whole, each list's, and the weights of the texts among themselves."""
@@ -119,11 +106,13 @@ class MixedSource(Source):
         return ready, [of_lists / len(self.lists) for _ in self.lists], []
 
 
-def _drawn(model: ImageModel, ids: Ints) -> TrigramCounts:
+def _drawn(model: ImageModel, ids: WordIds, banned: Collection[str]) -> TrigramCounts:
     """Each word also occurs twice with next to no weight, or the rarest would be left out as secrets."""
-    a, b, w = ids[StackedModel(model.reader).draw_trigrams(max(_FEWEST_DRAWN, _DRAWN_A_BYTE * len(model.image)))]
-    twice, nowhere = np.repeat(ids, 2), np.full(2 * len(ids), UNKNOWN)
-    return added(without_documents(a, b, w, np.ones(len(w))), _made_up(nowhere, nowhere, twice, 0.05))
+    words = (UNKNOWN if word in banned else ids.of(word, respell=True) for row in model.classes for word in row)
+    own = np.array([END, UNKNOWN, *words])
+    a, b, w = own[StackedModel(model.reader).draw_trigrams(max(_FEWEST_DRAWN, _DRAWN_A_BYTE * len(model.image)))]
+    nowhere = np.full(len(own), UNKNOWN)
+    return added(without_documents(a, b, w, 1), without_documents(nowhere, nowhere, own, 2, weight=0.05))
 
 
 def _joined(text: TrigramCounts, drawn: TrigramCounts, types: int, rare_words: bool) -> TrigramCounts:
@@ -140,33 +129,23 @@ def _joined(text: TrigramCounts, drawn: TrigramCounts, types: int, rare_words: b
     return added(text, drawn)
 
 
-def _after_any_word(frequency: Floats, random: np.random.RandomState) -> TrigramCounts:
+def _after_any_word(frequency: Floats, seed: int) -> TrigramCounts:
     frequency[END] = frequency.sum() / _LINE_WORDS
-    words, count = _occurrences(frequency)
-    a, b = random.choice(len(frequency), (2, len(words)), p=frequency / frequency.sum())
-    return _made_up(np.where(b == END, END, a), b, words, count)
+    words, weight = _occurrences(frequency)
+    a, b = np.random.RandomState(seed).choice(len(frequency), (2, len(words)), p=frequency / frequency.sum())
+    return added(without_documents(np.where(b == END, END, a), b, words, 1, weight))
 
 
-def _mixed_into(text: TrigramCounts, frequency: Floats, random: np.random.RandomState) -> TrigramCounts:
+def _mixed_into(text: TrigramCounts, frequency: Floats) -> TrigramCounts:
     """A listed word stands where the text has it or, if that is seldom, where the text has rare words."""
-    own, seen = text.of_words(len(frequency)), text.occurrences_of(len(frequency))
-    words, count = _occurrences(np.where(seen < _OFTEN_SEEN, frequency, 0))
-    chances = (text.occurrences / seen[text.w]).astype(np.float64)
-    places = text.rows(random.choice(len(chances), len(words), p=chances / chances.sum()))
+    own, seen = (np.bincount(text.w, column, len(frequency)) for column in (text.count, text.occurrences))
+    made_up = text.in_place_of_rare("w", *_occurrences(np.where(seen < _OFTEN_SEEN, frequency, 0)))
     text.count[:] *= np.where(seen[text.w] < _OFTEN_SEEN, 1, 1 + frequency[text.w] / own[text.w])
-    made_up = _made_up(places.a, places.b, words, count)
-    made_up.support(3)[:] = 0  # their contexts are pairs that the text may hold only once
     return added(text, made_up)
 
 
 def _occurrences(frequency: Floats) -> tuple[Ints, Floats]:
-    """Rows for each word, and what each counts. It gets at least two, since a word seen once is not stored."""
+    """Rows for each word, and what each weighs. It gets at least two, since a word seen once is not stored."""
     wanted = np.maximum(2, frequency * _MADE_UP_ROWS / max(frequency.sum(), 1)).astype(np.int64)
     words = np.repeat(np.arange(len(frequency)), np.where(frequency > 0, wanted, 0))
     return words, (frequency / wanted)[words]
-
-
-def _made_up(a: Ints, b: Ints, words: Ints, count: Floats | float) -> TrigramCounts:
-    rows = without_documents(a, b, words, np.ones(len(words)))
-    rows.count[:] = count
-    return added(rows)

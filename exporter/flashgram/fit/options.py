@@ -7,18 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.classes import MOST_CLASSES
 from flashgram.fit.counts import TrigramCounts
-from flashgram.fit.vocabulary import MAX_WORDS, typical_size
-from flashgram.image.layout import MAX_IMAGE_BYTES
+from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES
 from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
+from flashgram.text.corpus.corpus import FIRST_WORD
 
 MIN_BUDGET = 1000
+MOST_CLASSES = MAX_CLASSES - FIRST_WORD
+MAX_WORDS = 50_000
+"""What 255 classes of 255 words hold with room to move."""
 LONGEST_PHRASE = 6
 LITTLE_TEXT = 5000
 """Tokens. Nearly every n-gram of a smaller text occurs once."""
 _WORDS_A_CLASS = 70
+_TYPICAL_WORD_BYTES = 3.6
 _MOST_KEPT_WORDS = 10_000
 
 
@@ -80,7 +83,7 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
     words, tokens = options.words or typical_size(options.budget), float(counts.count.sum())
     repetition = float(counts.occurrences.mean())
     classes = min(0.55 * options.budget**0.5, options.budget / 100, tokens**0.5 * repetition / 10)
-    stored = min(words, int(np.count_nonzero(counts.of_words(0))))
+    stored = min(words, int(np.count_nonzero(np.bincount(counts.w))))
     classes = np.clip(max(classes, stored / _WORDS_A_CLASS), 2, MOST_CLASSES)
     plan = Plan(
         budget=options.budget,
@@ -92,3 +95,9 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
     )
     # The usual discount would take all of a little text away.
     return replace(plan, discount=0.3, least_multiplier=0.005) if counts.occurrences.sum() < LITTLE_TEXT else plan
+
+
+def typical_size(budget: int) -> int:
+    """Where the search for a vocabulary starts. Spelling earns up to half of a small budget and less of a large one."""
+    share = min(0.5, 0.43 * (budget / 25_000) ** -0.3)
+    return max(1, min(MAX_WORDS, int((budget - min(1500, budget / 2)) * share / _TYPICAL_WORD_BYTES)))

@@ -18,9 +18,8 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.bands import in_256ths
 from flashgram.fit.counts import TrigramCounts
-from flashgram.fit.lexicon import Lexicon, fits_a_board
-from flashgram.fit.options import FitOptions
-from flashgram.fit.vocabulary import MAX_WORDS
+from flashgram.fit.material import Material, fits_a_board
+from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.image.contents import Contents, Table, WordClass
 from flashgram.image.layout import END_WORD, MAX_CLASS_WORDS, MAX_WORD_CODES, UNKNOWN_WORD
 from flashgram.image.levels import Level
@@ -28,7 +27,6 @@ from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marke
 from flashgram.image.writer import room_left
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.privacy.rare_words import is_exempt, least_occurrences
 
 BIGRAM, TRIGRAM = Level.WORDS_AFTER_WORD, Level.WORDS_AFTER_TWO_WORDS
 TOP_K = 5  # By default a table keeps as many words as `/next` lists.
@@ -39,23 +37,22 @@ Context = tuple[int, int]
 """Two words, each as its 16-bit number in the image. In a bigram's context the first is 0."""
 
 
-def fit_plain(text: TrigramCounts, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Codebook]:
+def fit_plain(text: Material, options: FitOptions) -> tuple[Contents, Codebook]:
     """Start with the commonest words, then add the tables of the commonest contexts until the budget is spent."""
-    word_counts = text.occurrences_of(len(lexicon.spellings))
-    words, codebook = commonest_words(word_counts, lexicon, options)
-    model, numbers = unigram(words, word_counts, lexicon, options)
+    word_counts = text.per_word(text.counts.occurrences)
+    words, codebook = commonest_words(word_counts, text, options)
+    model, numbers = unigram(words, word_counts, text, options)
     if (room := room_left(model, codebook, options.budget)) < 0:
         raise FlashgramError(
             f"The words alone take {options.budget - room:,} bytes, and the budget is {options.budget:,}. "
-            f"Raise --budget, or {'--keep fewer words' if lexicon.kept and not options.words else 'lower --vocab'}."
+            f"Raise --budget, or {'--keep fewer words' if text.kept and not options.words else 'lower --vocab'}."
         )
 
     levels = [level for level in (BIGRAM, TRIGRAM) if level.order <= options.order]
-    is_private = not is_exempt(lexicon.splitting, options.rare_words)
     top_k = min(options.top_k or TOP_K, BIGRAM.most_entries - 1)
     tables: dict[Level, dict[Context, bytes]] = {level: {} for level in levels}
 
-    for level, context, total, continuations in count(text, numbers, levels, is_private):
+    for level, context, total, continuations in count(text.counts, numbers, levels, text.is_private):
         if weights := quantize(prune(continuations, top_k), total):
             table = cumulate(weights)
             room -= level.record_bytes + len(table)
@@ -130,28 +127,28 @@ def cumulate(weights: Table) -> bytes:
     return b"".join(bytes([word >> 8, word & 255, next(sums)]) for word, _ in heaviest_first)
 
 
-def commonest_words(counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[list[int], Codebook]:
+def commonest_words(counts: Floats, text: Material, options: FitOptions) -> tuple[list[int], Codebook]:
     """The vocabulary, as ids by falling count, and the codebook that compresses it. All words of --keep are in."""
 
     def rank(word: int) -> tuple[float, str]:
         # Break ties by spelling: ids are in order of appearance, and could leak a sentence.
-        return -counts[word], lexicon.spellings[word]
+        return -counts[word], text.spellings[word]
 
-    is_repeated = counts[FIRST_WORD:] >= least_occurrences(lexicon.splitting, options.rare_words)
+    is_repeated = (counts * text.storable)[FIRST_WORD:] > 0
     by_count = sorted((FIRST_WORD + np.flatnonzero(is_repeated)).tolist(), key=rank)
-    storable = (word for word in dict.fromkeys([*lexicon.kept, *by_count]) if fits_a_board(lexicon.spellings[word]))
-    size = max(options.words or min(MAX_WORDS, options.budget // BYTES_A_WORD), len(lexicon.kept))
-    chosen = {word: lexicon.spellings[word] for word in islice(storable, size)}
-    letters = [marked(spelling, lexicon.splitting, is_capital(spelling[0])) for spelling in chosen.values()]
+    storable = (word for word in dict.fromkeys([*text.kept, *by_count]) if fits_a_board(text.spellings[word]))
+    size = max(options.words or min(MAX_WORDS, options.budget // BYTES_A_WORD), len(text.kept))
+    chosen = {word: text.spellings[word] for word in islice(storable, size)}
+    letters = [marked(spelling, text.splitting, is_capital(spelling[0])) for spelling in chosen.values()]
     codebook = learn_codebook(letters)
     # A compressed spelling has a limited length, which a very long and odd word can exceed.
     sizes = dict(zip(chosen, map(len, codebook.encode_all(letters)), strict=True))
-    if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in lexicon.kept]):
+    if not (words := [word for word in chosen if sizes[word] < MAX_WORD_CODES - 1 or word in text.kept]):
         raise FlashgramError("No word of the text occurs twice. Give more text or, if it is no secret, --rare-words.")
     return sorted(words, key=rank), codebook
 
 
-def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOptions) -> tuple[Contents, Ints]:
+def unigram(words: list[int], counts: Floats, text: Material, options: FitOptions) -> tuple[Contents, Ints]:
     """A model of the words' own frequencies, and each word's number in it.
 
     A word's number is its class and its rank there. Here a class is just up to 255 words with the same rule for
@@ -162,7 +159,7 @@ def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOpti
     shares[UNKNOWN] = 1 - shares[[END, *words]].sum()
     # Keep only the flags for blanks and sentence ends. The others would forbid some words.
     spacing = Role.GLUE_LEFT | Role.GLUE_RIGHT | Role.STOP
-    roles = {word: role_of(lexicon.spellings[word], lexicon.splitting) & spacing for word in words}
+    roles = {word: role_of(text.spellings[word], text.splitting) & spacing for word in words}
     shelves = [(Role.GLUE_RIGHT | Role.STOP, [END]), (Role.WORD, [UNKNOWN])]
     for role in dict.fromkeys(roles.values()):
         alike = [word for word in words if roles[word] == role]
@@ -176,11 +173,11 @@ def unigram(words: list[int], counts: Floats, lexicon: Lexicon, options: FitOpti
         bands = sorted(zip(runs, weights, strict=True), key=lambda band: -band[1] / len(band[0]))
         ranked = [word for run, _ in bands for word in run]
         numbers[ranked], class_weights[number] = number << 8 | np.arange(len(ranked)), int(FULL * shares[ranked].sum())
-        classes.append(WordClass(role, [lexicon.spellings[word] for word in ranked], [(len(r), w) for r, w in bands]))
+        classes.append(WordClass(role, [text.spellings[word] for word in ranked], [(len(r), w) for r, w in bands]))
 
     missing = int(np.count_nonzero(counts[FIRST_WORD:]) - np.count_nonzero(counts[words]))
     root = {Level.ROOT: {(0, 0): (+class_weights).most_common(Level.ROOT.most_entries)}}
     # A board finds a trigram's table by a hash. With 256 buckets, two contexts almost never have equal hashes.
     buckets = 1 if options.order == 2 else min(256, 1 << (options.budget // 32).bit_length())
-    model = Contents(options.order, lexicon.splitting, missing, classes, root, purpose=options.purpose, buckets=buckets)
+    model = Contents(options.order, text.splitting, missing, classes, root, purpose=options.purpose, buckets=buckets)
     return model, numbers

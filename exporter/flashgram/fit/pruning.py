@@ -24,9 +24,9 @@ class LevelFit:
     """
 
     def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, top_k: int) -> None:
-        self.level, self._classes = level, classes
+        self.level, self._classes, self._details = level, classes, (level.a, level.b, level.lists)
         self._most_entries = min(level.most_entries, top_k) if level.lists_words else level.most_entries
-        self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in (level.a, level.b, level.lists)]
+        self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in self._details]
         self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])
         self._is_allowed = (self._by_ngram(counts.support(level.order)) >= 1) | (level is Level.ROOT)
@@ -117,11 +117,13 @@ class LevelFit:
         escape = look_up(self._contexts[escapes < 1], escapes[escapes < 1], keys // self._sizes[2], 1)
         return np.asarray(look_up(self._keys[q > 0], q[q > 0], keys, 0) + escape * lower)
 
-    def tables(self) -> dict[tuple[int, int], Table]:
-        """By `a` and `b`, the most valuable first."""
+    def tables(self, numbers: Ints) -> dict[tuple[int, int], Table]:
+        """By `a` and `b`, the most valuable first. Words get their `numbers` in the image; classes have theirs."""
         ngrams = self._ranked[np.argsort(-self.gains, kind="stable")]
         ngrams = ngrams[self._q[ngrams] > 0]
-        rows = np.column_stack([*np.unravel_index(self._keys[ngrams], self._sizes), 256 * self._q[ngrams]])
+        parts = zip(self._details, np.unravel_index(self._keys[ngrams], self._sizes), strict=True)
+        columns = [numbers[ids] if detail is Detail.WORD else ids for detail, ids in parts]
+        rows = np.column_stack([*columns, 256 * self._q[ngrams]])
         tables: dict[tuple[int, int], Table] = {}
         for a, b, continuation, q in rows.astype(np.int64).tolist():
             tables.setdefault((a, b), []).append((continuation, q))
@@ -130,8 +132,7 @@ class LevelFit:
     def _keys_of(self, counts: TrigramCounts) -> Ints:
         """As much of each row as this level looks at, as one number."""
         keys = np.zeros(len(counts.w), np.int64)
-        details = self.level.a, self.level.b, self.level.lists
-        for detail, size, words in zip(details, self._sizes, (counts.a, counts.b, counts.w), strict=True):
+        for detail, size, words in zip(self._details, self._sizes, (counts.a, counts.b, counts.w), strict=True):
             if detail:
                 keys *= size
                 keys += self._classes.take(words) if detail is Detail.CLASS else words

@@ -1,6 +1,6 @@
-"""One fit, with every size given."""
+"""One fit, with every size given: choose the words, sort them into classes, and fill the other bytes with tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,50 +13,35 @@ from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions, Plan
 from flashgram.fit.stack import LevelStack
 from flashgram.fit.vocabulary import Ranking, Vocabulary, rank_words
-from flashgram.image.contents import Contents, Table, WordClass
+from flashgram.image.contents import Contents, WordClass
 from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_CONTEXTS, UNKNOWN_WORD
-from flashgram.image.levels import Detail, Level
 from flashgram.image.spelling import learn_codebook
 from flashgram.image.writer import marked_words, pack, room_left
 from flashgram.text.corpus.corpus import UNKNOWN
 
 
-@dataclass(frozen=True)
-class Effort:
-    passes: int
-    """Of the exchange algorithm."""
-    rounds: int
-    """Of refitting the levels."""
-    own_codebook: bool
-    """Whether to learn a codebook for just the chosen words. The ranking's serves nearly as well."""
-
-
-QUICK = Effort(passes=3, rounds=2, own_codebook=False)
-THOROUGH = Effort(passes=12, rounds=4, own_codebook=True)
-
-
 class SingleFit:
-    """A model fitted to a plan. It exceeds the budget only if the words and classes alone do."""
+    """A model fitted to a plan. It exceeds the budget only if the words and classes alone do.
 
-    def __init__(self, material: Material, ranking: Ranking, plan: Plan, effort: Effort) -> None:
-        self.plan, self._splitting, self._needs_stop = plan, material.lexicon.splitting, material.needs_stop
-        self._vocabulary = vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.lexicon.kept))])
-        counts = vocabulary.training_counts(material)
-        passes = min(effort.passes, 6 + int(counts.occurrences.sum()) // 300_000)  # only a large text gains by more
-        self._stack = LevelStack(counts, learn_classes(counts, vocabulary.groups, plan.classes, passes), plan)
+    A `quick` fit is a few percent worse, which will do for comparing plans.
+    """
+
+    def __init__(self, material: Material, ranking: Ranking, plan: Plan, quick: bool = False) -> None:
+        self.material, self.plan = material, plan
+        self._vocabulary = Vocabulary(material, ranking.ids[: max(plan.words, len(material.kept))])
+        counts = self._vocabulary.training_counts()
+        passes = 3 if quick else min(12, 6 + int(counts.occurrences.sum()) // 300_000)  # only a large text needs many
+        self._stack = LevelStack(counts, learn_classes(counts, self._vocabulary.groups, plan.classes, passes), plan)
 
         bare = self._contents()  # it has no tables yet
-        words = [word for members in bare.classes for word in marked_words(members.spellings, self._splitting)]
-        self.codebook = learn_codebook(words) if effort.own_codebook else ranking.codebook
+        words = [word for members in bare.classes for word in marked_words(members.spellings, material.splitting)]
+        self.codebook = ranking.codebook if quick else learn_codebook(words)
         self.codebook.encode_all(words)  # it remembers them, and all at once is faster than class by class
         room = room_left(bare, self.codebook, plan.budget) + self._stack.size
 
-        for _ in range(effort.rounds):
-            self._stack.refit(room)
-        self._stack.settle(room)
+        self._stack.fill(room, rounds=2 if quick else 4)
         self.size = plan.budget - room + self._stack.size
         """The image's bytes, or a few more."""
-        self.multiplier = self._stack.multiplier
 
     @cached_property
     def contents(self) -> Contents:
@@ -68,8 +53,8 @@ class SingleFit:
 
     @property
     def word_numbers(self) -> Ints:
-        """By a word's id in the lexicon, its number in the image; UNKNOWN_WORD if it was left out."""
-        return self._numbers()[self._vocabulary.new_ids]
+        """By a word's id in the material, its number in the image; UNKNOWN_WORD if it was left out."""
+        return self._numbered()[1][self._vocabulary.new_ids]
 
     def adjusted_perplexity(self, held_out: TrigramCounts, quantized: bool = True) -> float:
         counts = self._vocabulary.in_new_ids(held_out)
@@ -80,37 +65,27 @@ class SingleFit:
     def unknown_share(self, held_out: TrigramCounts) -> float:
         return float(np.average(self._vocabulary.new_ids[held_out.w] == UNKNOWN, weights=held_out.count))
 
-    def _numbers(self) -> Ints:
-        """For each id of the vocabulary, `class << 8 | rank`."""
-        numbers = np.r_[np.zeros_like(self._vocabulary.roles), UNKNOWN_WORD : UNKNOWN_WORD + UNKNOWN_CONTEXTS]
-        for word_class, bands in enumerate(self._stack.bands.by_class()):
-            members = np.concatenate([words for words, _ in bands])
-            numbers[members] = word_class << 8 | np.arange(len(members))
-        return np.asarray(numbers)
-
-    def _word_class(self, bands: list[tuple[Ints, int]]) -> WordClass:
-        members = np.concatenate([words for words, _ in bands])
-        spellings = [self._vocabulary.spellings[word] for word in members.tolist()]
-        role = int(self._vocabulary.roles[members[0]])
-        return WordClass(role, spellings, [(len(words), share) for words, share in bands])
+    def _numbered(self) -> tuple[list[WordClass], Ints]:
+        """The image's classes, and for each id of the vocabulary its number there, `class << 8 | rank`."""
+        vocabulary, classes = self._vocabulary, list[WordClass]()
+        numbers: Ints = np.r_[np.zeros_like(vocabulary.roles), UNKNOWN_WORD : UNKNOWN_WORD + UNKNOWN_CONTEXTS]
+        for bands in self._stack.bands.by_class():
+            members = np.concatenate([words for words, _ in bands]).tolist()
+            numbers[members] = len(classes) << 8 | np.arange(len(members))
+            role, spellings = int(vocabulary.roles[members[0]]), [vocabulary.spellings[word] for word in members]
+            classes.append(WordClass(role, spellings, [(len(words), share) for words, share in bands]))
+        return classes, numbers
 
     def _contents(self) -> Contents:
-        numbers = self._numbers().tolist()
-
-        def placed(level: Level, tables: dict[tuple[int, int], Table]) -> dict[tuple[int, int], Table]:
-            """Words get their numbers in the image; classes have theirs already."""
-            details = level.a, level.b, level.lists
-            of_a, of_b, of_entry = (numbers if detail is Detail.WORD else range(256) for detail in details)
-            return {(of_a[a], of_b[b]): [(of_entry[w], q) for w, q in table] for (a, b), table in tables.items()}
-
+        classes, numbers = self._numbered()
         return Contents(
             order=max(level.order for level in self.plan.levels),
-            splitting=self._splitting,
+            splitting=self.material.splitting,
             missing_types=self._vocabulary.missing_types,
-            classes=list(map(self._word_class, self._stack.bands.by_class())),
-            tables={level: placed(level, fit.tables()) for level, fit in self._stack.levels.items()},
+            classes=classes,
+            tables={level: fit.tables(numbers) for level, fit in self._stack.levels.items()},
             purpose=self.plan.purpose,
-            needs_stop=self._needs_stop,
+            needs_stop=self.material.needs_stop,
             buckets=self._stack.buckets,
         )
 
@@ -119,15 +94,15 @@ class OverBudgetError(FlashgramError):
     """The words that a model must hold do not fit."""
 
 
-def fit_within_budget(material: Material, plan: Plan, options: FitOptions, effort: Effort) -> SingleFit:
+def fit_within_budget(material: Material, plan: Plan, options: FitOptions, quick: bool = False) -> SingleFit:
     """If the words alone overflow the budget, fewer are tried, unless `options` fix their number."""
-    ranking, kept = rank_words(material, plan.words), len(material.lexicon.kept)
+    ranking, kept = rank_words(material, plan.words), len(material.kept)
     if not len(ranking.ids):
         raise FlashgramError(
             f"The text has no word that a board can hold: none of at most {MAX_WORD_BYTES} bytes that occurs twice. "
             "Give it more text or, if it holds no secret, add --rare-words."
         )
-    while (fit := SingleFit(material, ranking, plan, effort)).size > plan.budget:
+    while (fit := SingleFit(material, ranking, plan, quick)).size > plan.budget:
         if options.words or plan.words <= max(1, kept):
             raise OverBudgetError(
                 f"The words and classes alone take {fit.size:,} bytes, and the budget is {plan.budget:,}. "

@@ -53,18 +53,16 @@ class LevelStack:
         """Bytes of bands and tables."""
         return self._size_at(self.multiplier)
 
-    def refit(self, room: int) -> None:
-        """Fit every level, from the bottom, to the counts that escape to it; then fill `room`."""
-        self._round(frozen=False)
-        self._record_gains = {level: self._gains_of_records(level) for level in self.levels}
-        self.multiplier = self._multiplier_for(room)
-
-    def settle(self, room: int) -> None:
-        """Keep just what fits `room`, and fit its weights."""
+    def fill(self, room: int, rounds: int) -> None:
+        """In each round, fit every level to the counts that escape to it, and move the multiplier to fill `room`."""
+        for _ in range(rounds):
+            self._round(frozen=False)
+            self._record_gains = {level: self._gains_of_records(level) for level in self.levels}
+            self.multiplier = self._multiplier_for(room)
         # The buckets double in steps, and a step that does not fit must not keep entries out that do.
         self.buckets = self._buckets_at(self.multiplier)
         self.multiplier = self._multiplier_for(room)
-        self._round(frozen=True)
+        self._round(frozen=True)  # keep just what fits, and fit its weights
 
     def probabilities(self, counts: TrigramCounts, quantized: bool = True) -> Floats:
         def at_level(level: Level, lower: Floats) -> Floats:

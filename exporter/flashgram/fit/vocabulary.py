@@ -1,33 +1,28 @@
 """Which words earn their spelling, and the ids that a fit gives them."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from flashgram.fit.arrays import Ints
 from flashgram.fit.classes import IN_ONE_NOTE
 from flashgram.fit.counts import TrigramCounts, added, damped_by_documents
-from flashgram.fit.lexicon import fits_a_board
-from flashgram.fit.material import Material
+from flashgram.fit.material import Material, fits_a_board
+from flashgram.fit.options import MAX_WORDS
 from flashgram.image import layout
 from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
-MAX_WORDS = 50_000
-"""What 255 classes of 255 words hold with room to move."""
-_USUAL_CODES = layout.MAX_WORD_CODES - 7
-_SPARE_CODES = 39
+_USUAL_CODES, _SPARE_CODES = layout.MAX_WORD_CODES - 7, 39
 """A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""
-_TYPICAL_WORD_BYTES = 3.6
 _CONTEXT_GAIN = 0.5  # nats that each use of a stored word also gains from its class and its contexts
 
 
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """The words worth having, best first."""
-
+class Ranking(NamedTuple):
     ids: Ints
+    """The words worth having, best first."""
     codebook: Codebook
 
 
@@ -36,57 +31,59 @@ def rank_words(material: Material, expected: int) -> Ranking:
 
     A word that is left out gets the mean probability of all such words. So it gains count * log(count / their mean).
     """
-    counts, lexicon = material.counts, material.lexicon
-    most, size = min(MAX_WORDS, 2 * expected), len(lexicon.spellings)
-    count, occurrences = counts.of_words(size), counts.occurrences_of(size)
-    documents = np.bincount(counts.w, counts.document_frequency(1), size)
-    spread = damped_by_documents(count, documents, occurrences)
-    spread[:FIRST_WORD] = 0
-    by_spread = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]
-    unknown_mean = spread[by_spread[expected:]].mean() if len(by_spread) > expected else 1.0
-    storable = by_spread[material.storable[by_spread]][: 2 * most].tolist()
-    candidates = [i for i in dict.fromkeys([*lexicon.kept, *storable]) if fits_a_board(lexicon.spellings[i])]
+    counts, kept, most = material.counts, material.kept, min(MAX_WORDS, 2 * expected)
+    count = damped_by_documents(
+        *map(material.per_word, (counts.count, counts.document_frequency(1), counts.occurrences))
+    )
+    count[:FIRST_WORD] = 0
+    commonest = np.argsort(-count, kind="stable")[: np.count_nonzero(count)]
+    unknown_mean = count[commonest[expected:]].mean() if len(commonest) > expected else 1.0
+    storable = commonest[material.storable[commonest]][: 2 * most].tolist()
+    ids = np.array([i for i in dict.fromkeys([*kept, *storable]) if fits_a_board(material.spellings[i])], np.int64)
 
-    spellings = [lexicon.spellings[i] for i in candidates]
-    texts = [marked(word, lexicon.splitting, is_capital(word[0])) for word in spellings]
+    spellings = [material.spellings[i] for i in ids.tolist()]
+    texts = [marked(word, material.splitting, is_capital(word[0])) for word in spellings]
     codebook = learn_codebook(texts[:expected], texts)
     codes = np.array(list(map(len, codebook.encode_all(texts))), np.int64)
-    ids = np.array(candidates, np.int64)
-    value = spread[ids] * (np.log(np.maximum(spread[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
+    gain = count[ids] * (np.log(np.maximum(count[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
     excess = np.maximum(codes - _USUAL_CODES, 0)
-    value[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
-    value[: len(lexicon.kept)] = np.inf
-    best = np.argsort(-value / (codes + 1 / layout.SPELLING_RUN), kind="stable")[: np.count_nonzero(value)]
-    return Ranking(ids[best[: max(most, len(lexicon.kept))]], codebook)
+    gain[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
+    gain[: len(kept)] = np.inf
+    best = np.argsort(-gain / (codes + 1 / layout.SPELLING_RUN), kind="stable")[: np.count_nonzero(gain)]
+    return Ranking(ids[best[: max(most, len(kept))]], codebook)
 
 
 class Vocabulary:
     """The chosen words, with new ids by frequency. After them come the ids that unknown words have as contexts."""
 
     def __init__(self, material: Material, chosen: Ints) -> None:
-        frequency = material.counts.of_words(len(material.lexicon.spellings))
+        self._material, frequency = material, material.per_word(material.counts.count)
         # Ids are in the order of the text. Equally frequent words that kept that order would spell its sentences.
-        chosen = np.array(sorted(chosen.tolist(), key=lambda word: material.lexicon.spellings[word].lower()), np.int64)
+        chosen = np.array(sorted(chosen.tolist(), key=lambda word: material.spellings[word].lower()), np.int64)
         chosen = chosen[np.argsort(-frequency[chosen], kind="stable")]
         old_ids = np.r_[:FIRST_WORD, chosen]
-        self.spellings = [material.lexicon.spellings[word] for word in old_ids.tolist()]
-        self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
-        self._in_one_note = np.r_[[False] * FIRST_WORD, material.in_one_note()[chosen]]
-        kinds = np.array([material.kinds.get(word, 0) for word in old_ids.tolist()])
-        self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self._in_one_note)
-        """A class holds words of one group: of one role, which is the low byte, and of one kind."""
-        self.missing_types = (
-            int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen) + material.lexicon.unlisted_types
-        )
+        self.spellings = [material.spellings[word] for word in old_ids.tolist()]
+        self.missing_types = int(np.count_nonzero(frequency[FIRST_WORD:])) - len(chosen) + material.unlisted_types
         self.new_ids = np.full(len(frequency), UNKNOWN, np.int32)
-        """By id in the lexicon."""
-        self._context_ids = len(old_ids) + material.lexicon.unknown_ranks
+        """By a word's id in the material."""
+        self._context_ids = len(old_ids) + material.unknown_ranks
         self.new_ids[old_ids] = self._context_ids[old_ids] = np.arange(len(old_ids))
         self._context_ids[UNKNOWN] = len(old_ids)
 
-    def training_counts(self, material: Material) -> TrigramCounts:
-        """In the new ids. A row with a word that only one note holds supports no entry."""
-        counts = self.in_new_ids(material.counts, material.counts.expecting_new_words(self.new_ids >= FIRST_WORD))
+        self.roles = np.r_[END_ROLE, UNKNOWN_ROLE, material.roles(chosen)]
+        in_one_note = material.is_private & (material.per_word(material.counts.support(1))[chosen] < 1)
+        self._in_one_note = np.r_[[False] * FIRST_WORD, in_one_note]
+        kinds = np.array([material.kinds.get(word, 0) for word in old_ids.tolist()])
+        self.groups = self.roles | np.where(kinds > 0, kinds << 9, IN_ONE_NOTE * self._in_one_note)
+        """A class holds words of one group: of one role, which is the low byte, and of one kind."""
+
+    def training_counts(self) -> TrigramCounts:
+        """The material's counts in the new ids, with the support that the privacy rule gives them."""
+        material, counts = self._material, self._material.counts
+        # Where a stored word was seen just once, an unknown one is nearly as likely (Good-Turing).
+        once = counts.rows(((self.new_ids >= FIRST_WORD) & (material.per_word(counts.occurrences) == 1))[counts.w])
+        counts = self.in_new_ids(counts, replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns))
+        # A word that only one note holds is stored by itself, with nothing that the text says before or after it.
         is_private = np.r_[self._in_one_note, [False] * layout.UNKNOWN_CONTEXTS]
         counts.support(2)[is_private[counts.b] | is_private[counts.w]] = 0
         counts.support(3)[is_private[counts.a] | is_private[counts.b] | is_private[counts.w]] = 0
@@ -96,12 +93,4 @@ class Vocabulary:
 
     def in_new_ids(self, *parts: TrigramCounts) -> TrigramCounts:
         as_context, as_word = self._context_ids.take, self.new_ids.take
-        return added(
-            *(TrigramCounts(as_context(part.a), as_context(part.b), as_word(part.w), part.columns) for part in parts)
-        )
-
-
-def typical_size(budget: int) -> int:
-    """Where the search for a vocabulary starts. Spelling earns up to half of a small budget and less of a large one."""
-    share = min(0.5, 0.43 * (budget / 25_000) ** -0.3)
-    return max(1, min(MAX_WORDS, int((budget - min(1500, budget / 2)) * share / _TYPICAL_WORD_BYTES)))
+        return added(*(replace(part, a=as_context(part.a), b=as_context(part.b), w=as_word(part.w)) for part in parts))

@@ -1,17 +1,17 @@
 """All that the rest of flashgram needs to know about a purpose, and the summary that it gives of a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from flashgram.boards import NO_EXTRA_CODE
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import Fitted
 from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.census import take_census
+from flashgram.image.contents import Contents
 from flashgram.image.purpose import PurposeName
 from flashgram.reporting import Progress, counted, silent
 from flashgram.runtime.model import ImageModel
@@ -49,7 +49,8 @@ class Summary:
     samples: list[str] = field(default_factory=list)
 
 
-def common_summary(model: ImageModel, fitted: Fitted) -> Summary:
+def common_summary(model: ImageModel, left_out: LeftOut) -> Summary:
+    """The figures that every model has."""
     census = take_census(model.image)
     return Summary(
         model_bytes=len(model.image),
@@ -60,8 +61,18 @@ def common_summary(model: ImageModel, fitted: Fitted) -> Summary:
         bigrams=census.bigrams,
         trigrams=census.trigrams,
         top_k=census.top_k,
-        left_out=fitted.left_out,
+        left_out=left_out,
     )
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: ImageModel
+    summary: Summary
+    description: list[str]
+    """Lines for the user: the headline, and then the figures that bear on the model's purpose."""
+    contents: Contents | None = None
+    """What a plain model was packed from. Its C header names each trigram's context, which the image only hashes."""
 
 
 class Purpose(ABC):
@@ -90,20 +101,12 @@ class Purpose(ABC):
     @abstractmethod
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted: ...
 
-    @abstractmethod
-    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
-        """The figures that every model has, and those that bear on this purpose."""
-
     def headline(self, summary: Summary) -> str:
         """What the model holds, which the user is told first."""
         return (
             f"The model holds {counted(summary.words, 'word')}, {counted(summary.bigrams, 'bigram')} and "
             f"{counted(summary.trigrams, 'trigram')}, fitted {self.name.phrase}."
         )
-
-    @abstractmethod
-    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
-        """Lines for the user about the figures that bear on this purpose."""
 
     def listings(self, model: ImageModel) -> dict[str, bytes]:
         """Files that show the user what else of the text a model holds, besides its words."""

@@ -115,18 +115,12 @@ def _was_typed(context: typer.Context, parameter: str) -> bool:
 
 def _show_summary(exported: "Exported") -> None:
     """What the model holds and writes. The bytes of its parts are in --json."""
-    from flashgram.purposes import PURPOSES
-
     summary, budget, settings = exported.summary, exported.budget, exported.settings
     size = f"{len(exported.model.image):,} of {budget:,} bytes for the {exported.board.title}"
-    if not summary or not exported.basis:
+    if not summary:
         show(f"The model is fitted {settings.purpose.phrase}, and takes {size}.")
         return
-    show(f"\n{PURPOSES[settings.purpose].headline(summary)}")
-    for line in PURPOSES[settings.purpose].describe(summary, exported.basis):
-        show(line)
-    show()
-    for line in _what_was_left_out(summary.left_out):
+    for line in ("", *exported.description, "", *_what_was_left_out(summary.left_out)):
         show(line)
     limited = any((settings.top_k, settings.vocab, settings.classes, summary.order < 3))
     unspent = summary.model_bytes < 0.98 * budget - _ROUNDING_BYTES and not limited

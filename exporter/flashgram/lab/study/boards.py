@@ -8,10 +8,9 @@ import numpy as np
 from flashgram.boards import BOARDS
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.lexicon import lexicon_of
-from flashgram.fit.material import material_of
 from flashgram.fit.options import FitOptions, first_plan
-from flashgram.fit.single_fit import QUICK, fit_within_budget
+from flashgram.fit.single_fit import fit_within_budget
+from flashgram.fit.sources import TextSource
 from flashgram.image.layout import FIRST_WORD_CLASS, Header, read_field
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
@@ -70,8 +69,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
     models: list[BoardModel] = []
     tests, classes, problem = every.rows(seen[every.w]), [], None
     try:
-        lexicon = lexicon_of(training.spellings, training.splitting)
-        material = material_of(count_corpus(training), lexicon)
+        material = TextSource(training).material(FitOptions(BOARDS["uno"].budget))
         for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}):
             names = [name for name, board in STUDIED_BOARDS.items() if board.budget == budget]
             if models and models[-1].model_bytes < _FULL * models[-1].budget:
@@ -79,7 +77,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
                 continue
             options = FitOptions(budget)
             plan = first_plan(material.counts, options)
-            fit = fit_within_budget(material, plan, options, QUICK)
+            fit = fit_within_budget(material, plan, options, quick=True)
             model, pruned = ImageModel(fit.image), fit.adjusted_perplexity(tests, quantized=False)
             words, quantized = read_field(fit.image, Header.WORDS), fit.adjusted_perplexity(tests)
             models.append(BoardModel(names, budget, len(fit.image), words, pruned, quantized, sample_of(model)))

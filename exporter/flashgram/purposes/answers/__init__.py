@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import ClassVar
 
 from flashgram.boards import ExtraCode
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import Fitted
 from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
@@ -19,7 +18,7 @@ from flashgram.model import Sampling
 from flashgram.purposes.answers.fit import Deck
 from flashgram.purposes.answers.topics import Topics
 from flashgram.purposes.answers.wording import WORD, Wording
-from flashgram.purposes.purpose import Purpose, Summary, common_summary
+from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.reporting import Progress, counted, first_few
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.answers.answering import answer_parts
@@ -28,15 +27,6 @@ from flashgram.runtime.reference.answers.answers_console import AnswersConsole
 ANSWERS_FILE = "answers.txt"
 _MARKS = "¿¡«»„“”‘…？。–—"
 """A board takes any sign beyond ASCII for a word, so those that a question may hold or lack are listed."""
-
-
-@dataclass(frozen=True)
-class _FittedDeck(Fitted):
-    found: int
-    storable: int
-    """Topics."""
-    unknown: list[str]
-    """Entries of --keep that name none."""
 
 
 class Answers(Purpose):
@@ -66,26 +56,21 @@ class Answers(Purpose):
                 "The text has nothing to answer from: no title, heading or question with a whole sentence under it.\n"
                 "Give it notes, rows such as 'term: meaning', a table of two columns, or a fortune on each row."
             )
-        image, contents, codebook = deck.fitted(options.budget)
+        model = ImageModel(deck.fitted(options.budget)[0])
         progress("Choosing the answers", 1, 1)
         known = {wording.key(name) for topic in deck.topics for name in topic.names}
         unknown = [entry for key, entry in kept.items() if key not in known]
-        return _FittedDeck(
-            image, None, None, LeftOut(0, 0, []), contents, codebook, len(topics), len(deck.topics), unknown
-        )
-
-    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
-        assert isinstance(fitted, _FittedDeck)
         cards = read_cards(model.reader.contents)
-        return replace(
-            common_summary(model, fitted),
+        summary = replace(
+            common_summary(model, LeftOut(0, 0, [])),
             topics=len(cards),
             sentences=sum(len(card.sentences) for card in cards),
-            topics_without_room=fitted.storable - len(cards),
-            topics_without_answer=fitted.found - fitted.storable,
-            unknown_topics=fitted.unknown,
+            topics_without_room=len(deck.topics) - len(cards),
+            topics_without_answer=len(topics) - len(deck.topics),
+            unknown_topics=unknown,
             samples=[line.continuation for line in islice(model.generate("", Sampling()), min(3, len(cards)))],
         )
+        return Fitted(model, summary, [self.headline(summary), *self._describe(summary)])
 
     def headline(self, summary: Summary) -> str:
         return (
@@ -93,7 +78,7 @@ class Answers(Purpose):
             f"{counted(summary.sentences, 'sentence')} on {counted(summary.topics, 'topic')}."
         )
 
-    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+    def _describe(self, summary: Summary) -> Iterator[str]:
         if summary.topics_without_room:
             yield f"{counted(summary.topics_without_room, 'topic')} did not fit. --keep puts some first."
         if summary.topics_without_answer:

@@ -8,7 +8,7 @@ from functools import cache
 import regex
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.lexicon import fits_a_board
+from flashgram.fit.material import fits_a_board
 from flashgram.image.alphabet import pack_alphabet, plain_letter
 from flashgram.image.answers import START_ROLE, has_space, pack_answers, tag_of
 from flashgram.image.asking_words import pack_asking_words

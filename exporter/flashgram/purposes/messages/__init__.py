@@ -1,16 +1,17 @@
 """A model that makes packets small: word tables and letter tables, fitted to one budget."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
 from flashgram.boards import ExtraCode
 from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import Fitted, fit_tuned, fit_untuned
+from flashgram.fit.fitting import fit_tuned, fit_untuned
+from flashgram.fit.material import LeftOut
 from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import MIN_BUDGET, FitOptions
 from flashgram.fit.single_fit import SingleFit
@@ -20,7 +21,7 @@ from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
-from flashgram.purposes.purpose import Purpose, Summary, common_summary
+from flashgram.purposes.purpose import Fitted, Purpose, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.packets import MAX_MESSAGE_BYTES
@@ -33,19 +34,11 @@ from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting, split_prose
 from flashgram.text.privacy.rare_words import NOTE_TOKENS, token_places
 
-_SPELLING_COST = 7
-"""Nats. An unknown word is spelled out, which costs more than its perplexity says."""
 _LEAST_WEIGHT_BYTES, _MORE_LETTERS = 200, 1.7
 _FEWEST_CHARACTERS, _ENOUGH_CHARACTERS = 8, 300
 """For each byte of weights. Fewer characters cannot fill them, and more would only take longer."""
 _MOST_CHARACTERS, _MOST_DRAWN, _TRIAL_CHARACTERS, _TRIAL_TOKENS = 3_000_000, 1_500_000, 250_000, 500_000
 _KEPT_REPEATS, _MOST_KEPT_EXAMPLES = 30, 10_000
-
-
-@dataclass(frozen=True)
-class FittedForMessages(Fitted):
-    held_out_bits: float | None
-    """Bits a character of bare packets, by a quick fit, on messages that it had not seen. None if there are too few."""
 
 
 class Messages(Purpose):
@@ -61,20 +54,22 @@ class Messages(Purpose):
     trial_command = 'echo "see you at five" | flashgram pack {}'
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        return fit_for_messages(source, options, progress)
+        image, left_out, bits = _fit_words_and_letters(source, options, progress)
+        model = ImageModel(image)
+        summary = replace(common_summary(model, left_out), held_out_bits=bits)
+        lines = [self.headline(summary)]
+        if bits is not None:
+            lines += [f"Packing: {bits:.2f} bits a character on held-out messages, without the model's check."]
+        if source.basis is Basis.READY_MODEL:
+            lines += [
+                "This is a new model, and the ready-made one cannot read its packets. Both ends of a link need it."
+            ]
+        return Fitted(model, summary, lines)
 
-    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
-        assert isinstance(fitted, FittedForMessages)
-        return replace(common_summary(model, fitted), held_out_bits=fitted.held_out_bits)
 
-    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
-        if (bits := summary.held_out_bits) is not None:
-            yield f"Packing: {bits:.2f} bits a character on held-out messages, without the model's check."
-        if basis is Basis.READY_MODEL:
-            yield "This is a new model, and the ready-made one cannot read its packets. Both ends of a link need it."
-
-
-def fit_for_messages(source: Source, options: FitOptions, progress: Progress) -> FittedForMessages:
+def _fit_words_and_letters(
+    source: Source, options: FitOptions, progress: Progress
+) -> tuple[bytes, LeftOut, float | None]:
     """The source is a text that was read with `keep_lines`, or a ready-made model, perhaps with such a text."""
     if options.budget < (least := MIN_BUDGET + HEADER_BYTES + _LEAST_WEIGHT_BYTES):
         raise FlashgramError(f"--budget {options.budget} is too small for messages. Give at least {least}.")
@@ -96,7 +91,7 @@ def fit_for_messages(source: Source, options: FitOptions, progress: Progress) ->
         budget = options.budget - HEADER_BYTES - min(useful, int(share * options.budget))
         return replace(options, budget=max(MIN_BUDGET, budget), keep=kept)
 
-    def with_letters(words: Fitted | SingleFit, text: Corpus | None, most_characters: int) -> bytes:
+    def with_letters(words: SingleFit, text: Corpus | None, most_characters: int) -> bytes:
         """The letter tables get all the room that the words have left, as far as they can use it."""
         size = min(options.budget - len(words.image) - HEADER_BYTES, useful)
         messages, places = _examples(text, min(most_characters, _ENOUGH_CHARACTERS * size), public)
@@ -113,11 +108,11 @@ def fit_for_messages(source: Source, options: FitOptions, progress: Progress) ->
                 trial = ImageModel(with_letters(fit_untuned(training, for_words(share)), training, _TRIAL_CHARACTERS))
                 bits[share] = 8 * sum(map(len, trial.pack_all(new, bare=True))) / sum(map(len, new))
     letter_share = min(bits, key=bits.__getitem__, default=letter_share)
-    fitted = fit_tuned(source, for_words(letter_share), progress, _SPELLING_COST)
+    words, _ = fit_tuned(source, for_words(letter_share), progress)
     progress("Learning letters", 0, 1)
-    fitted = replace(fitted, image=with_letters(fitted, corpus, _MOST_CHARACTERS))
+    image = with_letters(words, corpus, _MOST_CHARACTERS)
     progress("Learning letters", 1, 1)
-    return FittedForMessages(**vars(fitted), held_out_bits=bits.get(letter_share))
+    return image, words.material.left_out(), bits.get(letter_share)
 
 
 def packed_words(message: str) -> list[str]:

@@ -5,15 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from flashgram.boards import ExtraCode
-from flashgram.fit.fitting import Fitted
 from flashgram.fit.options import FitOptions
-from flashgram.fit.sources import Basis, Source
+from flashgram.fit.sources import Source
 from flashgram.image.contents import Contents
 from flashgram.image.phrases import read_phrases
 from flashgram.image.purpose import PurposeName
 from flashgram.measures.copying import SPAN, copy_rate
 from flashgram.model import Sampling
-from flashgram.purposes.purpose import Purpose, Summary, common_summary
+from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.purposes.writing.fit import fit_for_writing
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
@@ -32,22 +31,22 @@ class Writing(Purpose):
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        return fit_for_writing(source, options, progress)
-
-    def summarize(self, model: ImageModel, source: Source, fitted: Fitted) -> Summary:
+        image, left_out = fit_for_writing(source, options, progress)
+        model = ImageModel(image)
         lines = list(islice(model.generate("", Sampling()), _LINES_MEASURED))
-        written, phrases = [line.words for line in lines], _spelled_phrases(fitted.contents)
+        written, phrases = [line.words for line in lines], _spelled_phrases(model.reader.contents)
         lengths = (sum(not role_of(word, model.splitting) & Role.PUNCTUATION for word in phrase) for phrase in phrases)
-        return replace(
-            common_summary(model, fitted),
+        summary = replace(
+            common_summary(model, left_out),
             phrases=len(phrases),
             longest_phrase=max(lengths, default=0),
             copy_rate=copy_rate(source.text, written) if source.text else None,
             spans=sum(max(0, len(words) - SPAN + 1) for words in written),
             samples=[line.continuation for line in lines[:_LINES_SHOWN]],
         )
+        return Fitted(model, summary, [self.headline(summary), *self._describe(summary)])
 
-    def describe(self, summary: Summary, basis: Basis) -> Iterator[str]:
+    def _describe(self, summary: Summary) -> Iterator[str]:
         if summary.phrases:
             yield (
                 f"It holds {summary.phrases:,} phrases of your text, each of up to {summary.longest_phrase} words in a "

@@ -4,15 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from flashgram.fit.classes import MOST_CLASSES, ROOMY_CLASS
+from flashgram.fit.classes import ROOMY_CLASS
 from flashgram.fit.counts import count_corpus
-from flashgram.fit.fitting import Fitted
-from flashgram.fit.lexicon import Lexicon, lexicon_of
-from flashgram.fit.material import LeftOut, Material, material_of, shared_out
-from flashgram.fit.options import FitOptions, Plan, first_plan
-from flashgram.fit.single_fit import THOROUGH, OverBudgetError, SingleFit, fit_within_budget
+from flashgram.fit.material import LeftOut, Material, material_of
+from flashgram.fit.options import MOST_CLASSES, FitOptions, Plan, first_plan, typical_size
+from flashgram.fit.single_fit import OverBudgetError, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
-from flashgram.fit.vocabulary import typical_size
 from flashgram.image.contents import Contents
 from flashgram.image.layout import UNKNOWN_CONTEXTS, Section
 from flashgram.image.levels import Level
@@ -34,7 +31,7 @@ _PAIRS = Level.WORDS_AFTER_WORD
 _STAGE = "Fitting for writing"
 
 
-def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> Fitted:
+def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> tuple[bytes, LeftOut]:
     """The size of the spellings is only a guess until they are fitted. Where it was too low, fewer words are tried."""
     progress(_STAGE, 0, 2)
     text = SentenceText(source.text) if source.text else None
@@ -43,31 +40,31 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
     progress(_STAGE, 1, 2)
     while True:
         try:
-            fitted = _fit(material, book.best_within(room) if book else Selection(), options, left_out)
+            image = _fit(material, book.best_within(room) if book else Selection(), options)
             progress(_STAGE, 2, 2)
-            return fitted
+            return image, left_out
         except OverBudgetError:
             if not (book and room):
                 raise
             room = max(0, room - options.budget // 6)
 
 
-def _fit(material: Material, selection: Selection, options: FitOptions, left_out: LeftOut) -> Fitted:
+def _fit(material: Material, selection: Selection, options: FitOptions) -> bytes:
     """Fit word tables to the bytes that the selection leaves."""
-    lexicon = replace(material.lexicon, kept=list(dict.fromkeys([*material.lexicon.kept, *selection.words])))
-    material = replace(material, lexicon=lexicon, kinds=selection.kinds)
+    kept = list(dict.fromkeys([*material.kept, *selection.words]))
+    material = replace(material, kept=kept, kinds=selection.kinds)
     material, plan = _with_classes_by_kind(material, first_plan(material.counts, options))
     phrases, classes = selection.phrases, plan.classes + _CLASSES_FOR_ROLES
     budget = options.budget - section_size(list(phrases), len(phrases.joints), len(phrases.topics), classes)
     budget -= len(selection.asking_words) + len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
     while True:
-        words = options.words or max(len(material.lexicon.kept) + _OTHER_WORDS, typical_size(budget))
+        words = options.words or max(len(material.kept) + _OTHER_WORDS, typical_size(budget))
         plan = replace(plan, budget=budget, words=words)
-        tables = fit_within_budget(material, plan, options, THOROUGH)
+        tables = fit_within_budget(material, plan, options)
         contents = _with_selection(tables, material, selection)
         image = pack(contents, tables.codebook)
         if len(image) <= options.budget:
-            return Fitted(image, tables.plan, None, left_out, contents, tables.codebook)
+            return image
         budget -= len(image) - options.budget  # there were more classes than expected, or offsets grew wider
 
 
@@ -85,16 +82,16 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     listed = {numbers[word] >> 8 for word in selection.phrases.topics}
     others = {numbers[word] >> 8: word for word in selection.content_words if numbers[word] >> 8 not in listed}
     topics = [*selection.phrases.topics, *others.values()]
-    phrases = Phrases(selection.phrases.joints, topics, _likely_classes(material.lexicon, numbers, selection))
+    phrases = Phrases(selection.phrases.joints, topics, _likely_classes(material, numbers, selection))
     section = pack_phrases(phrases, len(contents.classes), numbers)
     sections = {Section.PHRASES: section, Section.ASKING_WORDS: selection.asking_words}
     return replace(contents, tables={**contents.tables, _PAIRS: pairs}, sections=sections)
 
 
-def _likely_classes(lexicon: Lexicon, numbers: list[int], selection: Selection) -> bytes:
+def _likely_classes(material: Material, numbers: list[int], selection: Selection) -> bytes:
     """For an unknown word, the commonest class of the words with its last letter: "-ed" is like "used"."""
     words = selection.content_words or selection.words
-    cells = [256 * lexicon.unknown_ranks[word] + (numbers[word] >> 8) for word in words]
+    cells = [256 * material.unknown_ranks[word] + (numbers[word] >> 8) for word in words]
     counts = np.bincount(cells, minlength=256 * UNKNOWN_CONTEXTS).reshape(-1, 256)
     return bytes((counts + counts.sum(axis=0) / (len(words) + 1)).argmax(axis=1).tolist())  # or of all words, at a tie
 
@@ -102,28 +99,25 @@ def _likely_classes(lexicon: Lexicon, numbers: list[int], selection: Selection) 
 def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, LeftOut]:
     """What the word tables learn from, and the words that they may not hold."""
     if source.basis is Basis.TEXT and source.text and text:
-        lexicon = lexicon_of(text.corpus.spellings, text.corpus.splitting, options.keep)
-        weights = shared_out(text.corpus, options.weights, text.weights())
-        counts = count_corpus(text.corpus, weights).with_fewer_singletons()
-        occurrences = np.bincount(source.text.tokens, minlength=len(lexicon.spellings))
+        corpus = text.corpus
+        counts = count_corpus(corpus, options.weights, text.weights())
+        material = material_of(counts, corpus.spellings, corpus.splitting, options, np.bincount(source.text.tokens))
     else:
-        counts, _, lexicon = source.counted(options)
-        occurrences = None
-    material = material_of(counts, lexicon, options.rare_words, occurrences)
+        material = source.material(options)
     roles = {**(text.language_roles() if text else {}), **material.extra_roles}
     needs_stop = text.needs_stop if text else _needs_stop(material)
     return replace(material, extra_roles=roles, needs_stop=needs_stop), material.left_out()
 
 
 def _needs_stop(material: Material) -> bool:
-    frequency = material.counts.of_words(len(material.lexicon.spellings))
+    frequency = material.per_word(material.counts.count)
     is_stop = material.roles(np.arange(FIRST_WORD, len(frequency))) & Role.STOP > 0
     return needs_stop(float(frequency[FIRST_WORD:][is_stop].sum()), float(frequency[END]))
 
 
 def _with_classes_by_kind(material: Material, plan: Plan) -> tuple[Material, Plan]:
     """A class for each part of speech, and for the untagged words their share of the usual classes."""
-    kinds = [material.kinds.get(word, 0) for word in material.lexicon.kept]
+    kinds = [material.kinds.get(word, 0) for word in material.kept]
     tagged = np.array(list(material.kinds), np.int64)
     groups = len(set(zip(material.roles(tagged).tolist(), material.kinds.values(), strict=True)))
     if not any(kinds) or groups + plan.words // ROOMY_CLASS + _CLASSES_FOR_ROLES > MOST_CLASSES:

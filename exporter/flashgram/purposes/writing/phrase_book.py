@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from flashgram.disk.caching import cached
 from flashgram.fit.arrays import Floats
-from flashgram.fit.lexicon import fits_a_board
-from flashgram.fit.material import Material
+from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import FitOptions
 from flashgram.image.asking_words import NO_KEYWORD, Asking, asking_words, pack_asking_words
 from flashgram.image.phrases import Phrase, Phrases, section_size
@@ -116,10 +115,10 @@ class PhraseBook:
 def _storable(material: Material, topics: Topics, most: int | None) -> NDArray[np.bool_]:
     """By id. With a limit on the words, only the commonest that leave room for those of --keep."""
     size = len(topics.occurrences)
-    spellings = material.lexicon.spellings[:size]
+    spellings = material.spellings[:size]
     storable = material.storable[:size] & [bool(word) and fits_a_board(word) for word in spellings]
     if most:
-        storable[topics.by_weight(topics.occurrences * storable)[max(0, most - len(material.lexicon.kept)) :]] = False
+        storable[topics.by_weight(topics.occurrences * storable)[max(0, most - len(material.kept)) :]] = False
     return np.asarray(storable)
 
 

@@ -22,11 +22,6 @@ def is_exempt(splitting: Splitting, rare_words: bool) -> bool:
     return rare_words or splitting is Splitting.TOKENIZED
 
 
-def least_occurrences(splitting: Splitting, rare_words: bool) -> int:
-    """How often a word must occur to be stored."""
-    return 1 if is_exempt(splitting, rare_words) else 2
-
-
 def repeats_within_a_note(corpus: Corpus) -> NDArray[np.uint64]:
     """The `run_hashes` of the words, pairs and triples that occur several times, but all in one note.
 
