@@ -1,6 +1,5 @@
 import math
 from collections import Counter
-from dataclasses import replace
 
 import nltk.lm
 import numpy as np
@@ -117,7 +116,7 @@ def test_against_nltk(order, smoothing, options, make_theirs):
     theirs.fit((list(everygrams(line, max_len=order))[1:] for line in padded), [w for line in padded for w in line])
     ours = model_of(lines, order, smoothing, **options)
     if ours.smoother.discounts:  # nltk leaves unigrams unsmoothed, and so gives unseen words zero
-        ours.smoother = replace(ours.smoother, discounts=((0, 0, 0), *ours.smoother.discounts[1:]))
+        ours.smoother.discounts = ((0, 0, 0), *ours.smoother.discounts[1:])
     cases = [case for line in [*lines[:4], *random_lines(8, seed=2), "w0 w3 w0 new w1"] for case in outcomes(line)]
     if smoothing == "kneser-ney":  # nltk divides by zero where a context is cut short by the line's start
         cases = [(word, history) for word, history in cases if len(history) >= order - 2]

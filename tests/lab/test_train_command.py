@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_train_learns_from_every_note(folder):
     result = run("train", "vault", "-o", "model")
-    model = storage.load_model("model")
+    model = storage.load_model(folder / "model")
     assert result.stdout.splitlines()[0] == "Order 3, modified-kneser-ney, 7 words"
     assert (model.order, model.smoother.smoothing) == (3, Smoothing.MODIFIED_KNESER_NEY)
     assert set(model.words) == {"the", "cat", "doesn't", "sit", "dog", "sits", "."}
@@ -29,7 +29,7 @@ def test_train_learns_from_every_note(folder):
 
 def test_train_with_nltks_tokenizer(folder):
     run("train", "vault", "-o", "model", "--nltk", "--order", 2, "--smoothing", "mle")
-    model = storage.load_model("model")
+    model = storage.load_model(folder / "model")
     assert model.splitting is Splitting.NLTK
     assert model.probability("n't", ["does"]) == 1
     assert model.next_words("cat doesn't", 1)[0].word == "sit"
@@ -37,9 +37,9 @@ def test_train_with_nltks_tokenizer(folder):
 
 def test_train_passes_its_settings_on(folder):
     run("train", "vault", "-o", "model", "--smoothing", "add-k", "--k", 0.25)
-    assert storage.load_model("model").smoother.k == 0.25
+    assert storage.load_model(folder / "model").smoother.k == 0.25
     run("train", "vault", "-o", "model", "--smoothing", "absolute", "--discount", 0.5, "--order", 1)
-    assert storage.load_model("model").smoother.discounts == ((0.5, 0.5, 0.5),)
+    assert storage.load_model(folder / "model").smoother.discounts == ((0.5, 0.5, 0.5),)
 
 
 @pytest.mark.parametrize("command", ["train", "study"])
@@ -78,7 +78,7 @@ def test_a_failure_leaves_the_old_model_whole(folder, monkeypatch):
     monkeypatch.setattr(training, "count_ngrams", run_out)
     with pytest.raises(FlashgramError, match="Out of memory"):
         run("train", "vault", "-o", "model", "--order", 5)
-    assert storage.load_model("model").order == 3
+    assert storage.load_model(folder / "model").order == 3
     assert sorted(path.name for path in folder.iterdir()) == ["model", "vault"]
 
 

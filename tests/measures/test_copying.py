@@ -16,14 +16,13 @@ def spans_of(lines, span):
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(texts("ab_", 1), texts("abz", 0), st.integers(1, 8), st.sampled_from([3, 1000]))
-def test_copied_spans_match_a_set_of_tuples(text, lines, span, batch):
+@given(texts("ab_", 1), texts("abz", 0), st.integers(1, 8))
+def test_copied_spans_match_a_set_of_tuples(text, lines, span):
     written, known = spans_of(lines, span), set(spans_of(text, span))
     with MonkeyPatch.context() as patch:
-        patch.setattr(copying, "_BATCH", batch)
         patch.setattr(copying, "SPAN", span)
-        found = copying.copied_spans(corpus_of(map(" ".join, text)), lines)
-    assert [flag for line in found for flag in line] == [one in known for one in written]
+        found = copying.Originals(corpus_of(map(" ".join, text))).copied_spans(lines)
+    assert found.tolist() == [one in known for one in written]
 
 
 def test_a_span_is_eight_words_within_a_line():

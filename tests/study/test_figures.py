@@ -8,13 +8,14 @@ from pytest import approx
 from flashgram import Sampling
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.options import Smoothing, TrainOptions
-from flashgram.lab.study import orders
+from flashgram.lab.study import Figures, orders
 from flashgram.lab.study.chain import NODE_HEIGHT, NODE_WIDTH, describe_chain, lay_out
-from flashgram.lab.study.orders import OrderFigures, Recommendation, Writing, recommend, sweep_orders
+from flashgram.lab.study.orders import recommend, sweep_orders
 from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
 from flashgram.lab.study.statistics import describe_contexts, describe_corpus
-from flashgram.lab.study.writing import Passage, Writers, copy_rates, samples
+from flashgram.lab.study.writing import Writers, sample_of
 from flashgram.lab.training import smooth
+from flashgram.measures.copying import Originals
 from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, outcomes, random_lines
 
@@ -90,21 +91,26 @@ def test_lines_written_side_by_side_have_each_models_own_probabilities(smoothing
 
 
 def test_copied_spans_and_lines_are_counted_and_marked():
-    corpus, quoted = corpus_of(["a b c d e f g h i", "x y"]), list("abcdefgh")
-    assert copy_rates(corpus, [[[*quoted, "x"], ["x", "y"], []], [["x"], ["x", "y"]]]) == [(0.5, 0.5), (0.5, 0.5)]
-    assert samples(corpus, "so", [[["x"], ["y", *quoted, "x"]]]) == [
-        [Passage(" y", False), Passage(" a b c d e f g h", True), Passage(" x", False)]
-    ]
+    originals, quoted = Originals(corpus_of(["a b c d e f g h i", "x y"])), list("abcdefgh")
+    for lines in ([[*quoted, "x"], ["x", "y"], []], [["x"], ["x", "y"]]):
+        assert (originals.copy_rate(lines), originals.whole_line_rate(lines)) == (0.5, 0.5)
+    passages = sample_of(originals, "so", [["x"], ["y", *quoted, "x"]])
+    assert [(one.text, one.copied) for one in passages] == [(" y", False), (" a b c d e f g h", True), (" x", False)]
 
 
 def test_the_recommendation_passes_over_copiers_and_tiny_gains():
     rows = [(900, 0, 0), (300, 0, 0), (100.5, 0, 0.01), (100, 0.04, 0.3), (80, 0.2, 0.9)]
     sweep = [
-        OrderFigures(order, perplexity, 0, 0, 0, 0, Writing(smoothed, 0, []), Writing(unsmoothed, 0, []))
+        Figures(
+            order=order,
+            perplexity=perplexity,
+            smoothed=Figures(copied_spans=smoothed),
+            unsmoothed=Figures(copied_spans=unsmoothed),
+        )
         for order, (perplexity, smoothed, unsmoothed) in enumerate(rows)
     ]
-    assert recommend(sweep) == Recommendation(order=2, best_scoring_order=4, unsmoothed_order=2)
-    sweep[2] = replace(sweep[2], perplexity=110)
+    assert recommend(sweep) == Figures(order=2, best_scoring_order=4, unsmoothed_order=2)
+    sweep[2]["perplexity"] = 110
     assert recommend(sweep).order == 3
 
 
@@ -144,5 +150,5 @@ def test_no_two_states_of_the_diagram_overlap(period):
     lines = [" ".join(cycle * 400), *(f"{word} exit-{word}-{n} {cycle[0]}" for word in cycle for n in range(8))]
     chain = describe_chain(*counted(lines, 2))
     assert len(chain.cycle) == period
-    for one, other in combinations(lay_out(chain)[1], 2):
-        assert abs(one.y - other.y) > NODE_HEIGHT or abs(one.left - other.left) > NODE_WIDTH
+    for one, other in combinations(lay_out(chain)[1].values(), 2):
+        assert abs(one[1] - other[1]) > NODE_HEIGHT or abs(one[0] - other[0]) > NODE_WIDTH

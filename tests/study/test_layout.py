@@ -1,15 +1,13 @@
 """The report on a phone, in real Chromium."""
 
 import shutil
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from flashgram.lab.study import orders
+from flashgram.lab.study import Figures, orders
 from flashgram.lab.study.chain import describe_chain
-from flashgram.lab.study.report import render_report
-from flashgram.lab.study.study import run_study
+from flashgram.lab.study.report import render_report, run_study
 from flashgram.text.report import ReadReport
 from lab_texts import corpus_of, model_of, random_lines
 
@@ -61,6 +59,6 @@ def test_each_label_of_the_chain_lies_on_its_own_arrow_alone(phone, study, perio
     ]
     corpus = corpus_of([" ".join(cycle * 40), *detours])
     chain = describe_chain(corpus, model_of([" ".join(cycle * 40), *detours]).counts)
-    phone.set_content(render_report(replace(study, chain=chain)))
+    phone.set_content(render_report(Figures(study, chain=chain)))
     assert len(chain.cycle) == period and len(chain.arrows) > 2 * min(period, 8)
     assert phone.evaluate(ARROWS_UNDER_EACH_LABEL) == [[number] for number in range(len(chain.arrows))]

@@ -14,8 +14,7 @@ from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
 from flashgram.lab.study import orders
 from flashgram.lab.study.boards import STUDIED_BOARDS, compare_boards
-from flashgram.lab.study.report import render_report
-from flashgram.lab.study.study import run_study
+from flashgram.lab.study.report import render_report, run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
 from flashgram.second_core import on_second_core
@@ -83,7 +82,7 @@ def test_the_command_writes_one_page_whose_words_stay_text(tmp_path):
 
 def test_a_large_corpus_is_sampled_and_the_page_says_so(monkeypatch):
     lines = random_lines(300)
-    monkeypatch.setattr("flashgram.lab.study.study.SAMPLE_TOKENS", 500)
+    monkeypatch.setattr("flashgram.lab.study.report.SAMPLE_TOKENS", 500)
     study, page = page_of(lines)
     assert 450 < study.training_tokens + study.held_out_tokens <= 500
     assert study.corpus.tokens == sum(len(line.split()) for line in lines)

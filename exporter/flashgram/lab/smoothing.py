@@ -7,26 +7,51 @@ The discounting smoothers have k = 0, and `lower` is the next shorter context's 
 `lower` is uniform over the V outcomes. Maximum likelihood has neither.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from flashgram.fit.arrays import Floats
-from flashgram.lab.counts import UNSEEN, Integers, NgramCounts
+from flashgram.fit.arrays import Floats, Ints
+from flashgram.lab.counts import NgramCounts
 from flashgram.lab.options import K_RANGE, Smoothing, TrainOptions
+from flashgram.text.corpus.corpus import END
 
 Discounts = tuple[float, float, float]
 """What is taken from a count of 1, of 2, and of 3 or more."""
+State = tuple[int, ...]
+"""The ids of a history's last 0, 1, 2... words: the context of each order that the line reaches."""
 
 
-@dataclass(frozen=True)
+class Level(NamedTuple):
+    """The formula's two terms for one order. Both arrays end with a place for UNSEEN."""
+
+    kept: Floats
+    """For each n-gram, the first term."""
+    escapes: Floats
+    """For each context."""
+
+    def mix(self, contexts: Ints | int, ngrams: Ints | int | slice, lower: Floats | float) -> Floats:
+        probabilities: Floats = self.kept[ngrams] + self.escapes[contexts] * lower
+        return probabilities
+
+
+@dataclass
 class Smoother:
+    """The probabilities of word ids. Its `counts` may go higher than its order, and serve other smoothers too."""
+
+    counts: NgramCounts = field(compare=False)
     smoothing: Smoothing
     order: int
     discounts: tuple[Discounts, ...] = ()
     """From the unigrams up; none for a smoother that does not interpolate."""
     k: float = 0.0
+
+    def counted(self, order: int) -> Ints:
+        """c(h w) for each n-gram of an order."""
+        table = self.counts.tables[order]
+        return table.continuation_counts if self.smoothing.counts_contexts and order < self.order else table.counts
 
     def distinct_discounts(self, order: int) -> tuple[float, ...]:
         """Three for modified Kneser-Ney, one for the other discounting smoothers, else none."""
@@ -34,21 +59,77 @@ class Smoother:
             return ()
         return self.discounts[order - 1][: 3 if self.smoothing is Smoothing.MODIFIED_KNESER_NEY else 1]
 
+    def level(self, order: int) -> Level:
+        tables, size, counted = self.counts.tables, self.counts.size, self.counted(order)
+        taken = np.array([0, *self.discounts[order - 1]] if self.discounts else [0]).take(counted, mode="clip")
+        contexts, length = tables[order].keys // size, (len(tables[order - 1].keys) if order > 1 else 1) + 1
+        totals, freed = (np.bincount(contexts, each, length) + self.k * size for each in (counted, taken))
+        escapes = np.full(length, 0.0 if self.smoothing is Smoothing.MLE else 1.0)  # that of an unseen context
+        np.divide(freed, totals, out=escapes, where=totals > 0)
+        return Level(np.append((counted - taken) / totals.take(contexts), 0), escapes)
+
+    @cached_property
+    def levels(self) -> dict[int, Level]:
+        """Built on first use: training and exporting need none."""
+        return {order: self.level(order) for order in range(1, self.order + 1)}
+
+    def state(self, history: list[int]) -> State:
+        words = [END, *history]
+        return reduce(self.advance, words[max(0, len(words) - self.order + 1) :], (0,)[: self.order])
+
+    def advance(self, state: State, word: int) -> State:
+        longer = [self.counts.find(order, context, word) for order, context in enumerate(state[: self.order - 1], 1)]
+        return (0, *longer)[: self.order]
+
+    def used(self, state: State) -> list[tuple[int, int]]:
+        """The orders that it looks at, each with its context."""
+        orders = list(enumerate(state, 1))
+        return orders if self.smoothing.interpolates else orders[-1:]
+
+    def probability(self, state: State, word: int) -> float:
+        probability: Floats | float = 1 / self.counts.size
+        for order, context in self.used(state):
+            probability = self.levels[order].mix(context, self.counts.find(order, context, word), probability)
+        return float(probability)
+
+    def distribution(self, state: State) -> Floats:
+        """The probability of every id."""
+        used, size = self.used(state), self.counts.size
+        probabilities = self._unigrams.copy() if (1, 0) in used else np.full(size, 1 / size)
+        for order, context in used:
+            if order > 1 and (escape := self.levels[order].escapes[context]) < 1:
+                row = self.counts.row(order, context)
+                probabilities *= escape
+                probabilities[self.counts.tables[order].keys[row] - context * size] += self.levels[order].kept[row]
+        return probabilities
+
+    def score(self, tokens: Ints) -> Floats:
+        """The probability of each token of whole lines."""
+        probabilities = uniform = np.full(len(tokens), 1 / self.counts.size)
+        for order, contexts, ngrams, reaches in self.counts.walk(tokens, self.order):
+            lower = probabilities if self.smoothing.interpolates else uniform
+            probabilities = np.where(reaches, self.levels[order].mix(contexts, ngrams, lower), probabilities)
+        return probabilities
+
+    @cached_property
+    def _unigrams(self) -> Floats:
+        return self.levels[1].mix(0, slice(-1), 1 / self.counts.size)
+
 
 def make_smoother(counts: NgramCounts, options: TrainOptions) -> Smoother:
     """Estimate the discounts that the options leave open. Add-k without a k is Laplace."""
-    smoothing, highest = options.smoothing, options.order
+    smoothing = options.smoothing
     if not smoothing.interpolates:
-        return Smoother(smoothing, highest, k=0.0 if smoothing is Smoothing.MLE else options.k or 1.0)
-    discounts = []
-    for order in range(1, highest + 1):
-        one, two, more = estimate_discounts(_smoothed_counts(counts, order, smoothing, highest))
+        return Smoother(counts, smoothing, options.order, k=0.0 if smoothing is Smoothing.MLE else options.k or 1.0)
+    smoother = Smoother(counts, smoothing, options.order)
+    for order in range(1, options.order + 1):
+        one, two, more = estimate_discounts(smoother.counted(order))
         one = options.discount or one
-        discounts.append((one, two, more) if smoothing is Smoothing.MODIFIED_KNESER_NEY else (one, one, one))
-    return Smoother(smoothing, highest, tuple(discounts))
+        smoother.discounts += ((one, two, more) if smoothing is Smoothing.MODIFIED_KNESER_NEY else (one, one, one),)
+    return smoother
 
 
-def estimate_discounts(counts: Integers) -> Discounts:
+def estimate_discounts(counts: Ints) -> Discounts:
     """Chen and Goodman's D(r) = r - (r + 1) Y n(r + 1) / n(r), where n(r) n-grams occur r times.
 
     D(1) is Y = n(1) / (n(1) + 2 n(2)), the single discount of the simpler smoothers. On tiny or repetitive text an
@@ -65,62 +146,16 @@ def estimate_discounts(counts: Integers) -> Discounts:
     return y, two, discount(3, two)
 
 
-def counts_along(counts: NgramCounts, tokens: Integers, highest: int) -> Iterator[tuple[Floats, Floats]]:
-    """For each order from 1 up, c(h w) and c(h) at each token. Near the start of a line, h is as long as it can be."""
-    seen, totals = np.zeros(len(tokens)), np.zeros(len(tokens))
-    for order, contexts, ngrams, reaches in counts.walk(tokens, highest):
-        table, rows = counts.table(order), (contexts[reaches] + [[0], [1]]) * counts.size
-        before, through = np.r_[0, table.counts.cumsum(dtype=np.int64)][table.keys.searchsorted(rows)]
-        seen[reaches], totals[reaches] = np.r_[table.counts, 0][ngrams[reaches]], through - before
-        yield seen, totals
-
-
 def perplexity_of(probabilities: Floats) -> float:
     return float(np.exp(-np.log(probabilities).mean()))
 
 
-def tune_k(counts: NgramCounts, order: int, held_out: Integers) -> float:
+def tune_k(counts: NgramCounts, order: int, held_out: Ints) -> float:
     """The k of add-k that gives the held-out tokens the lowest perplexity, by four ever finer grids."""
-    *_, (seen, totals) = counts_along(counts, held_out, order)
+    *_, (seen, totals) = counts.along(held_out, order)
     low, high = K_RANGE
     for _ in range(4):
         grid = np.geomspace(low, high, 13).tolist()
         best = int(np.argmin([perplexity_of((seen + k) / (totals + k * counts.size)) for k in grid]))
         low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
     return float(f"{grid[best]:.3g}")
-
-
-class SmoothedOrder:
-    """One order's part of the formula. Arrays by context end with a place for UNSEEN."""
-
-    def __init__(self, counts: NgramCounts, order: int, smoother: Smoother) -> None:
-        self.counts = _smoothed_counts(counts, order, smoother.smoothing, smoother.order)
-        self.discounts = np.array([0, *smoother.discounts[order - 1]]) if smoother.discounts else np.zeros(4)
-        contexts, length = counts.table(order).keys // counts.size, counts.contexts(order) + 1
-        added = smoother.k * counts.size
-        self.totals = np.bincount(contexts, self.counts, length) + added
-        freed = np.bincount(contexts, self.discounts[np.minimum(self.counts, 3)], length) + added
-        self.escapes = np.full(length, 0.0 if smoother.smoothing is Smoothing.MLE else 1.0)
-        np.divide(freed, self.totals, out=self.escapes, where=self.totals > 0)
-
-    def discounted(self, counts: Integers) -> Floats:
-        return counts - self.discounts[np.minimum(counts, 3)]
-
-    def mix(self, context: int, ngram: int, lower: float) -> float:
-        """The formula, for one n-gram."""
-        count = 0 if ngram == UNSEEN else self.counts.item(ngram)
-        own = (count - self.discounts.item(min(count, 3))) / self.totals.item(context) if count else 0.0
-        return float(own + self.escapes.item(context) * lower)
-
-    def mix_all(self, contexts: Integers, ngrams: Integers, lower: Floats | float) -> Floats:
-        """The formula, for many."""
-        mixed, seen = np.zeros(len(ngrams)), ngrams != UNSEEN
-        mixed[seen] = self.discounted(self.counts[ngrams[seen]])
-        mixed /= np.maximum(self.totals[contexts], 1)  # where the total is less, nothing is kept
-        mixed += self.escapes[contexts] * lower
-        return mixed
-
-
-def _smoothed_counts(counts: NgramCounts, order: int, smoothing: Smoothing, highest: int) -> Integers:
-    table = counts.table(order)
-    return table.continuation_counts if smoothing.counts_contexts and order < highest else table.counts

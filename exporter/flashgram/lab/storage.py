@@ -1,9 +1,7 @@
 """The model file: a NumPy .npz archive of a JSON description and each order's table. Nothing in it is pickled."""
 
 import json
-import os
 import zipfile
-from dataclasses import asdict, fields
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +13,6 @@ from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing
 from flashgram.lab.smoothing import Smoother
 from flashgram.measures.learned import Hashes
-from flashgram.text.corpus.corpus import FIRST_WORD
 from flashgram.text.corpus.tokenizer import Splitting
 
 FORMAT_VERSION = 1
@@ -36,19 +33,18 @@ def write_model(model: FullModel, file: IO[bytes], **hashes: Hashes) -> None:
     description = {
         "version": FORMAT_VERSION,
         "splitting": model.splitting,
-        "smoother": asdict(model.smoother),
+        "smoother": {name: getattr(model.smoother, name) for name in ("smoothing", "order", "discounts", "k")},
         "words": model.vocabulary,
         "spellings": model.spellings,
     }
     arrays: dict[str, Any] = {_DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)}
-    for order, table in enumerate(model.counts.tables[: max(model.order, 1)], 1):
-        arrays |= {f"{field.name}_{order}": getattr(table, field.name) for field in fields(NgramTable)}
+    for order, table in model.counts.tables.items():
+        arrays |= {f"{name}_{order}": array for name, array in table._asdict().items()}
     arrays |= hashes
     np.savez(file, **arrays)
 
 
-def load_model(path: str | os.PathLike[str]) -> FullModel:
-    path = Path(path)
+def load_model(path: Path) -> FullModel:
     if not is_model_file(path):
         cause = "is not a flashgram model" if path.exists() else "does not exist"
         raise FlashgramError(f"{path} {cause}. Name a model first: one from `flashgram train` or `flashgram export`.")
@@ -74,14 +70,11 @@ def _read(archive: Any, path: Path) -> FullModel:
             f"{path} has model format {description['version']}, and this flashgram reads {FORMAT_VERSION}. "
             "Upgrade flashgram, or run `flashgram train` again."
         )
-    settings = description["smoother"]
-    discounts = tuple((float(one), float(two), float(more)) for one, two, more in settings["discounts"])
-    smoother = Smoother(Smoothing(settings["smoothing"]), int(settings["order"]), discounts, float(settings["k"]))
-    orders = range(1, max(smoother.order, 1) + 1)
-    counts = NgramCounts(
-        [NgramTable(*(archive[f"{field.name}_{order}"] for field in fields(NgramTable))) for order in orders]
-    )
-    words, spellings = description["words"], description["spellings"]
-    if not FIRST_WORD <= len(words) == len(spellings) == counts.size:
+    words, settings = description["words"], description["smoother"]
+    orders = range(1, max(settings["order"], 1) + 1)
+    tables = {order: NgramTable(*(archive[f"{name}_{order}"] for name in NgramTable._fields)) for order in orders}
+    if not len(words) == len(description["spellings"]) == len(tables[1].keys):
         raise ValueError("the vocabulary does not match the tables")
-    return FullModel(words, spellings, Splitting(description["splitting"]), counts, smoother)
+    settings |= {"smoothing": Smoothing(settings["smoothing"]), "discounts": tuple(map(tuple, settings["discounts"]))}
+    smoother = Smoother(NgramCounts(len(words), tables), **settings)
+    return FullModel(words, description["spellings"], Splitting(description["splitting"]), smoother)

@@ -1,11 +1,12 @@
 """`flashgram.train()`, and `hold_out()` and `perplexity()`, which tell how well a model predicts new text."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flashgram.api.arguments import Name, Names, OnRead, chosen, read_options_among
+from flashgram.api.arguments import Name, OnRead, chosen, read_options
 from flashgram.api.outputs import check_output_file
 from flashgram.disk.files import replacing
 from flashgram.errors import FlashgramError
@@ -15,7 +16,7 @@ from flashgram.lab.options import MAX_NGRAMS, Smoothing, TrainOptions
 from flashgram.lab.smoothing import make_smoother, tune_k
 from flashgram.lab.storage import is_model_file, write_model
 from flashgram.measures.learned import learned_lines
-from flashgram.measures.perplexity import evaluate, unknown_share
+from flashgram.measures.perplexity import evaluate
 from flashgram.model import LanguageModel
 from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.corpus import Corpus, without_unused_words
@@ -34,15 +35,9 @@ def train(
     smoothing: Smoothing | str = Smoothing.MODIFIED_KNESER_NEY,
     discount: float | None = None,
     k: float | None = None,
-    tokenized: bool = False,
-    nltk: bool = False,
-    exclude: Names = None,
-    ban: Names = None,
-    include_private: bool = False,
-    encoding: str = "utf-8",
-    split: str = "train",
     progress: Progress = silent,
     on_read: OnRead | None = None,
+    **reading: Any,
 ) -> FullModel:
     """Train a full n-gram model, as `flashgram train` does with the options of the same names.
 
@@ -50,7 +45,8 @@ def train(
     `output`, written to that file, which only the user can read.
     """
     options = TrainOptions(order, chosen(Smoothing, smoothing, "--smoothing"), discount, k)
-    corpus = without_unused_words(read_for_job(locals(), is_model_file, "a flashgram model")[0])
+    corpus, _ = read_for_job(sources, output, is_model_file, "a flashgram model", reading, progress, on_read)
+    corpus = without_unused_words(corpus)
     try:
         model = train_model(corpus, options, progress)
     except MemoryError:
@@ -62,15 +58,23 @@ def train(
     return model
 
 
-def read_for_job(arguments: Mapping[str, Any], is_own: Callable[[Path], bool], kind: str) -> tuple[Corpus, ReadReport]:
-    """How `train` and `study` begin, given their arguments by name. Their output may replace a file of its kind."""
-    if not (sources := as_sources(arguments["sources"])):
+def read_for_job(
+    sources: GivenSources,
+    output: Name | None,
+    is_own: Callable[[Path], bool],
+    kind: str,
+    reading: dict[str, Any],
+    progress: Progress,
+    on_read: OnRead | None,
+) -> tuple[Corpus, ReadReport]:
+    """How `train` and `study` begin. Their output may replace a file of their own `kind`."""
+    if not (texts := as_sources(sources)):
         raise FlashgramError("There is nothing to learn from. Name a vault, a folder or a text file.")
-    if arguments["output"] is not None:
-        check_output_file(Path(arguments["output"]), [name for name in sources if isinstance(name, str)], is_own, kind)
-    corpus, report = read_corpus(sources, read_options_among(arguments), arguments["progress"])
-    if arguments["on_read"]:
-        arguments["on_read"](corpus, report)
+    if output is not None:
+        check_output_file(Path(output), [name for name in texts if isinstance(name, str)], is_own, kind)
+    corpus, report = read_corpus(texts, read_options(**reading), progress)
+    if on_read:
+        on_read(corpus, report)
     return corpus, report
 
 
@@ -88,7 +92,7 @@ def train_model(corpus: Corpus, options: TrainOptions, progress: Progress = sile
 
 def smooth(corpus: Corpus, counts: NgramCounts, options: TrainOptions) -> FullModel:
     """A model over the corpus's counts, which may go higher than its order and serve other models too."""
-    return FullModel(corpus.words, corpus.spellings, corpus.splitting, counts, make_smoother(counts, options))
+    return FullModel(corpus.words, corpus.spellings, corpus.splitting, make_smoother(counts, options))
 
 
 def tuned_k(corpus: Corpus, order: int, progress: Progress = silent) -> float:
@@ -100,19 +104,11 @@ def tuned_k(corpus: Corpus, order: int, progress: Progress = silent) -> float:
     return tune_k(counts, order, held_out.tokens)
 
 
-def hold_out(
-    sources: GivenSources,
-    share: float = 0.1,
-    *,
-    exclude: Names = None,
-    ban: Names = None,
-    include_private: bool = False,
-    encoding: str = "utf-8",
-) -> tuple[Text, Text]:
+def hold_out(sources: GivenSources, share: float = 0.1, **reading: Any) -> tuple[Text, Text]:
     """Split prose into a text to train on and about a `share` to test on, by whole notes or blocks of lines."""
     if not 0 < share < 1:
         raise FlashgramError(f"A share of {share} cannot be held out. Give a number between 0 and 1, such as 0.1.")
-    corpus, _ = read_corpus(as_sources(sources), replace(read_options_among(locals()), keep_lines=True))
+    corpus, _ = read_corpus(as_sources(sources), replace(read_options(**reading), keep_lines=True))
     training, held_out = (part.lines for part in split_corpus(corpus, share))
     if not training or not held_out:
         raise FlashgramError("A single line leaves nothing to hold out. Give more text.")
@@ -120,14 +116,7 @@ def hold_out(
 
 
 def perplexity(
-    model: LanguageModel,
-    sources: GivenSources,
-    *,
-    adjusted: bool = False,
-    exclude: Names = None,
-    include_private: bool = False,
-    encoding: str = "utf-8",
-    split: str = "test",
+    model: LanguageModel, sources: GivenSources, *, adjusted: bool = False, split: str = "test", **reading: Any
 ) -> float:
     """The figure that `flashgram eval` prints. It is infinite if a token has probability zero.
 
@@ -135,10 +124,10 @@ def perplexity(
     """
     if not isinstance(model, LanguageModel):
         raise FlashgramError("perplexity takes a model first, as flashgram.train and flashgram.load return one.")
-    corpus, _ = read_corpus(as_sources(sources), replace(read_options_among(locals()), splitting=model.splitting))
-    if unknown_share(model, corpus).spoils_perplexity:
+    options = replace(read_options(split=split, **reading), splitting=model.splitting)
+    result = evaluate(model, read_corpus(as_sources(sources), options)[0])
+    if math.isnan(result.perplexity):
         raise FlashgramError(
             "Most of the text is unknown to the model, which would flatter the perplexity. Train it on more such text."
         )
-    result = evaluate(model, corpus)
     return result.adjusted_perplexity if adjusted else result.perplexity

@@ -7,9 +7,9 @@ WikiText's <unk> or a gap: it is taken to be as long as the text's words that oc
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +25,7 @@ from flashgram.text.sources.wikitext import PLACEHOLDER
 _LINES_AT_ONCE = 1024
 
 
-@dataclass(frozen=True)
-class Savings:
+class Savings(NamedTuple):
     """Shares of the keys, from 0 to 1."""
 
     with_context: float
@@ -36,35 +35,32 @@ class Savings:
 
 def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress = silent) -> Savings:
     """A model with a memory is left with the text's last words in it."""
-    typist, typed = Typist(model), _typed_words(model, corpus)
-    if isinstance(model, ImageModel):
+    tokens = [(word or GAP, _is_word(word)) for word in corpus.words]
+    runs = groupby(corpus.tokens.tolist(), END.__eq__)
+    lines = [[tokens[id_] for id_ in ids] for is_end, ids in runs if not is_end]
+    typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)  # by as much history as the model looks at
+    for line in lines:
+        words = [word for word, _ in line]
+        for at, (word, counts) in enumerate(line):
+            if counts:
+                typed[tuple(words[max(0, at - model.order + 1) : at])][word] += 1
+
+    typist, saved = Typist(model), 0
+    if isinstance(model, ImageModel):  # its kernel is far quicker, and has the memory
         frequency = model.summed_distribution(list(typed), [words.total() for words in typed.values()])
-        saved = _saved_by_kernel(model, corpus, progress)
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            progress("Typing", start, len(lines))
+            saved += model.keys_saved(lines[start : start + _LINES_AT_ONCE], SUGGESTIONS)
     else:
-        frequency, saved = np.zeros(len(model.words)), 0
-        for done, (history, words) in enumerate(typed.items(), 1):
+        frequency = np.zeros(len(model.words))
+        for done, (history, following) in enumerate(typed.items(), 1):
             distribution = model.distribution(history)
-            frequency += words.total() * distribution
-            saved += typist.all_keys_saved(words, distribution)
+            frequency += following.total() * distribution
+            saved += typist.all_keys_saved(following, distribution)
             progress("Typing", done, len(typed))
-    everywhere = Counter(word for words in typed.values() for word in words.elements())
+    everywhere = Counter(word for line in lines for word, counts in line if counts)
     keys = sum(times * (len(word) + 1) for word, times in everywhere.items()) + _hidden_keys(corpus, everywhere)
     return Savings(saved / max(1, keys), typist.all_keys_saved(everywhere, frequency) / max(1, keys))
-
-
-def _saved_by_kernel(model: ImageModel, corpus: Corpus, progress: Progress) -> int:
-    tokens = {word: (word or GAP, _is_word(word)) for word in corpus.words}
-    saved, lines = 0, [[tokens[word] for word in line] for line in _lines(corpus)]
-    for start in range(0, len(lines), _LINES_AT_ONCE):
-        progress("Typing", start, len(lines))
-        saved += model.keys_saved(lines[start : start + _LINES_AT_ONCE], SUGGESTIONS)
-    return saved
-
-
-def _lines(corpus: Corpus) -> Iterator[list[str]]:
-    for is_end, tokens in groupby(corpus.tokens.tolist(), END.__eq__):
-        if not is_end:
-            yield [corpus.words[token] for token in tokens]
 
 
 def _is_word(token: str) -> bool:
@@ -82,37 +78,19 @@ class Typist:
     """Suggestions by a distribution over the words, for every beginning of a word at once."""
 
     def __init__(self, model: LanguageModel) -> None:
-        offered = [
-            (word, i) for i, word in enumerate(model.words) if not role_of(word, model.splitting) & Role.PUNCTUATION
-        ]
-        offered.sort()
-        self._known = set(model.words)
-        self._sorted = [word for word, _ in offered]
-        self._places = np.array([place for _, place in offered], np.int64)
+        self._ids = {word: id_ for id_, word in enumerate(model.words)}
+        self._offered = sorted(word for word in model.words if not role_of(word, model.splitting) & Role.PUNCTUATION)
+        self._offered_ids = np.array([self._ids[word] for word in self._offered], np.int64)
 
     def all_keys_saved(self, words: Counter[str], distribution: NDArray[np.float64]) -> int:
-        return sum(times * self.keys_saved(word, distribution) for word, times in words.items() if word in self._known)
+        return sum(times * self.keys_saved(word, distribution) for word, times in words.items() if word in self._ids)
 
     def keys_saved(self, word: str, distribution: NDArray[np.float64]) -> int:
-        own = self._places[bisect_left(self._sorted, word)]
+        own = self._ids[word]
         ahead = distribution > distribution[own]
         ahead[:own] |= distribution[:own] == distribution[own]
-        if np.count_nonzero(ahead[self._places]) < SUGGESTIONS:
-            return len(word)
-        for typed in range(1, len(word)):
-            begun = word[:typed]
-            rivals = self._places[bisect_left(self._sorted, begun) : bisect_left(self._sorted, begun + "\U0010ffff")]
-            if np.count_nonzero(ahead[rivals]) < SUGGESTIONS:
+        for typed in range(len(word)):
+            first, last = (bisect_left(self._offered, word[:typed] + rest) for rest in ("", "\U0010ffff"))
+            if np.count_nonzero(ahead[self._offered_ids[first:last]]) < SUGGESTIONS:
                 return len(word) - typed
         return 0
-
-
-def _typed_words(model: LanguageModel, corpus: Corpus) -> dict[Sequence[str], Counter[str]]:
-    """The words of the text, by as much of their history as the model looks at."""
-    typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
-    words = set(filter(_is_word, corpus.words))
-    for line in _lines(corpus):
-        for at, word in enumerate(line):
-            if word in words:
-                typed[tuple(line[max(0, at - model.order + 1) : at])][word] += 1
-    return typed

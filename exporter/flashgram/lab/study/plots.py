@@ -1,39 +1,42 @@
 """The report's plots, as SVG. They hold numbers alone: words from the notes go into the page as text."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from operator import attrgetter
+from collections.abc import Callable
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MultipleLocator, NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MultipleLocator, NullFormatter, PercentFormatter
 
-from flashgram.lab.study.orders import COPY_LIMIT, Writing
-from flashgram.lab.study.study import Study
+from flashgram.lab.study import Figures
+from flashgram.lab.study.orders import COPY_LIMIT
 
 BLUE, ORANGE, GREEN, GREY = "#1f6fb2", "#d1590f", "#2a8a5c", "#79818c"
+_STYLE = {
+    "svg.fonttype": "none",
+    "font.size": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8eaed",
+    "legend.edgecolor": "none",
+}
 
 
-def draw_plots(study: Study) -> dict[str, str]:
-    """Each plot's <svg> element, by name."""
-    plots = {}
-    for draw in (lengths, zipf, contexts, perplexity, sparsity, recurrence, copied_spans, copied_lines, shrinking):
-        with _style(draw.__name__):
-            figure = Figure(figsize=(4.4, 3.1))
-            # Fixed margins, since matplotlib's own layout draws twice. Two plots need more room for their numbers.
-            left, right = 0.24 if draw is contexts else 0.2, 0.8 if draw is copied_spans else 0.98
-            figure.subplots_adjust(left, 0.15, right, 0.98)
-            draw(figure.add_subplot(), study)
-            text = io.StringIO()
-            figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
-        plots[draw.__name__] = "<svg" + text.getvalue().partition("<svg")[2]
-    return plots
+def as_svg(plot: Callable[[Axes, Figures], None], study: Figures) -> str:
+    """The <svg> element of one of the plots below."""
+    # The user's own matplotlib settings play no part, and a plot's ids are the same in every run.
+    with matplotlib.style.context(["default", _STYLE, {"svg.hashsalt": plot.__name__}]), io.StringIO() as text:
+        figure = Figure(figsize=(4.4, 3.1))
+        figure.subplots_adjust(0.2, 0.15, 0.98, 0.98)  # matplotlib's own layout would draw everything twice
+        plot(figure.add_subplot(), study)
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+        return "<svg" + text.getvalue().partition("<svg")[2]
 
 
-def lengths(axes: Axes, study: Study) -> None:
+def lengths(axes: Axes, study: Figures) -> None:
     figures = study.corpus.lengths
     edges = 0.5 + figures.bin_width * np.arange(len(figures.histogram))
     axes.bar(edges, figures.histogram, figures.bin_width * 0.9, align="edge", color=BLUE)
@@ -42,7 +45,7 @@ def lengths(axes: Axes, study: Study) -> None:
     _label(axes, "tokens in a line", "lines")
 
 
-def zipf(axes: Axes, study: Study) -> None:
+def zipf(axes: Axes, study: Figures) -> None:
     figures = study.corpus.zipf
     ends = np.array([1, figures.ranks[-1]], float)
     axes.loglog(figures.ranks, figures.counts, ".", color=BLUE, label="words")
@@ -50,61 +53,58 @@ def zipf(axes: Axes, study: Study) -> None:
     _label(axes, "rank", "count")
 
 
-def contexts(axes: Axes, study: Study) -> None:
-    orders = [figures.order for figures in study.contexts]
-    single = [figures.contexts * figures.one_continuation_share for figures in study.contexts]
-    axes.bar(orders, [figures.contexts for figures in study.contexts], color=ORANGE, label="a choice of words")
-    axes.bar(orders, single, color=BLUE, label="one continuation")
+def contexts(axes: Axes, study: Figures) -> None:
+    orders, every, share = np.array([(row.order, row.contexts, row.one_continuation_share) for row in study.contexts]).T
+    axes.bar(orders, every, color=ORANGE, label="a choice of words")
+    axes.bar(orders, every * share, color=BLUE, label="one continuation")
     axes.margins(y=0.3)
+    axes.figure.subplots_adjust(left=0.24)
     _label(axes, "order", "contexts", columns=2)
 
 
-def perplexity(axes: Axes, study: Study) -> None:
-    axes.semilogy([figures.laplace_perplexity for figures in study.orders], ".-", color=GREY, label="Laplace")
-    axes.semilogy([figures.perplexity for figures in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
+def perplexity(axes: Axes, study: Figures) -> None:
+    axes.semilogy([row.laplace_perplexity for row in study.orders], ".-", color=GREY, label="Laplace")
+    axes.semilogy([row.perplexity for row in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
     _label(axes, "order", "held-out perplexity")
 
 
-def sparsity(axes: Axes, study: Study) -> None:
-    axes.plot([figures.zero_share for figures in study.orders], ".-", color=GREY, label="tokens: n-gram never seen")
-    unseen = [figures.unseen_context_share for figures in study.orders]
-    axes.plot(unseen, ".-", color=BLUE, label="tokens: context never seen")
-    axes.plot([figures.seen_once_share for figures in study.orders], ".-", color=ORANGE, label="contexts seen once")
+def sparsity(axes: Axes, study: Figures) -> None:
+    axes.plot([row.zero_share for row in study.orders], ".-", color=GREY, label="tokens: n-gram never seen")
+    axes.plot([row.unseen_context_share for row in study.orders], ".-", color=BLUE, label="tokens: context never seen")
+    axes.plot([row.seen_once_share for row in study.orders], ".-", color=ORANGE, label="contexts seen once")
     _label(axes, "order", "share", shares=True)
 
 
-def recurrence(axes: Axes, study: Study) -> None:
-    figures = study.smoothing
-    r = np.array([1, max([2, *(count for count, _ in figures.recurrence_by_lines)])])
+def recurrence(axes: Axes, study: Figures) -> None:
+    by_lines, by_documents = study.smoothing.recurrence_by_lines, study.smoothing.recurrence_by_documents
+    r = np.array([1, max([2, *dict(by_lines)])])
     axes.plot(r, r, ":", color=GREY, label="r")
     axes.plot(r, r - 0.75, color=GREY, label="r − 0.75")
-    for points, marker, color, label in (
-        (figures.recurrence_by_lines, "o", BLUE, "halves by line"),
-        (figures.recurrence_by_documents, "x", ORANGE, "halves by document"),
-    ):
-        axes.plot([count for count, _ in points], [again for _, again in points], marker, color=color, label=label)
+    axes.plot(*np.reshape(by_lines, (-1, 2)).T, "o", color=BLUE, label="halves by line")
+    axes.plot(*np.reshape(by_documents, (-1, 2)).T, "x", color=ORANGE, label="halves by document")
     axes.xaxis.set_major_locator(MultipleLocator(1))
     _label(axes, "count r in one half", "mean count in the other")
 
 
-def copied_lines(axes: Axes, study: Study) -> None:
-    _copying(axes, study, attrgetter("copied_lines"))
+def copied_lines(axes: Axes, study: Figures) -> None:
+    _copying(axes, study, "copied_lines")
     _label(axes, "order", "lines copied", shares=True)
 
 
-def copied_spans(axes: Axes, study: Study) -> None:
-    _copying(axes, study, attrgetter("copied_spans"))
+def copied_spans(axes: Axes, study: Figures) -> None:
+    _copying(axes, study, "copied_spans")
     axes.axhline(COPY_LIMIT, color=GREY, linestyle=":", label=f"{COPY_LIMIT:.0%} limit")
+    axes.figure.subplots_adjust(right=0.8)
     _label(axes, "order", "8-grams copied", shares=True)
     twin = axes.twinx()
-    twin.semilogy([figures.perplexity for figures in study.orders], color=GREEN)
+    twin.semilogy([row.perplexity for row in study.orders], color=GREEN)
     twin.set_ylabel("held-out perplexity", color=GREEN)
     twin.grid(False)
     twin.spines["right"].set_visible(True)
     _plain_numbers(twin)
 
 
-def shrinking(axes: Axes, study: Study) -> None:
+def shrinking(axes: Axes, study: Figures) -> None:
     figures = study.boards
     sizes = [model.model_bytes / 1000 for model in figures.models]
     axes.semilogx(sizes, [model.perplexity for model in figures.models], "o-", color=BLUE, label="on a board")
@@ -117,9 +117,9 @@ def shrinking(axes: Axes, study: Study) -> None:
     _label(axes, "kilobytes", "held-out perplexity")
 
 
-def _copying(axes: Axes, study: Study, share: Callable[[Writing], float]) -> None:
-    axes.plot([share(figures.unsmoothed) for figures in study.orders], ".-", color=ORANGE, label="maximum likelihood")
-    axes.plot([share(figures.smoothed) for figures in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
+def _copying(axes: Axes, study: Figures, share: str) -> None:
+    axes.plot([row.unsmoothed[share] for row in study.orders], ".-", color=ORANGE, label="maximum likelihood")
+    axes.plot([row.smoothed[share] for row in study.orders], ".-", color=BLUE, label="modified Kneser-Ney")
     axes.axvline(study.recommendation.order, color=GREEN, linewidth=9, alpha=0.15, label="recommended order")
 
 
@@ -136,29 +136,8 @@ def _label(axes: Axes, x: str, y: str, shares: bool = False, columns: int = 1) -
 
 def _plain_numbers(axes: Axes) -> None:
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+        axis.set_major_formatter("{x:,.10g}")
         axis.set_minor_formatter(NullFormatter())
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
             axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-
-
-@contextmanager
-def _style(name: str) -> Iterator[None]:
-    """The user's own matplotlib settings play no part, and a plot's ids are the same in every run."""
-    with matplotlib.rc_context():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(
-            {
-                "svg.fonttype": "none",
-                "svg.hashsalt": name,
-                "font.size": 9.5,
-                "axes.spines.top": False,
-                "axes.spines.right": False,
-                "axes.grid": True,
-                "axes.axisbelow": True,
-                "grid.color": "#e8eaed",
-                "legend.edgecolor": "none",
-            }
-        )
-        yield

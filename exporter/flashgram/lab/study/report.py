@@ -1,35 +1,45 @@
 """`flashgram.study()`: from sources to one HTML page that needs no other file, no script and no network."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
-from flashgram.api.arguments import Name, Names, OnRead
+import numpy as np
+
+from flashgram.api.arguments import Name, OnRead
 from flashgram.api.outputs import has_head, html_templates
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
-from flashgram.lab.study import chain, orders, smoothers
-from flashgram.lab.study.plots import draw_plots
-from flashgram.lab.study.study import Study, run_study
+from flashgram.lab.counts import count_ngrams
+from flashgram.lab.study import Figures, boards, chain, orders, plots, smoothers, statistics
 from flashgram.lab.training import read_for_job
 from flashgram.reporting import Progress, silent
+from flashgram.second_core import on_second_core
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
+from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.report import ReadReport
 from flashgram.text.sources.given import GivenSources
 
+FORMAT_VERSION = 1
+HIGHEST_ORDER = 19
+SAMPLE_TOKENS = 2_500_000
+_WORTH_A_PROCESS = 50_000
+"""Tokens. With fewer, starting a second Python takes longer than it saves."""
 _HEAD = "<!DOCTYPE html>\n<!-- A flashgram study -->\n"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """Jupyter shows it as the page."""
 
-    figures: Study = field(repr=False)
-    html: str = field(repr=False)
+    figures: Figures
+    html: str
 
     def _repr_html_(self) -> str:
         page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)  # or its links would leave the frame
-        frame = f'<iframe title="flashgram study" width="100%" height="700" srcdoc="{escape(page)}"></iframe>'
-        return f"<div>{frame}</div>"
+        return f'<div><iframe title="flashgram study" width="100%" height="700" srcdoc="{escape(page)}"></iframe></div>'
 
 
 def study(
@@ -38,15 +48,9 @@ def study(
     *,
     prompt: str | None = None,
     seed: int = 1,
-    tokenized: bool = False,
-    nltk: bool = False,
-    exclude: Names = None,
-    ban: Names = None,
-    include_private: bool = False,
-    encoding: str = "utf-8",
-    split: str = "train",
     progress: Progress = silent,
     on_read: OnRead | None = None,
+    **reading: Any,
 ) -> Report:
     """Study a text and its models, as `flashgram study` does with the options of the same names.
 
@@ -54,7 +58,8 @@ def study(
     """
     if not 0 <= seed < 2**32:
         raise FlashgramError(f"--seed {seed} is out of range. Choose 0 to {2**32 - 1}.")
-    corpus, read = read_for_job(locals(), lambda path: has_head(path, _HEAD), "a flashgram report")
+    is_own = partial(has_head, head=_HEAD)
+    corpus, read = read_for_job(sources, output, is_own, "a flashgram report", reading, progress, on_read)
     figures = run_study(corpus, read, prompt, seed, progress)
     report = Report(figures, render_report(figures))
     if output is not None:
@@ -62,19 +67,47 @@ def study(
     return report
 
 
-def render_report(study: Study) -> str:
+def run_study(
+    corpus: Corpus, report: ReadReport, prompt: str | None = None, seed: int = 1, progress: Progress = silent
+) -> Figures:
+    """Without a prompt, the samples begin with the word that most lines start with."""
+    sample = sample_corpus(corpus, SAMPLE_TOKENS)
+    part, held_out = split_corpus(sample)
+    training = without_unused_words(part)
+    if len(held_out.tokens) == 0 or len(training.words) == FIRST_WORD:
+        raise FlashgramError("A study needs words to learn from and other lines to test on. Give it more text.")
+    if prompt is None:
+        prompt = training.spellings[np.bincount(training.tokens[np.roll(training.tokens, 1) == END]).argmax()]
+    fit_boards = partial(boards.compare_boards, part, held_out, prompt, seed)
+    fitted = on_second_core(fit_boards) if len(sample.tokens) > _WORTH_A_PROCESS else lambda: None
+    contexts = statistics.describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
+    counts = count_ngrams(training.tokens, len(training.words), HIGHEST_ORDER, progress)
+    progress("Trying each order, smoother and board", 0, 1)
+    rows = orders.sweep_orders(training, held_out, counts, prompt, seed)
+    figures = Figures(
+        version=FORMAT_VERSION,
+        corpus=statistics.describe_corpus(corpus, report),
+        sampled=len(sample.tokens) < len(corpus.tokens),  # then all the figures below are of the sample
+        training_tokens=len(training.tokens),
+        held_out_tokens=len(held_out.tokens),
+        prompt=prompt,
+        seed=seed,
+        contexts=contexts,
+        orders=rows,
+        recommendation=orders.recommend(rows),
+        smoothing=smoothers.compare_smoothers(training, held_out, counts),
+        chain=chain.describe_chain(training, counts),
+        boards=fitted() or fit_boards(),
+    )
+    progress("Trying each order, smoother and board", 1, 1)
+    return figures
+
+
+def render_report(figures: Figures) -> str:
     environment = html_templates("flashgram.lab.study")
     environment.filters["number"] = lambda value, places=0: f"{value:,.{places}f}"
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
     environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
-    environment.policies["json.dumps_kwargs"] = {"allow_nan": False}
-    figures = asdict(study)
-    return _HEAD + environment.get_template("report.html.j2").render(
-        study=study,
-        plots=draw_plots(study),
-        figures=figures,
-        figures_file=json.dumps(figures, separators=(",", ":")),
-        layout=chain,
-        limits=orders,
-        smoother_orders=smoothers.ORDERS,
-    )
+    environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
+    modules = {"plots": plots, "layout": chain, "limits": orders}
+    return _HEAD + environment.get_template("report.html.j2").render(modules, study=figures, compared=smoothers.ORDERS)
