@@ -9,8 +9,7 @@ with some letters have neighbouring heads, and a board finds them by comparing o
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -28,7 +27,8 @@ _LONGEST_PIECE = 12
 _LEARNING_WORDS = 5000
 _ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
 _LEAST_USES = 3  # a head and a tail share four bytes of the table
-_HEAD = 256  # added to the code of a head, to tell it from a tail's
+_START = b"\xff"
+"""No text holds this byte. Here it stands before each word and each head, which tells heads from tails."""
 
 
 @lru_cache(1 << 12)
@@ -79,23 +79,21 @@ def unmarked(stored: bytes, capital_first: bool) -> Folded:
     return Folded(text, (0, *capitals) if capital_first else tuple(capitals))
 
 
-@dataclass(frozen=True)
 class Codebook:
-    heads: dict[bytes, int]
-    tails: dict[bytes, int]
-    """Those that close a word come last, so one comparison finds a word's end."""
-    _codes: dict[bytes, bytes] = field(default_factory=dict)
-
-    @property
-    def first_final_code(self) -> int:
-        return sum(not tail.endswith(b"\0") for tail in self.tails)
+    def __init__(self, heads: set[bytes], tails: set[bytes]) -> None:
+        self.heads = {head[1:]: code for code, head in enumerate(sorted(heads))}
+        self.tails = {tail: code for code, tail in enumerate(sorted(tails, key=lambda tail: (not tail[-1], tail)))}
+        """Those that close a word come last, so one comparison finds a word's end."""
+        self.first_final_code = sum(not tail.endswith(b"\0") for tail in tails)
+        self._encoded: dict[bytes, bytes] = {}
 
     def encode_all(self, words: Sequence[bytes]) -> list[bytes]:
-        if new := [word for word in words if word not in self._codes]:
-            pieces = _cut(new, self.heads, self.tails)
-            codes, starts = pieces.astype(np.uint8).tobytes(), np.flatnonzero(pieces >= _HEAD).tolist()
-            self._codes.update(zip(new, (codes[start:end] for start, end in pairwise([*starts, None])), strict=True))
-        return [self._codes[word] for word in words]
+        if new := [word for word in words if word not in self._encoded]:
+            cut = _cut(new, [*(_START + head for head in self.heads), *self.tails])
+            is_tail = cut >= len(self.heads)
+            codes, starts = (cut - is_tail * len(self.heads)).astype(np.uint8).tobytes(), np.flatnonzero(~is_tail)
+            self._encoded.update(zip(new, (codes[a:b] for a, b in pairwise([*starts.tolist(), None])), strict=True))
+        return [self._encoded[word] for word in words]
 
     def pack(self) -> bytes:
         """Four bytes a code: the tail's first byte and link, then the head's."""
@@ -111,87 +109,64 @@ def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Code
 
     The `others` can be spelled too, but no piece is made for their sake.
     """
-    heads = {word[:1] for word in (*words, *others)}
+    heads = {_START + word[:1] for word in (*words, *others)}
     tails = {bytes([byte]) for byte in {FLIP_FIRST, *b"".join(word[1:] for word in (*words, *others))}}
     sample = words[:: 1 + len(words) // _LEARNING_WORDS]
     for rounds_left in reversed(range(_ROUNDS if words else 0)):
-        pieces = {**dict(enumerate(sorted(tails))), **dict(enumerate(sorted(heads), _HEAD))}
-        codes = _cut(sample, sorted(heads), sorted(tails))
+        cut = _cut(sample, pieces := [*tails, *heads])
+        pairs, counts = np.unique((cut[:-1] * len(pieces) + cut[1:])[cut[1:] < len(tails)], return_counts=True)
+        joins = Counter[bytes]()
+        for pair, count in np.c_[pairs, counts][counts >= _LEAST_USES].tolist():
+            joins[pieces[pair // len(pieces)] + pieces[pair % len(pieces)]] += count
         if rounds_left > 1:
-            uses = np.bincount(codes, minlength=2 * _HEAD).tolist()
-            _retire(heads, {piece: uses[code] for code, piece in pieces.items() if code >= _HEAD}, keep=set())
-            links = {piece[1:] for piece in heads | tails}
-            _retire(tails, {piece: uses[code] for code, piece in pieces.items() if code < _HEAD}, keep=links)
-        if not _grow(_joins(codes, pieces), heads, tails):
+            uses = dict(zip(pieces, np.bincount(cut, minlength=len(pieces)).tolist(), strict=True))
+            _retire(heads, uses, keep=set())
+            _retire(tails, uses, keep={piece.removeprefix(_START)[1:] for piece in heads | tails})
+        if not _grow(joins, heads, tails):
             break
-    by_finality = sorted(tails, key=lambda tail: (tail.endswith(b"\0"), tail))
-    return Codebook({head: i for i, head in enumerate(sorted(heads))}, {tail: i for i, tail in enumerate(by_finality)})
+    return Codebook(heads, tails)
 
 
-def _cut(words: Sequence[bytes], heads: Collection[bytes], tails: Collection[bytes]) -> NDArray[np.int64]:
-    """The codes of all words in a row: the longest head, and then always the longest tail.
+def _cut(words: Sequence[bytes], pieces: list[bytes]) -> NDArray[np.int64]:
+    """All words in a row, as places in `pieces`. All at once they walk down a trie, and take the longest piece.
 
-    That gives the fewest tails, since every end of a tail is a tail too. A piece's code is its place in its collection.
+    That gives the fewest pieces, since every end of a tail is a tail too.
     """
-    text = np.frombuffer(b"".join(words) + b"\0", np.uint8)
-    codes = np.full(len(text), -1)
-    places = np.r_[0, np.flatnonzero(text == 0)[:-2] + 1]
-    trie, first_code = _Trie(heads), _HEAD
-    tail_trie = _Trie(tails)
-    while len(places):
-        found, ends = trie.longest(text, places)
-        codes[places] = first_code + found
-        places, trie, first_code = ends[text[ends - 1] != 0], tail_trie, 0
-    return codes[codes >= 0]
+    beginnings = (piece[:end] for piece in pieces for end in range(len(piece)))
+    nodes = {beginning: node for node, beginning in enumerate(dict.fromkeys([*pieces, *beginnings]))}
+    root, dead_end = nodes.pop(b""), len(nodes) + 1
+    trie = np.full((dead_end + 1, 256), dead_end, np.int16)
+    trie[[nodes.get(path[:-1], root) for path in nodes], [path[-1] for path in nodes]] = list(nodes.values())
+
+    text, sizes = np.frombuffer(_START + _START.join(words), np.uint8), np.array(list(map(len, pieces)))
+    cut, starts = np.full(len(text), dead_end), np.flatnonzero(text == ord(_START))
+    while len(starts):
+        node, longest, at = np.full(len(starts), root), cut[starts], starts
+        while (node := trie[node, text.take(at, mode="clip")]).min() < dead_end:
+            longest, at = np.where(node < len(pieces), node, longest), at + 1
+        cut[starts], ends = longest, starts + sizes[longest]
+        starts = ends[text[ends - 1] != 0]
+    return cut[cut < dead_end]
 
 
-class _Trie:
-    """Pieces, as a table of the next node by node and byte. Node 0 leads nowhere, and node 1 is the root."""
-
-    def __init__(self, pieces: Collection[bytes]) -> None:
-        beginnings = sorted({piece[:end] for piece in pieces for end in range(len(piece) + 1)})
-        nodes = {beginning: node for node, beginning in enumerate(beginnings, 1)}
-        self._next = np.zeros((len(nodes) + 1, 256), np.int16)
-        self._next[[nodes[b[:-1]] for b in beginnings[1:]], [b[-1] for b in beginnings[1:]]] = range(2, len(nodes) + 1)
-        self._codes = np.full(len(nodes) + 1, -1)
-        self._codes[[nodes[piece] for piece in pieces]] = range(len(pieces))
-
-    def longest(self, text: NDArray[np.uint8], starts: NDArray[np.int64]) -> tuple[NDArray[np.int64], ...]:
-        """For each start, the code of the longest piece that stands there, and where that ends."""
-        found, ends, nodes, at = np.full(len(starts), -1), starts.copy(), np.ones(len(starts), np.int16), starts
-        while (nodes := self._next[nodes, text.take(at, mode="clip")]).any():
-            at, codes = at + 1, self._codes[nodes]
-            found, ends = np.where(codes < 0, found, codes), np.where(codes < 0, ends, at)
-        assert (found >= 0).all(), "a word has a byte that the codebook lacks"
-        return found, ends
-
-
-def _joins(codes: NDArray[np.int64], pieces: dict[int, bytes]) -> Counter[tuple[bool, bytes]]:
-    """The pieces that two neighbours in a word would make, each with whether it is a head, and how often."""
-    pairs, uses = np.unique((codes[:-1] * _HEAD + codes[1:])[codes[1:] < _HEAD], return_counts=True)
-    joins = Counter[tuple[bool, bytes]]()
-    for pair, count in zip(pairs[uses >= _LEAST_USES].tolist(), uses[uses >= _LEAST_USES].tolist(), strict=True):
-        first, second = divmod(pair, _HEAD)
-        joins[first >= _HEAD, pieces[first] + pieces[second]] += count
-    return joins
-
-
-def _grow(joins: Counter[tuple[bool, bytes]], heads: set[bytes], tails: set[bytes]) -> bool:
-    """Add the joins that save most. Returns whether any were added."""
+def _grow(joins: Counter[bytes], heads: set[bytes], tails: set[bytes]) -> bool:
+    """Add the joins of two pieces that save most. Returns whether any were added."""
 
     def lacking_links(piece: bytes) -> list[bytes]:
-        return [piece[start:] for start in range(1, len(piece)) if piece[start:] not in tails]
+        return [
+            piece[start:] for start in range(1 + piece.startswith(_START), len(piece)) if piece[start:] not in tails
+        ]
 
     savings = {
-        (is_head, piece): uses / (1 + len(lacking_links(piece)))
-        for (is_head, piece), uses in joins.items()
-        if not (is_head and piece[-1] <= SKIP_MARK)  # a head holds letters only
+        piece: uses / (1 + len(lacking_links(piece)))
+        for piece, uses in joins.items()
+        if not (piece.startswith(_START) and piece[-1] <= SKIP_MARK)  # a head holds letters only
     }
     grown = 0
-    for is_head, piece in sorted(savings, key=lambda join: (-savings[join], join)):
-        links = lacking_links(piece)
+    for piece in sorted(savings, key=lambda join: (-savings[join], join)):
+        links, is_head = lacking_links(piece), piece.startswith(_START)
         fits = len(tails) + len(links) + (not is_head) <= NO_PIECE and len(heads) + is_head <= NO_PIECE
-        if fits and len(piece) <= _LONGEST_PIECE and savings[is_head, piece] >= _LEAST_USES:
+        if fits and len(piece) - is_head <= _LONGEST_PIECE and savings[piece] >= _LEAST_USES:
             tails.update(links)
             (heads if is_head else tails).add(piece)
             if (grown := grown + 1) == _PIECES_A_ROUND:
@@ -201,5 +176,5 @@ def _grow(joins: Counter[tuple[bool, bytes]], heads: set[bytes], tails: set[byte
 
 def _retire(pieces: set[bytes], uses: dict[bytes, int], keep: set[bytes]) -> None:
     if len(pieces) > NO_PIECE - _RETIRED_A_ROUND:
-        idle = sorted((piece for piece in pieces - keep if len(piece) > 1), key=lambda piece: (uses[piece], piece))
-        pieces.difference_update(idle[:_RETIRED_A_ROUND])
+        idle = sorted((uses[piece], piece) for piece in pieces - keep if len(piece.removeprefix(_START)) > 1)
+        pieces.difference_update(piece for _, piece in idle[:_RETIRED_A_ROUND])
