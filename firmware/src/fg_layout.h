@@ -1,15 +1,12 @@
-/* Where things lie in an image. Written by `python -m flashgram.image.c_layout`, so do not edit it. */
+/* Where things lie in an image. docs/internals/formats.md describes it. A test holds each number to Python's. */
 #ifndef FG_LAYOUT_H
 #define FG_LAYOUT_H
 
 #define FG_FORMAT_VERSION 4
 
 enum fg_header {
-    FG_AT_MAGIC = 0,
     FG_AT_VERSION = 4,
-    FG_AT_MISSING_TYPES = 5,
     FG_AT_WORDS = 9,
-    FG_AT_ORDER = 11,
     FG_AT_TOKENIZED = 12,
     FG_AT_POINTER_BYTES = 13,
     FG_AT_CLASSES = 14,
@@ -28,29 +25,11 @@ enum fg_header {
     FG_AT_PIECES = 37
 };
 
-enum fg_block {
-    FG_IN_ROLE = 0,
-    FG_IN_TOP_SHARE = 1,
-    FG_IN_ROW = 2,
-    FG_IN_WORD_CONTEXTS = 4,
-    FG_IN_BANDS = 6
-};
+enum fg_block { FG_IN_ROLE = 0, FG_IN_TOP_SHARE = 1, FG_IN_ROW = 2, FG_IN_WORD_CONTEXTS = 4, FG_IN_BANDS = 6 };
 
-enum fg_section_name {
-    FG_PHRASES = 0,
-    FG_LABEL = 1,
-    FG_ASKING_WORDS = 2,
-    FG_ANSWERS = 3
-};
+enum fg_section_name { FG_PHRASES = 0, FG_LABEL = 1, FG_ASKING_WORDS = 2, FG_ANSWERS = 3 };
 
-enum fg_asking {
-    FG_OPENER = 1,
-    FG_GRAMMAR = 2,
-    FG_VAGUE = 4,
-    FG_ENDING = 8,
-    FG_OPTIONAL = 3,
-    FG_NO_KEYWORD = 7
-};
+enum fg_asking { FG_OPENER = 1, FG_OPTIONAL = 3, FG_NO_KEYWORD = 7, FG_ENDING = 8 };
 
 enum fg_level {
     FG_WORDS_AFTER_TWO_WORDS = 0,
@@ -87,13 +66,7 @@ enum fg_kind {
     FG_PICTURE = 9
 };
 
-enum fg_purpose {
-    FG_FOR_TYPING = 0,
-    FG_FOR_WRITING = 1,
-    FG_FOR_MESSAGES = 2,
-    FG_FOR_PLAIN = 3,
-    FG_FOR_ANSWERS = 4
-};
+enum fg_purpose { FG_FOR_WRITING = 1 };
 
 enum fg_constant {
     FG_WORD_ENTRY = 3,

@@ -1,19 +1,23 @@
 """Images whose checksum is right, but whose parts may not fit together."""
 
 import random
+import re
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.image.c_layout import c_layout
+from flashgram.image import asking_words, layout
 from flashgram.image.layout import CHECKSUM_BYTES, Header, sealed
-from flashgram.image.levels import Level
+from flashgram.image.levels import WORD_LEVELS, Level
 from flashgram.image.migration import open_image
+from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack, size_of_tables
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
+from flashgram.text.corpus.prose import Role
+from flashgram.text.corpus.tokenizer import Kind
 from random_models import random_contents
 
 OLD = Path(__file__).with_name("format-1.bin").read_bytes()
@@ -65,4 +69,16 @@ def test_the_table_of_levels_gives_the_writers_sizes(level):
 
 def test_the_firmwares_constants_are_those_of_the_format():
     header = Path(__file__).parents[2] / "firmware" / "src" / "fg_layout.h"
-    assert header.read_text() == c_layout(), "run: python -m flashgram.image.c_layout > firmware/src/fg_layout.h"
+    in_python = vars(layout) | vars(asking_words) | {"LEVELS": len(Level), "WORD_LEVELS": len(WORD_LEVELS)}
+    in_python |= {f"{level.lists.name}_ENTRY": level.entry_bytes for level in Level}
+    in_python |= {level.name: place for place, level in enumerate(Level)}
+    in_python |= {f"FOR_{purpose.name}": place for place, purpose in enumerate(PurposeName)}
+    for prefix, *enums in [
+        ("AT_", Header),
+        ("IN_", layout.Block),
+        ("", layout.Section, asking_words.Asking, Role, Kind),
+    ]:
+        in_python |= {prefix + name: member.value for enum in enums for name, member in enum.__members__.items()}
+    in_c = dict(re.findall(r"FG_(\w+)(?: =)? (\d+)", header.read_text()))
+    assert len(in_c) == header.read_text().count("=") + 1  # and the version
+    assert {name: int(value) for name, value in in_c.items()} == {name: in_python[name] for name in in_c}

@@ -1,4 +1,4 @@
-"""Where things lie in an image. docs/internals/formats.md describes it, and c_layout.py tells the firmware."""
+"""Where things lie in an image. docs/internals/formats.md describes it, and fg_layout.h has the same numbers in C."""
 
 import zlib
 from enum import IntEnum
@@ -64,11 +64,6 @@ class Section(IntEnum):
     """The words that questions are made with."""
     ANSWERS = 3
     """Topics, and the sentences that answer them."""
-
-
-def section_count(version: int) -> int:
-    """Formats 3 and 4 each added two."""
-    return max(0, 2 * (version - 2))
 
 
 CERTAIN = 1 << 31

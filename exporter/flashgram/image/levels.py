@@ -1,7 +1,8 @@
-"""The one table of a model's levels. Fitting, writing, scoring, the census and the C constants all follow from it."""
+"""The one table of a model's levels. Fitting, writing, scoring and the census all follow from it."""
 
 from collections.abc import Callable
 from enum import Enum, IntEnum
+from struct import Struct
 from typing import TypeVar
 
 from flashgram.image.layout import Context
@@ -42,9 +43,9 @@ class Level(Enum):
         """As many as fit a record of 255 bytes."""
         self.record_bytes = record_bytes
         """What a context with a table takes besides its entries."""
-        self.entry_bytes = lists + 1
-        """A continuation, then the cumulative weight in 256ths."""
         self.lists_words = lists is _WORD
+        self.entry, self.entry_bytes = Struct(">HB" if self.lists_words else "BB"), lists + 1
+        """A continuation, then the cumulative weight in 256ths."""
         self.order = 1 + bool(a) + bool(b)
 
     __hash__ = object.__hash__  # an Enum's own is written in Python, and levels are keys in the inner loops

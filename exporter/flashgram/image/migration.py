@@ -41,13 +41,9 @@ class _Format1(Image):
         return fields | {
             Header.PURPOSE: 0,
             Header.NEEDS_STOP: 1,
-            Header.HEADS: 255,
             Header.KEYPAD: fields[Header.ROOT],
             Header.LETTER_TABLES: len(self._cursor.data),
         }
-
-    def _read_top_share(self) -> None:
-        return None
 
     def _read_words(self, size: int, capital_first: bool) -> Iterator[Folded]:
         """Each head stands before its tails, and a mark stands before the letter whose case it flips."""

@@ -1,11 +1,9 @@
-"""Read an image from its first byte to its last, and refuse whatever the writer would not have written."""
+"""Take an image apart, from its first byte to its last, and refuse one whose parts do not fit together."""
 
 import struct
-from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.image import layout
@@ -16,6 +14,8 @@ from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import unmarked
 from flashgram.text.corpus.tokenizer import Splitting
+
+_DAMAGED = "The model image is damaged: its parts do not fit together. Export it again."
 
 
 class Part(Enum):
@@ -30,14 +30,6 @@ class Part(Enum):
     ASKING_WORDS = "asking words"
     ANSWERS = "answers"
     INDEX = "header and index"
-
-
-class Stretch(NamedTuple):
-    """From its start to the next one's, the bytes of an image belong to one part."""
-
-    start: int
-    part: Part
-    word_class: int | None
 
 
 def require(condition: object) -> None:
@@ -65,68 +57,75 @@ class Cursor:
 
     def records(self) -> Iterator[tuple[int, "Cursor"]]:
         """A list's keys and contents."""
-        last = 0
         while (key := self.number()) != STOP_KEY:
-            require(key >= last)
-            last = key
             yield key, Cursor(self.sized())
 
 
 class Image:
-    """An image whose checksum holds, taken apart."""
+    """Its checksum has been checked."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = data
+        self.data, self._cursor = data, Cursor(data[: -layout.CHECKSUM_BYTES])
         self.words: dict[int, Folded] = {}
-        self.stretches = [Stretch(0, Part.INDEX, None)]
-        self._cursor = Cursor(data[: -layout.CHECKSUM_BYTES])
-        self._tables: dict[Level, dict[tuple[int, int], Table]] = defaultdict(dict)
+        self._starts: list[tuple[int, Part, int | None]] = [(0, Part.INDEX, None)]
+        self._tables: dict[Level, dict[tuple[int, int], Table]] = {level: {} for level in Level}
         try:
             self.contents = self._read()
         except (ValueError, IndexError, struct.error):
-            raise FlashgramError(
-                "The model image is damaged: its parts do not fit together. Export it again."
-            ) from None
+            raise FlashgramError(_DAMAGED) from None
+
+    def stretches(self) -> Iterator[tuple[int, int, Part, int | None]]:
+        """The start and the end of each run of bytes that belong to one part, and its class if it is in a block."""
+        for (start, part, word_class), (end, *_) in pairwise([*self._starts, (len(self.data), Part.INDEX, None)]):
+            yield start, end, part, word_class
+
+    def _begin(self, part: Part, word_class: int | None = None, at: int | None = None) -> None:
+        """`at` is where the image says that the part begins."""
+        require(at in (None, self._cursor.at))
+        self._starts.append((self._cursor.at, part, word_class))
 
     def _read(self) -> Contents:
         cursor, field = self._cursor, self._read_header()
-        require(field[Header.CLASSES] > FIRST_WORD_CLASS and field[Header.POINTER_BYTES] in (2, 3))
-        require(field[Header.UNIFORM] == layout.CERTAIN // field[Header.CLASSES] and field[Header.ORDER] in (2, 3))
-        buckets = field[Header.BUCKET_MASK] + 1
-        require(buckets.bit_count() == 1 and field[Header.TOKENIZED] <= 1)
+        class_count, buckets, width = field[Header.CLASSES], field[Header.BUCKET_MASK] + 1, field[Header.POINTER_BYTES]
+        require(class_count > FIRST_WORD_CLASS and field[Header.UNIFORM] == layout.CERTAIN // class_count)
+        require(width in (2, 3) and buckets.bit_count() == 1)
 
         self._begin(Part.SPELLING)
         ends = (Header.KINDS, Header.CASES, Header.KEYPAD, Header.ROOT)
         self._pieces, *alphabet = (cursor.take(field[end] - cursor.at) for end in ends)
-        self._first_final_code, self._heads = field[Header.FIRST_FINAL_CODE], field[Header.HEADS]
-        self.letters = Letters(*alphabet)
+        self._first_final_code, self.letters = field[Header.FIRST_FINAL_CODE], Letters(*alphabet)
         self._begin(Part.CLASS_TABLES)
         self._read_table(Level.ROOT, (0, 0), cursor.sized())
 
-        self._begin(Part.INDEX)
-        require(cursor.at == field[Header.DIRECTORY])
-        starts = iter([cursor.number(field[Header.POINTER_BYTES]) for _ in range(field[Header.CLASSES] + buckets)])
-        count = layout.section_count(field[Header.VERSION])
-        edges = [cursor.number(field[Header.POINTER_BYTES]) for _ in range(count + 1 if count else 0)]
-        classes = [self._read_block(word_class, next(starts)) for word_class in range(field[Header.CLASSES])]
+        self._begin(Part.INDEX, at=field[Header.DIRECTORY])
+        edges = {3: 3, 4: 5}.get(field[Header.VERSION], 0)  # of the sections, of which formats 3 and 4 each added two
+        starts = iter([cursor.number(width) for _ in range(class_count + buckets + edges)])
+        classes = [self._read_block(number, next(starts)) for number in range(class_count)]
         self._begin(Part.TRIGRAMS)
-        for bucket, start in enumerate(starts):
-            require(cursor.at == start)
+        for bucket in range(buckets):
+            require(cursor.at == next(starts))
             for key, record in cursor.records():
                 context = layout.trigram_context(bucket, key, record.number())
                 self._read_table(Level.WORDS_AFTER_TWO_WORDS, context, record.rest())
-        sections = dict(self._read_sections(edges))
-        self._begin(Part.LETTER_TABLES)
-        require(cursor.at == field[Header.LETTER_TABLES] and len(self.words) == field[Header.WORDS])
+        sections = {}
+        for section, (start, end) in zip(Section, pairwise(starts), strict=False):
+            self._begin(Part[section.name], at=start)
+            if end != start:
+                sections[section] = cursor.take(end - start)
+        self._begin(Part.LETTER_TABLES, at=field[Header.LETTER_TABLES])
         letter_tables = cursor.rest()
         self._begin(Part.INDEX)
-        self._check_continuations(len(classes))
+
+        require(len(self.words) == field[Header.WORDS])
+        for level, tables in self._tables.items():
+            known = {layout.END_WORD, layout.UNKNOWN_WORD, *self.words} if level.lists_words else range(class_count)
+            require(all(entry in known and weight > 0 for table in tables.values() for entry, weight in table))
         return Contents(
             order=field[Header.ORDER],
             splitting=Splitting.TOKENIZED if field[Header.TOKENIZED] else Splitting.PROSE,
             missing_types=field[Header.MISSING_TYPES],
             classes=classes,
-            tables={level: self._tables[level] for level in Level},
+            tables=self._tables,
             purpose=PurposeName.stored_as(field[Header.PURPOSE]),
             needs_stop=bool(field[Header.NEEDS_STOP]),
             letter_tables=letter_tables,
@@ -138,57 +137,35 @@ class Image:
     def _read_header(self) -> dict[Header, int]:
         return {field: self._cursor.number(field.width) for field in Header if field is not Header.PIECES}
 
-    def _begin(self, part: Part, word_class: int | None = None) -> None:
-        self.stretches.append(Stretch(self._cursor.at, part, word_class))
-
-    def _read_sections(self, edges: list[int]) -> Iterator[tuple[Section, bytes]]:
-        for section, (start, end) in zip(Section, pairwise(edges), strict=False):
-            require(self._cursor.at == start)
-            self._begin(Part[section.name])
-            if data := self._cursor.take(end - start):
-                yield section, data
-
     def _read_block(self, number: int, start: int) -> WordClass:
         cursor = self._cursor
-        require(cursor.at == start)
-        self._begin(Part.CLASSES, number)
-        role, top_share = cursor.number(), self._read_top_share()
-        row_at, word_contexts_at, bands = cursor.number(2), cursor.number(2), _bands(cursor.sized())
-        size = sum(words for words, _ in bands)
+        self._begin(Part.CLASSES, number, at=start)
+        role, *_ = cursor.take(2 if self.data[Header.VERSION] > 1 else 1)  # format 1 has no top share behind it
+        row_at, word_contexts_at = cursor.number(2), cursor.number(2)
+        edges = [(0, -1), *struct.iter_unpack("BB", cursor.sized())]
+        bands = [(end - first, after - before) for (first, before), (end, after) in pairwise(edges)]
+        size, last_sum = edges[-1]
+        require(last_sum == 255 and min(map(min, bands)) > 0 and (number >= FIRST_WORD_CLASS or size == 1))
 
         self._begin(Part.SPELLING, number)
-        if number < FIRST_WORD_CLASS:
-            require(size == 1)
-            spellings = [""]
-        else:
-            words = list(self._read_words(size, capital_first=bool(role & CAPITALS)))
-            self.words |= {number << 8 | rank: word for rank, word in enumerate(words)}
-            spellings = list(map(self._spell, words))
-        word_class = WordClass(role & ~CAPITALS, spellings, bands)
-        require(top_share in (None, word_class.top_share % 256))
+        words = list(self._read_words(size, bool(role & CAPITALS))) if number >= FIRST_WORD_CLASS else []
+        self.words.update(enumerate(words, number << 8))
 
-        self._begin(Part.CLASS_TABLES, number)
-        require(cursor.at == start + row_at)
+        self._begin(Part.CLASS_TABLES, number, at=start + row_at)
         self._read_table(Level.CLASSES_AFTER_CLASS, (0, number), cursor.sized())
         for a_class, record in cursor.records():
             self._read_table(Level.CLASSES_AFTER_TWO_CLASSES, (a_class, number), record.rest())
-        self._begin(Part.BIGRAMS, number)
-        require(cursor.at == start + word_contexts_at)
+        self._begin(Part.BIGRAMS, number, at=start + word_contexts_at)
         for rank, record in cursor.records():
             self._read_table(Level.WORDS_AFTER_WORD, (0, number << 8 | rank), record.sized())
             self._read_table(Level.CLASSES_AFTER_WORD, (0, number << 8 | rank), record.rest())
-        return word_class
-
-    def _read_top_share(self) -> int | None:
-        return self._cursor.number()
+        return WordClass(role & ~CAPITALS, list(map(self._spell, words)) or [""], bands)
 
     def _read_words(self, size: int, capital_first: bool) -> Iterator[Folded]:
         heads = self._cursor.take(size)
-        require(max(heads) < self._heads)
         for first in range(0, size, SPELLING_RUN):
             run = Cursor(self._cursor.sized())
             yield from (unmarked(self._expand(head, run), capital_first) for head in heads[first:][:SPELLING_RUN])
-            require(not run.rest())
 
     def _expand(self, head: int, tails: Cursor) -> bytes:
         """A word's bytes, without the closing zero."""
@@ -212,26 +189,6 @@ class Image:
         return text.decode()
 
     def _read_table(self, level: Level, context: tuple[int, int], data: bytes) -> None:
-        require(len(data) % level.entry_bytes == 0 and context not in self._tables[level])
-        table, before = [], 0
-        for at in range(0, len(data), level.entry_bytes):
-            continuation, cumulative = divmod(int.from_bytes(data[at : at + level.entry_bytes], "big"), 256)
-            table.append((continuation, cumulative - before))
-            require(cumulative > before)
-            before = cumulative
-        if table:
-            require(len(dict(table)) == len(table))
+        entries = pairwise([(0, 0), *level.entry.iter_unpack(data)])
+        if table := [(continuation, after - before) for (_, before), (continuation, after) in entries]:
             self._tables[level][context] = table
-
-    def _check_continuations(self, classes: int) -> None:
-        words = {layout.END_WORD, layout.UNKNOWN_WORD, *self.words}
-        for level, tables in self._tables.items():
-            known = words if level.lists_words else range(classes)
-            require(all(continuation in known for table in tables.values() for continuation, _ in table))
-
-
-def _bands(data: bytes) -> list[tuple[int, int]]:
-    edges = [(0, -1), *zip(data[::2], data[1::2], strict=True)]
-    bands = [(end - start, after - before) for (start, before), (end, after) in pairwise(edges)]
-    require(edges[-1][1] == 255 and all(words > 0 and weight > 0 for words, weight in bands))
-    return bands

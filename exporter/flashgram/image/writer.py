@@ -5,7 +5,7 @@ An image begins with a header, spelling rules, the unigram and a directory of of
 optional sections, such as phrases, and letter tables. docs/internals/formats.md gives every byte.
 """
 
-from collections import defaultdict
+import struct
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
@@ -64,12 +64,8 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
         level: {ab: _table(table, level, contents.classes) for ab, table in contents.tables.get(level, {}).items()}
         for level in Level
     } | {level: dict(packed) for level, packed in contents.packed_tables.items()}
-    rows, pairs = tables[Level.CLASSES_AFTER_CLASS], _pair_records(tables[Level.CLASSES_AFTER_TWO_CLASSES])
-    word_contexts = _word_records(tables[Level.WORDS_AFTER_WORD], tables[Level.CLASSES_AFTER_WORD])
-    blocks = [
-        _block(word_class, codebook.encode_all(words[c]), rows.get((0, c), b""), pairs[c], word_contexts[c])
-        for c, word_class in enumerate(contents.classes)
-    ]
+    codes = [codebook.encode_all(members) for members in words]
+    blocks = list(map(_block, contents.classes, codes, *_contexts_by_class(tables, len(words))))
     buckets = _trigram_buckets(tables[Level.WORDS_AFTER_TWO_WORDS], contents.buckets)
     spellings = (word for word_class in contents.classes for word in word_class.spellings)
     alphabet = zip(contents.alphabet, pack_alphabet(spellings, contents.splitting), strict=True)
@@ -110,39 +106,31 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
     return layout.sealed(b"".join([layout.MAGIC, header, *front, directory, *parts, contents.letter_tables]))
 
 
-def _block(word_class: WordClass, codes: list[bytes], row: bytes, pairs: Records, word_contexts: Records) -> bytes:
-    """All about one class: its words' frequencies, their spellings, and the tables of the contexts that end in it.
-
-    `row` is the table after the class, `pairs` are those after two classes, and `word_contexts` those after a word.
-    """
+def _block(word_class: WordClass, codes: list[bytes], class_contexts: bytes, word_contexts: bytes) -> bytes:
+    """All about one class: its words' frequencies, their spellings, and the tables of the contexts that end in it."""
     counts, weights = zip(*word_class.bands, strict=True)
     ends = zip(accumulate(counts), accumulate(weights), strict=True)
     bands = _sized(bytes(byte for count, weight in ends for byte in (count, weight - 1)))
     runs = (codes[first : first + SPELLING_RUN] for first in range(0, len(codes), SPELLING_RUN))
     spellings = bytes(word[0] for word in codes) + b"".join(_sized(b"".join(word[1:] for word in run)) for run in runs)
-    class_contexts = _sized(row) + _records(pairs)
     row_at = Block.BANDS + len(bands) + len(spellings)
     role = word_class.role | (layout.CAPITALS if begins_with_capitals(word_class.spellings) else 0)
-    offsets = row_at.to_bytes(2, "little") + (row_at + len(class_contexts)).to_bytes(2, "little")
-    front = bytes([role, word_class.top_share % 256]) + offsets
-    return front + bands + spellings + class_contexts + _records(word_contexts)
+    front = struct.pack("<BBHH", role, word_class.top_share % 256, row_at, row_at + len(class_contexts))
+    return front + bands + spellings + class_contexts + word_contexts
 
 
-def _pair_records(tables: PackedTables) -> dict[int, Records]:
-    """The table after two classes goes into the block of the second, with the first as its key."""
-    records = defaultdict(list)
-    for (a_class, b_class), table in tables.items():
-        records[b_class].append((a_class, table))
-    return records
-
-
-def _word_records(words: PackedTables, classes: PackedTables) -> dict[int, Records]:
-    """The tables after a word go into the block of its class, with its rank as their key."""
-    records = defaultdict(list)
+def _contexts_by_class(tables: Mapping[Level, PackedTables], count: int) -> tuple[list[bytes], list[bytes]]:
+    """For each class, the tables after it and after two classes that end in it; and the tables after its words."""
+    pairs: list[Records] = [[] for _ in range(count)]
+    for (a_class, b_class), table in tables[Level.CLASSES_AFTER_TWO_CLASSES].items():
+        pairs[b_class].append((a_class, table))
+    ranks: list[Records] = [[] for _ in range(count)]
+    words, classes = tables[Level.WORDS_AFTER_WORD], tables[Level.CLASSES_AFTER_WORD]
     for context in words.keys() | classes.keys():
         b_class, b_rank = divmod(context[1], 256)
-        records[b_class].append((b_rank, _sized(words.get(context, b"")) + classes.get(context, b"")))
-    return records
+        ranks[b_class].append((b_rank, _sized(words.get(context, b"")) + classes.get(context, b"")))
+    rows = [_sized(tables[Level.CLASSES_AFTER_CLASS].get((0, number), b"")) for number in range(count)]
+    return [row + _records(records) for row, records in zip(rows, pairs, strict=True)], list(map(_records, ranks))
 
 
 def bucket_count(contexts: int) -> int:
@@ -169,11 +157,8 @@ def _table(table: Table, level: Level, classes: Sequence[WordClass]) -> bytes:
         return -weight * (1 if level.lists_words else classes[continuation].top_share), continuation
 
     entries = sorted(table, key=most_given)
-    totals = accumulate(weight for _, weight in entries)
-    return b"".join(
-        (entry << 8 | total).to_bytes(level.entry_bytes, "big")
-        for (entry, _), total in zip(entries, totals, strict=True)
-    )
+    sums = accumulate(weight for _, weight in entries)
+    return b"".join(map(level.entry.pack, [continuation for continuation, _ in entries], sums))
 
 
 def _records(records: Records) -> bytes:

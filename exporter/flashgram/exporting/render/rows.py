@@ -52,8 +52,8 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
         named = " ".join(quoted(word, "(start)") for word in context) or "a pair of words with this hash"
         return Row([record[:3], *entries], f"after {named}: {listed}")
 
-    rows, ends = [], [*(stretch.start for stretch in opened.stretches[1:]), len(image)]
-    for (start, part, number), end in zip(opened.stretches, ends, strict=True):
+    rows = []
+    for start, end, part, number in opened.stretches():
         if part not in (Part.BIGRAMS, Part.TRIGRAMS):
             rows += even_rows(image[start:end], part.value if number is None else f"class {number}: {part.value}")
             continue
