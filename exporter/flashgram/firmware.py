@@ -1,6 +1,7 @@
 """The firmware's source files, wherever the package is installed."""
 
 from importlib.resources import files
+from pathlib import Path
 
 
 def firmware_files(*folder: str) -> dict[str, bytes]:
@@ -8,10 +9,5 @@ def firmware_files(*folder: str) -> dict[str, bytes]:
 
     An export holds them side by side, so that `cc src/*.c` and every build tool find them all.
     """
-    location = files("flashgram_firmware")
-    for part in folder:
-        location = location / part
-    found: dict[str, bytes] = {}
-    for entry in location.iterdir():
-        found |= {entry.name: entry.read_bytes()} if entry.is_file() else firmware_files(*folder, entry.name)
-    return dict(sorted(found.items()))
+    paths = Path(str(files("flashgram_firmware")), *folder).rglob("*")
+    return dict(sorted((path.name, path.read_bytes()) for path in paths if path.is_file()))

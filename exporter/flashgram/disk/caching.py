@@ -9,12 +9,13 @@ import io
 import os
 import pickle
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -27,18 +28,6 @@ _FOLDER = "last-export"
 _Result = TypeVar("_Result")
 _used: ContextVar[dict[Path, int] | None] = ContextVar("used", default=None)
 """The size of each file of the cache that this export has used."""
-
-
-class _Bounded(io.BytesIO):
-    """Refuses to grow past its room, so that a huge result is never copied just to learn its size."""
-
-    def __init__(self, room: int) -> None:
-        self._room = room
-
-    def write(self, data: Any) -> int:
-        if self.tell() + memoryview(data).nbytes > self._room:
-            raise OverflowError
-        return super().write(data)
 
 
 @contextmanager
@@ -59,32 +48,28 @@ def cached(function: Callable[..., _Result], *arguments: object, **without_effec
     if (used := _used.get()) is None:
         return function(*arguments, **without_effect)
     path = cache_folder() / _FOLDER / _key(_code_version(), function, arguments)
-    with suppress(OSError):
-        checksum, _, stored = path.read_bytes().partition(b"\n")
-        if checksum == _digest(stored).encode():
-            used[path] = len(stored)
-            return cast(_Result, pickle.loads(stored))
+    with suppress(OSError, zlib.error):  # it is not there, or is damaged
+        stored = zlib.decompress(path.read_bytes())
+        used[path] = len(stored)
+        return cast(_Result, pickle.loads(stored))
     result = function(*arguments, **without_effect)
-    with suppress(OverflowError, FlashgramError):  # without room or permission, the next export is merely slower
-        pickle.dump(result, file := _Bounded(MOST_BYTES - sum(used.values())), pickle.HIGHEST_PROTOCOL)
-        if path.name == _key(_code_version(), function, arguments):  # else a note was edited while it was read
-            write_private(path, _digest(file.getbuffer()).encode() + b"\n" + file.getbuffer())
-            used[path] = file.tell()
+    stored = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    is_current = path.name == _key(_code_version(), function, arguments)  # else a note was edited while it was read
+    if is_current and len(stored) + sum(used.values()) <= MOST_BYTES:
+        with suppress(FlashgramError):  # without room or permission, the next export is merely slower
+            write_private(path, zlib.compress(stored, level=0))  # for its checksum: compressing would take too long
+            used[path] = len(stored)
     return result
 
 
 class _Digesting(pickle.Pickler):
     """Pickles equal values alike, whether just computed or from the cache. A file's path stands for its bytes too."""
 
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.fast = True  # otherwise it would matter which of two equal strings are the same object
-
     def persistent_id(self, value: object) -> object:
         if isinstance(value, set | frozenset):  # its order differs from run to run
             return sorted(map(_key, value))
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:  # its flags and strides do not matter
-            return value.dtype.str, value.shape, _digest(np.ascontiguousarray(value).data)
+            return value.dtype.str, value.shape, hashlib.sha256(np.ascontiguousarray(value).data).digest()
         return (str(value), _file_digest(value)) if isinstance(value, Path) and not value.is_dir() else None
 
 
@@ -99,12 +84,10 @@ def _file_digest(path: Path) -> bytes:
 
 
 def _key(*values: object) -> str:
-    _Digesting(pickled := io.BytesIO()).dump(values)
-    return _digest(pickled.getvalue())
-
-
-def _digest(contents: bytes | memoryview) -> str:
-    return hashlib.sha256(contents).hexdigest()
+    pickler = _Digesting(pickled := io.BytesIO())
+    pickler.fast = True  # otherwise it would matter which of two equal strings are the same object
+    pickler.dump(values)
+    return hashlib.sha256(pickled.getvalue()).hexdigest()
 
 
 @cache

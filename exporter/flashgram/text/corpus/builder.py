@@ -4,22 +4,20 @@ import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
-from flashgram.text.corpus.spelling import usual_spellings, with_dotless_i
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.text.corpus.spelling import folded_words
+from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Skip
 
 UNKNOWN_MARK = "\t"
 """Stands for UNKNOWN in a line. Like the key of END, it is white space, which no word can be."""
 BLOCK_TOKENS = 2000
 _FEWEST_BLOCKS = 20
-_SLICE = 1 << 20
 
 Document = Iterable[list[str]]
 
@@ -56,27 +54,14 @@ class CorpusBuilder:
         self._documents.append((start, len(tokens), divisible, source))
         return None
 
-    @property
-    def text_starts(self) -> list[int]:
-        """Where each text that was added starts among the tokens."""
-        return [start for start, *_ in self._documents]
-
     def finish(self) -> Corpus:
         tokens = np.frombuffer(self._tokens, np.int32)
-        spelled = ["", "", *list(self._ids)[FIRST_WORD:]]
+        words = spellings = ["", "", *list(self._ids)[FIRST_WORD:]]
+        if self._splitting is not Splitting.TOKENIZED:
+            words, spellings, tokens = folded_words(words, tokens)
         starts, files = self._blocks()
         sources = np.array([source for *_, source in self._documents], np.int64)[files]
-        corpus = Corpus(spelled, spelled, tokens, starts, self._splitting, sources, document_files=files)
-        if self._splitting is Splitting.TOKENIZED:
-            return corpus
-        spelled = with_dotless_i(spelled)
-        folded, spellings = [fold(word) for word in spelled], usual_spellings(spelled, tokens)
-        words = list(dict.fromkeys(folded[FIRST_WORD:]))
-        ids = {word: index for index, word in enumerate(words, FIRST_WORD)}
-        new_ids = np.array([END, UNKNOWN, *map(ids.__getitem__, folded[FIRST_WORD:])], np.int32)
-        for start in range(0, len(tokens), _SLICE):
-            tokens[start : start + _SLICE] = new_ids[tokens[start : start + _SLICE]]
-        return replace(corpus, words=["", "", *words], spellings=["", "", *map(spellings.__getitem__, words)])
+        return Corpus(words, spellings, tokens, starts, self._splitting, sources, document_files=files)
 
     def _blocks(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each document's start and file. Long files, and a lone note, are cut into blocks of whole lines."""

@@ -1,44 +1,41 @@
 """The capitals that each word has inside a sentence."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, FIRST_WORD
+from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN
 from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.tokenizer import fold
 
-_SLICE = 1 << 20
+_LINES_AT_ONCE = 50_000
 _ENDING = 3
 _LONGEST_ACRONYM = 5
 
-
-def with_dotless_i(spelled: list[str]) -> list[str]:
-    """Turkish "Irmak" is "ırmak" at the start of a sentence, if the text has that word and has no "irmak"."""
-    dotless = {word for word in spelled if "ı" in word}
-    if not dotless:
-        return spelled
-    known = set(spelled)
-
-    def respelled(word: str) -> str:
-        small = fold(word.replace("I", "ı"))
-        return small if small in dotless and fold(word) not in known else word
-
-    return [respelled(word) if "I" in word else word for word in spelled]
+Tokens = NDArray[np.int32]
 
 
-def usual_spellings(spelled: list[str], tokens: NDArray[np.int32]) -> dict[str, str]:
-    """Each folded word's spelling. `tokens` are ids into `spelled`, where "The" and "the" are still apart."""
-    telling = _count_telling_uses(spelled, tokens).tolist()
-    forms = defaultdict(list)
-    for word, count in zip(spelled[FIRST_WORD:], telling[FIRST_WORD:], strict=True):
-        forms[fold(word)].append((count, word))
-    # At a tie the form with fewer capitals wins, since small letters sort last.
-    best = {word: max(counted) for word, counted in forms.items()}
+def folded_words(forms: list[str], tokens: Tokens) -> tuple[list[str], list[str], Tokens]:
+    """Make one word of forms such as "The" and "the". Returns the `words`, `spellings` and `tokens` of a Corpus."""
+    forms = _with_dotless_i(forms)
+    folded = [fold(form) for form in forms[FIRST_WORD:]]
+    best: dict[str, tuple[int, str]] = {}
+    counts = _uses_within_sentences(forms, tokens)[FIRST_WORD:].tolist()
+    for word, count, form in zip(folded, counts, forms[FIRST_WORD:], strict=True):
+        best[word] = max(best.get(word, (0, "")), (count, form))  # at a tie small letters win, since they sort last
     endings = Counter((word[-_ENDING:], form.istitle()) for word, (count, form) in best.items() if count)
-    return {word: form if count else _guess(word, form, endings) for word, (count, form) in best.items()}
+    spellings = [form if count else _guess(word, form, endings) for word, (count, form) in best.items()]
+    ids = {word: index for index, word in enumerate(best, FIRST_WORD)}
+    new_ids = np.array([END, UNKNOWN, *map(ids.get, folded)], np.int32)
+    return ["", "", *best], ["", "", *spellings], new_ids[tokens]
+
+
+def _with_dotless_i(forms: list[str]) -> list[str]:
+    """Turkish "Irmak" is "ırmak" at the start of a sentence, if the text has that word and has no "irmak"."""
+    known = set(forms)
+    dotless = {form: fold(form.replace("I", "ı")) for form in forms if "I" in form and fold(form) not in known}
+    return [dotless[form] if dotless.get(form) in known else form for form in forms]
 
 
 def _guess(word: str, form: str, endings: Counter[tuple[str, bool]]) -> str:
@@ -51,39 +48,30 @@ def _guess(word: str, form: str, endings: Counter[tuple[str, bool]]) -> str:
     return form if len(word) >= 2 * _ENDING and capitals >= 3 * (others + 1) else word
 
 
-def _count_telling_uses(spelled: list[str], tokens: NDArray[np.int32]) -> NDArray[np.int64]:
+def _uses_within_sentences(forms: list[str], tokens: Tokens) -> NDArray[np.int64]:
     """How often each form stands where its case shows how the word is spelled.
 
     That is after a word, a comma, or a title such as "Dr.". A capital counts only in a line that is not in Title Case,
     and not in shouting.
     """
-    continues = np.array([word[:1].isalpha() or word in (",", ";") for word in spelled])
-    is_dot = np.array([word == "." for word in spelled])
-    is_title = np.array([word.istitle() and len(word) > 1 and is_abbreviation(word) for word in spelled])
-    small = np.array([word.islower() for word in spelled])
+    continues = np.array([word[:1].isalpha() or word in (",", ";") for word in forms])
+    is_dot = np.array([word == "." for word in forms])
+    is_title = np.array([word.istitle() and len(word) > 1 and is_abbreviation(word) for word in forms])
+    small = np.array([word.islower() for word in forms])
     # Title Case leaves only short words small.
-    small_and_long = small & np.array([len(word) > 3 for word in spelled])
-    capital = np.array([word[:1].isupper() for word in spelled])
-    shouted = np.array([word.isupper() and len(word) > 1 for word in spelled])
-    counts = np.zeros(len(spelled), np.int64)
-    for part in _whole_lines(tokens):
+    small_and_long = small & np.array([len(word) > 3 for word in forms])
+    capital = np.array([word[:1].isupper() for word in forms])
+    shouted = np.array([word.isupper() and len(word) > 1 for word in forms])
+    counts = np.zeros(len(forms), np.int64)
+    ends = np.flatnonzero(tokens == END)[:-1] + 1
+    for part in np.split(tokens, ends[_LINES_AT_ONCE::_LINES_AT_ONCE]) if len(tokens) else ():
         before, after = np.roll(part, 1), np.roll(part, -1)
-        lengths = np.diff(np.flatnonzero(part == END), prepend=-1)
-        starts = np.cumsum(lengths) - lengths
+        starts = np.flatnonzero(before == END)
         smalls, longs, capitals = (np.add.reduceat(flag[part] * 1, starts) for flag in (small, small_and_long, capital))
-        in_sentence = np.repeat((smalls >= capitals - 1) & (smalls > 0) | (longs > 1), lengths)
-        shouting = shouted[part] & (shouted[before] | shouted[after])
-        counts += np.bincount(
-            part[
-                (continues[before] | is_dot[before] & is_title[np.roll(part, 2)])
-                & (small[part] | in_sentence & ~shouting)
-            ],
-            minlength=len(counts),
+        in_sentence = np.repeat(
+            (smalls >= capitals - 1) & (smalls > 0) | (longs > 1), np.diff(starts, append=len(part))
         )
+        shouting = shouted[part] & (shouted[before] | shouted[after])
+        is_inside = continues[before] | is_dot[before] & is_title[np.roll(part, 2)]
+        counts += np.bincount(part[is_inside & (small[part] | in_sentence & ~shouting)], minlength=len(forms))
     return counts
-
-
-def _whole_lines(tokens: NDArray[np.int32]) -> Iterator[NDArray[np.int32]]:
-    ends = np.flatnonzero(tokens == END) + 1
-    cuts = np.unique(ends[np.searchsorted(ends, np.arange(_SLICE, len(tokens), _SLICE))])
-    return (part for part in np.split(tokens, cuts) if len(part))

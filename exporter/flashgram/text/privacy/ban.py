@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -70,7 +71,6 @@ class BanList:
         for phrase in self._phrases:
             self._lengths[phrase[0]].add(len(phrase))
         self._longest = max(map(len, self._phrases), default=0)
-        self._harmless: set[str] = set()  # text between spaces in which no entry starts
 
     def __bool__(self) -> bool:
         return bool(self._phrases)
@@ -88,7 +88,7 @@ class BanList:
         window = list(islice(rest, self._longest - 1))
         for following in chain(rest, [""] * len(window)):
             window.append(following)
-            if self._may_hold_entry(window[0]):
+            if not self._lengths.keys().isdisjoint(chain.from_iterable(map(_keys, window[0].split()))):
                 window = self._with_gaps("\n".join(window), len(window[0])).split("\n")
             yield window.pop(0)
 
@@ -96,14 +96,7 @@ class BanList:
         return list(self.applied([text])) != [text]
 
     def may_start_in_word(self, word: str) -> bool:
-        keys = [word.lower()] if word.isascii() and word.isalnum() else _keys(word)
-        return not self._lengths.keys().isdisjoint(keys)
-
-    def _may_hold_entry(self, line: str) -> bool:
-        unseen = set(line.split()) - self._harmless
-        suspects = set(filter(self.may_start_in_word, unseen))
-        self._harmless |= unseen - suspects
-        return bool(suspects)
+        return not self._lengths.keys().isdisjoint(_keys(word))
 
     def _with_gaps(self, text: str, limit: int) -> str:
         """Delete the entries that start before `limit`, each with the rest of its word."""
@@ -140,8 +133,9 @@ def without_mentions(corpus: Corpus, bans: BanList) -> Corpus:
     return without_unused_words(replace(corpus, tokens=tokens, lines=typed))
 
 
+@cache
 def _keys(text: str) -> tuple[str, ...]:
-    return tuple(map(_key, _PART.findall(text)))
+    return (text.lower(),) if text.isascii() and text.isalnum() else tuple(map(_key, _PART.findall(text)))
 
 
 def _key(part: str) -> str:

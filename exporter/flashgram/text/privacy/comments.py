@@ -12,17 +12,13 @@ COMMENT_START = r"%%|<!--|\{>>|\#\+(?i:BEGIN_COMMENT)|-----BEGIN[ ](?=[A-Z0-9 ]{
 """Obsidian's, HTML's, CriticMarkup's and Logseq's. A PEM block, which holds a key, is hidden as a comment is."""
 
 _START = re.compile(COMMENT_START)
-_END = re.compile(r"%%|-->|<<\}|\#\+(?i:END_COMMENT)|-----END [A-Z0-9 ]{0,40}-*")
-_START_OF_END = {"%%": "%%", "<!": "-->", "{>": "<<}", "#+": "#+", "--": "-----END"}
-"""By the first two characters of a comment's start."""
+_ENDS = {"%%": "%%", "<!": "-->", "{>": "<<}", "#+": r"(?i)#\+END_COMMENT", "--": "-----END [A-Z0-9 ]{0,40}-*"}
+"""The pattern that ends a comment, by the first two characters of its start."""
 
 
 def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
     """Where the text goes on after the comment that opens at `start`. One that is never closed runs to the end."""
-    closer = next(
-        (end for end in _END.finditer(text, start.end()) if end[0].startswith(_START_OF_END[start[0][:2]])), None
-    )
-    if not closer:
+    if not (closer := re.compile(_ENDS[start[0][:2]]).search(text, start.end())):
         guessed(Guesswork.OPEN_COMMENT)
         return len(text)
     end = closer.end()

@@ -29,48 +29,50 @@ _MOST_SHINGLES = 1 << 22
 Tokens = NDArray[np.int32]
 
 
-def without_near_copies(corpus: Corpus, starts: Sequence[int], names: Sequence[PurePath]) -> tuple[Corpus, list[int]]:
-    """The corpus, and which texts are copies. Each text has a start among the tokens, and its file's name."""
-    if len(set(names)) == 1:
+def without_near_copies(corpus: Corpus, names: Sequence[PurePath]) -> tuple[Corpus, list[int]]:
+    """The corpus, and which of the named files that it was read from are copies."""
+    if len(set(names)) == 1 or corpus.document_files is None:
         return corpus, []
-    texts = np.split(corpus.tokens, starts[1:])
+    files = corpus.document_files
+    texts = np.split(corpus.tokens, corpus.document_starts[1:][np.diff(files) > 0])
     originals = _originals_by_content(texts) | _originals_by_name(texts, names)
     if not originals:
         return corpus, []
 
-    roots = list(range(len(texts)))
-    families: dict[int, list[int]] = {}
-    for copy, original in sorted(originals.items()):
-        roots[copy] = roots[original]
-        families.setdefault(roots[copy], [roots[copy]]).append(copy)
+    roots = np.arange(len(texts))  # the first version of each text
+    for copy in sorted(originals):
+        roots[copy] = roots[originals[copy]]
     occurrences = np.bincount(corpus.tokens)
     is_repeated = [np.zeros(np.count_nonzero(text == END), np.bool_) for text in texts]
-    for family in families.values():
-        for copy, lines in zip(
-            family[1:], _repeated_lines([texts[member] for member in family], occurrences), strict=True
-        ):
+    for root in set(roots[list(originals)]):
+        family = np.flatnonzero(roots == root)
+        repeated = _repeated_lines([texts[member] for member in family], occurrences)
+        for copy, lines in zip(family[1:], repeated, strict=True):
             is_repeated[copy] = lines
-    return _rearranged(corpus, starts, roots, np.concatenate(is_repeated)), sorted(originals)
 
-
-def _shingles_up_to(limit: np.uint64, text: Tokens) -> NDArray[np.uint64]:
-    starts = range(0, len(text), _MOST_SHINGLES)
-    slices = (run_hashes(text[start : start + _MOST_SHINGLES], _SHINGLE) for start in starts)
-    found = np.sort(np.concatenate([hashes[hashes <= limit] for hashes in slices]))
-    return np.concatenate([found[:1], found[1:][found[1:] != found[:-1]]])  # several times faster than np.unique
+    # The other lines of a copy move into the last document of its root.
+    documents = np.searchsorted(corpus.document_starts, np.flatnonzero(corpus.tokens == END), side="right") - 1
+    last_documents = np.searchsorted(files, roots, side="right") - 1
+    documents = np.minimum(documents, last_documents[files[documents]])
+    kept = np.flatnonzero(~np.concatenate(is_repeated))
+    order = kept[np.argsort(documents[kept], kind="stable")]
+    return without_unused_words(_with_lines(corpus, order, documents[order])), sorted(originals)
 
 
 def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:
     """For each copy, the earlier text in which half of the shingles of the shorter of the two first stood."""
     limit = np.uint64((2**64 - 1) // (1 + sum(map(len, texts)) // _MOST_SHINGLES))
-    sets = [_shingles_up_to(limit, text) for text in texts]
+    sets = []
+    for text in texts:
+        shingles = run_hashes(text, _SHINGLE)
+        sets.append(np.unique_counts(shingles[shingles <= limit]).values)  # several times faster than np.unique
     holders = np.repeat(np.arange(len(texts)), [len(shingles) for shingles in sets])
     _, firsts, kinds, counts = np.unique(
         np.concatenate(sets), return_index=True, return_inverse=True, return_counts=True
     )
-    is_telling = counts[kinds] <= 1 + _MOST_COPIES
-    sizes = np.bincount(holders[is_telling], minlength=len(texts))
-    pairs, shared = np.unique((holders * len(texts) + holders[firsts][kinds])[is_telling], return_counts=True)
+    is_distinctive = counts[kinds] <= 1 + _MOST_COPIES
+    sizes = np.bincount(holders[is_distinctive], minlength=len(texts))
+    pairs, shared = np.unique((holders * len(texts) + holders[firsts][kinds])[is_distinctive], return_counts=True)
     copies, originals = np.divmod(pairs, len(texts))
     shorter, longer = np.sort([sizes[copies], sizes[originals]], axis=0)
     is_near = (copies > originals) & (shared >= _FEWEST_SHARED) & (2 * shared >= shorter)
@@ -115,19 +117,12 @@ def _repeated_lines(family: list[Tokens], occurrences: NDArray[np.int64]) -> Ite
         yield (_line_sums(is_seen, copy) > _line_sums(~is_seen, copy)) | (_line_sums(has_rare_pair, copy) > 0)
 
 
-def _rearranged(corpus: Corpus, starts: Sequence[int], roots: list[int], is_dropped: NDArray[np.bool_]) -> Corpus:
-    """Without the dropped lines, and with the others of each text in the last document of its root."""
+def _with_lines(corpus: Corpus, lines: NDArray[np.intp], documents: NDArray[np.intp]) -> Corpus:
+    """Only these lines, in this order, and each in one of the `documents`."""
     ends = np.flatnonzero(corpus.tokens == END) + 1
-    text_of_line = np.searchsorted(starts, ends) - 1
-    last_documents = np.searchsorted(corpus.document_starts, [*starts[1:], len(corpus.tokens)]) - 1
-    root_of_line = np.array(roots)[text_of_line]
-    own_documents = np.searchsorted(corpus.document_starts, ends) - 1
-    documents = np.where(root_of_line == text_of_line, own_documents, last_documents[root_of_line])
-    order = np.flatnonzero(~is_dropped)[np.argsort(documents[~is_dropped], kind="stable")]
-
-    lengths = np.diff(ends, prepend=0)[order]
+    lengths = np.diff(ends, prepend=0)[lines]
     new_ends = np.cumsum(lengths)
-    tokens = corpus.tokens[np.repeat(ends[order] - new_ends, lengths) + np.arange(new_ends[-1])]
-    kept_documents, first_lines = np.unique(documents[order], return_index=True)
-    corpus = replace(corpus, tokens=tokens, lines=corpus.lines and [corpus.lines[line] for line in order.tolist()])
-    return without_unused_words(with_documents(corpus, (new_ends - lengths)[first_lines], kept_documents))
+    tokens = corpus.tokens[np.repeat(ends[lines] - new_ends, lengths) + np.arange(new_ends[-1])]
+    corpus = replace(corpus, tokens=tokens, lines=corpus.lines and [corpus.lines[line] for line in lines])
+    kept_documents, first_lines = np.unique(documents, return_index=True)
+    return with_documents(corpus, (new_ends - lengths)[first_lines], kept_documents)

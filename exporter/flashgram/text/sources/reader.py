@@ -147,7 +147,7 @@ def _parse(
 
     corpus = replace(builder.finish(), lines=typed_lines if options.keep_lines else None) if names else None
     if corpus and options.splitting is not Splitting.TOKENIZED:
-        corpus, copies = without_near_copies(corpus, builder.text_starts, [Path(name).absolute() for name in names])
+        corpus, copies = without_near_copies(corpus, [Path(name).absolute() for name in names])
         if copies:
             report.guesses[Guesswork.NEAR_COPY] = [names[copy] for copy in sorted(copies)]
         corpus = without_mentions(corpus, labelled := BanList(secrets))
