@@ -1,6 +1,7 @@
 """A note is reduced to the prose that its reader sees. In the expected text, " / " parts the lines."""
 
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from flashgram import FlashgramError
 from flashgram.text.report import Findings, Guesswork
 from flashgram.text.sources import markdown
+from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.cleaning import scrubbed
+from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.selection import PrivateNames
 from vaults import read, read_text, write_files
 
@@ -211,6 +214,10 @@ def test_a_note_is_parsed_a_bounded_number_of_times(tmp_path, monkeypatch):
         read_text(tmp_path, "".join(f"%%\n{'`' * n}\n%%\nx\n" for n in range(60, 3, -1)))
 
 
+def note_lines(note):
+    return markdown.read_note(note, Path("a.md"), Homes(), ReadOptions(), PrivateNames(), Findings()).lines
+
+
 MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n", "- ", "<b", "\\\\"]))
 
 
@@ -218,14 +225,14 @@ MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n",
 @given(MARKS, MARKS, MARKS, st.sampled_from(["%%{}%%", "<!--{}-->"]))
 def test_no_markup_around_or_in_a_comment_lets_it_out(before, inside, after, comment):
     note = "".join(before) + comment.format(f" secret {''.join(inside)} $$ ` secret ") + "".join(after) + "\n"
-    assert "secret" not in " ".join(map(scrubbed, markdown.note_lines(note, Findings(), PrivateNames())[0]))
+    assert "secret" not in " ".join(map(scrubbed, note_lines(note)))
 
 
 @pytest.mark.parametrize("start", ["[", "[[", "`", "<a ", "*", "(a:: ", "$", "\\("])
 def test_an_unclosed_mark_before_a_huge_paragraph_costs_little_memory(start):
     note = start + "word " * 400_000
     tracemalloc.start()
-    [line] = markdown.note_lines(note, Findings(), PrivateNames())[0]
+    [line] = note_lines(note)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert line.count("word") == 400_000 and peak < 50 * len(note)

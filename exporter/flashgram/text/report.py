@@ -1,7 +1,8 @@
 """What was read, what was skipped, and why."""
 
 import os
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -53,10 +54,18 @@ Found = Callable[[str], None]
 class Findings:
     """What the reading of one file reports beside its lines."""
 
-    def __init__(self, found: Found = lambda secret: None) -> None:
+    def __init__(self) -> None:
         self.guesses: dict[Guesswork, None] = {}
         self.guessed: Guessed = self.guesses.setdefault
-        self.found = found
+        self.secrets: list[str] = []
+        self.found: Found = self.secrets.append
+        self.rows = self.blank_rows = 0
+
+    def counted(self, rows: Iterable[str]) -> Iterator[str]:
+        for row in rows:
+            self.rows += 1
+            self.blank_rows += not row or row.isspace()
+            yield row
 
 
 class UnreadableError(FlashgramError):
@@ -82,21 +91,21 @@ class ReadReport:
     """Excluded folders that are empty, and entries of an app's settings that match nothing."""
     fingerprints: list[str] = field(default_factory=list)
     """All to give as `ReadOptions.remembered_fingerprints` next time. They are hashes of private text."""
-    skipped: dict[Skip, list[str]] = field(default_factory=dict)
-    guesses: dict[Guesswork, list[str]] = field(default_factory=dict)
+    skipped: dict[Skip, list[str]] = field(default_factory=lambda: defaultdict(list))
+    guesses: dict[Guesswork, list[str]] = field(default_factory=lambda: defaultdict(list))
     warnings: list[str] = field(default_factory=list)
 
     def skip(self, path: Path, why: Skip) -> None:
-        self.skipped.setdefault(why, []).append(shown_name(path))
+        self.skipped[why].append(shown_name(path))
 
     def add(self, other: "ReadReport") -> None:
         self.files, self.banned = self.files + other.files, self.banned + other.banned
         self.rows, self.blank_rows = self.rows + other.rows, self.blank_rows + other.blank_rows
         self.warnings += other.warnings
         for why, names in other.skipped.items():
-            self.skipped.setdefault(why, []).extend(names)
+            self.skipped[why] += names
         for what, names in other.guesses.items():
-            self.guesses.setdefault(what, []).extend(names)
+            self.guesses[what] += names
 
 
 def shown_name(path: Path) -> str:

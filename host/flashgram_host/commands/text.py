@@ -1,20 +1,10 @@
 """`flashgram text`: the text as it is read, before a model is fitted to it."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from flashgram_host.options import (
-    Bans,
-    Encoding,
-    Exclude,
-    IncludePrivate,
-    Nltk,
-    Sources,
-    Split,
-    Tokenized,
-    describe_reading,
-)
+from flashgram_host.options import Sources, describe_reading, reads_text
 from flashgram_host.terminal import printable, progress_bars, say
 
 if TYPE_CHECKING:
@@ -26,16 +16,11 @@ _SLICE = 1 << 16
 
 
 @app.command()
+@reads_text()
 def text(
     sources: Sources,
-    tokenized: Tokenized = False,
-    nltk: Nltk = False,
-    exclude: Exclude = None,
-    ban: Bans = None,
-    include_private: IncludePrivate = False,
-    encoding: Encoding = "utf-8",
-    split: Split = "train",
     skipped: Annotated[bool, typer.Option("--skipped", help="Name every file that was skipped or cut.")] = False,
+    **reading: Any,
 ) -> None:
     """Print the text that is read from the sources.
 
@@ -44,17 +29,8 @@ def text(
     from flashgram.api.arguments import read_options
     from flashgram.text.sources.wordlist import read_with_word_lists
 
-    options = read_options(
-        tokenized=tokenized,
-        exclude=exclude,
-        ban=ban,
-        encoding=encoding,
-        nltk=nltk,
-        split=split,
-        include_private=include_private,
-    )
     with progress_bars() as progress:
-        corpus, lists, report = read_with_word_lists(sources, options, progress)
+        corpus, lists, report = read_with_word_lists(sources, read_options(**reading), progress)
     if corpus:
         describe_reading(corpus, report, name_all=skipped)
         _print_lines(corpus)

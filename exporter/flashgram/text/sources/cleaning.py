@@ -30,7 +30,6 @@ _SINGLE_QUOTE = re.compile(
     re.VERBOSE,
 )
 _STRAY_SELECTOR = re.compile(r"(?<![^\s\w\ufffc])\ufe0f(?!\u20e3)")  # it asks for an emoji's colours, but follows none
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _QUOTES = "\"'“”„‘’‚«»"
 _BRACKET_DEPTH = 3
 _WITH_ENDING = regex.compile(
@@ -50,15 +49,6 @@ _WITH_WRAPPING = regex.compile(
     regex.VERBOSE,
 )
 _AFTER_LAST_SENTENCE = regex.compile(rf"(?<=\w[.!?。！？]) ?{GAP}\.? ?$")
-
-
-def without_paste_marks(row: str) -> str:
-    """Undo what pasting brings along and would hide a marker such as "# " from the parser."""
-    if "\x1b" in row or "\xa0" in row:
-        row = _COLOUR_CODE.sub("", row)
-        indent = len(row) - len(row.lstrip())  # there, plain spaces would make code of the row
-        return row[:indent] + row[indent:].replace("\xa0", " ")
-    return row
 
 
 def scrubbed(line: str, found: Found = lambda secret: None) -> str:

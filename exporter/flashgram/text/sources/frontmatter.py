@@ -68,11 +68,6 @@ def values_of(note: str, *keys: str) -> list[str]:
     return [value for _, value in _properties(note, keys) if value.strip()]
 
 
-def title_of(frontmatter: str) -> str:
-    """As it stands in the frontmatter, with any quotes around it: only its words matter."""
-    return frontmatter.partition("\ntitle:")[2].partition("\n")[0]
-
-
 def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """These keys' values, in the frontmatter or as `key:: value`. A list gives one pair for each item."""
     lowered = note.lower()

@@ -108,8 +108,8 @@ _SYNTAX: list[tuple[str, str | Callable[[regex.Match[str], Links], str]]] = [
     (r"< (?P<url> (?: \w++:// | www\. ) [^\s<>]*+ ) >", r"\g<url>"),
     # <!DOCTYPE html> and Word's <o:p>
     (r"< (?: [!?][A-Za-z] | /?[A-Za-z]++ : \w ) [^<>]*+ >", GAP),
-    # No other rule may cut a URL in two. What is left of it is deleted later, as in plain text.
-    (r":// [!#-'*-;=?-Z^_a-z~]* (?<![.,;:!?*_~='])", lambda match, links: "://url"),
+    # No other rule may cut a URL in two. It is deleted later, as in plain text.
+    (r":// [!#-'*-;=?-Z^_a-z~]* (?<![.,;:!?*_~='])", lambda match, links: match[0]),
     # #tag, but not C# or #1
     (r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", GAP),
     # :smile: and :+1:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from itertools import accumulate, takewhile
+from pathlib import Path
 
 import regex
 from markdown_it import MarkdownIt
@@ -19,11 +20,15 @@ from flashgram.text.privacy.comments import COMMENT_START, without_comments
 from flashgram.text.privacy.hidden import without_hidden
 from flashgram.text.privacy.passwords import is_secret, report_secret, stands_under, without_secrets
 from flashgram.text.privacy.sections import announces_secrets, without_secret_sections
-from flashgram.text.report import Findings, Found, Guessed, Guesswork, UnreadableError
-from flashgram.text.sources.dialects import without_bookkeeping
-from flashgram.text.sources.frontmatter import frontmatter_of
+from flashgram.text.report import Findings, Found, Guessed, Guesswork, Skip, UnreadableError
+from flashgram.text.sources import dialects
+from flashgram.text.sources.apps import Homes
+from flashgram.text.sources.frontmatter import frontmatter_of, values_of
 from flashgram.text.sources.inline import Links, displayed
-from flashgram.text.sources.selection import PrivateNames
+from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.rows.sieve import Sieve
+from flashgram.text.sources.selection import PrivateNames, reason_to_withhold
+from flashgram.text.sources.words import Prose
 
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
@@ -81,22 +86,42 @@ _PARSER = (
 )
 
 
-def note_lines(
-    note: str, findings: Findings, private_names: PrivateNames, title: str = ""
-) -> tuple[Iterator[str], list[SectionLine]]:
-    """Each line, heading and table cell, with a GAP for each thing that is deleted.
-
-    The outline beside them says how deep each line lies. No secret has been taken out of it.
-    """
+def read_note(
+    note: str, path: Path, homes: Homes, options: ReadOptions, private_names: PrivateNames, findings: Findings
+) -> Prose:
+    """Each line, heading and table cell, with a GAP for each thing that is deleted."""
+    if why := reason_to_withhold(note, options):
+        return Prose([], skip=why)
     guessed = findings.guessed
+    note, joplin_fields = dialects.split_joplin_item(note)
     frontmatter = frontmatter_of(note, guessed)
+    if "\nexcalidraw-plugin:" in frontmatter or "\ntldraw-file:" in frontmatter:
+        return Prose([], skip=Skip.DRAWING)
+    names = [path.stem] * bool(path.suffix)
+    own_title = frontmatter.partition("\ntitle:")[2].partition("\n")[0]  # only its words matter, so no YAML is parsed
+    title = " ".join([*names, own_title])
+    if joplin_fields:
+        names = [title := note.partition("\n")[0]]
+    elif options.keep_notes:
+        aliases = ",".join(values_of(frontmatter, "alias", "aliases")).split(",")
+        names = [*values_of(frontmatter, "title"), *names, *aliases]
     _find_secrets(frontmatter, findings.found)
-    body = without_hidden(note[len(frontmatter) :], _find_code, guessed)
+
+    body = note[len(frontmatter) :]
+    if homes.workspace or dialects.is_dendron_note(body, frontmatter):
+        body = dialects.from_dendron(body)
+    if homes.graph:
+        body = dialects.without_page_properties(body)
+    if options.keep_notes:
+        body = "\n\n".join([*values_of(frontmatter, "description"), body])
+    body = without_hidden(body, _find_code, guessed)
     if not frontmatter:
         body = body[len(frontmatter_of(body, guessed)) :]  # a template's code or a comment may stand before it
     outline = list(_lines(body, 0, findings, private_names))
     # Should the parser show as text what the first pass took for code, a comment in it still must not get out.
-    return without_comments(without_secret_sections(outline, findings, title), guessed), outline
+    lines = without_comments(without_secret_sections(outline, findings, path.stem), guessed)
+    prose = Sieve(lines, is_note=True).prose(guessed)
+    return Prose(prose, is_note=True, title=title, names=names, outline=outline if options.keep_notes else [])
 
 
 def _lines(text: str, depth: int, findings: Findings, private_names: PrivateNames) -> Iterator[SectionLine]:
@@ -137,7 +162,7 @@ def _find_secrets(source: str, found: Found) -> None:
 
 
 def _shown(source: str, is_list_item: bool, links: Links) -> str:
-    source = _LINE_START.sub("", without_bookkeeping(source, is_list_item))
+    source = _LINE_START.sub("", dialects.without_bookkeeping(source, is_list_item))
     for field in _FIELDS if "::" in source else ():
         source = field.sub(lambda match: GAP if is_secret(match["key"], match["value"]) else match["value"], source)
     return _NUMBERING.sub("", displayed(source, links))

@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.privacy.ban import BanList
+from flashgram.text.sources.cleaning import scrubbed
 from flashgram.text.sources.words import Prose
 
 _DAY, _YEAR = r"\b[0-3]?\d(?:st|nd|rd|th|\.)?", r"(?<!\d)(?:19|20)\d\d"
@@ -24,21 +25,16 @@ _DATE = re.compile(
 _MOST_WORDS_IN_A_DATE = 4
 
 
-def note_of(prose: Prose, kept: list[str], is_source: bool, bans: BanList) -> Note:
-    """`kept` is what the privacy rules left of its lines. The name of a lone plain text, like a book, is no topic."""
-    from flashgram.text.sources.cleaning import scrubbed  # its patterns are slow to load
-
+def note_of(prose: Prose, is_source: bool, bans: BanList, secrets: BanList) -> Note:
+    """The name of a lone plain text, such as a book, is no topic. Nor is a name with a comment or a link in it."""
     title = (prose.title or "".join(prose.names)).strip()
     if _DATE.search(title) or re.fullmatch(_DAY, title):  # as in Journal/2031/03/04.md
         return Note([], [], False, False)
-    names = [*bans.applied(map(scrubbed, prose.names))] if prose.is_note or not is_source else []
-    return Note(names, list(_with_depths(kept, prose.outline)), is_source, prose.is_deck)
-
-
-def without_banned(note: Note, bans: BanList) -> Note:
-    texts = bans.applied(line.text for line in note.lines)
-    lines = [line._replace(text=text) for line, text in zip(note.lines, texts, strict=True)]
-    return note._replace(names=list(bans.applied(note.names)), lines=lines)
+    names = [scrubbed(name.strip()) for name in prose.names if name and not re.search(r"%%|<!--|\[\[", name)]
+    names = list(secrets.applied(bans.applied(names))) if prose.is_note or not is_source else []
+    lines = list(_with_depths(prose.typed, prose.outline))
+    texts = secrets.applied(line.text for line in lines)
+    return Note(names, [line._replace(text=next(texts)) for line in lines], is_source, prose.is_deck)
 
 
 def _with_depths(kept: list[str], outline: Sequence[SectionLine]) -> Iterator[SectionLine]:
@@ -57,7 +53,8 @@ def _with_depths(kept: list[str], outline: Sequence[SectionLine]) -> Iterator[Se
 
 def _under_dates(outline: Sequence[SectionLine]) -> Iterator[bool]:
     """Lines that hold just a date count as headings, if a note has several. A single one says when it was written."""
-    dates = [line for line in outline if len(line.text.split()) <= _MOST_WORDS_IN_A_DATE and _DATE.search(line.text)]
+    short = (line for line in outline if len(line.text.split()) <= _MOST_WORDS_IN_A_DATE and "://" not in line.text)
+    dates = [line for line in short if _DATE.search(line.text)]
     dated_depth = 0
     for line in outline:
         is_heading = line.depth < PARAGRAPH

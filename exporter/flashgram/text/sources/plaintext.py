@@ -43,11 +43,15 @@ _TYPED_MARKUP = re.compile(
 )
 
 
+def is_chat(sample: list[str]) -> bool:
+    return Sieve(sample).chat.is_export
+
+
 def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple[Iterable[str], bool]:
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     rows = chain(sample, rows)
-    if Sieve(sample).chat.is_export:  # its members' marks and line ends mean nothing more
+    if is_chat(sample):  # its members' marks and line ends mean nothing more
         return Sieve(rows, keep_logs=keep_data).prose(findings.guessed, is_export=True), False
     if sum(row.rstrip() == "%" for row in sample) >= max(1, len(sample) // _FEW_ROWS):
         return _fortunes(list(map(str.rstrip, rows)), findings), False

@@ -1,6 +1,5 @@
 """Read vaults, folders, files, given text and WikiText into one Corpus: first choose the files, then parse them."""
 
-import math
 import os
 import sys
 from bisect import bisect
@@ -8,27 +7,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from flashgram.disk.caching import cached
 from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
 from flashgram.second_core import on_second_core
 from flashgram.text.corpus.builder import CorpusBuilder, Document
-from flashgram.text.corpus.corpus import Corpus, Note
+from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
-from flashgram.text.decoding import Content, check_encoding, read_lines
+from flashgram.text.decoding import Content, read_lines
 from flashgram.text.privacy.ban import BanList, read_entries, without_mentions
 from flashgram.text.privacy.copies import without_near_copies
-from flashgram.text.report import Findings, Found, Guesswork, ReadReport, Skip, UnreadableError, shown_name
-from flashgram.text.sources import wikitext
+from flashgram.text.report import Findings, Guesswork, ReadReport, Skip, UnreadableError, shown_name
+from flashgram.text.sources import formats, wikitext
 from flashgram.text.sources.apps import Homes, homes_of
 from flashgram.text.sources.given import Source, Text
-from flashgram.text.sources.notes import note_of, without_banned
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.refusals import unless_refused
 from flashgram.text.sources.selection import PrivateNames, select_files
 from flashgram.text.sources.words import Prose, words_of
 
@@ -42,47 +39,41 @@ _EARLY_SHARE, _LEAST_EARLY_BYTES, _MOST_EARLY_BYTES = 0.41, 250_000, 20_000_000
 
 class _Input(NamedTuple):
     name: str
-    source: int
-    """The place of its source among all."""
-    content: Content | None
+    place: int
+    """Of its source, among all sources."""
+    content: Content | None = None
     """None for a WikiText set."""
+    size: int = 0
     is_source: bool = True
     """Whether the user named it, and not just a folder above it."""
     homes: Homes = Homes()
 
 
-class _Text(NamedTuple):
-    prose: Prose
-    words: Document
-    typed: list[str] | None
-    """The lines as they were typed, if they are kept. The list fills as `words` are read."""
-
-
-_Early = tuple[ReadReport, Findings, list[str], _Text | Skip]
-"""A file that was read on a second core, with the secrets that it labels."""
+_Text = tuple[Prose, Document]
+"""A file or one of WikiText's articles, and its words."""
+_Early = tuple[Findings, list[_Text]] | None
+"""What a second core has read of one input."""
 
 
 def read_corpus(
     sources: Sequence[Source], options: ReadOptions = _DEFAULTS, progress: Progress = silent
 ) -> tuple[Corpus, ReadReport]:
     """A file that cannot be read is an error if it is a source itself, and a warning if it lies in a folder."""
-    check_encoding(options.encoding)
-    sources = [source if isinstance(source, Text) else str(source) for source in sources]
     report = ReadReport(ban_entries=ban_entries(options))
-    names = [source for source in sources if isinstance(source, str) and source != STANDARD_INPUT]
-    paths = {name: _path(name) for name in names if name not in wikitext.NAMES or Path(name).exists()}
+    paths = {source: path for source in sources if (path := _path(source))}
     files, private_names = select_files(list(paths.values()), len(sources) == 1, options, report)
     inputs, homes = [], cache(homes_of)
     for source in dict.fromkeys(sources):
         place = sources.index(source)
-        if isinstance(source, Text):
-            inputs.append(_Input(source.name, place, source.content))
-        elif path := paths.get(source):
+        if path := paths.get(source):
             inputs += [
-                _Input(shown_name(file), place, file, not path.is_dir(), homes(file.parent)) for file in files[path]
+                _Input(shown_name(file), place, file, file.stat().st_size, not path.is_dir(), homes(file.parent))
+                for file in files[path]
             ]
+        elif source == STANDARD_INPUT:
+            inputs.append(_Input("Standard input", place, _piped()))
         else:
-            inputs.append(_standard_input(place) if source == STANDARD_INPUT else _Input(source, place, None))
+            inputs.append(_Input(str(source), place, source.content if isinstance(source, Text) else None))
 
     # The files are chosen anew every time, so no filter can be bypassed by what was cached.
     parsing = replace(options, exclude=(), remembered_excludes=(), remembered_fingerprints=None, ban=())
@@ -106,113 +97,90 @@ def _parse(
 ) -> tuple[Corpus | None, ReadReport, list[str]]:
     """Also returns the bans that matched nothing. The result is cached, so it must depend on no other file."""
     report, bans, builder = ReadReport(), BanList(options.remembered_bans), CorpusBuilder(options.splitting)
-    names, titles, secrets, typed_lines, notes = list[str](), list[str](), list[str](), list[str](), list[Note]()
-    done, total = 0, sum(given.content.stat().st_size for given in inputs if isinstance(given.content, Path))
+    texts, secrets = list[tuple[_Input, Prose]](), list[str]()
+    done, total = 0, sum(given.size for given in inputs)
 
     def advance(size: int) -> None:
         nonlocal done
         done += size
         progress("Reading", done, max(done, total))
 
-    def add(text: _Text, given: _Input) -> Skip | None:
-        if skip := builder.add(text.words, not text.prose.is_note, given.source):
-            return skip
-        names.append(given.name)
-        titles.append(text.prose.title)
-        typed_lines.extend(text.typed or ())
-        if options.keep_notes:
-            notes.append(note_of(text.prose, text.typed or [], given.is_source, bans))
-        return None
-
     for given, early in zip(inputs, _read_early(inputs, private_names, options), strict=True):
-        own, findings, found, text = early or (ReadReport(files=1), Findings(secrets.append), [], None)
-        secrets += found
+        if given.content is None:
+            rows = wikitext.load_rows(given.name, options.split, progress)
+        else:
+            rows = read_lines(given.content, options.encoding, advance)
+        findings = early[0] if early else Findings()
+        before = len(texts)
         try:
-            if given.content is None:
-                texts = _articles(_counted(wikitext.load_rows(given.name, options.split, progress), own), options)
-                added = {add(_text(article, options, bans, secrets.append), given) for article in texts}
-                skip = None if None in added else Skip.EMPTY
-            else:
-                rows = _counted(read_lines(given.content, options.encoding, advance), own)
-                text = text or _read(rows, given, options, private_names, bans, findings)
-                skip = text if isinstance(text, Skip) else add(text, given)
+            for prose, words in early[1] if early else _read(rows, given, options, private_names, bans, findings):
+                if not (skip := prose.skip or builder.add(words, not prose.is_note, given.place)):
+                    texts.append((given, prose))
         except UnreadableError as error:
             if given.is_source:
                 raise FlashgramError(f"{given.name} {error}") from None
             skip = Skip.UNREADABLE
             report.warnings.append(f"{given.name} {error}")
-        report.add(ReadReport(skipped={skip: [given.name]}) if skip else own)
-        report.add(ReadReport(guesses={guess: [given.name] for guess in findings.guesses}))
-    report.banned = bans.count
+        if skip and len(texts) == before:
+            report.skipped[skip].append(given.name)
+        else:
+            report.add(ReadReport(1, findings.rows, findings.blank_rows))
+        for guess in findings.guesses:
+            report.guesses[guess].append(given.name)
+        secrets += findings.secrets
 
-    corpus = replace(builder.finish(), lines=typed_lines if options.keep_lines else None) if names else None
+    corpus = builder.finish() if texts else None
+    if corpus and options.keep_lines:
+        corpus = replace(corpus, lines=[line for _, prose in texts for line in prose.typed])
     if corpus and options.splitting is not Splitting.TOKENIZED:
+        names = [given.name for given, _ in texts]
         corpus, copies = without_near_copies(corpus, [Path(name).absolute() for name in names])
-        if copies:
-            report.guesses[Guesswork.NEAR_COPY] = [names[copy] for copy in sorted(copies)]
+        for copy in copies:
+            report.guesses[Guesswork.NEAR_COPY].append(names[copy])
         corpus = without_mentions(corpus, labelled := BanList(secrets))
-        notes = [without_banned(note, labelled) for note in notes]
-        corpus = replace(corpus, titles=_known_words(list(filter(None, titles)), corpus), notes=notes)
+        corpus = replace(corpus, titles=_known_words([prose.title for _, prose in texts if prose.title], corpus))
+        if options.keep_notes:
+            from flashgram.text.sources.notes import note_of  # slow to load
+
+            corpus.notes.extend(note_of(prose, given.is_source, bans, labelled) for given, prose in texts)
+    report.banned = bans.count
     return corpus, report, bans.unmatched
-
-
-def _read_early(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> Iterator[_Early | None]:
-    """For each input, what a second core has read of it. It takes the last notes of a large vault.
-
-    Bans count their matches in one list, so with bans this core reads all.
-    """
-    # A file that the user named may be a pipe, so only those in folders are handed over.
-    sizes = [math.inf if given.is_source else cast(Path, given.content).stat().st_size for given in inputs]
-    share = min(sum(filter(math.isfinite, sizes)) * _EARLY_SHARE, _MOST_EARLY_BYTES)
-    count = bisect(list(accumulate(reversed(sizes))), share) if not options.remembered_bans else 0
-    own = len(inputs) - count
-    is_worthwhile = sum(sizes[own:]) > _LEAST_EARLY_BYTES and options.splitting is Splitting.PROSE
-    result = on_second_core(partial(_read_whole, inputs[own:], private_names, options)) if is_worthwhile else list
-    yield from [None] * own
-    yield from result() or [None] * count
-
-
-def _read_whole(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> list[_Early | None]:
-    results: list[_Early | None] = [None] * len(inputs)
-    for number, given in enumerate(inputs):
-        own, findings = ReadReport(files=1), Findings((secrets := list[str]()).append)
-        with suppress(UnreadableError):  # the first core will meet the error too, and report it
-            rows = _counted(read_lines(cast(Path, given.content), options.encoding, lambda _: None), own)
-            text = _read(rows, given, options, private_names, BanList([]), findings)
-            if isinstance(text, _Text):
-                text = _Text(replace(text.prose, lines=()), list(text.words), text.typed)
-            results[number] = own, findings, secrets, text
-    return results
 
 
 def _read(
     rows: Iterator[str], given: _Input, options: ReadOptions, private: PrivateNames, bans: BanList, findings: Findings
-) -> _Text | Skip:
-    rows = unless_refused(rows, path := Path(given.name), options)
-    if options.splitting is Splitting.TOKENIZED:
-        return _text(Prose(rows), options, bans, findings.found)
-
-    from flashgram.text.sources.formats import prose_of  # tokenized text is read in less time than this takes to load
-
-    prose = prose_of(rows, path, given.homes, options, private, findings)
-    return prose if isinstance(prose, Skip) else _text(prose, options, bans, findings.found)
-
-
-def _text(prose: Prose, options: ReadOptions, bans: BanList, found: Found) -> _Text:
-    typed = list[str]() if options.keep_lines or options.keep_notes else None
-    return _Text(prose, words_of(prose, options, bans, typed, found), typed)
+) -> Iterator[_Text]:
+    rows = findings.counted(rows)
+    texts: Iterable[Prose]
+    if given.content is None:
+        texts = (Prose(lines, is_note=True) for lines in wikitext.articles(rows, options.splitting))
+    else:
+        texts = [formats.prose_of(rows, Path(given.name), given.homes, options, private, findings)]
+    for prose in texts:
+        yield replace(prose, lines=()), words_of(prose, options, bans, findings.found)
 
 
-def _articles(rows: Iterable[str], options: ReadOptions) -> Iterator[Prose]:
-    for article in wikitext.articles(rows):
-        yield Prose(article if options.splitting is Splitting.TOKENIZED else map(wikitext.row_prose, article), True)
+def _read_early(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> Iterator[_Early]:
+    """A second core takes the last notes of a large vault. Bans count their matches in one list, so not with those."""
+    share = min(sum(given.size for given in inputs) * _EARLY_SHARE, _MOST_EARLY_BYTES)
+    # A file that the user named may be a pipe, so only those in folders are handed over.
+    sizes = [given.size for given in takewhile(lambda given: not given.is_source, reversed(inputs))]
+    count = bisect(list(accumulate(sizes)), share)
+    is_worthwhile = sum(sizes[:count]) > _LEAST_EARLY_BYTES and options.splitting is Splitting.PROSE
+    work = partial(_read_whole, inputs[-count:], private_names, options)
+    result = on_second_core(work) if is_worthwhile and not options.remembered_bans else list
+    yield from [None] * (len(inputs) - count)
+    yield from result() or [None] * count
 
 
-def _counted(rows: Iterable[str], report: ReadReport) -> Iterator[str]:
-    for row in rows:
-        report.rows += 1
-        report.blank_rows += not row or row.isspace()
-        yield row
+def _read_whole(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> list[_Early]:
+    results: list[_Early] = [None] * len(inputs)
+    for number, given in enumerate(inputs):
+        with suppress(UnreadableError):  # the first core will meet the error too, and report it
+            rows = read_lines(given.content or "", options.encoding)
+            texts = _read(rows, given, options, private_names, BanList([]), findings := Findings())
+            results[number] = findings, [(prose, list(words)) for prose, words in texts]
+    return results
 
 
 def _known_words(titles: list[str], corpus: Corpus) -> list[list[int]]:
@@ -226,16 +194,21 @@ def _known_words(titles: list[str], corpus: Corpus) -> list[list[int]]:
     return known
 
 
-def _standard_input(place: int) -> _Input:
+def _piped() -> bytes:
     if not sys.stdin or sys.stdin.isatty():
         raise FlashgramError("The source - is standard input, but nothing is piped in. Name a file, or pipe text in.")
-    return _Input("Standard input", place, sys.stdin.buffer.read())
+    return sys.stdin.buffer.read()
 
 
-def _path(source: str) -> Path:
+def _path(source: Source) -> Path | None:
+    """None for the sources that are no file or folder."""
+    if isinstance(source, Text) or source == STANDARD_INPUT:
+        return None
     path = Path(source)
     if os.path.exists(source):  # noqa: PTH110 (Path's fails on a long name)
         return path
+    if source in wikitext.NAMES:
+        return None
     if source.startswith("wordfreq:"):
         raise FlashgramError(f"{source} is a word list, which only `flashgram export` takes.")
     if "wikitext" in path.name.lower() and not path.suffix:

@@ -10,7 +10,7 @@ from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
 from flashgram.text.corpus.builder import UNKNOWN_MARK
 from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.decoding import check_encoding, read_lines
+from flashgram.text.decoding import read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Findings, ReadReport, UnreadableError
 from flashgram.text.sources.counted import WordCounts, is_counted, read_counts
@@ -57,7 +57,6 @@ def read_with_word_lists(
     sources: Sequence[Source], options: ReadOptions, progress: Progress = silent
 ) -> tuple[Corpus | None, list[WordList], ReadReport]:
     """As `read_corpus`, which gets the sources that are no word lists, if there are any."""
-    check_encoding(options.encoding)
     listed = {place: str(source) for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
     if options.keep_notes:  # "Gold,79" is then a card
         listed = {place: source for place, source in listed.items() if source.startswith(WORDFREQ)}
@@ -90,7 +89,7 @@ def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
     """An entry is split and cleaned as a line of text is."""
     if entry.isascii() and entry.isalpha():  # most are, and this is far quicker
         return [entry] if entry in bans.applied([entry]) else []
-    lines = words_of(Prose([entry]), options, bans, None, Findings().found)
+    lines = words_of(Prose([entry]), options, bans, Findings().found)
     words = [word for line in lines for word in line if word != UNKNOWN_MARK]
     return [word for word in words if any(map(str.isalnum, word))] or words  # "**ok**," does not list its signs
 
