@@ -8,6 +8,12 @@ mock.say = (bytes) => {
   for (let at = 0; at < bytes.length; at += 3) stream.enqueue(Uint8Array.from(bytes.slice(at, at + 3)));
 };
 
+// From now on, the page's time limits pass ten times as fast.
+mock.hurry = () => {
+  const now = performance.now.bind(performance);
+  performance.now = () => 10 * now();
+};
+
 mock.fail = (name) => {
   const failed = stream;
   port.readable = name === "NetworkError" ? null : newReadable();

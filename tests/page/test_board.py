@@ -10,8 +10,6 @@ from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import Console
 from sketches import image_of
 
-IMPATIENT = "Link.PATIENCE = { start: 30, attempts: [100, 100, 400], silence: 500, settling: 20 }"
-
 
 class Board:
     """It answers as the reference until a test sets `answer`."""
@@ -111,14 +109,14 @@ def test_it_tells_which_model_the_board_holds(show, released):
 
 
 def test_a_board_without_a_banner_that_misses_the_first_question_is_asked_again(tab, board):
-    tab.evaluate("Link.PATIENCE.start = Link.PATIENCE.attempts[0] = 50")
+    tab.evaluate("mock.hurry()")
     feed, board.banner = board.answer, b""
     board.answer = lambda heard: feed(heard) if board.heard != heard else b""
     connect(tab)
 
 
 def test_failures_to_connect_are_named(tab, board):
-    tab.evaluate(IMPATIENT)
+    tab.evaluate("mock.hurry()")
     for refusal, status in [("NotFoundError", "No port was chosen"), ("NetworkError", "The port does not open")]:
         tab.evaluate("(name) => mock.refusal = name", refusal)
         connect(tab, status)
@@ -135,7 +133,7 @@ def test_failures_to_connect_are_named(tab, board):
 def test_a_reply_that_never_ends_is_given_up(tab, board, answer, status):
     connect(tab)
     if status == "stopped answering":
-        tab.evaluate("Link.PATIENCE.silence = 200")
+        tab.evaluate("mock.hurry()")
     board.answer = lambda heard: answer
     send(tab, "one")
     expect(tab.locator("#board-status")).to_contain_text(status)

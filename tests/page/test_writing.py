@@ -212,9 +212,9 @@ def test_a_line_is_built_with_the_keyboard_alone(show):
 
 def test_a_wrong_setting_is_named_and_gives_no_line(show, model):
     tab = show(model)
-    for label, value in [("Seed", "-1"), ("Seed", "1.5"), ("Seed", "4294967296"), ("Temperature", "11"), ("Seed", "")]:
+    for label, value in [("Seed", "-1"), ("Seed", "1.5"), ("Seed", "4294967296"), ("Temperature", "11"), ("Seed", "z")]:
         tab.get_by_label(label).fill(value)
-        expect(tab.locator(".mistake")).to_contain_text(f"{label} takes a")
+        expect(tab.locator(".mistake")).to_contain_text(f"{label} is a")
         expect(tab.get_by_label(label)).to_have_attribute("aria-invalid", "true")
         expect(tab.locator(".word")).to_have_count(0)
         tab.get_by_label(label).fill("1")

@@ -21,7 +21,6 @@ class Plain(Purpose):
     console = Console
     refusals: ClassVar = {Basis.WORD_LIST: "A list of words has no n-grams to count. Give --plain a text."}
     unused_options = ("classes", "longest_phrase", "weights")
-    page_parts = ("writing", "board")
     trial_command = "flashgram next {} the"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:

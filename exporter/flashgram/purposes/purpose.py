@@ -88,8 +88,6 @@ class Purpose(ABC):
     extra_code = NO_EXTRA_CODE
     console: type[Console]
     """The Python twin of the console that its projects run."""
-    page_parts: tuple[str, ...]
-    """Each has a template and a script of its name."""
     trial_command: str
     """What tries a model on the PC, with {} for the export's folder."""
 

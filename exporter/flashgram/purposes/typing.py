@@ -17,7 +17,6 @@ class Typing(Purpose):
     name = PurposeName.TYPING
     console = TypingConsole
     extra_code = ExtraCode(in_examples=4_300)  # FlashgramEditor, with its ranking of letters
-    page_parts = ("keypad", "writing", "board")
     trial_command = "flashgram suggest {} th"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:

@@ -1,28 +1,36 @@
-"""An exported model, behind the interface of all models. The kernel writes, suggests, learns, scores and packs."""
+"""An exported model, behind the interface of all models. It asks the kernel, so its results are those of a board."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import CHECKSUM_BYTES, OLDEST_ON_A_BOARD, Header, read_field, sealed, stored_checksum
+from flashgram.image.layout import CERTAIN, OLDEST_ON_A_BOARD, Header, read_field, stored_checksum
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Generation, Prediction, Predictions, Sampling
-from flashgram.runtime.answering import answers
-from flashgram.runtime.generating import write_lines
-from flashgram.runtime.input_method import check_memory_size as check_memory_size
 from flashgram.runtime.packets import Packing
 from flashgram.runtime.scoring import Scoring
 from flashgram.runtime.wasm.kernel import Kernel
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.text.corpus.tokenizer import Splitting, fold, normalize, tokenize
 
 if TYPE_CHECKING:
     from flashgram.runtime.reference.reader import Reader
+
+LIMITS = {"seed": (1 << 32) - 1, "temperature": 10, "top_k": 8, "length": 255, "tries": 255, "width": 255}
+"""The most that the kernel takes for each field of `Sampling`, in the order in which it takes them."""
+MOST_GUESSES = 255
+"""The C kernel lists no more words at once. A longer list comes from the reference."""
+MEMORY_BYTES = _LEAST_BYTES, _MOST_BYTES = 128, 65_535
+"""The least and the most of a memory, and of the storage that it is saved in."""
+_MOST_LINES_AHEAD = 64
+_MOST_THREADS = 4
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
 
 
 class ImageModel(Packing, Scoring):
@@ -31,7 +39,7 @@ class ImageModel(Packing, Scoring):
     file: Path | None = None
     """Where it was loaded from."""
 
-    def __init__(self, stored: bytes, memory: int = 0) -> None:
+    def __init__(self, stored: bytes, memory: int = 0, learned: bytes = b"") -> None:
         check_memory_size(memory)
         self.image, self._kernel = _open(stored)
         """As a board takes it. Only format 1 differs from what was stored."""
@@ -39,20 +47,16 @@ class ImageModel(Packing, Scoring):
         """Of the image as its export and its firmware hold it."""
         self.order, self.missing_types = self.image[Header.ORDER], read_field(self.image, Header.MISSING_TYPES)
         self.splitting = Splitting.TOKENIZED if self.image[Header.TOKENIZED] else Splitting.PROSE
-        is_tokenized = self.splitting is Splitting.TOKENIZED
-        self._name_of = str if is_tokenized else _fold_each_letter if self.format == 1 else fold
+        self._name_of = str if self.image[Header.TOKENIZED] else _fold_each_letter if self.format == 1 else fold
         self.purpose = PurposeName.stored_as(self.image[Header.PURPOSE])
         self.default_tries = 0 if self.purpose is PurposeName.WRITING else 1
         """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
-        self._use_memory(memory)
+        self.memory = memory
+        self._kernel.ask("use_memory", memory, learned)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle opens the image anew, and takes over what was learned."""
-        return type(self), (self.stored, self.memory), (self.file, bytes.fromhex(self._kernel.ask("entries")))
-
-    def __setstate__(self, state: tuple[Path | None, bytes]) -> None:
-        self.file, entries = state
-        self._kernel.ask("set_entries", entries)
+        return type(self), (self.stored, self.memory, self._learned()), {"file": self.file}
 
     @cached_property
     def reader(self) -> Reader:  # type: ignore[override]
@@ -62,35 +66,162 @@ class ImageModel(Packing, Scoring):
         return Reader(self.image)
 
     def knows(self, word: str) -> bool:
-        return all(origin for _, *origin in self._kernel.ask("read", self._encoded(word)))
+        """In a prompt, a board also finds a word of tokenized text in another letter case."""
+        return super().knows(word) or fold(word) in map(fold, self.words)
+
+    # Writing
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
-        sampling = replace(sampling, tries=sampling.tries or self.default_tries)
-        about = self._encoded(sampling.about).strip()
+        kernel = Kernel(self.image)  # it holds the stream of random numbers, so each call needs one of its own
+        text, about = self._encoded(prompt), self._encoded(sampling.about).strip()
         if self.purpose is PurposeName.ANSWERS:
-            return answers(Kernel(self.image), self._encoded(prompt).strip() or about, sampling.seed)
-        return write_lines(Kernel(self.image), self._encoded(prompt), about, sampling, self._name_of)
+            yield from _answers(kernel, text.strip() or about, sampling.seed)
+        settings = {**vars(sampling), "tries": sampling.tries or self.default_tries}
+        for name, most in LIMITS.items():
+            if not 0 <= settings[name] <= most:
+                raise FlashgramError(f"A board takes --{name.replace('_', '-')} up to {most}, not {settings[name]}.")
+        settings["temperature"] = round(100 * sampling.temperature)
+        if not kernel.ask("begin_lines", about, *(settings[name] for name in LIMITS)):
+            raise sampling.lacks_word()
+        ahead = 1  # many lines in one call are quicker, but the caller may want just one
+        while True:
+            for written, stop, is_off_topic in kernel.ask_all("line", [(text,)] * ahead):
+                if stop == "no sentence":
+                    raise sampling.no_sentence_fits()
+                continuation = "".join([word[0] for word in written]).removeprefix(" ")
+                words = tuple([self._name_of(word[1]) for word in written if word[1]])
+                cycle = _cycle(tokenize(prompt, self.splitting), words) if stop == "cycle" else ()
+                yield Generation(continuation, words, stop == "end", cycle, bool(is_off_topic))
+            ahead = min(2 * ahead, _MOST_LINES_AHEAD)
+
+    # Typing
+
+    def next_words(self, prompt: str, count: int) -> Predictions:
+        return _predictions(self._ask_for_list("next_words", prompt, count))
 
     def suggest(self, text: str, count: int) -> Predictions:
-        """A model for answers completes topics, which are all as likely."""
-        if self.purpose is not PurposeName.ANSWERS:
-            return super().suggest(text, count)
-        topics = self._kernel_for(count).ask("suggest_topics", self._encoded(text), max(0, count))
-        return Predictions(Prediction(topic, 1 / len(topics)) for topic in topics)
+        if self.purpose is PurposeName.ANSWERS:  # it completes topics, which are all as likely
+            topics = self._ask_for_list("suggest_topics", text, count)
+            return Predictions(Prediction(topic, 1 / len(topics)) for topic in topics)
+        return _predictions(self._ask_for_list("suggest", text, count))
+
+    def keypad(
+        self, text: str, digits: str, count: int, *, layout: str | None = None, whole: bool = False
+    ) -> Predictions:
+        if layout is not None or digits.strip("0123456789"):
+            from flashgram.runtime.reference.typing.matching import check_keys
+
+            check_keys(layout, digits)
+        keys = " ".join((layout or "").split()).encode(errors="replace")
+        return _predictions(self._ask_for_list("keypad", text, count, digits.encode(), keys, bool(whole)))
+
+    def next_letters(self, text: str) -> Predictions:
+        return _predictions(self._kernel.ask("next_letters", self._encoded(text)))
+
+    def keys_saved(self, lines: Sequence[Sequence[tuple[str, bool]]], count: int) -> int:
+        """By a typist who takes a word once it is among `count` suggestions, and learns each line once it is typed.
+
+        A line is its tokens, each with whether it counts. Each core types a part, on a copy of the kernel.
+        """
+        from concurrent.futures import ThreadPoolExecutor
+
+        texts = [self._encoded(" ".join([token for token, _ in line])) for line in lines]
+        counted = [bytes([counts for _, counts in line]) for line in lines]
+        size, parts = len(lines) // min(os.cpu_count() or 1, _MOST_THREADS) + 1, []
+        with ThreadPoolExecutor() as threads:
+            for start in range(0, len(lines), size):
+                requests = zip(texts[start : start + size], counted[start:], repeat(count))
+                parts.append(threads.submit(self._copy_kernel().ask_all, "type_line", requests))
+                if self.memory:
+                    self._ask_memory("learn", zip(texts[start : start + size]))
+        return sum(sum(part.result()) for part in parts)
+
+    def _ask_for_list(self, name: str, text: str, count: int, *others: int | bytes) -> Any:
+        kernel = self._copy_kernel(reference=True) if count > MOST_GUESSES else self._kernel
+        return kernel.ask(name, self._encoded(text), max(0, count), *others)
+
+    def _encoded(self, text: str) -> bytes:
+        as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)
+        return as_read.encode(errors="replace").translate(_CONTROLS_AS_SPACES)
+
+    # The memory
+
+    def learn(self, line: str) -> None:
+        self._ask_memory("learn", [(self._encoded(part),) for part in line.splitlines()])
+
+    def forget(self, words: str | None = None) -> None:
+        """Take these words out of the memory, or all."""
+        if self.memory and words is None:
+            self._ask_memory("use_memory", [(self.memory, b"")])
+        elif self.memory and words:
+            self._ask_memory("forget", [(self._encoded(words),)])
+
+    def save_memory(self, storage: bytearray) -> None:
+        """Write the bytes that a board would write into an EEPROM of this size."""
+        storage[:] = bytes.fromhex(self._ask_storage("save_memory", storage))
+
+    def load_memory(self, storage: bytes | bytearray) -> bool:
+        """False if the storage holds no sound save; the memory then stays as it is."""
+        return bool(self._ask_storage("load_memory", storage))
+
+    def _ask_storage(self, name: str, storage: bytes | bytearray) -> Any:
+        if not _LEAST_BYTES <= (size := len(storage)) <= _MOST_BYTES:
+            raise FlashgramError(f"A memory is saved in {_LEAST_BYTES} to {_MOST_BYTES:,} bytes, not in {size:,}.")
+        return self._ask_memory(name, [(bytes(storage),)])[0]
+
+    def _ask_memory(self, name: str, requests: Iterable[Sequence[int | bytes]]) -> list[Any]:
+        if not self.memory:
+            raise FlashgramError("This model has no memory. Load it with one, as in flashgram.load(path, memory=1024).")
+        with self._kernel.lock:
+            self._recalled = None
+            return self._kernel.ask_all(name, requests)
+
+    def _learned(self) -> bytes:
+        return bytes.fromhex(self._kernel.ask("entries"))
+
+    def _copy_kernel(self, *, reference: bool = False) -> Kernel:
+        kernel = Kernel(self.image, reference=reference)
+        kernel.ask("use_memory", self.memory, self._learned())
+        return kernel
 
 
-def _open(stored: bytes) -> tuple[bytes, Kernel]:
+def check_memory_size(size: int) -> None:
+    if size and not _LEAST_BYTES <= size <= _MOST_BYTES:
+        raise FlashgramError(f"A memory has {_LEAST_BYTES} to {_MOST_BYTES:,} bytes, or 0 for none; not {size:,}.")
+
+
+def _open(image: bytes) -> tuple[bytes, Kernel]:
     """What the kernel refuses is converted from an older format, or else the converter says what is wrong with it."""
-    if stored == sealed(stored[:-CHECKSUM_BYTES]) and read_field(stored, Header.VERSION) >= OLDEST_ON_A_BOARD:
+    if read_field(image, Header.VERSION) >= OLDEST_ON_A_BOARD:
         with suppress(FlashgramError):
-            return stored, Kernel(stored)
+            return image, Kernel(image)
 
     from flashgram.image.migration import open_image
 
-    image = open_image(stored).data
+    image = open_image(image).data
     return image, Kernel(image)
 
 
 def _fold_each_letter(word: str) -> str:
     """Format 1 knew no Turkish, so there "Işık" and "ışık" may be two words."""
     return "".join(map(fold, word))
+
+
+def _answers(kernel: Kernel, question: bytes, seed: int) -> Iterator[Generation]:
+    """A question's sentences in turn, or without a question the cards. It never ends."""
+    kernel.ask("begin_answers", seed % (1 << 32))
+    while parts := kernel.ask("next_answer", question):
+        yield Generation("".join(parts), tuple(parts[-1].split()), ended=True, topic=parts[0])
+    yield from repeat(Generation("", (), ended=True, off_topic=True))
+
+
+def _cycle(prompt: list[str], words: tuple[str, ...]) -> tuple[str, ...]:
+    """The words that were written since the line last ended with the same two."""
+    line = [*prompt, *words]
+    periods = (period for period in range(1, len(words)) if line[-period - 2 : -period] == line[-2:])
+    return words[-next(periods, len(words)) :]
+
+
+def _predictions(guesses: Iterable[Sequence[Any]]) -> Predictions:
+    """Each guess begins with a spelling, which is empty for the end of the line, and an integer probability."""
+    return Predictions([Prediction(guess[0] or None, guess[1] / CERTAIN) for guess in guesses])

@@ -1,20 +1,17 @@
 """Pack and unpack messages with the kernel."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from flashgram.errors import FlashgramError
 from flashgram.ready import lacking_model
-from flashgram.runtime.reference.messages import failures
-from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES as MAX_MESSAGE_BYTES
+from flashgram.runtime.reference.messages.failures import BAD_PACKET, NO_CHECK, NO_LETTER_TABLES, NO_ROOM, TOO_LONG
 from flashgram.runtime.wasm.kernel import Kernel
 
-FAILURES = {1: failures.NO_ROOM, 2: failures.BAD_PACKET, 3: failures.NO_LETTER_TABLES, 5: failures.NO_CHECK}
-"""By their numbers in fg_packing.h. The text for another model depends on its label."""
+FAILURES = {1: NO_ROOM, 2: BAD_PACKET, 3: NO_LETTER_TABLES, 5: NO_CHECK, 16: TOO_LONG}
+"""By the numbers that glue/messages.c gives them."""
+FAILURES |= {32 + label: str(lacking_model(label)) for label in range(32)}
 
-Form = Literal["packet", "framed", "printable"]
-_REQUESTS = {"packet": "pack", "framed": "pack_framed", "printable": "pack_printable"}
-_Reply = str | list[int] | FlashgramError
+_Data = str | bytes | memoryview
 
 
 class Packing:
@@ -23,61 +20,62 @@ class Packing:
     _kernel: Kernel
 
     def pack(self, message: str | bytes, *, bare: bool = False) -> bytes:
-        return self.pack_all([message], bare=bare)[0]
+        return self.convert("pack", [message], bare)[0]
 
     def pack_framed(self, message: str | bytes, *, bare: bool = False) -> bytes:
         """It holds no zero byte, so a link may end it or pad it with zeros."""
-        return self.pack_all([message], bare=bare, form="framed")[0]
+        return self.convert("pack_framed", [message], bare)[0]
 
     def pack_printable(self, message: str | bytes, *, bare: bool = False) -> str:
         """For a link that carries only printable text."""
-        return self.pack_all([message], bare=bare, form="printable")[0].decode()
-
-    def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False, form: Form = "packet") -> list[bytes]:
-        requests = [(failures.within_limit(_bytes_of(message)), bool(bare)) for message in messages]
-        return [_raised(_output(reply)) for reply in self._kernel.ask_all(_REQUESTS[form], requests)]
+        return self.convert("pack_printable", [message], bare)[0].decode()
 
     def unpack(self, packet: bytes, *, bare: bool = False) -> bytes:
-        if (message := self.unpack_all([packet], bare=bare)[0]) is None:
-            raise FlashgramError(failures.BAD_PACKET if bare else failures.BAD_PACKET.replace(".", ", or bare."))
-        return message
-
-    def unpack_all(self, packets: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
-        """None stands for a packet that is damaged, or of another model."""
-        replies = self._kernel.ask_all("unpack", ((bytes(memoryview(packet)), bool(bare)) for packet in packets))
-        return [message if isinstance(message, bytes) else None for message in map(_output, replies)]
+        return self.convert("unpack", [memoryview(packet)], bare)[0]
 
     def receive(self, data: str | bytes, *, bare: bool = False) -> bytes:
         """Unpacks the framed or printable form, and passes plain text on. Only `bare` takes a bare packet."""
-        return _raised(self.receive_all([data], bare=bare)[0])
-
-    def receive_all(self, received: Iterable[str | bytes], *, bare: bool = False) -> list[bytes | FlashgramError]:
-        """Where `receive` would raise an error about the data, the list holds it."""
-        replies = self._kernel.ask_all("receive", ((_bytes_of(data), bool(bare)) for data in received))
-        return list(map(_output, replies))
+        return self.convert("receive", [data], bare)[0]
 
     def is_packed(self, data: str | bytes) -> bool:
         """Whether this begins as a framed or printable packet of any model does. Only `receive` finds damage."""
         return bool(self._kernel.ask("is_packed", _bytes_of(data)))
 
+    def pack_all(self, messages: Iterable[str | bytes], *, bare: bool = False) -> list[bytes]:
+        return self.convert("pack", messages, bare)
 
-def _bytes_of(data: str | bytes) -> bytes:
+    def unpack_all(self, packets: Iterable[bytes], *, bare: bool = False) -> list[bytes | None]:
+        """None stands for a packet that is damaged, or of another model."""
+        outputs = self._outputs("unpack", map(memoryview, packets), bare)
+        return [output if isinstance(output, bytes) else None for output in outputs]
+
+    def receive_all(self, received: Iterable[str | bytes], *, bare: bool = False) -> list[bytes | FlashgramError]:
+        """Where `receive` would raise an error about the data, the list holds it."""
+        return self._outputs("receive", received, bare)
+
+    def convert(self, method: str, inputs: Iterable[_Data], bare: bool) -> list[bytes]:
+        """What the method of this name gives for each input. The first failure is raised."""
+        outputs = []
+        for output in self._outputs(method, inputs, bare):
+            if isinstance(output, FlashgramError):
+                may_be_bare = method == "unpack" and not bare
+                raise FlashgramError(BAD_PACKET.replace(".", ", or bare.")) if may_be_bare else output
+            outputs.append(output)
+        return outputs
+
+    def _outputs(self, method: str, inputs: Iterable[_Data], bare: bool) -> list[bytes | FlashgramError]:
+        return list(map(_output, self._kernel.ask_all(method, [(_bytes_of(data), bool(bare)) for data in inputs])))
+
+
+def _bytes_of(data: _Data) -> bytes:
     return data.encode() if isinstance(data, str) else bytes(memoryview(data))
 
 
-def _output(reply: _Reply) -> bytes | FlashgramError:
+def _output(reply: str | int | FlashgramError) -> bytes | FlashgramError:
     """A model that cannot pack at all raises its error. That of one message or packet is returned."""
     if isinstance(reply, str):
         return bytes.fromhex(reply)
-    if isinstance(reply, list):
-        failure, label = reply
-        reply = FlashgramError(FAILURES[failure]) if failure in FAILURES else lacking_model(label)
-    if str(reply) == failures.NO_LETTER_TABLES:
-        raise reply
-    return reply
-
-
-def _raised(output: bytes | FlashgramError) -> bytes:
-    if isinstance(output, FlashgramError):
-        raise output
-    return output
+    error = FlashgramError(FAILURES[reply]) if isinstance(reply, int) else reply
+    if str(error) == NO_LETTER_TABLES:
+        raise error
+    return error

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, unknown_context
 from flashgram.image.levels import Level
-from flashgram.runtime.input_method import InputMethod
-from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from flashgram.model import LanguageModel
+from flashgram.runtime.wasm.kernel import Kernel
+from flashgram.text.corpus.tokenizer import Splitting
 
 if TYPE_CHECKING:
     from flashgram.runtime.reference.reader import Reader
@@ -23,16 +24,20 @@ if TYPE_CHECKING:
 
 TABLES = (*(level.label for level in Level), "uniform")
 """By the kernel's number for a level."""
-_WHOLE = 1 << 26  # probability 1, as in glue/recall.c
 _DOUBLE = struct.Struct("<d")
+_WHOLE = 1 << 26  # probability 1, as in glue/recall.c
 
 
-class Scoring(InputMethod):
+class Scoring(LanguageModel):
     """The part of an exported model that gives probabilities."""
 
+    image: bytes
     reader: Reader
+    _kernel: Kernel
     _name_of: Callable[[str], str]
     """From a word's spelling to its form in `words`."""
+    _recalled: list[str] | None = None
+    """The history that the kernel has learned into a copy of the memory; None once that copy is out of date."""
 
     @cached_property
     def classes(self) -> list[list[str]]:
@@ -62,7 +67,7 @@ class Scoring(InputMethod):
         of_model = self._stacked.probabilities(corpus.tokens, list(map(self._number, words)), as_contexts)
         if not self.memory:
             return of_model
-        with self._recall_lock:
+        with self._kernel.lock:
             self._recalled = None
             return _mixed(of_model, self._recall([None, *map(words.__getitem__, corpus.tokens.tolist())], True)[1:])
 
@@ -77,7 +82,7 @@ class Scoring(InputMethod):
     def _recall_after(self, history: Sequence[str], words: Sequence[str | None]) -> list[list[int]]:
         """The kernel's copy of the memory learns the history. If that continues the last one, only the rest is new."""
         history = self.as_history(history)
-        with self._recall_lock:
+        with self._kernel.lock:
             learned, self._recalled = self._recalled, None
             continues = learned is not None and history[: len(learned)] == learned
             self._recall(history[len(learned or ()) :] if continues else [None, *history], True)
@@ -96,28 +101,22 @@ class Scoring(InputMethod):
         return StackedModel(self.reader)
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def _numbers(self) -> dict[str | None, int]:
         """A word's number is its class and its rank there, a byte each."""
         classes = enumerate(self.classes, FIRST_WORD_CLASS)
         numbers = (range(number << 8, (number << 8) + len(spellings)) for number, spellings in classes)
-        return dict(zip(self.words, chain.from_iterable(numbers), strict=True))
+        return dict(zip([None, *self.words], chain([END_WORD], *numbers), strict=True))
 
     def _number(self, word: str | None) -> int:
-        return END_WORD if word is None else self._numbers.get(word, UNKNOWN_WORD)
+        return self._numbers.get(word, UNKNOWN_WORD)
 
     def _as_context(self, word: str) -> int:
         is_tokenized = self.splitting is Splitting.TOKENIZED
         return self._numbers.get(word) or unknown_context(word.encode(errors="replace"), is_tokenized)
 
     def _context(self, history: Sequence[str]) -> list[int]:
-        """The numbers of its last two words, read as `as_history` reads them."""
-        numbers: list[int] = []
-        for word in reversed(self.as_history(history) if isinstance(history, str | bytes) else history):
-            known = self._numbers.get(word)
-            numbers[:0] = [known] if known else map(self._as_context, tokenize(word, self.splitting) or [word])
-            if len(numbers) > 1:
-                break
-        return [END_WORD, END_WORD, *numbers][-2:]
+        """The numbers of its last two words."""
+        return [END_WORD, END_WORD, *map(self._as_context, self.as_history(history, last=2))][-2:]
 
 
 def _mixed(of_model: Floats, effects: list[list[int]]) -> Floats:

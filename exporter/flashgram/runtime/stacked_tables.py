@@ -1,59 +1,72 @@
 """A model's tables in a few arrays, so that NumPy can ask them about a whole text at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.image.contents import Table
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context
-from flashgram.image.levels import Level, mixture
+from flashgram.image.levels import Level
 from flashgram.runtime.reference.reader import Reader
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
+_ANY_RANK = 255
+"""No word has this rank, so here it stands for the word's whole class."""
 _DRAWING_STEPS = 50
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 class StackedModel:
+    """The tables of all levels are numbered in one row. The last is empty, and stands in for every missing one."""
+
     def __init__(self, reader: Reader) -> None:
         self._tables, bands = reader.tables, reader.tables.band_of
-        self._stacks = {level: _Stack(reader.contents.tables[level]) for level in Level}
         self._outcomes = np.array(list(bands))
         self._within_class = np.array([band.weight / 256 / band.words for band in bands.values()])
+        keys: list[int] = []
+        entries = []
+        for place, level in enumerate(Level):
+            for (a, b), table in sorted(reader.contents.tables[level].items()):
+                for listed, weight in sorted(table):
+                    entries.append((len(keys), listed if level.lists_words else listed << 8 | _ANY_RANK, weight))
+                keys.append(place << 32 | a << 16 | b)
+        self._keys = np.array([*keys, len(Level) << 32], np.int64)
+        self._owners, self._listed, weights = np.array([*entries, (len(keys), 0, 0)], np.int64).T
+        """For each entry, the number of its table and the word or class that it lists."""
+        self._weights: Floats = weights / 256
+        self._escapes = 1 - np.bincount(self._owners, self._weights)
 
     def probabilities(self, tokens: NDArray[np.integer], as_words: list[int], as_contexts: list[int]) -> Floats:
         """The two lists give the model's number for each kind of token."""
         words, last = np.array(as_words)[tokens], np.r_[END_WORD, np.array(as_contexts)[tokens[:-1]]]
-        found = self._find_tables(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
-
-        def at_level(level: Level, lower: Floats) -> Floats:
-            stack, tables = self._stacks[level], found[level]
-            return stack.weights(tables, words if level.lists_words else words >> 8) + stack.escapes[tables] * lower
-
-        within_class = self._within_class[self._outcomes.searchsorted(words)]
-        return mixture(np.full(len(words), 1 / self._tables.classes), at_level, lambda lower: lower * within_class)
+        chains = self._chains(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
+        entries, within_class = (
+            self._owners << 16 | self._listed,
+            self._within_class[self._outcomes.searchsorted(words)],
+        )
+        found: Floats = within_class / self._tables.classes
+        for level, tables in reversed(chains.items()):
+            listed, share = (words, 1) if level.lists_words else (words | _ANY_RANK, within_class)
+            found = self._weights[_find(entries, tables << 16 | listed)] * share + self._escapes[tables] * found
+        return found
 
     def summed_distribution(self, contexts: list[list[int]], times: Sequence[int]) -> Floats:
-        """Each context's mass flows down its tables, in the order of escape."""
-        outcomes, classes = self._outcomes, self._tables.classes
-        of_words, of_classes, masses = np.zeros(len(outcomes)), np.zeros(classes), np.array(times, np.float64)
-        for level, tables in self._find_tables(*np.array(contexts, np.int64).reshape(-1, 2).T).items():
-            stack = self._stacks[level]
-            if level.lists_words:
-                np.add.at(of_words, outcomes.searchsorted(stack.continuations), stack.share_out(tables, masses))
-            else:
-                np.add.at(of_classes, stack.continuations, stack.share_out(tables, masses))
-            masses *= stack.escapes[tables]
-        of_classes += masses.sum() / classes
-        of_words += of_classes[outcomes >> 8] * self._within_class
-        return of_words[FIRST_WORD_CLASS:]  # the classes before that have one outcome each, which is no word
+        """Each context's mass flows down its tables, and each table shares out what reaches it."""
+        reached, masses, classes = np.zeros(len(self._keys)), np.array(times, np.float64), self._tables.classes
+        for tables in self._chains(*np.array(contexts, np.int64).reshape(-1, 2).T).values():
+            np.add.at(reached, tables, masses)
+            masses *= self._escapes[tables]
+        given = np.bincount(self._listed, reached[self._owners] * self._weights, classes << 8)
+        of_class = given[self._outcomes | _ANY_RANK] + masses.sum() / classes
+        summed: Floats = given[self._outcomes] + of_class * self._within_class
+        return summed[FIRST_WORD_CLASS:]  # the classes before that have one outcome each, which is no word
 
     def draw_trigrams(self, tokens: int) -> Numbers:
         """Write many lines side by side. Returns the rows `a`, `b` and `w`, as places among the model's outcomes."""
-        random, classes = np.random.RandomState(1), self._tables.classes
+        random, ends = np.random.RandomState(1), np.cumsum(self._weights)[:-1]
+        starts = np.r_[0, np.cumsum(1 - self._escapes)]  # where each table's stretch of `ends` begins
         word_ends = np.cumsum(self._within_class)[:-1]  # the words of class c share the stretch from c to c + 1
 
         def evenly_spread(lines: Numbers) -> Floats:
@@ -63,58 +76,30 @@ class StackedModel:
         steps, contexts = [], np.full(tokens // _DRAWING_STEPS, END_WORD, np.int64)
         for _ in range(_DRAWING_STEPS):
             b, a = np.divmod(np.sort(contexts), 1 << 16)
-            word, word_class, escaping = np.full(len(a), -1), np.full(len(a), -1), np.arange(len(a))
-            for level, tables in self._find_tables(a, b).items():
-                drawn = self._stacks[level].draw(tables[escaping], evenly_spread(escaping))
-                (word if level.lists_words else word_class)[escaping] = drawn
-                escaping = escaping[drawn < 0]
-            word_class[escaping] = classes * evenly_spread(escaping)
-            by_class = np.argsort(word_class, kind="stable")[np.count_nonzero(word >= 0) :]
-            word[by_class] = self._outcomes[word_ends.searchsorted(word_class[by_class] + evenly_spread(by_class))]
+            word, escaping = np.zeros_like(a), np.arange(len(a))
+            for tables in self._chains(a, b).values():
+                chances = evenly_spread(escaping)
+                word[escaping] = self._listed[ends.searchsorted(starts[tables[escaping]] + chances, "right")]
+                escaping = escaping[chances >= 1 - self._escapes[tables[escaping]]]
+            word[escaping] = (self._tables.classes * evenly_spread(escaping)).astype(int) << 8 | _ANY_RANK
+            by_class = np.flatnonzero(word & 255 == _ANY_RANK)
+            by_class = by_class[word[by_class].argsort(kind="stable")]
+            word[by_class] = self._outcomes[word_ends.searchsorted((word[by_class] >> 8) + evenly_spread(by_class))]
             steps.append((a, b, word))
             contexts = word << 16 | np.where(word == END_WORD, END_WORD, b)
         return self._outcomes.searchsorted(np.concatenate(steps, axis=1))
 
-    def _find_tables(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
-        """At each level, the table of each context."""
+    def _chains(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
+        """At each level, in the order of escape, the number of each context's table."""
         distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
-        contexts = Context(distinct >> 16, distinct & 0xFFFF)  # type: ignore[arg-type]  # all of them at once
-        keys = self._tables.keys(contexts).items()
-        return {level: self._stacks[level].find(key, len(distinct))[places] for level, key in keys}
+        keys = self._tables.keys(Context(distinct >> 16, distinct & 0xFFFF))  # type: ignore[arg-type]  # all at once
+        return {
+            level: _find(self._keys, np.full_like(distinct, place << 32) | a << 16 | b)[places]
+            for place, (level, (a, b)) in enumerate(keys.items())
+        }
 
 
-class _Stack:
-    """The tables of one level, numbered. The last is empty, and stands for every context that has none."""
-
-    def __init__(self, tables: Mapping[tuple[int, int], Table]) -> None:
-        keys = sorted(tables)
-        self._keys = np.array([*(a << 16 | b for a, b in keys), 1 << 32], np.int64)
-        entries = sorted((number, *entry) for number, key in enumerate(keys) for entry in tables[key])
-        self._tables, self.continuations, weights = np.array([*entries, (len(tables), 0, 0)], np.int64).T
-        self._places = self._tables << 16 | self.continuations
-        self._weights: Floats = weights / 256
-        self.escapes: Floats = 1 - np.bincount(self._tables, self._weights).astype(np.float64)
-
-    def find(self, keys: tuple[int, int], count: int) -> Numbers:
-        """The number of each key's table. A part of `keys` is an array, or one number for all."""
-        wanted = np.broadcast_to(keys[0] << 16 | keys[1], count)
-        nearest = self._keys.searchsorted(wanted)
-        return np.where(self._keys[nearest] == wanted, nearest, len(self._keys) - 1)
-
-    def draw(self, tables: Numbers, chances: Floats) -> Numbers:
-        """The continuation that a number below 1 picks from each table, or -1 where it escapes."""
-        ends = np.cumsum(self._weights)
-        starts = (ends - self._weights)[self._tables.searchsorted(np.arange(len(self._keys)))]
-        picked = ends[:-1].searchsorted(starts[tables] + chances, "right")
-        return np.where(chances < 1 - self.escapes[tables], self.continuations[picked], -1)
-
-    def weights(self, tables: Numbers, continuations: Numbers) -> Floats:
-        """Of each continuation in its table, or 0."""
-        wanted = tables << 16 | continuations
-        nearest = self._places.searchsorted(wanted).clip(max=len(self._places) - 1)
-        return np.where(self._places[nearest] == wanted, self._weights[nearest], 0)
-
-    def share_out(self, tables: Numbers, masses: Floats) -> Floats:
-        """What each of `continuations` gets when these tables are reached with these masses."""
-        reached = np.bincount(tables, masses, len(self.escapes))
-        return np.asarray(reached[self._tables] * self._weights, np.float64)
+def _find(row: Numbers, wanted: Numbers) -> Numbers:
+    """The place of each wanted number in a sorted row, or else the last place."""
+    nearest = row[:-1].searchsorted(wanted)
+    return np.where(row[nearest] == wanted, nearest, len(row) - 1)

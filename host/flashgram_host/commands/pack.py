@@ -2,11 +2,11 @@
 
 import codecs
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache, partial
+from binascii import hexlify
+from collections.abc import Callable, Iterator
+from functools import cache
 from io import BufferedReader
-from itertools import chain, zip_longest
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -18,7 +18,6 @@ from flashgram_host.terminal import printable, say
 
 if TYPE_CHECKING:
     from flashgram.runtime.model import ImageModel
-    from flashgram.runtime.packets import Form
 
 app = typer.Typer()
 
@@ -36,7 +35,6 @@ Framed = Annotated[
 ]
 Printable = Annotated[bool, typer.Option("--printable", help="Packets name their model, and are text in place of hex.")]
 
-_Step = Callable[[bytes], bytes]
 _LONGEST_LINE = 1 << 18  # room for the longest packet in hex, with spaces
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -44,14 +42,10 @@ _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 @app.command()
 def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Pack each line of standard input, and print its packet in hex."""
-    form, packer = _form(framed, printable), _load(model)
+    packer = _load(model, framed and printable)
     packer.pack(b"")  # a model for another purpose is refused at once
-
-    def pack_all(messages: list[bytes]) -> list[bytes]:
-        packets = packer.pack_all(messages, bare=bare, form=form)
-        return packets if printable else [packet.hex().encode() for packet in packets]
-
-    _convert_lines(pack_all, lambda message: pack_all([message])[0], bytes)
+    method = "pack_framed" if framed else "pack_printable" if printable else "pack"
+    _convert_lines(lambda lines: packer.convert(method, lines, bare), bytes if printable else hexlify)
 
 
 @app.command()
@@ -59,7 +53,7 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
     """Unpack each line of standard input, and print its message. With --framed or --printable, plain text passes."""
     from flashgram.disk.replaced_models import earlier_models, is_whole
 
-    form, newest = _form(framed, printable), _load(model)
+    newest = _load(model, framed and printable)
     earlier = earlier_models(newest.stored)
     if bare:  # any model opens any bare packet, so only the one that the user means may try
         _refuse_to_guess(model, earlier)
@@ -68,23 +62,19 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
         newest.pack(b"")
     load_kept = cache(lambda path: _load(path) if is_whole(path) else None)
 
-    def unpack_all(lines: list[bytes]) -> Sequence[object]:
-        received = lines if printable else list(map(_from_hex, lines))
-        return (newest.unpack_all if form == "packet" else newest.receive_all)(received, bare=bare)
-
-    def unpack_by_any(line: bytes) -> bytes:
+    def unpack_by_any(lines: list[bytes]) -> list[bytes]:
         """The replaced models are loaded only as they are needed. If none opens it, the error is the newest one's."""
-        is_text = printable or newest.is_packed(line)
-        received, errors = line if is_text else _from_hex(line), []
+        is_text = printable or all(map(newest.is_packed, lines))
+        received, errors = lines if is_text else list(map(_from_hex, lines)), []
         for each in filter(None, chain([newest], map(load_kept, earlier))):
             try:
-                return (each.receive if is_text or framed else each.unpack)(received, bare=bare)
+                return each.convert("receive" if is_text or framed else "unpack", received, bare)
             except FlashgramError as error:
                 errors.append(str(error))
         damaged = [f"The kept model {path} is damaged." for path in earlier if not load_kept(path)]
         raise FlashgramError(" ".join([errors[0], *damaged]))
 
-    _convert_lines(unpack_all, unpack_by_any, _shown)
+    _convert_lines(unpack_by_any, _shown)
 
 
 def _refuse_to_guess(model: Path, earlier: list[Path]) -> None:
@@ -101,15 +91,11 @@ def _refuse_to_guess(model: Path, earlier: list[Path]) -> None:
             )
 
 
-def _form(framed: bool, printable: bool) -> "Form":
-    if framed and printable:
-        raise FlashgramError("A packet has one form. Give --framed or --printable.")
-    return "framed" if framed else "printable" if printable else "packet"
-
-
-def _load(path: Path) -> "ImageModel":
+def _load(path: Path, has_two_forms: bool = False) -> "ImageModel":
     from flashgram.runtime.model import ImageModel
 
+    if has_two_forms:
+        raise FlashgramError("A packet has one form. Give --framed or --printable.")
     if not isinstance(model := flashgram.load(path), ImageModel):
         raise FlashgramError("A trained model cannot pack. Export the messages with --for messages.")
     return model
@@ -130,25 +116,26 @@ def _shown(message: bytes) -> bytes:
     return message
 
 
-def _convert_lines(all_at_once: Callable[[list[bytes]], Sequence[object]], alone: _Step, shown: _Step) -> None:
-    """Many lines at once are quicker. One for which that gives no bytes is tried alone, which also names its fault."""
-    number, has_failed = 0, False
-    for lines in _batches():
-        answers: Sequence[object] = ()
-        with suppress(FlashgramError):
-            answers = all_at_once(lines)
-        output = []
-        for line, answer in zip_longest(lines, answers):
-            number += 1
-            try:
-                output.append(shown(answer if isinstance(answer, bytes) else alone(line)) + b"\n")
-            except FlashgramError as error:
-                say(f"error: line {number}: {error}")
-                output.append(b"\n")  # so that the other lines keep their places
-                has_failed = True
-        sys.stdout.buffer.write(b"".join(output))
+def _convert_lines(convert: Callable[[list[bytes]], list[bytes]], shown: Callable[[bytes], bytes]) -> None:
+    """Many lines at once are quicker. If they fail, each is tried alone, so that the error can name its line."""
+
+    def output_of(lines: list[bytes], first: int) -> bytes:
+        try:
+            return b"".join([shown(converted) + b"\n" for converted in convert(lines)])
+        except FlashgramError as error:
+            if len(lines) > 1:
+                return b"".join([output_of([line], number) for number, line in enumerate(lines, first)])
+            say(f"error: line {first}: {error}")
+            failed.append(first)
+            return b"\n"  # so that the other lines keep their places
+
+    failed: list[int] = []
+    done = 0
+    for lines in filter(None, _batches()):
+        sys.stdout.buffer.write(output_of(lines, done + 1))
         sys.stdout.buffer.flush()
-    if has_failed:
+        done += len(lines)
+    if failed:
         raise typer.Exit(1)
 
 
@@ -164,7 +151,7 @@ def _batches() -> Iterator[list[bytes]]:
     if first.startswith(_UTF_16_MARKS) and first.endswith(b"\0\n"):
         raise FlashgramError("Standard input is UTF-16. Save the file as UTF-8.")
     carriage_return, pending = b"\r" if first.endswith(b"\r\n") else b"", b""
-    for arrived in chain([first.removeprefix(codecs.BOM_UTF8)], iter(partial(stream.read1, _LONGEST_LINE), b"")):
+    for arrived in chain([first.removeprefix(codecs.BOM_UTF8)], iter(stream.read1, b"")):
         *lines, pending = (pending + arrived).split(b"\n")
         yield [line.removesuffix(carriage_return) for line in lines]
         if len(pending) >= _LONGEST_LINE - len(codecs.BOM_UTF8):

@@ -7,18 +7,18 @@ const fromHex = (text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => par
 const fourBytes = (number) => [number, number >> 8, number >> 16, number >> 24];
 
 const WASM_PAGE = 65536;
-let compiled;
 
 // Returns a function that makes one request. Each of its arguments is a number, a boolean or a Uint8Array.
 async function openKernel(image) {
-  compiled ??= WebAssembly.compile(fromBase64(DATA.kernel));
-  const { exports } = await WebAssembly.instantiate(await compiled);
+  const { exports } = (await WebAssembly.instantiate(fromBase64(DATA.kernel))).instance;
   const { memory } = exports;
 
+  // Returns the address behind the bytes.
   function write(address, bytes) {
-    const missing = address + bytes.length - memory.buffer.byteLength;
-    if (missing > 0) memory.grow(Math.ceil(missing / WASM_PAGE));
+    const end = address + bytes.length;
+    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / WASM_PAGE));
     new Uint8Array(memory.buffer).set(bytes, address);
+    return end;
   }
 
   write(exports.__heap_base.value, image);
@@ -29,9 +29,9 @@ async function openKernel(image) {
     const request = values.flatMap((value) =>
       value instanceof Uint8Array ? [...fourBytes(value.length), ...value, 0] : fourBytes(value),
     );
-    write(mailbox, [...fourBytes(1), ...fourBytes(request.length), ...request]);
+    const replies = write(mailbox, [...fourBytes(request.length), ...request]);
     exports[name]();
-    const size = new DataView(memory.buffer).getUint32(mailbox + 4, true);
-    return JSON.parse(decode(new Uint8Array(memory.buffer, mailbox + 8, size)))[0];
+    const size = new DataView(memory.buffer).getUint32(mailbox, true);
+    return JSON.parse(decode(new Uint8Array(memory.buffer, replies, size)))[0];
   };
 }

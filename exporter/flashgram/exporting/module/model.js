@@ -7,16 +7,15 @@ export class FlashgramError extends Error {
 export const credits = DATA.credits;
 
 export async function load({ memory = 0 } = {}) {
-  if (memory !== 0) whole("memory", memory, ...DATA.memoryBytes);
+  if (memory !== 0) inRange("memory", memory, ...DATA.memoryBytes);
   return new Model(await openKernel(fromBase64(DATA.image)), memory);
 }
 
-function whole(name, value, least, most) {
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new FlashgramError(`${name} is a whole number from ${least} to ${most}, not ${value}.`);
+// The error's `cause` is the name of the setting, so that the page can show it beside the right field.
+function inRange(name, value, least, most, kind = "whole number") {
+  if ((kind === "number" || Number.isInteger(value)) && value >= least && value <= most) return value;
+  throw new FlashgramError(`${name} is a ${kind} from ${least} to ${most}, not ${value}.`, { cause: name });
 }
-
-const checkedCount = (count) => whole("count", count, 0, DATA.mostGuesses);
 
 function asBytes(data) {
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
@@ -26,19 +25,7 @@ function asBytes(data) {
 
 const textOrBytes = (data) => (typeof data === "string" ? encode(data) : asBytes(data));
 
-function checkedMessage(message) {
-  const bytes = textOrBytes(message);
-  if (bytes.length <= DATA.longestMessage) return bytes;
-  throw new FlashgramError(`A message has at most ${DATA.longestMessage.toLocaleString("en")} bytes. Split it.`);
-}
-
-function checkedStorage(storage) {
-  const bytes = asBytes(storage);
-  whole("The size of a storage", bytes.length, ...DATA.memoryBytes);
-  return bytes;
-}
-
-function checkKeys(digits, layout) {
+function checkedLayout(digits, layout) {
   const keys = layout.split(/\s+/).filter(Boolean);
   if (!keys.every((key) => /^[!-@[-`{-~]./.test(key))) {
     throw new FlashgramError('A layout gives each key a digit or sign and then its letters, as in "1abcdef 2ghijkl".');
@@ -49,34 +36,13 @@ function checkKeys(digits, layout) {
   return encode(keys.join(" "));
 }
 
-// The kernel's reply to packing or unpacking is the output in hex, or else why there is none.
-function output(reply) {
-  if (typeof reply === "string") return fromHex(reply);
-  const [failure, label] = reply;
-  const newer = `This was packed with ready-made model number ${label}, which is newer than this module.`;
-  throw new FlashgramError(DATA.failures[failure] ?? DATA.lackingModels[label] ?? newer);
-}
-
-const origin = (probability, level) =>
-  level === undefined ? {} : { probability: probability / DATA.certain, table: DATA.tables[level] };
-
 const predictions = (reply) => reply.map(([word, probability]) => ({ word, probability: probability / DATA.certain }));
 
+const token = (text, probability, level) =>
+  probability === undefined ? { text } : { text, probability: probability / DATA.certain, table: DATA.tables[level] };
+
 const characters = (text) => [...text].length;
-const textOf = (written) => written.map(([text]) => text).join("");
-
-// The kernel counts how often it draws each ending. It then rejects any line that is too wide, and so does this.
-function jointOf([at, counts], written, room) {
-  const opener = textOf(written.slice(0, at));
-  const closingMarks = textOf(written.filter(([, spelling]) => spelling === undefined));
-  const possible = counts.filter(([text, count]) => count && characters(opener + text + closingMarks) <= room);
-  const total = possible.reduce((sum, [, count]) => sum + count, 0);
-  return { at, endings: possible.map(([text, count]) => ({ text: text + closingMarks, probability: count / total })) };
-}
-
-function lineOfAnswer(answer) {
-  return { continuation: answer?.text ?? "", words: [], stop: "end", offTopic: !answer, joint: null };
-}
+const textOf = (tokens) => tokens.map(({ text }) => text).join("");
 
 class Model {
   purpose = DATA.purpose;
@@ -86,85 +52,91 @@ class Model {
   constructor(request, memory) {
     this.#request = request;
     this.#memory = memory;
-    request("use_memory", memory);
+    this.forget();
     this.shuffle(1);
   }
 
   // Messages
 
-  pack(message, { bare = false } = {}) {
-    return output(this.#request("pack", checkedMessage(message), bare));
+  pack(message, options) {
+    return this.#convert("pack", message, options);
+  }
+
+  packFramed(message, options) {
+    return this.#convert("pack_framed", message, options);
+  }
+
+  packPrintable(message, options) {
+    return decode(this.#convert("pack_printable", message, options));
   }
 
   unpack(packet, options) {
     return decode(this.unpackBytes(packet, options));
   }
 
-  unpackBytes(packet, { bare = false } = {}) {
-    return output(this.#request("unpack", asBytes(packet), bare));
-  }
-
-  packFramed(message, { bare = false } = {}) {
-    return output(this.#request("pack_framed", checkedMessage(message), bare));
-  }
-
-  packPrintable(message, { bare = false } = {}) {
-    return decode(output(this.#request("pack_printable", checkedMessage(message), bare)));
+  unpackBytes(packet, options) {
+    return this.#convert("unpack", asBytes(packet), options);
   }
 
   receive(data, options) {
     return decode(this.receiveBytes(data, options));
   }
 
-  receiveBytes(data, { bare = false } = {}) {
-    return output(this.#request("receive", textOrBytes(data), bare));
+  receiveBytes(data, options) {
+    return this.#convert("receive", data, options);
   }
 
   isPacked(data) {
     return Boolean(this.#request("is_packed", textOrBytes(data)));
   }
 
+  #convert(name, data, { bare = false } = {}) {
+    const reply = this.#request(name, textOrBytes(data), bare);
+    if (typeof reply === "number") throw new FlashgramError(DATA.failures[reply]);
+    return fromHex(reply);
+  }
+
   // Typing
 
   suggest(text, count = 3) {
-    if (this.purpose === "answers") {
-      return this.suggestTopics(text, count).map((word, _, topics) => ({ word, probability: 1 / topics.length }));
-    }
-    return predictions(this.#request("suggest", this.#encoded(text), checkedCount(count)));
+    if (this.purpose !== "answers") return predictions(this.#list("suggest", text, count));
+    return this.suggestTopics(text, count).map((word, _, topics) => ({ word, probability: 1 / topics.length }));
   }
 
   keypad(text, digits, count = 3, { layout = "", whole = false } = {}) {
-    const values = [this.#encoded(text), encode(digits), checkedCount(count), checkKeys(digits, layout), whole];
-    return predictions(this.#request("keypad", ...values));
+    return predictions(this.#list("keypad", text, count, encode(digits), checkedLayout(digits, layout), whole));
   }
 
   nextLetters(text) {
-    return predictions(this.#request("next_letters", this.#encoded(text)));
+    return predictions(this.#ask("next_letters", text));
   }
 
   unfinished(text) {
-    return this.#request("unfinished", this.#encoded(text));
+    return this.#ask("unfinished", text);
   }
 
   learn(lines) {
     this.#needMemory();
-    for (const line of lines.split(/[\r\n]/)) this.#request("learn", this.#encoded(line));
+    for (const line of lines.split(/[\r\n]/)) this.#ask("learn", line);
   }
 
   forget(words) {
-    if (words === undefined) this.#request("forget_all");
-    else this.#request("forget", this.#encoded(words));
+    if (words === undefined) this.#request("use_memory", this.#memory, new Uint8Array());
+    else this.#ask("forget", words);
   }
 
   saveMemory(storage) {
-    this.#needMemory();
-    const bytes = checkedStorage(storage);
-    bytes.set(fromHex(this.#request("save_memory", bytes)));
+    asBytes(storage).set(fromHex(this.#askStorage("save_memory", storage)));
   }
 
   loadMemory(storage) {
+    return Boolean(this.#askStorage("load_memory", storage));
+  }
+
+  #askStorage(name, storage) {
     this.#needMemory();
-    return Boolean(this.#request("load_memory", checkedStorage(storage)));
+    inRange("The size of a storage", storage.byteLength, ...DATA.memoryBytes);
+    return this.#request(name, asBytes(storage));
   }
 
   #needMemory() {
@@ -183,84 +155,92 @@ class Model {
   }
 
   shuffle(seed) {
-    this.#request("begin_answers", whole("seed", seed, 0, DATA.limits.seed));
+    this.#request("begin_answers", inRange("seed", seed, 0, DATA.limits.seed));
   }
 
   suggestTopics(text, count = 3) {
-    return this.#request("suggest_topics", this.#encoded(text), checkedCount(count));
+    return this.#list("suggest_topics", text, count);
   }
 
   #answer(question) {
     if (this.purpose !== "answers") throw new FlashgramError("This model holds no answers. Export it --for answers.");
-    const parts = this.#request("next_answer", this.#encoded(question));
+    const parts = this.#ask("next_answer", question);
     return parts && { topic: parts[0], sentence: parts[2], text: parts.join("") };
   }
 
   // Writing
 
-  write(prompt = "", options = {}) {
+  write(prompt, options) {
     return this.generate(prompt, { ...options, count: 1 })[0].continuation;
   }
 
   generate(prompt = "", { count = 1, ...sampling } = {}) {
-    if (this.purpose === "answers") {
-      this.shuffle(sampling.seed ?? 1);
-      return Array.from({ length: count }, () => lineOfAnswer(this.#answer(prompt.trim() || (sampling.about ?? ""))));
-    }
-    this.#beginLines(sampling);
-    const room = sampling.width ? sampling.width - characters(this.normalize(prompt)) : Infinity;
-    return Array.from({ length: count }, () => this.#line(this.#encoded(prompt), room));
+    if (this.purpose === "answers") this.shuffle(sampling.seed ?? 1);
+    else this.#beginLines(sampling);
+    return Array.from({ length: count }, () => this.#line(prompt, sampling));
   }
 
   nextWords(prompt, count = 10) {
-    const found = this.#request("next_words", this.#encoded(prompt), checkedCount(count));
-    return found.map(([word, text, ...rest]) => ({ word: word || null, text, ...origin(...rest) }));
+    const found = this.#list("next_words", prompt, count);
+    return found.map(([word, probability, level, text]) => ({ word: word || null, ...token(text, probability, level) }));
   }
 
   read(text) {
-    return this.#request("read", this.#encoded(text)).map(([text, ...rest]) => ({ text, ...origin(...rest) }));
-  }
-
-  normalize(text) {
-    if (!DATA.plainForms) return text;
-    const plain = text.replace(/[^\0-\x7f]/g, (character) => DATA.plainForms[character] ?? character);
-    return plain.normalize("NFC");
+    return this.#ask("read", text).map(([hex, ...origin]) => token(decode(fromHex(hex)), ...origin));
   }
 
   #beginLines({ seed = 1, temperature = 1, topK = 0, length = 60, tries = DATA.tries, width = 0, about = "" }) {
     const { limits } = DATA;
-    if (!(temperature >= 0 && temperature <= limits.temperature)) {
-      throw new FlashgramError(`temperature is a number from 0 to ${limits.temperature}, not ${temperature}.`);
-    }
     const settings = [
-      whole("seed", seed, 0, limits.seed),
-      Math.round(100 * temperature),
-      whole("topK", topK, 0, limits.top_k),
-      whole("length", length, 0, limits.length),
-      whole("tries", tries, 0, limits.tries),
-      whole("width", width, 0, limits.width),
+      inRange("seed", seed, 0, limits.seed),
+      Math.round(100 * inRange("temperature", temperature, 0, limits.temperature, "number")),
+      inRange("topK", topK, 0, limits.top_k),
+      inRange("length", length, 0, limits.length),
+      inRange("tries", tries, 0, limits.tries),
+      inRange("width", width, 0, limits.width),
     ];
-    if (!this.#request("begin_lines", ...settings, this.#encoded(about.trim()))) {
-      throw new FlashgramError(`The model lacks the word “${about.trim()}” that the line is to be about.`);
-    }
+    if (this.#ask("begin_lines", about, ...settings)) return;
+    throw new FlashgramError(`The model lacks the word “${about.trim()}” that the line is to be about.`);
   }
 
-  #line(prompt, room) {
-    const [written, stop, , isOffTopic, joint] = this.#request("line", prompt, true);
+  #line(prompt, { width, about = "" }) {
+    if (this.purpose === "answers") {
+      const answer = this.#answer(prompt.trim() || about);
+      return { continuation: answer?.text ?? "", words: [], stop: "end", offTopic: !answer, joint: null };
+    }
+    const [written, stop, isOffTopic] = this.#ask("line", prompt);
     if (stop === "no sentence") {
       throw new FlashgramError("No whole sentence was found for these settings. Allow more width or more tries.");
     }
-    const words = written.map(([text, , ...rest]) => ({ text, ...origin(...rest) }));
-    return {
-      continuation: textOf(written).replace(/^ /, ""),
-      words,
-      stop,
-      offTopic: Boolean(isOffTopic),
-      joint: joint && jointOf(joint, written, room),
-    };
+    const words = written.map(([text, , ...origin]) => token(text, ...origin));
+    const closingMarks = textOf(words.filter((_, at) => !written[at][1]));
+    const room = width ? width - characters(this.normalize(prompt) + closingMarks) : 0x7fff;
+    const joint = stop === "end" ? this.#joint(words, closingMarks, room) : null;
+    return { continuation: textOf(words).replace(/^ /, ""), words, stop, offTopic: Boolean(isOffTopic), joint };
   }
 
-  #encoded(text) {
-    return encode(this.normalize(text));
+  // The kernel counts how often it draws each ending. It then rejects any line that is too wide, and so does this.
+  #joint(words, closingMarks, room) {
+    const [at, counts] = this.#request("joint", room) ?? [];
+    if (!counts) return null;
+    const possible = counts.filter(([text, count]) => count && characters(textOf(words.slice(0, at)) + text) <= room);
+    const total = possible.reduce((sum, [, count]) => sum + count, 0);
+    return { at, endings: possible.map(([text, count]) => ({ text: text + closingMarks, probability: count / total })) };
+  }
+
+  // Text
+
+  normalize(text) {
+    if (!DATA.plainForms) return text;
+    return text.replace(/[^\0-\x7f]/g, (character) => DATA.plainForms[character] ?? character).normalize("NFC");
+  }
+
+  // A request that begins with a text. Control characters become spaces, as on a board's console.
+  #ask(name, text, ...values) {
+    return this.#request(name, encode(this.normalize(text).replace(/[\0-\x1f]/g, " ")), ...values);
+  }
+
+  #list(name, text, count, ...values) {
+    return this.#ask(name, text, inRange("count", count, 0, DATA.mostGuesses), ...values);
   }
 }

@@ -1,29 +1,23 @@
 """Join the kernel, a model's image and its credits into one ES module. It holds nothing else of an export."""
 
-import unicodedata
+import json
 from base64 import b64encode
-from functools import cache
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-
-from jinja2.utils import htmlsafe_json_dumps
 
 from flashgram.api.outputs import check_output_file
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.credits import kernel_notice
 from flashgram.image.layout import CERTAIN
-from flashgram.image.levels import Level
 from flashgram.loading import credits_of, load_any
 from flashgram.model import LanguageModel
-from flashgram.ready import READY_MODELS, lacking_model, ready_model_of
-from flashgram.runtime import packets
-from flashgram.runtime.generating import LIMITS
-from flashgram.runtime.input_method import MEMORY_BYTES, MOST_GUESSES
-from flashgram.runtime.model import ImageModel
+from flashgram.ready import ready_model_of
+from flashgram.runtime.model import LIMITS, MEMORY_BYTES, MOST_GUESSES, ImageModel
+from flashgram.runtime.packets import FAILURES
+from flashgram.runtime.scoring import TABLES
 from flashgram.runtime.wasm.kernel import KERNEL
-from flashgram.text.corpus.tokenizer import Splitting, normalize
+from flashgram.text.corpus.tokenizer import PLAIN_FORMS, Splitting, normalize
 
 ModelArgument = LanguageModel | str | PathLike[str]
 
@@ -58,13 +52,13 @@ def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
     if not isinstance(loaded, ImageModel):
         name = "This" if loaded is model else model
         raise FlashgramError(f"{name} is a trained model, which no board runs. Export it, and give the export.")
-    place = loaded.file if isinstance(model, LanguageModel) else Path(model)
     ready = ready_model_of(loaded.image)
-    return loaded, "\n".join(ready.credits if ready else credits_of(place) if place else [])
+    return loaded, "\n".join(ready.credits if ready else credits_of(loaded.file) if loaded.file else [])
 
 
 def render_module(model: ImageModel, credits: str) -> str:
     """The module's text. Its data is escaped, so that it can also stand inside a page's <script>."""
+    plain_forms = {chr(code): normalize(chr(code)) for code in PLAIN_FORMS}  # JavaScript does the rest of `normalize`
     data = {
         "credits": credits,
         "purpose": model.purpose.value,
@@ -73,24 +67,15 @@ def render_module(model: ImageModel, credits: str) -> str:
         "certain": CERTAIN,
         "mostGuesses": MOST_GUESSES,
         "memoryBytes": MEMORY_BYTES,
-        "tables": [*(level.label for level in Level), "uniform"],
-        "plainForms": None if model.splitting is Splitting.TOKENIZED else _plain_forms(),
-        "longestMessage": packets.MAX_MESSAGE_BYTES,
-        "failures": packets.FAILURES,
-        "lackingModels": [str(lacking_model(label)) for label in range(len(READY_MODELS) + 1)],
+        "tables": TABLES,
+        "plainForms": None if model.splitting is Splitting.TOKENIZED else plain_forms,
+        "failures": FAILURES,
         "image": b64encode(model.image).decode(),
         "kernel": b64encode(KERNEL.read_bytes()).decode(),
     }
-    head = f"/*! {kernel_notice()}*/\n\nconst DATA = {htmlsafe_json_dumps(data)};\n"
-    return "\n".join([head, _text("kernel.js"), _text("model.js")])
-
-
-@cache
-def _plain_forms() -> dict[str, str]:
-    """The characters that `normalize` replaces. JavaScript can do its other step, Unicode's NFC, by itself."""
-    forms = {character: normalize(character) for character in map(chr, range(0x10000))}
-    return {character: form for character, form in forms.items() if form != unicodedata.normalize("NFC", character)}
+    escaped = json.dumps(data).replace("<", "\\u003c")
+    return "\n".join([f"/*! {kernel_notice()}*/\n\nconst DATA = {escaped};\n", _text("kernel.js"), _text("model.js")])
 
 
 def _text(name: str) -> str:
-    return files("flashgram.exporting.module").joinpath(name).read_text("utf-8")
+    return Path(__file__).with_name(name).read_text("utf-8")

@@ -4,7 +4,6 @@ import hashlib
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
@@ -16,16 +15,19 @@ from flashgram.image.alphabet import plain_letter
 from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
 from flashgram.image.levels import CLASS_LEVELS, Level
 from flashgram.image.purpose import PurposeName
-from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
-from flashgram.runtime.generating import LIMITS
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.messages.packing import CHECK_BYTES
 from flashgram.runtime.reference.typing.matching import PHONE_KEYS
 
 DEFAULT_TITLE = "A very small language model"
 MEMORY_BYTES = 1024
 _HEAD = "<!doctype html>\n<!-- flashgram page -->\n"
+_PARTS = {
+    PurposeName.TYPING: ["keypad", "writing"],
+    PurposeName.MESSAGES: ["packing", "keypad", "writing"],
+    PurposeName.ANSWERS: ["answers"],
+}
+"""Each part has a template and a script of its name."""
 _LATIN = "'-abcdefghijklmnopqrstuvwxyz"
 _OTHER_ALPHABETS = ("абвгдежзийклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρστυφχψω")
 _MARKS = {".": "full stop", ",": "comma", "?": "question mark", "!": "exclamation mark", ":": "colon", ";": "semicolon"}
@@ -54,34 +56,29 @@ def is_own_page(path: Path) -> bool:
 
 
 def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
-    environment = html_templates("flashgram.exporting.page", keep_trailing_newline=True)
-    parts = PURPOSES[model.purpose].page_parts
-    script = "\n".join(_text(f"scripts/{name}.js") for name in ("elements", "serial", *parts))
-    module = f"{render_module(model, credits)}\nstartPage(load);\n"
-    style = _text("templates/page.css")
+    parts = [*_PARTS.get(model.purpose, ["writing"]), "board"]
+    settings = {
+        "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
+        "tags": {label: tag for label, (tag, _) in TABLES.items()},
+        "markNames": list(_MARKS.items()),
+        "memoryBytes": MEMORY_BYTES,
+        "longestWord": MAX_WORD_BYTES,
+        "baudRate": BAUD_RATE,
+    }
     lacking = [level.label for level in CLASS_LEVELS if level.order > 1 and model.purpose is PurposeName.PLAIN]
-    return _HEAD + environment.get_template("page.html.j2").render(
+    template = html_templates("flashgram.exporting.page", keep_trailing_newline=True).get_template("page.html.j2")
+    return _HEAD + template.render(
         title=title.strip() or DEFAULT_TITLE,
         credits=credits,
         model=model,
         ready=ready_model_of(model.image),
         parts=parts,
         tables={label: table for label, table in TABLES.items() if label not in lacking},
+        module=render_module(model, credits),
+        settings=settings,
         keypad_keys=keypad_keys,
-        limits=LIMITS,
-        check_bytes=CHECK_BYTES,
-        script=script,
-        module=module,
-        style=style,
         policy_hash=_policy_hash,
-        settings={
-            "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
-            "tags": {label: tag for label, (tag, _) in TABLES.items()},
-            "markNames": list(_MARKS.items()),
-            "memoryBytes": MEMORY_BYTES,
-            "longestWord": MAX_WORD_BYTES,
-            "baudRate": BAUD_RATE,
-        },
+        read=lambda name: (Path(__file__).parent / name).read_text("utf-8"),
     )
 
 
@@ -98,10 +95,6 @@ def keypad_keys(words: Iterable[str]) -> dict[str, tuple[list[str], str]]:
 
 def _on_key(key: str, letters: Iterable[str]) -> str:
     return "".join(letter for letter in letters if PHONE_KEYS[plain_letter(letter) or ord(letter)] == ord(key))
-
-
-def _text(name: str) -> str:
-    return files("flashgram.exporting.page").joinpath(name).read_text("utf-8")
 
 
 def _policy_hash(text: str) -> str:

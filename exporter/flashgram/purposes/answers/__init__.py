@@ -39,7 +39,6 @@ class Answers(Purpose):
     }
     unused_options = ("order", "top_k", "longest_phrase", "vocab", "classes", "weights", "tokenized")
     extra_code = ExtraCode(in_console=-3_900, in_examples=-3_000)  # it needs none of the code that samples words
-    page_parts = ("answers", "board")
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:

@@ -24,7 +24,7 @@ from flashgram.purposes.messages.stand_ins import stand_ins
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.packets import MAX_MESSAGE_BYTES
+from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.reader import Reader
@@ -50,7 +50,6 @@ class Messages(Purpose):
     }
     extra_code = ExtraCode(in_sketch=1_000, in_console=1_500)
     console = MessagesConsole
-    page_parts = ("packing", "keypad", "writing", "board")
     trial_command = 'echo "see you at five" | flashgram pack {}'
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:

@@ -27,7 +27,6 @@ class Writing(Purpose):
     name = PurposeName.WRITING
     console = WritingConsole
     extra_code = ExtraCode(in_console=510)  # the reading of questions
-    page_parts = ("writing", "board")
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:

@@ -3,11 +3,11 @@
 import struct
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import CERTAIN, END_WORD, FIRST_WORD_CLASS, LINE_START, UNKNOWN_WORD, Context
+from flashgram.image.layout import CERTAIN, END_WORD, LINE_START, UNKNOWN_WORD, Context
 from flashgram.image.letters import past_letter
 from flashgram.image.levels import Level, mixture
 from flashgram.runtime.reference.answers.answering import Answering
@@ -20,8 +20,9 @@ from flashgram.runtime.reference.typing.next_letters import LETTER_CERTAIN
 from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.reference.writing.sentences import Sentences
 
+_Guesses = list[tuple[str, int]]
 _SEARCHES = 8
-_reader_of = lru_cache(2)(Reader)  # each stream of lines opens the image anew
+_reader_of, _packer_of = lru_cache(2)(Reader), lru_cache(2)(Packer)  # each stream of lines opens the image anew
 
 
 class Requests:
@@ -50,38 +51,30 @@ class Requests:
     def spellings(self, word_class: int) -> Sequence[str]:
         return self._reader.contents.classes[word_class].spellings
 
-    def next_words(self, prompt: bytes, count: int) -> list[tuple[str, None, int, None]]:
+    def next_words(self, prompt: bytes, count: int) -> _Guesses:
         guesses = self._reader.tables.predict(self._reader.context(prompt), 0, count)
-        return [(self._reader.spell(word).decode(), None, probability, None) for word, probability in guesses]
-
-    def read(self, text: bytes) -> list[list[None]]:
-        words = (self._reader.look_up(token) for token in self._reader.letters.tokens(text))
-        return [[None] * (3 if word >> 8 >= FIRST_WORD_CLASS else 1) for word in words]
+        return [(self._reader.spell(word).decode(), probability) for word, probability in guesses]
 
     # writing.c
 
-    def begin_lines(
-        self, seed: int, temperature: int, top_k: int, length: int, tries: int, width: int, about: bytes
-    ) -> bool:
+    def begin_lines(self, about: bytes, seed: int, *settings: int) -> bool:
         kernel = Kernel(self._reader)
         kernel.seed(seed)
-        kernel.temperature, kernel.top_k, kernel.length = temperature, top_k, length
         self._sentences = sentences = Sentences(kernel)
-        sentences.tries, sentences.width = tries or sentences.tries, width
+        kernel.temperature, kernel.top_k, kernel.length, tries, sentences.width = settings
+        sentences.tries = tries or sentences.tries
         return sentences.write_about(about)
 
-    def line(self, prompt: bytes, _: bool, searches: int = _SEARCHES) -> tuple[list[list[str]], str, int, bool, None]:
+    def line(self, prompt: bytes, searches: int = _SEARCHES) -> tuple[list[tuple[str, str]], str, bool]:
         sentences, kernel = self._sentences, self._sentences.kernel
         sentences.start(prompt)
-        words, contexts = [], [kernel.context]
+        words: list[tuple[str, str]] = []
         while not isinstance(text := sentences.next(), Stop):
-            is_word = kernel.written == len(contexts)  # and not a mark that closes a bracket of the prompt
-            words.append([text.decode(), self._reader.spell(kernel.context.last).decode()][: 1 + is_word])
-            contexts.append(kernel.context)
+            is_word = kernel.written > len(words)  # and not a mark that closes a bracket of the prompt
+            words.append((text.decode(), self._reader.spell(kernel.context.last).decode() if is_word else ""))
         if text is Stop.NO_SENTENCE and searches > 1:
-            return self.line(prompt, _, searches - 1)
-        period = contexts[::-1].index(kernel.context, 1) if text is Stop.CYCLE else 0
-        return words, text.value, period, sentences.is_off_topic, None
+            return self.line(prompt, searches - 1)
+        return words, text.value, sentences.is_off_topic
 
     # answers.c
 
@@ -101,32 +94,29 @@ class Requests:
         return bool(FORM.match(data))
 
     def _ask_packer(self, name: str, *arguments: int | bytes) -> str | FlashgramError:
-        method = getattr(self._packer, name)
+        method = getattr(_packer_of(self._reader), name)
         try:
             output: str | bytes = method(*arguments)
         except FlashgramError as error:
             return error
         return (output.encode() if isinstance(output, str) else output).hex()
 
-    @cached_property
-    def _packer(self) -> Packer:
-        return Packer(self._reader)
-
     # typing.c
 
-    def use_memory(self, size: int) -> None:
+    def use_memory(self, size: int, entries: bytes) -> None:
         self._keyboard = Keyboard(self._reader, size)
         self._memory = memory = self._keyboard.memory
-        self.learn, self.forget, self.set_entries = memory.learn, memory.forget, memory.from_bytes
+        self.learn, self.forget = memory.learn, memory.forget
+        memory.from_bytes(entries)
         self._line_memory, self._context = copy(self._memory), LINE_START
 
-    def suggest(self, text: bytes, count: int) -> list[tuple[str, int]]:
+    def suggest(self, text: bytes, count: int) -> _Guesses:
         return _decoded(self._keyboard.complete(text, count))
 
-    def keypad(self, text: bytes, keys: bytes, count: int, layout: bytes, whole: bool) -> list[tuple[str, int]]:
+    def keypad(self, text: bytes, count: int, keys: bytes, layout: bytes, whole: bool) -> _Guesses:
         return _decoded(self._keyboard.keypad(text, keys, count, layout.decode(), whole))
 
-    def next_letters(self, text: bytes) -> list[tuple[str, int]]:
+    def next_letters(self, text: bytes) -> _Guesses:
         return _decoded(self._keyboard.next_letters(text), CERTAIN // LETTER_CERTAIN)
 
     def entries(self) -> str:
@@ -182,5 +172,5 @@ class Requests:
         return effect
 
 
-def _decoded(suggestions: Suggestions, unit: int = 1) -> list[tuple[str, int]]:
+def _decoded(suggestions: Suggestions, unit: int = 1) -> _Guesses:
     return [(letters.decode(errors="replace"), probability * unit) for letters, probability in suggestions]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 KERNEL = Path(__file__).with_name("kernel.wasm")
@@ -22,7 +22,8 @@ class Kernel:
     """One image, opened as a board opens it; a FlashgramError if it is unsound. Threads may share it."""
 
     def __init__(self, image: bytes, *, reference: bool = False) -> None:
-        self._lock = Lock()
+        self.lock = RLock()
+        """Hold it for several requests that must not be interrupted."""
         if reference or not _has_wasmtime():
             from flashgram.runtime.reference.requests import Requests
 
@@ -33,14 +34,14 @@ class Kernel:
             self._answer = WasmInstance(KERNEL, image).answer
 
     def ask(self, name: str, *arguments: int | bytes) -> Any:
-        with self._lock:
+        with self.lock:
             return self._answer(name, [arguments])[0]
 
     def ask_all(self, name: str, requests: Iterable[Sequence[int | bytes]]) -> list[Any]:
         """The reply to each list of arguments. For many, this is much faster than `ask`."""
         replies, waiting = [], iter(requests)
         while batch := list(islice(waiting, _BATCH)):
-            with self._lock:
+            with self.lock:
                 replies += self._answer(name, batch)
         return replies
 

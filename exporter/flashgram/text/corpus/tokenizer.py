@@ -79,8 +79,8 @@ APOSTROPHES = "’ʼ"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufe0e\ufeff"
 _VISIBLE_FORMS: dict[int, str | int | None] = {**_LIGATURES, **str.maketrans("‐‑", "--", _INVISIBLE)}
-_PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''")}
-_REPLACED = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")  # faster than translating all of a line
+PLAIN_FORMS = {**_VISIBLE_FORMS, **str.maketrans(APOSTROPHES, "''")}
+_REPLACED = re.compile(f"[{''.join(map(chr, PLAIN_FORMS))}]")  # faster than translating all of a line
 _LETTER_RUN = re.compile(r"[^\W_]+")
 _TURKISH_LETTERS = frozenset("ıİğĞşŞ")
 
@@ -92,7 +92,7 @@ def without_invisible(text: str) -> str:
 
 def normalize(text: str) -> str:
     """Give text that looks the same the same code points."""
-    return _replaced(text, _PLAIN_FORMS)
+    return _replaced(text, PLAIN_FORMS)
 
 
 def _replaced(text: str, forms: dict[int, str | int | None]) -> str:

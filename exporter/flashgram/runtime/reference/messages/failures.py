@@ -4,6 +4,7 @@ from flashgram.errors import FlashgramError
 
 MAX_MESSAGE_BYTES = 65_535
 
+TOO_LONG = f"A message has at most {MAX_MESSAGE_BYTES:,} bytes. Split it."
 NO_ROOM = f"The packet is damaged, or its message has more than {MAX_MESSAGE_BYTES:,} bytes."
 BAD_PACKET = "The packet is damaged, or was packed with another model."
 NO_LETTER_TABLES = (
@@ -15,5 +16,5 @@ NO_CHECK = "The packet is damaged, or was packed bare. If its sender packs bare,
 
 def within_limit(message: bytes) -> bytes:
     if len(message) > MAX_MESSAGE_BYTES:
-        raise FlashgramError(f"A message has at most {MAX_MESSAGE_BYTES:,} bytes, not {len(message):,}. Split it.")
+        raise FlashgramError(TOO_LONG)
     return message

@@ -2,27 +2,18 @@
 #include "fg_typing.h"
 #include "glue.h"
 
-static bool is_same_text(const char *one, const char *other) {
-    while (*one && *one == *other) one++, other++;
-    return *one == *other;
-}
-
 /* Capitals count only in tokenized text. */
 static bool is_token(const fg_guess *guess, const fg_token *token) {
     char text[FG_WORD_SIZE];
     fg_key key;
     if (guess->word != token->word && !fg_learned(guess)) return false;
     fg_spell_guess(&keyboard, guess, text);
-    if (fg_field(keyboard.state, FG_AT_TOKENIZED)) return is_same_text(text, token->text);
-    fg_make_key(keyboard.state, text, fg_token_end(keyboard.state, text, false), true, &key);
-    return is_same_text(key.bytes, token->query.typed.bytes);
-}
-
-static bool is_among(const fg_token *token, const fg_guess *guesses, uint8_t count) {
-    for (; count; count--) {
-        if (is_token(guesses++, token)) return true;
-    }
-    return false;
+    fg_make_key(&opened, text, fg_token_end(&opened, text, false), true, &key);
+    bool is_tokenized = fg_field(&opened, FG_AT_TOKENIZED);
+    const char *offered = is_tokenized ? text : key.bytes;
+    const char *wanted = is_tokenized ? token->text : token->query.typed.bytes;
+    while (*offered && *offered == *wanted) offered++, wanted++;
+    return *offered == *wanted;
 }
 
 /* The letters of the line's last word that are still untyped when it is first suggested. */
@@ -30,17 +21,18 @@ static uint32_t letters_spared(char *line, char *word, uint8_t count) {
     fg_token token;
     fg_read_token(&token, &keyboard, word);
     if (token.is_spelled && !*fg_find_entry_of(&token)) return 0;
-    char *untyped = word;
-    for (fg_guess best[UINT8_MAX]; *untyped; untyped = (char *)fg_past_letter(untyped)) {
+    uint32_t spared = 0;
+    bool is_suggested = false;
+    for (char *untyped = word; *untyped; untyped = (char *)fg_past_letter(untyped)) {
+        fg_guess best[UINT8_MAX];
         char first_untyped = *untyped;
         *untyped = 0;
-        uint8_t found = fg_complete(&keyboard, line, best, count);
+        uint8_t found = is_suggested ? 0 : fg_complete(&keyboard, line, best, count);
         *untyped = first_untyped;
-        if (is_among(&token, best, found)) break;
+        while (found--) is_suggested |= is_token(best + found, &token);
+        spared += is_suggested;
     }
-    uint32_t letters = 0;
-    for (; *untyped; letters++) untyped = (char *)fg_past_letter(untyped);
-    return letters;
+    return spared;
 }
 
 /* tokens between single spaces, a byte for each that says whether it counts, count -> the keys that are saved.
@@ -48,7 +40,7 @@ static uint32_t letters_spared(char *line, char *word, uint8_t count) {
 REQUEST(type_line) {
     char *line = take_text(), *token = line;
     bytes counts = take_bytes();
-    uint8_t count = (uint8_t)take_number();
+    uint8_t count = take_number();
     uint32_t saved = 0;
     for (uint32_t i = 0; i < counts.size && *token; i++) {
         char *end = token;
@@ -60,5 +52,5 @@ REQUEST(type_line) {
         token = behind ? end + 1 : end;
     }
     fg_learn(&keyboard, line);
-    put_number(saved);
+    put("u", saved);
 }

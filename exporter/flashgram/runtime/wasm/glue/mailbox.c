@@ -1,30 +1,27 @@
-/* Read the arguments of requests, and write the replies. */
+/* Open the model, read the arguments of requests, and write the replies. */
+#include <stdarg.h>
+
 #include "glue.h"
 
 #define WASM_PAGE 65536
 
+fg_image image;
+fg_state opened;
+
 static struct {
-    uint32_t requests, size;
+    uint32_t size;
     uint8_t contents[];
 } *mailbox;
 
-static uint8_t *argument;  /* the next to be taken */
-static uint8_t *reply_end; /* the replies grow behind the arguments */
-static uintptr_t memory_end; /* as last seen, since asking is slow */
-static bool needs_comma;
+static uint8_t *argument; /* the next to be taken */
+static uint8_t *reply_end;
 
-void *open_mailbox(uint8_t *address) { return mailbox = (void *)__builtin_align_up(address, sizeof(uint32_t)); }
-
-void answer_all(void (*answer)(void)) {
-    uint8_t *replies = mailbox->contents + mailbox->size;
-    argument = mailbox->contents;
-    reply_end = replies;
-    needs_comma = false;
-    begin_list();
-    for (uint32_t left = mailbox->requests; left; left--) answer();
-    end_list();
-    mailbox->size = (uint32_t)(reply_end - replies);
-    __builtin_memmove(mailbox->contents, replies, mailbox->size);
+/* The host has put an image at the heap's base. Returns the mailbox's address, or 0 if the kernel refuses the image. */
+EXPORT("open") void *open_image(uint32_t size) {
+    extern uint8_t __heap_base[];
+    image = (fg_image){__heap_base, size};
+    mailbox = (void *)__builtin_align_up(__heap_base + size, sizeof(uint32_t));
+    return fg_open(&opened, image) == FG_OK ? mailbox : NULL;
 }
 
 uint32_t take_number(void) {
@@ -35,89 +32,81 @@ uint32_t take_number(void) {
 }
 
 bytes take_bytes(void) {
-    bytes taken;
-    taken.size = take_number();
-    taken.start = argument;
-    argument += taken.size + 1;
+    uint32_t size = take_number();
+    bytes taken = {argument, size};
+    argument += size + 1;
     return taken;
 }
 
-char *take_text(void) {
-    bytes text = take_bytes();
-    for (uint32_t i = 0; i < text.size; i++) {
-        if (text.start[i] < ' ') text.start[i] = ' ';
+static void write(uint8_t byte) {
+    static uintptr_t memory_end;
+    while ((uintptr_t)reply_end >= memory_end) {
+        memory_end = (__builtin_wasm_memory_grow(0, 1) + 1) * WASM_PAGE;
+        if (!memory_end) __builtin_trap();
     }
-    return (char *)text.start;
+    *reply_end++ = byte;
 }
 
-static void put(char character) {
-    if ((uintptr_t)reply_end >= memory_end) {
-        if ((uintptr_t)reply_end >= __builtin_wasm_memory_size(0) * WASM_PAGE) __builtin_wasm_memory_grow(0, 1);
-        memory_end = __builtin_wasm_memory_size(0) * WASM_PAGE;
-    }
-    *reply_end++ = (uint8_t)character;
+static void write_all(const char *text) {
+    while (*text) write(*text++);
 }
 
-static void put_all(const char *text) {
-    while (*text) put(*text++);
+static void write_number(uint32_t number) {
+    if (number >= 10) write_number(number / 10);
+    write('0' + number % 10);
 }
 
-static void put_digits(uint32_t number) {
-    if (number >= 10) put_digits(number / 10);
-    put((char)('0' + number % 10));
-}
-
-static void put_hex_byte(uint8_t byte) {
+static void write_hex(uint8_t byte) {
     static const char digits[] = "0123456789abcdef";
-    put(digits[byte / 16]);
-    put(digits[byte % 16]);
+    write(digits[byte / 16]);
+    write(digits[byte % 16]);
 }
 
-static void begin_value(void) {
-    if (needs_comma) put(',');
-    needs_comma = true;
+static void write_escaped(uint8_t byte) {
+    if (byte < ' ' || byte == '"' || byte == '\\') {
+        write_all("\\u00");
+        write_hex(byte);
+    } else {
+        write(byte);
+    }
 }
 
-void put_number(uint32_t number) {
-    begin_value();
-    put_digits(number);
-}
-
-void put_span(const char *start, const char *end) {
-    begin_value();
-    put('"');
-    for (; start != end && *start; start++) {
-        if ((uint8_t)*start < ' ' || *start == '"' || *start == '\\') {
-            put_all("\\u00");
-            put_hex_byte((uint8_t)*start);
+/* Every value is followed by a comma, which the end of a list takes back. */
+void put(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    for (; *format; format++) {
+        if (*format == '[') {
+            write('[');
+        } else if (*format == ']') {
+            if (reply_end[-1] == ',') reply_end--;
+            write_all("],");
+        } else if (*format == 'u') {
+            write_number(va_arg(values, uint32_t));
+            write(',');
         } else {
-            put(*start);
+            const uint8_t *start = va_arg(values, const uint8_t *);
+            write('"');
+            if (*format == 'x') {
+                for (size_t left = va_arg(values, size_t); left; left--) write_hex(*start++);
+            } else {
+                while (*start) write_escaped(*start++);
+            }
+            write_all("\",");
         }
     }
-    put('"');
+    va_end(values);
 }
 
-void put_text(const char *text) { put_span(text, NULL); }
-
-void put_hex(const uint8_t *start, size_t size) {
-    begin_value();
-    put('"');
-    while (size--) put_hex_byte(*start++);
-    put('"');
-}
-
-void put_null(void) {
-    begin_value();
-    put_all("null");
-}
-
-void begin_list(void) {
-    begin_value();
-    put('[');
-    needs_comma = false;
-}
-
-void end_list(void) {
-    put(']');
-    needs_comma = true;
+void answer_all(void (*answer)(void)) {
+    uint8_t *replies = reply_end = mailbox->contents + mailbox->size;
+    argument = mailbox->contents;
+    put("[");
+    do {
+        const uint8_t *reply = reply_end;
+        answer();
+        if (reply_end == reply) write_all("null,");
+    } while (argument < replies);
+    put("]");
+    mailbox->size = reply_end - replies - 1;
 }

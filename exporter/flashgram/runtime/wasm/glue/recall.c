@@ -40,16 +40,14 @@ static void put_effect(fg_word word, const fg_token *token) {
     }
     uint32_t scale = fg_memory_scale(&weighing) ? fg_memory_scale(&weighing) : 256;
     bool is_unknown = word == FG_UNKNOWN_WORD;
-    begin_list();
-    put_number(is_unknown && own_weight ? 0 : scale * FG_MODEL_WEIGHT);
-    put_number(is_unknown && !own_weight ? WHOLE - scale * all_weights : scale * own_weight);
-    end_list();
+    put("[uu]", is_unknown && own_weight ? 0 : scale * FG_MODEL_WEIGHT,
+        is_unknown && !own_weight ? WHOLE - scale * all_weights : scale * own_weight);
 }
 
 /* word, its letters, whether it is then typed -> [factor on the model's probability, what is added to that].
  * Typing FG_END_OF_LINE starts the next line, and comes before all else. */
 REQUEST(recall) {
-    fg_word word = (fg_word)take_number();
+    fg_word word = take_number();
     const char *letters = fg_skip_spaces(&opened, take_text());
     fg_token read, *token = *letters ? &read : NULL;
     if (token) fg_read_token(token, &copy, letters);
