@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share, and reading the sources that they name."""
+"""Arguments and options that several commands share, and what they say of the text that was read."""
 
 import os
 from collections.abc import Callable
@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from flashgram.reporting import counted
-from flashgram_host.terminal import progress_bars, say
+from flashgram.reporting import counted, first_few
+from flashgram_host.terminal import say
 
 if TYPE_CHECKING:
     from flashgram.text.corpus.corpus import Corpus
-    from flashgram.text.sources.reader import ReadOptions, ReadReport
+    from flashgram.text.report import ReadReport
 
 
 def _with_wildcards_expanded(sources: list[str] | None) -> list[str]:  # on Python 3.10, typer fails on a bare list
@@ -38,25 +38,7 @@ _SOURCES = typer.Argument(
 )
 Sources = Annotated[list[str], _SOURCES]
 OptionalSources = Annotated[list[str] | None, _SOURCES]
-Tokenized = Annotated[
-    bool,
-    rarely_needed("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed."),
-]
-Nltk = Annotated[bool, rarely_needed("--nltk", help="Split words with NLTK's tokenizer (full models only).")]
-Exclude = Annotated[
-    list[str] | None,
-    typer.Option("--exclude", metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated."),
-]
-Bans = Annotated[
-    list[Path] | None,
-    typer.Option("--ban", metavar="FILE", help="Keep this file's words and phrases out of the model. May be repeated."),
-]
-IncludePrivate = Annotated[
-    bool,
-    rarely_needed("--include-private", help="Also read notes marked private: true, publish: false or draft: true."),
-]
-Encoding = Annotated[str, rarely_needed("--encoding", metavar="NAME", help="Of texts without a byte order mark.")]
-Split = Annotated[str, rarely_needed("--split", metavar="NAME", help="WikiText's train, validation or test.")]
+Split = Annotated[str, rarely_needed(metavar="NAME", help="WikiText's train, validation or test.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Model = Annotated[
     Path,
@@ -70,18 +52,30 @@ Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a li
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
 Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
-_SKIPPED_SHOWN = 3
 _GUESSES_SHOWN = 10
 
 
 def _reading_options(
     *,
-    tokenized: Tokenized = False,
-    nltk: Nltk = False,
-    exclude: Exclude = None,
-    ban: Bans = None,
-    include_private: IncludePrivate = False,
-    encoding: Encoding = "utf-8",
+    tokenized: Annotated[
+        bool,
+        rarely_needed("--tokenized", help="Take each line as it is, split on white space. Nothing private is removed."),
+    ] = False,
+    nltk: Annotated[
+        bool, rarely_needed("--nltk", help="Split words with NLTK's tokenizer (full models only).")
+    ] = False,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Skip what matches, as in .gitignore. May be repeated.")
+    ] = None,
+    ban: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Keep this file's words and phrases out of the model. May be repeated."),
+    ] = None,
+    include_private: Annotated[
+        bool,
+        rarely_needed("--include-private", help="Also read notes marked private: true, publish: false or draft: true."),
+    ] = False,
+    encoding: Annotated[str, rarely_needed(metavar="NAME", help="Of texts without a byte order mark.")] = "utf-8",
     split: Split = "train",
 ) -> None:
     """The keywords of `flashgram.api.arguments.read_options`, as typer is to show them."""
@@ -103,16 +97,6 @@ def reads_text(*without: str) -> Callable[[Any], Any]:
     return decorate
 
 
-def read_sources(sources: list[str], options: "ReadOptions") -> "Corpus":
-    """Read with a progress bar, then say what was read and what was skipped."""
-    from flashgram.text.sources.reader import read_corpus
-
-    with progress_bars() as progress:
-        corpus, report = read_corpus(sources, options, progress)
-    describe_reading(corpus, report)
-    return corpus
-
-
 def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = False) -> None:
     from flashgram.text.corpus.corpus import END, FIRST_WORD
 
@@ -123,16 +107,10 @@ def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = Fa
         f"{counted(len(corpus.tokens) - lines, 'token')} ({len(corpus.words) - FIRST_WORD:,} distinct{banned})."
     )
     for why, names in report.skipped.items():
-        if name_all:
-            say("\n  ".join([f"Skipped {len(names):,}, {why.value}:", *names]))
-        else:
-            say(f"Skipped {len(names):,}, {why.value}: {_first_names(names, _SKIPPED_SHOWN)}")
+        shown = "\n  ".join(["", *names]) if name_all else f" {first_few([Path(name).name for name in names])}"
+        say(f"Skipped {len(names):,}, {why.value}:{shown}")
     for what, names in report.guesses.items():
-        shown = ", ".join(names) if name_all else _first_names(names, _GUESSES_SHOWN)
+        shown = ", ".join(names) if name_all else first_few([Path(name).name for name in names], _GUESSES_SHOWN)
         say(f"warning: Left out of {counted(len(names), 'file')}, {what.value}: {shown}")
     for warning in report.warnings:
         say(f"warning: {warning}")
-
-
-def _first_names(paths: list[str], count: int) -> str:
-    return ", ".join([Path(path).name for path in paths[:count]] + ["..."] * (len(paths) > count))

@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from enum import Enum
-from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flashgram.errors import FlashgramError
 from flashgram.text.corpus.corpus import Corpus
@@ -50,11 +49,6 @@ def read_options(
         split=split,
         include_private=include_private,
     )
-
-
-def read_options_among(arguments: Mapping[str, Any]) -> ReadOptions:
-    """From all of a job's arguments by name, of which the others are passed over."""
-    return read_options(**{name: arguments[name] for name in signature(read_options).parameters if name in arguments})
 
 
 def shares(weights: str | Iterable[float] | None) -> list[float]:

@@ -65,6 +65,10 @@ class Corpus:
     notes: list[Note] = field(default_factory=list)
     """With `ReadOptions.keep_notes`, each file with its names and headings."""
 
+    @property
+    def document_lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.document_starts, append=len(self.tokens))
+
 
 def without_unused_words(corpus: Corpus) -> Corpus:
     """For a corpus that has lost tokens, and has no titles yet."""

@@ -24,14 +24,14 @@ def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
     """Whole documents of at most so many tokens in all; whole lines if no document is that short."""
     if len(corpus.tokens) <= tokens:
         return corpus
-    if _lengths(corpus).min() > tokens:
+    if corpus.document_lengths.min() > tokens:
         corpus = _by_lines(corpus)
     return select_documents(corpus, _choose(corpus, tokens, seed))
 
 
 def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
     """In a random order, every document that still fits; the shortest if none does."""
-    lengths = _lengths(corpus)
+    lengths = corpus.document_lengths
     generator = random.Random(seed)  # random() is the one method whose stream Python promises to keep
     chosen = np.zeros(len(lengths), np.bool_)
     for index in sorted(range(len(lengths)), key=lambda _: generator.random()):
@@ -41,10 +41,6 @@ def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
     if not chosen.any():
         chosen[lengths.argmin()] = True
     return chosen
-
-
-def _lengths(corpus: Corpus) -> NDArray[np.int64]:
-    return np.diff(corpus.document_starts, append=len(corpus.tokens))
 
 
 def _by_lines(corpus: Corpus) -> Corpus:
@@ -66,7 +62,7 @@ def with_documents(corpus: Corpus, starts: NDArray[np.integer], origins: NDArray
 
 def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
     """The documents whose flag is set, with the same `words`."""
-    lengths = _lengths(corpus)
+    lengths = corpus.document_lengths
     is_kept = np.repeat(chosen, lengths)
     return replace(
         with_documents(corpus, np.cumsum(lengths[chosen]) - lengths[chosen], np.flatnonzero(chosen)),

@@ -61,19 +61,16 @@ def without_near_copies(corpus: Corpus, names: Sequence[PurePath]) -> tuple[Corp
 
 def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:
     """For each copy, the earlier text in which half of the shingles of the shorter of the two first stood."""
-    limit = np.uint64((2**64 - 1) // (1 + sum(map(len, texts)) // _MOST_SHINGLES))
-    sets = []
-    for text in texts:
-        shingles = run_hashes(text, _SHINGLE)
-        sets.append(np.unique_counts(shingles[shingles <= limit]).values)  # several times faster than np.unique
-    holders = np.repeat(np.arange(len(texts)), [len(shingles) for shingles in sets])
-    _, firsts, kinds, counts = np.unique(
-        np.concatenate(sets), return_index=True, return_inverse=True, return_counts=True
-    )
-    is_distinctive = counts[kinds] <= 1 + _MOST_COPIES
-    sizes = np.bincount(holders[is_distinctive], minlength=len(texts))
-    pairs, shared = np.unique((holders * len(texts) + holders[firsts][kinds])[is_distinctive], return_counts=True)
-    copies, originals = np.divmod(pairs, len(texts))
+    count, limit = len(texts), np.uint64((2**64 - 1) // (1 + sum(map(len, texts)) // _MOST_SHINGLES))
+    # A key has a shingle in its high bits and the number of a text in its low ones, so that one sort orders both.
+    hashes = (run_hashes(text, _SHINGLE) for text in texts)
+    keys = np.concatenate([own[own <= limit] // (2 * count) * count + number for number, own in enumerate(hashes)])
+    shingles, holders = np.divmod(np.unique_counts(keys).values.astype(np.int64), count)
+    _, firsts, counts = np.unique(shingles, return_index=True, return_counts=True)
+    is_distinctive = np.repeat(counts <= 1 + _MOST_COPIES, counts)
+    sizes = np.bincount(holders[is_distinctive], minlength=count)
+    pairs, shared = np.unique_counts((holders * count + np.repeat(holders[firsts], counts))[is_distinctive])
+    copies, originals = np.divmod(pairs, count)
     shorter, longer = np.sort([sizes[copies], sizes[originals]], axis=0)
     is_near = (copies > originals) & (shared >= _FEWEST_SHARED) & (2 * shared >= shorter)
     is_near &= longer <= _MOST_GROWTH * shorter

@@ -14,8 +14,6 @@ NOTE_TOKENS = 1000
 """A diary or a chat is one file with many entries. Two places in it count as two notes if they lie so far apart."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
-Flags = NDArray[np.bool_]
-
 
 def is_exempt(splitting: Splitting, rare_words: bool) -> bool:
     """Tokenized text is a public data set, on which models are compared."""
@@ -30,8 +28,8 @@ def repeats_within_a_note(corpus: Corpus) -> NDArray[np.uint64]:
     found = [np.zeros(0, np.uint64)]
     for length in () if is_exempt(corpus.splitting, rare_words=False) else (1, 2, 3):
         hashes = run_hashes(corpus.tokens, length)
-        private = np.sort(hashes[~in_two_notes(hashes, token_places(corpus))])
-        found.append(np.unique(private[1:][private[1:] == private[:-1]]))
+        private, counts = np.unique_counts(hashes[~in_two_notes(hashes, token_places(corpus))])
+        found.append(private[counts > 1])
     return np.concatenate(found)
 
 
@@ -40,7 +38,7 @@ def token_places(corpus: Corpus) -> NDArray[np.int64]:
 
     All tokens of a note have one place. In a file that was cut into blocks, the place grows by one with each token.
     """
-    lengths = np.diff(corpus.document_starts, append=len(corpus.tokens))
+    lengths = corpus.document_lengths
     files = np.arange(len(lengths)) if corpus.document_files is None else corpus.document_files
     is_block = np.bincount(files)[files] > 1
     steps = np.repeat(is_block, lengths).astype(np.int64)
@@ -48,7 +46,7 @@ def token_places(corpus: Corpus) -> NDArray[np.int64]:
     return np.cumsum(steps)
 
 
-def in_two_notes(keys: NDArray[np.integer], places: NDArray[np.int64]) -> Flags:
+def in_two_notes(keys: NDArray[np.integer], places: NDArray[np.int64]) -> NDArray[np.bool_]:
     """For each of the keys, whether it occurs in two notes. Each key has one of `token_places`."""
     kinds = keys if keys.max(initial=0) < len(keys) else np.unique(keys, return_inverse=True)[1]
     first, last = np.full(len(keys), places.max(initial=0)), np.zeros(len(keys), np.int64)
