@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.formulas import FORMULA_SIGN, display_formula_end, inline_formula_end
 from flashgram.text.privacy.comments import COMMENT_START, comment_end, settled
-from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
+from flashgram.text.report import Guessed, Guesswork, UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
 """Where each block of code starts and ends in a text, in order."""
@@ -57,98 +57,82 @@ _CLOSERS = {
 
 def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
     """Comments vanish. Math, templates and HTML elements that hold no prose leave a GAP."""
-    reading = _Reading(text, find_code)
-    # The closing mark that a comment found may lie in code, so doubts are settled among the marks outside it.
-    if settled(text, reading.percent_marks) is not None:
-        guessed(Guesswork.AMBIGUOUS_COMMENT)
-        outside_code = [mark.start() for mark in _marks_outside(text, find_code(text)) if mark[0] == "%%"]
-        safe = settled(text, outside_code)
-        reading = _Reading(text[: reading.percent_marks[0]] if safe is None else safe, find_code)
-    for guess in reading.findings.guesses:
+    guesses: list[Guesswork] = []
+    spans = list(_hidden_spans(text, find_code, guesses.append))
+    percent_marks = []
+    for mark, end in spans:
+        if mark[0] == "%%":
+            percent_marks += [mark.start(), end - 2] if text.endswith("%%", mark.end(), end) else [mark.start()]
+    if settled(text, percent_marks) is not None:
+        # The closing mark that a comment found may lie in code, so doubts are settled among the marks outside it.
+        edges = [0, *(edge for block in find_code(text) for edge in block), len(text)]
+        marks = (mark for part in zip(edges[::2], edges[1::2], strict=True) for mark in _MARK.finditer(text, *part))
+        safe = settled(text, [mark.start() for mark in marks if mark[0] == "%%"])
+        text, guesses = text[: percent_marks[0]] if safe is None else safe, [Guesswork.AMBIGUOUS_COMMENT]
+        spans = list(_hidden_spans(text, find_code, guesses.append))
+    for guess in guesses:
         guessed(guess)
-    return "".join(reading.kept)
+    kept, copied = [], 0
+    for mark, end in spans:
+        kept += [text[copied : mark.start()], "" if mark["comment"] else GAP]
+        copied = end
+    return "".join([*kept, text[copied:]])
 
 
-def _marks_outside(text: str, code: list[tuple[int, int]]) -> Iterator[re.Match[str]]:
-    edges = [0, *(edge for block in code for edge in block), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        yield from _MARK.finditer(text, start, end)
-
-
-class _Reading:
-    """One pass over a text, which pairs each opening mark with the next closing one."""
-
-    def __init__(self, text: str, find_code: CodeFinder) -> None:
-        self.kept: list[str] = []
-        self.findings = Findings()
-        self.percent_marks: list[int] = []
-        self._text = text
-        self._missing: set[str] = set()
-        start = 0
-        for _ in range(MAX_HALF_FENCES + 1):
-            code = find_code(text[start:]) if _MARK.search(text, start) else []
-            start = self._read_from(start, [(start + first, start + end) for first, end in reversed(code)])
-            if start == len(text):
-                return
-        raise UnreadableError(f"has over {MAX_HALF_FENCES} comments that hold half a code fence. Close the fences.")
-
-    def _read_from(self, position: int, code: list[tuple[int, int]]) -> int:
-        """Read to the end, or to where the blocks of code turn out to have been misread. `code` is last block first."""
-        text, copied = self._text, position
-        while mark := _MARK.search(text, position):
-            while code and code[-1][1] <= mark.start():
-                code.pop()
-            if code and code[-1][0] <= mark.start():
-                position = code.pop()[1]
-                continue
-            end = self._end_of(mark)
-            position = end or mark.end()
-            if not end:
-                continue
-            self.kept += [text[copied : mark.start()], "" if mark["comment"] else GAP]
-            copied = end
+def _hidden_spans(text: str, find_code: CodeFinder, guessed: Guessed) -> Iterator[tuple[re.Match[str], int]]:
+    """Each mark outside code that opens something hidden, and where that ends."""
+    position, half_fences, missing = 0, 0, set[str]()
+    code = None  # the blocks of code that lie ahead, the last first
+    while mark := _MARK.search(text, position):
+        if code is None:
+            code = [(position + start, position + stop) for start, stop in reversed(find_code(text[position:]))]
+        while code and code[-1][1] <= mark.start():
+            code.pop()
+        if code and code[-1][0] <= mark.start():
+            position = code.pop()[1]
+        elif end := _end_of(mark, missing, guessed):
+            yield mark, end
+            position = end
             while code and code[-1][0] < end:
                 start, stop = code.pop()
                 if stop > end + 1 and text[start:end].lstrip(" \t>").startswith(("```", "~~~")):
-                    return end
-        self.kept.append(text[copied:])
-        return len(text)
+                    code, half_fences = None, half_fences + 1
+        else:
+            position = mark.end()
+        if half_fences > MAX_HALF_FENCES:
+            raise UnreadableError(f"has over {MAX_HALF_FENCES} comments that hold half a code fence. Close the fences.")
 
-    def _end_of(self, mark: re.Match[str]) -> int | None:
-        """Where the thing that starts at this mark ends, or None if it is to stay."""
-        text, kind = self._text, mark.lastgroup or ""
-        closed_at = self._after(_CLOSERS[kind].format(re.escape(mark[kind])), mark) if kind in _CLOSERS else None
-        match kind:
-            case "comment":
-                end = comment_end(text, mark, self.findings.guessed)
-                if mark[0] == "%%":
-                    self.percent_marks += [mark.start(), *[end - 2] * text.endswith("%%", mark.end(), end)]
-                return end
-            case "template":
-                return closed_at or self._after("\n", mark)
-            case "block" if not closed_at:
-                self.findings.guessed(Guesswork.OPEN_FENCE)
-                return len(text)
-            case "element":  # a tag that is merely mentioned has no end: the next opens another, or stands in code
-                tag = re.compile(rf"(?i)<{mark[kind]}[\s>]|(</{mark[kind]}\s*>)").search(text, mark.end())
-                return tag.end() if tag and tag[1] and text.count("`", mark.end(), tag.start()) % 2 == 0 else None
-            case "tex":  # or brackets that are merely escaped
-                body = mark[0][2:-2]
-                return mark.end() if (FORMULA_SIGN.search(body) or len(body.strip()) < 3) and "%%" not in body else None
-            case "whole":
-                return mark.end()
-            case "display":
-                formula_end = display_formula_end(text, mark.start(), closed_at)
-                if formula_end and formula_end != closed_at:
-                    self.findings.guessed(Guesswork.OPEN_FORMULA)
-                return formula_end
-            case "dollar":
-                return inline_formula_end(text, mark.start())
-        return closed_at
 
-    def _after(self, closer: str, mark: re.Match[str]) -> int | None:
-        """A closer that was not found is not sought again, or many openers would take quadratic time."""
-        if closer not in self._missing and (found := re.compile(closer).search(self._text, mark.end())):
-            return found.end()
-        self._missing.add(closer)
-        return None
+def _end_of(mark: re.Match[str], missing: set[str], guessed: Guessed) -> int | None:
+    """Where the thing that starts at this mark ends, or None if it is to stay."""
+    text, kind, closed_at = mark.string, mark.lastgroup or "", None
+    # A closer that is `missing` is not sought again, or many openers would take quadratic time.
+    if kind in _CLOSERS and (closer := _CLOSERS[kind].format(re.escape(mark[kind]))) not in missing:
+        if found := re.compile(closer).search(text, mark.end()):
+            closed_at = found.end()
+        else:
+            missing.add(closer)
+    match kind:
+        case "comment":
+            return comment_end(text, mark, guessed)
+        case "template":
+            return closed_at or text.find("\n", mark.end()) + 1 or len(text)
+        case "block" if not closed_at:
+            guessed(Guesswork.OPEN_FENCE)
+            return len(text)
+        case "element":  # a tag that is merely mentioned has no end: the next opens another, or stands in code
+            tag = re.compile(rf"(?i)<{mark[kind]}[\s>]|(</{mark[kind]}\s*>)").search(text, mark.end())
+            return tag.end() if tag and tag[1] and text.count("`", mark.end(), tag.start()) % 2 == 0 else None
+        case "tex":  # or brackets that are merely escaped
+            body = mark[0][2:-2]
+            return mark.end() if (FORMULA_SIGN.search(body) or len(body.strip()) < 3) and "%%" not in body else None
+        case "whole":
+            return mark.end()
+        case "display":
+            formula_end = display_formula_end(text, mark.start(), closed_at)
+            if formula_end and formula_end != closed_at:
+                guessed(Guesswork.OPEN_FORMULA)
+            return formula_end
+        case "dollar":
+            return inline_formula_end(text, mark.start())
+    return closed_at
