@@ -15,7 +15,7 @@ from prompt_toolkit.document import Document
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_library, write_project
+from flashgram.exporting.render.project import write_project
 from flashgram.image.census import part_at
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES
@@ -99,7 +99,7 @@ def test_in_a_pipe_notices_and_errors_are_no_results(built):
 
 
 def test_a_library_can_be_tried_like_a_project(tmp_path):
-    write_library(image_of(3_000), (), UNO, tmp_path, "poems")
+    write_project(image_of(3_000), (), UNO, tmp_path, library="poems")
     files = set(tmp_path.rglob("*"))
     assert "agree" in flashgram("verify", tmp_path, "--sim", "--words", 50).stdout
     assert set(tmp_path.rglob("*")) == files

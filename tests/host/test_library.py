@@ -13,7 +13,7 @@ import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_library
+from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
@@ -63,7 +63,7 @@ def shelf(tmp_path_factory):
     """Exported libraries, and in `libraries` the same as the IDE installs them from their zip files."""
     folder = tmp_path_factory.mktemp("shelf")
     for name in SIZES:
-        library = write_library(model_of(name).image, model_of(name).words, UNO, folder / name, name)
+        library = write_project(model_of(name).image, model_of(name).words, UNO, folder / name, library=name)
         with zipfile.ZipFile(library.archive) as archive:
             archive.extractall(folder / "libraries")
     shutil.copytree(LIBRARIES, folder / "libraries", dirs_exist_ok=True)

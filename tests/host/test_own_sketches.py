@@ -12,7 +12,7 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
-from flashgram.exporting.render.project import write_library
+from flashgram.exporting.render.project import write_project
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.sketches import open_sketch
@@ -37,7 +37,7 @@ def empty_home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def library(tmp_path):
-    return write_library(image_of(3_000), (), BOARDS["nano"], tmp_path / "Zoë's library").directory
+    return write_project(image_of(3_000), (), BOARDS["nano"], tmp_path / "Zoë's library", library="notes").directory
 
 
 def write(folder, files):
@@ -165,7 +165,7 @@ def test_build_says_when_too_little_ram_is_left_for_the_stack(library, tmp_path,
 def test_an_attiny85_writes_through_the_plain_c_api(tmp_path):
     tiny = BOARDS["attiny85"]
     image = image_of(tiny.library_budget)
-    library = write_library(image, (), tiny, tmp_path / "tiny").directory
+    library = write_project(image, (), tiny, tmp_path / "tiny", library="notes").directory
     program = """
         #include <avr/sleep.h>
         #include "notes_model.h"

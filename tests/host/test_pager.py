@@ -9,7 +9,7 @@ import pytest
 
 import flashgram
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_library
+from flashgram.exporting.render.project import write_project
 from flashgram.purposes.typing import Typing
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.typing_console import CONSOLE_MEMORY
@@ -52,7 +52,7 @@ def install(shelf, tmp_path):
     """Installs a library with a model, and returns one of its examples."""
 
     def installed(name, image, board, sketch):
-        library = write_library(image, ImageModel(image).words, board, tmp_path / name, name)
+        library = write_project(image, ImageModel(image).words, board, tmp_path / name, library=name)
         shutil.unpack_archive(library.archive, shelf / "libraries")
         return example(shelf, sketch, name)
 

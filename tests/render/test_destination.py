@@ -3,6 +3,7 @@
 import errno
 import itertools
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -10,14 +11,24 @@ from unittest.mock import create_autospec
 
 import pytest
 
+import flashgram
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.destination import check_destination
 from flashgram.exporting.render.manifest import Origin, check_whole, digest, read_manifest
-from flashgram.exporting.render.project import write_library, write_project
+from flashgram.exporting.render.project import write_project
 from flashgram.purposes import PURPOSES
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
+
+
+def write_library(image, vocabulary, board, directory, name="notes", **options):
+    return write_project(image, vocabulary, board, directory, name, **options)
+
+
+def kept(written):
+    assert not written.warnings
+    return tuple(re.findall(r"^Kept your edited (\S+)\.", "\n".join(written.notes), re.MULTILINE))
 
 
 def snapshot(directory):
@@ -47,7 +58,7 @@ def test_the_same_model_gives_the_same_bytes_wherever_it_goes(tmp_path, write):
 
 
 def test_a_second_export_equals_a_first(project, tmp_path):
-    assert write_project(b"new", ["new"], MEGA, project).kept == ()
+    assert kept(write_project(b"new", ["new"], MEGA, project)) == ()
     assert snapshot(project) == snapshot(write_project(b"new", ["new"], MEGA, tmp_path / "fresh").directory)
 
 
@@ -57,7 +68,7 @@ def test_edits_and_added_files_outlive_any_number_of_exports(project):
     (project / "src/extra.h").write_text("mine")
     before = snapshot(project)
     for image in (b"second", b"third"):
-        assert write_project(image, [], UNO, project).kept == ("platformio.ini", "src/main.cpp")
+        assert kept(write_project(image, [], UNO, project)) == ("platformio.ini", "src/main.cpp")
     after = snapshot(project)
     assert all(after[name] == before[name] for name in ("src/main.cpp", "platformio.ini", "src/extra.h"))
     assert after["model.bin"] == b"third"
@@ -74,7 +85,7 @@ def from_an_older_release(directory, name, original, edited):
 def test_an_edit_stays_in_a_kernel_file_that_has_not_changed(project):
     append(project / "lib/flashgram/fg_kernel.h", "// mine")
     written = write_project(b"new", [], UNO, project)
-    assert (written.kept, written.outdated, written.set_aside) == (("lib/flashgram/fg_kernel.h",), (), {})
+    assert (written.notes, written.warnings) == (["Kept your edited lib/flashgram/fg_kernel.h."], [])
 
 
 @pytest.mark.parametrize(("write", "kernel"), [(write_project, "lib/flashgram"), (write_library, "src")])
@@ -84,21 +95,23 @@ def test_an_edited_file_of_an_older_kernel_is_set_aside(tmp_path, write, kernel,
     expected = snapshot(write(b"new", [], UNO, tmp_path).directory)
     for spare, edit in ((f"{name}.edited", b"first edit"), (f"{name}.edited2", b"second edit")):
         from_an_older_release(tmp_path, name, b"older", edit)
-        assert write(b"new", [], UNO, tmp_path).set_aside == {name: spare}
+        [warning] = write(b"new", [], UNO, tmp_path).warnings
+        assert f"your edited {name} is from another version of the kernel, so it is now {spare}." in warning
         expected[spare] = edit
         assert snapshot(tmp_path) == expected
 
 
 def test_an_edited_sketch_of_an_older_release_is_kept_and_called_outdated(project):
     from_an_older_release(project, "src/main.cpp", b"older", b"mine")
-    assert write_project(b"new", [], UNO, project).outdated == ("src/main.cpp",)
+    [note] = write_project(b"new", [], UNO, project).notes
+    assert note.startswith("Kept your edited src/main.cpp. There is a newer original")
     assert (project / "src/main.cpp").read_bytes() == b"mine"
 
 
 def test_windows_line_ends_are_no_edit(project):
     configuration = project / "platformio.ini"
     configuration.write_bytes(configuration.read_bytes().replace(b"\n", b"\r\n"))
-    assert write_project(b"new", [], MEGA, project).kept == ()
+    assert kept(write_project(b"new", [], MEGA, project)) == ()
     assert "megaatmega2560" in configuration.read_text()
 
 
@@ -117,7 +130,7 @@ def test_an_edited_configuration_must_be_for_the_new_board(project):
     with pytest.raises(FlashgramError, match="it is for another board"):
         check_destination(project, MEGA)
     configuration.write_text(configuration.read_text().replace("board = uno", "board=megaatmega2560 ; mine"))
-    assert write_project(b"new", [], MEGA, project).kept == ("platformio.ini",)
+    assert kept(write_project(b"new", [], MEGA, project)) == ("platformio.ini",)
 
 
 def test_a_configuration_is_read_as_platformio_reads_it(project):
@@ -153,7 +166,7 @@ def test_somebody_elses_folder_is_refused_untouched(tmp_path):
 
 def test_a_fresh_git_repository_keeps_its_ignore_file(tmp_path):
     (tmp_path / ".gitignore").write_text("mine")
-    assert write_project(b"new", [], UNO, tmp_path).kept == (".gitignore",)
+    assert kept(write_project(b"new", [], UNO, tmp_path)) == (".gitignore",)
     assert (tmp_path / ".gitignore").read_text() == "mine"
 
 
@@ -271,7 +284,7 @@ def test_a_renamed_library_does_not_take_a_file_of_the_users(tmp_path):
 @pytest.mark.parametrize("name", ["", "2nd", "my-notes", "größe", "a\n", "../a", "_a", "fg", "a" * 41])
 def test_a_name_must_suit_c(tmp_path, name):
     with pytest.raises(FlashgramError, match="cannot name a model"):
-        write_library(b"image", [], UNO, tmp_path, name)
+        flashgram.export("ready:en-small-1", tmp_path, library=True, name=name)
 
 
 def test_the_zip_holds_one_folder_with_the_library(tmp_path):
@@ -283,3 +296,13 @@ def test_the_zip_holds_one_folder_with_the_library(tmp_path):
         if data and name not in ("model.bin", "vocabulary.txt", ".flashgram.json", "poems_model.zip")
     }
     assert b"poems_model()" in contents["poems_model/examples/WritingConsole/WritingConsole.ino"]
+
+
+def test_a_kept_configuration_that_lacks_a_flag_or_cannot_be_read_gets_a_warning(project):
+    configuration = project / "platformio.ini"
+    configuration.write_text(configuration.read_text().replace(UNO.build_flags[0], ""))
+    [warning] = write_project(b"new", [], UNO, project).warnings
+    assert warning.endswith(f"platformio.ini lacks. Add {UNO.build_flags[0]}")
+    configuration.write_text("no section")
+    [warning] = write_project(b"new", [], UNO, project).warnings
+    assert "cannot read" in warning

@@ -9,7 +9,7 @@ import pytest
 
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.examples import choose_examples
-from flashgram.exporting.render.project import write_library, write_project
+from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.ready import ready_model
 from sketches import image_of
@@ -70,7 +70,7 @@ def test_the_kernels_licence_goes_with_it_even_from_a_clone_that_pip_has_built(t
     (tmp_path / "flashgram.egg-info").mkdir()
     (tmp_path / "flashgram.egg-info/PKG-INFO").write_text("Name: flashgram\nVersion: 1.0.0\n")
     monkeypatch.syspath_prepend(tmp_path)
-    with ZipFile(write_library(FOR_MESSAGES, (), UNO, tmp_path / "library").archive) as archive:
+    with ZipFile(write_project(FOR_MESSAGES, (), UNO, tmp_path / "library", library="notes").archive) as archive:
         notice = archive.read("notes_model/LICENSE.txt")
     assert b"MIT License" in notice and b"Permission is hereby granted" in notice
     project = write_project(FOR_MESSAGES, (), UNO, tmp_path / "project").directory

@@ -11,7 +11,7 @@ from flashgram.disk.caching import caching
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.reading import read_sources
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
-from flashgram.exporting.render.project import write_library, write_project
+from flashgram.exporting.render.project import write_project
 from flashgram.exporting.render.rows import even_rows, explained_rows
 from flashgram.exporting.settings import Settings, given_options
 from flashgram.image.purpose import PurposeName
@@ -81,13 +81,11 @@ def export(
     # 4. Render the image as the rows of a C header, and write that into a project or a library, beside the kernel.
     rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else even_rows(model.image)
     vocabulary, listings = sorted(chain(*model.classes), key=str.casefold), method.listings(model)
-    place = model.image, vocabulary, folder.board, folder.directory
+    library = folder.settings.name if folder.settings.library else None
     with folder.replacing_model(model) as origin:
-        if folder.settings.library:
-            written = write_library(*place, folder.settings.name, origin, folder.credits, listings, rows)
-        else:
-            written = write_project(*place, origin, folder.credits, listings, rows)
-    folder.report_edits(written)
+        written = write_project(
+            model.image, vocabulary, folder.board, folder.directory, library, origin, folder.credits, listings, rows
+        )
 
     return Exported(
         directory=folder.directory,
@@ -99,6 +97,6 @@ def export(
         budget=folder.budget,
         settings=folder.settings,
         listings=[folder.directory / name for name in (VOCABULARY_FILE, *listings)],
-        notes=[*folder.notes, *folder.credits, *written.notes],
-        warnings=folder.warnings,
+        notes=folder.notes + folder.credits + written.notes,
+        warnings=folder.warnings + written.warnings,
     )

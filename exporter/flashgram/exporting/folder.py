@@ -13,9 +13,8 @@ from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import budget_for_copy, model_to_copy
 from flashgram.exporting.old_builds import remove_old_builds
 from flashgram.exporting.render.changes import contents_of, locked
-from flashgram.exporting.render.configuration import CONFIGURATION_FILE, missing_settings
 from flashgram.exporting.render.credits import credits_file
-from flashgram.exporting.render.destination import Written, board_label, check_destination
+from flashgram.exporting.render.destination import board_label, check_destination
 from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import option_names, recall, save_settings
@@ -118,21 +117,3 @@ class Folder:
                 f"For stored packets, the old model is kept as {kept}"
             )
         return kept.parent.name if kept else None
-
-    def report_edits(self, written: Written) -> None:
-        """Says what became of the files that the user has edited."""
-        for name in written.kept:
-            newer = " There is a newer original: to get it, move yours away and export again."
-            self.notes.append(f"Kept your edited {name}.{newer if name in written.outdated else ''}")
-        for old, new in written.set_aside.items():
-            self.warnings.append(
-                f"your edited {old} is from another version of the kernel, so it is now {new}. "
-                "Copy your changes into the new kernel if you still need them."
-            )
-        try:
-            path = self.directory / CONFIGURATION_FILE
-            if CONFIGURATION_FILE in written.kept and (missing := missing_settings(path, self.board)):
-                problem = f"the {self.board.title} needs settings that your {CONFIGURATION_FILE} lacks"
-                self.warnings.append(f"{problem}. Add {' '.join(missing)}")
-        except FlashgramError as error:
-            self.warnings.append(str(error))

@@ -5,8 +5,6 @@ from importlib.metadata import distributions
 
 from flashgram.loading import CREDITS_FILE
 
-LICENSE_FILE = "LICENSE.txt"
-
 
 def kernel_notice() -> str:
     """The MIT licence asks that this text goes with every copy of the kernel."""

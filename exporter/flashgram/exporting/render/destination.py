@@ -1,6 +1,6 @@
 """Put an export into a folder without harming what is there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -9,90 +9,80 @@ from flashgram.boards import BOARDS, Board
 from flashgram.disk.files import MANIFEST_FILE, check_writable
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.changes import Change, apply_changes, contents_of
-from flashgram.exporting.render.configuration import CONFIGURATION_FILE, missing_settings
+from flashgram.exporting.render.configuration import CONFIGURATION_FILE, check_configuration, configuration_warnings
 from flashgram.exporting.render.manifest import LISTINGS, ExportKind, Manifest, Origin, digest, read_manifest
 from flashgram.image.layout import IMAGE_FILE
 
+Files = Mapping[str, bytes]
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
-_MODEL_ENDINGS = ("_model.h", "_model.c", "_model.zip")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Written:
-    """Names of files are relative to the directory."""
-
     directory: Path
-    kept: tuple[str, ...] = ()
-    """Files that the user has edited, left as they were."""
-    outdated: tuple[str, ...] = ()
-    """Those of them whose original has changed since."""
-    set_aside: Mapping[str, str] = field(default_factory=dict)
-    """Edited files of an older kernel, each with the name that it has now."""
     archive: Path | None = None
     """A library's zip file."""
-    notes: Sequence[str] = ()
-    """For the user, about a library's examples."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def check_destination(directory: Path, board: Board, *, library: bool = False) -> None:
     """Refuse a folder that an export must not go into. This is quick, so it can come before the fitting."""
     check_writable(directory)
-    old = read_manifest(directory)
+    old, path = read_manifest(directory), directory / CONFIGURATION_FILE
     if old is None:
-        names = (path.name for path in directory.glob("*"))
-        if any(not name.startswith(".") and name not in _FILE_MANAGER_LITTER for name in names):
+        if any(not file.name.startswith(".") and file.name not in _FILE_MANAGER_LITTER for file in directory.glob("*")):
             raise FlashgramError(
                 f"{directory} holds files that flashgram did not write. Give -o a new or empty folder."
             )
-    elif old.kind is not (ExportKind.LIBRARY if library else ExportKind.PROJECT):
+    elif library != (old.kind is ExportKind.LIBRARY):
         raise FlashgramError(f"{directory} holds an exported {old.kind.value}. Give -o another folder.")
-    elif old.board != board_label(board) and _is_edited(directory, CONFIGURATION_FILE, old) and not library:
-        _check_configuration(directory / CONFIGURATION_FILE, board)
+    elif not library and old.board != board_label(board) and _differs(path, old.files.get(CONFIGURATION_FILE)):
+        check_configuration(path, board)
 
 
 def write_export(
-    directory: Path,
-    kind: ExportKind,
-    board: Board,
-    *,
-    model: Mapping[str, bytes],
-    sources: Mapping[str, bytes],
-    origin: Origin,
+    directory: Path, kind: ExportKind, board: Board, origin: Origin, model: Files, sources: Files
 ) -> Written:
     """Replace the `model` files, and those `sources` that the user has not edited."""
     check_destination(directory, board, library=kind is ExportKind.LIBRARY)
-    old = read_manifest(directory) or Manifest(kind, board_label(board), {})
-    for name, contents in model.items():
-        if name not in old.files and _is_edited(directory, name, old) and _differs(directory / name, contents):
-            raise FlashgramError(
-                f"flashgram did not write {directory / name}. Move it away, or give -o another folder."
-            )
-
-    dropped = [name for name in old.files if name not in sources and name not in model]
-    edited = [
-        name for name in sources if _is_edited(directory, name, old) and _differs(directory / name, sources[name])
-    ]
-    edited += [name for name in dropped if _is_edited(directory, name, old) and not _is_of_model(name)]
-    outdated = [name for name in edited if name not in sources or digest(sources[name]) != old.files.get(name)]
-    # A kernel's files only work together, and all of its folder is compiled: so an old one cannot stay in its place.
+    old, written = read_manifest(directory) or Manifest(kind, board_label(board), {}), Written(directory)
+    files = {**sources, **model}
+    digests = {name: digest(contents) for name, contents in files.items()}
+    changes: dict[str, bytes | None] = {}
     kernel = next(PurePosixPath(name).parent for name in model if name.endswith("_model.h"))
-    set_aside = {name: _spare_name(directory, name) for name in outdated if kernel in PurePosixPath(name).parents}
-    kept = sorted(set(edited) - set(set_aside))
-
-    fresh = {name: contents for name, contents in {**sources, **model}.items() if name not in kept}
-    digests = {name: old.files[name] for name in kept if name in old.files and name in sources}
-    digests |= {name: digest(contents) for name, contents in fresh.items()}
+    for name in sorted({*files, *old.files}):
+        path, is_outdated = directory / name, digests.get(name) != old.files.get(name)
+        is_edited = _differs(path, old.files.get(name), digests.get(name))
+        if name in model or _is_of_model(name):
+            if is_edited and name not in old.files:
+                raise FlashgramError(f"flashgram did not write {path}. Move it away, or give -o another folder.")
+        elif is_edited and is_outdated and kernel in PurePosixPath(name).parents:
+            # A kernel's files only work together, and all of its folder is compiled. So an old one cannot stay.
+            spares = (f"{name}.edited{number if number > 1 else ''}" for number in count(1))
+            spare = next(spare for spare in spares if not (directory / spare).exists())
+            changes[spare] = path.read_bytes()
+            written.warnings.append(
+                f"your edited {name} is from another version of the kernel, so it is now {spare}. "
+                "Copy your changes into the new kernel if you still need them."
+            )
+        elif is_edited:
+            written.notes.append(f"Kept your edited {name}.")
+            if digests.pop(name, None) and name in old.files:
+                digests[name] = old.files[name]  # so that the next export sees the edit too
+                if is_outdated:
+                    written.notes[-1] += " There is a newer original: to get it, move yours away and export again."
+            if name == CONFIGURATION_FILE:
+                written.warnings += configuration_warnings(path, board)
+            continue
+        if files.get(name) != contents_of(path):
+            changes[name] = files.get(name)
     manifest = Manifest(kind, board_label(board), dict(sorted(digests.items())), origin)
-    changes = {spare: contents_of(directory / name) for name, spare in set_aside.items()}
-    changes |= {name: contents for name, contents in fresh.items() if contents != contents_of(directory / name)}
-    changes |= {name: None for name in dropped if name not in kept}
     try:
         apply_changes(directory, _in_safe_order(changes, old, manifest))
     except OSError as error:
         raise FlashgramError(f"cannot write to {directory}: {error.strerror}. It is as it was.") from error
-    return Written(
-        directory, tuple(kept), tuple(name for name in kept if name in outdated and name in digests), set_aside
-    )
+    return written
 
 
 def board_label(board: Board) -> str:
@@ -119,28 +109,9 @@ def _in_safe_order(changes: Mapping[str, bytes | None], old: Manifest, new: Mani
 
 def _is_of_model(name: str) -> bool:
     """Whether it is made from model.bin, and so goes with that, edited or not."""
-    return name.endswith(_MODEL_ENDINGS) or name in LISTINGS
+    return name.endswith(("_model.h", "_model.c", "_model.zip")) or name in LISTINGS
 
 
-def _check_configuration(path: Path, board: Board) -> None:
-    """An edited platformio.ini is kept, so it must already have all that the new board needs."""
-    if missing_settings(path, board) != []:
-        raise FlashgramError(
-            f"you have edited {path}, and it is for another board. "
-            "Move it away, export, and copy your changes into the new one; or give -o another folder."
-        )
-
-
-def _spare_name(directory: Path, name: str) -> str:
-    """A free name beside the file, which no compiler picks up."""
-    names = (f"{name}.edited{number if number > 1 else ''}" for number in count(1))
-    return next(spare for spare in names if not (directory / spare).exists())
-
-
-def _differs(path: Path, contents: bytes) -> bool:
-    return digest(path.read_bytes()) != digest(contents)
-
-
-def _is_edited(directory: Path, name: str, old: Manifest) -> bool:
-    path = directory / name
-    return path.exists() and digest(path.read_bytes()) != old.files.get(name)
+def _differs(path: Path, *digests: str | None) -> bool:
+    """Whether the file is there, and has none of these digests."""
+    return path.exists() and digest(path.read_bytes()) not in digests

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from flashgram.image.contents import Contents
 from flashgram.image.layout import END_WORD, STOP_KEY, UNKNOWN_WORD, Context, trigram_key
@@ -16,21 +15,12 @@ _MEANS_SOMETHING_IN_C = re.compile(r"\\|\*(?=/)|(?<=/)\*|(?<=\?)\?")
 """A backslash can join two lines, a star beside a slash closes or opens a comment, and ?? begins a trigraph."""
 
 
-class Row(NamedTuple):
-    groups: list[bytes]
-    comment: str = ""
-
-    def as_c(self) -> str:
-        numbers = ", ".join(",".join(map(str, group)) for group in self.groups)
-        return f"FG_ROW({numbers}) /* {_harmless(self.comment)} */" if self.comment else f"FG_ROW({numbers})"
-
-
-def even_rows(data: bytes, comment: str = "") -> list[Row]:
+def even_rows(data: bytes, comment: str = "") -> list[str]:
     """The comment stands on the first row."""
-    return [Row([data[at : at + _BYTES_PER_ROW]], "" if at else comment) for at in range(0, len(data), _BYTES_PER_ROW)]
+    return [_row([data[at : at + _BYTES_PER_ROW]], "" if at else comment) for at in range(0, len(data), _BYTES_PER_ROW)]
 
 
-def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
+def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
     """One row for each table, with its context and its words. The other parts of the image are only named.
 
     An image keeps no more than a hash of a trigram's context, so the two words are looked up in what was `fitted`.
@@ -44,13 +34,13 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
         names = {END_WORD: line_end, UNKNOWN_WORD: "(other)"}
         return names.get(word) or f'"{classes[word >> 8].spellings[word & 255]}"'
 
-    def table_row(record: bytes, context: tuple[int, ...]) -> Row:
+    def table_row(record: bytes, context: tuple[int, ...]) -> str:
         entries = [record[at : at + 3] for at in range(3, len(record), 3)]
         sums = pairwise([0, *(entry[2] for entry in entries)])
         words = (quoted(int.from_bytes(entry[:2], "big")) for entry in entries)
         listed = ", ".join(f"{word} {after - before}" for word, (before, after) in zip(words, sums, strict=True))
         named = " ".join(quoted(word, "(start)") for word in context) or "a pair of words with this hash"
-        return Row([record[:3], *entries], f"after {named}: {listed}")
+        return _row([record[:3], *entries], f"after {named}: {listed}")
 
     rows = []
     for start, end, part, number in opened.stretches():
@@ -60,7 +50,7 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[Row]:
         bucket = 0
         for record in _records(image[start:end]):
             if record[0] == STOP_KEY:
-                rows.append(Row([record]))
+                rows.append(_row([record]))
                 bucket += 1
             elif number is None:
                 rows.append(table_row(record, contexts.get((bucket, record[0], record[2]), ())))
@@ -78,7 +68,9 @@ def _records(lists: bytes) -> Iterator[bytes]:
         at += size
 
 
-def _harmless(comment: str) -> str:
-    """Write what could upset C or an editor as its code point: a right-to-left override becomes <U+202E>."""
-    escaped = _MEANS_SOMETHING_IN_C.sub(lambda found: f"<U+{ord(found[0]):04X}>", comment)
-    return "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in escaped)
+def _row(groups: list[bytes], comment: str = "") -> str:
+    """What could upset C or an editor is written as its code point: a right-to-left override becomes <U+202E>."""
+    numbers = ", ".join(",".join(map(str, group)) for group in groups)
+    comment = _MEANS_SOMETHING_IN_C.sub(lambda found: f"<U+{ord(found[0]):04X}>", comment)
+    comment = "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in comment)
+    return f"FG_ROW({numbers}) /* {comment} */" if comment else f"FG_ROW({numbers})"

@@ -1,15 +1,13 @@
-"""The files that projects and libraries have in common."""
+"""Fill in the templates, among them the two C files that hold a model."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.manifest import VOCABULARY_FILE
-from flashgram.exporting.render.rows import Row as Row
 from flashgram.exporting.render.rows import even_rows
-from flashgram.image.layout import FORMAT_VERSION, IMAGE_FILE
+from flashgram.image.layout import FORMAT_VERSION
 
 DEFAULT_NAME = "notes"
 
@@ -37,19 +35,10 @@ def render(template: str, **values: object) -> bytes:
     return _TEMPLATES.get_template(f"{template}.j2").render(**values).encode()
 
 
-def host_files(image: bytes, vocabulary: Sequence[str], listings: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The model for flashgram to read, and what it holds for the user to look through."""
-    return {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode(), **listings}
-
-
-def model_sources(image: bytes, name: str, rows: Sequence[Row] = ()) -> dict[str, bytes]:
+def model_sources(image: bytes, name: str, rows: Sequence[str] = ()) -> dict[str, bytes]:
     """The image as C. `rows` lay out its bytes with comments; without them, they stand in rows of equal length."""
     rows = rows or even_rows(image)
     return {
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
         f"{name}_model.c": render("model.c", name=name, size=len(image)),
     }
-
-
-def inside(folder: str, contents: dict[str, bytes]) -> dict[str, bytes]:
-    return {f"{folder}/{name}": data for name, data in contents.items()}
