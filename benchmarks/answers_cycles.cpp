@@ -23,7 +23,6 @@ void timeQuestions(const char *questions) {
 
 void setup() {
     noInterrupts();
-    UCSR0B = _BV(TXEN0);
     fg_open(&state, notes_model());
     announceSeries(PSTR("nothing\n"));
     mark(START);

@@ -12,9 +12,9 @@ import flashgram
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.runtime.reference.messages.packing import Packer
-from flashgram_host.build import pio
+from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import open_project
-from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.build.toolchain import Choice
 from flashgram_host.link.ports import open_port
 from flashgram_host.simulator.simavr import simulate
 
@@ -26,7 +26,7 @@ FIGURES = struct.Struct("<Hhhh")
 def build(image, board, folder):
     write_project(image, (), board, folder)
     (folder / SKETCH_FILE).write_bytes(Path(__file__).with_suffix(".cpp").read_bytes())
-    return pio.build(open_project(folder), choose_toolchain(board, Choice.SYSTEM)).hex
+    return Builder(open_project(folder), Choice.SYSTEM).build().hex
 
 
 def run(port, packer, messages):

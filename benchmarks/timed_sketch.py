@@ -6,11 +6,9 @@ from tempfile import TemporaryDirectory
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
-from flashgram_host.build import pio
+from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import open_project
-from flashgram_host.build.toolchain import Choice, choose_toolchain
-from flashgram_host.simulator.bench import read_timings
-from flashgram_host.simulator.simavr import trace
+from flashgram_host.simulator.bench import time_sketch
 
 UNO = BOARDS["uno"]
 
@@ -30,7 +28,7 @@ def print_timings(model, sketch):
         project = open_project(write_project(model.image, (), UNO, Path(folder)).directory)
         (project.directory / SKETCH_FILE).write_text(sketch)
         (project.directory / SKETCH_FILE).with_name("marks.h").write_bytes(firmware_files("bench")["marks.h"])
-        timings = read_timings(trace(UNO, pio.build(project, choose_toolchain(UNO, Choice.AUTO)).hex))
+        timings = time_sketch(UNO, Builder(project).build().hex)
     print("| Work | Calls | Mean cycles | Worst |\n| --- | --- | --- | --- |")
     for name, timing in timings.items():
         print(f"| {name} | {timing.count:,} | {timing.mean_cycles:,.0f} | {timing.worst_cycles:,} |")

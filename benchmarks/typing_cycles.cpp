@@ -80,7 +80,6 @@ void timeMessages(const char *name, Way way) {
 
 void setup() {
     noInterrupts();
-    UCSR0B = _BV(TXEN0);
     fg_open(&state, notes_model());
     fg_keyboard_open(&keyboard, &state);
     announceSeries(PSTR("nothing\n"));

@@ -38,7 +38,6 @@ void timeWords(uint8_t width) {
 
 void setup() {
     noInterrupts();
-    UCSR0B = _BV(TXEN0);
     fg_open(&state, notes_model());
     announceSeries(PSTR("nothing\n"));
     mark(START);

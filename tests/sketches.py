@@ -16,9 +16,9 @@ from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
 from flashgram.image.purpose import PurposeName
 from flashgram.text.corpus.tokenizer import Splitting
-from flashgram_host.build import pio
+from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.project import Project, open_project
-from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.build.toolchain import Choice
 from lab_texts import corpus_of
 
 FLASHGRAM = str(Path(sys.executable).with_name("flashgram"))
@@ -51,12 +51,12 @@ def image_of(budget, seed=1, purpose=PurposeName.TYPING):
 @dataclass
 class Built:
     project: Project
-    firmware: pio.Firmware
+    firmware: Firmware
 
 
 def build(directory):
     project = open_project(directory)
-    return Built(project, pio.build(project, choose_toolchain(project.board, Choice.SYSTEM)))
+    return Built(project, Builder(project, Choice.SYSTEM).build())
 
 
 def build_console(name, directory):

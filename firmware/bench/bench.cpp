@@ -133,7 +133,6 @@ inline void timeTyping() {
 
 void setup() {
     noInterrupts();
-    UCSR0B = _BV(TXEN0);
     if (fg_open(&state, notes_model()) == FG_OK) {
         beginSeries(PSTR("nothing\n"));
         mark(START);

@@ -3,18 +3,14 @@
 
 #include <Arduino.h>
 
-enum Mark : uint8_t { SERIES = 1, START, COUNTED, UNCOUNTED };  // as in flashgram_host/simulator/bench.py
+enum { START = 1, COUNTED, UNCOUNTED };  // as in flashgram_host/simulator/bench.py
 
 // No work may cross a mark.
-inline __attribute__((always_inline)) void mark(Mark value) {
+inline __attribute__((always_inline)) void mark(uint8_t value) {
     __asm__ volatile("out %0, %1" : : "I"(_SFR_IO_ADDR(GPIOR0)), "r"(value) : "memory");
 }
 
-// The name lies in flash, and ends in a line break.
+// The name lies in flash, and ends in a line break. Each of its letters is sent as a mark.
 inline void announceSeries(const char *name) {
-    for (char letter; (letter = pgm_read_byte(name++));) {
-        UDR0 = letter;
-        loop_until_bit_is_set(UCSR0A, UDRE0);
-    }
-    mark(SERIES);
+    while (char letter = pgm_read_byte(name++)) mark(letter);
 }

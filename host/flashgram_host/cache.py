@@ -1,4 +1,4 @@
-"""Folders of tools and builds that are made on first use and then kept."""
+"""Folders of tools that are made on first use and then kept."""
 
 import hashlib
 import subprocess
@@ -6,17 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from flashgram.disk.files import scratch_folder
-from flashgram.disk.folders import cache_folder, console_folder
-from flashgram.ready import PREFIX, ready_model
-
-
-def library_workspace(library: Path, name: str) -> Path:
-    """A private place to build with a library or a model. The next export into that folder deletes it."""
-    if ready_model(library):
-        library = cache_folder() / library.name.removeprefix(PREFIX)  # the same from any working directory
-    console_folder(library).mkdir(mode=0o700, parents=True, exist_ok=True)
-    (console_folder(library) / name).mkdir(exist_ok=True)
-    return console_folder(library) / name
+from flashgram.disk.folders import cache_folder
 
 
 def cached_folder(name: str, files: Mapping[str, bytes], *commands: list[str]) -> Path:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 
@@ -15,7 +16,7 @@ from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.runtime.model import ImageModel
-from flashgram_host.link.connection import Link, Patience
+from flashgram_host.link import connection
 from flashgram_host.link.verify import verify
 from sketches import image_of
 
@@ -109,7 +110,7 @@ def compile_for_esp32(arguments, target):
 
 
 class Pipes:
-    """The emulator's UART, as a Link's channel."""
+    """The emulator's UART, as a Link's port."""
 
     def __init__(self, process):
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
@@ -137,8 +138,8 @@ def words_that_agree(board, objects, image, folder):
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with subprocess.Popen(chip.emulator.split(), cwd=folder, env=environment, **pipes) as emulator:
         try:
-            link = Link(Pipes(emulator), "the emulator", Patience(start=300, silence=300))
-            return verify(link, ImageModel(image), WORDS).words
+            with patch.multiple(connection, _GREETING_SECONDS=300, _SILENCE_SECONDS=300):
+                return verify(connection.Link(Pipes(emulator), "the emulator"), ImageModel(image), WORDS).words
         finally:
             emulator.kill()
 

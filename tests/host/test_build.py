@@ -14,8 +14,8 @@ from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
 from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
-from flashgram_host.build import pio
 from flashgram_host.build.failures import explain_build_failure
+from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.simulator import simavr
@@ -95,8 +95,8 @@ def test_a_picos_flash_is_counted_in_its_uf2_file_since_platformio_misses_the_mo
     project = open_project(write_project(image_of(3_000), (), BOARDS["pico"], tmp_path).directory)
     (folder := tmp_path / ".pio/build/pico").mkdir(parents=True)
     (folder / "firmware.uf2").write_bytes(bytes(3_000 * 512))  # each block carries 256 bytes
-    monkeypatch.setattr(pio, "_run", lambda *_: (True, "Flash: [    ] 2.4% (used 51356 bytes from 2097152 bytes)"))
-    assert pio.build(project, choose_toolchain(project.board, Choice.STOCK)).flash_bytes == 3_000 * 256
+    monkeypatch.setattr(Builder, "_run", lambda *_: (True, "Flash: [    ] 2.4% (used 51356 bytes from 2097152 bytes)"))
+    assert Builder(project, Choice.STOCK).build().flash_bytes == 3_000 * 256
 
 
 def test_header_and_kernel_of_different_versions_do_not_compile(small):
@@ -120,39 +120,40 @@ def test_failures_of_other_toolchains_are_explained(small, log, message):
     assert re.search(message, explain_build_failure(open_project(small), log))
 
 
-def test_the_arduino_core_is_compiled_once_and_no_model_is_kept_with_it(tmp_path, monkeypatch):
+def test_the_arduino_core_is_compiled_once_and_no_model_is_kept_with_it(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("PLATFORMIO_BUILD_CACHE_DIR")
-    toolchain, logs = choose_toolchain(UNO, Choice.SYSTEM), ([], [])
-    for name, log in zip("ab", logs, strict=True):
+    core = Path(choose_toolchain(UNO, Choice.SYSTEM).variables["PLATFORMIO_CORE_DIR"])
+    for name in "ab":
         directory = write_project(image_of(3_000), (), UNO, tmp_path / name).directory
         for source in directory.glob("lib/flashgram/fg_*.c"):
             source.unlink()
         (directory / "src/main.cpp").write_text("#include <notes_model.h>\nint main() { return notes_model().size; }")
-        pio.build(open_project(directory), toolchain, log.append)
-    compiled = [line for line in logs[1] if line.startswith("Compiling")]
+        Builder(open_project(directory), Choice.SYSTEM, verbose=True).build()
+        log = capsys.readouterr().err.splitlines()
+    compiled = [line for line in log if line.startswith("Compiling")]
     assert any("notes_model" in line for line in compiled) and not any("Framework" in line for line in compiled)
-    assert not any(b"notes_model" in path.read_bytes() for path in toolchain.core_folder.glob("compiled/*/*"))
+    assert not any(b"notes_model" in path.read_bytes() for path in core.glob("compiled/*/*"))
 
 
 def test_the_stock_platform_is_used_once_it_is_installed(tmp_path, monkeypatch):
     monkeypatch.setenv("PLATFORMIO_CORE_DIR", str(tmp_path))
     for package in ("platforms/atmelavr", "packages/toolchain-atmelavr"):
-        assert choose_toolchain(UNO).private
+        assert "system's" in choose_toolchain(UNO).description
         (tmp_path / package).mkdir(parents=True)
         (tmp_path / package / ".piopm").touch()
-    stock = choose_toolchain(UNO)
-    assert (stock.private, stock.core_folder) == (False, tmp_path)
-    assert choose_toolchain(UNO, Choice.SYSTEM).private
+    assert not choose_toolchain(UNO).variables
+    assert flashgram("toolchain", "--toolchain", "auto").stdout == f"{tmp_path}\n"
+    assert "system's" in choose_toolchain(UNO, Choice.SYSTEM).description
 
 
-def test_telemetry_is_off_either_way(monkeypatch):
+def test_telemetry_is_off_either_way(small, monkeypatch):
     monkeypatch.setenv("PLATFORMIO_SETTING_ENABLE_TELEMETRY", "true")
     for choice in Choice:
-        assert choose_toolchain(UNO, choice).environment()["PLATFORMIO_SETTING_ENABLE_TELEMETRY"] == "false"
+        assert Builder(open_project(small), choice).variables["PLATFORMIO_SETTING_ENABLE_TELEMETRY"] == "false"
 
 
 def test_without_system_tools(tmp_path, monkeypatch):
-    assert not choose_toolchain(BOARDS["esp32"]).private
+    assert "stock" in choose_toolchain(BOARDS["esp32"]).description
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("FLASHGRAM_CACHE", str(tmp_path))
     assert "stock atmelavr" in choose_toolchain(UNO).description

@@ -21,12 +21,13 @@ from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ
-from flashgram_host.link.chat import Chat
-from flashgram_host.link.connection import connect, reference_link
+from flashgram_host.link.connection import connect
+from flashgram_host.link.editor import TerminalChat
+from flashgram_host.link.local import local_console
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator import bench
-from flashgram_host.simulator.simavr import simulate, trace
+from flashgram_host.simulator.simavr import simulate
 from sketches import FLASHGRAM, build, flashgram, image_of, read_until
 
 UNO = BOARDS["uno"]
@@ -137,7 +138,7 @@ def test_a_mistake_gets_one_line(tmp_path, monkeypatch, arguments, message):
 @pytest.mark.parametrize(("text", "replaced"), [("ba ", 0), ("ba k", 1), ("(ku", 2), ("da, ka\u0308", 3)])
 def test_suggestions_replace_the_unfinished_word(built, text, replaced):
     model = built("uno").project.model
-    completions = Chat(reference_link(model.image), model).get_completions(Document(text), None)
+    completions = TerminalChat(local_console(model), model).get_completions(Document(text), None)
     expected = [(guess.word, -replaced) for guess in model.suggest(text, 3)]
     assert [(completion.text, completion.start_position) for completion in completions] == expected != []
 
@@ -162,7 +163,7 @@ def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
             os.write(keyboard, b"K")
             wait_for(word)
             os.write(keyboard, b"\t\r")
-            wait_for(reference_link(project.model.image).ask(word.encode()).decode().splitlines()[0] + "\r\n")
+            wait_for(local_console(project.model)(word.encode()).decode().splitlines()[0] + "\r\n")
             os.write(keyboard, b"/quit\r")
             assert process.wait(30) == 0
         finally:
@@ -175,7 +176,7 @@ def test_on_a_terminal_tab_takes_the_boards_suggestion(built):
 def test_a_taken_suggestion_keeps_the_capital_and_gets_its_space(typed, taken):
     model = ImageModel(image_of(3_000))
     word = model.suggest(typed, 1)[0].word
-    first = next(Chat(reference_link(model.image), model).get_completions(Document(typed), None))
+    first = next(TerminalChat(local_console(model), model).get_completions(Document(typed), None))
     assert first.text == taken.format(word, Capital=word.capitalize())
 
 
@@ -185,19 +186,21 @@ def test_the_simulator_counts_cycles_and_stack_exactly(built, tmp_path):
         #include <Arduino.h>
         #include <avr/sleep.h>
         #define MARK(value) asm volatile("out 0x1E, %0" : : "r"((char)value))
-        #define SERIES(name) UDR0 = name; UDR0 = '\\n'; MARK(1)
+        #define SERIES(name) for (const char *letter = name "\\n"; *letter; letter++) MARK(*letter)
         #define TIME(cycles, end) asm volatile("out 0x1E, %0\\n.rept " #cycles "\\nnop\\n.endr\\nout 0x1E, %1" \\
-                                               : : "r"((char)2), "r"((char)end))
+                                               : : "r"((char)1), "r"((char)end))
         __attribute__((noinline)) void deep() { volatile char frame[300]; frame[0] = frame[299]; }
         int main() {
-            SERIES('-'); TIME(0, 3);
-            SERIES('a'); TIME(1000, 3); TIME(200, 3); TIME(50, 4);
+            SERIES("nothing"); TIME(0, 2);
+            SERIES("a"); TIME(1000, 2); TIME(200, 2); TIME(50, 3);
             deep();
             sleep_enable(); sleep_cpu();
         }""")
-    run = trace(UNO, build(directory).firmware.hex, max_cycles=100_000)
-    assert bench.read_timings(run) == {"a": bench.Timing(count=2, mean_cycles=625, worst_cycles=1000)}
-    assert run.stack_bytes == 306  # two return addresses, the frame pointer and the frame
+    firmware = build(directory).firmware.hex
+    assert bench.time_sketch(UNO, firmware) == {"a": bench.Timing(count=2, mean_cycles=625, worst_cycles=1000)}
+    with simulate(UNO, firmware) as board:
+        board.trace(max_cycles=100_000)
+        assert board.stack_bytes() == 306  # two return addresses, the frame pointer and the frame
 
 
 def test_bench_keeps_the_uno_within_its_targets(built):

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from flashgram.runtime.reference.console import Console
-from flashgram_host.link.connection import Link, connect, reference_link
+from flashgram_host.link.connection import Link, connect
+from flashgram_host.link.local import local_console
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator.simavr import simulate
@@ -126,5 +127,5 @@ def test_a_value_out_of_range_gets_the_limits_from_board_and_reference(built):
     lines = (b"/topk 10", b"/TEMP 11", b"/length 0", b"/seed x", b"/nonsense")
     expected = [b"use /topk 0-8", b"use /temp 0-10", b"use /length 1-255", b"use /seed N", b"see /help"]
     with simulate(project.board, built("uno").firmware.hex, realtime=False) as board, connect(board.port) as on_board:
-        for link in (on_board, reference_link(project.model.image)):
-            assert [link.ask(line) for line in lines] == [b"error: %s\r\n" % text for text in expected]
+        for ask in (on_board.ask, local_console(project.model)):
+            assert [ask(line) for line in lines] == [b"error: %s\r\n" % text for text in expected]

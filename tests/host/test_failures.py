@@ -7,10 +7,10 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram_host.build import pio
 from flashgram_host.build.failures import explain_upload_failure
+from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import choose_environment
-from flashgram_host.build.toolchain import Choice, choose_toolchain
+from flashgram_host.build.toolchain import Choice
 
 ROSETTA = "sh: /Users/zoe/.platformio/packages/toolchain-atmelavr/bin/avr-gcc: Bad CPU type in executable"
 BOOT_MODE = "A fatal error occurred: Failed to connect to ESP32: Wrong boot mode detected (0x13)!"
@@ -32,9 +32,9 @@ def failing(tmp_path, monkeypatch):
             (tmp_path / name).write_text(text)
         (tmp_path / "bin" / tool).chmod(0o755)
         monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-        sketch, toolchain = choose_environment(tmp_path), choose_toolchain(BOARDS["uno"], Choice.SYSTEM)
+        builder = Builder(choose_environment(tmp_path), Choice.SYSTEM)
         with pytest.raises(FlashgramError) as error:
-            pio.upload(sketch, toolchain, "mock") if tool == "avrdude" else pio.build(sketch, toolchain)
+            builder.upload("mock") if tool == "avrdude" else builder.build()
         return str(error.value).splitlines()
 
     return run

@@ -16,7 +16,7 @@ from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
 from flashgram.runtime.reference.console import Console
-from flashgram_host.build import pio
+from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.toolchain import Choice
 from flashgram_host.commands.board import flash
 from flashgram_host.link import flashing, ports
@@ -86,13 +86,14 @@ class Desk:
         directory = write_project(image_of(3_000), (), BOARDS[board], self.folder / board).directory
         flash(directory, tools=Choice.STOCK, **options)
 
-    def build(self, sketch, toolchain, echo, flags):
-        self.flags = flags
+    def build(self, builder):
+        self.flags = builder.variables.get("PLATFORMIO_BUILD_FLAGS", "")
         (firmware := self.folder / "firmware.uf2").write_bytes(UF2)
-        return pio.Firmware(firmware, firmware, 0, 0)
+        return Firmware(firmware, firmware, 0, 0)
 
-    def upload(self, sketch, toolchain, port, echo, flags):
-        assert flags == self.flags  # or PlatformIO would build again without them
+    def upload(self, builder, port):
+        # With other flags, PlatformIO would build again.
+        assert builder.variables.get("PLATFORMIO_BUILD_FLAGS", "") == self.flags
         self.uploads.append(port)
         self.after_upload()
 
@@ -108,8 +109,8 @@ def desk(tmp_path, monkeypatch):
     monkeypatch.setattr(ports, "comports", lambda: list(desk.ports.values()))
     monkeypatch.setattr(flashing, "_roots", lambda: list((tmp_path / "media").iterdir()))
     monkeypatch.setattr(flashing, "_LABELS", tmp_path / "labels")
-    monkeypatch.setattr(pio, "build", desk.build)
-    monkeypatch.setattr(pio, "upload", desk.upload)
+    monkeypatch.setattr(Builder, "build", lambda builder: desk.build(builder))
+    monkeypatch.setattr(Builder, "upload", lambda builder, port: desk.upload(builder, port))
     yield desk
     desk.clear()
 

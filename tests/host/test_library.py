@@ -1,6 +1,7 @@
 """Exported libraries, built as PlatformIO and the Arduino IDE build them, and run in the simulator."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -170,7 +171,7 @@ def test_two_models_and_several_includers_from_lib_deps(shelf, tmp_path):
         "[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\n"
         f"lib_deps =\n  symlink://{shelf / 'notes'}\n  file://{shelf / 'poems' / 'poems_model.zip'}\n"
     )
-    environment = choose_toolchain(UNO, Choice.SYSTEM).environment()
+    environment = os.environ | choose_toolchain(UNO, Choice.SYSTEM).variables
     run([sys.executable, "-m", "platformio", "run"], cwd=tmp_path, env=environment)
     with running(tmp_path / ".pio/build/uno/firmware.hex") as (_, port):
         assert [read_line(port), read_line(port)] == [first_line("notes"), first_line("poems")]

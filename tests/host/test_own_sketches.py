@@ -17,7 +17,7 @@ from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.sketches import open_sketch
 from flashgram_host.link.ports import open_port
-from flashgram_host.simulator.simavr import simulate, trace
+from flashgram_host.simulator.simavr import simulate
 from lcd_screen import LIBRARIES
 from sketches import FLASHGRAM, flashgram, image_of, read_until
 
@@ -179,10 +179,11 @@ def test_an_attiny85_writes_through_the_plain_c_api(tmp_path):
             sleep_mode();
         }"""
     report = json.loads(flashgram("build", write(tmp_path, {"main.c": program}) / "main.c", "--json").stdout)
-    run = trace(tiny, report["hex"], max_cycles=10_000_000)
+    with simulate(tiny, report["hex"]) as board:
+        marks, stack_bytes = board.trace(max_cycles=10_000_000), board.stack_bytes()
     expected = next(ImageModel(image).generate("ba", Sampling())).continuation
-    assert bytes(byte for _, byte in run.marks).decode().strip() == expected != ""
+    assert bytes(byte for _, byte in marks).decode().strip() == expected != ""
     assert SMALLEST_KERNEL_BYTES < report["flash_bytes"] - len(image) < tiny.flash_bytes - tiny.library_budget - 500
-    assert report["ram_bytes"] + run.stack_bytes < tiny.ram_bytes - 100
+    assert report["ram_bytes"] + stack_bytes < tiny.ram_bytes - 100
     assert "no room for the console" in flashgram("build", library).stderr
     assert "with a programmer" in flashgram("flash", tmp_path / "main.c").stderr

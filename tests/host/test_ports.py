@@ -20,9 +20,9 @@ BUILT_IN = SimpleNamespace(device="COM1", description="n/a", vid=None, pid=None)
 
 @pytest.fixture
 def find(monkeypatch):
-    def find(plugged_in, choose=None, configured=None):
+    def find(plugged_in, configured=None):
         monkeypatch.setattr(ports, "comports", lambda: plugged_in)
-        return ports.find_port(BOARDS["uno"], choose, configured)
+        return ports.find_port(BOARDS["uno"], configured)
 
     return find
 
@@ -41,8 +41,11 @@ def test_a_configured_port_is_a_name_or_a_pattern(find):
         find([UNO], configured="/dev/ttyUSB*")
 
 
-def test_between_several_the_user_is_asked(find):
-    assert find([CLONE, UNO, MODEM], lambda labels: labels.index("COM4 (USB2.0-Serial)")) == "COM4"
+def test_between_several_the_user_is_asked(find, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("builtins.input", lambda *_: "2")
+    assert find([CLONE, UNO, MODEM]) == "COM4"
+    assert "2  COM4 (USB2.0-Serial)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -10,22 +10,18 @@ from flashgram_host.build.toolchain import system_can_build
 _SEE_ALL = "Add --verbose to see all of PlatformIO's output."
 _CAUSE_LINES = 3
 
+_SUMMARY = re.compile(r"\[FAILED\] Took|An unexpected error occurred. Further steps")
 _ROUTINE = re.compile(
-    r"""^\s*$
-    | ^[-=*]{3}                              # rules, "*** [upload] Error 1" and "=== [FAILED] Took 1.2 seconds ==="
+    r"""^\s*$ | ^[-=*]{3}                    # rules, and "*** [upload] Error 1"
     | ^(Processing|Compiling|Archiving|Indexing|Linking|Building|Converting|Uploading|Checking\ size|Retriev\w+)\b
-    | ^(CONFIGURATION|PLATFORM|HARDWARE|DEBUG|PACKAGES|LDF|LDF\ Modes|RAM|Flash|AVAILABLE|CURRENT):
-    | ^(Verbose\ mode|Found\ \d+\ compatible|Scanning\ dep|Dependency\ Graph|No\ dependencies|Advanced\ Memory)
+    | ^(RAM:|Flash:|AVAILABLE:|CURRENT:|Advanced\ Memory)
     | ^(Configuring\ upload|Looking\ for\ upload|Finding\ the\ port|Using\ manually|Auto-detected)
-    | ^(\ -\ |\|)                            # the lists of packages and libraries
-    | ^(Environment\ +Status|\S+\ +(FAILED|IGNORED)\b)
     | ^\ +File\ "|^Traceback|^\ {4}          # a traceback's frames, and the source that a compiler quotes
     | ^(esptool\S*\ v|dfu-util\ \d|Serial\ port|Connecting|Forcing\ reset|Waiting\ for\ the\ new)
     | ^collect2|avrdude\ done|TIOCMGET|^For\ troubleshooting\ steps
     """,
     re.VERBOSE,
 )
-_CRASH_FOOTER = "An unexpected error occurred. Further steps"
 _IN_THE_SOURCE = re.compile(r":\d+: (fatal )?error:|undefined reference|multiple definition|will not fit|truncated to")
 _COMPLAINT = re.compile(r"error|fail|not found|cannot|can't|unable|denied|bad cpu", re.IGNORECASE)
 _CURES = {
@@ -53,8 +49,10 @@ _USB_CURES = {
 
 
 def explain_build_failure(project: Project, log: str) -> str:
-    if excess := _excess_bytes(log):
-        return f"the sketch is {excess:,} bytes too large for the {project.board.title}. {_to_shrink(project, excess)}"
+    if match := re.search(r"program size \((\d+) bytes\) is greater than maximum allowed \((\d+) bytes\)", log):
+        return _too_large(project, int(match[1]) - int(match[2]))
+    if match := re.search(r"region [`'](?:FLASH|drom0_0_seg|irom0_0_seg)' overflowed by (\d+) bytes", log):
+        return _too_large(project, int(match[1]))
     if re.search(r"HTTPClientError|InternetConnectionError|not connected to the Internet", log):
         has_other_way = system_can_build(project.board, project.uses_arduino) and "Library Manager" not in log
         offline = ", or install the Debian packages gcc-avr, avr-libc and arduino-core-avr" if has_other_way else ""
@@ -78,34 +76,27 @@ def explain_upload_failure(board: Board, port: str, log: str) -> str:
 
 def _cause(log: str) -> str:
     """A compiler's first error. Of any other tool, its last words, and its first complaint if that came earlier."""
-    lines = [line.strip() for line in log.partition(_CRASH_FOOTER)[0].splitlines() if not _ROUTINE.search(line)]
+    log = _SUMMARY.split(log.rpartition("Building in release mode")[2])[0]  # the tools run between these two
+    lines = list(dict.fromkeys(line.strip() for line in log.splitlines() if not _ROUTINE.search(line)))
     if first_error := next(filter(_IN_THE_SOURCE.search, lines), None):
         return first_error
     if not lines:  # the tool said nothing, or SCons itself gave up: "*** [firmware.elf] Source `x' not found"
         lines = re.findall(r"^\*\*\* (.*\S)", log, re.MULTILINE)[:1] or ["PlatformIO gave no reason"]
-    lines = list(dict.fromkeys(lines))
     earlier, lines = lines[:-_CAUSE_LINES], lines[-_CAUSE_LINES:]
-    if first_complaint := next(filter(_COMPLAINT.search, earlier), None):
-        lines[0] = first_complaint
+    lines[0] = next(filter(_COMPLAINT.search, earlier), lines[0])
     return "\n  ".join(lines)
 
 
-def _excess_bytes(log: str) -> int:
-    if match := re.search(r"program size \((\d+) bytes\) is greater than maximum allowed \((\d+) bytes\)", log):
-        return int(match[1]) - int(match[2])
-    match = re.search(r"region [`'](?:FLASH|drom0_0_seg|irom0_0_seg)' overflowed by (\d+) bytes", log)
-    return int(match[1]) if match else 0
-
-
-def _to_shrink(project: Project, excess: int) -> str:
+def _too_large(project: Project, excess: int) -> str:
     from flashgram.fit.options import MIN_BUDGET  # slow to import
 
-    if not project.model_bytes:
-        return "Export its library again with a --budget that is so much smaller."
+    cause = f"the sketch is {excess:,} bytes too large for the {project.board.title}."
     budget = (project.model_bytes - excess - 1) // 100 * 100  # one byte may go to alignment
+    if not project.model_bytes:
+        return f"{cause} Export its library again with a --budget that is so much smaller."
     if budget < MIN_BUDGET:
-        return "No model fits beside this code: shorten it, or take a larger board."
-    return f"Export again with --budget {budget}."
+        return f"{cause} No model fits beside this code: shorten it, or take a larger board."
+    return f"{cause} Export again with --budget {budget}."
 
 
 def _cure(board: Board, log: str) -> str:
@@ -118,6 +109,5 @@ def _cure(board: Board, log: str) -> str:
     }
     for pattern, cure in _CURES.items():
         if match := re.search(pattern, log):
-            names = ({"serial": "pyserial", "yaml": "pyyaml"}.get(name, name.lower()) for name in match.groups())
-            return cure.format(*names, **details)
+            return cure.format(*map(str.lower, match.groups()), **details)
     return _SEE_ALL

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from flashgram import FlashgramError, load
 from flashgram.boards import BOARDS, Board, find_board, listed_board
+from flashgram.disk.folders import cache_folder, console_folder
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, read_configuration
 from flashgram.exporting.render.manifest import ExportKind, read_manifest
 from flashgram.image.layout import IMAGE_FILE
-from flashgram.ready import ready_model
-from flashgram_host.cache import library_workspace
+from flashgram.ready import PREFIX, ready_model
 
 if TYPE_CHECKING:  # the runtime and the exporter are slow to import, and building an export needs neither
     from flashgram.runtime.model import ImageModel
@@ -57,12 +57,11 @@ def load_export(path: Path) -> "ImageModel":
 def open_project(path: Path, board_name: str | None = None, environment: str | None = None) -> Project:
     """A library, a model.bin and a ready-made model have no sketch, so they get a project with the console."""
     board = find_board(board_name, budget=0) if board_name else None
-    if not (path / IMAGE_FILE).is_file():
-        return _console_project(path, board)
     manifest = read_manifest(path)
-    if manifest and manifest.kind is ExportKind.LIBRARY:
-        return _console_project(path, board or manifest.target())
-    return choose_environment(path, board, environment, preferred=manifest.target() if manifest else None)
+    exported_for = manifest.target() if manifest else None
+    if manifest.kind is ExportKind.PROJECT if manifest else (path / CONFIGURATION_FILE).is_file():
+        return choose_environment(path, board, environment, preferred=exported_for)
+    return _console_project(path, board or exported_for)
 
 
 def _console_project(path: Path, board: Board | None) -> Project:
@@ -78,13 +77,21 @@ def _console_project(path: Path, board: Board | None) -> Project:
         )
     for target in [board] if board else [BOARDS["uno"], BOARDS["mega"]]:
         room = target.model_budget(None, library=False, extra_code=purpose_of(image).extra_code)
-        if path.is_dir() or not 0 < room < len(image):
-            directory = library_workspace(path.parent if path.name == IMAGE_FILE else path, f"console-{target.name}")
+        if (board and path.is_dir()) or not 0 < room < len(image):
+            directory = workspace(path.parent if path.name == IMAGE_FILE else path, f"console-{target.name}")
             return choose_environment(write_project(image, (), target, directory).directory)
     raise FlashgramError(
         f"{path} has {len(image):,} bytes, and the {target.title} has room for {room:,} beside the console. "
         "Give a larger --board."
     )
+
+
+def workspace(library: Path, name: str) -> Path:
+    """A private place to build with a library or a model. The next export into that folder deletes it."""
+    if ready_model(library):
+        library = cache_folder() / library.name.removeprefix(PREFIX)  # the same from any working directory
+    console_folder(library).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return console_folder(library) / name
 
 
 def choose_environment(
@@ -94,20 +101,20 @@ def choose_environment(
     path = directory / CONFIGURATION_FILE
     if not path.is_file():
         raise FlashgramError(f"{path} is missing. Export again to get it back.")
-    environments = {
-        title: options for title, options in read_configuration(path).items() if {"platform", "board"} <= set(options)
-    }
-    if not environments:
-        raise FlashgramError(f"{path} names no platform and board. Add them; or delete it and export again.")
     projects = []
-    for title, options in environments.items():
-        found = listed_board(options["board"]) or Board(title, options["board"], options["platform"], options["board"])
-        projects.append(Project(directory, title, found, options.get("upload_port"), bool(options.get("framework"))))
-    for project in sorted(projects, key=lambda it: it.board.platformio_id != (preferred and preferred.platformio_id)):
-        if (
-            name in (None, project.environment)
-            and project.board.platformio_id == (board or project.board).platformio_id
-        ):
-            return project
+    for title, options in read_configuration(path).items():
+        if (platform := options.get("platform")) and (board_id := options.get("board")):
+            found = listed_board(board_id) or Board(title, board_id, platform, board_id)
+            projects.append(
+                Project(directory, title, found, options.get("upload_port"), bool(options.get("framework")))
+            )
+    if not projects:
+        raise FlashgramError(f"{path} names no platform and board. Add them; or delete it and export again.")
+
+    def is_for(project: Project, wanted: Board | None) -> bool:
+        return not wanted or project.board.platformio_id == wanted.platformio_id
+
+    if fitting := [project for project in projects if is_for(project, board) and name in (None, project.environment)]:
+        return max(fitting, key=lambda project: is_for(project, preferred))
     choices = ", ".join(f"{project.environment} ({project.board.title})" for project in projects)
     raise FlashgramError(f"{directory} has no such environment, only {choices}. Choose one, or export for your board.")

@@ -4,16 +4,14 @@ import hashlib
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from flashgram import FlashgramError
-from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board
+from flashgram.boards import BAUD_RATE, find_board
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.manifest import check_whole, read_manifest
-from flashgram_host.build.project import Project, choose_environment, open_project
-from flashgram_host.cache import library_workspace
+from flashgram_host.build.project import Project, open_project, workspace
 
 _PROGRAM_SUFFIXES = (".ino", ".c", ".cpp")
 _SOURCE_SUFFIXES = (*_PROGRAM_SUFFIXES, ".cc", ".S", ".h", ".hpp", ".hh", ".tpp", ".ipp", ".inc")
@@ -36,20 +34,18 @@ def open_sketch(
     path: Path, board: str | None = None, libraries: Sequence[Path] = (), environment: str | None = None
 ) -> Project:
     path = path.parent if path.name == CONFIGURATION_FILE and path.exists() else path
-    is_project, target = (path / CONFIGURATION_FILE).is_file(), find_board(board, budget=0) if board else None
-    if not is_export(path) and not path.exists():
-        raise FlashgramError(f"{path} does not exist. Give a sketch, or a folder that `flashgram export` wrote.")
+    is_project = (path / CONFIGURATION_FILE).is_file()
     if environment and not is_project:
         raise FlashgramError(f"--environment is for a PlatformIO project, and {path} is none. Give --board.")
-    if not is_export(path) and not is_project:
-        return _wrap(path.resolve(), target, libraries)
+    if not is_project and not is_export(path):
+        return _wrap(path.resolve(), board, libraries)
     if libraries:
         raise FlashgramError(f"--library is for an Arduino sketch. A project names its own in {CONFIGURATION_FILE}.")
     check_whole(path)
-    return open_project(path, board, environment) if is_export(path) else choose_environment(path, target, environment)
+    return open_project(path, board, environment)
 
 
-def _wrap(path: Path, board: Board | None, given: Sequence[Path]) -> Project:
+def _wrap(path: Path, board_name: str | None, given: Sequence[Path]) -> Project:
     """A PlatformIO project around a copy of a sketch. The user's folders stay as they are."""
     from flashgram.exporting.render.sources import render
 
@@ -67,9 +63,9 @@ def _wrap(path: Path, board: Board | None, given: Sequence[Path]) -> Project:
     for library in models:
         check_whole(library)
     manifest = read_manifest(models[0]) if models else None
-    board = board or (manifest.target() if manifest else BOARDS["uno"])
+    board = find_board(board_name or (manifest.board if manifest else "uno"), budget=0)
 
-    directory = library_workspace([*models, folder][0], f"sketch-{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    directory = workspace([*models, folder][0], f"sketch-{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
     for stale in ("src", "lib"):
         shutil.rmtree(directory / stale, ignore_errors=True)
     for file in files:
@@ -80,16 +76,18 @@ def _wrap(path: Path, board: Board | None, given: Sequence[Path]) -> Project:
     for number, library in enumerate(libraries):
         shutil.copytree(library, directory / "lib" / f"{number}-{library.name}", ignore=_NOT_FOR_THE_BUILD)
     settings = render("platformio.ini", board=board, baud_rate=BAUD_RATE).decode()
-    if not any(file.suffix in (".ino", ".cpp") for file in files):
+    if not (uses_arduino := any(file.suffix in (".ino", ".cpp") for file in files)):
         settings = settings.replace("framework = arduino\n", "")
     # PlatformIO takes the first library that has a header, so the copies come before the installed ones.
     settings += "lib_extra_dirs =\n" + "".join(f"  {shelf}\n" for shelf in ("lib", *shelves))
     (directory / CONFIGURATION_FILE).write_text(settings, "utf-8")
-    return replace(choose_environment(directory), board=board, copied_from=folder, libraries=libraries)
+    return Project(directory, board.name, board, None, uses_arduino, copied_from=folder, libraries=libraries)
 
 
 def _sketch_files(path: Path) -> list[Path]:
     """A sketch is its whole folder. A program that lies among others is that one file, and the headers beside it."""
+    if not path.exists():
+        raise FlashgramError(f"{path} does not exist. Give a sketch, or a folder that `flashgram export` wrote.")
     if path.suffix == ".ino" and path.stem == path.parent.name:
         path = path.parent
     if path.is_file():
@@ -109,11 +107,8 @@ def _library_with(header: str, folder: Path, given: Sequence[Path], shelves: Seq
     for library in (*given, *folder.parents, *installed):
         if any(library.glob(f"src/{header}")):
             return [library]
-    for place in (folder, folder.parent):
-        found = [path.parents[1] for path in sorted(place.glob(f"*/src/{header}"))]
-        if len(found) > 1:
-            names = ", ".join(map(str, found))
-            raise FlashgramError(f"several libraries have {header}. Choose with --library: {names}")
-        if found:
-            return found
-    return []
+    beside = sorted(folder.glob(f"*/src/{header}")) or sorted(folder.parent.glob(f"*/src/{header}"))
+    found = [path.parents[1] for path in beside]
+    if len(found) > 1:
+        raise FlashgramError(f"several libraries have {header}. Choose with --library: {', '.join(map(str, found))}")
+    return found

@@ -5,12 +5,10 @@ so the same platformio.ini builds either way.
 """
 
 import json
-import os
 import shutil
-from dataclasses import dataclass
 from enum import Enum
-from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Avr, Board
@@ -28,35 +26,22 @@ class Choice(str, Enum):
     SYSTEM = "system"
 
 
-@dataclass(frozen=True)
-class Toolchain:
+class Toolchain(NamedTuple):
     description: str
-    core_folder: Path
-    private: bool
-
-    def environment(self) -> dict[str, str]:
-        """The variables to run PlatformIO with."""
-        variables = {
-            **os.environ,
-            "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "false",
-            "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",
-            "PLATFORMIO_NO_ANSI": "true",
-            "PYTHONIOENCODING": "utf-8",
-        }
-        if self.private:
-            variables["PLATFORMIO_CORE_DIR"] = str(self.core_folder)
-            variables["PLATFORMIO_PLATFORMS_DIR"] = str(self.core_folder / "platforms")
-            variables["PLATFORMIO_PACKAGES_DIR"] = str(self.core_folder / "packages")
-        return variables
+    variables: dict[str, str]
+    """With these in its environment, PlatformIO uses this toolchain."""
 
 
 def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino: bool = True) -> Toolchain:
     """`AUTO` takes the stock platform if it is installed, else the system's tools, and else downloads the stock one."""
     arduino = arduino_core() if system_can_build(board, uses_arduino) else None
     if arduino and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
-        return Toolchain("the system's avr-gcc and Arduino core", _private_core(arduino), private=True)
+        core = _private_core(arduino)
+        folders = {"CORE": core, "PLATFORMS": core / "platforms", "PACKAGES": core / "packages"}
+        variables = {f"PLATFORMIO_{name}_DIR": str(folder) for name, folder in folders.items()}
+        return Toolchain("the system's avr-gcc and Arduino core", variables)
     if choice is not Choice.SYSTEM:
-        return Toolchain(f"PlatformIO's stock {board.platform} platform", platformio_folder("core_dir"), private=False)
+        return Toolchain(f"PlatformIO's stock {board.platform} platform", {})
     if not system_can_build(board, uses_arduino):
         what = "an Arduino sketch " if board.avr else ""
         raise FlashgramError(f"the system's toolchain cannot build {what}for the {board.title}. Use --toolchain stock.")
@@ -86,7 +71,6 @@ def _private_core(arduino: Path) -> Path:
     from platformio.dependencies import get_core_dependencies
 
     scons_version = get_core_dependencies()["tool-scons"].lstrip("~^")
-    builder = files("flashgram_host.build") / "system-platform" / "builder"
     platform = f"platforms/{_PLATFORM}"
     documents = {
         "appstate.json": {
@@ -109,12 +93,11 @@ def _private_core(arduino: Path) -> Path:
             if board.avr
         },
     }
-    contents = {
-        **{name: json.dumps(document).encode() for name, document in documents.items()},
-        **{f"{platform}/builder/{name}": (builder / name).read_bytes() for name in ("main.py", "arduino.py")},
-        "packages/tool-scons/scons.py": b"from SCons.Script import main\nmain()\n",
-    }
-    return cached_folder("platformio", contents)
+    files = {name: json.dumps(document).encode() for name, document in documents.items()}
+    files["packages/tool-scons/scons.py"] = b"from SCons.Script import main\nmain()\n"
+    for script in sorted(Path(__file__).parent.glob("system-platform/builder/*.py")):
+        files[f"{platform}/builder/{script.name}"] = script.read_bytes()
+    return cached_folder("platformio", files)
 
 
 def _package_record(kind: str, name: str, version: str) -> object:

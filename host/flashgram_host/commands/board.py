@@ -1,134 +1,149 @@
 """The commands that need a compiler, a board or the simulator."""
 
 import sys
-from contextlib import suppress
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flashgram import FlashgramError, load
 from flashgram.boards import BAUD_RATE, BOARDS
-from flashgram_host.build.project import load_export, open_project
+from flashgram.boards.others import platformio_folder
+from flashgram_host.build.pio import Builder
+from flashgram_host.build.project import Project, load_export, open_project
 from flashgram_host.build.sketches import is_export, open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ, Choice, choose_toolchain
-from flashgram_host.commands import board_steps as steps
-from flashgram_host.commands.board_steps import announce_toolchain, build_firmware, open_link, share
 from flashgram_host.options import AsJson, Model, rarely_needed
+from flashgram_host.simulator.simavr import require_simulator, simulate
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
+if TYPE_CHECKING:
+    from flashgram_host.link.connection import Link
+
 app = typer.Typer()
+
+_EXPORT = "A folder that `export` wrote, a model.bin, or a ready-made model such as ready:en-small-1."
+_SKETCH = f"{_EXPORT} It may also be a PlatformIO project, or a sketch's folder or file."
+_BOARD = "If left out, the board of the export; for a bare model an Uno, or a Mega if it needs more room."
+_TOOLS = (
+    "stock: PlatformIO downloads its compiler. system: this system's avr-gcc, with no network. "
+    "auto: stock, unless only the system's is installed."
+)
+Export = Annotated[Path, typer.Argument(metavar="DIR", help=_EXPORT)]
+Sketch = Annotated[Path, typer.Argument(metavar="DIR", help=_SKETCH)]
+OtherBoard = Annotated[str | None, typer.Option(help=_BOARD)]
+Port = Annotated[str | None, typer.Option(metavar="P", help="The board's serial port. Found by USB id if left out.")]
+Simulated = Annotated[bool, typer.Option("--sim", help="Build the firmware and run it on a simulated board.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show PlatformIO's output.")]
+Tools = Annotated[Choice, rarely_needed("--toolchain", envvar="FLASHGRAM_TOOLCHAIN", help=_TOOLS)]
+Libraries = Annotated[
+    list[Path] | None,
+    rarely_needed("--library", metavar="DIR", help="For a sketch: a library that is not found by itself. Repeatable."),
+]
+Environment = Annotated[
+    str | None, rarely_needed("--environment", "-e", metavar="NAME", help="Which one of a PlatformIO project's.")
+]
 
 
 @app.command()
 def build(
-    path: steps.Sketch,
-    board: steps.OtherBoard = None,
-    libraries: steps.Libraries = None,
-    environment: steps.Environment = None,
-    tools: steps.Tools = Choice.AUTO,
-    verbose: steps.Verbose = False,
+    path: Sketch,
+    board: OtherBoard = None,
+    libraries: Libraries = None,
+    environment: Environment = None,
+    tools: Tools = Choice.AUTO,
+    verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
     """Build an export or your own sketch with PlatformIO."""
     project = open_sketch(path, board, libraries or (), environment)
-    firmware = build_firmware(project, announce_toolchain(project, tools), verbose)
+    firmware = Builder(project, tools, verbose).build()
     if as_json:
-        show_json({**vars(firmware), "elf": str(firmware.elf), "hex": str(firmware.hex)})
+        show_json(firmware._asdict() | {"elf": str(firmware.elf), "hex": str(firmware.hex)})
         return
     model = f", {project.model_bytes:,} for the model" if 0 < project.model_bytes < firmware.flash_bytes else ""
-    show(f"Flash: {share(firmware.flash_bytes, project.board.flash_bytes)}{model}")
-    show(f"RAM:   {share(firmware.ram_bytes, project.board.ram_bytes)}, without the stack")
+    show(f"Flash: {_share(firmware.flash_bytes, project.board.flash_bytes)}{model}")
+    show(f"RAM:   {_share(firmware.ram_bytes, project.board.ram_bytes)}, without the stack")
     show(str(firmware.hex))
 
 
 @app.command()
 def flash(
-    path: steps.Sketch,
-    port: steps.Port = None,
+    path: Sketch,
+    port: Port = None,
     check: Annotated[bool, typer.Option(help="Ask an export's console for its model, after the upload.")] = True,
-    board: steps.OtherBoard = None,
-    libraries: steps.Libraries = None,
-    environment: steps.Environment = None,
-    tools: steps.Tools = Choice.AUTO,
-    verbose: steps.Verbose = False,
+    board: OtherBoard = None,
+    libraries: Libraries = None,
+    environment: Environment = None,
+    tools: Tools = Choice.AUTO,
+    verbose: Verbose = False,
 ) -> None:
     """Build, upload, and check the model on the board."""
-    from flashgram_host.link.flashing import check_upload, find_target, upload
+    from flashgram_host.link import flashing
 
     project = open_sketch(path, board, libraries or (), environment)
-    target = find_target(project, port, steps.ask_for_port)
-    chosen, echo = announce_toolchain(project, tools), say if verbose else None
-    firmware = build_firmware(project, chosen, verbose, target.build_flags())
-    say(f"Uploading to {target}.")
-    others = upload(project, chosen, firmware, target, echo)
-    if check and is_export(project.directory):
-        port = check_upload(target, others, project.model)
-        show(f"The {project.board.title} on {port} answers with this model (checksum {project.model.checksum}).")
-    else:
-        show(f"Uploaded to {target}.")
+    flashing.flash(project, port, tools, verbose, project.model if check and is_export(project.directory) else None)
 
 
 @app.command()
-def toolchain(tools: steps.Tools = Choice.AUTO) -> None:
+def toolchain(tools: Tools = Choice.AUTO) -> None:
     """Say which AVR compiler `build` uses.
 
     Prints the PLATFORMIO_CORE_DIR that makes a plain `pio` use it too.
     """
     chosen = choose_toolchain(BOARDS["uno"], tools)
     say(f"AVR boards build with {chosen.description}.")
-    show(str(chosen.core_folder))
+    show(chosen.variables.get("PLATFORMIO_CORE_DIR") or str(platformio_folder("core_dir")))
 
 
 @app.command()
 def chat(
     path: Model,
-    port: steps.Port = None,
-    simulated: steps.Simulated = False,
+    port: Port = None,
+    simulated: Simulated = False,
     reference: Annotated[bool, typer.Option("--reference", help="Talk to the Python reference, not a board.")] = False,
     echo: Annotated[bool, rarely_needed("--echo", help="In a pipe, print each line before its reply.")] = False,
-    board: steps.OtherBoard = None,
-    tools: steps.Tools = Choice.AUTO,
-    verbose: steps.Verbose = False,
+    board: OtherBoard = None,
+    tools: Tools = Choice.AUTO,
+    verbose: Verbose = False,
 ) -> None:
     """Type prompts and read the board's continuations.
 
     A model that is no export's folder answers from this computer, unless you give --sim, --port or --board.
     """
-    from flashgram.runtime.model import ImageModel
     from flashgram_host.link.chat import Chat, piped_lines
-    from flashgram_host.link.connection import reference_link
-    from flashgram_host.link.trained import TrainedConsole
-    from flashgram_host.link.verify import check_model
-
-    def converse(conversation: Chat) -> None:
-        if sys.stdin.isatty() and sys.stdout.isatty():
-            conversation.on_terminal()
-        elif not conversation.in_pipe(piped_lines(), echo=echo):
-            raise typer.Exit(1)
+    from flashgram_host.link.local import local_console
 
     if bool(port) + simulated + reference > 1:
         raise FlashgramError("give only one of --port, --sim and --reference.")
-    if reference or not (path.is_dir() or port or simulated or board):
-        loaded = load(path) if path.is_file() else load_export(path)
-        partner = reference_link(loaded.image) if isinstance(loaded, ImageModel) else TrainedConsole(loaded)
-        converse(Chat(partner, loaded))
-        return
-    project = open_project(path, board)
-    with open_link(project, port, simulated, tools, verbose, realtime=sys.stdin.isatty()) as link:
-        check_model(link, project.model)
-        converse(Chat(link, project.model))
+    with ExitStack() as opened:
+        if reference or not (path.is_dir() or port or simulated or board):
+            model = load(path) if path.is_file() else load_export(path)
+            ask = local_console(model)
+        else:
+            project = open_project(path, board)
+            model = project.model
+            ask = opened.enter_context(_link(project, port, simulated, tools, verbose, sys.stdin.isatty())).ask
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            from flashgram_host.link.editor import TerminalChat
+
+            TerminalChat(ask, model).converse()
+        elif not Chat(ask, model).answer_all(piped_lines(), echo=echo):
+            raise typer.Exit(1)
 
 
 @app.command()
 def verify(
-    path: steps.Export,
-    port: steps.Port = None,
-    simulated: steps.Simulated = False,
+    path: Export,
+    port: Port = None,
+    simulated: Simulated = False,
     words: Annotated[int, typer.Option(min=1, metavar="N", help="How many written words to compare.")] = 10_000,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the prompts and settings.")] = 1,
-    board: steps.OtherBoard = None,
-    tools: steps.Tools = Choice.AUTO,
-    verbose: steps.Verbose = False,
+    board: OtherBoard = None,
+    tools: Tools = Choice.AUTO,
+    verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
     """Compare the firmware with the reference, byte for byte.
@@ -140,7 +155,7 @@ def verify(
     if port and simulated:
         raise FlashgramError("give only one of --port and --sim.")
     project = open_project(path, board)
-    with open_link(project, port, simulated, tools, verbose, realtime=False) as link, progress_bars() as progress:
+    with _link(project, port, simulated, tools, verbose, realtime=False) as link, progress_bars() as progress:
         agreement = compare(link, project.model, words, seed, progress)
     if as_json:
         show_json(agreement._asdict())
@@ -150,44 +165,37 @@ def verify(
 
 @app.command()
 def sim(
-    path: steps.Sketch,
+    path: Sketch,
     bootloader: Annotated[bool, rarely_needed("--bootloader", help="Run the bootloader too, for `flash`.")] = False,
-    board: steps.OtherBoard = None,
-    libraries: steps.Libraries = None,
-    environment: steps.Environment = None,
-    tools: steps.Tools = Choice.AUTO,
-    verbose: steps.Verbose = False,
+    board: OtherBoard = None,
+    libraries: Libraries = None,
+    environment: Environment = None,
+    tools: Tools = Choice.AUTO,
+    verbose: Verbose = False,
 ) -> None:
     """Run an export or your own sketch on a simulated board, for any serial monitor."""
-    from flashgram_host.simulator.simavr import require_simulator, simulate
-
     project = open_sketch(path, board, libraries or (), environment)
     require_simulator(project.board)
-    firmware = build_firmware(project, announce_toolchain(project, tools), verbose)
+    firmware = Builder(project, tools, verbose).build()
     with simulate(project.board, firmware.hex, bootloader=bootloader) as simulation, suppress(KeyboardInterrupt):
         print(simulation.port, flush=True)
         say(f"Open this port at {BAUD_RATE} baud, which resets the board. Ctrl-C here ends the simulation.")
-        simulation.wait()
+        simulation.answer()  # none comes, so this runs until the firmware crashes
 
 
 @app.command()
-def bench(
-    path: steps.Export, board: steps.OtherBoard = None, tools: steps.Tools = Choice.AUTO, as_json: AsJson = False
-) -> None:
+def bench(path: Export, board: OtherBoard = None, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
     """Count cycles and RAM in the simulator.
 
-    It measures the model and its kernel under its purpose's console, whatever your sketch holds.
+    It measures the model under this release's kernel and console, whatever your sketch holds.
     """
     from flashgram_host.simulator.bench import benchmark
-    from flashgram_host.simulator.simavr import require_simulator
 
     project = open_project(path, board)
     if project.model.purpose == "answers":
         raise FlashgramError("bench times the sampling of words, and a model for answers samples none.")
     require_simulator(project.board)
-    toolchain = announce_toolchain(project, tools)
-    with progress_bars() as progress:
-        timings, console, stack_bytes = benchmark(project, toolchain, progress)
+    timings, console, stack_bytes = benchmark(project.model, project.board, tools)
     if as_json:  # firmware/bench/bench.cpp names the series
         show_json(
             {
@@ -207,9 +215,9 @@ def bench(
     for name, timing in timings.items():
         rate = CLOCK_HZ / timing.mean_cycles
         show(f"  {name:<30}{timing.count:>8,}{timing.mean_cycles:>11,.0f}{timing.worst_cycles:>11,}{rate:>10,.0f}")
-    ram = share(console.ram_bytes + stack_bytes, project.board.ram_bytes)
+    ram = _share(console.ram_bytes + stack_bytes, project.board.ram_bytes)
     show(f"Console's RAM: {ram}, {stack_bytes} for the stack")
-    show(f"Flash: {share(console.flash_bytes, project.board.flash_bytes)}, {project.model_bytes:,} for the model")
+    show(f"Flash: {_share(console.flash_bytes, project.board.flash_bytes)}, {project.model_bytes:,} for the model")
 
 
 @app.command()
@@ -223,3 +231,35 @@ def boards(as_json: AsJson = False) -> None:
     for board in BOARDS.values():
         budget = f"{board.budget:,}" if board.has_console else "-"
         show(f"{board.name:<13}{board.flash_bytes:>9,}{budget:>11}{board.library_budget:>11,}  {board.title}")
+
+
+def _share(used: int, available: int) -> str:
+    return f"{used:,} of {available:,} bytes" if available else f"{used:,} bytes"
+
+
+@contextmanager
+def _link(
+    project: Project, port: str | None, simulated: bool, tools: Choice, verbose: bool, realtime: bool
+) -> "Iterator[Link]":
+    """The link to a real or a simulated board, once that has shown that it holds the project's model."""
+    from flashgram_host.link.connection import NoConsoleError, connect
+    from flashgram_host.link.flashing import find_drives
+    from flashgram_host.link.ports import find_port, usb_ports
+    from flashgram_host.link.verify import check_model
+
+    with ExitStack() as opened:
+        if simulated:
+            require_simulator(project.board)
+            firmware = Builder(project, tools, verbose).build()
+            port = opened.enter_context(simulate(project.board, firmware.hex, realtime=realtime)).port
+        elif not port and not usb_ports() and find_drives(project.board):
+            raise FlashgramError(f"the {project.board.title} waits for firmware. Run `flashgram flash DIR`.")
+        try:
+            link = opened.enter_context(connect(port or find_port(project.board, project.upload_port)))
+        except NoConsoleError:
+            if not simulated:
+                raise
+            cure = "Run `flashgram sim DIR`, and open its port in a serial monitor."
+            raise FlashgramError(f"this sketch has no console. {cure}") from None
+        check_model(link, project.model)
+        yield link

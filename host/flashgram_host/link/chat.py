@@ -1,179 +1,141 @@
-"""`flashgram chat`: read a line, send it to the board, and show the reply as it arrives.
+"""`flashgram chat`: send each line to a console, and show the reply.
 
-On a terminal, prompt_toolkit edits the line and shows the board's suggestions. In a pipe, each line of input gets
-one line of output. The replies go to standard output, and all notices and errors to standard error.
+Replies go to standard output, and all notices and errors to standard error. A console has no room to explain its
+commands or a user's mistakes, so that is done here.
 """
 
 import io
 import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
-from typing import Protocol
-
-from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
-from prompt_toolkit.utils import get_cwidth
 
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel
-from flashgram.runtime.unfinished import word_start
+from flashgram.purposes import PURPOSES
 from flashgram.text.corpus.tokenizer import Splitting, normalize
-from flashgram_host.link.connection import LINE_END, BoardResetError, split_opening
-from flashgram_host.link.help import EXPLANATIONS, explain_commands, explain_refusal, listed_commands
+from flashgram_host.link.connection import OFF_TOPIC, LineError
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import printable, say, show
 
-_FAREWELLS = ("/quit", "/exit")
+Ask = Callable[[bytes], bytes]
+"""Sends a line to a console, on a board or on this computer, and returns the reply."""
+
+FAREWELLS = ("/quit", "/exit")
+EXPLANATIONS = {
+    "/next": ("TEXT", "The five likeliest words after TEXT"),
+    "/suggest": ("TEXT", "Three ways to complete TEXT"),
+    "/about": ("WORD", "Put WORD into each line from now on; without a word, stop"),
+    "/width": ("N", "Write whole sentences of at most N characters; 0 is any length"),
+    "/tries": ("N", "1 is plain sampling, word by word; above 48 it searches longer for a width"),
+    "/keypad": ("TEXT KEYS", "The words for these phone keys after TEXT, as in: /keypad see 968"),
+    "/learn": ("TEXT", "Remember the words of TEXT, up to 88 bytes of it at once, for later suggestions"),
+    "/forget": ("", "Drop all that was learned"),
+    "/pack": ("TEXT", "The packet for TEXT, in hex"),
+    "/unpack": ("HEX", "The message in a packet"),
+    "/seed": ("N", "Restart the random numbers; the same seed gives the same lines"),
+    "/temp": ("T", "From 0, always the likeliest, to 10, wild; 1 is the model as it is"),
+    "/topk": ("K", "Choose among the K likeliest words or phrases only; 0 is all"),
+    "/length": ("N", "Cut a line off after N words and punctuation marks"),
+    "/info": ("", "Which model this is"),
+    "/sum": ("N", "The checksum of the model's first N bytes, to locate damage"),
+    "/help": ("", "This list"),
+    "/quit": ("", "End the chat, as Ctrl-D does"),
+}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
-class Partner(Protocol):
-    """The link to a board, or something that answers like one."""
+class Chat:
+    def __init__(self, ask: Ask, model: LanguageModel) -> None:
+        self._ask, self.model = ask, model
+        self.gives_answers = getattr(model, "purpose", None) == "answers"
+        self.invitation = "Type the start of a sentence, or just Enter for a new one."
+        if self.gives_answers:
+            self.invitation = "Ask a question, or just Enter for a card."
 
-    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes: ...
-    def interrupt(self) -> None: ...
-
-
-class Chat(Completer):
-    """It is also the line editor's `Completer`, which is asked for suggestions after each key."""
-
-    def __init__(self, link: Partner, model: LanguageModel) -> None:
-        self._link, self._model = link, model
-        self._gives_answers = getattr(model, "purpose", None) == "answers"
-        self._invitation = "Type the start of a sentence, or just Enter for a new one."
-        if self._gives_answers:
-            self._invitation = "Ask a question, or just Enter for a card."
-        self._trouble: FlashgramError | None = None
-        """An error that came while the user was typing. It waits until the line editor has left the screen."""
-
-    def on_terminal(self) -> None:
-        say(f"{self._invitation}\nTab takes a suggestion, /help explains the commands, and Ctrl-D ends.")
-        session: PromptSession[str] = PromptSession("> ", completer=self, reserve_space_for_menu=4)
-        with suppress(EOFError, KeyboardInterrupt):
-            while (line := session.prompt()).strip() not in _FAREWELLS:
-                try:
-                    self._answer(line)
-                except KeyboardInterrupt:
-                    self._link.interrupt()
-                    say("(interrupted)")
-
-    def in_pipe(self, lines: Iterable[str], *, echo: bool) -> bool:
+    def answer_all(self, lines: Iterable[str], *, echo: bool = False) -> bool:
         """Returns whether every line got its answer."""
         answered = True
         for line in lines:
-            if line.strip() in _FAREWELLS:
+            if line.strip() in FAREWELLS:
                 break
             if echo:
                 show(f"> {line}")
-            answered &= self._answer(line)
+            try:
+                (self._run if line.startswith("/") else self._continue)(line)
+            except LineError as error:
+                say(f"error: {error}")
+                answered = False
+            sys.stdout.flush()  # a program at the other end of a pipe may be waiting for this reply
         return answered
 
-    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        """The board's own suggestions for the word being typed."""
-        text = document.text_before_cursor
-        try:
-            if text.startswith("/"):
-                for name in (name for name in self._commands if name.startswith(text)):
-                    yield Completion(name, -len(text), display_meta=EXPLANATIONS.get(name, ("", ""))[1])
-                return
-            reply = self._link.ask(self._on_the_wire(f"/suggest {text}"))
-        except FlashgramError as error:
-            self._trouble = error
-            return
-        if reply.startswith(b"error: "):
-            return
-        begun = len(text) - word_start(text, self._model.splitting)  # the letters that a suggestion replaces
-        space = " " if not begun and text.endswith(tuple(",.;:!?)")) else ""
-        for guess in map(printable, reply.decode(errors="replace").splitlines()):
-            word, _, probability = guess.rpartition(" ")
-            if self._gives_answers:  # it suggests topics, and one replaces the whole line
-                yield Completion(guess, -len(text))
-            else:
-                yield Completion(space + word, -begun, display=word, display_meta=probability)
+    def send(self, line: str) -> list[str]:
+        """Returns the lines of the reply. The text is cleaned as the notes were, which a board cannot do."""
+        if line.lower().startswith(("/pack ", "/unpack ")):  # but a message and a packet must arrive as they were typed
+            if _CONTROL.search(line):
+                raise LineError("a console takes no tab or other control character. `flashgram pack` does.")
+        elif self.model.splitting is Splitting.PROSE:
+            line = normalize(line)
+        reply = self._ask(_CONTROL.sub(" ", line).encode(errors="replace"))
+        return reply.decode(errors="replace").split("\r\n")[:-1]
 
     @cached_property
-    def _commands(self) -> list[str]:
-        return listed_commands(self._link.ask(b"/help").decode(errors="replace"))
+    def commands(self) -> dict[str, tuple[str, str]]:
+        """The argument and the meaning of each command that this console lists, and of the chat's own."""
+        listed = [*re.findall(r"(?<!\S)/[a-z]+", " ".join(self.send("/help"))), "/help", "/quit"]
+        known = {name: explanation for name, explanation in EXPLANATIONS.items() if name in listed}
+        return known | {name: ("", "A command of this board's own") for name in listed if name not in known}
 
-    def _on_the_wire(self, text: str) -> bytes:
-        """Clean a line as the notes were cleaned, which a board cannot do. Control characters become spaces."""
-        if self._model.splitting is Splitting.PROSE and not _is_verbatim(text):
-            text = normalize(text)
-        return _CONTROL.sub(" ", text).encode(errors="replace")
-
-    def _answer(self, line: str) -> bool:
-        """Send one line and show the reply. Returns whether that went without an error."""
-        is_command = line.startswith("/")
-        if _is_verbatim(line) and _CONTROL.search(line):
-            say("error: a console takes no tab or other control character. `flashgram pack` does.")
-            return False
+    def _continue(self, prompt: str) -> None:
+        say_if_last_word_is_unknown(self.model, prompt)
         try:
-            trouble, self._trouble = self._trouble, None
-            if trouble:
-                raise trouble
-            reply = self._link.ask(self._on_the_wire(line)) if is_command else self._continue(line)
-        except BoardResetError as error:
-            say(f"error: {error}")
-            return False
-        lines = reply.decode(errors="replace").split("\r\n")[:-1]
-        failed = bool(lines) and lines[0].startswith("error: ")
-        if line.strip().lower() == "/help" and is_command and not failed:
-            lines = [f"{self._invitation} Ctrl-C stops a reply.", *explain_commands("\n".join(lines), _columns())]
-        elif failed and lines[0].startswith(("error: see /help", "error: use /")):
-            lines = [explain_refusal(lines[0], line.split()[0].lower(), self._commands)]
-        for text in lines:
-            if is_command and not failed:
-                show(text if get_cwidth(text) <= _columns() else wrapped(text, _columns()))
-            else:
-                say(text)
-        return not failed
+            lines = self.send(prompt) or [""]
+        except LineError:
+            show()  # in a pipe, each prompt gets one line of output
+            raise
+        if lines[0] == OFF_TOPIC.decode().strip():
+            say(lines.pop(0))
+        _show_wrapped(lines[0])
+        for notice in lines[1:]:
+            say(notice)
 
-    def _continue(self, prompt: str) -> bytes:
-        """Show the board's sentence word by word. Returns the lines after it, such as "(length)"."""
-        say_if_last_word_is_unknown(self._model, prompt)
-        shown: str | None = None
+    def _run(self, command: str) -> None:
+        name = command.split()[0].lower()
+        lines = self._help() if name == "/help" else self.send(command)
+        if lines and lines[0].startswith("error: "):
+            raise LineError(self._explained(lines[0].removeprefix("error: "), name))
+        for line in lines:
+            show(line)
 
-        def show_new_words(reply: bytes) -> None:
-            nonlocal shown
-            notice, rest = split_opening(reply)
-            if notice and rest and shown is None:
-                say(notice.decode().strip())
-            sentence, has_ended, _ = rest.partition(LINE_END)
-            whole_words = sentence if has_ended else sentence.rpartition(b" ")[0]  # the last one may not fit its row
-            if rest:
-                text = wrapped(printable(whole_words.decode(errors="replace")), _columns())
-                print(text.removeprefix(shown or ""), end="", flush=True)
-                shown = text
+    def _help(self) -> list[str]:
+        usages = {f"{name} {argument}": meaning for name, (argument, meaning) in self.commands.items()}
+        indent, lines = max(map(len, usages)) + 2, [self.invitation, "Ctrl-C stops a reply."]
+        columns = max(shutil.get_terminal_size().columns, 2 * indent) if sys.stdout.isatty() else sys.maxsize
+        for usage, meaning in usages.items():
+            lines += textwrap.wrap(usage.ljust(indent) + meaning, columns, subsequent_indent=" " * indent)
+        return lines
 
-        try:
-            return split_opening(self._link.ask(self._on_the_wire(prompt), show_new_words))[1].partition(LINE_END)[2]
-        finally:
-            print(flush=True)
+    def _explained(self, refusal: str, name: str) -> str:
+        """Of a mistake, a console says only "see /help", or gives a usage such as "use /topk 0-8"."""
+        if refusal.startswith("use /") and name in EXPLANATIONS:
+            return f"{refusal}. {EXPLANATIONS[name][1]}."
+        for purpose in PURPOSES.values():
+            if name in purpose.console.help().decode().split() and name not in self.commands:
+                return f"this console has no {name}. That of an export with --for {purpose.name.value} has."
+        return refusal
 
 
-def _is_verbatim(line: str) -> bool:
-    """A message and a packet must reach the console exactly as they were typed."""
-    return line.lower().startswith(("/pack ", "/unpack "))
+def _show_wrapped(sentence: str) -> None:
+    """On a terminal, break the rows between words. Unlike textwrap, rich knows that some letters are twice as wide."""
+    if not sys.stdout.isatty():
+        show(sentence)
+        return
+    from rich.console import Console
+    from rich.text import Text
 
-
-def _columns() -> int:
-    """A pipe has no edge to wrap at."""
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-
-
-def wrapped(text: str, columns: int) -> str:
-    """Break a text into rows between its words. Unlike textwrap, this knows that some characters are twice as wide."""
-    result, used = "", 0
-    for word in filter(None, text.split(" ")):
-        fits = used and used + 1 + get_cwidth(word) <= columns
-        result += (" " if fits else "\n" if used else "") + word
-        # The terminal itself breaks a word that is wider than a row.
-        used = used + 1 + get_cwidth(word) if fits else (get_cwidth(word) - 1) % columns + 1
-    return result
+    Console().print(Text(printable(sentence)))
 
 
 def piped_lines() -> Iterator[str]:

@@ -8,38 +8,34 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+from serial import Serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.runtime.reference.console import BANNER, PREDICTIONS, SUGGESTIONS
-from flashgram_host.link.ports import open_port
+from flashgram_host.link.ports import MissingPortError, open_port
 
 READY = b"> "
 LINE_END = b"\r\n"
-_CANCEL = b"\x03"
+OFF_TOPIC = b"(it knows nothing about that)\r\n"
+"""The only notice that comes before a sentence. All others follow it."""
+_CTRL_C = b"\x03"
 _BANNER = BANNER.replace(b"\n", LINE_END)
 _INFO = re.compile(rb"flashgram format=\d+ checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
 _BYTES_AT_ONCE = 4096
 """A longer line is sent in parts, so that no write runs into the port's time limit."""
-_OPENING_NOTICES = [
-    notice.replace(b"\n", LINE_END) for purpose in PURPOSES.values() for notice in purpose.console.OPENING_NOTICES
-]
 
-
-class Patience(NamedTuple):
-    """How many seconds to wait."""
-
-    start: float = 2.0
-    """For the board's greeting. We stay silent meanwhile, since a bootloader that hears something runs for longer."""
-    attempts: tuple[float, ...] = (1.0, 2.0, 5.0)
-    """For the answer to /info, each time that we ask."""
-    silence: float = 10.0
-    """For the next byte of a reply."""
-    settling: float = 0.25
-    """For anything more, before we take the board to have finished. A console itself waits 0.1 after lost input."""
+_GREETING_SECONDS = 2.0
+"""We stay silent while we wait for the greeting, since a bootloader that hears something runs for longer."""
+_INFO_SECONDS = (1.0, 2.0, 5.0)
+"""How long we wait for the answer to /info, each time that we ask."""
+_SILENCE_SECONDS = 10.0
+"""We give up if the next byte of a reply takes longer."""
+_SETTLING_SECONDS = 0.25
+"""After such a pause we take the board to have finished. A console itself waits 0.1 s after lost input."""
 
 
 class Identity(NamedTuple):
@@ -50,82 +46,45 @@ class Identity(NamedTuple):
     damaged: bool
 
 
-class BoardResetError(FlashgramError):
-    """The board started afresh. The link is still good."""
-
-
-class LostBoardError(FlashgramError):
-    """The port has gone."""
+class LineError(FlashgramError):
+    """This line got no reply, but the next one may."""
 
 
 class NoConsoleError(FlashgramError):
     """Whatever is on the port does not speak this protocol."""
 
 
-class Channel(Protocol):
-    """What the link uses of a serial port. A read returns after a moment, with or without bytes."""
-
-    @property
-    def in_waiting(self) -> int: ...
-    def read(self, size: int, /) -> bytes: ...
-    def write(self, data: bytes, /) -> object: ...
-
-
-class ReferenceChannel:
-    """The Python reference in place of a board."""
-
-    def __init__(self, image: bytes) -> None:
-        self._console = purpose_of(image).console(image)
-        self._output = self._console.start()
-
-    @property
-    def in_waiting(self) -> int:
-        return len(self._output)
-
-    def read(self, size: int) -> bytes:
-        data, self._output = self._output[:size], self._output[size:]
-        return data
-
-    def write(self, data: bytes) -> None:
-        self._output += self._console.feed(data)
-
-
 class Link:
-    def __init__(self, channel: Channel, name: str, patience: Patience | None = None) -> None:
-        self._channel, self.name, self._patience = channel, name, patience or Patience()
-        heard = self._listen(self._patience.start, until=lambda data: data.endswith(LINE_END + READY))
+    def __init__(self, port: Serial, name: str) -> None:
+        self._port, self.name, self._is_replying = port, name, False
+        heard = self._listen(_GREETING_SECONDS, until=lambda data: data.endswith(LINE_END + READY))
         self.identity = self._identify(heard)
 
-    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes:
-        """Send a line, and return the reply without its final "> ". `watch` is called with the reply so far."""
+    def ask(self, line: bytes) -> bytes:
+        """Send a line, and return the reply without its final "> "."""
         with self._connected():
-            if self._channel.in_waiting:  # a console never speaks unasked, unless it was reset
+            # The user may have left the last reply with Ctrl-C. Otherwise a console only speaks unasked after a reset.
+            if self._is_replying or self._port.in_waiting:
                 self._recover(b"")
         self._write(line + b"\n")
-        reply = b""
-        while more := self._listen(self._patience.silence, until=bool):
+        self._is_replying, reply = True, b""
+        while not _is_whole(line, reply):
+            if not (more := self._listen(_SILENCE_SECONDS)):
+                raise FlashgramError(f"the board on {self.name} stopped answering. Check its cable, and reset it.")
             reply += more
-            while _may_hide_a_guess(line, reply) and (more := self._listen(self._patience.settling, until=bool)):
-                reply += more
+            if _may_hide_a_guess(line, reply):
+                reply += self._settle()
             if _BANNER in reply:
                 self._recover(reply)
             if len(reply) > _LONGEST_REPLY:
                 raise FlashgramError(f"the board on {self.name} talks without end. Reset it, or flash it again.")
-            if watch:
-                watch(reply)
-            # A sentence may itself begin with "> ", so the mark only counts after a line end.
-            if split_opening(reply)[1].endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/")):
-                return reply.removesuffix(READY)
-        raise FlashgramError(f"the board on {self.name} stopped answering. Check its cable, and reset it.")
-
-    def interrupt(self) -> None:
-        """End whatever the board is doing, and wait until it is ready."""
-        self._identify()
+        self._is_replying = False
+        return reply.removesuffix(READY)
 
     def _identify(self, heard: bytes = b"") -> Identity:
         """Send Ctrl-C and /info until an answer comes. The board may be starting, replying, or holding half a line."""
-        for attempt, seconds in enumerate(self._patience.attempts):
-            self._write(_CANCEL + b"/info\n")
+        for attempt, seconds in enumerate(_INFO_SECONDS):
+            self._write(_CTRL_C + b"/info\n")
             answer = self._listen(seconds, until=_INFO.search)
             if info := _INFO.search(answer):
                 if attempt or not heard.endswith(READY):
@@ -143,48 +102,48 @@ class Link:
         )
 
     def _recover(self, unexpected: bytes) -> None:
-        """Get back in step after the board has said something that we did not ask for."""
+        """Get back in step after the board has said something that we were not waiting for."""
         unexpected += self._settle()
-        identity, self.identity = self.identity, self._identify()
-        if self.identity != identity:
+        if self._identify() != self.identity:
             raise FlashgramError(f"the board on {self.name} now runs another model. Start again.")
+        self._is_replying = False
         if _BANNER in unexpected:
-            raise BoardResetError("the board was reset, so its settings are back at their defaults. Send that again.")
+            raise LineError("the board was reset, so its settings are back at their defaults. Send that again.")
 
     def _settle(self) -> bytes:
         """Read until the board falls silent."""
-        data, deadline = b"", time.monotonic() + self._patience.silence
-        while time.monotonic() < deadline and (more := self._listen(self._patience.settling, until=bool)):
+        data, deadline = b"", time.monotonic() + _SILENCE_SECONDS
+        while time.monotonic() < deadline and (more := self._listen(_SETTLING_SECONDS)):
             data += more
         return data
 
-    def _listen(self, seconds: float, until: Callable[[bytes], object]) -> bytes:
+    def _listen(self, seconds: float, until: Callable[[bytes], object] = bool) -> bytes:
+        """Read for at most so long. Without `until`, the first bytes that come are enough."""
         data, deadline = b"", time.monotonic() + seconds
         with self._connected():
             while not until(data) and time.monotonic() < deadline:
-                data = data[-_LONGEST_REPLY:] + self._channel.read(self._channel.in_waiting or 1)
+                data = data[-_LONGEST_REPLY:] + self._port.read(self._port.in_waiting or 1)
         return data
 
     def _write(self, data: bytes) -> None:
         with self._connected():
             for start in range(0, len(data), _BYTES_AT_ONCE):
-                self._channel.write(data[start : start + _BYTES_AT_ONCE])
+                self._port.write(data[start : start + _BYTES_AT_ONCE])
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:  # pyserial's errors are among these
-            raise LostBoardError(
+            raise MissingPortError(
                 f"lost the board on {self.name}: it was unplugged, or another program took the port. "
                 "Plug it in and start again."
             ) from error
 
 
-def split_opening(reply: bytes) -> tuple[bytes, bytes]:
-    """Split off a notice such as "(it knows nothing about that)", or as much of one as has come, from a reply."""
-    opening = next((notice for notice in _OPENING_NOTICES if notice.startswith(reply[: len(notice)])), b"")
-    return reply[: len(opening)], reply[len(opening) :]
+def _is_whole(line: bytes, reply: bytes) -> bool:
+    """A sentence may itself begin with "> ", so after a prompt the mark only counts once the sentence has ended."""
+    return reply.removeprefix(OFF_TOPIC).endswith(LINE_END + READY) or (reply == READY and line.startswith(b"/"))
 
 
 def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:
@@ -192,14 +151,10 @@ def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:
     command, _, text = line.lower().partition(b" ")
     may_suggest_it = command == b"/suggest" and text.rpartition(b" ")[2] in (b"", b">")
     guesses = PREDICTIONS if command == b"/next" else SUGGESTIONS if may_suggest_it else 0
-    return (LINE_END + reply).endswith(LINE_END + READY) and reply.count(LINE_END) < guesses
+    return _is_whole(line, reply) and reply.count(LINE_END) < guesses
 
 
 @contextmanager
 def connect(port: str) -> Iterator[Link]:
-    with open_port(port) as channel:
-        yield Link(channel, port)
-
-
-def reference_link(image: bytes) -> Link:
-    return Link(ReferenceChannel(image), "the reference", Patience(settling=0.001))
+    with open_port(port) as opened:
+        yield Link(opened, port)

@@ -1,11 +1,14 @@
-"""Put a built sketch on its board, by its port or by its bootloader's drive, and find the board again afterwards."""
+"""Put a sketch on its board, and find the board again afterwards.
+
+A board's `place` is its serial port or its bootloader's drive. It is empty if the uploader finds the board by itself.
+"""
 
 import os
+import re
 import string
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import serial
@@ -13,135 +16,123 @@ import serial
 from flashgram import FlashgramError
 from flashgram.boards import BOOTLOADER_USB_IDS, ESPRESSIF_NATIVE_USB, Board
 from flashgram.runtime.model import ImageModel
-from flashgram_host.build import pio
+from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import Project
-from flashgram_host.build.toolchain import Toolchain
+from flashgram_host.build.toolchain import Choice
 from flashgram_host.link import ports
-from flashgram_host.link.connection import LostBoardError, NoConsoleError, connect
+from flashgram_host.link.connection import NoConsoleError, connect
 from flashgram_host.link.verify import check_model
+from flashgram_host.terminal import say, show
 
 _MOUNT_POINTS = ("Volumes/*", "media/*", "media/*/*", "run/media/*/*", "mnt/*", "mnt/chromeos/removable/*")
 _LABELS = Path("/dev/disk/by-label")
 _APPEAR_SECONDS, _RETURN_SECONDS, _POLL_SECONDS = 8, 15, 0.1
 _BOOTLOADER_BAUD_RATE = 1200
-_SERIAL_ON_NATIVE_USB = ("-DARDUINO_USB_MODE=1", "-DARDUINO_USB_CDC_ON_BOOT=1")
 
 
-@dataclass(frozen=True)
-class Target:
-    """A board that is about to be flashed."""
-
-    board: Board
-    place: str
-    """Its serial port, or its bootloader's drive. Empty if the uploader finds the board by itself."""
-
-    def __str__(self) -> str:
-        return self.place or f"the {self.board.title}"
-
-    @property
-    def is_drive(self) -> bool:
-        return bool(self.place) and Path(self.place).is_dir()
-
-    def build_flags(self) -> tuple[str, ...]:
-        """On an ESP32-S3 or ESP32-C3, `Serial` must be the one of its two ports that the cable is in."""
-        is_native = self.board.mcu in ("esp32s3", "esp32c3") and ports.usb_id(self.place) == ESPRESSIF_NATIVE_USB
-        return _SERIAL_ON_NATIVE_USB if is_native else ()
-
-
-def find_target(project: Project, port: str | None, choose: ports.Chooser | None) -> Target:
-    """This comes before the build, so that a missing or busy board is told at once."""
+def flash(project: Project, port: str | None, tools: Choice, verbose: bool, model: ImageModel | None) -> None:
+    """Build and upload. Given a model, check afterwards that the board answers with it."""
     board = project.board
     if board.avr and not board.avr.bootloader:
         raise FlashgramError(
             f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
         )
-    target = Target(board, port or _find_place(project, choose))
-    if target.place and not target.is_drive:
-        ports.open_port(target.place).close()  # its messages are clearer than the uploader's
-    elif board.uf2_board_id and board_id(Path(target.place)) != board.uf2_board_id:
-        raise FlashgramError(f"{target.place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
-    return target
+    # The board is looked for before the build, so that the user hears at once if it is missing or busy.
+    place = port or _find_place(project)
+    is_port = bool(place) and not Path(place).is_dir()
+    if is_port:
+        ports.open_port(place).close()  # its messages are clearer than the uploader's
+    elif board.uf2_board_id and _board_id(Path(place)) != board.uf2_board_id:
+        raise FlashgramError(f"{place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
 
+    builder = Builder(project, tools, verbose)
+    if board.mcu in ("esp32s3", "esp32c3") and ports.usb_id(place) == ESPRESSIF_NATIVE_USB:
+        # These chips have two ports, and `Serial` must be the one that the cable is in.
+        builder.add_flags("-DARDUINO_USB_MODE=1 -DARDUINO_USB_CDC_ON_BOOT=1")
+    firmware = builder.build()
 
-def _find_place(project: Project, choose: ports.Chooser | None) -> str:
-    board, plugged_in = project.board, set(ports.usb_ports().values())
-    if board.uf2_board_id and not project.upload_port:
-        if found := [str(drive) for drive in find_drives(board)]:
-            return found[ports.choose_among(found, choose, "several boards found") if len(found) > 1 else 0]
-        if not plugged_in & set(board.usb_ids):
-            raise FlashgramError(why_no_drive(board))
-    # Some bootloaders show no port, and the uploader finds them itself. That may hold for any board outside our table.
-    lacks_port = not plugged_in & set(board.usb_ids) if board.has_dfu else not plugged_in and not board.usb_ids
-    return "" if lacks_port and not project.upload_port else ports.find_port(board, choose, project.upload_port)
-
-
-def upload(project: Project, toolchain: Toolchain, firmware: pio.Firmware, target: Target, echo: pio.Echo) -> set[str]:
-    """Returns the ports of all else that was plugged in before."""
-    drive, others = None, set(ports.usb_ports()) - {target.place}
-    if project.board.uf2_board_id:  # copying works where the uploader lacks a driver or a permission
-        drive = Path(target.place) if target.is_drive else restart_as_drive(project.board, target.place)
-    if drive:
+    say(f"Uploading to {place or 'the ' + board.title}.")
+    others = set(ports.usb_ports()) - {place}
+    # Copying to a drive works even where the uploader lacks a driver or a permission.
+    if board.uf2_board_id and (drive := _restart_as_drive(board, place) if is_port else Path(place)):
         copy_to_drive(firmware.hex, drive)
     else:
-        pio.upload(project, toolchain, target.place, echo, target.build_flags())
-    return others
+        builder.upload(place)
+    if model:
+        port = _find_again([place] if is_port else [], others, model)
+        show(f"The {board.title} on {port} answers with this model (checksum {model.checksum}).")
+    else:
+        show(f"Uploaded to {place or 'the ' + board.title}.")
 
 
-def check_upload(target: Target, others: set[str], model: ImageModel) -> str:
-    """Ask the board for its model, and return its port. It is none of `others`.
+def _find_place(project: Project) -> str:
+    board, plugged_in = project.board, set(ports.usb_ports().values())
+    if project.upload_port:
+        return ports.find_port(board, project.upload_port)
+    if drives := [str(drive) for drive in find_drives(board)]:
+        return drives[ports.choose_among(drives, "several boards found") if len(drives) > 1 else 0]
+    if not plugged_in & set(board.usb_ids):
+        if board.uf2_board_id:
+            raise FlashgramError(_why_no_drive(board))
+        if board.has_dfu or not (plugged_in or board.usb_ids):  # a board outside our table may show no port either
+            return ""
+    return ports.find_port(board)
+
+
+def _find_again(old_ports: list[str], others: set[str], model: ImageModel) -> str:
+    """Ask the board for its model, and return its port. `others` are the ports of other devices.
 
     A board with native USB leaves to restart, and may come back under another name. Before that, its bootloader may
     keep a port open for a moment.
     """
-    deadline, trouble = time.monotonic() + _RETURN_SECONDS, ""
+    deadline, gone = time.monotonic() + _RETURN_SECONDS, "the board has not come back. Plug it in again."
+    trouble = gone
     while time.monotonic() < deadline:
-        old = [target.place] if target.place and not target.is_drive else []
-        for name in (*old, *sorted(ports.usb_ports().keys() - others - {target.place})):
+        for name in (*old_ports, *sorted(ports.usb_ports().keys() - others)):
             if ports.usb_id(name) in BOOTLOADER_USB_IDS:
                 continue
             try:
                 with connect(name) as link:
                     check_model(link, model)
                 return name
-            except (ports.PortError, LostBoardError) as error:
-                trouble = "" if isinstance(error, (ports.MissingPortError, LostBoardError)) else str(error)
+            except ports.PortError as error:
+                trouble = gone if isinstance(error, ports.MissingPortError) else str(error)
             except NoConsoleError as error:
                 raise FlashgramError(
                     f"the upload is done, but no console answers on {name}. Press the board's reset button and run "
                     "`flashgram chat`; or, if your sketch has no console, add --no-check."
                 ) from error
         time.sleep(_POLL_SECONDS)
-    advice = "the board has not come back. Plug it in again, and run `flashgram chat`."
-    raise FlashgramError(f"the upload is done, but {trouble or advice}")
+    raise FlashgramError(f"the upload is done, but {trouble}")
 
 
 # A Pico's bootloader appears as a drive, and is flashed by copying a UF2 file to it.
 
 
 def find_drives(board: Board) -> list[Path]:
-    return sorted({root.resolve() for root in _roots() if board.uf2_board_id and board_id(root) == board.uf2_board_id})
+    roots = _roots() if board.uf2_board_id else []
+    return sorted({root.resolve() for root in roots if _board_id(root) == board.uf2_board_id})
 
 
-def board_id(drive: Path) -> str | None:
+def _board_id(drive: Path) -> str | None:
     with suppress(OSError):
-        for line in (drive / "INFO_UF2.TXT").read_text("ascii", errors="replace").splitlines():
-            if line.startswith("Board-ID:"):
-                return line.partition(":")[2].strip()
+        if match := re.search(r"Board-ID: *(\S+)", (drive / "INFO_UF2.TXT").read_text("ascii", errors="replace")):
+            return match[1]
     return None
 
 
-def why_no_drive(board: Board) -> str:
+def _why_no_drive(board: Board) -> str:
     if (device := _LABELS / board.uf2_board_id).exists():
         return f"the {board.title}'s drive is not mounted. Run `udisksctl mount -b {device}`, and try again."
-    if other := next((root for root in _roots() if board_id(root)), None):
-        return f"the drive {other} belongs to a board of type {board_id(other)}, not to the {board.title}."
+    if other := next(filter(_board_id, _roots()), None):
+        return f"the drive {other} belongs to a board of type {_board_id(other)}, not to the {board.title}."
     return (
         f"no {board.title} found. Hold its BOOTSEL button while you plug it in, with a cable that carries data, "
         f"so that a drive named {board.uf2_board_id} appears. Then try again."
     )
 
 
-def restart_as_drive(board: Board, port: str) -> Path | None:
+def _restart_as_drive(board: Board, port: str) -> Path | None:
     """Ask a running sketch for its bootloader. Returns the drive, unless the system does not mount it in time."""
     before = set(find_drives(board))
     with suppress(OSError), serial.Serial(port, _BOOTLOADER_BAUD_RATE) as line:  # the board may leave at any moment
@@ -166,7 +157,7 @@ def copy_to_drive(firmware: Path, drive: Path) -> None:
             os.fsync(file.fileno())
     except OSError as error:
         # With the last block the board restarts, and so its drive may be gone before the file is closed.
-        if not handed_over or board_id(drive):
+        if not handed_over or _board_id(drive):
             raise FlashgramError(f"cannot copy the firmware to {drive}: {error.strerror}.") from error
 
 

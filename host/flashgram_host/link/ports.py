@@ -3,7 +3,6 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -13,23 +12,21 @@ from serial.tools.list_ports import comports
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS, Board, UsbId
-
-Chooser = Callable[[Sequence[str]], int | None]
-"""Asks the user to pick one of several described ports. It gives None if there is nobody to ask."""
+from flashgram_host.terminal import say
 
 _POLL_SECONDS = 0.05
 _WRITE_TIMEOUT_SECONDS = 5
 
 
 class PortError(FlashgramError):
-    """The port cannot be opened."""
+    """The port cannot be used."""
 
 
 class MissingPortError(PortError):
-    """There is no port of this name."""
+    """There is no port of this name, or it has gone."""
 
 
-def find_port(board: Board, choose: Chooser | None = None, configured: str | None = None) -> str:
+def find_port(board: Board, configured: str | None = None) -> str:
     """The one port that can be this board. With several, or only unfamiliar ones, the user decides.
 
     `configured` is PlatformIO's `upload_port`: a name, or a pattern such as /dev/ttyUSB*.
@@ -42,8 +39,7 @@ def find_port(board: Board, choose: Chooser | None = None, configured: str | Non
         raise FlashgramError(f"no port matches the upload_port {configured}. Plug the board in, or give --port.")
     if len(matches) == 1:
         return matches[0].device
-    candidates = matches or [port for port in ports if port.vid is not None]
-    if not candidates:
+    if not (candidates := matches or [port for port in ports if port.vid is not None]):
         raise FlashgramError(
             "no board found. Plug it in with a cable that carries data, or name its port with --port. "
             "Without a board, try `flashgram chat DIR --sim` or `--reference`."
@@ -56,13 +52,20 @@ def find_port(board: Board, choose: Chooser | None = None, configured: str | Non
             f"Export with --board {owners[0].name}, or choose with --port: {', '.join(labels)}"
         )
     cause = "several boards found" if matches else f"no port has the USB id of the {board.title}"
-    return candidates[choose_among(labels, choose, cause)].device
+    return candidates[choose_among(labels, cause)].device
 
 
-def choose_among(labels: Sequence[str], choose: Chooser | None, cause: str) -> int:
-    if (chosen := choose(labels) if choose else None) is None:
+def choose_among(labels: list[str], cause: str) -> int:
+    """Returns the index of the user's choice. In a script there is nobody to ask, so it raises."""
+    if not sys.stdin.isatty():
         raise FlashgramError(f"{cause}. Choose with --port: {', '.join(labels)}")
-    return chosen
+    from rich.console import Console
+    from rich.prompt import IntPrompt
+
+    for number, label in enumerate(labels, 1):
+        say(f"  {number}  {label}")
+    numbers = [str(number + 1) for number in range(len(labels))]
+    return IntPrompt.ask("Which is your board?", choices=numbers, console=Console(stderr=True)) - 1
 
 
 def usb_ports() -> dict[str, UsbId]:

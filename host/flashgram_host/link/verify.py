@@ -3,7 +3,6 @@
 import random
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import NamedTuple
 
 from flashgram import FlashgramError
@@ -13,7 +12,7 @@ from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import Console
-from flashgram_host.link.connection import LINE_END, READY, Link, split_opening
+from flashgram_host.link.connection import LINE_END, OFF_TOPIC, READY, Link
 
 _FLASH_AGAIN = "Run `flashgram flash DIR`."
 _ODD_WORDS = ("xqzzy", "Größe", "ÉTÉ", "ΟΔΟΣ", "日本語", "🙂", "don't", "3.14", "1,000", "...", '"', "(", ">", "\t", "")
@@ -43,29 +42,30 @@ def check_model(link: Link, model: ImageModel) -> None:
     raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
 
 
-def _console_on(link: Link, model: ImageModel) -> type[Console]:
-    """A sketch may run another console than that of its model's purpose. Its help tells which."""
-    shown = link.ask(b"/help").replace(LINE_END, b"\n")
-    kinds: list[type[Console]] = [Console, *(purpose.console for purpose in PURPOSES.values())]
-    return next((kind for kind in kinds if kind.help() == shown), purpose_of(model.image).console)
-
-
 def verify(link: Link, model: ImageModel, words: int, seed: int = 1, progress: Progress = silent) -> Agreement:
     """Send board and reference the same lines until they have written so many words, and raise at a difference."""
     check_model(link, model)
-    reference = _console_on(link, model)(model.image)
+    # A sketch may run another console than that of its model's purpose. Its help tells which.
+    by_help = {purpose.console.help(): purpose.console for purpose in PURPOSES.values()}
+    shown = link.ask(b"/help").replace(LINE_END, b"\n")
+    reference = by_help.get(shown, purpose_of(model.image).console)(model.image)
     for setting in reference.RESET_LINES:  # a board that does not reset when its port opens may have any others
         link.ask(setting.encode())
-    replies = written = 0
-    settings: dict[str, str] = {}
-    for line in _lines(model, reference, random.Random(seed)):
+    settings = {setting.split()[0]: setting for setting in reference.RESET_LINES}
+    written = 0
+    for replies, line in enumerate(_lines(model, reference, random.Random(seed)), 1):
         actual, expected = link.ask(line.encode()), reference.feed(f"{line}\n".encode()).removesuffix(READY)
-        replies += 1
         if actual != expected:
-            raise FlashgramError(_describe_difference(replies, line, list(settings.values()), actual, expected))
+            at = next(at for at in range(len(actual) + 1) if actual[at : at + 1] != expected[at : at + 1])
+            ours, theirs = (reply[max(0, at - 30) : at + 30].decode(errors="replace") for reply in (expected, actual))
+            raise FlashgramError(
+                f"reply {replies} differs at byte {at}. The line was {line!r}, after {', '.join(settings.values())}.\n"
+                f"  board:     {theirs!r}\n  reference: {ours!r}\nIf another version of flashgram made this firmware, "
+                "run `flashgram export DIR/model.bin -o DIR`, and flash it."
+            )
         if not line.startswith("/"):
-            written += len(split_opening(actual)[1].partition(LINE_END)[0].split())
-        elif line.split()[0] in (setting.split()[0] for setting in reference.RESET_LINES):
+            written += len(actual.removeprefix(OFF_TOPIC).partition(LINE_END)[0].split())
+        elif line.split()[0] in settings:
             settings[line.split()[0]] = line
         progress("Comparing", min(written, words), words)
         if written >= words or replies > 1000 + 10 * written:  # a model of a few words may write next to nothing
@@ -96,13 +96,3 @@ def _lines(model: ImageModel, console: Console, chance: random.Random) -> Iterat
         for temperature in (1, chance.randint(1, 99) / 100, 1, chance.randint(101, 400) / 100):
             yield from (f"/temp {temperature}", f"/length {chance.choice((20, 60, 60, 255))}")
             yield from (prompt() for _ in range(50 if temperature == 1 else 10))
-
-
-def _describe_difference(number: int, line: str, settings: list[str], actual: bytes, expected: bytes) -> str:
-    at = next(at for at, pair in enumerate(zip_longest(actual, expected)) if pair[0] != pair[1])
-    board, reference = (reply[max(0, at - 30) : at + 30].decode(errors="replace") for reply in (actual, expected))
-    return (
-        f"reply {number} differs at byte {at}. The line was {line!r}, after {', '.join(settings) or 'no settings'}.\n"
-        f"  board:     {board!r}\n  reference: {reference!r}\n"
-        "If another version of flashgram made this firmware, run `flashgram export DIR/model.bin -o DIR`, and flash it."
-    )

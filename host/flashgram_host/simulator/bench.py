@@ -1,21 +1,22 @@
 """Exact cycles and RAM of the PlatformIO-built firmware, from the simulator."""
 
-import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flashgram.exporting.render.project import LIBRARY_FOLDER, SKETCH_FILE, write_project
+from flashgram.boards import Board
+from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
-from flashgram.reporting import Progress
-from flashgram_host.build import pio
+from flashgram.runtime.model import ImageModel
+from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.project import Project
-from flashgram_host.build.toolchain import Toolchain
+from flashgram_host.build.toolchain import Choice
 from flashgram_host.link.connection import connect
 from flashgram_host.link.verify import verify
-from flashgram_host.simulator.simavr import Trace, simulate, trace
+from flashgram_host.simulator.simavr import simulate
+from flashgram_host.terminal import progress_bars
 
-_SERIES, _START, _COUNTED = 1, 2, 3
+_START, _COUNTED, _UNCOUNTED = 1, 2, 3
 """The marks of firmware/bench/marks.h."""
 _WORKOUT_WORDS = 3_000
 _WORKOUT_COMMANDS = (b"/help", b"/info", b"/sum 100", b"/unknown", b"/next", b"/suggest", b"/suggest a", b"x " * 200)
@@ -29,21 +30,18 @@ class Timing:
     worst_cycles: int
 
 
-def benchmark(project: Project, tools: Toolchain, progress: Progress) -> tuple[dict[str, Timing], pio.Firmware, int]:
+def benchmark(model: ImageModel, board: Board, tools: Choice) -> tuple[dict[str, Timing], Firmware, int]:
     """The timings by their names, the console's firmware, and the bytes of its deepest stack."""
-    with TemporaryDirectory() as folder:
-        # The project's kernel and model go under the usual console, since the user may have changed its own sketch.
-        directory = write_project(project.model.image, (), project.board, Path(folder)).directory
-        shutil.copytree(project.directory / LIBRARY_FOLDER, directory / LIBRARY_FOLDER, dirs_exist_ok=True)
-        scratch = replace(project, directory=directory, environment=project.board.name)
+    with TemporaryDirectory() as folder, progress_bars() as progress:
+        directory = write_project(model.image, (), board, Path(folder)).directory
+        builder = Builder(Project(directory, board.name, board), tools)
         progress("Measuring", 0, 3)
-        console = pio.build(scratch, tools)
-        with simulate(project.board, console.hex, realtime=False) as board, connect(board.port) as link:
-            verify(link, project.model, _WORKOUT_WORDS)
+        console = builder.build()
+        with simulate(board, console.hex, realtime=False) as simulation, connect(simulation.port) as link:
+            verify(link, model, _WORKOUT_WORDS)
             for line in _WORKOUT_COMMANDS:
                 link.ask(line)
-            link.interrupt()
-            stack_bytes = board.stack_bytes()
+            stack_bytes = simulation.stack_bytes()
 
         sketch, sources, timings = directory / SKETCH_FILE, firmware_files("bench"), dict[str, Timing]()
         for name in sources.keys() - {"bench.cpp"}:
@@ -51,24 +49,28 @@ def benchmark(project: Project, tools: Toolchain, progress: Progress) -> tuple[d
         for step, switch in enumerate((b"", b"#define BASELINE\n"), 1):
             progress("Measuring", step, 3)
             sketch.write_bytes(switch + sources["bench.cpp"])
-            timings |= read_timings(trace(project.board, pio.build(scratch, tools).hex))
+            timings |= time_sketch(board, builder.build().hex)
     return timings, console, stack_bytes
 
 
-def read_timings(run: Trace) -> dict[str, Timing]:
-    """The sketch prints each series' name. Its first series times nothing, which gives the marks' own cost."""
-    series: list[list[tuple[int, bool]]] = []
-    start = 0
-    for cycle, mark in run.marks:
-        if mark == _SERIES:
-            series.append([])
-        elif mark == _START:
+def time_sketch(board: Board, firmware: Path) -> dict[str, Timing]:
+    """Run a sketch that uses marks.h. Its first series times nothing, which gives the marks' own cost."""
+    with simulate(board, firmware, realtime=False) as simulation:
+        marks = simulation.trace()
+    series: dict[str, list[tuple[int, bool]]] = {}
+    name, start = "", 0
+    for cycle, mark in marks:
+        if mark == _START:
             start = cycle
+        elif mark in (_COUNTED, _UNCOUNTED):
+            series[next(reversed(series))].append((cycle - start, mark == _COUNTED))
+        elif mark == ord("\n"):
+            series[name], name = [], ""
         else:
-            series[-1].append((cycle - start, mark == _COUNTED))
-    overhead = series[0][0][0]
+            name += chr(mark)
+    [(overhead, _)] = series.pop("nothing")
     timings = {}
-    for name, calls in zip(run.output.decode().splitlines()[1:], series[1:], strict=True):
+    for name, calls in series.items():
         cycles = [spent - overhead for spent, _ in calls]
         count = sum(counted for _, counted in calls)
         timings[name] = Timing(count, round(sum(cycles) / max(count, 1), 1), max(cycles, default=0))

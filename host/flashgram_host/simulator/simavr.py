@@ -5,9 +5,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Board
@@ -24,8 +22,8 @@ class Simulation:
     """A board that runs while its `port` is open. Opening the port resets it."""
 
     def __init__(self, process: "subprocess.Popen[str]") -> None:
-        self._process = process
-        self.port = self._answer()
+        self.process = process
+        self.port = self.answer()
 
     def reset(self) -> None:
         """The EEPROM stays as it is."""
@@ -39,33 +37,24 @@ class Simulation:
         """The sketch's deepest stack so far, with the deepest interrupt on top."""
         return int(self.command("stack"))
 
-    def unplug(self) -> None:
-        self._process.kill()
-
-    def wait(self) -> None:
-        """Run until the firmware crashes."""
-        self._answer()
+    def trace(self, max_cycles: int = 4_000_000_000) -> list[tuple[int, int]]:
+        """Run until the chip sleeps with interrupts off. Returns the cycle and the value of each write to GPIOR0."""
+        numbers = [int(number) for number in self.command(f"trace {max_cycles}").split()]
+        return list(zip(numbers[::2], numbers[1::2], strict=True))
 
     def command(self, command: str) -> str:
         """One of those that simulator.c lists, and its answer."""
-        assert self._process.stdin
+        assert self.process.stdin
         with suppress(BrokenPipeError):  # the missing answer says why
-            os.write(self._process.stdin.fileno(), f"{command}\n".encode())
-        return self._answer()
+            os.write(self.process.stdin.fileno(), f"{command}\n".encode())
+        return self.answer()
 
-    def _answer(self) -> str:
-        assert self._process.stdout and self._process.stderr
-        if line := self._process.stdout.readline():
+    def answer(self) -> str:
+        """Wait for the simulator's next line. Raises if it ends instead, as it does when the firmware crashes."""
+        assert self.process.stdout and self.process.stderr
+        if (line := self.process.stdout.readline()).endswith("\n"):
             return str(line.strip())
-        raise FlashgramError(f"the simulator stopped: {self._process.stderr.read().strip() or 'it was killed'}.")
-
-
-class Trace(NamedTuple):
-    stack_bytes: int
-    marks: list[tuple[int, int]]
-    """The cycle and the value of each write to the register GPIOR0."""
-    output: bytes
-    """What the UART sent."""
+        raise FlashgramError(f"the simulator stopped: {self.process.stderr.read().strip() or 'it was killed'}.")
 
 
 def require_simulator(board: Board) -> None:
@@ -80,7 +69,7 @@ def require_simulator(board: Board) -> None:
 
 def _program(parts: Sequence[Path] = ()) -> Path:
     """The simulator, compiled on first use."""
-    sources = {file.name: file.read_bytes() for file in (files("flashgram_host.simulator") / "simulator.c", *parts)}
+    sources = {file.name: file.read_bytes() for file in (Path(__file__).with_name("simulator.c"), *parts)}
     try:
         return cached_folder("simulator", sources, ["cc", "-O2", *sources, "-o", "simulator", "-lsimavr"]) / "simulator"
     except (FileNotFoundError, subprocess.CalledProcessError) as error:
@@ -99,11 +88,8 @@ def simulate(
     `parts` are C files that attach something to the chip.
     """
     images = ([firmware] if firmware else []) + ([_bootloader(board)] if bootloader else [])
-    start = board.flash_bytes if bootloader else 0
-    if bootloader and board.avr and board.avr.bootloader == "optiboot":
-        start = BOARDS["uno"].flash_bytes  # a Nano reserves more than Optiboot takes
     with subprocess.Popen(
-        [_program(parts), "realtime" if realtime else "fast", board.mcu, str(CLOCK_HZ), str(start), *images],
+        [_program(parts), "realtime" if realtime else "fast", board.mcu, str(CLOCK_HZ), *images],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -114,18 +100,6 @@ def simulate(
             yield Simulation(process)
         finally:
             process.kill()
-
-
-def trace(board: Board, firmware: Path, max_cycles: int = 4_000_000_000) -> Trace:
-    """Run a HEX file until it sleeps with interrupts off."""
-    command = [str(_program()), "batch", board.mcu, str(CLOCK_HZ), str(max_cycles), str(firmware)]
-    process = subprocess.run(command, capture_output=True, text=True)
-    rows = [(kind, int(cycle), int(value)) for kind, cycle, value in map(str.split, process.stdout.splitlines())]
-    if not rows or rows[-1][0] != "end":
-        reason = process.stderr.strip() or f"the firmware crashed, or ran for over {max_cycles:,} cycles"
-        raise FlashgramError(f"the simulator stopped: {reason}.")
-    marks = [(cycle, value) for kind, cycle, value in rows if kind == "mark"]
-    return Trace(rows[-1][2], marks, bytes(value for kind, _, value in rows if kind == "byte"))
 
 
 def _bootloader(board: Board) -> Path:

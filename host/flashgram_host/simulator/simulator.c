@@ -1,19 +1,16 @@
 /* An AVR board in libsimavr, for simavr.py.
  *
- *   simulator MODE MCU HZ NUMBER FILE.hex...
+ *   simulator realtime|fast MCU HZ FILE.hex...
  *
- * Modes `realtime` and `fast` put the first UART on a pseudo-terminal and print its path. The chip runs while that
- * port is open, and opening it resets the chip, as DTR does on a board. NUMBER is the address that a reset jumps to.
+ * It puts the first UART on a pseudo-terminal and prints its path. The chip runs while that port is open, and opening
+ * it resets the chip, as DTR does on a board. A reset jumps to where the last file begins, which may be a bootloader.
  * Standard input takes one command a line, and each gets a line in answer:
- *   reset                    the EEPROM stays
- *   run MILLISECONDS         answers when that much of the chip's time has passed
- *   stack                    the deepest stack so far
+ *   reset              the EEPROM stays
+ *   run MILLISECONDS   answers when that much of the chip's time has passed
+ *   stack              the deepest stack so far
+ *   trace CYCLES       runs until the chip sleeps with interrupts off, which must happen within so many cycles, and
+ *                      answers with the cycle and the value of each write to I/O register 0x1E, an ATmega's GPIOR0
  * The simulator ends with its standard input.
- *
- * Mode `batch` runs for at most NUMBER cycles, or until the chip sleeps with interrupts off, and prints
- *   mark CYCLE VALUE    for each write to I/O register 0x1E, which is an ATmega's GPIOR0
- *   byte CYCLE VALUE    for each byte that the UART sends
- *   end CYCLE STACK     if the chip came to that sleep
  */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
@@ -46,13 +43,11 @@ enum {
 static avr_t *avr;
 static avr_uart_t *uart;
 static FILE *report;
-static int port = -1;
+static int port;
+static bool has_input;
 static int slices_to_run; /* until a `run` is answered */
-
-static struct {
-    uint8_t bytes[256];
-    size_t start, end;
-} incoming, outgoing;
+static uint8_t output[256];
+static size_t output_size;
 
 static void fail(const char *what, const char *name) {
     fprintf(stderr, "%s %s\n", what, name);
@@ -92,71 +87,59 @@ static void keep_frame_time(void) {
     uart->cycles_per_byte = BITS_PER_FRAME * divisor * (avr_regbit_get(avr, uart->u2x) ? 8 : 16);
 }
 
-static void flush_outgoing(void) {
+static void flush_output(void) {
     /* What nobody reads is lost, as on a wire. */
-    ssize_t written = outgoing.end ? write(port, outgoing.bytes, outgoing.end) : 0;
+    ssize_t written = output_size ? write(port, output, output_size) : 0;
     (void)written;
-    outgoing.end = 0;
+    output_size = 0;
 }
 
 static void on_transmit(avr_irq_t *irq, uint32_t value, void *unused) {
     keep_frame_time();
-    if (port < 0) {
-        fprintf(report, "byte %llu %u\n", (unsigned long long)avr->cycle, value & 0xFF);
-        return;
-    }
-    outgoing.bytes[outgoing.end++] = (uint8_t)value;
-    if (outgoing.end == sizeof outgoing.bytes) flush_outgoing();
+    output[output_size++] = (uint8_t)value;
+    if (output_size == sizeof output) flush_output();
 }
 
 /* Delivers a byte whether or not the chip is ready for it, and returns the cycles until the next. */
 static avr_cycle_count_t receive(void) {
-    avr_cycle_count_t fastest = (avr_cycle_count_t)avr->frequency * BITS_PER_FRAME / FASTEST_BAUD_RATE;
+    uint8_t byte;
     keep_frame_time();
-    if (incoming.start < incoming.end) {
-        uint8_t byte = incoming.bytes[incoming.start++];
-        if (((uart->input.write - uart->input.read) & (uart_fifo_fifo_size - 1)) < RECEIVER_DEPTH)
-            avr_raise_irq(uart->io.irq + UART_IRQ_INPUT, byte);
-    }
+    has_input = read(port, &byte, 1) == 1;
+    if (has_input && ((uart->input.write - uart->input.read) & (uart_fifo_fifo_size - 1)) < RECEIVER_DEPTH)
+        avr_raise_irq(uart->io.irq + UART_IRQ_INPUT, byte);
+    avr_cycle_count_t fastest = (avr_cycle_count_t)avr->frequency * BITS_PER_FRAME / FASTEST_BAUD_RATE;
     return uart->cycles_per_byte > fastest ? uart->cycles_per_byte : fastest;
 }
 
-static void exchange_bytes(void) {
-    flush_outgoing();
-    incoming.end -= incoming.start;
-    memmove(incoming.bytes, incoming.bytes + incoming.start, incoming.end);
-    incoming.start = 0;
-    ssize_t count = read(port, incoming.bytes + incoming.end, sizeof incoming.bytes - incoming.end);
-    if (count > 0) incoming.end += (size_t)count;
-}
+/* Running the chip. */
 
-/* A board on a port. */
+static void run(avr_cycle_count_t cycles) {
+    static avr_cycle_count_t next_byte;
+    for (avr_cycle_count_t end = avr->cycle + cycles; avr->cycle < end && is_running();) {
+        if (has_input && avr->cycle >= next_byte) next_byte = avr->cycle + receive();
+        avr_run(avr);
+        watch_stack();
+    }
+    flush_output();
+    if (avr->state == cpu_Crashed && avr->reset_pc == 0) fail("the firmware crashed on the simulated", avr->mmcu);
+    if (avr->state == cpu_Crashed) /* a real chip runs through blank flash into its bootloader */
+        avr_reset(avr);
+}
 
 static void reset(void) {
     avr_reset(avr);
     avr_regbit_set(avr, avr->reset_flags.extrf);
-    incoming.start = incoming.end = 0;
     usleep(RESET_MICROSECONDS);
 }
 
-static void open_port(void) {
-    struct termios settings;
-    port = posix_openpt(O_RDWR | O_NOCTTY);
-    if (port < 0 || grantpt(port) || unlockpt(port)) fail("cannot open", "a pseudo-terminal");
-    /* Once it has been opened and closed, the port reports a hang-up until it is opened again. */
-    int far_end = open(ptsname(port), O_RDWR | O_NOCTTY);
-    tcgetattr(far_end, &settings);
-    cfmakeraw(&settings);
-    tcsetattr(far_end, TCSANOW, &settings);
-    close(far_end);
-    fcntl(port, F_SETFL, O_NONBLOCK);
-    fprintf(report, "%s\n", ptsname(port));
-    fflush(report);
+static void on_mark(avr_t *chip, avr_io_addr_t address, uint8_t value, void *unused) {
+    fprintf(report, " %llu %u", (unsigned long long)chip->cycle, value);
 }
 
-static void end_answer(void) {
-    fputc('\n', report);
-    fflush(report);
+static void trace(avr_cycle_count_t cycles) {
+    avr_register_io_write(avr, GPIOR0_ADDRESS, on_mark, NULL);
+    run(cycles);
+    if (is_running()) fail("the firmware ran for too long on the simulated", avr->mmcu);
 }
 
 /* A file that is linked with this one may define its own, to attach parts to the chip. */
@@ -164,24 +147,13 @@ __attribute__((weak)) void obey_other_command(avr_t *chip, const char *line, FIL
 
 static void obey_command(void) {
     char line[64];
+    unsigned long long cycles;
     if (!fgets(line, sizeof line, stdin)) exit(0);
     if (strcmp(line, "reset\n") == 0) reset();
     else if (strcmp(line, "stack\n") == 0) fprintf(report, "%d", stack.sketch + stack.interrupt);
+    else if (sscanf(line, "trace %llu", &cycles) == 1) trace(cycles);
     else if (sscanf(line, "run %d", &slices_to_run) != 1) obey_other_command(avr, line, report);
-    if (slices_to_run <= 0) end_answer();
-}
-
-static void run_slice(void) {
-    static avr_cycle_count_t next_byte;
-    avr_cycle_count_t end = avr->cycle + avr->frequency / SLICES_PER_SECOND;
-    while (avr->cycle < end && is_running()) {
-        if (avr->cycle >= next_byte) next_byte = avr->cycle + receive();
-        avr_run(avr);
-        watch_stack();
-    }
-    if (avr->state == cpu_Crashed && avr->reset_pc == 0) fail("the firmware crashed on the simulated", avr->mmcu);
-    if (avr->state == cpu_Crashed) /* a real chip runs through blank flash into its bootloader */
-        avr_reset(avr);
+    if (slices_to_run <= 0) fputc('\n', report);
 }
 
 static void keep_pace(void) {
@@ -196,51 +168,44 @@ static void keep_pace(void) {
 }
 
 static void serve(bool realtime) {
-    bool was_open = false;
-    open_port();
-    for (;;) {
-        struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = port}};
+    for (bool was_open = false;;) {
+        struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = port, .events = POLLIN}};
         poll(events, 2, 0);
         bool is_open = !(events[1].revents & POLLHUP);
+        has_input = is_open && events[1].revents & POLLIN;
         if (is_open && !was_open) reset();
         was_open = is_open;
         if (events[0].revents) obey_command();
-        exchange_bytes();
-        if (is_open) run_slice();
-        else
-            incoming.end = 0;
-        if (slices_to_run > 0 && --slices_to_run == 0) end_answer();
+        if (is_open) run(avr->frequency / SLICES_PER_SECOND);
+        else tcflush(port, TCIFLUSH);
+        if (slices_to_run > 0 && --slices_to_run == 0) fputc('\n', report);
+        fflush(report);
         if (realtime || !is_open || !is_running()) keep_pace();
     }
 }
 
-/* A measured run. */
-
-static void on_mark(avr_t *chip, avr_io_addr_t address, uint8_t value, void *unused) {
-    chip->data[address] = value;
-    fprintf(report, "mark %llu %u\n", (unsigned long long)chip->cycle, value);
-}
-
-static void measure(avr_cycle_count_t limit) {
-    avr_register_io_write(avr, GPIOR0_ADDRESS, on_mark, NULL);
-    while (avr->cycle < limit && is_running() && avr->pc <= avr->flashend) {
-        avr_run(avr);
-        watch_stack();
-    }
-    if (avr->state == cpu_Done)
-        fprintf(report, "end %llu %d\n", (unsigned long long)avr->cycle, stack.sketch + stack.interrupt);
-}
-
 /* Set-up. */
+
+static void open_port(void) {
+    struct termios settings;
+    port = posix_openpt(O_RDWR | O_NOCTTY);
+    if (port < 0 || grantpt(port) || unlockpt(port)) fail("cannot open", "a pseudo-terminal");
+    /* Once it has been opened and closed, the port reports a hang-up until it is opened again. */
+    int far_end = open(ptsname(port), O_RDWR | O_NOCTTY);
+    tcgetattr(far_end, &settings);
+    cfmakeraw(&settings);
+    tcsetattr(far_end, TCSANOW, &settings);
+    close(far_end);
+    fcntl(port, F_SETFL, O_NONBLOCK);
+    fprintf(report, "%s\n", ptsname(port));
+}
 
 static void load(const char *path) {
     ihex_chunk_p chunks;
     int count = read_ihex_chunks(path, &chunks);
     if (count <= 0) fail("cannot read", path);
-    for (int i = 0; i < count; i++) {
-        if (chunks[i].baseaddr + chunks[i].size > avr->flashend + 1) fail("the flash is too small for", path);
-        memcpy(avr->flash + chunks[i].baseaddr, chunks[i].data, chunks[i].size);
-    }
+    for (int i = 0; i < count; i++) avr_loadcode(avr, chunks[i].data, chunks[i].size, chunks[i].baseaddr);
+    avr->reset_pc = chunks[0].baseaddr;
 }
 
 static void log_nothing(avr_t *chip, const int level, const char *format, va_list arguments) {}
@@ -248,7 +213,6 @@ static void log_nothing(avr_t *chip, const int level, const char *format, va_lis
 static void sleep_in_no_time(avr_t *chip, avr_cycle_count_t cycles) {}
 
 int main(int argc, char **argv) {
-    if (argc < 6) fail("usage:", "simulator MODE MCU HZ NUMBER FILE.hex...");
     /* libsimavr prints to standard output. */
     report = fdopen(dup(STDOUT_FILENO), "w");
     if (!freopen("/dev/null", "w", stdout)) fail("cannot open", "/dev/null");
@@ -259,21 +223,15 @@ int main(int argc, char **argv) {
     avr_init(avr);
     avr->frequency = (uint32_t)atol(argv[3]);
     avr->sleep = sleep_in_no_time;
-    for (int i = 5; i < argc; i++)
-        load(argv[i]);
+    for (int i = 4; i < argc; i++) load(argv[i]);
 
     for (avr_io_t *io = avr->io_port; io; io = io->next)
         if (strcmp(io->kind, "uart") == 0 && (!uart || ((avr_uart_t *)io)->name < uart->name)) uart = (avr_uart_t *)io;
-    if (uart) { /* an ATtiny has none, and so runs in mode `batch` only */
+    if (uart) { /* an ATtiny has none, and so can only be traced */
         uart->flags = 0;
         avr_irq_register_notify(uart->io.irq + UART_IRQ_OUTPUT, on_transmit, NULL);
     }
 
-    unsigned long long number = strtoull(argv[4], NULL, 10);
-    if (strcmp(argv[1], "batch") == 0) {
-        measure(number);
-        return 0;
-    }
-    avr->reset_pc = (avr_flashaddr_t)number;
+    open_port();
     serve(strcmp(argv[1], "realtime") == 0);
 }

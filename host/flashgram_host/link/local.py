@@ -1,4 +1,4 @@
-"""A console for a model from `flashgram train`, which no board holds. It answers as a board's link does."""
+"""Consoles on this computer, which answer a line as the link to a board does."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,7 +7,11 @@ from typing import Any
 
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel, Prediction, Sampling
+from flashgram.purposes import purpose_of
+from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import PREDICTIONS, SUGGESTIONS
+from flashgram_host.link.chat import Ask
+from flashgram_host.link.connection import READY, LineError
 from flashgram_host.terminal import END_OF_LINE
 
 _SEEDS = 1 << 32
@@ -22,23 +26,26 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, int]] = {
 }
 
 
-class TrainedConsole:
+def local_console(model: LanguageModel) -> Ask:
+    """An export gets the Python reference of its board's console."""
+    if not isinstance(model, ImageModel):
+        return _TrainedConsole(model).ask
+    console = purpose_of(model.image).console(model.image)
+    return lambda line: console.feed(line + b"\n").removesuffix(READY)
+
+
+class _TrainedConsole:
+    """For a model from `flashgram train`, which no board holds."""
+
     def __init__(self, model: LanguageModel) -> None:
         self._model, self._sampling = model, Sampling()
 
-    def ask(self, line: bytes, watch: Callable[[bytes], None] | None = None) -> bytes:
-        text = line.decode()
+    def ask(self, line: bytes) -> bytes:
         try:
-            lines = self._run(text) if text.startswith("/") else self._continue(text)
+            lines = (self._run if line.startswith(b"/") else self._continue)(line.decode())
         except FlashgramError as error:
-            lines = [f"error: {error}"] if text.startswith("/") else ["", f"error: {error}"]
-        reply = "".join(f"{line}\r\n" for line in lines).encode()
-        if watch:
-            watch(reply)
-        return reply
-
-    def interrupt(self) -> None:
-        """Ctrl-C has already ended the reply."""
+            raise LineError(error) from error
+        return "".join(f"{line}\r\n" for line in lines).encode()
 
     def _continue(self, prompt: str) -> list[str]:
         sampling = self._sampling
@@ -59,7 +66,7 @@ class TrainedConsole:
                 return _listed(self._model.suggest(argument.lstrip(" "), SUGGESTIONS))
             case "/about":
                 if not self._model.knows(argument):
-                    raise FlashgramError("unknown word")
+                    return ["error: unknown word"]
                 self._sampling = replace(self._sampling, about=argument.strip())
                 return ["ok"]
             case setting if setting in _SETTINGS:
@@ -68,8 +75,8 @@ class TrainedConsole:
                     if least <= (value := parse(argument.replace(",", "."))) <= greatest:
                         self._sampling = replace(self._sampling, **{field: value})
                         return ["ok"]
-                raise FlashgramError(f"use {setting} {least}-{greatest}")
-        raise FlashgramError("see /help")
+                return [f"error: use {setting} {least}-{greatest}"]
+        return ["error: see /help"]
 
 
 def _listed(predictions: Sequence[Prediction]) -> list[str]:
