@@ -215,7 +215,7 @@ def test_a_note_is_parsed_a_bounded_number_of_times(tmp_path, monkeypatch):
 
 
 def note_lines(note):
-    return markdown.read_note(note, Path("a.md"), Homes(), ReadOptions(), PrivateNames(), Findings()).lines
+    return markdown.read_note(note, Path("a.md"), Homes(), ReadOptions(), PrivateNames(set(), set()), Findings()).lines
 
 
 MARKS = st.lists(st.sampled_from([*"[]()!|*_#^<>\n a", "[[", "]]", "$a", "\n\n", "- ", "<b", "\\\\"]))

@@ -120,6 +120,7 @@ def test_logseqs_backups_are_skipped_but_not_notes_about_logseq(tmp_path):
                 "[[Zebra trouble#Causes|the causes]]",
                 "[[Zebra trouble|my zebra's state]]",
                 "[[Zebra trouble|Stripes]]",
+                "[[Zebra trouble|the other note]]",
                 "[[Stripes]]",
                 "[Zebra trouble](Private/Deep/Zebra%20trouble.md)",
                 "[**Zebra**](<../Zebra trouble.md>)",
@@ -134,7 +135,6 @@ def test_logseqs_backups_are_skipped_but_not_notes_about_logseq(tmp_path):
                 "[[Kna\u0308uel]]",
             ]
         ),
-        ("[[Zebra trouble|the other note]]", "the other note"),
         ("[zebra](https://example.org/Zebra%20trouble)", "zebra"),
         ("[[Ideas]]", "ideas"),
         ("[[Zebra]]", "zebra"),

@@ -12,7 +12,7 @@ from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.frontmatter import frontmatter_of
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.selection import PrivateNames
-from flashgram.text.sources.walk import MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES
+from flashgram.text.sources.walk import JSON_SUFFIXES, MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES
 from flashgram.text.sources.words import Prose
 
 _TABLE = (
@@ -64,7 +64,7 @@ def prose_of(
     from flashgram.text.sources import cards, plaintext, subtitles, telegram
 
     start = "\n".join(sample) + "\n"
-    is_json = suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(start)
+    is_json = suffix in JSON_SUFFIXES or _JSON.match(start)
     is_unnamed_note = not (suffix or is_json) and _MARKDOWN_SIGN.search(start) and not plaintext.is_chat(sample)
     if suffix in MARKDOWN_SUFFIXES or is_unnamed_note or frontmatter_of(start):
         from flashgram.text.sources.markdown import read_note

@@ -16,7 +16,7 @@ _KEY_LINE = re.compile(r"[ \t{]*[\"']?[\w.$-]+(?: [\w.-]+){0,3}[\"']? ?:(?!//)")
 _OTHER_YAML_STARTS = f" \t#{{}}]<{GAP}-"
 _SENTENCE = re.compile(r"[A-Z][^:]*: \S+ \S.*[.!?]\s*$")  # "Note: it is hot."
 
-_NEXT_ENTRY = re.compile(r"\n(?=[^\s\]}-])|\n(?=---)")
+_NEXT_ENTRY = re.compile(r"\n(?=[^\s\]}-])")
 _TOML_KEY = re.compile(r"^([\w\"-]+)[ \t]*(?:=|:(?=\w))")  # or YAML's, with the space forgotten
 _INLINE_FIELD = re.compile(r"(?:^[ \t>*-]*|[\[(])([\w-]{1,20})::[ \t]*([^\n()]{0,200})", re.MULTILINE)
 _LONGEST_ENTRY = 2000
@@ -24,7 +24,6 @@ _LONGEST_ENTRY = 2000
 _HIDING = ("private", "draft")
 _SHOWING = ("publish", "published", "dg-publish", "public")
 _NO = ("false", "no", "n", "off", "0")
-_UNSET = ("", "null", "~")
 
 
 def frontmatter_of(note: str, guessed: Guessed = lambda guess: None) -> str:
@@ -60,7 +59,7 @@ def is_marked_private(note: str) -> bool:
 
 def _hides(key: str, value: str) -> bool:
     if key in _HIDING:
-        return value not in (*_NO, *_UNSET)
+        return value not in (*_NO, "", "null", "~")
     return value in _NO if key in _SHOWING else value == "private"
 
 
@@ -70,11 +69,12 @@ def values_of(note: str, *keys: str) -> list[str]:
 
 def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """These keys' values, in the frontmatter or as `key:: value`. A list gives one pair for each item."""
-    lowered = note.lower()
-    for key, value in _INLINE_FIELD.findall(note) if any(key + "::" in lowered for key in keys) else ():
+    for key, value in _INLINE_FIELD.findall(note) if "::" in note else ():
         if key.lower() in keys:
             yield key.lower(), value.partition("]")[0].strip(" [\"'")
-    frontmatter = frontmatter_of(_without_preamble(note))
+    if note.lstrip().startswith(("<%", "<!--", "%%")):  # a template's code or a comment may stand first
+        note = note[note.find("\n---") + 1 :]
+    frontmatter = frontmatter_of(note)
     if not any(key in frontmatter.lower() for key in keys):
         return
     lines = frontmatter.strip().split("\n")[1:]
@@ -85,11 +85,6 @@ def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
             for key, value in _parsed(_TOML_KEY.sub(r"\1: ", entry[:_LONGEST_ENTRY]).replace("\t", " ")).items():
                 items = value if isinstance(value, list) else [value]
                 yield from ((key.lower(), item) for item in items if key.lower() in keys and isinstance(item, str))
-
-
-def _without_preamble(note: str) -> str:
-    """A template's code or a comment may stand before the frontmatter."""
-    return note[note.find("\n---") + 1 :] if note.lstrip().startswith(("<%", "<!--", "%%")) else note
 
 
 @lru_cache(maxsize=256)

@@ -63,7 +63,7 @@ def _wikilink(match: regex.Match[str], links: Links) -> str:
     name = path.rpartition("/")[2].strip().removesuffix(".md")
     label = alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
     is_attachment = not match[0].startswith("[") or (not alias and _ATTACHMENT.search(name))
-    return GAP if is_attachment or links.private_names.are_revealed(target, label) else _replaced(label, links)
+    return GAP if is_attachment or links.private_names.include(target) else _replaced(label, links)
 
 
 def _link(match: regex.Match[str], links: Links) -> str:
@@ -72,7 +72,7 @@ def _link(match: regex.Match[str], links: Links) -> str:
     if match["target"] is None and match["reference"] is None and not defined:
         return f"{match['embed'] or ''}[{label}]"  # these are plain brackets
     target = (match["target"] or defined.get("href", "")).partition(' "')[0].strip("<[]> ")
-    return GAP if match["embed"] or links.private_names.are_revealed(target, label) else label
+    return GAP if match["embed"] or links.private_names.include(target) else label
 
 
 # Each pattern has the Markdown that is shown in its place, or a function that gives the text. The first match wins.

@@ -3,7 +3,6 @@
 import os
 import unicodedata
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -15,11 +14,9 @@ from flashgram.text.report import ReadReport, Skip, shown_name
 from flashgram.text.sources.apps import Filter, filters_in, homes_of, is_vault, relative_name
 from flashgram.text.sources.options import ReadOptions
 
-MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"})
-SUBTITLE_SUFFIXES = frozenset({".srt", ".vtt", ".sbv", ".ass", ".ssa"})
-_DATA_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".org"})
-_TEXT_SUFFIXES = frozenset({".txt", ".text", ".tokens"})
-_TELEGRAM_EXPORT = "result.json"
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
+SUBTITLE_SUFFIXES = (".srt", ".vtt", ".sbv", ".ass", ".ssa")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _PROGRAMS_FOLDERS = (".git", ".obsidian", ".venv", "node_modules", "__macosx", "logseq")
 
 
@@ -36,9 +33,7 @@ class Walker:
         self.excluded: dict[Path, list[Path]] = {}
         """Each folder or file that --exclude or an app's settings match, with the texts that it holds or is."""
         self._excludes = {pattern: (_gitignore(pattern), _located(Path(pattern))) for pattern in exclude}
-        self._options = options
-        self._report = report
-        self._seen: list[str] = []
+        self._options, self._report = options, report
 
     def files(self, source: Path, is_only_source: bool) -> list[Path]:
         """Their paths are absolute."""
@@ -53,16 +48,6 @@ class Walker:
         else:
             return list(self._walk(root, [rule for rule in inherited if rule not in matching]))
         return []
-
-    def nearest_name(self, pattern: str) -> str | None:
-        """The folder or file that a mistyped pattern most likely meant. Folders get a head start."""
-
-        def likeness(name: str) -> float:
-            forms = (name.lower().rstrip("/"), Path(name).stem.lower())
-            ratio = max(SequenceMatcher(None, pattern.lower().strip("./\\*"), form).ratio() for form in forms)
-            return ratio + 0.2 * name.endswith("/")
-
-        return max(self._seen, key=likeness, default=None)
 
     def _walk(self, root: Path, filters: list[Filter]) -> Iterator[Path]:
         stack = [(root, filters, homes_of(root).vault is not None)]
@@ -82,8 +67,6 @@ class Walker:
                     self.unused_filters += own_filters
                     filters, in_vault = filters + own_filters, in_vault or is_vault(path)
                     children = sorted((unicodedata.normalize("NFC", child.name), child) for child in path.iterdir())
-                    if self.unused_patterns:
-                        self._seen += [relative_name(child, root) for key, child in children if key[0] != "."]
                     stack += [(child, filters, in_vault) for _, child in reversed(children)]
             except OSError as error:
                 self._report.skip(path, Skip.UNREADABLE)
@@ -142,11 +125,11 @@ def _reason_to_skip(path: Path, in_vault: bool, splitting: Splitting) -> Skip | 
     if name.endswith((".excalidraw.md", ".excalidraw")):
         return Skip.DRAWING
     # In a vault any other file is an attachment, which Obsidian does not even list.
-    needs_reader = suffix in SUBTITLE_SUFFIXES or name == _TELEGRAM_EXPORT
-    is_text = suffix in _TEXT_SUFFIXES or (needs_reader and splitting is not Splitting.TOKENIZED)
+    needs_reader = suffix in SUBTITLE_SUFFIXES or name == "result.json"  # Telegram's
+    is_text = suffix in (".txt", ".text", ".tokens") or (needs_reader and splitting is not Splitting.TOKENIZED)
     if path.is_file() and (suffix in MARKDOWN_SUFFIXES or (is_text and not in_vault)):
         return None
-    return Skip.OTHER_FORMAT if suffix in _DATA_SUFFIXES and not is_text else Skip.NOT_TEXT
+    return Skip.OTHER_FORMAT if suffix in (".csv", ".tsv", ".org", *JSON_SUFFIXES) and not is_text else Skip.NOT_TEXT
 
 
 def _gitignore(pattern: str) -> GitIgnoreSpec:
