@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SLICE = 1 << 16
+_LINES_AT_ONCE = 1000
 
 
 @app.command()
@@ -45,13 +45,8 @@ def _print_lines(corpus: "Corpus") -> None:
     from flashgram.text.corpus.corpus import END, UNKNOWN
     from flashgram.text.sources.wikitext import PLACEHOLDER
 
-    words = [printable(word) for word in corpus.words]
-    words[END], words[UNKNOWN] = "\n", PLACEHOLDER
-    # Each word twice: as it stands last in its line, and with the space that follows it elsewhere.
-    forms = np.array([words, [word + " " for word in words]], object)
-    forms[1, END] = "\n"
-    for start in range(0, len(corpus.tokens), _SLICE):
-        part = corpus.tokens[start : start + _SLICE + 1]
-        spaced = (np.roll(part, -1) != END).astype(np.intp)
+    words = np.array([printable(word) + " " for word in corpus.words], object)
+    words[END], words[UNKNOWN] = "\n", PLACEHOLDER + " "
+    for part in np.split(corpus.tokens, np.flatnonzero(corpus.tokens == END)[::_LINES_AT_ONCE] + 1):
         # Flushed here, where typer ends quietly on a closed pipe.
-        print("".join(forms[spaced, part][:_SLICE]), end="", flush=True)
+        print("".join(words[part].tolist()).replace(" \n", "\n"), end="", flush=True)

@@ -134,4 +134,5 @@ _SYNTAX: list[tuple[str, str | Callable[[regex.Match[str], Links], str]]] = [
 ]
 # The name of the outermost group tells which pattern matched, as long as no two groups share a name.
 _ALTERNATIVES = "|".join(f"(?P<_{number}> {pattern} )" for number, (pattern, _) in enumerate(_SYNTAX))
-_ANY_SYNTAX = regex.compile(rf"(?mx) (?= [\\`&<\[\]!#*_^{{:=@(\p{{So}}] ) (?: {_ALTERNATIVES} )")
+# Text in which none can start is skipped at once.
+_ANY_SYNTAX = regex.compile(rf"(?mx) [^\\`&<\[\]!#*_^{{:=@(\p{{So}}]++ (*SKIP)(*FAIL) | {_ALTERNATIVES}")

@@ -33,7 +33,7 @@ from flashgram.text.sources.words import Prose
 MAX_NESTING = 64
 """Quotes count as one level, lists as two, admonition blocks as four."""
 
-_MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n|#[^\n#]*\n)[ >]*?(?:    |\t)")  # a fence, or a new indent
+_NEW_INDENT = re.compile(r"\n[ >]*(?:(?:[-*+] )?#.*)?\n[ >]*?(?:    |\t)")  # after a blank line or a heading
 _LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=[\](])")
 _PROSE_FENCES = ("poetry", "poem", "verse", "col", "col-md", "tabs")
 _ADMONITION_OPTIONS = ("title:", "collapse:", "icon:", "color:", "metadata:")
@@ -47,9 +47,9 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
       | \[TOC\] | (?:---|===) [ ] (?: (?:start|end)-multi-column | column-break | end-column ) .*
     )?
     """,
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
-_NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ", re.MULTILINE)  # its dot would look like a sentence's end
+_NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ")  # its dot would look like a sentence's end
 _KEY = r"[*_]{0,2}(?P<key>[\w-]{1,40}(?: [\w-]{1,40}){0,2})[*_]{0,2}::"
 _LINK = r"\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)"
 _FIELDS = (  # Dataview's, of which the value is prose and the key is not
@@ -144,7 +144,8 @@ def _lines(text: str, depth: int, findings: Findings, private_names: PrivateName
             nesting = opener.level - 2 * bool(cells)  # a table counts as one level, not three
             level = int(opener.tag[1]) if opener.type == "heading_open" else PARAGRAPH + depth + nesting
             for number, line in enumerate(shown.split("\n")):
-                parts = line.split("|") if line.lstrip().startswith("|") else [line]  # a row that lost its table
+                # A row that lost its table still has cells.
+                parts = line.split("|") if line.lstrip().startswith("|") else [_NUMBERING.sub("", line)]
                 yield from (SectionLine(part.rstrip(), level, number > 0 or len(cells) > 1) for part in parts)
         elif token.type == "tr_close":
             heads, cells = cells if tokens[index - 1].tag == "th" else heads, []
@@ -162,10 +163,11 @@ def _find_secrets(source: str, found: Found) -> None:
 
 
 def _shown(source: str, is_list_item: bool, links: Links) -> str:
-    source = _LINE_START.sub("", dialects.without_bookkeeping(source, is_list_item))
+    lines = dialects.without_bookkeeping(source, is_list_item).split("\n")
+    source = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
     for field in _FIELDS if "::" in source else ():
         source = field.sub(lambda match: GAP if is_secret(match["key"], match["value"]) else match["value"], source)
-    return _NUMBERING.sub("", displayed(source, links))
+    return displayed(source, links)
 
 
 def _is_made_up_title(inline: Token, block: Token) -> bool:
@@ -212,7 +214,7 @@ def _unindented(text: str) -> str:
 
 
 def _find_code(text: str) -> list[tuple[int, int]]:
-    if not _MAY_HOLD_CODE.search(text):
+    if not ("```" in text or "~~~" in text or _NEW_INDENT.search("\n\n" + text)):
         return []
     offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     return [

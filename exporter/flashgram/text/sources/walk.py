@@ -2,10 +2,8 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
 
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
@@ -102,8 +100,8 @@ class Walker:
         """A pattern is as in .gitignore, or a path as the shell completes it."""
         matched = [
             pattern
-            for pattern, (spec, typed) in self._excludes.items()
-            if spec.match_file(relative_name(path, root).lower()) or typed == path or path.match(str(typed))
+            for pattern, (matches, typed) in self._excludes.items()
+            if matches(relative_name(path, root).lower()) or typed == path or path.match(str(typed))
         ]
         for pattern in matched:
             self.unused_patterns.pop(pattern, None)
@@ -132,10 +130,12 @@ def _reason_to_skip(path: Path, in_vault: bool, splitting: Splitting) -> Skip | 
     return Skip.OTHER_FORMAT if suffix in (".csv", ".tsv", ".org", *JSON_SUFFIXES) and not is_text else Skip.NOT_TEXT
 
 
-def _gitignore(pattern: str) -> GitIgnoreSpec:
+def _gitignore(pattern: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # slow to load
+
     line = unicodedata.normalize("NFC", pattern).lower().replace("\\", "/")
     line = line[1:] if line.startswith("./") else line
     try:
-        return GitIgnoreSpec.from_lines(["\\" + line if line.startswith(("#", "!")) else line])
+        return GitIgnoreSpec.from_lines(["\\" + line if line.startswith(("#", "!")) else line]).match_file
     except ValueError:
         raise FlashgramError(f"--exclude {pattern} is no valid pattern. Write it as in .gitignore.") from None
