@@ -2,8 +2,6 @@
 #ifndef FG_CONSOLE_H
 #define FG_CONSOLE_H
 
-#include <stdbool.h>
-
 #include "fg_kernel.h"
 
 #ifdef __cplusplus

@@ -11,8 +11,6 @@
 #ifndef FG_KERNEL_H
 #define FG_KERNEL_H
 
-#include <stdint.h>
-
 #include <stdbool.h>
 
 #include "fg_flash.h"

@@ -13,8 +13,6 @@
 #ifndef FG_KEYBOARD_H
 #define FG_KEYBOARD_H
 
-#include <stdbool.h>
-
 #include "fg_kernel.h"
 
 #ifdef __cplusplus

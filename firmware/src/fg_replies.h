@@ -30,9 +30,6 @@ void fg_put_number(fg_console *console, uint32_t number);
 /* A message, and a number after it. */
 void fg_put_labelled(fg_console *console, const char *label, uint32_t number);
 
-/* Ends a listed word's line with its probability. */
-void fg_put_percentage(fg_console *console, uint32_t probability);
-
 /* A line for each word, with its probability. */
 void fg_list_guesses(fg_console *console, const fg_guess *guess, uint8_t count);
 
@@ -50,9 +47,6 @@ fg_handler fg_run_next, fg_run_suggest, fg_run_seed, fg_run_temp, fg_run_topk, f
 
 /* Runs the command that a line names, and returns its message. */
 const char *fg_run_command(fg_console *console, const char *line);
-
-/* Reads a number in units of 10^-decimals. Fails on anything but one such number that fits 32 bits. */
-bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number);
 
 /* Sets a setting to the argument if that is a number within the bounds. Returns the message that says which. */
 const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most);

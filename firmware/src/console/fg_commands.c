@@ -1,4 +1,4 @@
-/* Find a command, and run the common ones. Mirrors flashgram/runtime/reference/console.py. */
+/* Find a command, and run the common ones. */
 #include "fg_replies.h"
 
 #define PREDICTIONS 5
@@ -23,7 +23,8 @@ FG_INLINE bool append_digit(uint32_t *number, uint8_t digit) {
 #endif
 }
 
-bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
+/* Reads a number in units of 10^-decimals. Fails on anything but one such number that fits 32 bits. */
+static bool parse_number(const char *text, uint8_t decimals, uint32_t *number) {
     bool has_digits = false, in_fraction = false;
     for (*number = 0;;) {
         uint8_t digit = 0;
@@ -49,7 +50,7 @@ bool fg_parse_number(const char *text, uint8_t decimals, uint32_t *number) {
 /* For a number that has a limit. What is no number, or too large for a size, gives the largest size. */
 static FG_NOINLINE fg_size parse_size(const char *text, uint8_t decimals) {
     uint32_t number;
-    return fg_parse_number(text, decimals, &number) && number == (fg_size)number ? (fg_size)number : (fg_size)-1;
+    return parse_number(text, decimals, &number) && number == (fg_size)number ? (fg_size)number : (fg_size)-1;
 }
 
 FG_NOINLINE const char *fg_set_within(const char *argument, uint8_t *setting, uint8_t least, uint8_t most) {
@@ -73,7 +74,7 @@ const char *fg_run_suggest(fg_console *console, const char *argument) {
 }
 
 const char *fg_run_seed(fg_console *console, const char *argument) {
-    if (!fg_parse_number(argument, 0, &console->number)) return fg_bad_command;
+    if (!parse_number(argument, 0, &console->number)) return fg_bad_command;
     fg_seed(&console->state, console->number);
     return fg_accepted;
 }

@@ -30,7 +30,8 @@ FG_NOINLINE void fg_put_labelled(fg_console *console, const char *label, uint32_
     fg_put_number(console, number);
 }
 
-void fg_put_percentage(fg_console *console, uint32_t probability) {
+/* Ends a listed word's line with its probability. */
+static void put_percentage(fg_console *console, uint32_t probability) {
     static const char space[] FG_ROM = " ", point[] FG_ROM = ".", percent[] FG_ROM = "%\n";
     /* 1000 / FG_CERTAIN is 250 / 256 / 2^21. An AVR shifts by 16 and by 5 much faster than by 21. */
     uint16_t permille = (uint16_t)(fg_scale(probability, 250) >> 16) >> 5;
@@ -46,6 +47,6 @@ FG_NOINLINE void fg_list_guesses(fg_console *console, const fg_guess *guess, uin
         if (guess->word == FG_END_OF_LINE) fg_say(console, end_of_line);
         fg_spell_suggestion(&console->state, guess, spelling);
         fg_put_text(console, spelling);
-        fg_put_percentage(console, guess->probability);
+        put_percentage(console, guess->probability);
     }
 }

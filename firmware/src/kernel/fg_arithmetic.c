@@ -1,5 +1,11 @@
-/* Products, quotients and logarithms of probabilities, in integers. */
+/* Products, quotients and logarithms of probabilities, and random numbers, all in integers. */
 #include "fg_internal.h"
+
+uint32_t fg_long_number(fg_address at) {
+    fg_cursor cursor = fg_go(at);
+    uint8_t first = fg_take(&cursor), second = fg_take(&cursor), third = fg_take(&cursor);
+    return fg_long_pair(fg_pair(fg_take(&cursor), third), fg_pair(second, first));
+}
 
 FG_NOINLINE uint32_t fg_scale(uint32_t p, uint8_t weight) {
     if (!weight) return p;
@@ -33,7 +39,7 @@ FG_NOINLINE uint32_t fg_quotient(uint32_t number, uint8_t divisor) {
 #endif
 }
 
-/* The exponent, the next eight bits, and a parabola that bends them. Mirrors flashgram/runtime/reference/sampling.py. */
+/* The exponent, the next eight bits, and a parabola that bends them. */
 FG_NOINLINE int16_t fg_log2(uint32_t x) {
     uint8_t exponent = 31;
     for (x |= 1; !(uint8_t)(x >> 24); x <<= 8) exponent = (uint8_t)(exponent - 8);
@@ -41,4 +47,22 @@ FG_NOINLINE int16_t fg_log2(uint32_t x) {
     for (; top < 0x8000; top = (uint16_t)(top << 1)) exponent--;
     uint8_t fraction = (uint8_t)(top >> 7), parabola = (uint8_t)(fraction * (uint16_t)(uint8_t)~fraction >> 8);
     return (int16_t)(fg_pair(exponent, fraction) + ((uint16_t)(parabola * 90 + 128) >> 8));
+}
+
+FG_NOINLINE uint8_t fg_random_byte(fg_state *state) { return fg_step(&state->random); }
+
+uint16_t fg_random_wide(fg_state *state) {
+    uint8_t high = fg_random_byte(state);
+    return fg_pair(high, fg_random_byte(state));
+}
+
+/* A byte of the state serves as the fraction, so that no outcome is favoured by rounding. */
+FG_NOINLINE uint8_t fg_random_below(fg_state *state, uint8_t limit) {
+    uint16_t whole = (uint16_t)(fg_random_byte(state) * (uint16_t)limit);
+    return (uint8_t)((uint16_t)(whole + (state->random.a * (uint16_t)limit >> 8)) >> 8);
+}
+
+void fg_seed(fg_state *state, uint32_t seed) {
+    state->random = (fg_generator){(uint8_t)seed, (uint8_t)(seed >> 8), (uint8_t)(seed >> 16), (uint8_t)(seed >> 24)};
+    for (uint8_t i = 0; i < 16; i++) fg_random_byte(state);
 }

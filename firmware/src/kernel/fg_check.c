@@ -1,4 +1,4 @@
-/* Check every part of an image, from its first byte to its last. Mirrors flashgram/image/reader.py.
+/* Check every part of an image, from its first byte to its last, as flashgram/image/reader.py does.
  * The keypad, the other sections and the letter tables are checked where they are used. */
 #include "fg_internal.h"
 
@@ -8,7 +8,7 @@ typedef struct {
     fg_address image;
     uint32_t at, end; /* no byte is read from `end` on */
     bool sound;
-    uint8_t class_sizes[256]; /* 0 for a class that is not there */
+    uint8_t classes, class_sizes[256]; /* 0 for a class that is not there */
 } checker;
 
 static bool require(checker *check, bool condition) { return check->sound = check->sound && condition; }
@@ -147,75 +147,74 @@ static void check_word(checker *check, fg_word word) {
     require(check, word_class >= FG_FIRST_WORD_CLASS && fg_rank_of(word) < check->class_sizes[word_class]);
 }
 
-static void check_phrase_table(checker *check, uint8_t classes, uint32_t common_words) {
-    for (int before = -1; before < 255 && check->sound;) {
-        int cumulative = take(check), tokens = 0;
-        uint32_t size = take(check), end = check->at + size;
-        for (; check->at < end && check->sound; tokens++) {
-            uint8_t code = take(check);
-            if (code < classes) check_word(check, fg_word_at(code, take(check)));
-            require(check, code < classes + common_words);
-        }
-        require(check, check->at == end && cumulative > before && tokens > 0 && tokens <= FG_PHRASE_TOKENS);
-        before = cumulative;
-    }
+/* Words of two bytes each, up to `end`. */
+static void check_words(checker *check, uint32_t end) {
+    for (; check->at < end && check->sound; check->at += 2) check_word(check, (fg_word)number_at(check, check->at, 2));
+    require(check, check->at == end);
 }
 
-/* Two offsets, the likely classes, two lists of words, and the joints. Mirrors flashgram/image/phrases.py. */
-static void check_phrases(checker *check, uint32_t start, uint32_t end) {
-    const uint32_t header = 4 + FG_UNKNOWN_CONTEXTS;
-    uint32_t topics = number_at(check, start, 2), joints = number_at(check, start + 2, 2);
-    uint32_t common_words = (topics - header) / 2;
-    uint8_t classes = byte_at(check, FG_AT_CLASSES);
-    require(check, header <= topics && topics <= joints && (topics - header) % 2 == 0 && (joints - topics) % 2 == 0);
-    for (check->at = start + header; check->at < start + joints && check->sound; check->at += 2) {
-        check_word(check, (fg_word)number_at(check, check->at, 2));
+/* Words up to `end`, each as its class and rank or as the one byte of a common word. Returns how many there are.
+ * Bytes below `least` are no words. */
+static int check_codes(checker *check, uint32_t end, uint32_t common_words, uint8_t least) {
+    int words = 0;
+    while (check->at < end && check->sound) {
+        uint8_t code = take(check);
+        if (code < least) continue;
+        if (code < check->classes) check_word(check, fg_word_at(code, take(check)));
+        require(check, code < check->classes + common_words);
+        words++;
     }
+    require(check, check->at == end && words);
+    return words;
+}
+
+/* Two offsets, the likely classes, two lists of words, and the joints; see flashgram/image/phrases.py. */
+static void check_phrases(checker *check, uint32_t start, uint32_t end) {
+    uint32_t common = start + 4 + FG_UNKNOWN_CONTEXTS, topics = start + number_at(check, start, 2);
+    check->at = common;
+    check_words(check, topics);
+    check_words(check, start + number_at(check, start + 2, 2));
     while (check->at < end && check->sound) {
         uint32_t next = check->at + 4 + number_at(check, check->at + 2, 2);
         check->at += 4;
-        for (int table = 0; table < 2; table++) check_phrase_table(check, classes, common_words);
+        for (int table = 0; table < 2; table++) {
+            for (int before = -1, cumulative; before < 255 && check->sound; before = cumulative) {
+                cumulative = take(check);
+                uint8_t size = take(check);
+                int tokens = check_codes(check, check->at + size, (topics - common) / 2, 0);
+                require(check, cumulative > before && tokens <= FG_PHRASE_TOKENS);
+            }
+        }
         require(check, check->at == next);
     }
     require(check, check->at == end);
 }
 
-/* The count of cards, the common words, and the records. Mirrors flashgram/image/answers.py. */
+/* The count of cards, the common words, and the records; see flashgram/image/answers.py. */
 static void check_answers(checker *check, uint32_t end) {
     uint32_t cards = number_at(check, check->at, 2), common_words = byte_at(check, check->at + 2);
-    uint8_t classes = byte_at(check, FG_AT_CLASSES), tag = FG_FIRST_NAME_TAG;
+    uint8_t tag = FG_FIRST_NAME_TAG;
     check->at += 3;
-    for (uint32_t left = common_words; left; left--, check->at += 2) check_word(check, (fg_word)number_at(check, check->at, 2));
+    check_words(check, check->at + 2 * common_words);
     while (check->at < end && check->sound) {
-        uint8_t size = take(check), before = tag, words = 0;
+        uint8_t size = take(check), before = tag;
         tag = take(check);
         require(check, tag != FG_FURTHER_SENTENCE || before < FG_FIRST_NAME_TAG);
         cards -= tag == FG_FIRST_SENTENCE;
-        uint32_t next = check->at + size;
-        while (check->at < next && check->sound) {
-            uint8_t code = take(check);
-            if (code >= FG_FIRST_WORD_CLASS) words++;
-            if (code >= FG_FIRST_WORD_CLASS && code < classes) check_word(check, fg_word_at(code, take(check)));
-            require(check, code < classes + common_words);
-        }
-        require(check, check->at == next && words);
+        check_codes(check, check->at + size, common_words, FG_FIRST_WORD_CLASS);
     }
     require(check, check->at == end && tag < FG_FIRST_NAME_TAG && !cards);
 }
 
 bool fg_is_sound(fg_image image) {
-    checker whole, *check = &whole;
-    check->image = image.start;
-    check->end = image.size - FG_CHECKSUM_BYTES;
-    check->sound = true;
-    uint32_t classes = byte_at(check, FG_AT_CLASSES), buckets = byte_at(check, FG_AT_BUCKET_MASK) + 1u, outcomes = 0;
+    checker whole = {.image = image.start, .end = image.size - FG_CHECKSUM_BYTES, .sound = true}, *check = &whole;
+    uint32_t classes = check->classes = byte_at(check, FG_AT_CLASSES);
+    uint32_t buckets = byte_at(check, FG_AT_BUCKET_MASK) + 1u, outcomes = 0;
     uint8_t pointer_bytes = byte_at(check, FG_AT_POINTER_BYTES);
     if (!require(check, classes > FG_FIRST_WORD_CLASS && (pointer_bytes == 2 || pointer_bytes == 3))) return false;
     require(check, number_at(check, FG_AT_UNIFORM, 4) == FG_CERTAIN / classes);
 
-    for (uint32_t word_class = 0; word_class < sizeof check->class_sizes; word_class++) {
-        check->class_sizes[word_class] = 0;
-        if (word_class >= classes) continue;
+    for (uint32_t word_class = 0; word_class < classes; word_class++) {
         check->at = directory_entry(check, word_class) + FG_IN_BANDS;
         outcomes += check->class_sizes[word_class] = check_bands(check);
     }

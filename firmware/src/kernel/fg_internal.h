@@ -1,8 +1,8 @@
-/* What the kernel's files share. They are listed from the bottom up, and each calls only those before it. */
+/* What the kernel's files share. They are listed from the bottom up, and each calls only those before it.
+ * flashgram/runtime/reference does in Python what all of the C does, and the tests hold the two to the same bytes. */
 #ifndef FG_INTERNAL_H
 #define FG_INTERNAL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "fg_kernel.h"
@@ -54,6 +54,9 @@ FG_INLINE void fg_yield(void) {}
 
 /* fg_arithmetic.c */
 
+/* Four bytes, the lowest first. */
+uint32_t fg_long_number(fg_address at);
+
 /* p * weight / 256, rounded down. A weight of 0 stands for 256. */
 uint32_t fg_scale(uint32_t p, uint8_t weight);
 
@@ -62,9 +65,7 @@ uint32_t fg_quotient(uint32_t number, uint8_t divisor);
 /* In 256ths, and right to about two of them. */
 int16_t fg_log2(uint32_t x);
 
-/* fg_random.c */
-
-/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. Mirrors flashgram/runtime/reference/sampling.py. */
+/* Doty-Humphrey's small fast chaotic generator (SFC), in bytes. */
 FG_INLINE uint8_t fg_step(fg_generator *generator) {
     uint8_t b = generator->b, c = generator->c, result = (uint8_t)(generator->a + b + generator->counter++);
     generator->a = b ^ (uint8_t)(b >> 2);
@@ -76,22 +77,6 @@ FG_INLINE uint8_t fg_step(fg_generator *generator) {
 uint8_t fg_random_byte(fg_state *state);
 uint16_t fg_random_wide(fg_state *state);
 uint8_t fg_random_below(fg_state *state, uint8_t limit);
-
-/* fg_image.c */
-
-/* Four bytes, the lowest first. */
-uint32_t fg_long_number(fg_address at);
-
-/* Formats 3 and 4 each added two sections. */
-FG_INLINE uint8_t fg_section_count(uint8_t version) { return (uint8_t)(2 * (version - 2)); }
-
-/* Where a section lies. Its size is 0 if the image lacks it. Whoever reads a section checks its contents. */
-fg_image fg_section(const fg_state *state, uint8_t name);
-
-/* fg_check.c */
-
-/* Whether the parts of an image fit together, so that no call reads outside it or runs for ever. */
-bool fg_is_sound(fg_image image);
 
 /* fg_tables.c */
 
@@ -116,6 +101,19 @@ void fg_start_line(fg_state *state);
 /* A word's probability in the state's context, of FG_CERTAIN. */
 uint32_t fg_probability(const fg_state *state, fg_word word);
 
+/* fg_check.c */
+
+/* Whether the parts of an image fit together, so that no call reads outside it or runs for ever. */
+bool fg_is_sound(fg_image image);
+
+/* fg_image.c */
+
+/* Formats 3 and 4 each added two sections. */
+FG_INLINE uint8_t fg_section_count(uint8_t version) { return (uint8_t)(2 * (version - 2)); }
+
+/* Where a section lies. Its size is 0 if the image lacks it. Whoever reads a section checks its contents. */
+fg_image fg_section(const fg_state *state, uint8_t name);
+
 /* fg_letters.c */
 
 /* Each is also where an image's pair of cases holds the letter that is changed. */
@@ -128,18 +126,12 @@ char *fg_change_case(const fg_state *state, const char *text, char *changed, uin
 /* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/alphabet.py. */
 uint8_t fg_plain_letter(const fg_state *state, const char *letter);
 
-/* fg_tokens.c. If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */
-
+/* If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */
 const char *fg_skip_spaces(const fg_state *state, const char *text);
 const char *fg_token_end(const fg_state *state, const char *text, bool open_ended);
 
 /* Finds the starts of the last two tokens, or NULL, not counting an unfinished word. Returns where the rest begins. */
 const char *fg_last_tokens(const fg_state *state, const char *text, bool open_ended, const char *last[2]);
-
-/* fg_question.c */
-
-/* What a word or an ending does in a question, as bits of fg_asking. Its letter case does not matter. */
-uint8_t fg_asking_roles(const fg_state *state, const char *word, const char *end);
 
 /* fg_words.c */
 
@@ -203,6 +195,9 @@ FG_INLINE void fg_read_unfinished(fg_state *state, const char *text, fg_key *key
     fg_make_key(state, text, end, false, key);
     state->typed_capitals = key->capitals & (uint8_t)~key->compared; /* where they are compared, a match has them */
 }
+
+/* What a word or an ending does in a question, as bits of fg_asking. Its letter case does not matter. */
+uint8_t fg_asking_roles(const fg_state *state, const char *word, const char *end);
 
 /* fg_sampling.c */
 

@@ -1,4 +1,4 @@
-/* Write a line, word by word. Mirrors flashgram/runtime/reference/sampling.py. */
+/* Write a line, word by word. */
 #include "fg_internal.h"
 
 /* Whether greedy decoding has had this context before. The trail starts afresh at each power of two, as in Brent's

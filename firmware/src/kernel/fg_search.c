@@ -1,4 +1,4 @@
-/* From letters to the words that begin with them. Mirrors flashgram/runtime/reference/reader.py. */
+/* From letters to the words that begin with them. */
 #include "fg_internal.h"
 
 static bool matches(const fg_filter *filter, const fg_state *state, fg_word word) {

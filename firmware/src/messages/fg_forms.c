@@ -1,9 +1,10 @@
-/* The framed and the printable form of a packet. Mirrors flashgram/runtime/reference/messages/packing.py.
+/* The framed and the printable form of a packet.
  *
  * Neither needs a second buffer. To be wrapped, a packet moves to the end of its room, and the form grows from the start
  * without catching up with it. Unwrapping only shrinks.
  */
-#include "fg_coder.h"
+#include "fg_internal.h"
+#include "fg_packing.h"
 
 #define LABELS 32
 
@@ -143,7 +144,7 @@ fg_form fg_form_of(const void *received, size_t size, uint8_t *label) {
 /* Whether each byte stands where UTF-8 has its kind. A link may have cut the last letter short. */
 static bool is_text(const uint8_t *from, const uint8_t *end) {
     for (uint8_t missing = 0; from < end; from++) {
-        bool continues = (*from & 0xC0) == 0x80;
+        bool continues = fg_is_continuation((char)*from);
         if (continues != (missing > 0)) return false;
         missing = (uint8_t)(continues ? missing - 1 : (*from >= 0xC0) + (*from >= 0xE0) + (*from >= 0xF0));
     }

@@ -1,4 +1,4 @@
-/* /pack and /unpack. Mirrors flashgram/runtime/reference/messages/messages_console.py. */
+/* /pack and /unpack. */
 #include "fg_messages_console.h"
 
 #include "fg_packing.h"

@@ -1,4 +1,4 @@
-/* The key that each plain letter lies on. Mirrors flashgram/runtime/reference/typing/matching.py. */
+/* The key that each plain letter lies on. */
 #include "fg_typing.h"
 
 #define FIRST_GREEK_OR_CYRILLIC 0xC0 /* among plain letters, where each key then has eight places */

@@ -1,4 +1,4 @@
-/* Does a word begin with what was typed? Mirrors flashgram/runtime/reference/typing/matching.py. */
+/* Does a word begin with what was typed? */
 #include "fg_typing.h"
 
 #define LONGEST_HEAD 12

@@ -1,4 +1,4 @@
-/* Words for letters or for keys. Mirrors flashgram/runtime/reference/typing/suggestions.py. */
+/* Words for letters or for keys. */
 #include "fg_typing.h"
 
 uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typo_search *search, fg_guess *best,

@@ -1,4 +1,4 @@
-/* The commands for typing. Mirrors flashgram/runtime/reference/typing/typing_console.py. */
+/* The commands for typing. */
 #include "fg_typing_console.h"
 
 #include "fg_replies.h"

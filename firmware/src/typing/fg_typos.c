@@ -1,5 +1,4 @@
-/* The words that are one typo away from what was typed: a swapped, wrong, missing or extra letter.
- * Mirrors flashgram/runtime/reference/typing/matching.py. */
+/* The words that are one typo away from what was typed: a swapped, wrong, missing or extra letter. */
 #include "fg_typing.h"
 
 #define FEWEST_LETTERS 3 /* So few say too little about a longer word, so they are only taken for a whole word. */
