@@ -11,9 +11,9 @@ FG_INLINE bool append_digit(uint32_t *number, uint8_t digit) {
 #if defined(__AVR__) /* a byte at a time, since arithmetic on 32 bits would take 100 more bytes of flash */
     uint8_t *bytes = (uint8_t *)number, carry = digit;
     for (uint8_t *byte = bytes; byte < bytes + sizeof *number; byte++) {
-        uint16_t sum = (uint16_t)(*byte * 10 + carry);
+        uint16_t sum = *byte * 10 + carry;
         *byte = (uint8_t)sum;
-        carry = (uint8_t)(sum >> 8);
+        carry = sum >> 8;
     }
     return !carry;
 #else

@@ -152,7 +152,7 @@ bool fg_console_poll(fg_console *console, uint16_t milliseconds) {
         if (console->input_lost) return true;
         take_byte(console, (uint8_t)byte);
     }
-    uint16_t idle = (uint16_t)(milliseconds - console->last_input);
+    uint16_t idle = milliseconds - console->last_input;
     if (console->replying) {
         write_word(console);
     } else if (console->line_complete) {

@@ -42,7 +42,7 @@ FG_NOINLINE uint32_t fg_quotient(uint32_t number, uint8_t divisor) {
 /* The exponent, the next eight bits, and a parabola that bends them. */
 FG_NOINLINE int16_t fg_log2(uint32_t x) {
     uint8_t exponent = 31;
-    for (x |= 1; !(uint8_t)(x >> 24); x <<= 8) exponent = (uint8_t)(exponent - 8);
+    for (x |= 1; !(uint8_t)(x >> 24); x <<= 8) exponent -= 8;
     uint16_t top = (uint16_t)(x >> 16);
     for (; top < 0x8000; top = (uint16_t)(top << 1)) exponent--;
     uint8_t fraction = (uint8_t)(top >> 7), parabola = (uint8_t)(fraction * (uint16_t)(uint8_t)~fraction >> 8);
@@ -58,7 +58,7 @@ uint16_t fg_random_wide(fg_state *state) {
 
 /* A byte of the state serves as the fraction, so that no outcome is favoured by rounding. */
 FG_NOINLINE uint8_t fg_random_below(fg_state *state, uint8_t limit) {
-    uint16_t whole = (uint16_t)(fg_random_byte(state) * (uint16_t)limit);
+    uint16_t whole = fg_random_byte(state) * (uint16_t)limit;
     return (uint8_t)((uint16_t)(whole + (state->random.a * (uint16_t)limit >> 8)) >> 8);
 }
 

@@ -63,8 +63,8 @@ static void look_up(const char *table, uint16_t wanted, bool in_greek_word, char
         bool is_repeated = (uint8_t)(FG_ROM_BYTE(table) - '1') < 9;
         bool has_pairs = is_repeated && (uint8_t)(FG_ROM_BYTE(start) - 'A') < 26;
         if (is_repeated) count = (uint8_t)((FG_ROM_BYTE(table++) - '0') << has_pairs);
-        uint16_t place = (uint16_t)(wanted - code);
-        code = (uint16_t)(code + count);
+        uint16_t place = wanted - code;
+        code += count;
         if (place >= count) continue;
         for (spelling[size] = 0; size--;) spelling[size] = (char)FG_ROM_BYTE(start + size);
         if (has_pairs && place % 2) *spelling = (char)(*spelling - 'A' + 'a');

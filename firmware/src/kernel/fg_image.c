@@ -24,7 +24,7 @@ fg_image fg_section(const fg_state *state, uint8_t name) {
     if (name < fg_section_count(fg_field(state, FG_AT_VERSION))) {
         uint16_t index = (uint16_t)(fg_field(state, FG_AT_CLASSES) + fg_field(state, FG_AT_BUCKET_MASK) + 1 + name);
         section.start = fg_block(state, index);
-        section.size = (fg_size)(fg_block(state, (uint16_t)(index + 1)) - section.start);
+        section.size = (fg_size)(fg_block(state, index + 1) - section.start);
     }
     return section;
 }

@@ -32,7 +32,7 @@ FG_INLINE fg_address fg_block(const fg_state *state, uint16_t index) {
 /* Returns how many words a class has, and puts the cursor on their heads. Its last band ends at that number. */
 FG_INLINE uint8_t fg_open_class(const fg_state *state, uint8_t word_class, fg_cursor *heads) {
     *heads = fg_go(fg_block(state, word_class) + FG_IN_BANDS);
-    fg_skip(heads, (uint8_t)(fg_take(heads) - 2));
+    fg_skip(heads, fg_take(heads) - 2);
     uint8_t words = fg_take(heads);
     fg_skip(heads, 1);
     return words;
@@ -70,7 +70,7 @@ FG_INLINE uint8_t fg_step(fg_generator *generator) {
     uint8_t b = generator->b, c = generator->c, result = (uint8_t)(generator->a + b + generator->counter++);
     generator->a = b ^ (uint8_t)(b >> 2);
     generator->b = (uint8_t)(c + (c << 1));
-    generator->c = (uint8_t)((uint8_t)(c << 3 | c >> 5) + result);
+    generator->c = (uint8_t)(c << 3 | c >> 5) + result;
     return result;
 }
 

@@ -52,7 +52,7 @@ static uint8_t look_up_plain(fg_address image, uint8_t lead, uint8_t middle, uin
     fg_address end = image + fg_number(image + FG_AT_ROOT);
     for (fg_cursor cursor = fg_go(image + fg_number(image + FG_AT_KEYPAD)); fg_where(cursor) < end;) {
         uint8_t row_lead = fg_take(&cursor), row_middle = fg_take(&cursor);
-        uint8_t index = (uint8_t)(last - fg_take(&cursor)), count = fg_take(&cursor);
+        uint8_t index = last - fg_take(&cursor), count = fg_take(&cursor);
         if (row_lead == lead && row_middle == middle && index < count) {
             fg_skip(&cursor, index);
             return fg_where(cursor) < end ? fg_take(&cursor) : last;

@@ -56,7 +56,7 @@ static FG_NOINLINE void search(ranking *list, fg_word word, uint8_t count) {
 
 static FG_NOINLINE void search_class(ranking *list, uint8_t word_class) {
     uint8_t *searched = list->searched_classes + word_class % 32, bit = 1;
-    for (uint8_t above = word_class; above >= 32; above = (uint8_t)(above - 32)) bit = (uint8_t)(bit << 1);
+    for (uint8_t above = word_class; above >= 32; above -= 32) bit = (uint8_t)(bit << 1);
     if (*searched & bit) return;
     *searched |= bit;
     search(list, fg_word_at(word_class, 0), 255);
@@ -71,10 +71,10 @@ static uint16_t read_table(ranking *list, const fg_table *table, uint16_t reach,
         fg_cursor entry = fg_go(table->start + at);
         uint8_t word_class = fg_take(&entry), rank = lists_words ? fg_take(&entry) : 0, before = cumulative;
         cumulative = fg_take(&entry);
-        uint16_t given = scaled_up(reach, (uint8_t)(cumulative - before));
+        uint16_t given = scaled_up(reach, cumulative - before);
         if (!lists_words) given = scaled_up(given, fg_in_block(list->state, word_class, FG_IN_TOP_SHARE));
         if (given < (uint16_t)(list->threshold - unread) / 2) {
-            if (lists_words) list->unread = (uint16_t)(unread + given);
+            if (lists_words) list->unread = unread + given;
             return given;
         }
         if (lists_words) {
@@ -98,7 +98,7 @@ FG_NOINLINE uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint
     uint16_t reach = upper_half(FG_CERTAIN), unread = 0;
     for (const fg_table *table = state->chain; table < state->chain + FG_LEVELS; table++) {
         if (!table->size) continue;
-        unread = (uint16_t)(unread + read_table(&list, table, reach, unread));
+        unread += read_table(&list, table, reach, unread);
         reach = scaled_up(reach, fg_escape(table));
     }
     uint8_t classes = fg_field(state, FG_AT_CLASSES);

@@ -13,7 +13,7 @@ FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
         first = end;
         end = fg_take(&band);
     } while (fg_take(&band) < point);
-    uint8_t words = (uint8_t)(end - first);
+    uint8_t words = end - first;
     return words > 1 ? (uint8_t)(first + fg_random_below(state, words)) : first;
 }
 
@@ -58,7 +58,7 @@ static fg_word draw_blindly(fg_state *state, uint8_t barred) {
  * `power` and `headroom` are in 256ths. */
 static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
     uint32_t probability = fg_probability(state, word);
-    int16_t log_pivot = fg_log2(pivot->probability), luck = (int16_t)(16 * 256 - fg_log2(fg_random_wide(state)));
+    int16_t log_pivot = fg_log2(pivot->probability), luck = 16 * 256 - fg_log2(fg_random_wide(state));
     if (headroom) luck = (int16_t)(luck + headroom + log_pivot - fg_log2(probability + pivot->probability));
     return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) <= (int32_t)luck * 256;
 }
@@ -80,7 +80,7 @@ static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     int16_t power = (int16_t)(state->temperature ? 25600u / state->temperature : 256);
     if (power < 256 && !top_k) {
         /* To reject less, scale each chance by 2 ^ headroom. With headroom = 4 / T * (1 - 1 / T), none exceeds 1. */
-        headroom = (uint8_t)(4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8));
+        headroom = 4 * (uint8_t)((uint8_t)power * (uint16_t)(uint8_t)~power >> 8);
         best->word = FG_NO_WORD;
         best->probability = fg_scale(fg_long_number(state->image + FG_AT_UNIFORM), 7);
     } else {
@@ -89,7 +89,7 @@ static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
         if (top_k) {
             top_k = found;
         } else {
-            power = (int16_t)(power - 256);
+            power -= 256;
         }
     }
     for (uint16_t attempts = FG_ATTEMPTS; attempts; attempts--) {

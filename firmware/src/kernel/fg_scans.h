@@ -66,7 +66,7 @@ FG_INLINE uint8_t fg_find_weight(fg_cursor cursor, uint8_t total, uint8_t lists_
         if (cumulative == total) return 0;
     }
 #endif
-    return (uint8_t)(cumulative - before);
+    return cumulative - before;
 }
 
 /* The first entry of a table whose cumulative weight is above a point. In a table of classes, it has the rank given. */

@@ -73,14 +73,14 @@ FG_NOINLINE fg_word fg_search(const fg_state *state, const fg_filter *filter, fg
         fg_cursor heads;
         uint8_t left = fg_open_class(state, fg_class_of(word), &heads);
         if (left <= fg_rank_of(word)) break;
-        left = (uint8_t)(left - fg_rank_of(word));
+        left -= fg_rank_of(word);
         if (!filter) return word;
         if (fg_class_of(word) < FG_FIRST_WORD_CLASS) break;
         if (left > count) left = count;
         fg_skip(&heads, fg_rank_of(word));
-        uint8_t span = (uint8_t)(filter->last_head - filter->first_head);
+        uint8_t span = filter->last_head - filter->first_head;
         if (!(count = fg_find_within(heads, left, filter->first_head, span, filter->heads))) break;
-        word = (fg_word)(word + (uint8_t)(left - count));
+        word += (uint8_t)(left - count);
         if (filter->accepts(filter, state, word)) return word;
     }
     return FG_NO_WORD;

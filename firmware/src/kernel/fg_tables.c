@@ -38,7 +38,7 @@ FG_INLINE void find_trigram(fg_state *state) {
     uint8_t key = (uint8_t)(29 * last_class + first_class), check = (uint8_t)(37 * last_rank + first_rank);
     uint8_t bucket = (uint8_t)(key + check + last_class + last_rank) & fg_field(state, FG_AT_BUCKET_MASK);
     if (key == FG_STOP_KEY) key--;
-    fg_cursor cursor = fg_go(fg_block(state, (uint16_t)(fg_field(state, FG_AT_CLASSES) + bucket)));
+    fg_cursor cursor = fg_go(fg_block(state, fg_field(state, FG_AT_CLASSES) + bucket));
     uint8_t size = 0;
     while ((size = find(&cursor, size, key)) != 0) {
         size--;
@@ -51,7 +51,7 @@ FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
     state->context.before_last = state->context.last;
     state->context.last = word;
     fg_address block = fg_block(state, fg_class_of(word));
-    state->role = (uint8_t)((state->role & FG_LANGUAGES) | fg_byte(block + FG_IN_ROLE));
+    state->role = (state->role & FG_LANGUAGES) | fg_byte(block + FG_IN_ROLE);
 
     /* The word's own record holds the words that follow it, and then the classes that follow it. */
     fg_cursor cursor = fg_go(block + fg_number(block + FG_IN_WORD_CONTEXTS));
@@ -89,8 +89,8 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
         end = fg_take(&cursor);
         cumulative = fg_take(&cursor);
     } while (end <= fg_rank_of(word));
-    uint8_t words = (uint8_t)(end - first);
-    p = fg_scale(p, (uint8_t)(cumulative - before));
+    uint8_t words = end - first;
+    p = fg_scale(p, cumulative - before);
     return words > 1 ? fg_quotient(p, words) : p;
 }
 

@@ -60,7 +60,7 @@ static uint8_t *to_cobs(uint8_t *to, const uint8_t *from, const uint8_t *end) {
 
 static uint8_t *from_cobs(uint8_t *to, const uint8_t *from, const uint8_t *end) {
     while (from < end) {
-        uint8_t code = *from++, left = (uint8_t)(code - 1);
+        uint8_t code = *from++, left = code - 1;
         for (; left && from < end; left--) *to++ = *from++;
         if (left) {
             *to++ = code;
@@ -76,8 +76,8 @@ static uint8_t *to_base64(uint8_t *to, const uint8_t *from, const uint8_t *end) 
     uint8_t count = 0;
     while (from < end) {
         bits = (uint16_t)(bits << 8 | *from++);
-        for (count = (uint8_t)(count + 8); count >= 6;) {
-            count = (uint8_t)(count - 6);
+        for (count += 8; count >= 6;) {
+            count -= 6;
             *to++ = FG_ROM_BYTE(base64_digits + (bits >> count & 63));
         }
     }
@@ -95,9 +95,9 @@ static uint8_t *from_base64(uint8_t *to, const uint8_t *from, const uint8_t *end
             if (++value == 64) return NULL;
         }
         bits = (uint16_t)(bits << 6 | value);
-        count = (uint8_t)(count + 6);
+        count += 6;
         if (count >= 8) {
-            count = (uint8_t)(count - 8);
+            count -= 8;
             *to++ = (uint8_t)(bits >> count);
         }
     }
@@ -116,12 +116,12 @@ fg_packing fg_pack_as(fg_form form, fg_state *state, fg_image image, const void 
     while (packet_size) *--packet = start[--packet_size];
 
     if (form == FG_FRAMED) {
-        start[0] = (uint8_t)(FRAME_MARK | (check ? 0 : BARE_FRAME) | own_label(state));
+        start[0] = FRAME_MARK | (check ? 0 : BARE_FRAME) | own_label(state);
         end = to_cobs(start + 1, packet, end);
     } else {
         start[0] = PRINTABLE_MARK;
         start[1] = check ? CHECKED_LETTER : BARE_LETTER;
-        start[2] = (uint8_t)('0' + own_label(state));
+        start[2] = '0' + own_label(state);
         end = to_base64(start + PREFIX_BYTES, packet, end);
     }
     *size = (size_t)(end - start);
@@ -137,16 +137,16 @@ fg_form fg_form_of(const void *received, size_t size, uint8_t *label) {
     }
     if (end - prefix < PREFIX_BYTES || prefix[0] != PRINTABLE_MARK) return FG_PLAIN;
     if ((prefix[1] != CHECKED_LETTER && prefix[1] != BARE_LETTER) || prefix[2] < '0' || prefix[2] > '9') return FG_PLAIN;
-    *label = (uint8_t)(prefix[2] - '0');
+    *label = prefix[2] - '0';
     return FG_PRINTABLE;
 }
 
 /* Whether each byte stands where UTF-8 has its kind. A link may have cut the last letter short. */
 static bool is_text(const uint8_t *from, const uint8_t *end) {
     for (uint8_t missing = 0; from < end; from++) {
-        bool continues = fg_is_continuation((char)*from);
+        bool continues = (*from & 0xC0) == 0x80;
         if (continues != (missing > 0)) return false;
-        missing = (uint8_t)(continues ? missing - 1 : (*from >= 0xC0) + (*from >= 0xE0) + (*from >= 0xF0));
+        missing = continues ? missing - 1 : (*from >= 0xC0) + (*from >= 0xE0) + (*from >= 0xF0);
     }
     return true;
 }

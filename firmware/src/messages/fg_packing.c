@@ -143,17 +143,17 @@ static FG_NOINLINE uint32_t mass_below(const fg_state *state, fg_word word, uint
         if (level < FG_LEVELS) {
             uint8_t left = table->size;
             fg_cursor cursor = fg_go(table->start);
-            for (lower = own = whole = 0; left; left = (uint8_t)(left - FG_CLASS_ENTRY)) {
+            for (lower = own = whole = 0; left; left -= FG_CLASS_ENTRY) {
                 uint8_t word_class = fg_take(&cursor), rank = 0;
                 if (level < FG_WORD_LEVELS) rank = fg_take(&cursor), left--;
-                uint8_t weight = (uint8_t)(fg_take(&cursor) - total);
-                total = (uint8_t)(total + weight);
+                uint8_t weight = fg_take(&cursor) - total;
+                total += weight;
                 if (!word_class) {
                     whole = (uint8_t)-weight;
                 } else if (word_class == own_class && level >= FG_WORD_LEVELS) {
                     own = weight;
                 } else if (fg_word_at(word_class, rank) < word) {
-                    lower = (uint8_t)(lower + weight);
+                    lower += weight;
                 }
             }
             if (!total) continue;
@@ -170,9 +170,9 @@ static FG_NOINLINE uint32_t mass_below(const fg_state *state, fg_word word, uint
     for (uint8_t first = 0, before = 255;; band += 2) {
         uint16_t edge = fg_number(band);
         uint8_t end = (uint8_t)edge, cumulative = (uint8_t)(edge >> 8);
-        mass = times(of_class, (uint16_t)((uint8_t)(cumulative - before - 1) + 1));
+        mass = times(of_class, (uint8_t)(cumulative - before - 1) + 1);
         if (fg_rank_of(word) < end) {
-            return below + times(fg_quotient(mass, (uint8_t)(end - first)), (uint8_t)(fg_rank_of(word) - first));
+            return below + times(fg_quotient(mass, end - first), fg_rank_of(word) - first);
         }
         if (cumulative == 255) return 0;
         below += mass;
@@ -220,8 +220,8 @@ static FG_NOINLINE fg_word code_word(fg_coder *coder, fg_word word) {
 typedef enum __attribute__((packed)) { SPACING, KNOWN, SPELLING, DECISION_KINDS } decision_kind;
 
 static bool open_letter_tables(fg_coder *coder, fg_image image) {
-    fg_size start = (fg_size)(fg_long_number(image.start + FG_AT_LETTER_TABLES) & 0xFFFFFF);
-    fg_size size = (fg_size)(image.size - FG_CHECKSUM_BYTES - start);
+    fg_size start = fg_long_number(image.start + FG_AT_LETTER_TABLES) & 0xFFFFFF;
+    fg_size size = image.size - FG_CHECKSUM_BYTES - start;
     coder->letter_tables = image.start + start;
     coder->weight_bytes = (uint16_t)(size - WEIGHTS_AT);
     return size > WEIGHTS_AT && size <= WEIGHTS_AT + MOST_WEIGHT_BYTES && fg_byte(coder->letter_tables) == VERSION;
@@ -232,7 +232,7 @@ FG_INLINE int8_t weight_at(const fg_coder *coder, uint16_t hash) {
     uint32_t spot = (uint32_t)hash * coder->weight_bytes;
     uint8_t pair = fg_byte(coder->letter_tables + WEIGHTS_AT + (uint16_t)(spot >> 16));
     if (spot & 0x8000) pair >>= 4;
-    return (int8_t)((pair & 15) - 8);
+    return (pair & 15) - 8;
 }
 
 /* Each term adds one byte of the context to a hash, and that hash's weight to the score. From 0 up, yes is likelier. */
@@ -240,10 +240,10 @@ FG_INLINE int16_t score_of(const fg_coder *coder, decision_kind kind, uint8_t no
     int16_t score = 0;
     uint16_t hash = 0;
     uint8_t at = (uint8_t)(1 + kind * TERMS * TERM_BYTES);
-    for (uint8_t left = TERMS; left; left--, at = (uint8_t)(at + TERM_BYTES)) {
+    for (uint8_t left = TERMS; left; left--, at += TERM_BYTES) {
         fg_cursor term = fg_go(coder->letter_tables + at);
         uint8_t place = fg_take(&term), mask = fg_take(&term), factor = fg_take(&term);
-        if (place & NEW_FEATURE) hash = (uint16_t)(fg_pair(at, node) * HASH_FACTOR);
+        if (place & NEW_FEATURE) hash = fg_pair(at, node) * HASH_FACTOR;
         hash = (uint16_t)((hash ^ (coder->context[place % CONTEXT_BYTES] & mask)) * HASH_FACTOR);
         score = (int16_t)(score + weight_at(coder, hash) * factor);
     }
@@ -258,7 +258,7 @@ static FG_NOINLINE bool code_decision(fg_coder *coder, decision_kind kind, uint8
     bool likely = score >= 0;
     uint16_t certainty = (uint16_t)(likely ? score : -score);
     uint32_t split = (coder->range >> 8) * (uint8_t)(2 * HALVING - certainty % HALVING);
-    for (; certainty >= HALVING; certainty = (uint16_t)(certainty - HALVING)) split >>= 1;
+    for (; certainty >= HALVING; certainty -= HALVING) split >>= 1;
     return narrow(coder, yes == likely, split | 1) == likely;
 }
 

@@ -94,7 +94,7 @@ uint8_t *fg_find_entry_of(const fg_token *token) {
 }
 
 void fg_write_entry(const fg_token *token, uint8_t *entry, uint8_t uses, uint8_t after) {
-    entry[FG_IN_USES] = (uint8_t)(token->is_spelled ? uses | FG_SPELLED : uses);
+    entry[FG_IN_USES] = token->is_spelled ? uses | FG_SPELLED : uses;
     entry[FG_IN_AFTER] = after;
     entry += FG_IN_WORD;
     if (token->is_spelled) {
@@ -129,7 +129,7 @@ FG_INLINE void make_room(uint8_t *memory) {
         stalest = entry;
         most = staleness;
     }
-    oldest[FG_IN_USES] = (uint8_t)(oldest[FG_IN_USES] - fg_uses_in(oldest) / 2);
+    oldest[FG_IN_USES] -= (uint8_t)(fg_uses_in(oldest) / 2);
     remove_entry(stalest);
 }
 

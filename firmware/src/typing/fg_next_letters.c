@@ -93,16 +93,16 @@ static void to_small_letters(const fg_state *state, const char *word, char small
 static FG_NOINLINE void count_sample(const tally *counts, const fg_keyboard *keyboard) {
     const fg_state *state = keyboard->state;
     char word[FG_WORD_SIZE - 1];
-    uint16_t step = (uint16_t)(fg_number(state->image + FG_AT_WORDS) / SAMPLED_WORDS + 1), rank = 0;
+    uint16_t step = fg_number(state->image + FG_AT_WORDS) / SAMPLED_WORDS + 1, rank = 0;
     for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
         if (fg_is_barred(state, word_class, FG_NEVER_OFFERED)) continue;
         fg_cursor heads;
         uint8_t words = fg_open_class(state, word_class, &heads);
-        for (; rank < words; rank = (uint16_t)(rank + step)) {
+        for (; rank < words; rank += step) {
             fg_expand(state, fg_word_at(word_class, (uint8_t)rank), word);
             count_letters(counts, word);
         }
-        rank = (uint16_t)(rank - words);
+        rank -= words;
     }
     if (!keyboard->offer_memory) return;
     for (const uint8_t *entry = keyboard->memory; *entry; entry += fg_entry_size(entry)) {

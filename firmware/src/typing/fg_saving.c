@@ -106,7 +106,7 @@ static FG_NOINLINE bool erase(pass *self, uint16_t place, uint16_t room, uint16_
     uint16_t size = size_at(self, place, room);
     self->way = WRITING;
     for (self->sound = true; size > kept; expect(self, ERASED)) {
-        self->at = (uint16_t)(place + --size);
+        self->at = place + --size;
         self->left = 1;
     }
     return self->sound;
@@ -114,7 +114,7 @@ static FG_NOINLINE bool erase(pass *self, uint16_t place, uint16_t room, uint16_
 
 /* The model's own words get only the room that the others leave. */
 static bool put_memory(const fg_keyboard *keyboard, pass *self) {
-    uint16_t room = (uint16_t)(self->storage->size / 2 - FRAME_BYTES), spare = room;
+    uint16_t room = self->storage->size / 2 - FRAME_BYTES, spare = room;
     for (const uint8_t *entry = keyboard->memory; *entry; entry += fg_entry_size(entry)) {
         uint8_t size = fg_is_spelled(entry) ? fg_entry_size(entry) : 0;
         spare = size < spare ? (uint16_t)(spare - size) : 0;
@@ -126,10 +126,10 @@ static bool put_memory(const fg_keyboard *keyboard, pass *self) {
         if (is_known) fg_spell(keyboard->state, fg_word_in(entry), spelling);
         uint8_t length = 0;
         while (letters[length]) length++;
-        uint8_t size = (uint8_t)(FG_IN_WORD + length + 1);
+        uint8_t size = FG_IN_WORD + length + 1;
         if (size > (is_known ? spare : room)) continue;
-        room = (uint16_t)(room - size);
-        if (is_known) spare = (uint16_t)(spare - size);
+        room -= size;
+        if (is_known) spare -= size;
         expect(self, entry[FG_IN_USES] & (FG_MOST_USES | FG_BEFORE_LAST));
         expect(self, entry[FG_IN_AFTER]);
         for (uint8_t i = 0; i <= length; i++) expect(self, (uint8_t)letters[i]);
@@ -165,7 +165,7 @@ FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_stor
     if (place == NO_SAVE) place = 0;
     begin(&self, READING, place, 0);
     bool is_saved = put_memory(keyboard, &self);
-    uint16_t size = (uint16_t)(self.at - place), first_size = size_at(&self, 0, 0), second = storage->size / 2;
+    uint16_t size = self.at - place, first_size = size_at(&self, 0, 0), second = storage->size / 2;
     if (distance < size) distance = size;
     if (distance < first_size) distance = first_size;
     while (next_place(second) >= distance && !size_at(&self, second, 1)) second /= 2;
@@ -174,7 +174,7 @@ FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_stor
         place = place == second ? 0 : second;
         serial++;
     }
-    for (bool is_other = false;; is_other = true, place = (uint16_t)(second - place)) {
+    for (bool is_other = false;; is_other = true, place = second - place) {
         for (uint16_t outgrown = second; !place && (outgrown = next_place(outgrown));) {
             if (!erase(&self, outgrown, outgrown, 0)) return false;
         }

@@ -11,7 +11,7 @@ uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typ
     uint8_t found = fg_find_words(&query, best, count);
     if (found < count && query.has_met_near_match) { /* the list is not full, so the search has seen every word */
         query.wanted = FG_NEARLY;
-        found = (uint8_t)(found + fg_find_words(&query, best + found, (uint8_t)(count - found)));
+        found += fg_find_words(&query, best + found, count - found);
     }
     return found ? found : fg_find_typos(&query, search);
 }

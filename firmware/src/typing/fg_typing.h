@@ -125,14 +125,14 @@ FG_INLINE fg_weighing fg_start_weighing(const fg_state *state) {
 
 /* The next entry's weight, beside FG_MODEL_WEIGHT. */
 FG_INLINE uint16_t fg_weigh(fg_weighing *weighing, const uint8_t *entry) {
-    uint8_t points = (uint8_t)(FG_PER_USE * fg_uses_in(entry));
+    uint8_t points = FG_PER_USE * fg_uses_in(entry);
     if (entry[FG_IN_AFTER] == weighing->context.last) {
         bool follows_both = (entry[FG_IN_USES] & FG_BEFORE_LAST) == weighing->context.before_last;
         points = (uint8_t)(points + (follows_both ? FG_AFTER_SAME_TWO : FG_AFTER_SAME_WORD));
     }
-    uint16_t weight = (uint16_t)((unsigned)points * weighing->recency);
+    uint16_t weight = (unsigned)points * weighing->recency;
     weighing->total += weight;
-    weighing->recency = (uint8_t)(weighing->recency - weighing->recency / 64);
+    weighing->recency -= weighing->recency / 64;
     return weight;
 }
 
