@@ -1,4 +1,4 @@
-"""Check where a job will write before the work starts, so that a slip of the hand costs neither a file nor a wait."""
+"""Check where a job will write before the work starts, so that a mistyped name costs neither a file nor a wait."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

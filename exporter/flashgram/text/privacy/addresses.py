@@ -1,16 +1,16 @@
 """Keep addresses, paths and keys out of a model, whatever kind of text holds them."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
 import regex
-from linkify_it.tlds import TLDS
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS
 from flashgram.text.privacy import labels
-from flashgram.text.privacy.numbers import has_long_number, without_numbers
+from flashgram.text.privacy.numbers import LONG_NUMBER, without_numbers
 from flashgram.text.privacy.passwords import without_secrets
 from flashgram.text.report import Found
 
@@ -23,6 +23,7 @@ _IN_ADDRESS = rf"(?!(?<=[A-Za-z0-9]){UNSPACED_SCRIPTS}|[をにはでへ])[^{_STO
 _SEGMENT = rf"[^{_STOP}\\/:を]++"
 _LITTLE_WORD = "a|and|as|for|in|is|on|or|the|to|with|das|der|die|für|ist|mit|oder|und"  # a sentence goes on
 
+# linkify knows a few schemes only, and none after Chinese text. Here any scheme counts.
 _URL = regex.compile(
     rf"""
     (?: (?<![a-z0-9+.-]) [a-z0-9+.-]++ :// | (?<![a-z0-9]) www\.
@@ -57,7 +58,7 @@ _RUN = regex.compile(rf"(?V1)[^{_STOP}()\[\]{{}},;—–…{UNSPACED_SCRIPTS}]++
 _PRIVATE_SHAPE = regex.compile(
     r"""
       @\w | \w@                                                        # a handle, a login
-    | \\ | ^/[\w.-]++/\w | //.*\w\.\w | [?&]\w++= | %[0-9A-F]{2}       # a piece of a path or a URL, stray TeX
+    | \\ | ^/[\w.-]++/\w | [?&]\w++= | %[0-9A-F]{2}                    # a piece of a path or a URL, stray TeX
     | (?<= [\w*-]{2} | ^\w | ^ ) (?<!\.) \. (?!js$) [a-z][a-z0-9]++ (?![^\W\p{Hangul}])    # a file; Node.js is a name
     | \w\. (?i: pdf | docx? | jpe?g | png | txt ) \b | \w\w\.[ch]$
     | (?i:localhost)[:/] | ^[a-z][\w-]++ : \d{4,5} (?:/|$)             # a host and its port
@@ -67,8 +68,6 @@ _PRIVATE_SHAPE = regex.compile(
     regex.VERBOSE,
 )
 _MAY_BE_DOMAIN = regex.compile(r"\w\w\.(?!(?!Com|Org|Net)\p{Lu}\p{Ll}++$)\p{L}{2}")  # "late.So" only lacks a space
-_DOMAIN_ENDING = regex.compile(r"(?<=[^.]\.)[\p{L}\p{M}]++(?![\d_]|[.-]\w)")
-_TOP_LEVEL_DOMAINS = {*TLDS, "xn"}  # every one in Punycode starts with xn--
 _KNOWN_SHAPE = regex.compile(
     r"""
       \b (?: [spr]k[-_](?:live|test|proj|ant) | gh[pousr] | github_pat | glpat | xox[a-z] | hf | npm | pypi )
@@ -100,27 +99,24 @@ def scrub(line: str, found: Found) -> str:
         line = _SPELLED_ADDRESS.sub(GAP, line)
     if line != original or labels.may_hold_one(" ".join(odd_chunks)):
         line = without_secrets(line, found)
-    if has_long_number(odd):
+    if LONG_NUMBER.search(odd):
         line = without_numbers(line)
     if line == original and list(map(_scrub_chunk, odd_chunks)) == odd_chunks:
         return line
     return " ".join(map(_scrub_chunk, line.split(" ")))
 
 
-def _is_plain_word(chunk: str) -> bool:
-    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
-    return len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
-
-
 @cache
 def _is_odd(chunk: str) -> bool:
     """Whether a rule may care about what stands between two spaces: anything but a plain word, a label, or "dot"."""
-    return not _is_plain_word(chunk) or chunk.lower() in ("dot", "(at)", "www.") or labels.is_hint(chunk)
+    word = chunk.lstrip("(\"'‘“„").rstrip(".,;:!?)\"'’”“")
+    is_plain = len(word) <= _LONGEST_PLAIN_WORD and word.isalpha() and (word.islower() or word.istitle())
+    return not is_plain or chunk.lower() in ("dot", "(at)", "www.") or labels.is_hint(word)
 
 
 @cache
 def _scrub_chunk(chunk: str) -> str:
-    return chunk if _is_plain_word(chunk) else _RUN.sub(_scrub_run, chunk)
+    return _RUN.sub(_scrub_run, chunk) if _is_odd(chunk) else chunk
 
 
 def _scrub_run(match: regex.Match[str]) -> str:
@@ -128,9 +124,8 @@ def _scrub_run(match: regex.Match[str]) -> str:
     core = run.rstrip(".:!?'‘’")
     if len(core) < _SHORTEST_KEY and core.isalpha():
         return run
-    endings = _DOMAIN_ENDING.findall(core) if _MAY_BE_DOMAIN.search(core) else ()
-    is_domain = any(ending.lower() in _TOP_LEVEL_DOMAINS for ending in endings)
-    return GAP + run[len(core) :] if is_domain or _is_key(core) or _PRIVATE_SHAPE.search(core) else run
+    is_private = _is_key(core) or _PRIVATE_SHAPE.search(core) or (_MAY_BE_DOMAIN.search(core) and _link_test()(core))
+    return GAP + run[len(core) :] if is_private else run
 
 
 def _is_key(run: str) -> bool:
@@ -155,3 +150,13 @@ def _is_random(text: str) -> bool:
     if size >= 16:
         return changes >= max(4, size // 6) and size < 3.7 * len(pieces)
     return size >= _SHORTEST_KEY and changes >= 7 and not text.isupper()
+
+
+@cache
+def _link_test() -> Callable[[str], bool]:
+    """Finds domains under every top-level domain, in any script. Most texts never need it, and it is slow to load."""
+    from linkify_it import LinkifyIt
+    from linkify_it.tlds import TLDS
+
+    test: Callable[[str], bool] = LinkifyIt({"fuzzy_link": True}).tlds(TLDS).test
+    return test

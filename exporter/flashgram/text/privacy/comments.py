@@ -32,13 +32,13 @@ def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:
 
 
 class _Mark(NamedTuple):
-    """One %%, which may open a comment, close one, or be a slip of the finger."""
+    """One %%, which may open a comment, close one, or be a typo."""
 
     position: int
     line: int
     starts_line: bool
     ends_line: bool
-    may_be_slip: bool
+    may_be_typo: bool
     """As in "100%% sure"."""
 
 
@@ -54,11 +54,11 @@ def settled(text: str, positions: list[int]) -> str | None:
         return None
     first, last = marks[0], marks[-1]
     if len(marks) == 1:
-        return text[: first.position] + text[first.position + 1 :] if first.may_be_slip else None
-    if is_odd and not any(mark.may_be_slip for mark in marks):
+        return text[: first.position] + text[first.position + 1 :] if first.may_be_typo else None
+    if is_odd and not any(mark.may_be_typo for mark in marks):
         return text[: first.position]
     end = last.position + 2
-    if not last.ends_line and (last.starts_line or (is_odd and not last.may_be_slip)):  # it may open a comment
+    if not last.ends_line and (last.starts_line or (is_odd and not last.may_be_typo)):  # it may open a comment
         end = next(PARAGRAPH_END.finditer(text, end)).start()
     return text[: first.position] + text[end:]
 
@@ -68,18 +68,18 @@ def _unpaired_in_their_line(text: str, positions: list[int]) -> list[_Mark]:
     for position in positions:
         line, counted = line + text.count("\n", counted, position), position
         ends_line = text[position + 2 : position + 82].lstrip(" \t")[:1] in ("\n", "")
-        may_be_slip = text[position - 1 : position].isdigit() and not text[position + 2 : position + 3].isalnum()
-        marks.append(_Mark(position, line, starts_line(text, position), ends_line, may_be_slip))
+        may_be_typo = text[position - 1 : position].isdigit() and not text[position + 2 : position + 3].isalnum()
+        marks.append(_Mark(position, line, starts_line(text, position), ends_line, may_be_typo))
     unpaired: list[_Mark] = []
     for _, group in groupby(marks, lambda mark: mark.line):
         in_line = list(group)
-        if len(in_line) % 2 or len(unpaired) % 2 or any(opener.may_be_slip for opener in in_line[::2]):
+        if len(in_line) % 2 or len(unpaired) % 2 or any(opener.may_be_typo for opener in in_line[::2]):
             unpaired += in_line
     return unpaired
 
 
 def _is_clear_pair(text: str, opener: _Mark, closer: _Mark, is_only: bool) -> bool:
-    if opener.may_be_slip or (closer.starts_line and not closer.ends_line):
+    if opener.may_be_typo or (closer.starts_line and not closer.ends_line):
         return False
     if is_only or (opener.starts_line and closer.ends_line):
         return True
@@ -94,20 +94,16 @@ def without_comments(lines: Iterable[str], guessed: Guessed) -> Iterator[str]:
     """Lines are passed on one by one up to the first comment, and the rest is read as a whole."""
     rest = iter(lines)
     for line in rest:
-        if _START.search(line):
-            text = "\n".join(chain([line], rest))
-            if (safe := settled(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
-                guessed(Guesswork.AMBIGUOUS_COMMENT)
-                text = safe
-            yield from "".join(_outside_comments(text, guessed)).split("\n")
-        else:
+        if not _START.search(line):
             yield line
-
-
-def _outside_comments(text: str, guessed: Guessed) -> Iterator[str]:
-    position = 0
-    while start := _START.search(text, position):
-        end = comment_end(text, start, guessed)
-        yield text[position : start.start()] + "\n" * text.count("\n", start.start(), end)
-        position = end
-    yield text[position:]
+            continue
+        text = "\n".join(chain([line], rest))
+        if (safe := settled(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
+            guessed(Guesswork.AMBIGUOUS_COMMENT)
+            text = safe
+        kept, position = [], 0
+        while start := _START.search(text, position):
+            end = comment_end(text, start, guessed)
+            kept += [text[position : start.start()], "\n" * text.count("\n", start.start(), end)]
+            position = end
+        yield from "".join([*kept, text[position:]]).split("\n")

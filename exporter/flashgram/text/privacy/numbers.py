@@ -1,6 +1,7 @@
 """Telephone, card and account numbers."""
 
 import re
+from functools import lru_cache
 
 import regex
 
@@ -8,8 +9,11 @@ from flashgram.text.corpus.corpus import GAP
 
 _DIGITS_OF_NATIONAL = range(9, 13)
 _FEWEST_DIGITS = 7
+# Most countries start a national number with 0, which is proof enough. These do not.
+_REGIONS_WITHOUT_ZERO = ("US", "CN", "IN", "RU", "BR", "MX", "ES", "IT", "PL", "PT", "CZ", "GR")
 
-_HINT = re.compile(r"[0-9](?:[ ./()–-]{0,3}[0-9]){6}")
+LONG_NUMBER = re.compile(r"[0-9](?:[ ./()–-]{0,3}[0-9]){6}")
+"""Only a line that holds this needs the slower patterns."""
 _ACCOUNT = regex.compile(
     r"""
     (?<![\w,+/-]|\d\.)
@@ -30,14 +34,6 @@ _DIGIT_GROUPS = regex.compile(
 )
 _DATE_OR_DECIMAL = re.compile(r"\d\d?[./-]\d\d?[./-]\d{4}\b|\d{4}[./-]\d\d?[./-]\d\d?\b|\+?0\.|\+?\d+\.\d+(?: |$)")
 _NORTH_AMERICAN = re.compile(r"(?<![\d.])(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}\b")  # even a made-up one
-_QUANTITIES = re.compile(
-    r"""
-      \(? (?: \d\d? | 1\d\d | 2[^1]\d ) (?: \D+ \d{3} )+     # thousands, unless a mobile number may start so
-    | \(? [12]\d{3} (?: \D+ \d{4} )+                         # years, and sizes such as 1024 2048 4096
-    | .* [ ] (?: 0\. | \d\d\.\d\d\.\d{4} ) .*                # a row with a fraction or a date in it
-    """,
-    re.VERBOSE,
-)
 _LABEL_BEFORE = regex.compile(
     r"(?r)(?:\b(?:tel|tele(?:fon|phone|fono)|téléphone|teléfono|phone|mobile?|handy|cell|fax|hp|call|тел|телефон)"
     r"(?: (?:me|number|no|at|on|is))*|电话|電話|☎|📞)[.:： ]*$",
@@ -45,13 +41,9 @@ _LABEL_BEFORE = regex.compile(
 )
 
 
-def has_long_number(text: str) -> bool:
-    return _HINT.search(text) is not None
-
-
 def without_numbers(line: str) -> str:
-    """Put a GAP in the place of each."""
-    return _DIGIT_GROUPS.sub(_unless_telephone, _ACCOUNT.sub(GAP, line)) if has_long_number(line) else line
+    """Put a GAP in the place of each private number."""
+    return _DIGIT_GROUPS.sub(_unless_telephone, _ACCOUNT.sub(GAP, line))
 
 
 def _unless_telephone(match: regex.Match[str]) -> str:
@@ -65,13 +57,30 @@ def _unless_telephone(match: regex.Match[str]) -> str:
     return GAP if is_labelled or _is_telephone(text) else _NORTH_AMERICAN.sub(GAP, text)
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_telephone(text: str) -> bool:
     groups = re.findall(r"\d+", text)
     digits = "".join(groups)
     is_long = len(digits) >= _DIGITS_OF_NATIONAL.start
-    if "+" in text:
-        return is_long or not digits.endswith("00000")  # but not +10 000 000
-    if is_long and digits[0] == "0":  # most national numbers start so, but so do 0 1 2 3 and 0000 1111 0101
+    if is_long and "+" in text:
+        return True
+    if is_long and digits[0] == "0":  # but not 0 1 2 3, or 0000 1111 0101
         return len(groups[0]) > 1 and not set(digits) <= {"0", "1"}
     is_national = len(digits) in _DIGITS_OF_NATIONAL and len(groups) > 1
-    return is_national and not _QUANTITIES.fullmatch(text) and not _NORTH_AMERICAN.search(text)
+    regions = ("ZZ",) if "+" in text else _REGIONS_WITHOUT_ZERO if is_national else ()  # ZZ is the unknown region
+    return any(_is_usual(text, groups, region) for region in regions)
+
+
+def _is_usual(text: str, groups: list[str], region: str) -> bool:
+    """Whether the region's numbering plan has this number, and its people would group the digits so."""
+    import phonenumbers  # slow to load, and most texts never come here
+
+    if not phonenumbers.is_possible_number_string(text, region):
+        return False
+    number = phonenumbers.parse(text, region)
+    if not phonenumbers.is_valid_number(number) or "+" in text:
+        return phonenumbers.is_valid_number(number)
+    if all(len(group) == 3 for group in groups[1:]):  # large numbers are written so too: 299 792 458
+        return len(groups[0]) == 3 and phonenumbers.number_type(number) == phonenumbers.PhoneNumberType.MOBILE
+    usual = re.findall(r"\d+", phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL))
+    return groups[1:] == usual[1:] or groups[1:] == usual[2:] or groups[2:] == usual[1:]
