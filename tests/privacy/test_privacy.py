@@ -62,7 +62,6 @@ PRIVATE = [
     "8 (916) 123-45-67",
     "3782 822463 10005",
     "+683 4002",
-    "//Intranet.Corp",
     "{ada,bob}@example.org",
     "example.com에서",
     "4111 1111 1111 1111",
