@@ -9,7 +9,7 @@ from flashgram.api.arguments import OnRead, read_options
 from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
 from flashgram.fit.mixed_source import MixedSource
-from flashgram.fit.options import LONGEST_PHRASE, FitOptions
+from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Source, TextSource, TrainedSource
 from flashgram.lab.storage import is_model_file, load_model, read_hashes
 from flashgram.measures.learned import NO_LINES, learned_lines
@@ -29,17 +29,8 @@ def read_sources(
     settings, purpose = folder.settings, PURPOSES[folder.settings.purpose]
     names, filters = settings.sources, settings.filters
     kept = (entry for path in settings.keep for entry in read_entries(Path(path), "--keep list", whole_lines=True))
-    options = FitOptions(
-        budget=folder.budget,
-        order=3 if settings.order is None else settings.order,
-        top_k=settings.top_k,
-        longest_phrase=LONGEST_PHRASE if settings.longest_phrase is None else settings.longest_phrase,
-        words=settings.vocab,
-        classes=settings.classes,
-        keep=list(dict.fromkeys(kept)),
-        weights=settings.weights,
-        rare_words=settings.rare_words,
-    )
+    sizes = settings.keywords("order", "top_k", "longest_phrase", "classes", "weights", "rare_words")
+    options = FitOptions(folder.budget, words=settings.vocab, keep=list(dict.fromkeys(kept)), **sizes)
     if any(is_model_file(Path(name)) for name in names):
         return _read_trained_model(folder, options)
     if settings.weights and len(settings.weights) != len(names):
@@ -47,7 +38,7 @@ def read_sources(
             f"--weights takes one share for each source, so {len(names)} and not {len(settings.weights)}."
         )
 
-    remembered = {name: vars(settings)[name] for name in ("tokenized", "include_private", "encoding", "split")}
+    remembered = settings.keywords("tokenized", "include_private", "encoding", "split")
     reading = read_options(**remembered, exclude=folder.exclude, ban=folder.ban)
     reading = replace(reading, keep_lines=purpose.keeps_lines, keep_notes=purpose.keeps_notes)
     place = next((place for place, name in enumerate(names) if ready_model(name)), -1)

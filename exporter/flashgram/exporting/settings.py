@@ -27,7 +27,6 @@ from flashgram.text.sources.wordlist import is_word_list
 
 SETTINGS_VERSION = 3
 """Version 2 lacks the fingerprints of excluded folders. Version 1 lacks all fingerprints, and the longest phrase."""
-_ALWAYS_REMEMBERED = ("board", "purpose", "library", "name", "filters", "longest_phrase")
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,10 @@ class Settings:
     split: str = "train"
     filters: Filters = field(default_factory=Filters)
 
+    def keywords(self, *names: str) -> dict[str, Any]:
+        """The named fields that are not None."""
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
 
 def given_options(sources: Sequence[Source], plain: bool = False, **options: Any) -> dict[str, Any]:
     """The keywords of `export` that are set, in the form in which Settings holds them."""
@@ -78,15 +81,15 @@ def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget:
         raise FlashgramError(f"{cause}. Name a SOURCE: a vault, a folder or a file.")
     library = old.kind is ExportKind.LIBRARY if old else given.get("library", False)
     for_typing = library or any(map(is_word_list, given.get("sources", ())))  # a list has no sentences to learn from
-    usual_purpose = PurposeName.TYPING if for_typing else PurposeName.WRITING
-    fresh = Settings(purpose=usual_purpose, library=library, name=(old and old.model_name()) or DEFAULT_NAME)
+    purpose = PurposeName.TYPING if for_typing else PurposeName.WRITING
+    fresh = Settings(purpose=purpose, library=library, name=(old and old.model_name()) or DEFAULT_NAME)
     if old is None or forget:
         return replace(fresh, **given), []
 
     last = _load_settings(old.origin.settings_id) or _from_manifest(directory, old, fresh)
     if "board" in given and find_board(given["board"], budget=0).platformio_id != old.target().platformio_id:
         last = replace(last, budget=None)  # it was for the other board
-    notes = _remembered(last, given, usual_purpose)
+    notes = _remembered(last, given, fresh)
     if last.include_private and "include_private" not in given:  # notes may have been marked private since
         last = replace(last, include_private=False)
         notes.append(
@@ -98,7 +101,7 @@ def recall(directory: Path, old: Manifest | None, given: dict[str, Any], forget:
         rare_words = ", with --rare-words" if settings.rare_words else ""
         return settings, [f"Repeated the last export, from {first_few(last.sources)}{rare_words}.", *notes]
 
-    carried = {name: getattr(last, name) for name in _ALWAYS_REMEMBERED}
+    carried = last.keywords("board", "purpose", "library", "name", "filters", "longest_phrase")
     if not listed_board(last.board):  # it has no budget of its own
         carried["budget"] = last.budget
     settings = Settings(**carried | given)
@@ -133,9 +136,9 @@ def _check_can_be_read_again(sources: list[str], directory: Path) -> None:
             raise FlashgramError(f"the last export read {what}. Name the sources again; the filters still hold.")
 
 
-def _remembered(last: Settings, given: dict[str, Any], usual_purpose: PurposeName) -> list[str]:
-    options = [f"--board {last.board}"] if "board" not in given and last.board != Settings.board else []
-    if "purpose" not in given and last.purpose is not usual_purpose:
+def _remembered(last: Settings, given: dict[str, Any], fresh: Settings) -> list[str]:
+    options = [f"--board {last.board}"] if "board" not in given and last.board != fresh.board else []
+    if "purpose" not in given and last.purpose is not fresh.purpose:
         options.append(f"--for {last.purpose.value}")
     if "longest_phrase" not in given and last.longest_phrase:
         options.append(f"--longest-phrase {last.longest_phrase}")

@@ -71,6 +71,7 @@ class BanList:
         for phrase in self._phrases:
             self._lengths[phrase[0]].add(len(phrase))
         self._longest = max(map(len, self._phrases), default=0)
+        self.may_start_in_word = cache(lambda word: not self._lengths.keys().isdisjoint(_keys(word)))
 
     def __bool__(self) -> bool:
         return bool(self._phrases)
@@ -88,15 +89,12 @@ class BanList:
         window = list(islice(rest, self._longest - 1))
         for following in chain(rest, [""] * len(window)):
             window.append(following)
-            if not self._lengths.keys().isdisjoint(chain.from_iterable(map(_keys, window[0].split()))):
+            if any(map(self.may_start_in_word, window[0].split())):
                 window = self._with_gaps("\n".join(window), len(window[0])).split("\n")
             yield window.pop(0)
 
     def forbids(self, text: str) -> bool:
         return list(self.applied([text])) != [text]
-
-    def may_start_in_word(self, word: str) -> bool:
-        return not self._lengths.keys().isdisjoint(_keys(word))
 
     def _with_gaps(self, text: str, limit: int) -> str:
         """Delete the entries that start before `limit`, each with the rest of its word."""
@@ -133,7 +131,6 @@ def without_mentions(corpus: Corpus, bans: BanList) -> Corpus:
     return without_unused_words(replace(corpus, tokens=tokens, lines=typed))
 
 
-@cache
 def _keys(text: str) -> tuple[str, ...]:
     return (text.lower(),) if text.isascii() and text.isalnum() else tuple(map(_key, _PART.findall(text)))
 
