@@ -5,8 +5,6 @@ reports on a text, and `page` and `module` put an export on the web. Nothing her
 """
 
 from importlib import import_module
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flashgram.errors import FlashgramError
@@ -32,7 +30,8 @@ if TYPE_CHECKING:
     from flashgram.exporting.page.render import page
     from flashgram.lab.study.report import study
     from flashgram.lab.training import hold_out, perplexity, train
-    from flashgram.model import LanguageModel, Sampling
+    from flashgram.loading import load
+    from flashgram.model import Sampling
     from flashgram.text.sources.given import Text
 else:
     _HOMES = {
@@ -40,6 +39,7 @@ else:
         "Text": "text.sources.given",
         "export": "exporting.export",
         "hold_out": "lab.training",
+        "load": "loading",
         "module": "exporting.module.render",
         "page": "exporting.page.render",
         "perplexity": "lab.training",
@@ -55,13 +55,3 @@ else:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
-
-
-def load(path: str | PathLike[str], memory: int = 0) -> "LanguageModel":
-    """Open a trained model's file, or an export: its folder or its packed image.
-
-    `memory` gives an export that many bytes in which to learn words, as a sketch gives them on a board.
-    """
-    from flashgram.loading import load_any
-
-    return load_any(Path(path), memory)

@@ -1,5 +1,6 @@
 """Open whatever a MODEL argument names."""
 
+from os import PathLike
 from pathlib import Path
 
 from flashgram.errors import FlashgramError
@@ -11,7 +12,12 @@ from flashgram.runtime.model import ImageModel, check_memory_size
 CREDITS_FILE = "CREDITS.txt"
 
 
-def load_any(path: Path, memory: int = 0) -> LanguageModel:
+def load(path: str | PathLike[str], memory: int = 0) -> LanguageModel:
+    """Open a trained model's file, or an export: its folder or its packed image.
+
+    `memory` gives an export that many bytes in which to learn words, as a sketch gives them on a board.
+    """
+    path = Path(path)
     check_memory_size(memory)
     if (image := stored_image(path)) is not None:
         try:

@@ -16,7 +16,7 @@ from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.image.purpose import PurposeName
-from flashgram.loading import load_any, stored_image
+from flashgram.loading import load, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
@@ -41,7 +41,7 @@ def model_to_copy(
     is_alone = len(settings.sources) == 1
     if not models or (not is_alone and all(map(Path.is_dir, models))):  # among notes, an export is skipped
         return settings, None
-    model = load_any(models[0])
+    model = load(models[0])
     assert isinstance(model, ImageModel)
     if not (ready := ready_model_of(model.stored)) or models[1:]:
         if not is_alone:

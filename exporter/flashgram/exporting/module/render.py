@@ -10,7 +10,7 @@ from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.credits import kernel_notice
 from flashgram.image.layout import CERTAIN
-from flashgram.loading import credits_of, load_any
+from flashgram.loading import credits_of, load
 from flashgram.model import LanguageModel
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import LIMITS, MEMORY_BYTES, MOST_GUESSES, ImageModel
@@ -48,7 +48,7 @@ def is_own_module(path: Path) -> bool:
 
 def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
     """Returns the model and its credits. A module or page is shared without its export, so it must carry them."""
-    loaded = model if isinstance(model, LanguageModel) else load_any(Path(model))
+    loaded = model if isinstance(model, LanguageModel) else load(model)
     if not isinstance(loaded, ImageModel):
         name = "This" if loaded is model else model
         raise FlashgramError(f"{name} is a trained model, which no board runs. Export it, and give the export.")
