@@ -93,6 +93,7 @@ INLINE = [
     ("A <style> tag ends in `</style>` too", "a <unk> tag ends in <unk> too"),
     ("Big.[1][2] Old[6][citation needed].", "big . old ."),
     ("3*4 or 5*6, R*I or U*I, a*b, *LED*s b*10*", "3 * 4 or 5 * 6 , r * i or u * i , a * b , leds b10"),
+    ("*See* https://a.org/b_c/猫 or https://a.org猫", "see <unk> or <unk> 猫"),
     ("If a<b and b>c", "if a < b and b > c"),
     ("Tags:#work and France::Paris [[a||b]]", "tags : <unk> and france : paris b"),
     ("A[i][j][k] is 2**3", "a [ i ] [ j ] [ k ] is 2 * 3"),

@@ -1,138 +1,148 @@
-"""The text that a paragraph of Markdown displays, with a GAP for each thing in it that is no prose.
+"""What a line of Obsidian's Markdown displays: the inline rules that markdown-it lacks, and its tokens as text."""
 
-markdown-it's inline parser is not used. It knows none of Obsidian's syntax, and it rejects much that people write.
-"""
-
-import html
-from collections.abc import Callable
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 
 import regex
-from markdown_it.common.utils import normalizeReference
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, image, link
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.privacy import labels
-from flashgram.text.sources.selection import PrivateNames
 
-_ATTACHMENT = regex.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$")
+PRIVATE_NAMES = "private_names"
+"""The key under which the parser's environment holds the vault's `PrivateNames`."""
+
+_MARKUP = re.compile(r"[\[\]<*_`~=#&\\^{]|:[\w+-]")
+_BRACKETS = regex.compile(r"!?\[(?:[^\[\]\\]++|\\.|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]")  # up to three deep
+_ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|mov|canvas|base|excalidraw)$")
 _BREAKING_TAGS = "br hr p div h1 h2 h3 h4 h5 h6 li td th tr dd dt summary details blockquote center caption figcaption"
 _STYLING_TAGS = "a b i u s em strong span font mark sub sup small big del ins kbd abbr cite q ruby wbr"
 _TAG_TEXTS = dict.fromkeys(_BREAKING_TAGS.split(), "\n") | dict.fromkeys(_STYLING_TAGS.split(), "")
 _NOT_A_MARK = "\u2060"  # invisible, and dropped later: it keeps an escaped %% or <!-- from opening a comment
-_STARRED = regex.compile(r"\*([^\s*][^*]*+)(?<=\S)\*(?!\*)")  # even inside a word
-_OTHER_MARKS = regex.compile(
-    r"""
-      \*{2,} | ~~+ | `+
-    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # but not in snake_case
-    | (?<![\w ]) \* | \* (?![\w ])                 # a lone star beside punctuation or the line's edge,
-    | (?<!\w) \* (?=\w) | (?<=\w) \* (?!\w)        # or on one side of a word
-    """,
-    regex.VERBOSE,
-)
+
+Rule = Callable[[StateInline, bool], bool]
+Syntax = tuple[str, str, str | Callable[[regex.Match[str], EnvType], str]]
+"""The characters that it may start with, a verbose pattern, and the Markdown that is shown in its place."""
 
 
-class Links(NamedTuple):
-    references: dict[str, dict[str, str]]
-    """The note's `[name]: target` lines, as markdown-it collects them."""
-    private_names: PrivateNames
-
-
-def displayed(source: str, links: Links) -> str:
-    """The marks of emphasis are deleted whether they are closed or not. "2 * 3" is no emphasis."""
-    text = _replaced(source, links)
-    return _OTHER_MARKS.sub("", _STARRED.sub(r"\1", text)) if any(mark in text for mark in "*_~`") else text
-
-
-def _replaced(source: str, links: Links) -> str:
-    def replacement(match: regex.Match[str]) -> str:
-        shown = _SYNTAX[int(str(match.lastgroup).lstrip("_"))][1]
-        return _replaced(match.expand(shown), links) if isinstance(shown, str) else shown(match, links)
-
-    return _ANY_SYNTAX.sub(replacement, source)
-
-
-def _escaped(match: regex.Match[str], links: Links) -> str:
-    character = html.unescape(match[0].removeprefix("\\"))
-    return character + _NOT_A_MARK if character in "%<" else character
-
-
-def _wikilink(match: regex.Match[str], links: Links) -> str:
+def _wikilink(match: regex.Match[str], env: EnvType) -> str:
     """Its alias, or else the note's name without its folders, or else the heading."""
     target, _, alias = match["inside"].replace("\\|", "|").partition("|")
     path, _, heading = target.partition("#")
     name = path.rpartition("/")[2].strip().removesuffix(".md")
-    label = alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
-    is_attachment = not match[0].startswith("[") or (not alias and _ATTACHMENT.search(name))
-    return GAP if is_attachment or links.private_names.include(target) else _replaced(label, links)
+    if match["embed"] or (not alias and _ATTACHMENT.search(name)) or env[PRIVATE_NAMES].include(target):
+        return GAP
+    return alias.lstrip("|") or name or (GAP if heading.startswith("^") else heading.replace("#", " "))
 
 
-def _link(match: regex.Match[str], links: Links) -> str:
-    label = _replaced(match["label"], links)
-    defined = links.references.get(normalizeReference(match["reference"] or match["label"]), {})
-    if match["target"] is None and match["reference"] is None and not defined:
-        return f"{match['embed'] or ''}[{label}]"  # these are plain brackets
-    target = (match["target"] or defined.get("href", "")).partition(' "')[0].strip("<[]> ")
-    return GAP if match["embed"] or links.private_names.include(target) else label
+def _loose_link(match: regex.Match[str], env: EnvType) -> str:
+    return GAP if match["embed"] or env[PRIVATE_NAMES].include(match["target"] or "") else match["label"]
 
 
-# Each pattern has the Markdown that is shown in its place, or a function that gives the text. The first match wins.
 # So that time stays linear, no pattern reads past the next place where it could start.
-_SYNTAX: list[tuple[str, str | Callable[[regex.Match[str], Links], str]]] = [
-    # \* and &amp;
-    (r"\\ [!-/:-@\[-`{-~\n] | &\#?\w{1,32};", _escaped),
-    # `code`
-    (r"(?<!`) (?P<ticks>`++) (?: [^`]++ | (?! (?P=ticks) (?!`) ) `++ )*+ (?P=ticks)", GAP),
+_BEFORE_EMPHASIS_AND_LINKS: list[Syntax] = [
     # [[Note]], ![[Picture]], and Logseq's #[[long tag]]
-    (r"[!#]? \[\[ (?P<inside> (?: [^\[\]\n]++ | \[[^\[\]\n]*+\] )++ ) \]\] (?!\(http)", _wikilink),
+    ("![#", r"(?P<embed>[!#])? \[\[ (?P<inside> (?: [^\[\]\n]++ | \[[^\[\]\n]*+\] )++ ) \]\] (?!\(http)", _wikilink),
     # [^1], and Wikipedia's [2][citation needed]
-    (r"\[\^ [^\s\[\]]++ \] | (?: \[ (?: \d{1,3} | note[ ]\d | citation[ ]needed | edit ) \] ){1,20}+ (?![(\[])", ""),
-    (
-        r"""(?P<embed>!)? \[ (?P<label> (?: [^\[\]\\]++ | \\. | \[ (?: [^\[\]]++ | \[[^\[\]]*+\] )*+ \] )*+ ) \]
-            (?: \( \s*+ (?= [^()\n]*? [./#"<] | \[\[ | [^\s()]*+ \s*+ [()] )      # [a](my note.md), not [0,1](see it)
-                (?P<target> (?: [^()\n]++ | \([^()\n]*+\) )*+ ) \s*+ \)
-              | (?<! [\w\]] \[\w{1,9}\] ) \[ (?P<reference> [^\[\]\n]*+ ) \] (?!\()       # [a][name], not A[i][j]
-            )?""",
-        _link,
-    ),
-    # Half of a wikilink, and the signs in a==b
-    (r"!?\[\[++ | \]\]++ | (?<=[A-Za-z0-9]) == (?=[A-Za-z0-9])", " "),
-    # ^[an aside]
-    (r"\^\[ (?P<aside> (?: [^\[\]]++ | \[\[? [^\[\]]*+ \]\]? )++ ) \]", r" (\g<aside>)"),
-    (
-        r"""(?! (?<=\w) < \w++ [ ] [\w ,.]{1,80} > )      # a tag of HTML, but not "if a<b and b>c"
-            </? (?P<tag> [A-Za-z][\w-]*+ ) (?: \s++ [A-Za-z][\w:-]*+ ){0,20}+
-            (?: [ ]?= (?: "[^"]*+" | [^<>][^<>"]*+ )*+ )? \s*+ /?>""",
-        lambda match, links: _TAG_TEXTS.get(match["tag"].lower(), GAP),
-    ),
-    # <https://example.org>
-    (r"< (?P<url> (?: \w++:// | www\. ) [^\s<>]*+ ) >", r"\g<url>"),
-    # <!DOCTYPE html> and Word's <o:p>
-    (r"< (?: [!?][A-Za-z] | /?[A-Za-z]++ : \w ) [^<>]*+ >", GAP),
-    # No other rule may cut a URL in two. It is deleted later, as in plain text.
-    (r":// [!#-'*-;=?-Z^_a-z~]* (?<![.,;:!?*_~='])", lambda match, links: match[0]),
-    # #tag, but not C# or #1
-    (r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", GAP),
-    # :smile: and :+1:
-    (r"(?<![\w:]) : (?: [A-Za-z][\w+-]{1,40} | [+-]1 ) : (?![\w/])", GAP),
+    ("[", r"\[\^[^\s\[\]]++\] | (?: \[ (?: \d{1,3} | note[ ]\d | citation[ ]needed | edit ) \] ){1,20}+ (?![(\[])", ""),
+    # 3*4, R*I or a*b, unless a second star closes an emphasis, and 2**3
+    ("*", r"(?<= [\dA-Z] | \b\w ) \* (?= [\dA-Z] | [^\Ws]\b ) (?! [\w ]{0,30} \w\* (?!\w) )", r" \* "),
+    ("*", r"(?<=\w) \*\* (?=\d)", r" \* "),
+    # if a<b and b>c
+    ("<", r"(?<=\w) < (?= \w++ [ ] [\w ,.]{1,80} > )", r"\<"),
+    # ^[an aside], and Logseq's ^^highlighted^^
+    ("^", r"\^\[ (?P<label> (?: [^\[\]]++ | \[\[? [^\[\]]*+ \]\]? )++ ) \]", " ({label})"),
+    ("^", r"\^\^ (?P<label> (?=[^\s^]) [^^\n]++ ) \^\^", "{label}"),
     # password **swordfish**
-    (rf"(?P<mark>[*_]{{1,2}}) (?<= (?i:{labels.PASSWORD}) [ ] \(? (?P=mark) ) [^\s*]{{1,80}}? (?P=mark)", GAP),
-    # 3*4, R*I and 2**3, unless a second star closes an emphasis
-    (r"(?<= [\dA-Z] | \b\w ) \* (?= [\dA-Z] | [^\Ws]\b ) (?! [\w ]{0,30} \w\* (?!\w) ) | (?<=\w) \*\* (?=\d)", " * "),
-    # ==highlighted==, and Logseq's ^^highlighted^^
-    (r"(?<=\S) == | == (?=\S) | \^\^ (?P<marked> (?=[^\s^]) [^^\n]++ ) \^\^", r"\g<marked>"),
+    ("*_", rf"(?<= (?i:{labels.PASSWORD}) [ ] \(? ) (?P<mark>[*_]{{1,2}}) [^\s*]{{1,80}}? (?P=mark)", GAP),
     # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
-    (r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<cloze> [^{}:]*+ ) [^{}]*+ \}\}", r"\g<cloze>"),
+    ("{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", "{label}"),
     # {#anchor} and {: .class}, and {width: 300px} or {:height 10} after an image
-    (r"(?: \{ :? [ ]? [#.][\w-] | (?<=[)\]]) \{ [ ]? (?: [a-z-]++ [:=] | :[a-z] ) ) [^{}\n]*+ \}", ""),
-    # A block's ^id
-    (r"(?<![\w\[^]) \^[A-Za-z0-9-]++ [ \t]*+ $", ""),
-    # A task's date, repetition, id and priority
-    (r"[📅📆🗓⏰⏳⌛🛫✅➕❌] \ufe0f? [ ]? \d{4}-\d\d-\d\d (?:[ ]\d\d?:\d\d)?", ""),
-    (r"🔁 [ ]? every[\w ,]* | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]", ""),
-    # The date of a reminder or of a Kanban card
-    (r"\(@ \d{4}-[\d :-]{5,11} \) | @{1,2} \{ [\d:-]++ \}", ""),
+    ("{", r"(?: \{ :? [ ]? [#.][\w-] | (?<=[)\]]) \{ [ ]? (?: [a-z-]++ [:=] | :[a-z] ) ) [^{}\n]*+ \}", ""),
+    # #tag, but not C# or #1
+    ("#", r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", GAP),
+    # No other rule may cut a URL in two. Its stub is deleted later, with the URLs of plain text.
+    (":", r":// [!#-'*-;=?-Z^_a-z~]* (?<=[A-Za-z0-9])", r"\://url"),
+    # :smile: and :+1:
+    (":", r"(?<![\w:]) : (?: [A-Za-z][\w+-]{1,40} | [+-]1 ) : (?![\w/])", GAP),
+    # a==b, and the marks of ==highlighted text==
+    ("=", r"(?<=[A-Za-z0-9]) == (?=[A-Za-z0-9])", " "),
+    ("=", r"(?<=\S) == | == (?=\S)", ""),
 ]
-# The name of the outermost group tells which pattern matched, as long as no two groups share a name.
-_ALTERNATIVES = "|".join(f"(?P<_{number}> {pattern} )" for number, (pattern, _) in enumerate(_SYNTAX))
-# Text in which none can start is skipped at once.
-_ANY_SYNTAX = regex.compile(rf"(?mx) [^\\`&<\[\]!#*_^{{:=@(\p{{So}}]++ (*SKIP)(*FAIL) | {_ALTERNATIVES}")
+# What people write although CommonMark rejects it.
+_LAST_RESORTS: list[Syntax] = [
+    (
+        "![",
+        r"""(?P<embed>!)? \[ (?P<label> [^\[\]]*+ ) \]
+            (?: \( (?= [^()\n]*? [./#] | \[\[ ) (?P<target> (?: [^()\n]++ | \([^()\n]*+\) )*+ ) \)  # [a](my note.md)
+              | (?<! \w\[\w{1,9}\] | \]\[\w{1,9}\] ) \[ [^\[\]\n]*+ \]      # [a][undefined], but not A[i][j]
+            )""",
+        _loose_link,
+    ),
+    # <img src=“misquoted”> and Word's <o:p>
+    ("<", r"<[A-Za-z][\w:-]*+ \s++ [\w:-]++ [ ]?= [^<>]*+ > | </?[A-Za-z]++ : [\w-]++ >", GAP),
+    # Half of a wikilink
+    ("![]", r"!?\[\[++ | \]\]++", " "),
+]
+
+
+def obsidian_inline_plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.at("link", _if_brackets_close(link))
+    parser.inline.ruler.at("image", _if_brackets_close(image))
+    parser.inline.ruler.before("emphasis", "obsidian", _rule(_BEFORE_EMPHASIS_AND_LINKS))
+    parser.inline.ruler.push("last_resorts", _rule(_LAST_RESORTS))
+
+
+def _if_brackets_close(rule: Rule) -> Rule:
+    """markdown-it tries every rule at every depth before it gives up on an open bracket, which is slow."""
+    return lambda state, silent: bool(_BRACKETS.match(state.src, state.pos)) and rule(state, silent)
+
+
+def _rule(syntaxes: list[Syntax]) -> Rule:
+    by_start = defaultdict(list)
+    for starts, pattern, shown in syntaxes:
+        for start in starts:
+            by_start[start].append((regex.compile(pattern, regex.VERBOSE), shown))
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        # When it looks ahead for its closing bracket, the link rule would take a match for a link within a link.
+        for pattern, shown in () if silent else by_start[state.src[state.pos]]:
+            if match := pattern.match(state.src, state.pos, state.posMax):
+                source = shown.format_map(match.groupdict()) if isinstance(shown, str) else shown(match, state.env)
+                state.push("text", "", 0).content = displayed(source, state.md, state.env)
+                state.pos = match.end()
+                return True
+        return False
+
+    return rule
+
+
+def displayed(source: str, parser: MarkdownIt, env: EnvType) -> str:
+    """The text that inline Markdown shows, with a GAP for each thing that is deleted."""
+    if not _MARKUP.search(source):
+        return source
+    return "".join(_texts(parser.inline.parse(source, parser, env, []), env))
+
+
+def _texts(tokens: Iterable[Token], env: EnvType) -> Iterator[str]:
+    rest = iter(tokens)
+    for token in rest:
+        match token.type:
+            case "link_open":
+                label = "".join(_texts(takewhile(lambda inner: inner.type != "link_close", rest), env))
+                yield GAP if env[PRIVATE_NAMES].include(token.attrs["href"]) else label
+            case "text":
+                yield token.content
+            case "text_special":
+                yield token.content + _NOT_A_MARK if token.content in "%<" else token.content
+            case "softbreak" | "hardbreak":
+                yield "\n"
+            case "code_inline" | "image":
+                yield GAP
+            case "html_inline":
+                yield _TAG_TEXTS.get("".join(takewhile(str.isalnum, token.content.lstrip("</"))).lower(), GAP)

@@ -24,7 +24,7 @@ from flashgram.text.report import Findings, Found, Guessed, Guesswork, Skip, Unr
 from flashgram.text.sources import dialects
 from flashgram.text.sources.apps import Homes
 from flashgram.text.sources.frontmatter import frontmatter_of, values_of
-from flashgram.text.sources.inline import Links, displayed
+from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.rows.sieve import Sieve
 from flashgram.text.sources.selection import PrivateNames, reason_to_withhold
@@ -57,6 +57,25 @@ _FIELDS = (  # Dataview's, of which the value is prose and the key is not
     regex.compile(rf"(?<!\])\({_KEY}(?: |(?=\[))(?P<value>(?:[^()\[\]\n]++|{_LINK})*+)\)"),
     regex.compile(rf"^[ \t\p{{So}}\ufe0f]*+{_KEY}(?=\s|$)(?P<value>.*)", regex.MULTILINE),
 )
+_ANNOTATIONS = re.compile(
+    r"""(?=[(@^⌛-🛫]) (?:
+      (?<![\w\[\\^]) \^[A-Za-z0-9-]+ [ \t]*$                          # a block id
+    | [📅📆🗓⏰⏳⌛🛫✅➕❌] \ufe0f? [ ]? \d{4}-\d\d-\d\d (?:[ ]\d\d?:\d\d)? | \(@ \d{4}-[\d :-]{5,11} \)
+    | 🔁 [ ]? every[\w ,]*                                            # the dates of tasks and reminders,
+    | [🆔⛔] [ ]? [a-z\d,]{6,}\b | [⏫🔼🔽⏬]                          # ids and priorities
+    | @{1,2} \{ [\d:-]+ \}                                            # a Kanban card's date
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_STRAY_MARKERS = regex.compile(  # of emphasis that is not closed, which stay in the parser's text
+    r"""
+      \*{2,} | ~~+ | `+
+    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # not in snake_case
+    | (?<![\w ]) \* | \* (?![\w ])                 # beside punctuation or the line's edge
+    | (?<!\w) \* (?=\w) | (?<=\w) \* (?!\w)        # on one side of a word, so not in "2 * 3"
+    """,
+    regex.VERBOSE,
+)
 _PROSE_START = re.compile(rf"\s*(?:(?:[-*+>]|\d{{1,3}}[.)]) |{COMMENT_START})")
 _INLINE_MARKUP = re.compile(r"`[^`\n]*`|\$[^$\n]*\$|\[\[[^\[\]\n]*\]\]|\]\([^()\n]*\)|https?://\S*")
 _FOUR_WORDS = re.compile(r"(?:\b[^\W\d_]+[, .!?]+){4}")
@@ -75,14 +94,25 @@ _CODE_ROW = re.compile(
 )
 
 
+class _Parser(MarkdownIt):
+    """No link is ever followed, so every target is taken as it is."""
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return True
+
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        return url
+
+
 # Without HTML blocks, the text between two tags is read as Markdown. An underlined heading needs no rule, since
 # its underline holds no word. Inline parsing is left to `displayed`.
 _PARSER = (
-    MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
+    _Parser("commonmark", {"maxNesting": MAX_NESTING + 2})
     .enable("table")
     .use(footnote_plugin, inline=False, move_to_end=False)
     .use(admon_plugin)
-    .disable(["html_block", "lheading", "inline", "text_join"])
+    .use(obsidian_inline_plugin)
+    .disable(["html_block", "lheading", "footnote_ref", "inline", "text_join"])
 )
 
 
@@ -125,16 +155,16 @@ def read_note(
 
 
 def _lines(text: str, depth: int, findings: Findings, private_names: PrivateNames) -> Iterator[SectionLine]:
-    links = Links({}, private_names)
+    env: EnvType = {PRIVATE_NAMES: private_names}
     # A table would end its cell at an alias or an image's size.
     text = _LINK_LABEL.sub(lambda link: link[0].replace("\\|", "|").replace("|", "\\|"), text)
-    tokens = _blocks(text, {"references": links.references}, depth)
+    tokens = _blocks(text, env, depth)
     heads, cells = list[str](), list[str]()  # of a table's first row, and of the row that is being read
     for index, token in enumerate(tokens):
         if token.type == "inline" and not _is_made_up_title(token, tokens[index - 2]):
             opener = tokens[index - 1]
             _find_secrets(token.content, findings.found)
-            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", links)
+            shown = _shown(token.content, tokens[index - 2].type == "list_item_open", env)
             if opener.tag in ("th", "td"):
                 head = heads[len(cells)] if opener.tag == "td" else ""
                 cells.append(shown)
@@ -162,12 +192,15 @@ def _find_secrets(source: str, found: Found) -> None:
             without_secrets(row.replace("`", "").replace("**", ""), found)
 
 
-def _shown(source: str, is_list_item: bool, links: Links) -> str:
+def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
     lines = dialects.without_bookkeeping(source, is_list_item).split("\n")
     source = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
+    if "@" in source or "^" in source or not source.isascii():
+        source = _ANNOTATIONS.sub("", source)
     for field in _FIELDS if "::" in source else ():
         source = field.sub(lambda match: GAP if is_secret(match["key"], match["value"]) else match["value"], source)
-    return displayed(source, links)
+    text = displayed(source, _PARSER, env)
+    return _STRAY_MARKERS.sub("", text) if "*" in text or "_" in text or "~" in text or "`" in text else text
 
 
 def _is_made_up_title(inline: Token, block: Token) -> bool:

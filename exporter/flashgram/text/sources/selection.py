@@ -29,7 +29,7 @@ class PrivateNames(NamedTuple):
         """Whether a link with this target leads to an excluded note."""
         if not (self.notes or self.folders) or target.startswith(("http:", "https:")):
             return False
-        path = target.partition("#")[0]
+        path = target.strip("[]").partition("#")[0]
         return _name_key(path) in self.notes or not self.folders.isdisjoint(map(_name_key, path.split("/")[:-1]))
 
 
