@@ -28,7 +28,7 @@ from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.reader import Reader
-from flashgram.text.corpus.builder import UNKNOWN_MARK, CorpusBuilder
+from flashgram.text.corpus.builder import CorpusBuilder
 from flashgram.text.corpus.corpus import END, GAP, Corpus
 from flashgram.text.corpus.split import sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting, split_prose
@@ -116,8 +116,7 @@ def _fit_words_and_letters(
 
 def packed_words(message: str) -> list[str]:
     """The tokens that the packer finds: signs stay as typed, and a full stop joins nothing."""
-    words = split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} "))
-    return [UNKNOWN_MARK if word == GAP else word for word in words] or [UNKNOWN_MARK]
+    return split_prose(message.replace(".", " . ").replace(GAP, f" {GAP} ")) or [GAP]
 
 
 def _as_packed(corpus: Corpus) -> Corpus:

@@ -9,13 +9,11 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD, GAP, UNKNOWN, Corpus
 from flashgram.text.corpus.spelling import folded_words
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Skip
 
-UNKNOWN_MARK = "\t"
-"""Stands for UNKNOWN in a line. Like the key of END, it is white space, which no word can be."""
 BLOCK_TOKENS = 2000
 _FEWEST_BLOCKS = 20
 
@@ -25,7 +23,7 @@ Document = Iterable[list[str]]
 class CorpusBuilder:
     def __init__(self, splitting: Splitting) -> None:
         self._splitting = splitting
-        self._ids = defaultdict[str, int](None, {"\n": END, UNKNOWN_MARK: UNKNOWN})
+        self._ids = defaultdict[str, int](None, {"\n": END, GAP: UNKNOWN})
         self._ids.default_factory = self._ids.__len__  # a new word takes the next id without a Python call
         self._tokens = array("I")
         self._documents: list[tuple[int, int, bool, int]] = []

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.builder import UNKNOWN_MARK
-from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus.corpus import GAP, Corpus
 from flashgram.text.decoding import read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Findings, ReadReport, UnreadableError
@@ -90,7 +89,7 @@ def _words_of(entry: str, options: ReadOptions, bans: BanList) -> Iterable[str]:
     if entry.isascii() and entry.isalpha():  # most are, and this is far quicker
         return [entry] if entry in bans.applied([entry]) else []
     lines = words_of(Prose([entry]), options, bans, Findings().found)
-    words = [word for line in lines for word in line if word != UNKNOWN_MARK]
+    words = [word for line in lines for word in line if word != GAP]
     return [word for word in words if any(map(str.isalnum, word))] or words  # "**ok**," does not list its signs
 
 

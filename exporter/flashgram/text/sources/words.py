@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from flashgram.text.corpus.builder import UNKNOWN_MARK, Document
+from flashgram.text.corpus.builder import Document
 from flashgram.text.corpus.corpus import GAP, SectionLine
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import Splitting, spelled_words
@@ -43,7 +43,7 @@ def words_of(prose: Prose, options: ReadOptions, bans: BanList, found: Found) ->
         prose.typed.extend(filter(str.strip, lines))
         lines = prose.typed
     if bans:
-        return ([UNKNOWN_MARK if GAP in word else word for word in line.split()] for line in lines)
+        return ([GAP if GAP in word else word for word in line.split()] for line in lines)
     return map(str.split, lines)
 
 
@@ -59,11 +59,8 @@ def _prose_words(prose: Prose, options: ReadOptions, bans: BanList, found: Found
         lines = (sentence for paragraph in lines for sentence in split_sentences(paragraph))
     for line in lines:
         line = line.replace(PLACEHOLDER, GAP)
-        first, *others = tidied(line).split(GAP)
-        words = spelled_words(first, options.splitting)
-        for other in others:
-            words += [UNKNOWN_MARK, *spelled_words(other, options.splitting)]
-        if is_kept and any(word != UNKNOWN_MARK for word in words):
+        words = spelled_words(tidied(line).replace(GAP, f" {GAP} "), options.splitting)
+        if is_kept and any(word != GAP for word in words):
             prose.typed.append(line)
             yield words
         elif any(word[0].isalnum() for word in words):
