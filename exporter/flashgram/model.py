@@ -56,8 +56,6 @@ class Generation:
     """The words that greedy decoding would repeat for ever."""
     off_topic: bool = False
     """The model knows no topic of the question. One for writing then writes about any, and one for answers nothing."""
-    topic: str = ""
-    """The topic with which the continuation of a model for answers begins, if it begins with one."""
 
 
 @dataclass(frozen=True)
@@ -103,13 +101,13 @@ class LanguageModel(ABC):
         tokens = tokenize(word, self.splitting)
         return tokens[0] if len(tokens) == 1 else word
 
-    def as_history(self, history: Sequence[str], last: int = 0) -> list[str]:
-        """Likewise for a line's earlier words, or the `last` few. As in a prompt, "works." is "works" and "."."""
+    def as_history(self, history: Sequence[str]) -> list[str]:
+        """Likewise for a line's earlier words. Each is read as in a prompt, so "works." is "works" and "."."""
         if isinstance(history, str | bytes):
             raise FlashgramError('A history is a list of words, such as ["the", "voltage"], not a string.')
         return [
             token
-            for word in list(history)[-last:]
+            for word in history
             for token in ([word] if word in self._known else tokenize(word, self.splitting) or [word])
         ]
 

@@ -159,14 +159,14 @@ def test_the_command_writes_a_module_with_its_types_and_credits(second_release, 
         assert (result.returncode, result.stdout) == (0, "")
     assert "holds words and phrases of your notes" in result.stderr
     program = """import { load, credits } from "./radio.mjs";
-        console.log(JSON.stringify([credits, Object.getOwnPropertyNames(Object.getPrototypeOf(await load()))]))"""
+        console.log(JSON.stringify([credits, Object.keys(await load())]))"""
     output = subprocess.check_output(["node", "--input-type=module", "-e", program], cwd=tmp_path / "out")
     credits, methods = json.loads(output)
     assert credits.split() == credit.split()
     assert "//! CC BY-SA 4.0\n" in (tmp_path / "out" / "radio.mjs").read_text("utf-8")
     assert "Permission is hereby granted" in (tmp_path / "out" / "radio.mjs").read_text("utf-8").partition("/*!")[2]
     declared = re.findall(r"^  (\w+)\(", (tmp_path / "out" / "radio.d.mts").read_text("utf-8"), re.MULTILINE)
-    assert sorted(["constructor", *declared]) == sorted(methods)
+    assert sorted(["purpose", *declared]) == sorted(methods)
 
 
 @pytest.mark.parametrize("ready", READY_MODELS, ids=str)

@@ -32,12 +32,12 @@ def test_the_bars_stay_in_place_until_their_sentence_is_finished(on_screen):
     long_way = {word: {after: 255} for word, after in zip(words, [*words[1:], "."], strict=True)}
     tab = on_screen(chain_model({None: {words[0]: 250, "stop": 5}, "stop": {".": 255}, ".": {None: 255}} | long_way))
     bars = tab.locator("#next-words")
-    assert tab.locator("#line-text").text_content().endswith("everywhere.")
+    assert tab.locator("#line").text_content().endswith("everywhere.")
     bars.evaluate(SCROLL_TO_TOP_EDGE)
     for name in ("Stop", "full stop", "line end"):
         tap_in_place(tab, bars.get_by_role("button", name=name).first, bars)
     assert tab.evaluate("scrollY") > 100
-    expect(tab.locator("#line-text")).to_have_text("Stop.")
+    expect(tab.locator("#line")).to_have_text("Stop.")
 
 
 def test_every_ending_is_in_sight_and_takes_its_place_in_the_line(on_screen, third_release):
@@ -49,7 +49,7 @@ def test_every_ending_is_in_sight_and_takes_its_place_in_the_line(on_screen, thi
     assert len(endings) > 4
     for place, ending in enumerate(endings):
         tap_in_place(tab, menu.get_by_role("button").nth(place), menu)
-        expect(tab.locator("#line-text")).to_have_text(f"{opener} {ending}")
+        expect(tab.locator("#line")).to_have_text(f"{opener} {ending}")
     if tab.context.browser.browser_type.name == "chromium":  # Playwright sends no touches to Debian's Firefox
         menu.get_by_role("button").nth(0).tap()
         expect(menu.locator("[aria-current=true] bdi")).to_have_text(endings[0])

@@ -169,7 +169,7 @@ def test_top_k_and_length_act_as_in_python(show, model):
     tab = show(model)
     tab.get_by_label("Top-k").fill("2")
     tab.get_by_label("Length").fill("3")
-    expect(tab.locator("#line-text")).to_have_text(line_of(model, {"prompt": "", "top_k": 2, "length": 3}))
+    expect(tab.locator("#line")).to_have_text(line_of(model, {"prompt": "", "top_k": 2, "length": 3}))
     expect(tab.locator("#line-notes")).to_contain_text("length limit")
     expect(tab.locator("header")).to_contain_text(f"checksum {model.checksum}")
 
@@ -178,7 +178,7 @@ def test_a_sentence_that_is_finished_from_the_bars_gets_no_reply(show, third_rel
     tab = show(flashgram.load(third_release / "writing"))
     tab.get_by_label("Start a line").fill("It is one of them")
     tab.locator("#next-words").get_by_role("button", name="full stop").click()
-    expect(tab.locator("#line-text")).to_have_text("It is one of them.")
+    expect(tab.locator("#line")).to_have_text("It is one of them.")
     expect(tab.locator("#line-notes")).to_have_text("You have finished the line.")
     tab.get_by_role("button", name="Another").click()
     expect(tab.get_by_label("Start a line")).to_have_value("")
@@ -225,7 +225,7 @@ def test_a_decimal_comma_is_a_point(show, model):
     tab = show(model)
     tab.get_by_label("Temperature").clear()
     tab.keyboard.type("0,5")
-    expect(tab.locator("#line-text")).to_have_text(line_of(model, {"prompt": "", "temperature": 0.5}))
+    expect(tab.locator("#line")).to_have_text(line_of(model, {"prompt": "", "temperature": 0.5}))
 
 
 def test_a_clicked_word_keeps_its_table(show, model):

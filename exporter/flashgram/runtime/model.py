@@ -46,8 +46,9 @@ class ImageModel(Packing, Scoring):
         self.stored, self.format, self.checksum = stored, stored[Header.VERSION], stored_checksum(stored)
         """Of the image as its export and its firmware hold it."""
         self.order, self.missing_types = self.image[Header.ORDER], read_field(self.image, Header.MISSING_TYPES)
-        self.splitting = Splitting.TOKENIZED if self.image[Header.TOKENIZED] else Splitting.PROSE
-        self._name_of = str if self.image[Header.TOKENIZED] else _fold_each_letter if self.format == 1 else fold
+        self._is_tokenized = bool(self.image[Header.TOKENIZED])
+        self.splitting = Splitting.TOKENIZED if self._is_tokenized else Splitting.PROSE
+        self._name_of = str if self._is_tokenized else _fold_each_letter if self.format == 1 else fold
         self.purpose = PurposeName.stored_as(self.image[Header.PURPOSE])
         self.default_tries = 0 if self.purpose is PurposeName.WRITING else 1
         """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
@@ -141,8 +142,7 @@ class ImageModel(Packing, Scoring):
         return kernel.ask(name, self._encoded(text), max(0, count), *others)
 
     def _encoded(self, text: str) -> bytes:
-        as_read = text if self.splitting is Splitting.TOKENIZED else normalize(text)
-        return as_read.encode(errors="replace").translate(_CONTROLS_AS_SPACES)
+        return (text if self._is_tokenized else normalize(text)).encode(errors="replace").translate(_CONTROLS_AS_SPACES)
 
     # The memory
 
@@ -211,7 +211,7 @@ def _answers(kernel: Kernel, question: bytes, seed: int) -> Iterator[Generation]
     """A question's sentences in turn, or without a question the cards. It never ends."""
     kernel.ask("begin_answers", seed % (1 << 32))
     while parts := kernel.ask("next_answer", question):
-        yield Generation("".join(parts), tuple(parts[-1].split()), ended=True, topic=parts[0])
+        yield Generation("".join(parts), tuple(parts[-1].split()), ended=True)
     yield from repeat(Generation("", (), ended=True, off_topic=True))
 
 

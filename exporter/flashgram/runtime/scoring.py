@@ -15,7 +15,7 @@ from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Hea
 from flashgram.image.levels import Level
 from flashgram.model import LanguageModel
 from flashgram.runtime.wasm.kernel import Kernel
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus.tokenizer import tokenize
 
 if TYPE_CHECKING:
     from flashgram.runtime.reference.reader import Reader
@@ -34,6 +34,7 @@ class Scoring(LanguageModel):
     image: bytes
     reader: Reader
     _kernel: Kernel
+    _is_tokenized: bool
     _name_of: Callable[[str], str]
     """From a word's spelling to its form in `words`."""
     _recalled: list[str] | None = None
@@ -49,16 +50,16 @@ class Scoring(LanguageModel):
         return list(map(self._name_of, chain.from_iterable(self.classes)))
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
-        word = self.as_word(word)
-        found, _ = self._kernel.ask("probability", *self._context(history), self._number(word))
-        of_model: float = _DOUBLE.unpack(bytes.fromhex(found))[0]
+        number = self._numbers.get(word) or self._number(word := self.as_word(word))
+        found = self._kernel.ask("probability", self._context(history), number)
+        of_model: float = _DOUBLE.unpack(bytes.fromhex(found[0]))[0]
         if not self.memory:
             return of_model
         [(scale, added)] = self._recall_after(history, [word])
         return (of_model * scale + added) / _WHOLE
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
-        _, level = self._kernel.ask("probability", *self._context(history), self._number(self.as_word(word)))
+        _, level = self._kernel.ask("probability", self._context(history), self._number(self.as_word(word)))
         return TABLES[int(level)]
 
     def probabilities(self, corpus: Corpus) -> Floats:
@@ -111,12 +112,19 @@ class Scoring(LanguageModel):
         return self._numbers.get(word, UNKNOWN_WORD)
 
     def _as_context(self, word: str) -> int:
-        is_tokenized = self.splitting is Splitting.TOKENIZED
-        return self._numbers.get(word) or unknown_context(word.encode(errors="replace"), is_tokenized)
+        return self._numbers.get(word) or unknown_context(word.encode(errors="replace"), self._is_tokenized)
 
-    def _context(self, history: Sequence[str]) -> list[int]:
-        """The numbers of its last two words."""
-        return [END_WORD, END_WORD, *map(self._as_context, self.as_history(history, last=2))][-2:]
+    def _context(self, history: Sequence[str]) -> int:
+        """The numbers of its last two words, 16 bits each. For speed, it reads no more than it needs."""
+        numbers = []  # the last word first
+        for word in reversed(self.as_history(history) if isinstance(history, (str, bytes)) else history):
+            if number := self._numbers.get(word):
+                numbers.append(number)
+            else:
+                numbers += map(self._as_context, reversed(tokenize(word, self.splitting) or [word]))
+            if len(numbers) > 1:
+                return numbers[1] << 16 | numbers[0]
+        return END_WORD << 16 | (numbers[0] if numbers else END_WORD)
 
 
 def _mixed(of_model: Floats, effects: list[list[int]]) -> Floats:

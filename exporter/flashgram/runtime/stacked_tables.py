@@ -41,7 +41,7 @@ class StackedModel:
     def probabilities(self, tokens: NDArray[np.integer], as_words: list[int], as_contexts: list[int]) -> Floats:
         """The two lists give the model's number for each kind of token."""
         words, last = np.array(as_words)[tokens], np.r_[END_WORD, np.array(as_contexts)[tokens[:-1]]]
-        chains = self._chains(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]), last)
+        chains = self._chains(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]) << 16 | last)
         entries, within_class = (
             self._owners << 16 | self._listed,
             self._within_class[self._outcomes.searchsorted(words)],
@@ -52,10 +52,10 @@ class StackedModel:
             found = self._weights[_find(entries, tables << 16 | listed)] * share + self._escapes[tables] * found
         return found
 
-    def summed_distribution(self, contexts: list[list[int]], times: Sequence[int]) -> Floats:
+    def summed_distribution(self, contexts: list[int], times: Sequence[int]) -> Floats:
         """Each context's mass flows down its tables, and each table shares out what reaches it."""
         reached, masses, classes = np.zeros(len(self._keys)), np.array(times, np.float64), self._tables.classes
-        for tables in self._chains(*np.array(contexts, np.int64).reshape(-1, 2).T).values():
+        for tables in self._chains(np.array(contexts, np.int64)).values():
             np.add.at(reached, tables, masses)
             masses *= self._escapes[tables]
         given = np.bincount(self._listed, reached[self._owners] * self._weights, classes << 8)
@@ -77,7 +77,7 @@ class StackedModel:
         for _ in range(_DRAWING_STEPS):
             b, a = np.divmod(np.sort(contexts), 1 << 16)
             word, escaping = np.zeros_like(a), np.arange(len(a))
-            for tables in self._chains(a, b).values():
+            for tables in self._chains(a << 16 | b).values():
                 chances = evenly_spread(escaping)
                 word[escaping] = self._listed[ends.searchsorted(starts[tables[escaping]] + chances, "right")]
                 escaping = escaping[chances >= 1 - self._escapes[tables[escaping]]]
@@ -89,9 +89,9 @@ class StackedModel:
             contexts = word << 16 | np.where(word == END_WORD, END_WORD, b)
         return self._outcomes.searchsorted(np.concatenate(steps, axis=1))
 
-    def _chains(self, before_last: Numbers, last: Numbers) -> dict[Level, Numbers]:
-        """At each level, in the order of escape, the number of each context's table."""
-        distinct, places = np.unique(before_last << 16 | last, return_inverse=True)
+    def _chains(self, contexts: Numbers) -> dict[Level, Numbers]:
+        """At each level, the number of each context's table. A context is its two words, 16 bits each."""
+        distinct, places = np.unique(contexts, return_inverse=True)
         keys = self._tables.keys(Context(distinct >> 16, distinct & 0xFFFF))  # type: ignore[arg-type]  # all at once
         return {
             level: _find(self._keys, np.full_like(distinct, place << 32) | a << 16 | b)[places]

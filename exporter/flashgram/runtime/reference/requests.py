@@ -37,9 +37,9 @@ class Requests:
 
     # model.c
 
-    def probability(self, before_last: int, last: int, word: int) -> tuple[str, int]:
+    def probability(self, context: int, word: int) -> tuple[str, int]:
         tables = self._reader.tables
-        chain, band = tables.chain(Context(before_last, last)), tables.band_of[word]
+        chain, band = tables.chain(Context(*divmod(context, 1 << 16))), tables.band_of[word]
         weights = {level: table.of.get(level.lists.of(word), 0) for level, table in chain.items()}
 
         def at_level(level: Level, lower: float) -> float:

@@ -1,18 +1,20 @@
 """The real C kernel, run by wasmtime. glue/glue.h says how requests and replies lie in its memory."""
 
+import atexit
 import json
 import struct
-import sys
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from ctypes import POINTER
-from functools import cache
+from ctypes import POINTER, byref, c_size_t
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from wasmtime import Config, Engine, Instance, Module, Store, WasmtimeError
-from wasmtime._bindings import wasm_trap_t, wasmtime_func_call_unchecked
+from wasmtime._bindings import wasm_trap_t
+from wasmtime._ffi import dll
+from wasmtime._managed import Managed
 
 from flashgram.disk.files import write_atomically
 from flashgram.disk.folders import cache_folder
@@ -23,32 +25,23 @@ _NUMBER = struct.Struct("<I")
 _WASM_PAGE = 1 << 16
 _ADDRESSES = (1 << 32, 1 << 28)
 """What a kernel reserves without using it. The first spares all bounds checks; the second suits `ulimit -v`."""
+_number = _NUMBER.pack
 _parse_json = json.JSONDecoder().raw_decode
 
 
-class _LeftAtExit:
-    """While Python shuts down, wasmtime can no longer free its objects, and would print a traceback for each."""
-
-    def __del__(self: Any, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
-        if not is_finalizing():
-            self.close()
-
-
-class _Engine(_LeftAtExit, Engine): ...
-
-
-class _Module(_LeftAtExit, Module): ...
-
-
-class _Store(_LeftAtExit, Store): ...
+# While Python shuts down, wasmtime can no longer free its objects, and would print a traceback for each.
+atexit.register(setattr, Managed, "__del__", lambda _: None)
 
 
 class WasmInstance:
     def __init__(self, program: Path, image: bytes) -> None:
         self._store, instance = _instantiate(program)
-        self._exports: dict[str, Any] = dict(instance.exports(self._store))
-        self._view, self._trap = memoryview(b""), POINTER(wasm_trap_t)()
-        self._write(self._exports["__heap_base"].value(self._store), image)
+        self._exports: Any = instance.exports(self._store)
+        self._trap = POINTER(wasm_trap_t)()
+        self._calls: dict[str, Callable[[], object]] = {}
+        start = self._exports["__heap_base"].value(self._store)
+        self._grow_to(start + len(image))
+        self._view[start : start + len(image)] = image
         self._mailbox: int = self._exports["open"](self._store, len(image))
         if not self._mailbox:
             raise FlashgramError("The model image is damaged: its parts do not fit together. Export it again.")
@@ -57,38 +50,37 @@ class WasmInstance:
         arguments = bytearray()
         for request in requests:
             for value in request:
-                arguments += (
-                    _NUMBER.pack(len(value)) + value + b"\0" if isinstance(value, bytes) else _NUMBER.pack(value)
-                )
-        start = self._write(self._mailbox, _NUMBER.pack(len(arguments)) + arguments)
-        # Through wasmtime's C interface, since its Python wrapper takes longer to check types than most requests take.
-        error = wasmtime_func_call_unchecked(self._store._context(), self._exports[name]._func, None, 0, self._trap)
-        if error or self._trap:
+                arguments += _number(len(value)) + value + b"\0" if isinstance(value, bytes) else _number(value)
+        start = self._mailbox + 4 + len(arguments)
+        if start > len(self._view):
+            self._grow_to(start)
+        self._view[self._mailbox : start] = _number(len(arguments)) + arguments
+        if (self._calls.get(name) or self._bind(name))() or self._trap:
             raise MemoryError  # on a sound image the kernel traps only if its memory cannot grow
         end = start + _NUMBER.unpack_from(self._view, self._mailbox)[0]
-        replies: list[Any] = _parse_json(str(self._up_to(end)[start:end], "utf-8", "replace"))[0]
+        if end > len(self._view):
+            self._grow_to(end)
+        replies: list[Any] = _parse_json(str(self._view[start:end], "utf-8", "replace"))[0]
         return replies
 
-    def _write(self, address: int, data: bytes) -> int:
-        """Returns the address behind the data."""
-        end = address + len(data)
-        self._up_to(end)[address:end] = data
-        return end
+    def _bind(self, name: str) -> Callable[[], object]:
+        """Through wasmtime's C interface, since its Python wrapper takes longer to check types than most requests."""
+        function, context = byref(self._exports[name]._func), self._store._context()
+        call = partial(dll["wasmtime_func_call_unchecked"], context, function, None, c_size_t(0), byref(self._trap))
+        return self._calls.setdefault(name, call)
 
-    def _up_to(self, end: int) -> memoryview:
-        """The module's memory, grown to at least this size."""
-        if end > len(self._view):
-            memory = self._exports["memory"]
-            memory.grow(self._store, max(0, end // _WASM_PAGE + 1 - memory.size(self._store)))
-            self._view = memoryview(memory.get_buffer_ptr(self._store)).cast("B")
-        return self._view
+    def _grow_to(self, size: int) -> None:
+        """The kernel grows its memory too, so the view may be all that is too small."""
+        memory = self._exports["memory"]
+        memory.grow(self._store, max(0, size // _WASM_PAGE + 1 - memory.size(self._store)))
+        self._view = memoryview(memory.get_buffer_ptr(self._store)).cast("B")
 
 
 def _instantiate(program: Path) -> tuple[Store, Instance]:
     for addresses in _ADDRESSES:
         engine, module = _compiled(program, addresses)
         with suppress(WasmtimeError):
-            store = _Store(engine)
+            store = Store(engine)
             return store, Instance(store, module, [])
     raise MemoryError
 
@@ -100,12 +92,12 @@ def _compiled(program: Path, addresses: int) -> tuple[Engine, Module]:
     config.memory_reservation = addresses
     config.memory_may_move = False  # so a view of the memory stays valid when it grows
     config.parallel_compilation = False  # its threads would be missing in a forked process
-    engine, wasm = _Engine(config), program.read_bytes()
+    engine, wasm = Engine(config), program.read_bytes()
     kept = cache_folder() / f"kernel-{zlib.crc32(wasm):08x}-{addresses >> 20}.bin"
     with suppress(OSError, WasmtimeError):  # there is none, or it is of another wasmtime or processor
         if (data := kept.read_bytes()) == sealed(code := data[:-CHECKSUM_BYTES]):  # wasmtime would run damaged code
-            return engine, _Module.deserialize(engine, code)
-    module = _Module(engine, wasm)
+            return engine, Module.deserialize(engine, code)
+    module = Module(engine, wasm)
     with suppress(OSError, FlashgramError):  # without a cache, each start is just slower
         write_atomically(kept, sealed(bytes(module.serialize())), private=True)
     return engine, module

@@ -57,7 +57,6 @@ function showLine(drawn, phrases = {}, endings = []) {
     tokens = model.read(textOf(tokens) + text);
     rows.push(...tokens.slice(rows.length).map((token) => row(token, name)));
   }
-  byId("line-text").textContent = line.textContent.trim();
   byId("word-by-word").replaceChildren(...rows);
   announce(`${line.textContent} ${notes.textContent}`);
 

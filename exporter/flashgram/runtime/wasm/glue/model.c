@@ -26,11 +26,12 @@ static double share_of_class(fg_word word) {
     return (band[1] + 1 - weight_before) / 256.0 / (band[0] - first);
 }
 
-/* word before last, last word, word -> [fg_probability without its rounding, as the bytes of a double; level] */
+/* the last two words in 16 bits each, word -> [fg_probability without its rounding, as a double's bytes; level] */
 REQUEST(probability) {
     fg_state state = opened;
-    fg_advance(&state, take_number());
-    fg_advance(&state, take_number());
+    uint32_t context = take_number();
+    fg_advance(&state, context >> 16);
+    fg_advance(&state, context);
     fg_word word = take_number();
     double p = 1.0 / fg_field(&state, FG_AT_CLASSES);
     for (uint8_t level = FG_LEVELS; level--;) {
