@@ -63,7 +63,7 @@ _BEFORE_EMPHASIS_AND_LINKS: list[Syntax] = [
     # Anki's {{c1::Paris::city}} and Logseq's {{cloze Paris}}
     ("{", r"\{\{ (?: c\d++:: | cloze[ ] ) (?P<label> [^{}:]*+ ) [^{}]*+ \}\}", "{label}"),
     # {#anchor} and {: .class}, and {width: 300px} or {:height 10} after an image
-    ("{", r"(?: \{ :? [ ]? [#.][\w-] | (?<=[)\]]) \{ [ ]? (?: [a-z-]++ [:=] | :[a-z] ) ) [^{}\n]*+ \}", ""),
+    ("{", r"\{ (?: :? [ ]? [#.][\w-] | (?<=[)\]]\{) [ ]? (?: [a-z-]++ [:=] | :[a-z] ) ) [^{}\n]*+ \}", ""),
     # #tag, but not C# or #1
     ("#", r"(?<![^\s(\[,;:：*_~=]) \# (?! \d++ (?![\w/-]) ) [\w/\p{So}-]++", GAP),
     # No other rule may cut a URL in two. Its stub is deleted later, with the URLs of plain text.
