@@ -9,7 +9,7 @@ from contextlib import suppress
 from ctypes import POINTER, byref, c_size_t
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from wasmtime import Config, Engine, Instance, Module, Store, WasmtimeError
 from wasmtime._bindings import wasm_trap_t
@@ -36,7 +36,7 @@ atexit.register(setattr, Managed, "__del__", lambda _: None)
 class WasmInstance:
     def __init__(self, program: Path, image: bytes) -> None:
         self._store, instance = _instantiate(program)
-        self._exports: Any = instance.exports(self._store)
+        self._exports = cast(Any, instance.exports(self._store))
         self._trap = POINTER(wasm_trap_t)()
         self._calls: dict[str, Callable[[], object]] = {}
         start = self._exports["__heap_base"].value(self._store)
