@@ -11,7 +11,6 @@ def test_the_share_counts_the_tokens_of_whole_learned_lines():
 
 def test_a_large_text_is_sampled_fairly(monkeypatch):
     monkeypatch.setattr(learned, "_MOST_LINES", 300)
-    monkeypatch.setattr(learned, "_LINES_AT_ONCE", 70)
     lines = [f"line {number}" for number in range(4000)]
     sample = learned.learned_lines(corpus_of(lines[:2000]))
     assert len(sample) == 300

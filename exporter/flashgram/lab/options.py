@@ -6,8 +6,6 @@ from enum import Enum
 from flashgram.errors import FlashgramError
 
 MAX_ORDER = 20
-MAX_NGRAMS = 10**9
-"""The most tokens times order: counting takes up to 16 bytes for each."""
 K_RANGE = (1e-9, 1e3)
 DISCOUNT_RANGE = (1e-6, 1.0)
 

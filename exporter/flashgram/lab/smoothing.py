@@ -15,7 +15,7 @@ import numpy as np
 
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.lab.counts import NgramCounts
-from flashgram.lab.options import K_RANGE, Smoothing, TrainOptions
+from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.text.corpus.corpus import END
 
 Discounts = tuple[float, float, float]
@@ -148,14 +148,3 @@ def estimate_discounts(counts: Ints) -> Discounts:
 
 def perplexity_of(probabilities: Floats) -> float:
     return float(np.exp(-np.log(probabilities).mean()))
-
-
-def tune_k(counts: NgramCounts, order: int, held_out: Ints) -> float:
-    """The k of add-k that gives the held-out tokens the lowest perplexity, by four ever finer grids."""
-    *_, (seen, totals) = counts.along(held_out, order)
-    low, high = K_RANGE
-    for _ in range(4):
-        grid = np.geomspace(low, high, 13).tolist()
-        best = int(np.argmin([perplexity_of((seen + k) / (totals + k * counts.size)) for k in grid]))
-        low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-    return float(f"{grid[best]:.3g}")

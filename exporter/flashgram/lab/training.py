@@ -6,14 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from flashgram.api.arguments import Name, OnRead, chosen, read_options
 from flashgram.api.outputs import check_output_file
 from flashgram.disk.files import replacing
 from flashgram.errors import FlashgramError
 from flashgram.lab.counts import NgramCounts, count_ngrams
 from flashgram.lab.full_model import FullModel
-from flashgram.lab.options import MAX_NGRAMS, Smoothing, TrainOptions
-from flashgram.lab.smoothing import make_smoother, tune_k
+from flashgram.lab.options import K_RANGE, Smoothing, TrainOptions
+from flashgram.lab.smoothing import make_smoother, perplexity_of
 from flashgram.lab.storage import is_model_file, write_model
 from flashgram.measures.learned import learned_lines
 from flashgram.measures.perplexity import evaluate
@@ -25,6 +27,9 @@ from flashgram.text.privacy.rare_words import repeats_within_a_note
 from flashgram.text.report import ReadReport
 from flashgram.text.sources.given import GivenSources, Text, as_sources
 from flashgram.text.sources.reader import read_corpus
+
+MAX_NGRAMS = 10**9
+"""The most tokens times order: counting takes up to 16 bytes for each."""
 
 
 def train(
@@ -96,12 +101,17 @@ def smooth(corpus: Corpus, counts: NgramCounts, options: TrainOptions) -> FullMo
 
 
 def tuned_k(corpus: Corpus, order: int, progress: Progress = silent) -> float:
-    """Add-k's best k on a held-out tenth; 1 where nothing can be held out, or k changes nothing."""
+    """The k of add-k that gives a held-out tenth the lowest perplexity, by four ever finer grids."""
     training, held_out = split_corpus(corpus)
     if order == 0 or len(held_out.tokens) == 0:
         return 1.0
-    counts = count_ngrams(training.tokens, len(corpus.words), order, lambda _, *steps: progress("Tuning k", *steps))
-    return tune_k(counts, order, held_out.tokens)
+    counts, (low, high) = count_ngrams(training.tokens, len(corpus.words), order, progress), K_RANGE
+    *_, (seen, totals) = counts.along(held_out.tokens, order)
+    for _ in range(4):
+        grid = np.geomspace(low, high, 13).tolist()
+        best = int(np.argmin([perplexity_of((seen + k) / (totals + k * counts.size)) for k in grid]))
+        low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
+    return float(f"{grid[best]:.3g}")
 
 
 def hold_out(sources: GivenSources, share: float = 0.1, **reading: Any) -> tuple[Text, Text]:

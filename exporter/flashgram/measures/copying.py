@@ -22,7 +22,7 @@ class Originals:
     """A corpus, indexed to look written lines up in it. Their words are as in `corpus.words`."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.corpus, self.ids = corpus, {word: id_ for id_, word in enumerate(corpus.words)}
+        self.corpus, self.ids = corpus, {None: END} | {word: id_ for id_, word in enumerate(corpus.words)}
         self._spans = run_hashes(corpus.tokens, SPAN)
         self._spans.sort()
 
@@ -42,8 +42,8 @@ class Originals:
 
     def _tokens(self, lines: Lines) -> NDArray[np.int32]:
         """A word that the corpus lacks takes an id that no token has."""
-        ids = ([*(self.ids.get(word, len(self.corpus.words)) for word in line), END] for line in lines)
-        return np.array([id_ for line in ids for id_ in line], np.int32)
+        absent = len(self.corpus.words)
+        return np.array([self.ids.get(word, absent) for line in lines for word in (*line, None)], np.int32)
 
     @cached_property
     def _lines(self) -> set[bytes]:

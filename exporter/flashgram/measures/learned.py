@@ -19,7 +19,6 @@ NO_LINES: Hashes = np.empty(0, np.uint64)
 
 _MOST_LINES = 1 << 18
 _MOST_EXPORTS = 100
-_LINES_AT_ONCE = 1 << 13
 _HEAD = b"FGLINES1"  # ends in the format's version
 
 
@@ -61,11 +60,5 @@ def _line_hashes(corpus: Corpus) -> Hashes:
     """A line's hash is a sum over its pairs of neighbouring words, so it does not depend on the words' ids."""
     digests = b"".join(hashlib.blake2s(word.encode(errors="replace"), digest_size=16).digest() for word in corpus.words)
     as_first, as_second = np.frombuffer(digests, "<u8").reshape(-1, 2).T | np.uint64(1)
-    bounds = np.append(0, np.flatnonzero(corpus.tokens == END) + 1)
-    hashes = [NO_LINES]
-    for line in range(0, len(bounds) - 1, _LINES_AT_ONCE):
-        starts = bounds[line : line + _LINES_AT_ONCE + 1]
-        tokens = corpus.tokens[starts[0] : starts[-1]]
-        pairs = as_first[np.roll(tokens, 1)] * as_second[tokens]  # the roll puts an END before the first line too
-        hashes.append(np.add.reduceat(pairs, starts[:-1] - starts[0]))
-    return np.concatenate(hashes)
+    before = np.roll(corpus.tokens, 1)  # the last END is also the first line's start
+    return np.add.reduceat(as_first[before] * as_second[corpus.tokens], np.flatnonzero(before == END))

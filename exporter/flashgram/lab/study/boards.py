@@ -10,7 +10,6 @@ from flashgram.fit.counts import count_corpus
 from flashgram.fit.options import FitOptions, first_plan
 from flashgram.fit.single_fit import fit_within_budget
 from flashgram.fit.sources import TextSource
-from flashgram.image.layout import FIRST_WORD_CLASS, Header, read_field
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
@@ -53,19 +52,20 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
             options = FitOptions(budget)
             plan = first_plan(material.counts, options)
             fit = fit_within_budget(material, plan, options, quick=True)
+            model = ImageModel(fit.image)
             models.append(
                 Figures(
                     boards=names,
                     budget=budget,
                     model_bytes=len(fit.image),
-                    words=read_field(fit.image, Header.WORDS),
+                    words=len(model.words),
                     pruned_perplexity=fit.adjusted_perplexity(tests, quantized=False),
                     perplexity=fit.adjusted_perplexity(tests),
-                    sample=sample(ImageModel(fit.image)),
+                    sample=sample(model),
                 )
             )
             if budget <= BOARDS["uno"].budget:
-                classes = [words.spellings[:_CLASS_WORDS] for words in fit.contents.classes[FIRST_WORD_CLASS:]]
+                classes = [words[:_CLASS_WORDS] for words in model.classes if words[0][0].isalpha()]
     except FlashgramError as error:
         problem = str(error)
     return Figures(
@@ -74,6 +74,6 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
         full_perplexity=perplexity_of(full.probabilities(held_out)[seen[held_out.tokens]]),
         full_sample=sample(full),
         models=models[::-1],
-        word_classes=sorted((words for words in classes if words[0][0].isalpha()), key=len, reverse=True)[:_CLASSES],
+        word_classes=sorted(classes, key=len, reverse=True)[:_CLASSES],
         problem=problem,
     )

@@ -57,9 +57,9 @@ def contexts(axes: Axes, study: Figures) -> None:
     orders, every, share = np.array([(row.order, row.contexts, row.one_continuation_share) for row in study.contexts]).T
     axes.bar(orders, every, color=ORANGE, label="a choice of words")
     axes.bar(orders, every * share, color=BLUE, label="one continuation")
-    axes.margins(y=0.3)
+    axes.margins(y=0.35)
     axes.figure.subplots_adjust(left=0.24)
-    _label(axes, "order", "contexts", columns=2)
+    _label(axes, "order", "contexts")
 
 
 def perplexity(axes: Axes, study: Figures) -> None:
@@ -123,9 +123,9 @@ def _copying(axes: Axes, study: Figures, share: str) -> None:
     axes.axvline(study.recommendation.order, color=GREEN, linewidth=9, alpha=0.15, label="recommended order")
 
 
-def _label(axes: Axes, x: str, y: str, shares: bool = False, columns: int = 1) -> None:
+def _label(axes: Axes, x: str, y: str, shares: bool = False) -> None:
     axes.set(xlabel=x, ylabel=y)
-    axes.legend(ncols=columns)
+    axes.legend()
     _plain_numbers(axes)
     if x == "order":
         axes.xaxis.set_major_locator(MultipleLocator(3))

@@ -32,14 +32,11 @@ class Writers:
         for model in models:
             for order, discounts in enumerate(model.smoother.discounts, 1):
                 self._discounts[model.order, order, 1:] = discounts
-        self._sums = []
-        """For each order, the running sum of its counts, and behind that of its continuation counts."""
-        for table in self._counts.tables.values():
-            is_word = table.keys % self._counts.size != UNKNOWN
-            kinds = (table.counts, table.continuation_counts)[: 1 + self._model.smoother.smoothing.counts_contexts]
-            self._sums.append(
-                np.concatenate([[0], *(kind * is_word for kind in kinds if len(kind))]).cumsum(dtype=np.int32)
-            )
+        self._sums = {}
+        """For each order, the running sum of its counts, and behind that of the counts that longer models use."""
+        for order, table in self._counts.tables.items():
+            kinds = np.array([table.counts, self._model.smoother.counted(order)])
+            self._sums[order] = np.append(0, kinds * (table.keys % self._counts.size != UNKNOWN)).cumsum(dtype=np.int32)
 
     def write(self, prompt: str, count: int, sampling: Sampling) -> list[Lines]:
         """For each model, `count` continuations of the prompt."""
@@ -65,8 +62,8 @@ class Writers:
             lines = np.flatnonzero((words == UNKNOWN) & (contexts[order - 1] != UNSEEN))
             if not len(lines):
                 continue
-            keys, sums = self._counts.tables[order].keys, self._sums[order - 1]
-            shift = len(keys) * (orders[lines] > order) * self._model.smoother.smoothing.counts_contexts
+            keys, sums = self._counts.tables[order].keys, self._sums[order]
+            shift = len(keys) * (orders[lines] > order)
             low, high = sums[shift + keys.searchsorted((contexts[order - 1, lines] + [[0], [1]]) * size)]
             lines, low, high = (array[low < high] for array in (lines, low, high))
             ngrams = sums.searchsorted(random.integers(low, high, dtype=np.int32), "right") - 1
