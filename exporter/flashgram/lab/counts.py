@@ -113,14 +113,16 @@ def count_ngrams(tokens: Ints, size: int, highest: int, progress: Progress = sil
         preceded = np.zeros(len(shorter.keys), np.int32)
         for number, (contexts, places) in enumerate(batches):
             progress("Counting n-grams", (order - 2) * len(batches) + number, (highest - 1) * len(batches))
-            found, by_key = sorted_with_order(contexts * np.int64(size) + tokens.take(places))
+            words = tokens.take(places)
+            found, by_key = sorted_with_order(contexts * np.int64(size) + words)
             places, firsts = places.take(by_key), np.flatnonzero(np.diff(found, prepend=-1) > 0)
             new = slice(length, length + len(firsts))
             keys[new], counts[new], length = found.take(firsts), np.diff(firsts, append=len(found)), new.stop
             np.add.at(preceded, suffixes.take(places.take(firsts)), np.int32(1))
             if order < highest:  # these n-grams are the contexts of the tokens after them
-                ids[places] = contexts = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), counts[new])
-                goes_on = tokens.take(places) != END
+                contexts = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), counts[new])
+                ids.put(places, contexts)
+                goes_on = words.take(by_key) != END
                 batches[number] = contexts.compress(goes_on), places.compress(goes_on) + 1
         keys.resize(length, refcheck=False)
         tables[order] = NgramTable(keys, _narrow(counts[:length]))
