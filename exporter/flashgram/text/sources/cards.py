@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
 
 
 def is_table(rows: list[str], suffix: str) -> bool:
-    """Anki calls its tables .txt. A number before a tab only counts the rows."""
+    """Anki saves its tables as .txt. Sentences that are numbered with a tab are no table."""
     filled = [row for row in rows if row.strip() and not _SETTING.fullmatch(row)]
     has_columns = all("\t" in row.strip() for row in filled) and any(re.match(r"[^\t]*[^\W\d]", row) for row in filled)
     return suffix in (".csv", ".tsv") or has_columns or any(map(_SETTING.fullmatch, rows[:1]))
@@ -57,7 +57,7 @@ def cards(rows: list[str]) -> Iterator[str]:
 
 
 def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[str]]]:
-    """The rows that are not empty, each with its number, and without the columns that are."""
+    """Each row's number and cells. Empty rows, empty columns and the empty cells at a row's end are left out."""
     table = []
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):  # in a table that was typed, quotes may be part of the text
         lines = (f"{row}\n" for row in rows[first:])

@@ -1,4 +1,4 @@
-"""The first and last steps for every line of prose."""
+"""Clean a line of prose: delete what is private, and then tidy its signs, quotes and gaps."""
 
 import re
 from itertools import pairwise, zip_longest
@@ -10,7 +10,7 @@ from flashgram.text.corpus.tokenizer import without_invisible
 from flashgram.text.privacy.addresses import scrub
 from flashgram.text.report import Found
 
-# As one token each, or a model would learn that a full stop follows a full stop.
+# Each becomes one token, or a model would learn that a full stop follows a full stop.
 _TYPED_SIGNS = {
     "…": r"\.(?: ?\.)+",
     "↔": r"<[-=]{1,3}>",

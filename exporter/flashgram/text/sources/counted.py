@@ -12,7 +12,7 @@ from flashgram.text.report import UnreadableError
 WordCounts = dict[str, float]
 
 _MOST_ROWS = 5_000_000
-_ROWS_TO_TELL = 100
+_SAMPLE_ROWS = 100
 _MOST_HEAD_ROWS = 4
 _NUMBER = re.compile(
     r"""(?: \d{1,3} (?: [.,'’\s]\d{3} | ,\d\d(?=,) ){1,6} (?: [.,]\d{1,20} )?           # 12,345 or 12 345,6
@@ -35,7 +35,7 @@ def read_counts(rows: Iterable[str]) -> WordCounts:
             listed.append((line, *entry))
         elif not (listed or has_columns):
             has_columns = len(cells) > 1
-        elif any(map(str.isalpha, "".join(cells))):  # a lone count was that of a comma
+        elif any(map(str.isalpha, "".join(cells))):  # a count without a word is that of the delimiter
             raise UnreadableError(f'is a word list, but line {line} is not a word and its count, as in "ok 120".')
     # The whole list decides what 987.654 means: a fraction only if another number can be nothing else, as 0.5.
     marks = (re.findall("[.,]", number) for *_, number in listed if not _THOUSANDS.fullmatch(number))
@@ -48,7 +48,7 @@ def read_counts(rows: Iterable[str]) -> WordCounts:
 
 def is_counted(rows: Iterable[str]) -> bool:
     """Whether nearly all of the first rows are one word and a number that is more than their place in the list."""
-    sample = [entry for *_, entry in _entries(islice(rows, _ROWS_TO_TELL))]
+    sample = [entry for *_, entry in _entries(islice(rows, _SAMPLE_ROWS))]
     head = next((index for index, entry in enumerate(sample[:_MOST_HEAD_ROWS]) if entry), _MOST_HEAD_ROWS)
     entries, size = list(filter(None, sample)), len(sample) - head
     single = sum(" " not in word and any(map(str.isalpha, word)) for word, _ in entries)
@@ -61,19 +61,16 @@ def _entries(rows: Iterable[str]) -> Iterator[tuple[int, list[str], tuple[str, s
     filled = (
         (line, row.strip()[:10_000]) for line, row in enumerate(rows, 1) if row.strip(" \t,;") and row[:2] != "# "
     )
-    sample = list(islice(filled, _ROWS_TO_TELL))
-    # A sign between two digits is part of a number.
-    parts_most = (
-        d for d in "\t;,|:=" if 2 * sum(bool(re.search(rf"\D[{d}]|[{d}]\D", row)) for _, row in sample) > len(sample)
-    )
-    delimiter = next(parts_most, " ")
+    sample = list(islice(filled, _SAMPLE_ROWS))
+    # The delimiter is a sign that most rows have. Between two digits, a sign is part of a number.
+    rows_with = {sign: sum(bool(re.search(rf"\D[{sign}]|[{sign}]\D", row)) for _, row in sample) for sign in "\t;,|:="}
+    delimiter = next((sign for sign, count in rows_with.items() if 2 * count > len(sample)), " ")
 
     def cells_of(row: str) -> list[str]:
         if delimiter in "\t ":  # here, a quotation mark may be a listed word
             return [cell.strip(' "') for cell in row.split(delimiter.strip(" ") or None)]
-        return [
-            cell.strip() for cell in next(csv.reader([row.strip(",;")], delimiter=delimiter, skipinitialspace=True))
-        ]
+        [cells] = csv.reader([row.strip(",;")], delimiter=delimiter, skipinitialspace=True)
+        return [cell.strip() for cell in cells]
 
     select = _columns([cells_of(row) for _, row in sample])
     for line, row in chain(sample, filled):
@@ -87,19 +84,18 @@ def _entries(rows: Iterable[str]) -> Iterator[tuple[int, list[str], tuple[str, s
 
 def _columns(table: list[list[str]]) -> Callable[[list[str]], list[str]]:
     """What brings a row's cells into the order word, count."""
-    for heads in ([head.lower() for head in cells] for cells in table[:_MOST_HEAD_ROWS]):
-        words = [place for place, head in enumerate(heads) if head.removesuffix("s") in _WORD_NAMES]
-        counts = [place for place, head in enumerate(heads) if head.startswith(_COUNT_NAMES)]
+    for heads in table[:_MOST_HEAD_ROWS]:
+        words = [place for place, head in enumerate(heads) if head.lower().removesuffix("s") in _WORD_NAMES]
+        counts = [place for place, head in enumerate(heads) if head.lower().startswith(_COUNT_NAMES)]
         if words and counts and len(heads) > 2:
-            break
-    else:
-        first = [cells[0].rstrip(".") for cells in table if _NUMBER.fullmatch(cells[0].rstrip("."))]
-        if 2 * len(first) <= len(table):  # thanks,120
-            return lambda cells: cells
-        if _are_ranks(first):  # 1,thanks,120, where a sum has no rank
-            return lambda cells: cells[cells[0].rstrip(".").isdecimal() :]
-        return lambda cells: [*cells[1:], cells[0]]  # 120 thanks
-    return lambda cells: cells[words[0] : words[0] + 1] + cells[counts[0] : counts[0] + 1]
+            word, count = words[0], counts[0]
+            return lambda cells: cells[word : word + 1] + cells[count : count + 1]
+    first = [cells[0].rstrip(".") for cells in table if _NUMBER.fullmatch(cells[0].rstrip("."))]
+    if 2 * len(first) <= len(table):  # thanks,120
+        return lambda cells: cells
+    if _are_ranks(first):  # 1,thanks,120, where a sum has no rank
+        return lambda cells: cells[cells[0].rstrip(".").isdecimal() :]
+    return lambda cells: [*cells[1:], cells[0]]  # 120 thanks
 
 
 def _are_ranks(numbers: list[str]) -> bool:
@@ -118,14 +114,11 @@ def _value(number: str, decimal_mark: str, line: int) -> float:
 
 def _without_sums(listed: list[tuple[str, float]]) -> list[tuple[str, float]]:
     """A spreadsheet's sum stands first, or last but for rows such as "Average". It is as large as all the words."""
-
-    def is_sum(row: tuple[str, float], others: list[tuple[str, float]], may_be_unnamed: bool) -> bool:
+    for place in (*range(len(listed))[-_MOST_HEAD_ROWS:], 0) if listed else ():
+        (word, count), others = listed[place], listed[:place] or listed[1:]
         total = sum(count for _, count in others)
-        is_named = any(word.startswith(_SUMS) for word in row[0].lower().split())
-        is_equal = may_be_unnamed and len(others) > 2 and math.isclose(row[1], total, rel_tol=0.001)
-        return len(others) > 1 and (is_equal or (is_named and row[1] >= 0.99 * total))
-
-    for end in range(max(0, len(listed) - _MOST_HEAD_ROWS), len(listed)):
-        if is_sum(listed[end], listed[:end], may_be_unnamed=end == len(listed) - 1):
-            return listed[:end]
-    return listed[1:] if listed and is_sum(listed[0], listed[1:], may_be_unnamed=False) else listed
+        is_named = any(part.startswith(_SUMS) for part in word.lower().split()) and count >= 0.99 * total
+        is_last_and_equal = place == len(listed) - 1 > 2 and math.isclose(count, total, rel_tol=0.001)
+        if len(others) > 1 and (is_named or is_last_and_equal):
+            return others
+    return listed

@@ -11,7 +11,7 @@ from flashgram.text.corpus.tokenizer import letter_runs
 from flashgram.text.privacy.comments import without_comments
 from flashgram.text.privacy.sections import plain_outline, without_secret_sections
 from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
-from flashgram.text.sources.rows.data import table_rows
+from flashgram.text.sources.rows.data import without_tables
 from flashgram.text.sources.rows.sieve import Sieve
 
 _SAMPLE_ROWS = 2000
@@ -51,7 +51,7 @@ def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple
     """The text's lines, and whether they are paragraphs, which are still to be split into sentences."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     rows = chain(sample, rows)
-    if is_chat(sample):  # its members' marks and line ends mean nothing more
+    if is_chat(sample):  # in a message, %% starts no comment, and no line is wrapped
         return Sieve(rows, keep_logs=keep_data).prose(findings.guessed, is_export=True), False
     if sum(row.rstrip() == "%" for row in sample) >= max(1, len(sample) // _FEW_ROWS):
         return _fortunes(list(map(str.rstrip, rows)), findings), False
@@ -60,7 +60,8 @@ def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple
         rows = takewhile(lambda row: not _GUTENBERG.match(row), islice(rows, start, None))
     rows = _without_heads(map(str.rstrip, without_comments(rows, findings.guessed)), findings.guessed, keep_data)
     rows = without_secret_sections(plain_outline(rows), findings)
-    rows = rows if keep_data else _without_tables(rows, findings.guessed)
+    if not keep_data:
+        rows = chain.from_iterable(without_tables(block, findings.guessed) for block in _blocks(rows))
     block = list(islice(rows, _BLOCK_ROWS))
     left = list(filter(None, block))
     if (
@@ -74,21 +75,16 @@ def read_text(rows: Iterator[str], findings: Findings, keep_data: bool) -> tuple
     return chain(block, rows), not _is_line_by_line(block[:_SAMPLE_ROWS])
 
 
+def _blocks(rows: Iterator[str]) -> Iterator[list[str]]:
+    return iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])
+
+
 def _without_heads(rows: Iterator[str], guessed: Guessed, keep_data: bool) -> Iterator[str]:
-    while block := list(islice(rows, _BLOCK_ROWS)):
+    for block in _blocks(rows):
         prose = (sieve := Sieve(block, keep_logs=keep_data)).prose(guessed)
         if sieve.names.members and (rest := list(rows)):  # whoever joins a chat later may be named earlier
             prose = Sieve(block + rest, keep_logs=keep_data).prose(guessed)
         yield from prose
-
-
-def _without_tables(rows: Iterator[str], guessed: Guessed) -> Iterator[str]:
-    while block := list(islice(rows, _BLOCK_ROWS)):
-        places = [place for place, row in enumerate(block) if row.strip()]
-        for index in table_rows([block[place] for place in places]):
-            block[places[index]] = ""
-            guessed(Guesswork.DATA)
-        yield from block
 
 
 def _fortunes(rows: list[str], findings: Findings) -> Iterator[str]:
@@ -112,11 +108,7 @@ def without_typed_markup(line: str) -> str:
     """Bullets, list numbers, _italics_ and footnote marks."""
     if item := _ITEM.match(line):
         line = line[item.end() :]
-    return (
-        _TYPED_MARKUP.sub(r"\g<struck>", line)
-        if "_" in line or "*" in line or "[" in line or "~" in line or "`" in line
-        else line
-    )
+    return _TYPED_MARKUP.sub(r"\g<struck>", line) if any(sign in line for sign in "_*[~`") else line
 
 
 def _is_line_by_line(rows: list[str]) -> bool:

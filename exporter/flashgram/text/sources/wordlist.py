@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from flashgram.errors import FlashgramError
 from flashgram.reporting import Progress, silent
@@ -13,7 +13,7 @@ from flashgram.text.decoding import read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Findings, ReadReport, UnreadableError
 from flashgram.text.sources.counted import WordCounts, is_counted, read_counts
-from flashgram.text.sources.given import Source, Text
+from flashgram.text.sources.given import Source
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.reader import ban_entries, read_corpus
 from flashgram.text.sources.words import Prose, words_of
@@ -29,8 +29,7 @@ MOST_WORDS = 100_000
 _SUFFIXES = ("", ".txt", ".csv", ".tsv", ".dic", ".freq", ".list", ".lst")
 
 
-@dataclass(frozen=True)
-class WordList:
+class WordList(NamedTuple):
     source: str
     place: int
     """Among all sources."""
@@ -40,9 +39,7 @@ class WordList:
     """Whose data it is, and its licence."""
 
 
-def is_word_list(source: Source, encoding: str = "utf-8") -> bool:
-    if isinstance(source, Text):
-        return False
+def is_word_list(source: str, encoding: str = "utf-8") -> bool:
     path = Path(source)
     if source.startswith(WORDFREQ) and not path.exists():
         return True
@@ -56,9 +53,12 @@ def read_with_word_lists(
     sources: Sequence[Source], options: ReadOptions, progress: Progress = silent
 ) -> tuple[Corpus | None, list[WordList], ReadReport]:
     """As `read_corpus`, which gets the sources that are no word lists, if there are any."""
-    listed = {place: str(source) for place, source in enumerate(sources) if is_word_list(source, options.encoding)}
-    if options.keep_notes:  # "Gold,79" is then a card
-        listed = {place: source for place, source in listed.items() if source.startswith(WORDFREQ)}
+    listed = {
+        place: source
+        for place, source in enumerate(sources)
+        if isinstance(source, str) and is_word_list(source, options.encoding)
+        if source.startswith(WORDFREQ) or not options.keep_notes  # for answers, "Gold,79" is a card
+    }
     texts = [source for place, source in enumerate(sources) if place not in listed]
     corpus, report = read_corpus(texts, options, progress) if texts else (None, ReadReport())
     report.ban_entries = report.ban_entries or ban_entries(options)

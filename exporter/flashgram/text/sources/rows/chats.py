@@ -32,7 +32,7 @@ _LONGEST_PREAMBLE = 10  # rows
 
 
 class Chat:
-    """The rows that have heads, if most of them are messages and notices. A diary's and an agenda's are not."""
+    """The rows that start with a time. They are a conversation if most are messages or notices, unlike a diary's."""
 
     def __init__(self, rows: list[str], heads: Mapping[int, Head]) -> None:
         # Discord puts a time and a name on a row of their own. A diary puts titles there, which are mostly longer.
@@ -45,9 +45,9 @@ class Chat:
         senders = {head.sender for head in self.messages}
         self._sender_words = name_keys(senders)
         self._endings = Counter(_ending(head.text) for head in self.heads.values() if not head.sender)
-        telling = self.messages or self.heads.values()
+        judged = self.messages or self.heads.values()
         take_turns = len(senders) > 1 and 3 * len(senders) <= 2 * len(self.messages)
-        is_marked = 2 * sum(head.is_distinct for head in telling) > len(telling)
+        is_marked = 2 * sum(head.is_distinct for head in judged) > len(judged)
         is_mostly_chat = 2 * (len(self.messages) + sum(map(self._is_notice, self.heads.values()))) >= len(self.heads)
         self.is_conversation = is_mostly_chat and (take_turns or is_marked)
         is_all_messages = len(self.messages) > max(1, 0.8 * len(rows))

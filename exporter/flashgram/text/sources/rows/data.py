@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import pairwise
 
+from flashgram.text.report import Guessed, Guesswork
 from flashgram.text.sources.rows.stamps import Head
 
 MANY = 4
@@ -66,16 +67,21 @@ def readings(heads: Mapping[int, Head]) -> list[int]:
     return [*recurring(forms), *recurring({index: minute for index, minute in minutes.items() if minute}, least=2)]
 
 
-def table_rows(rows: list[str]) -> Iterator[int]:
-    """Rows that follow one another with the same number of cells, or with little but numbers, or with one word each."""
+def without_tables(block: list[str], guessed: Guessed) -> list[str]:
+    """Empty the rows that follow one another with the same delimiters, with little but numbers, or with one word."""
+    places = [place for place, row in enumerate(block) if row.strip()]
+    rows = [block[place] for place in places]
     least = max(3, min(_TABLE_ROWS, len(rows) * 2 // 3))
     for form, length in ((_delimiters, least), (_is_data, max(least, MANY)), (_is_word, _LISTED_WORDS)):
         for run in _unbroken(rows, form, length):
-            if form is not _is_word or len({rows[index] for index in run}) > 0.9 * len(run):  # messages repeat
-                yield from run
+            if form is not _is_word or len(set(rows[run])) > 0.9 * len(rows[run]):  # messages of one word repeat
+                guessed(Guesswork.DATA)
+                for place in places[run]:
+                    block[place] = ""
+    return block
 
 
-def _unbroken(rows: list[str], form: Callable[[str], object], least: int) -> Iterable[range]:
+def _unbroken(rows: list[str], form: Callable[[str], object], least: int) -> Iterator[slice]:
     """The stretches of `least` rows or more with one form. In prose, only one row in `least` has to be looked at."""
     end = 0
     for probe in range(0, len(rows), least):
@@ -83,7 +89,7 @@ def _unbroken(rows: list[str], form: Callable[[str], object], least: int) -> Ite
             start = next((index + 1 for index in range(probe, -1, -1) if form(rows[index]) != shared), 0)
             end = next((index for index in range(probe, len(rows)) if form(rows[index]) != shared), len(rows))
             if end - start >= least:
-                yield range(start, end)
+                yield slice(start, end)
 
 
 def _delimiters(row: str) -> list[str]:

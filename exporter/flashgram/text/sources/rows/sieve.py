@@ -1,4 +1,4 @@
-"""Apply the rule to the rows of a text or a note. Each row keeps its place, and is empty if nothing of it is left."""
+"""Take the heads and logs off the rows of a text. Each row keeps its place, even if nothing is left of it."""
 
 import re
 from collections import Counter
@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
 from flashgram.text.report import Guessed, Guesswork
-from flashgram.text.sources.rows import data, stamps
+from flashgram.text.sources.rows import data
 from flashgram.text.sources.rows.chats import Chat
 from flashgram.text.sources.rows.data import recurring, runs
 from flashgram.text.sources.rows.names import Names, may_be_name
-from flashgram.text.sources.rows.stamps import loose_head_of
+from flashgram.text.sources.rows.stamps import has_time, head_of, loose_head_of
 
 _MAY_HAVE_HEAD = re.compile(r"[^\d:：]*[\d:：]|\s*(?:[<\[]|[A-ZА-Я]{3})")  # few rows of prose start so
 _NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})(?:[.):\]]\s+|\t| +(?![a-z]))(?=\S)")  # not "2 eggs"
@@ -33,19 +33,20 @@ _PEOPLE_FIELDS = ("From", "To", "Cc", "Von", "An")
 
 
 class Sieve:
-    """With `keep_logs`, rows in the forms of a program stay, since a packer has to learn just those."""
+    """With `keep_logs`, the rows that programs write stay, since a model for messages has to learn just those."""
 
     def __init__(self, rows: Iterable[str], is_note: bool = False, keep_logs: bool = False) -> None:
         self._all, self._is_note, self._keep_logs = list(rows), is_note, keep_logs
         self._places = [place for place, row in enumerate(self._all) if row and not row.isspace()]
         self._rows = [self._all[place] for place in self._places]
         self._suspects = [index for index, row in enumerate(self._rows) if _MAY_HAVE_HEAD.match(row, 0, 100)]
-        self._heads = {index: head for index in self._suspects if (head := stamps.head_of(self._rows[index]))}
+        self._heads = {index: head for index in self._suspects if (head := head_of(self._rows[index]))}
         self.names, self._has_logs = Names(), False
         self._drop_logs(data.log_entries(self._left(), is_note))
         self.chat = Chat(self._rows, self._heads)
 
     def prose(self, guessed: Guessed, is_export: bool = False, only_chats: bool = False) -> list[str]:
+        """`is_export` says that the whole text is an exported chat. With `only_chats`, other heads stay."""
         readings = data.readings(self._heads)
         if is_export or (self.chat.is_conversation and len(self.chat.messages) > 1):
             self._rows = list(self.chat.texts(is_export, self.names))
@@ -63,6 +64,7 @@ class Sieve:
         return self._all
 
     def _left(self) -> dict[int, str]:
+        """The rows that may have a head and are not yet empty."""
         return {index: self._rows[index] for index in self._suspects if self._rows[index]}
 
     def _row(self, index: int) -> str:
@@ -86,7 +88,7 @@ class Sieve:
             self.names.speakers.update([head.sender] * may_be_name(head.sender))
             if not head.text and _FIELD.match(left[index]):
                 self._take_off_fields(index)
-        timed = {index: head for index, head in sorted(heads.items()) if stamps.has_time(left[index])}
+        timed = {index: head for index, head in sorted(heads.items()) if has_time(left[index])}
         alone = [index for index, head in timed.items() if not head.text]
         if len(found := max((self._labels_beside(alone, step) for step in (-1, 1, -2)), key=_merit)) > 1:
             is_chat = all(len(left[index]) < _LONGEST_STAMP for index in alone)  # else they are the titles of books
@@ -159,7 +161,7 @@ class Sieve:
 
 
 def _merit(rows: dict[int, str]) -> int:
-    """Each label counts, and one that repeats another counts twice."""
+    """How likely these rows are labels. Each counts, and one that repeats another counts twice."""
     return 2 * len(rows) - len(set(rows.values()))
 
 

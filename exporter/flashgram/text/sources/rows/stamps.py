@@ -110,7 +110,7 @@ def loose_head_of(row: str) -> Head | None:
 
 
 def without_additions(row: str) -> str:
-    """A mention, and a remark such as <This message was edited>."""
+    """Without what the app has added: an @mention, and a remark such as <This message was edited>."""
     if "<" not in row and "\u2068" not in row:
         return row
     return _ADDED_BY_APP.sub(lambda added: GAP if added["mention"] else "", row.rstrip())
