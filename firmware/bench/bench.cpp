@@ -25,9 +25,9 @@ void beginSeries(const char *name) {
     fg_prompt(&state, "");
 }
 
-// Called through a pointer, so that the compiler cannot fit the kernel to this one use.
 typedef fg_result (*Kernel)(fg_state *, char *);
 
+// The kernel is called through a pointer, so that the compiler cannot fit it to this one use.
 NOINLINE void timeWords(const char *name, Kernel volatile kernel, uint16_t words, uint16_t temperature, uint8_t topK) {
     beginSeries(name);
     state.temperature = temperature;
