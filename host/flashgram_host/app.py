@@ -13,7 +13,8 @@ from flashgram_host.terminal import show
 
 COMMANDS = {
     "export": ("export",),
-    "board": ("boards", "build", "flash", "toolchain", "chat", "verify", "sim", "bench"),
+    "board_facts": ("boards", "toolchain"),
+    "board": ("build", "flash", "chat", "verify", "sim", "bench"),
     "page": ("page", "module"),
     "generate": ("generate",),
     "suggest": ("next", "suggest"),
@@ -39,7 +40,8 @@ def make_app(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=_options,
     )
-    for module in [module for module, names in COMMANDS.items() if command in names] or COMMANDS:
+    modules = [module for module, names in COMMANDS.items() if command in names] or COMMANDS
+    for module in () if command == "--version" else modules:
         app.add_typer(import_module(f"flashgram_host.commands.{module}").app)
     return app
 
@@ -65,7 +67,7 @@ def run(arguments: list[str]) -> None:
         command.format_options = partial(_format_options, command)
         for parameter in command.params:
             if (parameter.metavar or "").partition(".")[0] in PATH_METAVARS:
-                parameter.callback = _expanding_home(parameter.callback)
+                parameter.callback = partial(_expand_home, parameter.callback)
     program(arguments)
 
 
@@ -82,13 +84,9 @@ def _format_options(command: Any, context: Any, formatter: Any) -> None:
                 formatter.write_dl(rows)
 
 
-def _expanding_home(callback: Callable[..., object] | None) -> Callable[..., object]:
-    """Windows' shells leave `~` to the program."""
-
-    def expanding(context: object, parameter: object, value: object) -> object:
-        return callback(context, parameter, _expanded(value)) if callback else _expanded(value)
-
-    return expanding
+def _expand_home(callback: Callable[..., object] | None, context: object, parameter: object, value: object) -> object:
+    """Windows' shells leave `~` to the program. The parameter's own callback, if it has one, comes afterwards."""
+    return callback(context, parameter, _expanded(value)) if callback else _expanded(value)
 
 
 def _expanded(value: Any) -> object:

@@ -6,7 +6,6 @@ import shlex
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS
 from flashgram_host.build.failures import explain_upload_failure
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import choose_environment
@@ -56,33 +55,32 @@ def test_a_tool_that_fails_without_a_word(failing):
 
 
 @pytest.mark.parametrize(
-    ("board", "before", "cause", "cure"),
+    ("before", "cause", "cure"),
     [
-        ("esp32", "esptool.py v4.5.1\nSerial port COM3\nConnecting.......\n\n", BOOT_MODE, "Hold the board's BOOT"),
-        ("esp32", 'Traceback (most recent call last):\n  File "x"\n    import y\n', NO_MODULE, "pip install intelhex"),
-        ("esp32", "", "A fatal error occurred: This chip is ESP32-S3 not ESP32. Wrong --chip?", "--board esp32-s3"),
-        ("esp8266", "", "A fatal esptool.py error occurred: Failed to connect to ESP8266", "FLASH button"),
-        ("nano", "", "avrdude: stk500_getsync() attempt 10 of 10: not in sync: resp=0x00", "--board nano-old"),
-        ("uno", "", "sh: 1: avrdude: not found", "apt install avrdude"),
-        ("uno-r4", "dfu-util 0.11\n", "dfu-util: No DFU capable USB device available. Error", "reset button twice"),
+        ("esptool.py v4.5.1\nSerial port COM3\nConnecting.......\n\n", BOOT_MODE, "Hold the board's BOOT"),
+        ('Traceback (most recent call last):\n  File "x"\n    import y\n', NO_MODULE, "pip install intelhex"),
+        ("", "A fatal error occurred: This chip is ESP32-S3 not ESP32. Wrong --chip?", "--board esp32-s3"),
+        ("", "A fatal esptool.py error occurred: Failed to connect to ESP8266", "FLASH button"),
+        ("", "avrdude: stk500_getsync() attempt 10 of 10: not in sync: resp=0x00", "--board nano-old"),
+        ("", "sh: 1: avrdude: not found", "apt install avrdude"),
+        ("dfu-util 0.11\n", "dfu-util: No DFU capable USB device available. Error", "reset button twice"),
     ],
 )
-def test_known_failures_of_uploaders(board, before, cause, cure):
+def test_known_failures_of_uploaders(before, cause, cure):
     log = f"Uploading .pio/build/firmware.bin\n{before}{cause}\n{FAILED}"
-    lines = explain_upload_failure(BOARDS[board], "COM3", log).splitlines()
+    lines = explain_upload_failure("COM3", log).splitlines()
     assert lines[:-1] == [f"the upload to COM3 failed: {cause}"]
     assert cure in lines[-1]
 
 
-def test_on_windows_a_dfu_bootloader_needs_a_driver(monkeypatch):
-    monkeypatch.setattr("sys.platform", "win32")
+def test_on_windows_a_dfu_bootloader_needs_a_driver():
     log = f"dfu-util: Cannot open DFU device 2341:0369 (LIBUSB_ERROR_NOT_FOUND)\nNo DFU capable USB device\n{FAILED}"
-    assert "Windows lacks its driver" in explain_upload_failure(BOARDS["uno-r4"], "", log)
+    assert "Windows lacks its driver" in explain_upload_failure("COM3", log)
 
 
 def test_of_a_long_complaint_the_first_and_the_last_lines_are_kept():
     log = "".join(f"error in block {number}\n" for number in range(50)) + FAILED
-    assert explain_upload_failure(BOARDS["uno"], "COM3", log).splitlines()[:-1] == [
+    assert explain_upload_failure("COM3", log).splitlines()[:-1] == [
         "the upload to COM3 failed: error in block 0",
         "  error in block 48",
         "  error in block 49",

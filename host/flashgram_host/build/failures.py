@@ -3,11 +3,8 @@
 import re
 import sys
 
-from flashgram.boards import Board
 from flashgram_host.build.project import Project
-from flashgram_host.build.toolchain import system_can_build
 
-_SEE_ALL = "Add --verbose to see all of PlatformIO's output."
 _CAUSE_LINES = 3
 
 _SUMMARY = re.compile(r"\[FAILED\] Took|An unexpected error occurred. Further steps")
@@ -34,17 +31,17 @@ _CURES = {
     r"Filename too long": "Run `git config --global core.longpaths true`, and turn on long paths in Windows.",
     r"This chip is (ESP[\w-]+),? not": "Export again for the chip that you have, as in --board {0}.",
     r"Wrong boot mode|Failed to connect to (?:ESP|Espressif)": (
-        "Hold the board's {button} button, tap its reset button, and keep holding until the upload has begun."
+        "Hold the board's BOOT or FLASH button, tap its reset button, and keep holding until the upload has begun."
     ),
-    r"LIBUSB_ERROR_(?:ACCESS|NOT_)|Cannot open DFU device": "{usb}",
+    r"LIBUSB_ERROR_(?:ACCESS|NOT_)|Cannot open DFU device": (
+        "Linux needs the board's udev rules. Windows lacks its driver until you install its package in the Arduino IDE."
+    ),
     r"No DFU capable|No device found on|Couldn't find a board on the selected port|butterfly_recv": (
         "Press the board's reset button twice, which starts its bootloader, and try again."
     ),
-    r"not in sync|not responding|timeout communicating|[Ee]xpected signature": "No bootloader answers. {bootloader}",
-}
-_USB_CURES = {
-    "linux": "Install the udev rules for your board, which let you use it without root, and plug it in again.",
-    "win32": "Windows lacks its driver. Install the board's package in the Arduino IDE, which brings it along.",
+    r"not in sync|not responding|timeout communicating|[Ee]xpected signature": (
+        "No bootloader answers. Check --board and --port. Many Nano clones need --board nano-old."
+    ),
 }
 
 
@@ -54,15 +51,16 @@ def explain_build_failure(project: Project, log: str) -> str:
     if match := re.search(r"region [`'](?:FLASH|drom0_0_seg|irom0_0_seg)' overflowed by (\d+) bytes", log):
         return _too_large(project, int(match[1]))
     if re.search(r"HTTPClientError|InternetConnectionError|not connected to the Internet", log):
-        has_other_way = system_can_build(project.board, project.uses_arduino) and "Library Manager" not in log
-        offline = ", or install the Debian packages gcc-avr, avr-libc and arduino-core-avr" if has_other_way else ""
-        return f"PlatformIO cannot download the compiler or a library. Connect to the internet{offline}."
+        return (
+            "PlatformIO cannot download the compiler or a library. Connect to the internet. "
+            "For an AVR board, the Debian packages gcc-avr, avr-libc and arduino-core-avr can replace the compiler."
+        )
     cause = _cause(log)
     if project.copied_from:  # name the user's file, not the copy
         copies = re.escape(project.directory.resolve().as_posix())
         cause = re.sub(f"^({copies}/)?src", lambda _: str(project.copied_from), cause)
     if not (missing := re.search(r"fatal error: (\S+): No such file", cause)):
-        cure = _cure(project.board, log)
+        cure = _cure(log)
     elif project.copied_from:
         cure = f"Give the folder of the library that has {missing[1]} with --library."
     else:
@@ -70,8 +68,8 @@ def explain_build_failure(project: Project, log: str) -> str:
     return f"the build failed: {cause}\n{cure}"
 
 
-def explain_upload_failure(board: Board, port: str, log: str) -> str:
-    return f"the upload to {port or board.title} failed: {_cause(log)}\n{_cure(board, log)}"
+def explain_upload_failure(place: str, log: str) -> str:
+    return f"the upload to {place} failed: {_cause(log)}\n{_cure(log)}"
 
 
 def _cause(log: str) -> str:
@@ -99,15 +97,8 @@ def _too_large(project: Project, excess: int) -> str:
     return f"{cause} Export again with --budget {budget}."
 
 
-def _cure(board: Board, log: str) -> str:
-    other = {"nano": "nano-old", "nano-old": "nano"}.get(board.name)
-    details = {
-        "python": sys.executable,
-        "button": "FLASH" if board.mcu == "esp8266" else "BOOT",
-        "usb": _USB_CURES.get(sys.platform, _SEE_ALL),
-        "bootloader": f"Nanos have one of two: export with --board {other}." if other else "Check --board and --port.",
-    }
+def _cure(log: str) -> str:
     for pattern, cure in _CURES.items():
         if match := re.search(pattern, log):
-            return cure.format(*map(str.lower, match.groups()), **details)
-    return _SEE_ALL
+            return cure.format(*map(str.lower, match.groups()), python=sys.executable)
+    return "Add --verbose to see all of PlatformIO's output."

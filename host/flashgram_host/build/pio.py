@@ -66,7 +66,7 @@ class Builder:
         # A project's script may give the program another name, so take the newest.
         folder = self._builds / self._project.environment
         elf = max(folder.glob("*.elf"), key=os.path.getmtime, default=folder / "firmware.elf")
-        suffixes = (".uf2",) if self._project.board.uf2_board_id else (".hex", ".uf2", ".bin")
+        suffixes = (".uf2",) if self._project.board.mcu == "rp2040" else (".hex", ".uf2", ".bin")
         uploaded = next(filter(Path.exists, map(elf.with_suffix, suffixes)), elf)
         # PlatformIO misses most of a Pico's sections, the model among them. Half of a UF2 file goes into flash.
         flash_bytes = uploaded.stat().st_size // 2 if uploaded.suffix == ".uf2" else _used("Flash", log)
@@ -78,7 +78,7 @@ class Builder:
         """Without a port, the uploader looks for the board."""
         succeeded, log = self._run("--target", "upload", *(["--upload-port", port] if port else []))
         if not succeeded:
-            raise FlashgramError(explain_upload_failure(self._project.board, port, log))
+            raise FlashgramError(explain_upload_failure(port or self._project.board.title, log))
 
     def _run(self, *task: str) -> tuple[bool, str]:
         log = ""

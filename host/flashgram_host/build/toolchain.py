@@ -11,13 +11,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flashgram import FlashgramError
-from flashgram.boards import BOARDS, Avr, Board
-from flashgram.boards.others import platformio_folder
+from flashgram.boards import Board, find_board, platformio_folder
 from flashgram_host.cache import cached_folder
 
 CLOCK_HZ = 16_000_000
 _PLATFORM = "atmelavr"
 _ARDUINO_HARDWARE = Path("/usr/share/arduino/hardware")
+_SYSTEM_BOARDS = {
+    # By PlatformIO's id: the board's macro, its pin layout in Arduino's core, and its bootloader's protocol and speed.
+    "uno": ("UNO", "standard", "arduino", 115_200),
+    "nanoatmega328new": ("NANO", "eightanaloginputs", "arduino", 115_200),
+    "nanoatmega328": ("NANO", "eightanaloginputs", "arduino", 57_600),
+    "leonardo": ("LEONARDO", "leonardo", "avr109", 57_600),
+    "megaatmega2560": ("MEGA2560", "mega", "wiring", 115_200),
+    "attiny85": ("ATTINYX5", "", "", 0),
+}
 
 
 class Choice(str, Enum):
@@ -34,7 +42,9 @@ class Toolchain(NamedTuple):
 
 def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino: bool = True) -> Toolchain:
     """`AUTO` takes the stock platform if it is installed, else the system's tools, and else downloads the stock one."""
-    arduino = arduino_core() if system_can_build(board, uses_arduino) else None
+    # Arduino's core lacks the ATtiny85, so for that chip the system builds only plain C.
+    is_supported = board.platformio_id in _SYSTEM_BOARDS and not (uses_arduino and board.mcu == "attiny85")
+    arduino = arduino_core() if is_supported else None
     if arduino and (choice is Choice.SYSTEM or (choice is Choice.AUTO and not _stock_is_installed())):
         core = _private_core(arduino)
         folders = {"CORE": core, "PLATFORMS": core / "platforms", "PACKAGES": core / "packages"}
@@ -42,17 +52,12 @@ def choose_toolchain(board: Board, choice: Choice = Choice.AUTO, *, uses_arduino
         return Toolchain("the system's avr-gcc and Arduino core", variables)
     if choice is not Choice.SYSTEM:
         return Toolchain(f"PlatformIO's stock {board.platform} platform", {})
-    if not system_can_build(board, uses_arduino):
-        what = "an Arduino sketch " if board.avr else ""
-        raise FlashgramError(f"the system's toolchain cannot build {what}for the {board.title}. Use --toolchain stock.")
+    if not is_supported:
+        raise FlashgramError(f"the system's toolchain cannot build this for the {board.title}. Use --toolchain stock.")
     raise FlashgramError(
         "this system has no avr-gcc with an Arduino core. "
         "Run `sudo apt install gcc-avr avr-libc arduino-core-avr avrdude`, or use --toolchain stock."
     )
-
-
-def system_can_build(board: Board, uses_arduino: bool) -> bool:
-    return board.avr is not None and (bool(board.avr.variant) or not uses_arduino)
 
 
 def arduino_core() -> Path | None:
@@ -87,11 +92,7 @@ def _private_core(arduino: Path) -> Path:
             "frameworks": {"arduino": {"script": "builder/arduino.py"}},
             "arduino_core": str(arduino),
         },
-        **{
-            f"{platform}/boards/{board.platformio_id}.json": _board_manifest(board, board.avr)
-            for board in BOARDS.values()
-            if board.avr
-        },
+        **{f"{platform}/boards/{name}.json": _board_manifest(name) for name in _SYSTEM_BOARDS},
     }
     files = {name: json.dumps(document).encode() for name, document in documents.items()}
     files["packages/tool-scons/scons.py"] = b"from SCons.Script import main\nmain()\n"
@@ -104,7 +105,8 @@ def _package_record(kind: str, name: str, version: str) -> object:
     return {"type": kind, "name": name, "version": version, "spec": {"owner": "platformio", "name": name}}
 
 
-def _board_manifest(board: Board, avr: Avr) -> object:
+def _board_manifest(name: str) -> object:
+    board, (macro, variant, protocol, speed) = find_board(name), _SYSTEM_BOARDS[name]
     return {
         "name": board.title,
         "vendor": "Arduino",
@@ -112,16 +114,16 @@ def _board_manifest(board: Board, avr: Avr) -> object:
         "frameworks": ["arduino"],
         "build": {
             "mcu": board.mcu,
-            "f_cpu": f"{avr.clock_hz}L",
-            "variant": avr.variant,
-            "extra_flags": f"-D{avr.macro}",
+            "f_cpu": "8000000L" if name == "attiny85" else f"{CLOCK_HZ}L",
+            "variant": variant,
+            "extra_flags": f"-DARDUINO_AVR_{macro}",
             "hwids": [[f"0x{number:04X}" for number in usb_id] for usb_id in board.usb_ids],
         },
         "upload": {
             "maximum_size": board.flash_bytes,
             "maximum_ram_size": board.ram_bytes,
-            "protocol": avr.upload_protocol,
-            "speed": avr.upload_speed,
-            "use_1200bps_touch": avr.native_usb,
+            "protocol": protocol,
+            "speed": speed,
+            "use_1200bps_touch": name == "leonardo",
         },
     }

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flashgram import FlashgramError, load
-from flashgram.boards import BAUD_RATE, BOARDS
-from flashgram.boards.others import platformio_folder
+from flashgram.boards import BAUD_RATE
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import Project, load_export, open_project
 from flashgram_host.build.sketches import is_export, open_sketch
-from flashgram_host.build.toolchain import CLOCK_HZ, Choice, choose_toolchain
+from flashgram_host.build.toolchain import CLOCK_HZ, Choice
+from flashgram_host.commands.board_facts import Tools
 from flashgram_host.options import AsJson, Model, rarely_needed
 from flashgram_host.simulator.simavr import require_simulator, simulate
 from flashgram_host.terminal import progress_bars, say, show, show_json
@@ -27,17 +27,12 @@ app = typer.Typer()
 _EXPORT = "A folder that `export` wrote, a model.bin, or a ready-made model such as ready:en-small-1."
 _SKETCH = f"{_EXPORT} It may also be a PlatformIO project, or a sketch's folder or file."
 _BOARD = "If left out, the board of the export; for a bare model an Uno, or a Mega if it needs more room."
-_TOOLS = (
-    "stock: PlatformIO downloads its compiler. system: this system's avr-gcc, with no network. "
-    "auto: stock, unless only the system's is installed."
-)
 Export = Annotated[Path, typer.Argument(metavar="DIR", help=_EXPORT)]
 Sketch = Annotated[Path, typer.Argument(metavar="DIR", help=_SKETCH)]
 OtherBoard = Annotated[str | None, typer.Option(help=_BOARD)]
 Port = Annotated[str | None, typer.Option(metavar="P", help="The board's serial port. Found by USB id if left out.")]
 Simulated = Annotated[bool, typer.Option("--sim", help="Build the firmware and run it on a simulated board.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show PlatformIO's output.")]
-Tools = Annotated[Choice, rarely_needed("--toolchain", envvar="FLASHGRAM_TOOLCHAIN", help=_TOOLS)]
 Libraries = Annotated[
     list[Path] | None,
     rarely_needed("--library", metavar="DIR", help="For a sketch: a library that is not found by itself. Repeatable."),
@@ -85,17 +80,6 @@ def flash(
 
     project = open_sketch(path, board, libraries or (), environment)
     flashing.flash(project, port, tools, verbose, project.model if check and is_export(project.directory) else None)
-
-
-@app.command()
-def toolchain(tools: Tools = Choice.AUTO) -> None:
-    """Say which AVR compiler `build` uses.
-
-    Prints the PLATFORMIO_CORE_DIR that makes a plain `pio` use it too.
-    """
-    chosen = choose_toolchain(BOARDS["uno"], tools)
-    say(f"AVR boards build with {chosen.description}.")
-    show(chosen.variables.get("PLATFORMIO_CORE_DIR") or str(platformio_folder("core_dir")))
 
 
 @app.command()
@@ -218,19 +202,6 @@ def bench(path: Export, board: OtherBoard = None, tools: Tools = Choice.AUTO, as
     ram = _share(console.ram_bytes + stack_bytes, project.board.ram_bytes)
     show(f"Console's RAM: {ram}, {stack_bytes} for the stack")
     show(f"Flash: {_share(console.flash_bytes, project.board.flash_bytes)}, {project.model_bytes:,} for the model")
-
-
-@app.command()
-def boards(as_json: AsJson = False) -> None:
-    """List the names that --board takes, with each board's sizes in bytes."""
-    if as_json:
-        fields = ("name", "title", "mcu", "flash_bytes", "ram_bytes", "budget", "library_budget")
-        show_json([{field: getattr(board, field) for field in fields} for board in BOARDS.values()])
-        return
-    show(f"{'--board':<13}{'flash':>9}{'model':>11}{'--library':>11}")
-    for board in BOARDS.values():
-        budget = f"{board.budget:,}" if board.has_console else "-"
-        show(f"{board.name:<13}{board.flash_bytes:>9,}{budget:>11}{board.library_budget:>11,}  {board.title}")
 
 
 def _share(used: int, available: int) -> str:

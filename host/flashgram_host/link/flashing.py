@@ -26,14 +26,16 @@ from flashgram_host.terminal import say, show
 
 _MOUNT_POINTS = ("Volumes/*", "media/*", "media/*/*", "run/media/*/*", "mnt/*", "mnt/chromeos/removable/*")
 _LABELS = Path("/dev/disk/by-label")
+_PICO_DRIVE = "RPI-RP2"
+"""The drive's name, and also the Board-ID in its INFO_UF2.TXT."""
 _APPEAR_SECONDS, _RETURN_SECONDS, _POLL_SECONDS = 8, 15, 0.1
 _BOOTLOADER_BAUD_RATE = 1200
 
 
 def flash(project: Project, port: str | None, tools: Choice, verbose: bool, model: ImageModel | None) -> None:
     """Build and upload. Given a model, check afterwards that the board answers with it."""
-    board = project.board
-    if board.avr and not board.avr.bootloader:
+    board, is_pico = project.board, project.board.mcu == "rp2040"
+    if board.mcu == "attiny85":
         raise FlashgramError(
             f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
         )
@@ -42,8 +44,8 @@ def flash(project: Project, port: str | None, tools: Choice, verbose: bool, mode
     is_port = bool(place) and not Path(place).is_dir()
     if is_port:
         ports.open_port(place).close()  # its messages are clearer than the uploader's
-    elif board.uf2_board_id and _board_id(Path(place)) != board.uf2_board_id:
-        raise FlashgramError(f"{place} is not the {board.uf2_board_id} drive of a {board.title}. Check --port.")
+    elif is_pico and _board_id(Path(place)) != _PICO_DRIVE:
+        raise FlashgramError(f"{place} is not the {_PICO_DRIVE} drive of a {board.title}. Check --port.")
 
     builder = Builder(project, tools, verbose)
     if board.mcu in ("esp32s3", "esp32c3") and ports.usb_id(place) == ESPRESSIF_NATIVE_USB:
@@ -54,7 +56,7 @@ def flash(project: Project, port: str | None, tools: Choice, verbose: bool, mode
     say(f"Uploading to {place or 'the ' + board.title}.")
     others = set(ports.usb_ports()) - {place}
     # Copying to a drive works even where the uploader lacks a driver or a permission.
-    if board.uf2_board_id and (drive := _restart_as_drive(board, place) if is_port else Path(place)):
+    if is_pico and (drive := _restart_as_drive(board, place) if is_port else Path(place)):
         copy_to_drive(firmware.hex, drive)
     else:
         builder.upload(place)
@@ -72,9 +74,10 @@ def _find_place(project: Project) -> str:
     if drives := [str(drive) for drive in find_drives(board)]:
         return drives[ports.choose_among(drives, "several boards found") if len(drives) > 1 else 0]
     if not plugged_in & set(board.usb_ids):
-        if board.uf2_board_id:
+        if board.mcu == "rp2040":
             raise FlashgramError(_why_no_drive(board))
-        if board.has_dfu or not (plugged_in or board.usb_ids):  # a board outside our table may show no port either
+        # An Uno R4 Minima's bootloader shows no port, and that may hold for any board outside our table too.
+        if board.name == "uno-r4" or not (plugged_in or board.usb_ids):
             return ""
     return ports.find_port(board)
 
@@ -110,8 +113,8 @@ def _find_again(old_ports: list[str], others: set[str], model: ImageModel) -> st
 
 
 def find_drives(board: Board) -> list[Path]:
-    roots = _roots() if board.uf2_board_id else []
-    return sorted({root.resolve() for root in roots if _board_id(root) == board.uf2_board_id})
+    roots = _roots() if board.mcu == "rp2040" else []
+    return sorted({root.resolve() for root in roots if _board_id(root) == _PICO_DRIVE})
 
 
 def _board_id(drive: Path) -> str | None:
@@ -122,13 +125,13 @@ def _board_id(drive: Path) -> str | None:
 
 
 def _why_no_drive(board: Board) -> str:
-    if (device := _LABELS / board.uf2_board_id).exists():
+    if (device := _LABELS / _PICO_DRIVE).exists():
         return f"the {board.title}'s drive is not mounted. Run `udisksctl mount -b {device}`, and try again."
     if other := next(filter(_board_id, _roots()), None):
         return f"the drive {other} belongs to a board of type {_board_id(other)}, not to the {board.title}."
     return (
         f"no {board.title} found. Hold its BOOTSEL button while you plug it in, with a cable that carries data, "
-        f"so that a drive named {board.uf2_board_id} appears. Then try again."
+        f"so that a drive named {_PICO_DRIVE} appears. Then try again."
     )
 
 

@@ -13,8 +13,8 @@ from flashgram_host.build.toolchain import CLOCK_HZ, arduino_core
 from flashgram_host.cache import cached_folder
 
 _PREBUILT_BOOTLOADERS = {
-    "atmegaboot": "atmega/ATmegaBOOT_168_atmega328.hex",
-    "stk500v2": "stk500v2/stk500boot_v2_mega2560.hex",
+    "nano-old": "atmega/ATmegaBOOT_168_atmega328.hex",
+    "mega": "stk500v2/stk500boot_v2_mega2560.hex",
 }
 
 
@@ -103,9 +103,9 @@ def simulate(
 
 
 def _bootloader(board: Board) -> Path:
-    if not (arduino := arduino_core()) or not board.avr:
+    if not (arduino := arduino_core()):
         raise FlashgramError("this system has no Arduino bootloaders. Run `sudo apt install gcc-avr arduino-core-avr`.")
-    if prebuilt := _PREBUILT_BOOTLOADERS.get(board.avr.bootloader):
+    if prebuilt := _PREBUILT_BOOTLOADERS.get(board.name):
         return arduino / "bootloaders" / prebuilt
     # Debian's own build of Optiboot runs past the end of flash. Without the LED's flashes, it fits.
     sources = {path.name: path.read_bytes() for path in sorted(arduino.glob("bootloaders/optiboot/*.[ch]"))}

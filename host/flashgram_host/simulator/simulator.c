@@ -12,13 +12,10 @@
  *                      answers with the cycle and the value of each write to I/O register 0x1E, an ATmega's GPIOR0
  * The simulator ends with its standard input.
  */
-#define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -208,19 +205,17 @@ static void load(const char *path) {
     avr->reset_pc = chunks[0].baseaddr;
 }
 
-static void log_nothing(avr_t *chip, const int level, const char *format, va_list arguments) {}
-
 static void sleep_in_no_time(avr_t *chip, avr_cycle_count_t cycles) {}
 
 int main(int argc, char **argv) {
     /* libsimavr prints to standard output. */
     report = fdopen(dup(STDOUT_FILENO), "w");
     if (!freopen("/dev/null", "w", stdout)) fail("cannot open", "/dev/null");
-    avr_global_logger_set(log_nothing);
 
     avr = avr_make_mcu_by_name(argv[2]);
     if (!avr) fail("libsimavr has no", argv[2]);
     avr_init(avr);
+    avr->log = LOG_NONE;
     avr->frequency = (uint32_t)atol(argv[3]);
     avr->sleep = sleep_in_no_time;
     for (int i = 4; i < argc; i++) load(argv[i]);

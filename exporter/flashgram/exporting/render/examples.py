@@ -73,7 +73,7 @@ def choose_examples(
         if purpose.name.value not in needs["purposes"]:
             continue
         left = board.flash_bytes - int(needs["flash"])
-        if board.avr and board.avr.native_usb:  # every sketch then holds the code for USB, which replaces the UART's
+        if board.mcu == "atmega32u4":  # every sketch then holds the code for USB, which replaces the UART's
             left -= 2_300 if "Serial" in sketch else 3_100
         # For each variant of the sketch, the bytes that it leaves for a model. A size of 0 is one that is not known.
         rooms = {text: left - extra for text, extra in _variants(sketch, letters)}

@@ -1,12 +1,15 @@
 """The boards that flashgram knows, and how many bytes of each a model may take."""
 
+import json
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import NamedTuple
 
-from flashgram.boards.others import other_boards
 from flashgram.errors import FlashgramError
 
 BAUD_RATE = 115_200
@@ -31,19 +34,6 @@ class ExtraCode(NamedTuple):
 NO_EXTRA_CODE = ExtraCode()
 
 
-class Avr(NamedTuple):
-    """What it takes to build for an AVR board, upload to it and simulate it without PlatformIO's registry."""
-
-    macro: str
-    variant: str = ""
-    """The pin layout in Arduino's AVR core; none for a chip that this core lacks."""
-    bootloader: str = ""
-    upload_protocol: str = ""
-    upload_speed: int = 0
-    native_usb: bool = False
-    clock_hz: int = 16_000_000
-
-
 @dataclass(frozen=True)
 class Board:
     name: str
@@ -60,14 +50,9 @@ class Board:
     library_budget: int = 0
     """A smaller share, which leaves room for the user's own code."""
     usb_ids: tuple[UsbId, ...] = ()
-    uf2_board_id: str = ""
-    """For a bootloader that appears as a drive: the Board-ID in its INFO_UF2.TXT."""
-    has_dfu: bool = False
-    """Whether its bootloader speaks USB's own upload protocol, and so shows no serial port."""
     build_flags: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     """Further lines of its PlatformIO environment."""
-    avr: Avr | None = None
 
     @property
     def has_console(self) -> bool:
@@ -80,10 +65,9 @@ class Board:
         if self.mcu.startswith("atmega"):  # the budgets of other chips leave room for it anyway
             default -= extra_code.in_sketch + extra_code.in_examples if library else extra_code.in_console
         chip = f"the {self.title} has {self.flash_bytes:,} bytes of flash"
-        if extra_code.in_sketch and not self.has_console:
-            raise FlashgramError(f"{chip}, too few for the code of this purpose. Choose a larger --board.")
-        if self.flash_bytes and room < _SMALLEST_MODEL_BYTES:
-            raise FlashgramError(f"{chip}, too few for the kernel and any model. Choose a larger --board.")
+        if (self.flash_bytes and room < _SMALLEST_MODEL_BYTES) or (extra_code.in_sketch and not self.has_console):
+            code = "the code of this purpose" if extra_code.in_sketch else "the kernel"
+            raise FlashgramError(f"{chip}, too few for {code} and any model. Choose a larger --board.")
         if self.flash_bytes and wanted and wanted > room:
             cure = "a smaller --budget" if default >= wanted else f"--budget {default}"
             raise FlashgramError(
@@ -125,14 +109,60 @@ raspberrypi
 https://github.com/maxgerhardt/platform-raspberrypi.git
   pico-w       rpipicow            rp2040      2093056  262144  1500000  1000000  Raspberry Pi Pico W
 """
-_AVRS = {
-    "uno": Avr("ARDUINO_AVR_UNO", "standard", "optiboot", "arduino", 115_200),
-    "nano": Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "optiboot", "arduino", 115_200),
-    "nano-old": Avr("ARDUINO_AVR_NANO", "eightanaloginputs", "atmegaboot", "arduino", 57_600),
-    "leonardo": Avr("ARDUINO_AVR_LEONARDO", "leonardo", "caterina", "avr109", 57_600, native_usb=True),
-    "mega": Avr("ARDUINO_AVR_MEGA2560", "mega", "stk500v2", "wiring", 115_200),
-    "attiny85": Avr("ARDUINO_AVR_ATTINYX5", clock_hz=8_000_000),
-}
+# Other common boards, which need a --budget. Each row has a largest sketch, and the PlatformIO ids that share it. A
+# partition table or a bootloader may allow less. However large its flash, an ESP8266 runs code from its first megabyte.
+_OTHER_BOARDS = """
+atmelavr
+      1024  attiny13
+      2048  attiny24 attiny25 attiny2313
+      4096  attiny44 attiny45
+      6012  digispark-tiny
+      8192  attiny84 attiny88 ATmega8 ATmega88 gemma trinket3 trinket5
+     14336  nanoatmega168 pro8MHzatmega168 pro16MHzatmega168
+     16384  attiny167 ATmega16 ATmega168 ATmega168P
+     28672  micro miniatmega328 sparkfun_promicro8 sparkfun_promicro16 feather32u4 itsybitsy32u4_5V yun
+     30720  pro8MHzatmega328 pro16MHzatmega328 diecimilaatmega328 lilypadatmega328
+     32768  ATmega32 ATmega328 ATmega328P ATmega328PB
+     65536  ATmega644P
+    126976  megaatmega1280
+    131072  ATmega1284P
+    253952  megaADK
+    262144  ATmega2560
+atmelmegaavr
+      4096  ATtiny412
+      8192  ATtiny814
+     16384  ATtiny1614 ATtiny1616
+     32768  ATtiny3216
+     48640  uno_wifi_rev2
+     49152  ATmega4808 ATmega4809
+atmelsam
+    262144  zero zeroUSB mkrzero mkrwifi1010 nano_33_iot seeed_xiao adafruit_feather_m0 adafruit_qt_py_m0
+    524288  due dueUSB adafruit_feather_m4
+espressif32
+   4194304  esp32doit-devkit-v1 nodemcu-32s az-delivery-devkit-v4 esp32cam esp-wrover-kit featheresp32 lolin32 lolin_d32
+   4194304  lolin_s2_mini lolin_c3_mini m5stack-core-esp32 m5stick-c seeed_xiao_esp32c3 esp32-s2-saola-1
+   4194304  esp32-c3-devkitc-02 ttgo-t-beam ttgo-lora32-v21 wemos_d1_mini32
+   8388608  seeed_xiao_esp32s3 heltec_wifi_lora_32_V2 heltec_wifi_lora_32_V3
+  16777216  arduino_nano_esp32 lolin_s3
+espressif8266
+   1044464  d1_mini d1_mini_pro esp12e esp01_1m huzzah nodemcu
+nordicnrf52
+    524288  bbcmicrobit_v2
+    815104  adafruit_feather_nrf52840
+   1048576  nrf52840_dk
+raspberrypi
+   2097152  nanorp2040connect
+ststm32
+     65536  bluepill_f103c8
+    262144  blackpill_f401cc
+    524288  blackpill_f411ce nucleo_f401re nucleo_f411re
+teensy
+     63488  teensylc
+    262144  teensy31
+   1048576  teensy36
+   2031616  teensy40
+   8126464  teensy41
+"""
 # Together these save 1,600 bytes of flash, which the budgets count on. PlatformIO passes only -Wl flags to the linker,
 # which is why relaxation is asked for twice.
 _SMALL_CODE = (
@@ -178,25 +208,26 @@ BOOTLOADER_USB_IDS = (*_arduino(0x0036), (0x2341, 0x005A), *_ids(0x239A, 0x0029,
 """Under these, a board's bootloader has the port, and not its sketch."""
 
 
-def _read_table() -> Iterator[Board]:
-    for row in _TABLE.strip().splitlines():
+def _rows(table: str) -> Iterator[list[str]]:
+    """The words of each row, with its platform in front."""
+    for row in table.strip().splitlines():
         if not row.startswith(" "):
             platform = row
-            continue
-        name, platformio_id, mcu, *sizes, title = row.split(maxsplit=7)
-        flash_bytes, ram_bytes, budget, library_budget = map(int, sizes)
-        yield Board(
-            *(name, title, platform, platformio_id, mcu, flash_bytes, ram_bytes, budget, library_budget),
-            usb_ids=_USB_IDS.get(name, ()),
-            uf2_board_id="RPI-RP2" if mcu == "rp2040" else "",
-            has_dfu=name == "uno-r4",
-            build_flags=_SMALL_CODE * (name in _AVRS) + _SMALL_SEND_BUFFER * (mcu in ("atmega328p", "atmega2560")),
-            options=_LARGE_PARTITION * (platform == "espressif32") + _SMALLEST_MODULE * (name == "esp32-s3"),
-            avr=_AVRS.get(name),
-        )
+        else:
+            yield [platform, *row.split()]
 
 
-BOARDS = {board.name: board for board in _read_table()}
+def _board(platform: str, name: str, platformio_id: str, mcu: str, *rest: str) -> Board:
+    flash_bytes, ram_bytes, budget, library_budget = map(int, rest[:4])
+    return Board(
+        *(name, " ".join(rest[4:]), platform, platformio_id, mcu, flash_bytes, ram_bytes, budget, library_budget),
+        usb_ids=_USB_IDS.get(name, ()),
+        build_flags=_SMALL_CODE * (platform == "atmelavr") + _SMALL_SEND_BUFFER * (mcu in ("atmega328p", "atmega2560")),
+        options=_LARGE_PARTITION * (platform == "espressif32") + _SMALLEST_MODULE * (name == "esp32-s3"),
+    )
+
+
+BOARDS = {row[1]: _board(*row) for row in _rows(_TABLE)}
 
 
 def listed_board(name: str) -> Board | None:
@@ -211,7 +242,7 @@ def find_board(name: str, budget: int | None = None) -> Board:
     platform, board_id = match.groups() if match else (None, name)
     if (listed := listed_board(board_id)) and platform in (None, listed.platform):
         return listed
-    others = other_boards()
+    others = _other_boards()
     if not platform and board_id not in others:
         board_id = next((other for other in others if other.lower() == board_id.lower()), board_id)
     known_platform, flash_bytes = others.get(board_id, (None, 0))
@@ -222,7 +253,6 @@ def find_board(name: str, budget: int | None = None) -> Board:
         )
     flash_bytes = flash_bytes if platform == known_platform else 0
     board = Board(re.sub(r"[^\w-]", "_", board_id), board_id, platform, board_id, flash_bytes=flash_bytes)
-    board = replace(board, budget=budget or 0, library_budget=budget or 0)
     if platform == "espressif32" and not 0 < flash_bytes < BOARDS["esp32"].flash_bytes:
         # A Nano ESP32 is flashed into the partition table that it has, which is as roomy.
         options = () if board_id == "arduino_nano_esp32" else _LARGE_PARTITION
@@ -231,7 +261,24 @@ def find_board(name: str, budget: int | None = None) -> Board:
         board.model_budget(None, library=True)  # no use asking for a budget if nothing fits
         flash = f" It has {flash_bytes:,} bytes of flash for the model and all code." if flash_bytes else ""
         raise FlashgramError(f"{board_id} has no default budget, so give --budget BYTES.{flash}")
-    return board
+    return replace(board, budget=budget, library_budget=budget)
+
+
+def platformio_folder(option: str) -> Path:
+    """One of the user's own, by the name of its option in PlatformIO."""
+    from platformio.project.config import ProjectConfig
+
+    return Path(ProjectConfig(os.devnull).get("platformio", option))
+
+
+def _other_boards() -> dict[str, tuple[str, int]]:
+    """The platform and largest sketch, by PlatformIO's id, of the common boards and of all that are installed."""
+    boards = {}
+    for path in sorted(platformio_folder("platforms_dir").glob("*/boards/*.json")):
+        platform = path.parents[1].name.partition("@")[0]  # a second version's folder is PLATFORM@VERSION
+        with suppress(OSError, ValueError, KeyError, TypeError):  # a broken board must not hide the others
+            boards[path.stem] = platform, int(json.loads(path.read_bytes())["upload"]["maximum_size"])
+    return boards | {name: (platform, int(size)) for platform, size, *ids in _rows(_OTHER_BOARDS) for name in ids}
 
 
 def _plain(name: str) -> str:
