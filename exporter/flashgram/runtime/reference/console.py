@@ -11,8 +11,9 @@ from flashgram.runtime.reference.sampling import MAX_LENGTH, MAX_TEMPERATURE, MA
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
 
-_CTRL_C, _BACKSPACE, _ESCAPE, _BLANK, _DELETE = 3, 8, 27, 32, 127
-_READY = b"> "
+_KEY = re.compile(rb"\x1b\[[ -?]*[@-\xff]?|\r\n|.", re.DOTALL)
+"""One press of a key. For an arrow key or the like, a terminal sends Esc, a bracket and some more."""
+_CTRL_C, _ESCAPE, _BACKSPACES, _BLANK = b"\x03", b"\x1b", b"\x08\x7f", ord(" ")
 BANNER = b"flashgram: type some words, or /help\n"
 _HELP = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops\n"
 _INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
@@ -74,9 +75,8 @@ class Console:
 
     def __init__(self, image: bytes) -> None:
         self.kernel = Kernel(Reader(image))
-        self._line, self._previous, self._in_sequence = Line(), 0, False
-        self.answered = Line()
-        """The line that is being answered."""
+        self.line = Line()
+        """The line that is being typed and, once it is complete, answered."""
 
     @classmethod
     def help(cls) -> bytes:
@@ -90,36 +90,25 @@ class Console:
         return _on_the_wire(BANNER)
 
     def feed(self, data: bytes) -> bytes:
-        """What a board answers, if it has finished each reply before the next byte comes."""
-        return b"".join(map(self._take, data))
-
-    def _take(self, byte: int) -> bytes:
-        previous, self._previous = self._previous, byte
-        in_sequence, self._in_sequence = self._in_sequence, False
-        if in_sequence and byte >= _BLANK:  # within what a terminal sends for an arrow key or the like
-            self._in_sequence = byte < ord("@")
-        elif previous == _ESCAPE and byte == ord("["):
-            self._in_sequence = True
-        elif byte == _CTRL_C:
-            self._line = Line()
-            return _on_the_wire(b"\n")
-        elif byte in b"\r\n":
-            if bytes([previous, byte]) != b"\r\n":
-                self.answered, self._line = self._line, Line()
-                return _on_the_wire(self._answer(bytes(self.answered.text)))
-        elif byte in (_BACKSPACE, _DELETE):
-            self._line.erase()
-        elif byte != _ESCAPE:
-            self._line.add(byte)
-        return b""
+        """What a board answers, if it has finished each reply before the next key comes. No key may be cut in two."""
+        output = b""
+        for key in _KEY.findall(data):
+            if key in b"\r\n" or key == _CTRL_C:
+                output += _on_the_wire(b"\n" if key == _CTRL_C else self._answer(bytes(self.line.text)))
+                self.line = Line()
+            elif key in _BACKSPACES:
+                self.line.erase()
+            elif not key.startswith(_ESCAPE):
+                self.line.add(key[0])
+        return output
 
     def _answer(self, line: bytes) -> bytes:
-        if line.startswith(b"/"):
-            name, _, argument = line[1:].partition(b" ")
-            reply = self.run(name.lower(), argument.lstrip(b" "))
-            usages = [usage for usage in self.help().splitlines() if usage.split()[0] == b"/" + name.lower()]
-            return b"error: use %s\n" % usages[0] if reply == BAD_COMMAND and usages else reply
-        return self.reply(line)
+        if not line.startswith(b"/"):
+            return self.reply(line)
+        name, _, argument = line.partition(b" ")
+        usage = {usage.split()[0]: usage for usage in self.help().splitlines()}.get(name.lower())
+        reply = self.run(name[1:].lower(), argument.lstrip(b" ")) if usage else BAD_COMMAND
+        return b"error: use %s\n" % usage if reply == BAD_COMMAND and usage else reply
 
     def reply(self, prompt: bytes) -> bytes:
         self.kernel.prompt(prompt)
@@ -178,4 +167,4 @@ def _is_continuation(byte: int) -> bool:
 
 
 def _on_the_wire(reply: bytes) -> bytes:
-    return reply.replace(b"\n", b"\r\n") + _READY
+    return reply.replace(b"\n", b"\r\n") + b"> "

@@ -1,6 +1,7 @@
 """An opened image: its tables, and the way from letters to words and back. The twin of fg_search.c and fg_words.c."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property, reduce
 
 from flashgram.image.asking_words import ENTRY, Asking, hash_of
@@ -51,14 +52,19 @@ class Reader:
         compared = set(range(min(len(text), _COMPARED_BYTES)))
         return [word for word in found if compared.isdisjoint(set(capitals) ^ set(self.words[word].capitals))]
 
-    def suggest(self, text: bytes, count: int) -> Suggestions:
+    def split(self, text: bytes) -> tuple[Context, bytes]:
+        """The word that is still being typed, behind its context."""
         before, begun = self.letters.split_unfinished(text)
-        guesses = self.tables.rank(self.context(before), self.search(begun), NO_SUGGESTION, count)
-        return self.as_suggested([(self.spell(word), probability) for word, probability in guesses], begun)
+        return self.context(before), begun
 
-    def as_suggested(self, found: Suggestions, begun: bytes) -> Suggestions:
-        """Give words the capitals that were typed. In tokenized text they have those already."""
-        return found if self.tokenized else [(self.letters.with_capitals_of(begun, word), p) for word, p in found]
+    def suggest(self, text: bytes, count: int) -> Suggestions:
+        context, begun = self.split(text)
+        return self.spell_suggestions(self.tables.rank(context, self.search(begun), NO_SUGGESTION, count), begun)
+
+    def spell_suggestions(self, found: Iterable[tuple[int | bytes, int]], begun: bytes) -> Suggestions:
+        """With the capitals that were typed. In tokenized text they have those already."""
+        spelled = [(word if isinstance(word, bytes) else self.spell(word), p) for word, p in found]
+        return spelled if self.tokenized else [(self.letters.with_capitals_of(begun, word), p) for word, p in spelled]
 
     def asking_roles(self, word: bytes) -> Asking:
         """What a word or an ending does in a question. Its letter case does not matter."""

@@ -31,11 +31,11 @@ class MessagesConsole(Console):
     def run(self, name: bytes, argument: bytes) -> bytes:
         if name not in (b"pack", b"unpack"):
             return super().run(name, argument)
-        if self.answered.altered:
+        if self.line.altered:
             return NOT_KEPT
         try:
             if name == b"pack":
-                _, _, message = bytes(self.answered.text).partition(b" ")
+                _, _, message = bytes(self.line.text).partition(b" ")
                 return self._packer.pack(message).hex().encode() + b"\n"
             message = self._packer.unpack(_from_hex(argument), room=ROOM)
         except FlashgramError:

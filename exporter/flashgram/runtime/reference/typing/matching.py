@@ -8,8 +8,6 @@ from flashgram.errors import FlashgramError
 from flashgram.image.alphabet import FIRST_GREEK_OR_CYRILLIC
 from flashgram.image.letters import Letters, past_letter
 
-FEWEST_LETTERS = 3
-"""A typo is forgiven only in so many. Just these few say too little about a longer word, so must be a whole one."""
 _CASE_BIT = 0x20  # in the last byte of a letter of ASCII, Latin-1, Greek or Cyrillic
 _PHONE = "0 1 2abc 3def 4ghi 5jkl 6mno 7pqrs 8tuv 9wxyz"
 _PHONE_KEY_OF = {ord(letter): ord(key[0]) for key in _PHONE.split() for letter in key}
@@ -93,7 +91,9 @@ def typo_weight(word: bytes, typed: bytes) -> int:
 
     Both are in plain letters. An extra or a wrong letter could have been any other as well, so it counts for less.
     """
-    whole = len(typed) == FEWEST_LETTERS
+    if len(typed) < 3 or typed < b"a":  # a wrong digit makes another number
+        return 0
+    whole = len(typed) == 3  # so few letters say too little about a longer word
     while word and word[:1] == typed[:1]:
         word, typed = word[1:], typed[1:]
     swapped, missing, wrong, extra = typed[1::-1] + typed[2:], word[:1] + typed, word[:1] + typed[1:], typed[1:]

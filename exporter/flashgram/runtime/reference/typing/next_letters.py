@@ -21,7 +21,7 @@ _SAMPLED_WORDS = 128
 _A_LETTER_FITS = 24  # in 256ths: about how often an unknown word has a given letter in a given place
 _LEAST_UNLISTED = 32  # the trigram gets at least one part in so many
 _ANYWHERE, _AFTER_SAME_LETTER, _AFTER_SAME_TWO = 1, 32, 256  # what a letter in the sample counts
-_FIRST_BYTE_OF_GREEK = 0xCE  # in UTF-8; Cyrillic and the other scripts follow
+_GREEK = b"\xce"  # in UTF-8, Latin letters sort before this byte, and all other scripts after it
 _MOST_WEIGHT = 0xFFFF
 _ALWAYS_LISTED = [letter.encode() for letter in ascii_lowercase + "'"]
 
@@ -36,9 +36,16 @@ def rank_letters(memory: Memory, context: Context, begun: bytes, words: Suggesti
         unlisted = unlisted * _A_LETTER_FITS >> 8
     if len(words) == LIKELIEST_WORDS:
         unlisted += words[-1][1] * LIKELIEST_WORDS  # the rarer words
-    parts = _normalized([probability for _, probability in words], unlisted)
 
-    counts = _count(_sample(memory), typed)
+    # Turn the probabilities into parts of LETTER_CERTAIN. A board halves them first, to stay within 32 bits.
+    halves = [probability // 2 for _, probability in words]
+    whole = sum(halves) + max(unlisted // 2, sum(halves) // _LEAST_UNLISTED + 1)
+    shift = max(0, (CERTAIN // 2).bit_length() - whole.bit_length())
+    parts = [(half << shift) // ((whole << shift) // LETTER_CERTAIN + 1) for half in halves]
+
+    known = [folded.text for word, folded in reader.words.items() if not reader.tables.is_barred(word, NO_SUGGESTION)]
+    learned = [reader.letters.fold(entry.letters).text for entry in memory.entries if entry.letters]
+    counts = _count(known[:: len(reader.words) // _SAMPLED_WORDS + 1] + learned, typed)
     unlisted_part, total = LETTER_CERTAIN - sum(parts), sum(counts.values())
     weights = {letter: count * unlisted_part // total for letter, count in counts.items()}
     for (word, _), part in zip(words, parts, strict=True):
@@ -53,40 +60,19 @@ def rank_letters(memory: Memory, context: Context, begun: bytes, words: Suggesti
     ]
 
 
-def _normalized(probabilities: list[int], unlisted: int) -> list[int]:
-    """In parts of LETTER_CERTAIN, beside the unlisted words' part. A board halves them, to stay within 32 bits."""
-    halves = [probability // 2 for probability in probabilities]
-    total = sum(halves) + max(unlisted // 2, sum(halves) // _LEAST_UNLISTED + 1)
-    shift = max(0, (CERTAIN // 2).bit_length() - total.bit_length())
-    return [(half << shift) // ((total << shift) // LETTER_CERTAIN + 1) for half in halves]
-
-
-def _sample(memory: Memory) -> list[bytes]:
-    reader = memory.reader
-    words = [folded.text for word, folded in reader.words.items() if not reader.tables.is_barred(word, NO_SUGGESTION)]
-    learned = [reader.letters.fold(entry.letters).text for entry in memory.entries if entry.letters]
-    return words[:: len(reader.words) // _SAMPLED_WORDS + 1] + learned
-
-
 def _count(sample: list[bytes], typed: list[bytes]) -> _Weights:
     """Letters are told apart by their last bytes here, and 0 stands before a word's start."""
     counts: _Weights = {}
     *_, typed_before_last, typed_last = 0, 0, *(letter[-1] for letter in typed)
     for word in sample:
-        if typed and _is_latin(word) != _is_latin(typed[0]):  # no word goes on in another script
+        if typed and (word < _GREEK) != (typed[0] < _GREEK):  # no word goes on in another script
             continue
         before_last = last = 0
         for letter in _letters(word)[: None if typed else 1]:  # for a first letter, only first letters count
-            if last != typed_last:
-                _add(counts, letter, _ANYWHERE)
-            else:
-                _add(counts, letter, _AFTER_SAME_TWO if before_last == typed_before_last else _AFTER_SAME_LETTER)
+            weight = _AFTER_SAME_TWO if before_last == typed_before_last else _AFTER_SAME_LETTER
+            _add(counts, letter, weight if last == typed_last else _ANYWHERE)
             before_last, last = last, letter[-1]
     return counts
-
-
-def _is_latin(word: bytes) -> bool:
-    return word[0] < _FIRST_BYTE_OF_GREEK
 
 
 def _letters(word: bytes) -> list[bytes]:

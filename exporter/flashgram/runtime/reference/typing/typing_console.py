@@ -38,7 +38,7 @@ class TypingConsole(Console):
             case b"keypad":
                 text, keys = self.keyboard.reader.letters.split_unfinished(argument)
                 return listed(self.keyboard.keypad(text, keys, SUGGESTIONS))
-            case b"learn" if self.answered.lost_middle:
+            case b"learn" if self.line.lost_middle:
                 return b"error: too long\n"
             case b"learn":
                 self.keyboard.memory.learn(argument)

@@ -30,7 +30,7 @@ class WritingConsole(Console):
     def reply(self, prompt: bytes) -> bytes:
         """The middle of a long prompt is lost, but it still takes its share of the width."""
         sentences, width = self._sentences, self._sentences.width
-        sentences.width = width and max(1, width - self.answered.lost_characters)
+        sentences.width = width and max(1, width - self.line.lost_characters)
         sentences.start(prompt)
         sentences.width = width
         return _OFF_TOPIC * sentences.is_off_topic + written(sentences.next)
