@@ -50,7 +50,7 @@ char fg_key_of(const fg_keyboard *keyboard, const char *text);
  * half a double letter is missing. If there are none, one swapped, wrong, missing or extra letter is forgiven. */
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count);
 
-/* Words that follow the text and begin with these keys. */
+/* Words that follow the text and begin with these keys. With NULL, the keys are the text's unfinished word. */
 uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count);
 
 /* Words that follow the text and have just these keys. */

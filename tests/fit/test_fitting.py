@@ -12,7 +12,7 @@ from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions, typical_size
-from flashgram.image.census import take_census
+from flashgram.image.migration import open_image
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import copy_rate
@@ -102,8 +102,8 @@ def test_a_small_text_leaves_a_large_board_empty():
 
 def test_options_override_the_search():
     model = ImageModel(fit_image(vault(), FitOptions(9000, order=2, top_k=2, words=500, classes=30)).image)
-    census = take_census(model.image)
-    assert (model.order, len(model.words), len(model.classes), census.top_k, census.trigrams) == (2, 500, 30, 2, 0)
+    trigrams, bigrams = open_image(model.image).listed_words()
+    assert (model.order, len(model.words), len(model.classes), max(bigrams), sum(trigrams)) == (2, 500, 30, 2, 0)
 
 
 @pytest.mark.parametrize("line", ["word", "Hello , world .", "猫 在 家", "! ? ."])

@@ -16,7 +16,7 @@ from prompt_toolkit.document import Document
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
-from flashgram.image.census import part_at
+from flashgram.image.migration import open_image
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES
 from flashgram_host.build.sketches import open_sketch
@@ -70,7 +70,7 @@ def test_one_changed_table_byte_fails_verify_which_says_where(built, tmp_path):
     offset = 600 * (rows[0].count(",") + 1)
     result = flashgram("verify", directory, "--sim")
     assert result.returncode == 1
-    section = part_at(built("uno").project.model.image, offset)
+    section = open_image(built("uno").project.model.image).part_at(offset)
     assert f"damaged model: it first differs at byte {offset}, in {section}" in result.stderr
     assert "is not as the last export meant to write it" in flashgram("build", directory).stderr
 

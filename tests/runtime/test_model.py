@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from flashgram.image.census import part_at, take_census
 from flashgram.image.layout import END_WORD, UNKNOWN_WORD
 from flashgram.image.levels import Level
+from flashgram.image.migration import open_image
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import Typist
 from flashgram.runtime.model import ImageModel
@@ -132,12 +132,12 @@ def test_suggestions_are_the_likeliest_completions_and_the_keystroke_count_uses_
 def test_the_census_counts_every_byte_and_entry():
     contents = with_trigram(random_contents(2, words=300, contexts=20), [(0x200, 9), (0, 1)])
     image = pack(contents)
-    census = take_census(image)
-    assert sum(census.bytes.values()) == len(image)
+    opened = open_image(image)
+    assert sum(opened.sizes().values()) == len(image)
     listed = [word for table in contents.tables[Level.WORDS_AFTER_WORD].values() for word, _ in table]
-    assert (census.bigrams, census.trigrams) == (len(listed) - listed.count(0x100), 2)  # the unknown word is none
+    assert list(map(sum, opened.listed_words())) == [2, len(listed) - listed.count(0x100)]  # the unknown word is none
     trigram = image.rindex(bytes([2, 0, 9, 0, 0, 10]))
-    assert (part_at(image, 4), part_at(image, trigram)) == ("the header and index", "the trigram tables")
+    assert (opened.part_at(4), opened.part_at(trigram)) == ("the header and index", "the trigram tables")
 
 
 def test_distribution_is_in_the_order_of_words():

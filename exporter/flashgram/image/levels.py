@@ -1,4 +1,4 @@
-"""The one table of a model's levels. Fitting, writing, scoring and the census all follow from it."""
+"""The one table of a model's levels. Fitting, packing and scoring all follow from it."""
 
 from collections.abc import Callable
 from enum import Enum, IntEnum

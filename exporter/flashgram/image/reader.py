@@ -79,6 +79,23 @@ class Image:
         for (start, part, word_class), (end, *_) in pairwise([*self._starts, (len(self.data), Part.INDEX, None)]):
             yield start, end, part, word_class
 
+    def sizes(self) -> dict[str, int]:
+        """The bytes of each part that it has."""
+        sizes = dict.fromkeys(Part, 0)
+        for start, end, part, _ in self.stretches():
+            sizes[part] += end - start
+        return {part.value: size for part, size in sizes.items() if size}
+
+    def part_at(self, offset: int) -> str:
+        """What a byte belongs to, in words."""
+        *_, part, word_class = next(stretch for stretch in self.stretches() if offset < stretch[1])
+        return f"the {part.value}" if word_class is None else f"the {part.value}, at class {word_class}"
+
+    def listed_words(self) -> list[list[int]]:
+        """For the trigrams and for the bigrams, how many known words each table lists."""
+        levels = (self._tables[level].values() for level in Level if level.lists_words)
+        return [[len(dict(table).keys() - {layout.UNKNOWN_WORD}) for table in tables] for tables in levels]
+
     def _begin(self, part: Part, word_class: int | None = None, at: int | None = None) -> None:
         """`at` is where the image says that the part begins."""
         require(at in (None, self._cursor.at))

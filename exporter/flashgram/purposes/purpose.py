@@ -10,8 +10,8 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
-from flashgram.image.census import take_census
 from flashgram.image.contents import Contents
+from flashgram.image.migration import open_image
 from flashgram.image.purpose import PurposeName
 from flashgram.reporting import Progress, counted, silent
 from flashgram.runtime.model import ImageModel
@@ -51,16 +51,17 @@ class Summary:
 
 def common_summary(model: ImageModel, left_out: LeftOut) -> Summary:
     """The figures that every model has."""
-    census = take_census(model.image)
+    image = open_image(model.image)
+    trigrams, bigrams = image.listed_words()
     return Summary(
         model_bytes=len(model.image),
-        bytes=census.bytes,
+        bytes=image.sizes(),
         order=model.order,
         words=len(model.words),
         classes=len(model.classes),
-        bigrams=census.bigrams,
-        trigrams=census.trigrams,
-        top_k=census.top_k,
+        bigrams=sum(bigrams),
+        trigrams=sum(trigrams),
+        top_k=max([0, *bigrams, *trigrams]),
         left_out=left_out,
     )
 

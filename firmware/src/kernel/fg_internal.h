@@ -116,7 +116,7 @@ fg_image fg_section(const fg_state *state, uint8_t name);
 
 /* fg_letters.c */
 
-/* Each is also where an image's pair of cases holds the letter that is changed. */
+/* The directions of fg_change_case. Each is also the offset, in a stored pair of cases, of the letter to look for. */
 enum { FG_TO_LOWER = 0, FG_TO_CAPITAL = FG_LETTER_BYTES };
 
 uint8_t fg_kind_at(const fg_state *state, const char *text);
@@ -172,7 +172,7 @@ fg_word fg_search(const fg_state *state, const fg_filter *filter, fg_word word, 
  * the places after them hold FG_NO_WORD. */
 uint8_t fg_rank(const fg_state *state, const fg_filter *filter, uint8_t barred, fg_guess *best, uint8_t count);
 
-/* fg_prompt.c. A key is the caller's scratch space, so that one is enough on the stack. */
+/* fg_prompt.c. The caller lends these a key to work in, so that the stack holds only one. */
 
 /* An unknown word as a context, from its first and last byte. Its last letter hints at its part of speech, and in
  * tokenized text so does a capital. */

@@ -163,13 +163,14 @@ FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_stor
     uint8_t serial = UINT8_MAX;
     uint16_t place = find_latest(&self, &serial);
     if (place == NO_SAVE) place = 0;
-    begin(&self, READING, place, 0);
+    begin(&self, READING, place, 0); /* a pass that only compares, and finds the new save's size */
     bool is_saved = put_memory(keyboard, &self);
     uint16_t size = self.at - place, first_size = size_at(&self, 0, 0), second = storage->size / 2;
     if (distance < size) distance = size;
     if (distance < first_size) distance = first_size;
     while (next_place(second) >= distance && !size_at(&self, second, 1)) second /= 2;
 
+    /* Write over the older save. Then write over the other too, if it is damaged or holds a forgotten word. */
     if (!is_saved || (place && place != second)) {
         place = place == second ? 0 : second;
         serial++;

@@ -28,8 +28,6 @@ typedef struct fg_query {
     fg_key typed; /* with the filter for the model's words */
 } fg_query;
 
-/* fg_keys.c */
-
 FG_INLINE bool fg_is_a_to_z(uint8_t byte) { return byte >= 'a' && byte <= 'z'; }
 
 /* fg_matching.c */
@@ -45,7 +43,7 @@ bool fg_matches_as_wanted(fg_query *query, const char *letters);
  * Each head is tried once, and one that cannot match rules out all its words. The set must outlast the query. */
 void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTES]);
 
-/* fg_queries.c */
+/* fg_suggestions.c */
 
 /* Starts a line with the text as its context. Without `keys`, what was typed is the text's unfinished word. The query
  * wants the words that begin with exactly those letters. */
@@ -54,30 +52,11 @@ void fg_start_query(fg_query *query, const fg_keyboard *keyboard, const char *te
 /* Puts a word in its place in the query's list, behind its equals. A learned word comes with its letters. */
 void fg_offer(const fg_query *query, fg_word word, const char *learned, uint32_t probability);
 
-/* Adds the memory's words to a list of the model's. Returns how many the list then has. */
-uint8_t fg_finish_list(fg_query *query);
-
 /* The likeliest words of the model and the memory that the query accepts. `count` is at least 1. */
 uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
 
-/* fg_typos.c */
-
-/* Two ways to offer the words of a class that are one typo away. One spells every word. The other skims their first
- * letters, which is four times as fast and takes more flash. */
-typedef void fg_typo_search(fg_query *query, uint8_t word_class);
-fg_typo_search fg_spell_class, fg_skim_class;
-
-/* Fills a list that fg_find_words has left empty with the words that are one typo away, and overwrites the query. */
-uint8_t fg_find_typos(fg_query *query, fg_typo_search *search);
-
-/* fg_suggestions.c */
-
-uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, fg_typo_search *search, fg_guess *best,
-                           uint8_t count);
-
-/* Without `keys`, they are the text's unfinished word. */
-uint8_t fg_find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole, fg_guess *best,
-                        uint8_t count);
+/* As fg_complete. If `skims` is false, a typo takes longer to find, and the search takes less flash. */
+uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, bool skims, fg_guess *best, uint8_t count);
 
 /* fg_memory.c. The memory is a list of entries, the most recent first, closed by a zero. */
 

@@ -11,14 +11,13 @@ static fg_keyboard *keyboard_of(fg_console *console) { return &((fg_typing_conso
 static const char *run_suggest(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
     bool is_small_chip = sizeof(fg_size) == 2; /* there the model needs the flash more than a typo needs the speed */
-    fg_typo_search *search = is_small_chip ? fg_spell_class : fg_skim_class;
-    fg_list_guesses(console, best, fg_find_by_letters(keyboard_of(console), argument, search, best, SUGGESTIONS));
+    fg_list_guesses(console, best, fg_find_by_letters(keyboard_of(console), argument, !is_small_chip, best, SUGGESTIONS));
     return NULL;
 }
 
 static const char *run_keypad(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
-    fg_list_guesses(console, best, fg_find_by_keys(keyboard_of(console), argument, NULL, false, best, SUGGESTIONS));
+    fg_list_guesses(console, best, fg_keypad(keyboard_of(console), argument, NULL, best, SUGGESTIONS));
     return NULL;
 }
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.image import layout
-from flashgram.image.census import part_at
+from flashgram.image.migration import open_image
 from flashgram.purposes import PURPOSES, purpose_of
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
@@ -38,7 +38,7 @@ def check_model(link: Link, model: ImageModel) -> None:
     offset = bisect_left(range(len(image)), True, key=differs_up_to)
     if offset == len(image):
         raise FlashgramError(f"{board} has this model, but a kernel that refuses it. Export again into a new folder.")
-    place = f", in {part_at(image, offset)}" if image == model.image else ""
+    place = f", in {open_image(image).part_at(offset)}" if image == model.image else ""
     raise FlashgramError(f"{board} {state}: it first differs at byte {offset}{place}. {_FLASH_AGAIN}")
 
 

@@ -108,22 +108,32 @@ class Kernel:
         return barred
 
     def choose(self, barred: int) -> int | None:
-        """Propose words until one is accepted. None if no word was found that is not barred."""
-        generator, top_k, power = self.generator, min(self.top_k, MAX_TOP_K), 25600 // max(self.temperature, 1)
-        is_plain, best, likeliest, headroom = self.temperature == 100 and not top_k, [], None, 0
+        """None if no word was found that is not barred."""
+        if self.temperature != 100 or self.top_k:
+            return self._choose_tempered(barred)
+        for _ in range(_ATTEMPTS):
+            if (word := self._draw(barred)) is not None:
+                return word
+        return None
+
+    def _choose_tempered(self, barred: int) -> int | None:
+        """Rejection sampling: a word is proposed, and accepted with P ** (1 / T) over the chance of its proposal."""
+        top_k, power = min(self.top_k, MAX_TOP_K), 25600 // max(self.temperature, 1)
         if power < 256 and not top_k:
-            headroom, pivot = 4 * (power * (255 - power) >> 8), CERTAIN // self._tables.classes * 7 >> 8
-        elif not is_plain:
+            likeliest, pivot = None, CERTAIN // self._tables.classes * 7 >> 8
+            headroom = 4 * (power * (255 - power) >> 8)
+        else:
             best = self._tables.predict(self.context, barred, top_k or 1)
+            likeliest, pivot = best[0] if best else (None, 0)
             if not best or not self.temperature:
-                return best[0][0] if best else None
-            (likeliest, pivot), power = best[0], power if top_k else power - 256
+                return likeliest
+            headroom, power = 0, power if top_k else power - 256
         for _ in range(_ATTEMPTS):
             if top_k:
-                word: int | None = best[generator.below(len(best))][0]
+                word: int | None = best[self.generator.below(len(best))][0]
             else:
-                word = self._draw_blindly(barred) if headroom and generator.byte() & 7 else self._draw(barred)
-            if word is not None and (is_plain or word == likeliest or self._accepts(word, pivot, power, headroom)):
+                word = self._draw_blindly(barred) if headroom and self.generator.byte() & 7 else self._draw(barred)
+            if word is not None and (word == likeliest or self._accepts(word, pivot, power, headroom)):
                 return word
         return likeliest
 

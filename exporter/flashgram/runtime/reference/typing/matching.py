@@ -1,4 +1,4 @@
-"""Does a word begin with the letters or keys that were typed? The twin of fg_matching.c and fg_typos.c."""
+"""Does a word begin with the letters or keys that were typed? The twin of fg_matching.c."""
 
 from collections.abc import Callable
 from enum import Enum
