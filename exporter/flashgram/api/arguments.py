@@ -15,7 +15,7 @@ from flashgram.text.sources.options import ReadOptions
 
 Name = str | os.PathLike[str]
 Names = Name | Iterable[Name] | None
-"""None, one or several."""
+"""No name, one name, or several."""
 OnRead = Callable[[Corpus, ReadReport], None]
 """Called once the sources are read, before the long part of the job."""
 
@@ -38,7 +38,7 @@ def read_options(
     encoding: str = "utf-8",
     split: str = "train",
 ) -> ReadOptions:
-    """From the options that every job and command which reads text has."""
+    """The keywords are those of every call and command that reads text."""
     if tokenized and nltk:
         raise FlashgramError("--tokenized and --nltk are two ways to split words. Choose one.")
     return ReadOptions(

@@ -39,9 +39,9 @@ class Exported:
     listings: list[Path]
     """The files that show what the model holds."""
     notes: list[str]
-    """Messages: which options were reused, whose data was used, and which edited files were kept."""
+    """Which options were reused, whose data was used, and which edited files were kept."""
     warnings: list[str]
-    """Not those of reading, which `on_read` gets."""
+    """The warnings about the text are not among these: `on_read` gets them."""
 
 
 @caching()  # afterwards, even on an error, drop the cached text that this export did not read

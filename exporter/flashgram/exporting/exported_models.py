@@ -26,7 +26,7 @@ _SPARE_FLASH = 512
 _OF_THE_FOLDER = {"sources", "board", "purpose", "budget", "library", "name"}
 """The options that leave a model's bytes alone."""
 _FOR_A_NEW_MODEL = {"keep", "ban", "order", "top_k", "vocab", "classes"}
-_READY_PURPOSES = (PurposeName.TYPING, PurposeName.MESSAGES)
+"""The options that make a new model of a ready-made one."""
 
 
 def model_to_copy(
@@ -50,15 +50,14 @@ def model_to_copy(
 
     sources = [str(ready) if Path(source) == models[0] else source for source in settings.sources]
     repeats_a_fit = "sources" not in given and found and found.files.get(IMAGE_FILE) != digest(ready.image)
-    if "purpose" not in given:  # unless the folder is for typing, the new model packs as the ready-made one does
-        is_for_typing = found and found.origin.purpose is settings.purpose is PurposeName.TYPING
-        settings = replace(settings, purpose=PurposeName.TYPING if is_for_typing else model.purpose)
-    settings = replace(settings, sources=sources)
-    has_new_purpose = "purpose" in given and settings.purpose is not model.purpose
+    is_for_typing = found and found.origin.purpose is settings.purpose is PurposeName.TYPING
+    purpose = settings.purpose if "purpose" in given or is_for_typing else model.purpose
+    settings = replace(settings, sources=sources, purpose=purpose)
+    has_new_purpose = "purpose" in given and purpose is not model.purpose
     must_shrink = ("purpose" in given or "budget" in given) and not _budget_for(model, settings)
     if is_alone and not (repeats_a_fit or has_new_purpose or must_shrink or _FOR_A_NEW_MODEL.intersection(given)):
         return settings, model
-    if settings.purpose not in _READY_PURPOSES or settings.tokenized:
+    if purpose not in (PurposeName.TYPING, PurposeName.MESSAGES) or settings.tokenized:
         raise FlashgramError(
             f"{ready} holds word counts of prose, and no sentences. Export it with --for typing or --for messages"
             f"{', and without --tokenized' * settings.tokenized}."

@@ -52,10 +52,8 @@ class Folder:
             method = PURPOSES[settings.purpose]
             if unused := option_names(name for name in used if name in method.unused_options):
                 raise FlashgramError(f"a model fitted {method.name.phrase} has no use for {unused}. Leave that out.")
-            self.board = find_board(settings.board, settings.budget)
-            self.budget = self.board.model_budget(
-                settings.budget, library=settings.library, extra_code=method.extra_code
-            )
+            self.board = board = find_board(settings.board, settings.budget)
+            self.budget = board.model_budget(settings.budget, library=settings.library, extra_code=method.extra_code)
             check_outside_sources(directory, settings.sources)
         self.settings = settings
         for path in map(Path, (*self.ban, *settings.keep)):
@@ -85,9 +83,8 @@ class Folder:
                 )
             old_image = contents_of(directory / IMAGE_FILE)
             replaced = old_image if old_image and old_image != model.image else b""
-            kept_name = self._keep_for_packets(replaced, model.image) or (
-                self._found.origin.replaced if self._found else ""
-            )
+            kept_before = self._found.origin.replaced if self._found else ""
+            kept_name = self._keep_for_packets(replaced, model.image) or kept_before
             self.warnings += remove_old_builds(directory, replaced)
             yield Origin(settings.purpose, settings.filters.kinds, settings_id, kept_name, settings.longest_phrase)
 
@@ -102,7 +99,7 @@ class Folder:
             yield f"this text {'fills only' if classes < settings.classes else 'needs'} {classes} classes."
 
     def _keep_for_packets(self, replaced: bytes, successor: bytes) -> str | None:
-        """Returns the name under which a model was kept. One that cannot pack goes, with the words since left out."""
+        """Returns the name under which a model was kept. Only one that packs is, since it may hold banned words."""
         packs = False
         with suppress(FlashgramError):  # it is damaged, or there is none
             packs = ImageModel(replaced).purpose is PurposeName.MESSAGES

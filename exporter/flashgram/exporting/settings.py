@@ -1,4 +1,4 @@
-"""An export's settings, and the private file in which they wait for the next export into the same folder.
+"""An export's settings: those given now, joined with those that a private file remembers of the last export.
 
 The folder itself gets only the file's id, a salted digest of its contents. So a file never changes: a folder that is
 moved, copied or cloned finds its settings, and what is done to one copy leaves the others alone.

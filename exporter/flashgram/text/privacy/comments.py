@@ -42,7 +42,7 @@ class _Mark(NamedTuple):
     """As in "100%% sure"."""
 
 
-def settled(text: str, positions: list[int]) -> str | None:
+def without_ambiguous(text: str, positions: list[int]) -> str | None:
     """The text without all that some pairing of its %% marks would hide, or None if they pair in one way only.
 
     The same mark opens and closes, so after a stray one every comment would be read as text.
@@ -98,7 +98,7 @@ def without_comments(lines: Iterable[str], guessed: Guessed) -> Iterator[str]:
             yield line
             continue
         text = "\n".join(chain([line], rest))
-        if (safe := settled(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
+        if (safe := without_ambiguous(text, [mark.start() for mark in re.finditer("%%", text)])) is not None:
             guessed(Guesswork.AMBIGUOUS_COMMENT)
             text = safe
         kept, position = [], 0

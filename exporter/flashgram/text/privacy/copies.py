@@ -22,7 +22,7 @@ _FEWEST_SHARED = 4
 _MOST_GROWTH = 10
 """A short text may be quoted whole in a far longer one, which is no copy of it."""
 _MOST_COPIES = 5
-"""What more notes repeat is a template or a figure of speech, and shows no likeness."""
+"""A shingle that more notes repeat is from a template or a stock phrase, and is no sign of a copy."""
 _MOST_SHINGLES = 1 << 22
 """Of a longer text, a sample is compared."""
 
@@ -79,7 +79,7 @@ def _originals_by_content(texts: list[Tokens]) -> dict[int, int]:
 
 
 def _originals_by_name(texts: list[Tokens], names: Sequence[PurePath]) -> dict[int, int]:
-    """Apps name a copy by adding to its original's name. Then less proof will do: most of the words of each."""
+    """Apps name a copy by adding to its original's name. Two such notes need only share most of their words."""
     stems = [str(name.parent / name.stem) for name in names]
     places = {stem: place for place, stem in enumerate(stems)}
     originals = {}

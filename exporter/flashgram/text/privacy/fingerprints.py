@@ -23,9 +23,9 @@ from flashgram.text.report import UnreadableError
 _NOTE, _EXCLUDED_FOLDER, _READ_FOLDER = "note1", "excluded1", "folder1"
 _SKETCH_SIZE = 32
 _CONVINCING = 8
-"""So many shared pairs are no chance, however much else a note holds."""
+"""A text that holds this many pairs of a sketch is that note, however much it has grown."""
 _MOST_GROWTH = 4
-"""With fewer, a note may have grown to this many times its size."""
+"""With fewer pairs in common, it may be at most this many times as long."""
 _MOST_ROWS = 100_000
 """A longer file is known by its start."""
 
@@ -83,7 +83,7 @@ def find_moved(
         private_pairs = set().union(*(pairs[path] for path in hidden), *now.values())
         _check_none_is_lost(old_folders, private_pairs, list(listed), min(new))
 
-    # What is away is not forgotten, unless a folder that is newly excluded may have taken its place.
+    # A missing note or folder keeps its fingerprint, unless a newly excluded folder may have taken its place.
     found = {note for path in hidden for note in matches[path]}
     prints = [note for note in old_notes if note not in found]
     prints += [_Print(sketch([path]), depths.get(path, 0), len(pairs[path])) for path in hidden]

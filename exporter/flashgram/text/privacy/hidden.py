@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.formulas import FORMULA_SIGN, display_formula_end, inline_formula_end
-from flashgram.text.privacy.comments import COMMENT_START, comment_end, settled
+from flashgram.text.privacy.comments import COMMENT_START, comment_end, without_ambiguous
 from flashgram.text.report import Guessed, Guesswork, UnreadableError
 
 CodeFinder = Callable[[str], list[tuple[int, int]]]
@@ -63,11 +63,11 @@ def without_hidden(text: str, find_code: CodeFinder, guessed: Guessed) -> str:
     for mark, end in spans:
         if mark[0] == "%%":
             percent_marks += [mark.start(), end - 2] if text.endswith("%%", mark.end(), end) else [mark.start()]
-    if settled(text, percent_marks) is not None:
+    if without_ambiguous(text, percent_marks) is not None:
         # The closing mark that a comment found may lie in code, so doubts are settled among the marks outside it.
         edges = [0, *(edge for block in find_code(text) for edge in block), len(text)]
         marks = (mark for part in zip(edges[::2], edges[1::2], strict=True) for mark in _MARK.finditer(text, *part))
-        safe = settled(text, [mark.start() for mark in marks if mark[0] == "%%"])
+        safe = without_ambiguous(text, [mark.start() for mark in marks if mark[0] == "%%"])
         text, guesses = text[: percent_marks[0]] if safe is None else safe, [Guesswork.AMBIGUOUS_COMMENT]
         spans = list(_hidden_spans(text, find_code, guesses.append))
     for guess in guesses:

@@ -51,7 +51,7 @@ _QUANTITY_OR_SHOUT = regex.compile(r"(?:\d{1,4}(?:-?[a-z]+)?|[A-Z]{1,5})[.,;:!?]
 _NUMBER = regex.compile(r"[#*]?\d(?:[ -]?\d){2,30}+[#*]?(?!\w)")
 _WORD_END = regex.compile(r"[\s，。]|$")
 _CLAUSE_END = regex.compile(r"[.,;!?](?:\s|$)|[，。]|$")
-_VALUE_END = regex.compile(r"(?<=\S{3})\.(?= \p{Lu}\p{Ll}* [^.!?:]{8,300}[.!?])|。|$")  # the line's, or a sentence's
+_VALUE_END = regex.compile(r"(?<=\S{3})\.(?= \p{Lu}\p{Ll}* [^.!?:]{8,300}[.!?])|。|$")  # a line's or sentence's end
 _LONGEST_LABEL = 80
 _BEFORE_HINT = 24  # characters of a label, as "mot de " comes before "passe"
 _FEW_WORDS = 4
@@ -120,7 +120,7 @@ def _end_of_secret(match: regex.Match[str]) -> int | None:
     line, value, start = match.string, match["value"], match.start("value")
     if match["pin"] or match["code"]:
         return _end_of_code(match)
-    if match["quoted"] and (_WORD_END.match(line, match.end()) or not line[match.end()].isalnum()):
+    if match["quoted"] and not line[match.end() : match.end() + 1].isalnum():
         return match.end()
     is_named = match["password"] or match["key"]
     if match["colon"] or match["dash"]:
