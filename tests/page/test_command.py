@@ -51,6 +51,12 @@ def test_a_word_lists_credit_goes_with_the_page(released, tmp_path):
     assert "Words by &lt;Zoë&gt;, CC BY-SA 4.0</footer>" in (tmp_path / "page.html").read_text("utf-8")
 
 
+def test_a_model_that_export_has_just_returned_keeps_its_credits(released, tmp_path):
+    (released / "project" / CREDITS_FILE).write_text("Words by Zoë\n", "utf-8")
+    exported = library.export(released / "project", tmp_path / "copy")
+    assert "Words by Zoë</footer>" in write_page(exported.model, tmp_path / "page.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_it_replaces_its_own_page(released, tmp_path, line_end):
     page = tmp_path / "page.html"

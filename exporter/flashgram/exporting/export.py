@@ -87,6 +87,7 @@ def export(
             model.image, vocabulary, folder.board, folder.directory, library, origin, folder.credits, listings, rows
         )
 
+    model.file = folder.directory  # where `page` and `module` find its credits
     return Exported(
         directory=folder.directory,
         archive=written.archive,
