@@ -12,26 +12,24 @@ const WASM_PAGE = 65536;
 async function openKernel(image) {
   const { exports } = (await WebAssembly.instantiate(fromBase64(DATA.kernel))).instance;
   const { memory } = exports;
+  let mailbox = exports.__heap_base.value;
 
-  // Returns the address behind the bytes.
-  function write(address, bytes) {
-    const end = address + bytes.length;
-    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / WASM_PAGE));
-    new Uint8Array(memory.buffer).set(bytes, address);
-    return end;
-  }
-
-  write(exports.__heap_base.value, image);
-  const mailbox = exports.open(image.length);
-  if (!mailbox) throw new FlashgramError("The model in this file is damaged. Write the file again.");
-
-  return (name, ...values) => {
-    const request = values.flatMap((value) =>
-      value instanceof Uint8Array ? [...fourBytes(value.length), ...value, 0] : fourBytes(value),
+  function request(name, ...values) {
+    const parts = values.flatMap((value) =>
+      value instanceof Uint8Array ? [fourBytes(value.length), value, [0]] : [fourBytes(value)],
     );
-    const replies = write(mailbox, [...fourBytes(request.length), ...request]);
+    const total = parts.reduce((sum, part) => sum + part.length, 0);
+    let end = mailbox;
+    for (const part of [fourBytes(total), ...parts]) {
+      if (end + part.length > memory.buffer.byteLength) memory.grow(Math.ceil(part.length / WASM_PAGE));
+      new Uint8Array(memory.buffer).set(part, end);
+      end += part.length;
+    }
     exports[name]();
     const size = new DataView(memory.buffer).getUint32(mailbox, true);
-    return JSON.parse(decode(new Uint8Array(memory.buffer, replies, size)))[0];
-  };
+    return JSON.parse(decode(new Uint8Array(memory.buffer, end, size)))[0];
+  }
+
+  mailbox = request("open", image) ?? fail("The model in this file is damaged. Write the file again.");
+  return request;
 }

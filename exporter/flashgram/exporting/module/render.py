@@ -5,7 +5,7 @@ from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 
-from flashgram.api.outputs import check_output_file
+from flashgram.api.outputs import check_output_file, has_head
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.credits import kernel_notice
@@ -42,8 +42,7 @@ def module(model: ModelArgument, output: str | PathLike[str]) -> Path:
 
 
 def is_own_module(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.readline(100).strip() in (_HEAD.encode(), _TYPES_HEAD.encode())
+    return has_head(path, _HEAD) or has_head(path, _TYPES_HEAD)
 
 
 def open_export(model: ModelArgument) -> tuple[ImageModel, str]:

@@ -28,7 +28,6 @@ _ADDRESSES = (1 << 32, 1 << 28)
 _number = _NUMBER.pack
 _parse_json = json.JSONDecoder().raw_decode
 
-
 # While Python shuts down, wasmtime can no longer free its objects, and would print a traceback for each.
 atexit.register(setattr, Managed, "__del__", lambda _: None)
 
@@ -37,12 +36,10 @@ class WasmInstance:
     def __init__(self, program: Path, image: bytes) -> None:
         self._store, instance = _instantiate(program)
         self._exports = cast(Any, instance.exports(self._store))
-        self._trap = POINTER(wasm_trap_t)()
+        self._view, self._trap = memoryview(b""), POINTER(wasm_trap_t)()
         self._calls: dict[str, Callable[[], object]] = {}
-        start = self._exports["__heap_base"].value(self._store)
-        self._grow_to(start + len(image))
-        self._view[start : start + len(image)] = image
-        self._mailbox: int = self._exports["open"](self._store, len(image))
+        self._mailbox: int = self._exports["__heap_base"].value(self._store)
+        [self._mailbox] = self.answer("open", [(image,)])
         if not self._mailbox:
             raise FlashgramError("The model image is damaged: its parts do not fit together. Export it again.")
 
@@ -51,7 +48,7 @@ class WasmInstance:
         for request in requests:
             for value in request:
                 arguments += _number(len(value)) + value + b"\0" if isinstance(value, bytes) else _number(value)
-        start = self._mailbox + 4 + len(arguments)
+        start = self._mailbox + _NUMBER.size + len(arguments)
         if start > len(self._view):
             self._grow_to(start)
         self._view[self._mailbox : start] = _number(len(arguments)) + arguments

@@ -3,7 +3,7 @@
  *
  * A call into WebAssembly is slow from Python, so one call answers many requests of the same name. The host writes
  * their arguments into the mailbox, behind their total size. The call adds the replies behind the arguments, as a JSON
- * array, and replaces that size by theirs.
+ * array, and replaces that size by theirs. At first the mailbox lies at __heap_base.
  *
  * A number is four bytes, the lowest first. Text and other bytes come behind their size, and end with an extra zero.
  */
@@ -13,12 +13,10 @@
 #include "fg_internal.h"
 #include "fg_keyboard.h"
 
-#define EXPORT(name) __attribute__((export_name(name)))
-
 /* Defines and exports a function that takes the arguments of one request, and puts one value as its reply. */
 #define REQUEST(name) \
     static void answer_##name(void); \
-    EXPORT(#name) void answer_all_##name(void) { answer_all(answer_##name); } \
+    __attribute__((export_name(#name))) void answer_all_##name(void) { answer_all(answer_##name); } \
     static void answer_##name(void)
 
 typedef struct {

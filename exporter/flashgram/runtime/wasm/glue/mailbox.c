@@ -8,21 +8,15 @@
 fg_image image;
 fg_state opened;
 
+extern uint8_t __heap_base[];
+
 static struct {
     uint32_t size;
     uint8_t contents[];
-} *mailbox;
+} *mailbox = (void *)__heap_base;
 
 static uint8_t *argument; /* the next to be taken */
 static uint8_t *reply_end;
-
-/* The host has put an image at the heap's base. Returns the mailbox's address, or 0 if the kernel refuses the image. */
-EXPORT("open") void *open_image(uint32_t size) {
-    extern uint8_t __heap_base[];
-    image = (fg_image){__heap_base, size};
-    mailbox = (void *)__builtin_align_up(__heap_base + size, sizeof(uint32_t));
-    return fg_open(&opened, image) == FG_OK ? mailbox : NULL;
-}
 
 uint32_t take_number(void) {
     uint32_t number;
@@ -99,7 +93,8 @@ void put(const char *format, ...) {
 }
 
 void answer_all(void (*answer)(void)) {
-    uint8_t *replies = reply_end = mailbox->contents + mailbox->size;
+    uint32_t *size = &mailbox->size;
+    uint8_t *replies = reply_end = mailbox->contents + *size;
     argument = mailbox->contents;
     put("[");
     do {
@@ -108,5 +103,13 @@ void answer_all(void (*answer)(void)) {
         if (reply_end == reply) write_all("null,");
     } while (argument < replies);
     put("]");
-    mailbox->size = reply_end - replies - 1;
+    *size = reply_end - replies - 1;
+}
+
+/* image -> the mailbox's new address, behind the image; or null if the kernel refuses the image. It comes first. */
+REQUEST(open) {
+    bytes taken = take_bytes();
+    image = (fg_image){taken.start, taken.size};
+    mailbox = (void *)__builtin_align_up(argument, sizeof(uint32_t));
+    if (fg_open(&opened, image) == FG_OK) put("u", mailbox);
 }
