@@ -50,8 +50,7 @@ class NgramCounts:
     def find_all(self, order: int, contexts: Ints, words: Ints) -> Ints:
         """The ids of many n-grams."""
         keys, ids = self.tables[order].keys, np.full(len(words), UNSEEN)
-        if len(keys):
-            asked = np.flatnonzero(contexts != UNSEEN)
+        if len(keys) and len(asked := np.flatnonzero(contexts != UNSEEN)):
             wanted, by_key = sorted_with_order(
                 contexts[asked] * np.int64(self.size) + words[asked]
             )  # to miss the cache less
@@ -70,10 +69,10 @@ class NgramCounts:
             contexts = np.where(reaches, np.roll(ids, 1), UNSEEN)  # the last END is also the first line's start
 
     def along(self, tokens: Ints, highest: int) -> Iterator[tuple[Ints, Ints]]:
-        """For each order, the count of each token's n-gram and of its context. Near a line's start both are shorter."""
+        """For each order, the counts of each token's n-gram and of its context, as far back as its line reaches."""
         seen = totals = np.full(len(tokens), int(self.tables[1].counts.sum()))
         for order, _, ngrams, reaches in self.walk(tokens, highest):
-            totals = np.where(reaches, np.roll(seen, 1), totals)
+            totals = np.where(reaches, np.roll(seen, 1), totals)  # a context is the n-gram of the token before
             seen = np.where(reaches, np.r_[self.tables[order].counts, 0][ngrams], seen)
             yield seen, totals
 
@@ -108,6 +107,7 @@ def count_ngrams(tokens: Ints, size: int, highest: int, progress: Progress = sil
     tables = {1: NgramTable(np.arange(size), _narrow(np.bincount(tokens, minlength=size)))}
     batches, ids = _batches(tokens), tokens  # `ids` has the id of the n-gram that ends at each token
     for order in range(2, highest + 1):
+        # An n-gram's suffix is the shorter one that ends at the same token. Each distinct n-gram adds to `preceded`.
         shorter, suffixes, ids = tables[order - 1], ids, np.empty_like(tokens)
         keys, counts, length = np.empty(len(tokens), np.int64), np.empty_like(tokens), 0
         preceded = np.zeros(len(shorter.keys), np.int32)

@@ -25,7 +25,7 @@ def likeliest(probabilities: Floats, count: int) -> Ints:
     """The ids of up to `count` possible outcomes, the likeliest first; of equals, the lowest id."""
     least = np.partition(probabilities, -count)[-count] if 0 < count < len(probabilities) else 0
     candidates = np.flatnonzero((probabilities >= least) & (probabilities > 0))
-    return candidates[np.argsort(-probabilities[candidates], kind="stable")[:count]]
+    return candidates[np.argsort(-probabilities[candidates].astype(float), kind="stable")[:count]]
 
 
 def choose(weights: Floats, sampling: Sampling, random: Generator) -> int:

@@ -82,7 +82,7 @@ class Smoother:
         return (0, *longer)[: self.order]
 
     def used(self, state: State) -> list[tuple[int, int]]:
-        """The orders that it looks at, each with its context."""
+        """The orders that the formula asks, each with its context."""
         orders = list(enumerate(state, 1))
         return orders if self.smoothing.interpolates else orders[-1:]
 

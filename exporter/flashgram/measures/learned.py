@@ -1,7 +1,7 @@
 """Whether a model learned from a text: its perplexity there says nothing about new text.
 
-Lines are known by 64-bit hashes, which are private, because they confirm a guess at a line. A trained model's file
-holds them, as it holds every n-gram. An export's lie in the user's data folder, found by a digest of the image.
+Lines are recognized by 64-bit hashes. Those are private, because they confirm a guess at a line. So a trained model's
+file holds them, but those of an export are kept in the user's data folder, under a digest of the image.
 """
 
 import hashlib

@@ -17,7 +17,7 @@ NEEDS = re.compile(
     r"(?P<ram>\d+) bytes of RAM(?:; no (?P<boards>[\w -]+))?\.",
     re.MULTILINE,
 )
-"""The flash is with the first of `FONTS` and without the table of `SPELLINGS`, in the Arduino IDE, for an Uno."""
+"""Its flash was measured in the Arduino IDE, for an Uno, with the first of `FONTS` and no table of `SPELLINGS`."""
 _CONSOLE_BYTES = 15_500
 """The flash that a purpose's console needs, unless that purpose has less code than the others."""
 _ALL_SPELLINGS = re.compile(r"const char \*const SPELLINGS = fg_all_spellings;.*")
@@ -110,7 +110,7 @@ def _variants(sketch: str, letters: str) -> Iterator[tuple[str, int]]:
 
 
 def _fonts_for(letters: str) -> list[Font]:
-    """Best first. A font that lacks one letter in a hundred is perfect. To save flash, it may lack one in five more."""
+    """Those that lack the fewest letters come first. Up to 1% counts as none. To save flash, 20% more will do."""
     lacking = {
         font: max(len(re.sub(f"[ -~{font.letters}]", "", letters)) / len(letters or " "), 0.01) for font in FONTS
     }

@@ -1,7 +1,6 @@
 """Lay an image's bytes out as the rows of a C header. Those of a plain model are explained, table by table."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from flashgram.image.contents import Contents
@@ -48,7 +47,9 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
             rows += even_rows(image[start:end], part.value if number is None else f"class {number}: {part.value}")
             continue
         bucket = 0
-        for record in _records(image[start:end]):
+        while start < end:  # a record is its key, its size and its contents, and a lone STOP_KEY ends a list of them
+            record = image[start : start + (1 if image[start] == STOP_KEY else 2 + image[start + 1])]
+            start += len(record)
             if record[0] == STOP_KEY:
                 rows.append(_row([record]))
                 bucket += 1
@@ -57,15 +58,6 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
             else:
                 rows.append(table_row(record, (number << 8 | record[0],)))
     return rows
-
-
-def _records(lists: bytes) -> Iterator[bytes]:
-    """Yield the bytes of each record: its key, size and contents. A STOP_KEY, which ends a list, is yielded alone."""
-    at = 0
-    while at < len(lists):
-        size = 1 if lists[at] == STOP_KEY else 2 + lists[at + 1]
-        yield lists[at : at + size]
-        at += size
 
 
 def _row(groups: list[bytes], comment: str = "") -> str:

@@ -1,8 +1,7 @@
 """A corner of the bigram model as a Markov chain, and its diagram."""
 
-import numpy as np
-
 from flashgram.lab.counts import NgramCounts
+from flashgram.lab.sampling import likeliest
 from flashgram.lab.study import Figures
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
 
@@ -22,7 +21,7 @@ def describe_chain(corpus: Corpus, counts: NgramCounts) -> Figures:
 
     The states of the cycle come first, and an arrow names states by their places. None is the boundary of two lines.
     """
-    starts = np.argsort(-counts.tables[1].counts.astype(np.int64), kind="stable")[:_STARTS_TRIED]
+    starts = likeliest(counts.tables[1].counts, _STARTS_TRIED)
     cycles = [_greedy_cycle(counts, word) for word in starts.tolist() if word != UNKNOWN]
     cycle = max(cycles, key=lambda cycle: (any(corpus.words[word].isalpha() for word in cycle), END not in cycle))
     ring = cycle[:_RING]
@@ -47,8 +46,7 @@ def _continuations(counts: NgramCounts, context: int) -> dict[int, float]:
     """By maximum likelihood, the likeliest first; never the unknown word."""
     table, row = counts.tables[2], counts.row(2, context)
     words, probabilities = table.keys[row] % counts.size, table.counts[row] / table.counts[row].sum()
-    ranked = np.argsort(-probabilities, kind="stable")
-    ranked = ranked[words[ranked] != UNKNOWN]
+    ranked = likeliest(probabilities * (words != UNKNOWN), len(words))
     return dict(zip(words[ranked].tolist(), probabilities[ranked].tolist(), strict=True))
 
 

@@ -109,5 +109,5 @@ def render_report(figures: Figures) -> str:
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
     environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
-    modules = {"plots": plots, "layout": chain, "limits": orders}
-    return _HEAD + environment.get_template("report.html.j2").render(modules, study=figures, compared=smoothers.ORDERS)
+    more = {"study": figures, "plots": plots, "layout": chain, "limits": orders, "compared": smoothers.ORDERS}
+    return _HEAD + environment.get_template("report.html.j2").render(figures | more)

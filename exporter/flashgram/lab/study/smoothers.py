@@ -7,6 +7,7 @@ import numpy as np
 
 from flashgram.lab.counts import UNSEEN, NgramCounts, count_ngrams
 from flashgram.lab.options import Smoothing, TrainOptions
+from flashgram.lab.sampling import likeliest
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
 from flashgram.lab.training import smooth, tuned_k
@@ -68,7 +69,7 @@ def demoted_words(corpus: Corpus, counts: NgramCounts) -> Iterator[Figures]:
     """
     (_, occurrences, contexts), bigrams = counts.tables[1], counts.tables[2]
     factors = occurrences / np.maximum(contexts, 1) * len(bigrams.keys) / len(corpus.tokens)
-    frequent = np.argsort(-occurrences.astype(np.int64), kind="stable")[:_FREQUENT]
+    frequent = likeliest(occurrences, _FREQUENT)
     before, after = np.divmod(bigrams.keys, counts.size)
     for factor, word in sorted(((factors[word], word) for word in frequent if factors[word] > 1), reverse=True):
         usual = before[(bigrams.counts * (after == word)).argmax()]
