@@ -186,7 +186,7 @@ def _lines(text: str, depth: int, findings: Findings, private_names: PrivateName
 
 
 def _find_secrets(source: str, found: Found) -> None:
-    """Code, properties and fields are deleted before any label is looked for, but what they hold may recur."""
+    """Note the passwords in code, properties and fields before these are deleted: they may stand elsewhere too."""
     for row in source.split("\n") if "`" in source or ":" in source or "**" in source else ():
         if ("`" in row or "::" in row or "**" in row or source.startswith("---")) and labels.may_hold_one(row):
             without_secrets(row.replace("`", "").replace("**", ""), found)
@@ -234,7 +234,7 @@ def _prose_within(block: Token, guessed: Guessed) -> str:
 
 
 def _looks_like_code(block: str) -> bool:
-    """People indent their thoughts too. A block is code if over a third of its rows are like code, and no sentences."""
+    """People indent their thoughts too. A block is code if over a third of its rows look like code, not sentences."""
     rows = [_INLINE_MARKUP.sub("x", row).rstrip() for row in block.split("\n") if row.strip()]
     others = (row for row in rows if not (row.lstrip()[0].isalpha() and is_finished(row) and _FOUR_WORDS.search(row)))
     return not _PROSE_START.match(block) and 3 * sum(map(bool, map(_CODE_ROW.search, others))) > len(rows)

@@ -129,10 +129,12 @@ def _parse(
             report.guesses[guess].append(given.name)
         secrets += findings.secrets
 
-    corpus = builder.finish() if texts else None
-    if corpus and options.keep_lines:
+    if not texts:
+        return None, report, []
+    corpus = builder.finish()
+    if options.keep_lines:
         corpus = replace(corpus, lines=[line for _, prose in texts for line in prose.typed])
-    if corpus and options.splitting is not Splitting.TOKENIZED:
+    if options.splitting is not Splitting.TOKENIZED:  # these privacy rules need to have seen all texts
         names = [given.name for given, _ in texts]
         corpus, copies = without_near_copies(corpus, [Path(name).absolute() for name in names])
         for copy in copies:
@@ -157,11 +159,11 @@ def _read(
     else:
         texts = [formats.prose_of(rows, Path(given.name), given.homes, options, private, findings)]
     for prose in texts:
-        yield replace(prose, lines=()), words_of(prose, options, bans, findings.found)
+        yield replace(prose, lines=()), words_of(prose, options, bans, findings.found)  # its lines need not be kept
 
 
 def _read_early(inputs: list[_Input], private_names: PrivateNames, options: ReadOptions) -> Iterator[_Early]:
-    """A second core takes the last notes of a large vault. Bans count their matches in one list, so not with those."""
+    """Let a second core read the last notes of a large vault, unless there are bans, whose matches are counted here."""
     share = min(sum(given.size for given in inputs) * _EARLY_SHARE, _MOST_EARLY_BYTES)
     # A file that the user named may be a pipe, so only those in folders are handed over.
     sizes = [given.size for given in takewhile(lambda given: not given.is_source, reversed(inputs))]
