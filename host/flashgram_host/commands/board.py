@@ -218,6 +218,7 @@ def _link(
     from flashgram_host.link.ports import find_port, usb_ports
     from flashgram_host.link.verify import check_model
 
+    model = project.model  # a project without one is refused before any build
     with ExitStack() as opened:
         if simulated:
             require_simulator(project.board)
@@ -232,5 +233,5 @@ def _link(
                 raise
             cure = "Run `flashgram sim DIR`, and open its port in a serial monitor."
             raise FlashgramError(f"this sketch has no console. {cure}") from None
-        check_model(link, project.model)
+        check_model(link, model)
         yield link
