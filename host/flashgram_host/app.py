@@ -11,7 +11,7 @@ from typer.main import get_command
 
 from flashgram_host.terminal import show
 
-COMMANDS = {
+_COMMANDS = {
     "export": ("export",),
     "board_facts": ("boards", "toolchain"),
     "board": ("build", "flash", "chat", "verify", "sim", "bench"),
@@ -22,13 +22,14 @@ COMMANDS = {
     "text": ("text",),
     "lab": ("train", "arpa", "study"),
 }
-"""By their modules in `commands`, in the order of the help."""
+"""By their modules in `commands`, in the order of the help. Each is the function of that name, except for these."""
+_FUNCTIONS = {"next": "next_words", "eval": "evaluate_model"}
 PATH_METAVARS = frozenset({"DIR", "FILE", "MODEL", "PATTERN", "SOURCE"})
 """In a parameter with one of these names, `~/` is the home folder. In any other it is text."""
 
 
 def make_app(command: str = "") -> typer.Typer:
-    """With only the module of `command`, so that it starts sooner. With all of them if there is no such command."""
+    """With only this command, so that it starts sooner. With all of them if there is no such command."""
     app = typer.Typer(
         help="Turn your notes into a language model that runs on an Arduino.",
         epilog="Start with: flashgram export YOUR-NOTES -o my-board",
@@ -39,28 +40,24 @@ def make_app(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=_options,
     )
-    modules = [module for module, names in COMMANDS.items() if command in names] or COMMANDS
-    for module in () if command == "--version" else modules:
-        app.add_typer(import_module(f"flashgram_host.commands.{module}").app)
+    homes = {name: module for module, names in _COMMANDS.items() for name in names}
+    for name in [command] if command in homes else homes:
+        module = import_module(f"flashgram_host.commands.{homes[name]}")
+        app.command(name)(getattr(module, _FUNCTIONS.get(name, name)))
     return app
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        show(f"flashgram {version('flashgram')}")
-        raise typer.Exit
-
-
-def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
-    pass
+def _options(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    """This only puts the option into the help. `run` answers it, before any command is loaded."""
 
 
 def run(arguments: list[str]) -> None:
     """Given its arguments, typer takes them as typed. Otherwise, on Windows, it expands wildcards even in prompts."""
+    if arguments[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        show(f"flashgram {version('flashgram')}")
+        return
     program: Any = get_command(make_app(*arguments[:1]))
     for command in program.commands.values():
         command.format_options = partial(_format_options, command)

@@ -34,7 +34,6 @@ _SOURCES = typer.Argument(
     metavar="SOURCE",
     callback=_with_wildcards_expanded,
     help="A vault, folder, note, text, chat export or subtitle file, a WikiText name, or - for standard input.",
-    show_default=False,
 )
 Sources = Annotated[list[str], _SOURCES]
 OptionalSources = Annotated[list[str] | None, _SOURCES]
@@ -45,11 +44,10 @@ Model = Annotated[
     typer.Argument(
         metavar="MODEL",
         help="An export's folder or model.bin, a ready-made model such as ready:en-small-1, or a trained model's file.",
-        show_default=False,
     ),
 ]
-Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a line, in quotes.", show_default=False)]
-Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.", show_default=False)]
+Prompt = Annotated[str, typer.Argument(metavar="PROMPT", help="The start of a line, in quotes.")]
+Text = Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.")]
 Count = Annotated[int, typer.Option(min=1, help="How many.")]
 
 _GUESSES_SHOWN = 10

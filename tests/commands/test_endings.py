@@ -10,7 +10,7 @@ import pytest
 from typer.main import get_command
 
 import flashgram as library
-from flashgram_host.app import COMMANDS, PATH_METAVARS, make_app
+from flashgram_host.app import PATH_METAVARS, make_app
 from sketches import FLASHGRAM, flashgram
 
 FAILING_IMPORT = """
@@ -70,11 +70,6 @@ def test_the_home_folder_is_meant_in_a_path_and_not_in_a_prompt(folder, monkeypa
     monkeypatch.setenv("HOME", str(folder))
     assert flashgram("score", "~/model", "~/notes").stdout.startswith("~/notes ")
     assert "Read 1 file" in flashgram("text", "--tokenized", "~/*.txt").stderr
-
-
-def test_the_table_of_commands_is_true():
-    for names in COMMANDS.values():
-        assert set(get_command(make_app(names[0])).commands) == set(names)
 
 
 def test_every_path_parameter_is_known_as_one():

@@ -22,7 +22,6 @@ from flashgram_host.terminal import progress_bars, say, show, show_json
 if TYPE_CHECKING:
     from flashgram_host.link.connection import Link
 
-app = typer.Typer()
 
 _EXPORT = "A folder that `export` wrote, a model.bin, or a ready-made model such as ready:en-small-1."
 _SKETCH = f"{_EXPORT} It may also be a PlatformIO project, or a sketch's folder or file."
@@ -42,7 +41,6 @@ Environment = Annotated[
 ]
 
 
-@app.command()
 def build(
     path: Sketch,
     board: OtherBoard = None,
@@ -64,7 +62,6 @@ def build(
     show(str(firmware.hex))
 
 
-@app.command()
 def flash(
     path: Sketch,
     port: Port = None,
@@ -82,7 +79,6 @@ def flash(
     flashing.flash(project, port, tools, verbose, project.model if check and is_export(project.directory) else None)
 
 
-@app.command()
 def chat(
     path: Model,
     port: Port = None,
@@ -118,7 +114,6 @@ def chat(
             raise typer.Exit(1)
 
 
-@app.command()
 def verify(
     path: Export,
     port: Port = None,
@@ -147,7 +142,6 @@ def verify(
         show(f"Firmware and reference agree on {agreement.words:,} words in {agreement.replies:,} replies.")
 
 
-@app.command()
 def sim(
     path: Sketch,
     bootloader: Annotated[bool, rarely_needed("--bootloader", help="Run the bootloader too, for `flash`.")] = False,
@@ -167,7 +161,6 @@ def sim(
         simulation.answer()  # none comes, so this runs until the firmware crashes
 
 
-@app.command()
 def bench(path: Export, board: OtherBoard = None, tools: Tools = Choice.AUTO, as_json: AsJson = False) -> None:
     """Count cycles and RAM in the simulator.
 

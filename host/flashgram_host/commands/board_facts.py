@@ -2,14 +2,10 @@
 
 from typing import Annotated
 
-import typer
-
 from flashgram.boards import BOARDS, platformio_folder
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.options import AsJson, rarely_needed
 from flashgram_host.terminal import say, show, show_json
-
-app = typer.Typer()
 
 _TOOLS = (
     "stock: PlatformIO downloads its compiler. system: this system's avr-gcc, with no network. "
@@ -18,7 +14,6 @@ _TOOLS = (
 Tools = Annotated[Choice, rarely_needed("--toolchain", envvar="FLASHGRAM_TOOLCHAIN", help=_TOOLS)]
 
 
-@app.command()
 def boards(as_json: AsJson = False) -> None:
     """List the names that --board takes, with each board's sizes in bytes."""
     if as_json:
@@ -31,7 +26,6 @@ def boards(as_json: AsJson = False) -> None:
         show(f"{board.name:<13}{board.flash_bytes:>9,}{budget:>11}{board.library_budget:>11,}  {board.title}")
 
 
-@app.command()
 def toolchain(tools: Tools = Choice.AUTO) -> None:
     """Say which AVR compiler `build` uses.
 

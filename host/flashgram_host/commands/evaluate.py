@@ -14,14 +14,12 @@ from flashgram_host.terminal import END_OF_LINE, progress_bars, say, show, show_
 if TYPE_CHECKING:
     from flashgram.measures.perplexity import Evaluation
 
-app = typer.Typer()
 
 _MANY_UNKNOWN = 0.25
 _MUCH_LEARNED = 0.1
 """Less is no sign of the same text: short lines, such as headings and greetings, recur by chance."""
 
 
-@app.command()
 def score(model: Model, text: Text, as_json: AsJson = False) -> None:
     """A line's probability, word by word.
 
@@ -43,7 +41,6 @@ def score(model: Model, text: Text, as_json: AsJson = False) -> None:
     show(f"log10 probability {total:.2f}, perplexity {_figure(result.perplexity, 1)}")
 
 
-@app.command("eval")
 @reads_text("nltk", "ban")
 def evaluate_model(
     model: Model,

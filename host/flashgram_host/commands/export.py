@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from flashgram.exporting.export import Exported
     from flashgram.fit.material import LeftOut
 
-app = typer.Typer()
 
 _ROUNDING_BYTES = 100
 """So many may be left of any budget, since tables come in whole entries."""
@@ -29,13 +28,10 @@ _COSTLY_SHARE = 0.5
 _CHOSEN = "Chosen by the fit if left out."
 
 
-@app.command()
 @reads_text("nltk")
 def export(
     context: typer.Context,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.", show_default=False)
-    ],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")],
     sources: OptionalSources = None,
     board: Annotated[
         str | None,

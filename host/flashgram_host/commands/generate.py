@@ -16,10 +16,7 @@ from flashgram_host.terminal import END_OF_LINE, say, show, show_json
 if TYPE_CHECKING:
     from flashgram.model import Prediction
 
-app = typer.Typer()
 
-
-@app.command()
 def generate(
     model: Model,
     prompt: Prompt = "",
@@ -34,9 +31,7 @@ def generate(
     width: Annotated[
         int, typer.Option(min=0, help="A whole sentence of at most so many characters, with the prompt; 0 is any.")
     ] = 0,
-    about: Annotated[
-        str, typer.Option(metavar="WORD", help="A word, or two in a row, that the line must hold.", show_default=False)
-    ] = "",
+    about: Annotated[str, typer.Option(metavar="WORD", help="A word, or two in a row, that the line must hold.")] = "",
     count: Count = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -65,18 +60,14 @@ def generate(
             say(f"Stopped at a cycle of period {len(line.cycle)}: {' '.join(line.cycle)}")
 
 
-@app.command("next")
 def next_words(model: Model, prompt: Prompt = "", count: Count = 10, as_json: AsJson = False) -> None:
     """The likeliest next words."""
     _show_predictions(flashgram.load(model).next_words(prompt, count), as_json)
 
 
-@app.command()
 def suggest(
     model: Model,
-    text: Annotated[
-        str, typer.Argument(metavar="TEXT", help="What has been typed, in quotes.", show_default=False)
-    ] = "",
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What has been typed, in quotes.")] = "",
     keypad: Annotated[
         str | None, typer.Option(metavar="DIGITS", help="The words for these phone keys, after the text.")
     ] = None,

@@ -12,12 +12,9 @@ from flashgram.lab.options import MAX_ORDER, Smoothing
 from flashgram_host.options import AsJson, Sources, describe_reading, rarely_needed, reads_text
 from flashgram_host.terminal import progress_bars, say, show, show_json
 
-app = typer.Typer()
-
-Output = Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to write it.", show_default=False)]
+Output = Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to write it.")]
 
 
-@app.command()
 @reads_text()
 def train(
     context: typer.Context,
@@ -46,7 +43,6 @@ def train(
     say(f"Wrote {output}. Try it with `flashgram generate`, `next`, `score` or `eval`.")
 
 
-@app.command()
 def arpa(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
 ) -> None:
@@ -64,7 +60,6 @@ def arpa(
     say(f"Wrote {output}.")
 
 
-@app.command()
 @reads_text()
 def study(
     sources: Sources,

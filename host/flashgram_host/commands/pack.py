@@ -19,14 +19,12 @@ from flashgram_host.terminal import printable, say
 if TYPE_CHECKING:
     from flashgram.runtime.model import ImageModel
 
-app = typer.Typer()
 
 PackingModel = Annotated[
     Path,
     typer.Argument(
         metavar="MODEL",
         help="A ready-made model such as ready:en-small-1, an export for messages, or its model.bin.",
-        show_default=False,
     ),
 ]
 Bare = Annotated[bool, typer.Option("--bare", help="Packets have no check. Give it at both ends, with the same model.")]
@@ -39,7 +37,6 @@ _LONGEST_LINE = 1 << 18  # room for the longest packet in hex, with spaces
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-@app.command()
 def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Pack each line of standard input, and print its packet in hex."""
     packer = _load(model, framed and printable)
@@ -48,7 +45,6 @@ def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printa
     _convert_lines(lambda lines: packer.convert(method, lines, bare), bytes if printable else hexlify)
 
 
-@app.command()
 def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Unpack each line of standard input, and print its message. With --framed or --printable, plain text passes."""
     from flashgram.disk.replaced_models import earlier_models, is_whole

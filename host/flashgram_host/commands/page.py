@@ -9,20 +9,13 @@ import flashgram
 from flashgram.ready import ready_model
 from flashgram_host.terminal import say
 
-app = typer.Typer()
-
-Export = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="An export's folder, or a ready-made model.", show_default=False)
-]
+Export = Annotated[Path, typer.Argument(metavar="MODEL", help="An export's folder, or a ready-made model.")]
 
 
-@app.command()
 def page(
     model: Export,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE.html", help="Where to write it.", show_default=False)
-    ],
-    title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.", show_default=False)] = "",
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.html", help="Where to write it.")],
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.")] = "",
 ) -> None:
     """Write one web page that runs the model, offline and without a board."""
     flashgram.page(model, output, title)
@@ -30,12 +23,9 @@ def page(
     _say_if_private(model)
 
 
-@app.command()
 def module(
     model: Export,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE.mjs", help="Where to write it.", show_default=False)
-    ],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.mjs", help="Where to write it.")],
 ) -> None:
     """Write one JavaScript module that runs the model, for Node and browsers."""
     flashgram.module(model, output)

@@ -10,12 +10,10 @@ from flashgram_host.terminal import printable, progress_bars, say
 if TYPE_CHECKING:
     from flashgram.text.corpus.corpus import Corpus
 
-app = typer.Typer()
 
 _LINES_AT_ONCE = 1000
 
 
-@app.command()
 @reads_text()
 def text(
     sources: Sources,
