@@ -1,6 +1,7 @@
 """The commands, gathered into one program."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -57,7 +58,7 @@ def run(arguments: list[str]) -> None:
         from importlib.metadata import version
 
         show(f"flashgram {version('flashgram')}")
-        return
+        sys.exit(0)
     program: Any = get_command(make_app(*arguments[:1]))
     for command in program.commands.values():
         command.format_options = partial(_format_options, command)
