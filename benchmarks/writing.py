@@ -29,7 +29,7 @@ CLEAN_TOKENS = range(6, 21)
 def clean_sentences(corpus):
     """markovify reads best when it learns from these alone: of a middling length, with a full stop and no gap."""
     text = SentenceText(corpus)
-    lines = [line for line in text.sentences() if len(line) in CLEAN_TOKENS and UNKNOWN not in line]
+    lines = [line for line in text.lines() if len(line) in CLEAN_TOKENS and UNKNOWN not in line]
     spelled = (join_words([corpus.spellings[word] for word in line], corpus.splitting) for line in lines)
     return [line[0].upper() + line[1:] for line in spelled if line.endswith(".")]
 

@@ -12,9 +12,9 @@ import pytest
 import flashgram
 from flashgram.image.contents import Contents, WordClass
 from flashgram.image.layout import Section
-from flashgram.image.phrases import pack_phrases, read_phrases, section_size
+from flashgram.image.phrases import pack_phrases, read_phrases
 from flashgram.model import Sampling
-from flashgram.purposes.writing.grammar import expectation_at, whole_clauses
+from flashgram.purposes.writing.grammar import clauses, expectation
 from flashgram.purposes.writing.tagging import Language, language_of, tag
 from flashgram.text.corpus.sentences import split_sentences
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
@@ -71,7 +71,7 @@ def test_a_run_of_words_that_one_note_holds_is_no_phrase_even_if_its_triples_rec
             f"Rosalind has a {('dog', 'cat')[number]}. {('Tom', 'Ann')[number]} has a tumour."
         )
     (notes / "secret.md").write_text(
-        "Rosalind has a tumour in the middle of the range. Rosalind has a tumour at the input."
+        "Rosalind has a tumour in the middle of the left side of the neck. Rosalind has a tumour at the input."
     )
 
     def stored(**options):
@@ -159,14 +159,12 @@ def test_phrases_come_back_as_they_were_packed(seed):
     classes = [WordClass(0, ["x"] * 200, [])] * 9
     phrases = random_phrases(random.Random(seed), [number << 8 | rank for number in range(2, 9) for rank in range(200)])
     section = pack_phrases(phrases, len(classes))
-    assert len(section) == section_size(list(phrases), len(phrases.joints), len(phrases.topics), len(classes))
     assert read_phrases(Contents(3, Splitting.PROSE, 0, classes, sections={Section.PHRASES: section})) == phrases
 
 
 def demand(text, language=Language.ENGLISH):
     before, after = (part.split() for part in text.split("|"))
-    words = tag([*before, *after, "."], language)[:-1]
-    return expectation_at(words, next(at for at, word in enumerate(words) if word.place == len(before)))
+    return expectation(tag([*before, *after, "."], language)[:-1], len(before), language)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +173,6 @@ def demand(text, language=Language.ENGLISH):
         ("We can | measure the voltage", "It is hard to | find the fault", True),
         ("The small resistor | gets hot", "A timer | counts the cycles", True),
         ("The small resistor | gets hot", "The timers | count the cycles", False),
-        ("The value of the | resistor is small", "We know the value of the | resistor", False),
         ("This is a | small resistor", "This is an | old resistor", False),
         ("It makes the | task easier", "It solves the | task", False),
     ],
@@ -184,22 +181,22 @@ def test_sentences_swap_endings_only_where_they_ask_the_same(one, other, can_swa
     assert demand(one) and demand(other) and (demand(one) == demand(other)) == can_swap
 
 
-def test_fragments_and_cuts_inside_a_relative_clause_are_not_used():
-    def clauses(text):
-        return [
-            " ".join(word.text for word in clause)
-            for clause in whole_clauses(tag([*text.split(), "."], Language.ENGLISH)[:-1])
-        ]
+def test_fragments_and_relative_clauses_are_not_used():
+    def used(text):
+        words = text.split()
+        spans = clauses(tag([*words, "."], Language.ENGLISH)[:-1], True, Language.ENGLISH)
+        return [" ".join(words[start:end]) for start, end in spans]
 
-    assert clauses("Allows for a larger current") == clauses("A resistor with three colours") == []
-    assert clauses("It's a diode , but we don't mind") == ["it 's a diode", "we do n't mind"]
-    assert clauses("If it rains , we read books at home") == [
-        "if it rains , we read books",
-        "if it rains , we read books at home",
-        "we read books",
-        "we read books at home",
-    ]
-    assert demand("This is what we can | measure with it") is None
+    assert used("Allows for a larger current") == used("A resistor with three colours") == []
+    assert used("This is a diode , but we don't mind the heat") == ["This is a diode", "we don't mind the heat"]
+    assert used("If we read books in bed , it is cold") == ["we read books", "we read books in bed"]
+    assert used("This is what we can measure with it") == []
+    assert demand("The value of the | resistor is small") is None
+
+
+def test_a_clause_that_begins_with_a_comma_gives_no_empty_phrase(tmp_path):
+    lines = (f"We like the {thing}, but, it is a small {thing}.\n" for thing in ("diode", "coil", "timer"))
+    assert flashgram.export(flashgram.Text("".join(lines)), tmp_path, rare_words=True).summary.words
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ A joint is a table of openers and a table of endings, and any two of those make 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -18,8 +18,6 @@ ALL_JOINTS = 1 << 16
 """What the joints' weights lack of this is left to the word tables."""
 TERM_ODDS = 16
 """Two words are a term if the second follows the first at least once in so many times."""
-_ENTRY_BYTES, _JOINT_BYTES = 2, 4
-"""The weight and the size that stand before a phrase's words, and before a joint's tables."""
 _HEADER_BYTES = 4 + UNKNOWN_CONTEXTS
 _WORD_BYTES = 2
 
@@ -46,18 +44,11 @@ class Phrases:
         return (phrase for joint in self.joints for phrase, _ in chain(joint.openers, joint.endings))
 
 
-def section_size(phrases: Sequence[Phrase], joints: int, topics: int, classes: int) -> int:
-    """Its bytes in an image with up to so many classes, whatever numbers its words have."""
-    uses = Counter(chain.from_iterable(phrases))
-    saved = sum(uses[word] - _WORD_BYTES for word in _common_words(uses, classes))
-    entries = _JOINT_BYTES * joints + _ENTRY_BYTES * len(phrases)
-    return _HEADER_BYTES + entries + _WORD_BYTES * (uses.total() + topics) - saved
-
-
-def pack_phrases(phrases: Phrases, classes: int, numbers: Sequence[int] = range(1 << 16)) -> bytes:
-    """`numbers` has each word's class and rank, by which it is stored. A byte that is no class is a common word."""
-    common = _common_words(Counter(chain.from_iterable(phrases)), classes)
-    codes = {word: numbers[word].to_bytes(2, "big") for word in chain(*phrases)}
+def pack_phrases(phrases: Phrases, classes: int, number_of: Callable[[int], int] = int) -> bytes:
+    """`number_of` gives a word's class and rank. A common word takes only one byte, with a value that is no class."""
+    uses = Counter(chain(*phrases))
+    common = [word for word, times in uses.most_common(256 - classes) if times > _WORD_BYTES]
+    codes = {word: number_of(word).to_bytes(2, "big") for word in uses}
     codes |= {word: bytes([code]) for code, word in enumerate(common, classes)}
 
     def table(entries: PhraseTable) -> bytes:
@@ -65,7 +56,7 @@ def pack_phrases(phrases: Phrases, classes: int, numbers: Sequence[int] = range(
         totals = accumulate(weight for _, weight in entries)
         return b"".join(bytes([total - 1, len(words)]) + words for total, words in zip(totals, coded, strict=True))
 
-    lists = [_numbers([numbers[word] for word in words]) for words in (common, phrases.topics)]
+    lists = [_numbers(map(number_of, words)) for words in (common, phrases.topics)]
     _, *starts = accumulate(map(len, lists), initial=_HEADER_BYTES)
     tables = ((joint.weight, table(joint.openers) + table(joint.endings)) for joint in phrases.joints)
     joints = (_numbers([weight, len(both)]) + both for weight, both in tables)
@@ -107,9 +98,5 @@ def _read(cursor: Cursor, classes: int) -> Phrases:
     return Phrases(joints, topics, likely_classes)
 
 
-def _common_words(uses: Counter[int], classes: int) -> list[int]:
-    return [word for word, times in uses.most_common(256 - classes) if times > _WORD_BYTES]
-
-
-def _numbers(numbers: Sequence[int]) -> bytes:
+def _numbers(numbers: Iterable[int]) -> bytes:
     return b"".join(number.to_bytes(2, "little") for number in numbers)

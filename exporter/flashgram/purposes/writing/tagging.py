@@ -1,11 +1,12 @@
 """Parts of speech for English and German, by the Hanover Tagger (Wartena 2019).
 
-Its English tags are those of the British National Corpus (C5), and its German ones are STTS. Only this file knows them.
+Its English tags are those of the British National Corpus (C5), and its German ones are STTS.
+We name each part of speech by one letter, so that a rule of grammar can be a regular expression.
 """
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import Enum
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -18,64 +19,36 @@ class Language(Enum):
     GERMAN = "ger"
 
 
-class Part(Enum):
-    FINITE_VERB = auto()
-    OTHER_VERB = auto()
-    """An infinitive, a participle, or the particle that a German verb leaves at the end of its clause."""
-    SUBORDINATOR = auto()
-    RELATIVE = auto()
-    """A relative pronoun or a question word."""
-    CONJUNCTION = auto()
-    PREPOSITION = auto()
-    DETERMINER = auto()
-    NOUN = auto()
-    PRONOUN = auto()
-    ADJECTIVE = auto()
-    ADVERB = auto()
-    COMMA = auto()
-    OTHER = auto()
-
-
-class Usage(NamedTuple):
-    """How a word is used."""
-
-    part: Part
-    tags: tuple[str, ...]
-    """The tagger's own names: one, or two for a word such as "it's"."""
-    has_content: bool
-    """Whether it is a noun, an adjective or a full verb."""
-
-
-class Tagged(NamedTuple):
-    place: int
-    """The index of its word in the sentence. The two halves of "it's" share one."""
-    text: str
-    part: Part
-    form: str
-    """Tells the forms of a verb apart, as far as they must agree with other words."""
-    tag: str
+class Tag(NamedTuple):
+    word: str
+    """In lower case."""
+    part: str
+    """A letter of `_TAGS` or `_OWN_CLASSES`, V for a finite verb, or X for anything else."""
+    name: str
     """The tagger's own name, which is finer than the part."""
-    is_german: bool
+    form: str = ""
+    """Tells the forms of a verb apart, as far as they must agree with other words."""
+
+    @property
+    def has_content(self) -> bool:
+        """Whether it is a noun, an adjective or a full verb."""
+        return self.part in "NA" or self.name.startswith("VV")
 
 
-ARTICLES = (("a",), ("an",), ("die", "eine", "einer"), ("den", "einen"), ("das",))
-"""Nouns can take each other's place if they follow articles of the same group."""
-BEFORE_INFINITIVES = ("VM0", "TO0")
-"""The tags of the English "can", "must" and the like, and of "to" before a verb."""
 _TAGS = {
-    Part.OTHER_VERB: "PTKVZ",
-    Part.SUBORDINATOR: "CJS CJT KOUS",
-    Part.RELATIVE: "DTQ PNQ AVQ PRELS PRELAT PWS PWAV PWAT",
-    Part.CONJUNCTION: "CJC KON",
-    Part.PREPOSITION: "PRP PRF TO0 APPR APPRART KOUI",
-    Part.DETERMINER: "AT0 DPS ART PPOSAT PDAT PIAT",
-    Part.NOUN: "NN NN0 NN1 NN2 NP0 NE NNA NNI",
-    Part.PRONOUN: "PNP PNI EX0 DT0 PPER PDS PIS",
-    Part.ADJECTIVE: "AJ0 AJC AJS ADJ(A) ADJ(D)",
-    Part.ADVERB: "AV0 XX0 ADV PTKNEG PROAV",
+    "N": "NN NN0 NN1 NN2 NP0 NE NNA NNI",  # noun
+    "O": "PNP PNI EX0 DT0 PPER PDS PIS",  # pronoun
+    "D": "AT0 DPS ART PPOSAT PDAT PIAT",  # determiner
+    "A": "AJ0 AJC AJS ADJ(A) ADJ(D)",  # adjective
+    "P": "PRP PRF TO0 APPR APPRART KOUI",  # preposition, and the "to" of an infinitive
+    "C": "CJC KON",  # conjunction: "and", "but"
+    "S": "CJS CJT KOUS",  # subordinator: "if", "that"
+    "R": "DTQ PNQ AVQ PRELS PRELAT PWS PWAV PWAT",  # relative pronoun or question word
+    "I": "PTKVZ",  # infinitive, participle, or the particle that a German verb leaves at the end of its clause
 }
-_PARTS = {tag: part for part, tags in _TAGS.items() for tag in tags.split()}
-_GERMAN_PARTS = _PARTS | {"PRF": Part.OTHER_VERB}  # "sich" belongs to its verb; the English PRF is "of"
+_PARTS = {name: part for part, names in _TAGS.items() for name in names.split()}
+_OWN_CLASSES = {",": ",", ";": ";", "an": "D", "as": "P"}
+"""These are like no other word: "an" is no "a", and "as a result" begins no clause."""
 _LITTLE_WORDS = {
     Language.ENGLISH: frozenset("the and that it with you this are be not can they have from".split()),  # noqa: SIM905
     Language.GERMAN: frozenset("der das und ist nicht mit ein eine wird werden von zu sich auf".split()),  # noqa: SIM905
@@ -86,7 +59,8 @@ _BEAM = 7
 """A tag or a path of tags is given up if its log probability lies so far below the best."""
 _NOTHING, _START, _END = range(3)
 """The tagger's numbers for the edges of a sentence."""
-_CONTRACTION = re.compile(r"(.+)(n't|'s|'re|'ve|'ll|'d|'m)")
+_CONTRACTED = re.compile(r"(?<=.)n't$|^\w+(?='(?:s|re|ve|ll|d|m)$)")
+"""The tagger knows no "don't" or "we're". Without this part of them, their verb is left."""
 
 
 def language_of(words: Sequence[str]) -> Language | None:
@@ -96,75 +70,46 @@ def language_of(words: Sequence[str]) -> Language | None:
     return best if hits[best] > _LEAST_LITTLE_SHARE * len(words) else None
 
 
-def tag(spellings: Sequence[str], language: Language) -> list[Tagged]:
-    """A gap, which is spelled as nothing, is tagged like a name."""
-    pieces = [(place, piece) for place, word in enumerate(spellings) for piece in _pieces(word or "X", language)]
-    tags = _likeliest_tags([piece for _, piece in pieces], language)
-    return [_tagged(place, piece.lower(), name, language) for (place, piece), name in zip(pieces, tags, strict=True)]
-
-
-def usage_of(pieces: Sequence[Tagged]) -> Usage:
-    part, tags = pieces[0].part, tuple([piece.tag for piece in pieces])
-    return Usage(part, tags, part in (Part.NOUN, Part.ADJECTIVE) or tags[0].startswith("VV"))
-
-
-def _pieces(word: str, language: Language) -> Sequence[str]:
-    """The English tagger learned from text in which "don't" is "do n't"."""
-    return match.groups() if language is Language.ENGLISH and (match := _CONTRACTION.fullmatch(word)) else (word,)
-
-
-def _tagged(place: int, text: str, name: str, language: Language) -> Tagged:
-    is_german = language is Language.GERMAN
-    if not name.startswith("V"):
-        part = Part.COMMA if text == "," else (_GERMAN_PARTS if is_german else _PARTS).get(name, Part.OTHER)
-        return Tagged(place, text, part, "", text if text == "an" else name, is_german)  # "an" is no "a"
-    if is_german:  # VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
-        is_finite = name.endswith(("(FIN)", "(IMP)"))
-        form = text[-1] if is_finite else name[2:]
-    else:  # VVZ, VBD and so on; the forms of "be" each take another subject
-        is_finite = name[-1] in "BDZ0"
-        form = text if is_finite and name.startswith("VB") else name[-1]
-    return Tagged(place, text, Part.FINITE_VERB if is_finite else Part.OTHER_VERB, form, name, is_german)
-
-
-def _likeliest_tags(words: Sequence[str], language: Language) -> list[str]:
-    """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes several times as long."""
+def tag(spellings: Sequence[str], language: Language) -> list[Tag]:
+    """Viterbi's algorithm over the tagger's trigram of tags. Its own `tag_sent` takes five times as long."""
     tagger = _tagger(language)
     paths: list[tuple[float, tuple[int, ...]]] = [(0, (_NOTHING, _START))]
-    for choices in [_possible_tags(word, language) for word in words] + [[(_END, 0)]]:
-        longer = [
+    for choices in [_possible_tags(word, language) for word in spellings] + [[(_END, 0)]]:
+        longer = sorted(
             (score + tagger.LP_trans_word[tags[-2:]][tag] + likelihood, (*tags, tag))
             for score, tags in paths
             for tag, likelihood in choices
-        ]
-        longer.sort()
+        )
         paths = list({path[1][-2:]: path for path in longer if path[0] > longer[-1][0] - _BEAM}.values())
-    return [tagger.int2tag[tag] for tag in max(paths)[1][2:-1]]
+    return [_tag(word.lower(), tagger.int2tag[tag]) for word, tag in zip(spellings, max(paths)[1][2:-1], strict=True)]
 
 
 @lru_cache(1 << 15)
 def _possible_tags(word: str, language: Language) -> list[tuple[int, float]]:
-    """Each with log P(word | tag). Capitals give away an acronym, even "LED", and a new German noun."""
-    tagger, is_german = _tagger(language), language is Language.GERMAN
-    is_acronym = word.removesuffix("s").isupper() and len(word) > 2
-    if is_acronym or (is_german and word[0].isupper() and word.lower() not in tagger.cache):
-        return [(tagger.tag2int["NN" if is_german else "NN2" if word[-1] == "s" else "NN1"], 0)]
-    joint = tagger.tag_word(word if is_german else _known_word_like(word))
+    """Each with log P(word | tag).
+
+    The tagger is slow at new words. So a gap, an acronym such as "LED", and a new word with a capital are simply nouns.
+    """
+    tagger = _tagger(language)
+    if not word or word[1:2].isupper() or (word[0].isupper() and word.lower() not in tagger.cache):
+        return [(tagger.tag2int["NN" if language is Language.GERMAN else "NN2" if word[-1:] == "s" else "NN1"], 0)]
+    joint = tagger.tag_word(_CONTRACTED.sub("", word))
     tags = [(tagger.tag2int[name], float(log_p)) for name, log_p in joint if log_p > joint[0][1] - _BEAM]
     known = [(tag, log_p - tagger.LP_wtag[tag]) for tag, log_p in tags if tag in tagger.LP_wtag]
-    return known or _possible_tags("ACRONYM", language)
+    return known or _possible_tags("", language)
 
 
-def _known_word_like(word: str) -> str:
-    """The tagger is very slow at new words. In English, one that it knows with the longest same ending will do."""
-    like = next(filter(None, (_english_words_by_ending().get(word[at:].lower()) for at in range(len(word)))), word)
-    return like.capitalize() if word[0].isupper() else like
-
-
-@cache
-def _english_words_by_ending() -> dict[str, str]:
-    known = _tagger(Language.ENGLISH).cache
-    return {word[at:]: word for word in known for at in range(1, len(word))} | {word: word for word in known}
+@lru_cache(1 << 15)
+def _tag(word: str, name: str) -> Tag:
+    if word in _OWN_CLASSES:
+        return Tag(word, _OWN_CLASSES[word], word)
+    if not name.startswith("V"):
+        return Tag(word, _PARTS.get(name, "X"), name)
+    if name.endswith(")"):  # German: VV(FIN), VA(INF) and so on; a finite verb shows its number in its last letter
+        return Tag(word, "V", name, word[-1]) if name.endswith(("(FIN)", "(IMP)")) else Tag(word, "I", name, name[2:])
+    if name[-1] in "BDZ0":  # English: VVZ, VBD and so on; the forms of "be" each take another subject
+        return Tag(word, "V", name, word if name.startswith("VB") else name[-1])
+    return Tag(word, "I", name, name[-1])
 
 
 @cache
