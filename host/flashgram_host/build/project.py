@@ -59,7 +59,8 @@ def open_project(path: Path, board_name: str | None = None, environment: str | N
     board = find_board(board_name, budget=0) if board_name else None
     manifest = read_manifest(path)
     exported_for = manifest.target() if manifest else None
-    if manifest.kind is ExportKind.PROJECT if manifest else (path / CONFIGURATION_FILE).is_file():
+    is_project = manifest.kind is ExportKind.PROJECT if manifest else (path / CONFIGURATION_FILE).is_file()
+    if is_project:
         return choose_environment(path, board, environment, preferred=exported_for)
     return _console_project(path, board or exported_for)
 
@@ -77,6 +78,7 @@ def _console_project(path: Path, board: Board | None) -> Project:
         )
     for target in [board] if board else [BOARDS["uno"], BOARDS["mega"]]:
         room = target.model_budget(None, library=False, extra_code=purpose_of(image).extra_code)
+        # A library's model may be larger than the default, so it is tried anyway. A room of 0 is an unknown one.
         if (board and path.is_dir()) or not 0 < room < len(image):
             directory = workspace(path.parent if path.name == IMAGE_FILE else path, f"console-{target.name}")
             return choose_environment(write_project(image, (), target, directory).directory)

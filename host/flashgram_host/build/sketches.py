@@ -8,7 +8,6 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, find_board
-from flashgram.disk.files import MANIFEST_FILE
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
 from flashgram.exporting.render.manifest import check_whole, read_manifest
 from flashgram_host.build.project import Project, open_project, workspace
@@ -22,14 +21,6 @@ _IDE_FOLDERS = (*_SKETCHBOOKS, ".arduino15", "Library/Arduino15", "AppData/Local
 """The places in the home folder where the Arduino IDE keeps a folder `libraries`."""
 
 
-def is_export(path: Path) -> bool:
-    if (path / MANIFEST_FILE).is_file():
-        return True
-    from flashgram.loading import stored_image  # slow to import
-
-    return stored_image(path) is not None
-
-
 def open_sketch(
     path: Path, board: str | None = None, libraries: Sequence[Path] = (), environment: str | None = None
 ) -> Project:
@@ -37,8 +28,11 @@ def open_sketch(
     is_project = (path / CONFIGURATION_FILE).is_file()
     if environment and not is_project:
         raise FlashgramError(f"--environment is for a PlatformIO project, and {path} is none. Give --board.")
-    if not is_project and not is_export(path):
-        return _wrap(path.resolve(), board, libraries)
+    if not is_project:
+        from flashgram.loading import stored_image  # slow to import
+
+        if stored_image(path) is None:
+            return _wrap(path.resolve(), board, libraries)
     if libraries:
         raise FlashgramError(f"--library is for an Arduino sketch. A project names its own in {CONFIGURATION_FILE}.")
     check_whole(path)
@@ -54,10 +48,10 @@ def _wrap(path: Path, board_name: str | None, given: Sequence[Path]) -> Project:
         raise FlashgramError(f"{missing[0]} is no folder. Give --library the folder that holds a library's src.")
     given = [library.resolve() for library in given]
     places = (folder.parent, *(Path.home() / name for name in _IDE_FOLDERS))
-    shelves = [place / "libraries" for place in places if (place / "libraries").is_dir()]
+    installed = [place / "libraries" for place in places if (place / "libraries").is_dir()]
     # PlatformIO finds most libraries by the sketch's includes. That of a model is chosen here, as there may be several.
     headers = [header.decode() for file in files for header in _MODEL_INCLUDE.findall(file.read_bytes())]
-    found = [library for header in headers for library in _library_with(header, folder, given, shelves)]
+    found = [library for header in headers for library in _library_with(header, folder, given, installed)]
     libraries = tuple(dict.fromkeys([*found, *given]))
     models = [library for library in libraries if (library / "src" / "fg_kernel.h").is_file()]
     for library in models:
@@ -79,7 +73,7 @@ def _wrap(path: Path, board_name: str | None, given: Sequence[Path]) -> Project:
     if not (uses_arduino := any(file.suffix in (".ino", ".cpp") for file in files)):
         settings = settings.replace("framework = arduino\n", "")
     # PlatformIO takes the first library that has a header, so the copies come before the installed ones.
-    settings += "lib_extra_dirs =\n" + "".join(f"  {shelf}\n" for shelf in ("lib", *shelves))
+    settings += "lib_extra_dirs =\n" + "".join(f"  {place}\n" for place in ("lib", *installed))
     (directory / CONFIGURATION_FILE).write_text(settings, "utf-8")
     return Project(directory, board.name, board, None, uses_arduino, copied_from=folder, libraries=libraries)
 
@@ -101,10 +95,9 @@ def _sketch_files(path: Path) -> list[Path]:
     return files
 
 
-def _library_with(header: str, folder: Path, given: Sequence[Path], shelves: Sequence[Path]) -> list[Path]:
-    """One or none. It is one that was given, else the one around the sketch, an installed one, or one beside it."""
-    installed = [library for shelf in shelves for library in sorted(shelf.iterdir())]
-    for library in (*given, *folder.parents, *installed):
+def _library_with(header: str, folder: Path, given: Sequence[Path], installed: Sequence[Path]) -> list[Path]:
+    """The library that has this header, if any: a given one, else one around the sketch, installed, or beside it."""
+    for library in (*given, *folder.parents, *(path for place in installed for path in sorted(place.iterdir()))):
         if any(library.glob(f"src/{header}")):
             return [library]
     beside = sorted(folder.glob(f"*/src/{header}")) or sorted(folder.parent.glob(f"*/src/{header}"))

@@ -4,15 +4,18 @@ For the system's, PlatformIO gets a private core folder that holds a small platf
 so the same platformio.ini builds either way.
 """
 
+import hashlib
 import json
 import shutil
+import subprocess
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import Board, find_board, platformio_folder
-from flashgram_host.cache import cached_folder
+from flashgram.disk.files import scratch_folder
+from flashgram.disk.folders import cache_folder
 
 CLOCK_HZ = 16_000_000
 _PLATFORM = "atmelavr"
@@ -127,3 +130,24 @@ def _board_manifest(name: str) -> object:
             "use_1200bps_touch": name == "leonardo",
         },
     }
+
+
+def cached_folder(name: str, files: dict[str, bytes], *commands: list[str]) -> Path:
+    """A folder with these files, in which these commands have run. It is made on first use, and then kept."""
+    root = cache_folder()
+    folder = root / f"{name}-{hashlib.sha256(repr((files, commands)).encode()).hexdigest()[:12]}"
+    if not folder.is_dir():
+        root.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(root) as scratch:
+            draft = scratch / name
+            for file, contents in files.items():
+                (draft / file).parent.mkdir(parents=True, exist_ok=True)
+                (draft / file).write_bytes(contents)
+            for command in commands:
+                subprocess.run(command, cwd=draft, capture_output=True, check=True)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():  # otherwise another process made it meanwhile
+                    raise
+    return folder

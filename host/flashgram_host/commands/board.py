@@ -12,7 +12,7 @@ from flashgram import FlashgramError, load
 from flashgram.boards import BAUD_RATE
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import Project, load_export, open_project
-from flashgram_host.build.sketches import is_export, open_sketch
+from flashgram_host.build.sketches import open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ, Choice
 from flashgram_host.commands.board_facts import Tools
 from flashgram_host.options import AsJson, Model, rarely_needed
@@ -76,7 +76,7 @@ def flash(
     from flashgram_host.link import flashing
 
     project = open_sketch(path, board, libraries or (), environment)
-    flashing.flash(project, port, tools, verbose, project.model if check and is_export(project.directory) else None)
+    flashing.flash(project, port, tools, verbose, check)
 
 
 def chat(

@@ -15,6 +15,7 @@ import serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BOOTLOADER_USB_IDS, ESPRESSIF_NATIVE_USB, Board
+from flashgram.image.layout import IMAGE_FILE
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import Project
@@ -32,13 +33,14 @@ _APPEAR_SECONDS, _RETURN_SECONDS, _POLL_SECONDS = 8, 15, 0.1
 _BOOTLOADER_BAUD_RATE = 1200
 
 
-def flash(project: Project, port: str | None, tools: Choice, verbose: bool, model: ImageModel | None) -> None:
-    """Build and upload. Given a model, check afterwards that the board answers with it."""
+def flash(project: Project, port: str | None, tools: Choice, verbose: bool, check: bool) -> None:
+    """Build and upload. With `check`, an export's board must afterwards answer with its model."""
     board, is_pico = project.board, project.board.mcu == "rp2040"
     if board.mcu == "attiny85":
         raise FlashgramError(
             f"the {board.title} has no serial port. Run `flashgram build`, and write its HEX file with a programmer."
         )
+    model = project.model if check and (project.directory / IMAGE_FILE).is_file() else None
     # The board is looked for before the build, so that the user hears at once if it is missing or busy.
     place = port or _find_place(project)
     is_port = bool(place) and not Path(place).is_dir()

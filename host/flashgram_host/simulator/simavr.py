@@ -9,8 +9,7 @@ from pathlib import Path
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, Board
-from flashgram_host.build.toolchain import CLOCK_HZ, arduino_core
-from flashgram_host.cache import cached_folder
+from flashgram_host.build.toolchain import CLOCK_HZ, arduino_core, cached_folder
 
 _PREBUILT_BOOTLOADERS = {
     "nano-old": "atmega/ATmegaBOOT_168_atmega328.hex",
