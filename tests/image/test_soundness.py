@@ -52,6 +52,14 @@ def test_a_changed_image_is_refused_or_works(image, rounds):
     assert rounds / 20 < opened < rounds / 2
 
 
+def test_an_image_in_which_no_token_would_end_is_refused():
+    body = bytearray(pack(random_contents(3, words=30, contexts=8))[:-CHECKSUM_BYTES])
+    kinds = layout.read_field(body, Header.KINDS)
+    body[kinds : kinds + 4] = [0, 0, 0, Kind.LETTER]
+    with pytest.raises(FlashgramError, match="do not fit together"):
+        open_image(sealed(bytes(body)))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_what_is_read_packs_to_the_same_bytes(seed):
     image = pack(random_contents(seed, contexts=20))

@@ -34,7 +34,8 @@ class Letters:
             len(capital.decode()) == len(lower.decode()) == 1 and len(lower) in (1, len(capital))
             for capital, lower in self._pairs
         )
-        if not are_pairs or ranges[-1:] != [(b"", Kind.SPACE)] or cases[-1:] != b"\0":
+        at_the_end = [kind for first, kind in ranges if not first]  # of a text, where a token must end
+        if not are_pairs or at_the_end != [Kind.SPACE] or cases[-1:] != b"\0":
             raise ValueError("not tables of kinds and cases")
         self._plain: dict[tuple[int, int, int], int] = {}
         while len(keypad) > _ROW_HEADER:
