@@ -14,8 +14,7 @@ from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
 from flashgram.exporting.render.project import write_project
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
-from flashgram_host.build.failures import explain_build_failure
-from flashgram_host.build.pio import Builder
+from flashgram_host.build.pio import Builder, explain_build_failure
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.simulator import simavr

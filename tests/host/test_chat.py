@@ -8,10 +8,9 @@ from prompt_toolkit.document import Document
 from flashgram import export
 from flashgram.image.purpose import PurposeName
 from flashgram.runtime.model import ImageModel
-from flashgram_host.link.chat import EXPLANATIONS, Chat
+from flashgram_host.link.chat import EXPLANATIONS, Chat, local_console
 from flashgram_host.link.connection import LineError
 from flashgram_host.link.editor import TerminalChat
-from flashgram_host.link.local import local_console
 from sketches import flashgram, image_of, made_up_lines
 
 

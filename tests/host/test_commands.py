@@ -19,11 +19,11 @@ from flashgram.exporting.render.project import write_project
 from flashgram.image.migration import open_image
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES
-from flashgram_host.build.sketches import open_sketch
+from flashgram_host.build.project import open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ
+from flashgram_host.link.chat import local_console
 from flashgram_host.link.connection import connect
 from flashgram_host.link.editor import TerminalChat
-from flashgram_host.link.local import local_console
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator import bench

@@ -6,8 +6,8 @@ import time
 import pytest
 
 from flashgram.runtime.reference.console import Console
+from flashgram_host.link.chat import local_console
 from flashgram_host.link.connection import Link, connect
-from flashgram_host.link.local import local_console
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator.simavr import simulate

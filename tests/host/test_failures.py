@@ -6,8 +6,7 @@ import shlex
 import pytest
 
 from flashgram import FlashgramError
-from flashgram_host.build.failures import explain_upload_failure
-from flashgram_host.build.pio import Builder
+from flashgram_host.build.pio import Builder, explain_upload_failure
 from flashgram_host.build.project import choose_environment
 from flashgram_host.build.toolchain import Choice
 

@@ -15,7 +15,7 @@ from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
 from flashgram.exporting.render.project import write_project
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram_host.build.sketches import open_sketch
+from flashgram_host.build.project import open_sketch
 from flashgram_host.link.ports import open_port
 from flashgram_host.simulator.simavr import simulate
 from lcd_screen import LIBRARIES

@@ -10,10 +10,9 @@ from flashgram.lab.counts import count_ngrams
 from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.study import Figures, orders
 from flashgram.lab.study.chain import NODE_HEIGHT, NODE_WIDTH, describe_chain, lay_out
-from flashgram.lab.study.orders import recommend, sweep_orders
+from flashgram.lab.study.orders import Writers, recommend, sample_of, sweep_orders
 from flashgram.lab.study.smoothers import compare_smoothers, demoted_words, recurrence
 from flashgram.lab.study.statistics import describe_contexts, describe_corpus
-from flashgram.lab.study.writing import Writers, sample_of
 from flashgram.lab.training import smooth
 from flashgram.measures.copying import Originals
 from flashgram.text.report import ReadReport

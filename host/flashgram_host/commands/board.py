@@ -11,8 +11,7 @@ import typer
 from flashgram import FlashgramError, load
 from flashgram.boards import BAUD_RATE
 from flashgram_host.build.pio import Builder
-from flashgram_host.build.project import Project, load_export, open_project
-from flashgram_host.build.sketches import open_sketch
+from flashgram_host.build.project import Project, load_export, open_project, open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ, Choice
 from flashgram_host.commands.board_facts import Tools
 from flashgram_host.options import AsJson, Model, rarely_needed
@@ -93,8 +92,7 @@ def chat(
 
     A model that is no export's folder answers from this computer, unless you give --sim, --port or --board.
     """
-    from flashgram_host.link.chat import Chat, piped_lines
-    from flashgram_host.link.local import local_console
+    from flashgram_host.link.chat import Chat, local_console, piped_lines
 
     if bool(port) + simulated + reference > 1:
         raise FlashgramError("give only one of --port, --sim and --reference.")

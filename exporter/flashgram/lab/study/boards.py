@@ -13,7 +13,7 @@ from flashgram.fit.sources import TextSource
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
-from flashgram.lab.study.writing import SAMPLE_LENGTH, SAMPLE_TRIES, sample_of
+from flashgram.lab.study.orders import SAMPLE_LENGTH, SAMPLE_TRIES, sample_of
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import Originals
 from flashgram.model import LanguageModel, Sampling
