@@ -13,6 +13,7 @@ _GLUE = Path(__file__).with_name("glue")
 _FLAGS = (
     *("--target=wasm32", "-std=c99", "-O3", "-flto", "-ffreestanding", "-nostdlib"),
     *("-mcpu=mvp", "-mbulk-memory", "-msign-ext"),  # a newer clang would use features that older browsers lack
+    "-Dnoinline=",  # the kernel asks for that only to save an AVR's flash
     *("-Wall", "-Wextra", "-Werror"),
     "-Wl,--no-entry,--strip-all,--stack-first,--export=__heap_base",
 )

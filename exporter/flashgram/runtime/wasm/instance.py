@@ -9,10 +9,11 @@ from contextlib import suppress
 from ctypes import POINTER, byref, c_size_t
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from wasmtime import Config, Engine, Instance, Module, Store, WasmtimeError
-from wasmtime._bindings import wasm_trap_t
+from wasmtime._bindings import wasm_trap_t, wasmtime_extern_t, wasmtime_instance_export_get
+from wasmtime._extern import wrap_extern
 from wasmtime._ffi import dll
 from wasmtime._managed import Managed
 
@@ -34,11 +35,11 @@ atexit.register(setattr, Managed, "__del__", lambda _: None)
 
 class WasmInstance:
     def __init__(self, program: Path, image: bytes) -> None:
-        self._store, instance = _instantiate(program)
-        self._exports = cast(Any, instance.exports(self._store))
+        self._store, self._instance = _instantiate(program)
+        self._memory = self._export("memory")
         self._view, self._trap = memoryview(b""), POINTER(wasm_trap_t)()
         self._calls: dict[str, Callable[[], object]] = {}
-        self._mailbox: int = self._exports["__heap_base"].value(self._store)
+        self._mailbox: int = self._export("__heap_base").value(self._store)
         [self._mailbox] = self.answer("open", [(image,)])
         if not self._mailbox:
             raise FlashgramError("The model image is damaged: its parts do not fit together. Export it again.")
@@ -60,17 +61,22 @@ class WasmInstance:
         replies: list[Any] = _parse_json(str(self._view[start:end], "utf-8", "replace"))[0]
         return replies
 
+    def _export(self, name: str) -> Any:
+        """`Instance.exports` would wrap all of them, which takes as long as opening an image."""
+        found = wasmtime_extern_t()
+        wasmtime_instance_export_get(self._store._context(), self._instance._instance, name.encode(), len(name), found)
+        return wrap_extern(found)
+
     def _bind(self, name: str) -> Callable[[], object]:
         """Through wasmtime's C interface, since its Python wrapper takes longer to check types than most requests."""
-        function, context = byref(self._exports[name]._func), self._store._context()
+        function, context = byref(self._export(name)._func), self._store._context()
         call = partial(dll["wasmtime_func_call_unchecked"], context, function, None, c_size_t(0), byref(self._trap))
         return self._calls.setdefault(name, call)
 
     def _grow_to(self, size: int) -> None:
         """The kernel grows its memory too, so the view may be all that is too small."""
-        memory = self._exports["memory"]
-        memory.grow(self._store, max(0, size // _WASM_PAGE + 1 - memory.size(self._store)))
-        self._view = memoryview(memory.get_buffer_ptr(self._store)).cast("B")
+        self._memory.grow(self._store, max(0, size // _WASM_PAGE + 1 - self._memory.size(self._store)))
+        self._view = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
 
 
 def _instantiate(program: Path) -> tuple[Store, Instance]:
