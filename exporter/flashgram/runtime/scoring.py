@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, unknown_context
 from flashgram.image.levels import Level
@@ -51,15 +51,14 @@ class Scoring(LanguageModel):
 
     def probability(self, word: str | None, history: Sequence[str]) -> float:
         number = self._numbers.get(word) or self._number(word := self.as_word(word))
-        found = self._kernel.ask("probability", self._context(history), number)
-        of_model: float = _DOUBLE.unpack(bytes.fromhex(found[0]))[0]
+        of_model: float = _DOUBLE.unpack(bytes.fromhex(self._ask("probability", self._context(history), number)[0]))[0]
         if not self.memory:
             return of_model
         [(scale, added)] = self._recall_after(history, [word])
         return (of_model * scale + added) / _WHOLE
 
     def supplier(self, word: str | None, history: Sequence[str]) -> str:
-        _, level = self._kernel.ask("probability", self._context(history), self._number(self.as_word(word)))
+        _, level = self._ask("probability", self._context(history), self._number(self.as_word(word)))
         return TABLES[int(level)]
 
     def probabilities(self, corpus: Corpus) -> Floats:
@@ -96,6 +95,11 @@ class Scoring(LanguageModel):
         return self._kernel.ask_all("recall", requests)
 
     @cached_property
+    def _ask(self) -> Callable[..., Any]:
+        """Keeps the kernel's replies, since a text repeats many of its contexts and words."""
+        return lru_cache(1 << 14)(self._kernel.ask)
+
+    @cached_property
     def _stacked(self) -> StackedModel:
         from flashgram.runtime.stacked_tables import StackedModel
 
@@ -120,8 +124,10 @@ class Scoring(LanguageModel):
         for word in reversed(self.as_history(history) if isinstance(history, (str, bytes)) else history):
             if number := self._numbers.get(word):
                 numbers.append(number)
+            elif word.isascii() and word.isalnum():  # one token, so the tokenizer can be spared
+                numbers.append(self._as_context(word if self._is_tokenized else word.lower()))
             else:
-                numbers += map(self._as_context, reversed(tokenize(word, self.splitting) or [word]))
+                numbers += map(self._as_context, (tokenize(word, self.splitting) or [word])[:-3:-1])
             if len(numbers) > 1:
                 return numbers[1] << 16 | numbers[0]
         return END_WORD << 16 | (numbers[0] if numbers else END_WORD)
