@@ -32,11 +32,11 @@ if TYPE_CHECKING:
     from flashgram.lab.training import hold_out, perplexity, train
     from flashgram.loading import load
     from flashgram.model import Sampling
-    from flashgram.text.sources.given import Text
+    from flashgram.text.sources.options import Text
 else:
     _HOMES = {
         "Sampling": "model",
-        "Text": "text.sources.given",
+        "Text": "text.sources.options",
         "export": "exporting.export",
         "hold_out": "lab.training",
         "load": "loading",

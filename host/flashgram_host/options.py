@@ -76,7 +76,7 @@ def _reading_options(
     encoding: Annotated[str, rarely_needed(metavar="NAME", help="Of texts without a byte order mark.")] = "utf-8",
     split: Split = "train",
 ) -> None:
-    """The keywords of `flashgram.api.arguments.read_options`, as typer is to show them."""
+    """The keywords of `flashgram.api.read_options`, as typer is to show them."""
 
 
 def reads_text(*without: str) -> Callable[[Any], Any]:

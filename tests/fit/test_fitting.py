@@ -19,7 +19,7 @@ from flashgram.measures.copying import copy_rate
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.corpus import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of

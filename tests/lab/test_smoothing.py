@@ -16,7 +16,7 @@ from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.smoothing import estimate_discounts
 from flashgram.lab.training import smooth
 from flashgram.measures.perplexity import evaluate
-from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.corpus import split_corpus
 from lab_texts import corpus_of, model_of, outcomes, random_lines
 
 SMOOTHED = [smoothing.value for smoothing in Smoothing if smoothing is not Smoothing.MLE]

@@ -8,7 +8,7 @@ import string
 import pytest
 
 from flashgram.text.corpus.corpus import GAP
-from flashgram.text.sources.cleaning import scrubbed
+from flashgram.text.privacy.addresses import scrubbed
 from vaults import read_text
 
 PRIVATE = [

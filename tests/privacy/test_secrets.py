@@ -5,8 +5,8 @@ import re
 import pytest
 
 from flashgram.text.corpus.corpus import GAP
+from flashgram.text.privacy.addresses import scrubbed
 from flashgram.text.report import Guesswork
-from flashgram.text.sources.cleaning import scrubbed
 from vaults import read, read_text, write_files
 
 BOTH = pytest.mark.parametrize("name", ["Note.md", "note.txt"])

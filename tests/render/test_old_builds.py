@@ -1,8 +1,7 @@
 import pytest
 
 import flashgram
-from flashgram.disk.folders import console_folder
-from flashgram.exporting import old_builds
+from flashgram.disk.files import console_folder
 from flashgram.exporting.module.render import module
 from flashgram.exporting.page.render import page
 from vaults import write_files
@@ -65,6 +64,6 @@ def test_a_build_that_cannot_be_deleted_is_named(export, monkeypatch):
         raise PermissionError(13, "in use")
 
     write_files(export("okapi").directory, {BUILDS[0]: "old"})
-    monkeypatch.setattr(old_builds, "remove_folder", refuse)
+    monkeypatch.setattr("flashgram.exporting.folder.remove_folder", refuse)
     [warning] = export("tapir").warnings
     assert "cannot delete the old build" in warning

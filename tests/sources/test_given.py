@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from flashgram.text.sources.given import Text, as_sources
+from flashgram.text.sources.options import Text, as_sources
 from flashgram.text.sources.reader import ReadOptions, read_corpus
 from vaults import lines_of, read, write_files
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashgram import FlashgramError
+from flashgram.text.privacy.addresses import scrubbed
 from flashgram.text.report import Findings, Guesswork
 from flashgram.text.sources import markdown
 from flashgram.text.sources.apps import Homes
-from flashgram.text.sources.cleaning import scrubbed
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.selection import PrivateNames
 from vaults import read, read_text, write_files

@@ -18,7 +18,7 @@ from flashgram.lab.study.report import render_report, run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.corpus import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import ReadReport
 from flashgram_host.commands import lab

@@ -19,7 +19,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from flashgram.disk.folders import cache_folder, write_private
+from flashgram.disk.files import cache_folder, write_private
 from flashgram.errors import FlashgramError
 
 MOST_BYTES = 200_000_000

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from flashgram.disk.folders import data_folder, write_private
+from flashgram.disk.files import data_folder, write_private
 
 _IMAGE = "model.bin"
 _REPLACED = "replaced-"

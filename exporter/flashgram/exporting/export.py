@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from flashgram.api.arguments import Name, OnRead
+from flashgram.api import Name, OnRead
 from flashgram.boards import Board
 from flashgram.disk.caching import caching
 from flashgram.exporting.folder import Folder
@@ -19,7 +19,7 @@ from flashgram.purposes import PURPOSES
 from flashgram.purposes.purpose import Summary
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.text.sources.given import GivenSources, as_sources
+from flashgram.text.sources.options import GivenSources, as_sources
 
 
 @dataclass(frozen=True)

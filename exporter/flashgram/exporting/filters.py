@@ -8,8 +8,8 @@ from pathlib import Path
 from flashgram.errors import FlashgramError
 from flashgram.reporting import first_few
 from flashgram.text.privacy.ban import read_entries
-from flashgram.text.report import Skip
-from flashgram.text.sources.reader import ReadOptions, ReadReport
+from flashgram.text.report import ReadReport, Skip
+from flashgram.text.sources.options import ReadOptions
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,25 @@
 """An export folder's bookkeeping: what it remembers, what is checked first, and how a new model replaces the old."""
 
+import os
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flashgram.api.outputs import check_outside_sources
+from flashgram.api import check_outside_sources
 from flashgram.boards import find_board
+from flashgram.disk.files import SCRATCH_PREFIX, console_folder, remove_folder
 from flashgram.disk.replaced_models import keep, note_succession
 from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import budget_for_copy, model_to_copy
-from flashgram.exporting.old_builds import remove_old_builds
+from flashgram.exporting.module.render import is_own_module
+from flashgram.exporting.page.render import is_own_page
 from flashgram.exporting.render.changes import contents_of, locked
 from flashgram.exporting.render.credits import credits_file
 from flashgram.exporting.render.destination import board_label, check_destination
-from flashgram.exporting.render.manifest import LISTINGS, Origin, read_manifest
+from flashgram.exporting.render.manifest import LISTINGS, Manifest, Origin, read_manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import option_names, recall, save_settings
 from flashgram.image.layout import IMAGE_FILE
@@ -26,6 +30,11 @@ from flashgram.purposes import PURPOSES
 from flashgram.runtime.model import ImageModel
 
 _OTHER_DATA_FOLDER = "Set FLASHGRAM_DATA to a folder of yours."
+
+_BUILD_MARKERS = ("project.checksum", "build.options.json")
+"""PlatformIO and arduino-cli put these into their build folders, whatever the user has named those."""
+_FIRMWARE_SUFFIXES = frozenset({".bin", ".elf", ".hex", ".uf2"})
+_MADE_BY = {".htm": "page", ".html": "page", ".js": "module", ".mjs": "module"}
 
 
 class Folder:
@@ -85,7 +94,7 @@ class Folder:
             replaced = old_image if old_image and old_image != model.image else b""
             kept_before = self._found.origin.replaced if self._found else ""
             kept_name = self._keep_for_packets(replaced, model.image) or kept_before
-            self.warnings += remove_old_builds(directory, replaced)
+            self.warnings += _remove_old_builds(directory, self._found, replaced)
             yield Origin(settings.purpose, settings.filters.kinds, settings_id, kept_name, settings.longest_phrase)
 
     def _size_warnings(self, model: ImageModel) -> Iterator[str]:
@@ -114,3 +123,56 @@ class Folder:
                 f"For stored packets, the old model is kept as {kept}"
             )
         return kept.parent.name if kept else None
+
+
+def _remove_old_builds(directory: Path, manifest: Manifest | None, old_image: bytes) -> Iterator[str]:
+    """Builds hold the old model, with the words that were since left out. Yields a warning for all that may remain.
+
+    `old_image` is empty where the model has not changed.
+    """
+    builds, files = _builds_and_other_files(directory, manifest)
+    for path in files if old_image else ():
+        suffix = path.suffix.lower()
+        if suffix in _MADE_BY and _holds(path, b64encode(old_image)) and (is_own_page(path) or is_own_module(path)):
+            builds.append(path)
+            yield f"{path} held the old model, so it goes. Make it again with `flashgram {_MADE_BY[suffix]}`."
+        elif suffix in _FIRMWARE_SUFFIXES and (suffix != ".bin" or _holds(path, old_image)):  # a .bin may be anything
+            yield f"your {path} may hold the old model. Delete it before you share the folder."
+    for path in builds:
+        try:
+            if path.is_dir() and not path.is_symlink():
+                remove_folder(path)
+            else:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            yield f"cannot delete the old build {path}: {error.strerror}. Delete it before you share this."
+
+
+def _builds_and_other_files(directory: Path, manifest: Manifest | None) -> tuple[list[Path], list[Path]]:
+    exported = {folder for name in (manifest.files if manifest else ()) for folder in Path(name).parents}
+    builds, files = [console_folder(directory)], list[Path]()
+    for name, subfolders, names in os.walk(directory):
+        folder, inside = Path(name), Path(name).relative_to(directory)
+        if inside.name == ".git" or folder.resolve() != directory.resolve() / inside:  # a junction leads outside
+            subfolders.clear()
+        elif inside.match(".pio/libdeps/*/*"):  # a downloaded library stays, but not a copy of an exported one
+            builds += [folder] if (folder / "src" / "fg_kernel.h").exists() else []
+            subfolders.clear()
+        elif inside not in exported and (
+            (inside.match(".pio/*") and inside.name != "libdeps")
+            or inside.name.startswith(SCRATCH_PREFIX)  # left by an export that was killed
+            or any(marker in names for marker in _BUILD_MARKERS)
+        ):
+            builds.append(folder)
+            subfolders.clear()
+        else:  # the Arduino IDE's "Export Compiled Binary" writes files such as Console.ino.standard.hex
+            for path in (folder / name for name in names if inside / name != Path(IMAGE_FILE)):
+                (builds if ".ino" in path.suffixes and path.suffix in _FIRMWARE_SUFFIXES else files).append(path)
+    return builds, files
+
+
+def _holds(path: Path, contents: bytes) -> bool:
+    try:
+        return contents in path.read_bytes()
+    except OSError:
+        return False

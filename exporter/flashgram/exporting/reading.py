@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from flashgram.api.arguments import OnRead, read_options
+from flashgram.api import OnRead, read_options
 from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
 from flashgram.fit.mixed_source import MixedSource
@@ -18,7 +18,7 @@ from flashgram.ready import ready_model
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.text.privacy.ban import BanList, read_entries
-from flashgram.text.sources.given import Text
+from flashgram.text.sources.options import Text
 from flashgram.text.sources.wordlist import read_with_word_lists
 
 

@@ -12,17 +12,16 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from flashgram.api.arguments import chosen, listed, shares
+from flashgram.api import chosen, listed, shares
 from flashgram.boards import find_board, listed_board
-from flashgram.disk.folders import data_folder, write_private
+from flashgram.disk.files import data_folder, write_private
 from flashgram.errors import FlashgramError
 from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.manifest import ExportKind, Manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME
 from flashgram.image.purpose import PurposeName
 from flashgram.reporting import first_few
-from flashgram.text.sources.given import Source, Text
-from flashgram.text.sources.reader import STANDARD_INPUT
+from flashgram.text.sources.options import STANDARD_INPUT, Source, Text
 from flashgram.text.sources.wordlist import is_word_list
 
 SETTINGS_VERSION = 3

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.text.corpus.split import select_documents
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, select_documents
 from flashgram.text.privacy.rare_words import in_two_notes, run_hashes, token_places
 
 _COLUMNS, _SUPPORT = 8, 5

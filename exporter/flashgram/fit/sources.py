@@ -11,8 +11,7 @@ from flashgram.fit.arrays import Ints
 from flashgram.fit.counts import TrigramCounts, count_corpus, count_ngrams
 from flashgram.fit.material import Material, material_of
 from flashgram.fit.options import FitOptions, Plan, first_plan
-from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.corpus.corpus import Corpus, sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 
 _TUNING_TOKENS, _HELD_OUT = 3_000_000, 0.1

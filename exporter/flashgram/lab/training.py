@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from flashgram.api.arguments import Name, OnRead, chosen, read_options
-from flashgram.api.outputs import check_output_file
+from flashgram.api import Name, OnRead, check_output_file, chosen, read_options
 from flashgram.disk.files import replacing
 from flashgram.errors import FlashgramError
 from flashgram.lab.counts import NgramCounts, count_ngrams
@@ -21,11 +20,10 @@ from flashgram.measures.learned import learned_lines
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import LanguageModel
 from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import Corpus, without_unused_words
-from flashgram.text.corpus.split import split_corpus
+from flashgram.text.corpus.corpus import Corpus, split_corpus, without_unused_words
 from flashgram.text.privacy.rare_words import repeats_within_a_note
 from flashgram.text.report import ReadReport
-from flashgram.text.sources.given import GivenSources, Text, as_sources
+from flashgram.text.sources.options import GivenSources, Text, as_sources
 from flashgram.text.sources.reader import read_corpus
 
 MAX_NGRAMS = 10**9

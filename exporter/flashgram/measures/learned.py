@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.disk.folders import data_folder, write_private
+from flashgram.disk.files import data_folder, write_private
 from flashgram.text.corpus.corpus import END, Corpus
 
 Hashes = NDArray[np.uint64]

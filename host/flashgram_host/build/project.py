@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from flashgram import FlashgramError, load
 from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board, listed_board
-from flashgram.disk.folders import cache_folder, console_folder
+from flashgram.disk.files import cache_folder, console_folder
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, read_configuration
 from flashgram.exporting.render.manifest import ExportKind, check_whole, read_manifest
 from flashgram.image.layout import IMAGE_FILE

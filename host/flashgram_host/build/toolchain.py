@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import Board, find_board, platformio_folder
-from flashgram.disk.files import scratch_folder
-from flashgram.disk.folders import cache_folder
+from flashgram.disk.files import cache_folder, scratch_folder
 
 CLOCK_HZ = 16_000_000
 _PLATFORM = "atmelavr"

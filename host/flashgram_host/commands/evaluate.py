@@ -59,7 +59,7 @@ def evaluate_model(
 
     The text is split into words as the model's own was.
     """
-    from flashgram.api.arguments import read_options
+    from flashgram.api import read_options
     from flashgram.lab.storage import read_hashes
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.learned import learned_share, load_learned_lines

@@ -47,7 +47,7 @@ def arpa(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `flashgram train` wrote.")], output: Output
 ) -> None:
     """Write a trained model as an ARPA file, for other tools."""
-    from flashgram.api.outputs import check_output_file, has_head
+    from flashgram.api import check_output_file, has_head
     from flashgram.lab.arpa import ARPA_HEAD, write_arpa
     from flashgram.lab.storage import load_model
 

@@ -24,7 +24,7 @@ def text(
 
     One sequence a line, with spaces between the tokens. Of a word list, one word a line.
     """
-    from flashgram.api.arguments import read_options
+    from flashgram.api import read_options
     from flashgram.text.sources.wordlist import read_with_word_lists
 
     with progress_bars() as progress:

@@ -5,7 +5,7 @@ from base64 import b64encode
 from os import PathLike
 from pathlib import Path
 
-from flashgram.api.outputs import check_output_file, has_head
+from flashgram.api import check_output_file, has_head
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.exporting.render.credits import kernel_notice

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from flashgram.api.outputs import check_output_file, has_head, html_templates
+from flashgram.api import check_output_file, has_head, html_templates
 from flashgram.boards import BAUD_RATE
 from flashgram.disk.files import write_atomically
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module

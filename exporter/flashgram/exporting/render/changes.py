@@ -6,8 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock
 
-from flashgram.disk.files import scratch_folder
-from flashgram.disk.folders import lock_file
+from flashgram.disk.files import lock_file, scratch_folder
 
 Change = tuple[str, bytes | None]
 """A file's name inside the folder, and its new contents. None removes it."""

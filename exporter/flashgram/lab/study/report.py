@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from flashgram.api.arguments import Name, OnRead
-from flashgram.api.outputs import has_head, html_templates
+from flashgram.api import Name, OnRead, has_head, html_templates
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.lab.counts import count_ngrams
@@ -17,10 +16,9 @@ from flashgram.lab.study import Figures, boards, chain, orders, plots, smoothers
 from flashgram.lab.training import read_for_job
 from flashgram.reporting import Progress, silent
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, without_unused_words
-from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, sample_corpus, split_corpus, without_unused_words
 from flashgram.text.report import ReadReport
-from flashgram.text.sources.given import GivenSources
+from flashgram.text.sources.options import GivenSources
 
 FORMAT_VERSION = 1
 HIGHEST_ORDER = 19

@@ -11,8 +11,7 @@ from flashgram.lab.sampling import likeliest
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
 from flashgram.lab.training import smooth, tuned_k
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.text.corpus.split import split_corpus, with_documents
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, split_corpus, with_documents
 
 ORDERS = (2, 3)
 _HIGHEST_COUNT = 9

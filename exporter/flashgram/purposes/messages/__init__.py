@@ -29,8 +29,7 @@ from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST
 from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.builder import CorpusBuilder
-from flashgram.text.corpus.corpus import END, GAP, Corpus
-from flashgram.text.corpus.split import sample_corpus, split_corpus
+from flashgram.text.corpus.corpus import END, GAP, Corpus, sample_corpus, split_corpus
 from flashgram.text.corpus.tokenizer import Splitting, split_prose
 from flashgram.text.privacy.rare_words import NOTE_TOKENS, token_places
 

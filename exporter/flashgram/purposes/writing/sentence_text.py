@@ -16,10 +16,9 @@ from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
 from flashgram.image.phrases import Phrase
 from flashgram.purposes.writing.tagging import Language, language_of
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, with_documents
 from flashgram.text.corpus.prose import Role, needs_stop, role_of
 from flashgram.text.corpus.sentences import is_abbreviation
-from flashgram.text.corpus.split import with_documents
 
 _FRAGMENT_WEIGHT = 0.1
 """A line without a stop counts this little in the word tables, so that their lines end as sentences do."""

@@ -17,8 +17,7 @@ from wasmtime._extern import wrap_extern
 from wasmtime._ffi import dll
 from wasmtime._managed import Managed
 
-from flashgram.disk.files import write_atomically
-from flashgram.disk.folders import cache_folder
+from flashgram.disk.files import cache_folder, write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.image.layout import CHECKSUM_BYTES, sealed
 

@@ -5,15 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from flashgram.text.formulas import PARAGRAPH_END, starts_line
 from flashgram.text.report import Guessed, Guesswork
 
 COMMENT_START = r"%%|<!--|\{>>|\#\+(?i:BEGIN_COMMENT)|-----BEGIN[ ](?=[A-Z0-9 ]{3,40}-----)"
 """Obsidian's, HTML's, CriticMarkup's and Logseq's. A PEM block, which holds a key, is hidden as a comment is."""
+PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\Z")
 
+_LONGEST_INDENT = 80
 _START = re.compile(COMMENT_START)
 _ENDS = {"%%": "%%", "<!": "-->", "{>": "<<}", "#+": r"(?i)#\+END_COMMENT", "--": "-----END [A-Z0-9 ]{0,40}-*"}
 """The pattern that ends a comment, by the first two characters of its start."""
+
+
+def starts_line(text: str, position: int) -> bool:
+    """Whether only indents, bullets and quote marks stand before this place."""
+    before = text[max(0, position - _LONGEST_INDENT) : position].rstrip(" \t>*+-")
+    return before.endswith("\n") or (not before and position <= _LONGEST_INDENT)
 
 
 def comment_end(text: str, start: re.Match[str], guessed: Guessed) -> int:

@@ -1,4 +1,4 @@
-"""Clean a line of prose: delete what is private, and then tidy its signs, quotes and gaps."""
+"""Tidy the signs, quotes and gaps of a line of prose."""
 
 import re
 from itertools import pairwise, zip_longest
@@ -6,9 +6,6 @@ from itertools import pairwise, zip_longest
 import regex
 
 from flashgram.text.corpus.corpus import GAP
-from flashgram.text.corpus.tokenizer import without_invisible
-from flashgram.text.privacy.addresses import scrub
-from flashgram.text.report import Found
 
 # Each becomes one token, or a model would learn that a full stop follows a full stop.
 _TYPED_SIGNS = {
@@ -49,11 +46,6 @@ _WITH_WRAPPING = regex.compile(
     regex.VERBOSE,
 )
 _AFTER_LAST_SENTENCE = regex.compile(rf"(?<=\w[.!?。！？]) ?{GAP}\.? ?$")
-
-
-def scrubbed(line: str, found: Found = lambda secret: None) -> str:
-    """The line with a GAP for each private thing. No invisible character can disguise one."""
-    return scrub(without_invisible(line), found)
 
 
 def tidied(line: str) -> str:

@@ -9,10 +9,9 @@ from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import gather
 from flashgram.text.report import Findings, UnreadableError
 from flashgram.text.sources.apps import Homes
-from flashgram.text.sources.frontmatter import frontmatter_of
+from flashgram.text.sources.dialects import frontmatter_of
 from flashgram.text.sources.options import ReadOptions
-from flashgram.text.sources.selection import PrivateNames
-from flashgram.text.sources.walk import JSON_SUFFIXES, MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES
+from flashgram.text.sources.selection import JSON_SUFFIXES, MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES, PrivateNames
 from flashgram.text.sources.words import Prose
 
 _TABLE = (

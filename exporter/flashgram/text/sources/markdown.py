@@ -18,12 +18,18 @@ from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
 from flashgram.text.privacy.comments import COMMENT_START, without_comments
 from flashgram.text.privacy.hidden import without_hidden
-from flashgram.text.privacy.passwords import is_secret, report_secret, stands_under, without_secrets
-from flashgram.text.privacy.sections import announces_secrets, without_secret_sections
+from flashgram.text.privacy.passwords import (
+    announces_secrets,
+    is_secret,
+    report_secret,
+    stands_under,
+    without_secret_sections,
+    without_secrets,
+)
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, Skip, UnreadableError
 from flashgram.text.sources import dialects
 from flashgram.text.sources.apps import Homes
-from flashgram.text.sources.frontmatter import frontmatter_of, values_of
+from flashgram.text.sources.dialects import frontmatter_of, values_of
 from flashgram.text.sources.inline import PRIVATE_NAMES, displayed, obsidian_inline_plugin
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.rows.sieve import Sieve

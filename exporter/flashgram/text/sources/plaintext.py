@@ -9,7 +9,7 @@ from itertools import chain, groupby, islice, pairwise, takewhile
 from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
 from flashgram.text.corpus.tokenizer import letter_runs
 from flashgram.text.privacy.comments import without_comments
-from flashgram.text.privacy.sections import plain_outline, without_secret_sections
+from flashgram.text.privacy.passwords import plain_outline, without_secret_sections
 from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.rows.data import without_tables
 from flashgram.text.sources.rows.sieve import Sieve

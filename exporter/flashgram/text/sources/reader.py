@@ -24,14 +24,10 @@ from flashgram.text.privacy.copies import without_near_copies
 from flashgram.text.report import Findings, Guesswork, ReadReport, Skip, UnreadableError, shown_name
 from flashgram.text.sources import formats, wikitext
 from flashgram.text.sources.apps import Homes, homes_of
-from flashgram.text.sources.given import Source, Text
-from flashgram.text.sources.options import ReadOptions
+from flashgram.text.sources.options import STANDARD_INPUT, ReadOptions, Source, Text
 from flashgram.text.sources.selection import PrivateNames, select_files
 from flashgram.text.sources.words import Prose, words_of
 
-__all__ = ["STANDARD_INPUT", "ReadOptions", "ReadReport", "read_corpus"]
-
-STANDARD_INPUT = "-"
 _DEFAULTS = ReadOptions()
 _EARLY_SHARE, _LEAST_EARLY_BYTES, _MOST_EARLY_BYTES = 0.41, 250_000, 20_000_000
 """What a second core reads: less than half since it starts late, enough to be worth that, and what fits in memory."""

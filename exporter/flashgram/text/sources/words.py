@@ -49,8 +49,9 @@ def words_of(prose: Prose, options: ReadOptions, bans: BanList, found: Found) ->
 
 def _prose_words(prose: Prose, options: ReadOptions, bans: BanList, found: Found) -> Document:
     # Tokenized text is read in less time than these patterns take to load.
+    from flashgram.text.privacy.addresses import scrubbed
     from flashgram.text.privacy.passwords import without_secret_lines
-    from flashgram.text.sources.cleaning import scrubbed, tidied
+    from flashgram.text.sources.cleaning import tidied
 
     is_kept = options.keep_lines or options.keep_notes
     safe_lines = (scrubbed(line, found) for line in without_secret_lines(prose.lines, found))

@@ -1,1 +1,0 @@
-"""What `export`, `train`, `study`, `page` and `module` have in common: their arguments, and the files they write."""
