@@ -20,7 +20,7 @@ from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.fit.plain import fit_plain, quantize
 from flashgram.fit.pruning import LevelFit
 from flashgram.fit.single_fit import SingleFit
-from flashgram.fit.sources import TextSource
+from flashgram.fit.sources import Source
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
 from flashgram.image.layout import UNKNOWN_WORD
@@ -65,7 +65,7 @@ def best_plain(material, budget, valid, test):
 
 
 def curve(train, valid, test):
-    material = TextSource(train).material(FitOptions(BUDGETS[0]))
+    material = Source(train).material(FitOptions(BUDGETS[0]))
     print(
         "| Budget | Words | Classes | flashgram | Plain top-k | Keys saved | By frequency alone |\n"
         + "| --- " * 7
@@ -73,7 +73,7 @@ def curve(train, valid, test):
     )
     points, plans = [], {}
     for budget in BUDGETS:
-        fitted, _ = fit_tuned(TextSource(train), FitOptions(budget))
+        fitted, _ = fit_tuned(Source(train), FitOptions(budget))
         model, plans[budget] = ImageModel(fitted.image), fitted.plan
         ours, plain = (
             evaluate(model, test).adjusted_perplexity,
@@ -104,7 +104,7 @@ class Ablation:
 
     @cached_property
     def material(self):
-        return TextSource(self.train).material(FitOptions(BUDGETS[0]))
+        return Source(self.train).material(FitOptions(BUDGETS[0]))
 
     def score(self, plan, counts=None, patches=(), **changes):
         material = replace(self.material, counts=counts or self.material.counts)

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from flashgram.fit.sources import TextSource, TrainedSource
+from flashgram.fit.sources import Source, TrainedSource
 from flashgram.purposes import PURPOSES
 
 
@@ -13,7 +13,7 @@ def fit_source(source, options):
 
 
 def fit_image(corpus, options):
-    return fit_source(TextSource(corpus), options)
+    return fit_source(Source(corpus), options)
 
 
 def fit_trained_model(model, options):

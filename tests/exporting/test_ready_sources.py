@@ -20,7 +20,7 @@ OTHERS = [line for line in traffic(200, kinds=["english"]) if line.isascii()]
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("flashgram.fit.mixed_source._FEWEST_DRAWN", 200_000)
+    monkeypatch.setattr("flashgram.fit.sources._FEWEST_DRAWN", 200_000)
     monkeypatch.setattr("flashgram.purposes.messages._MOST_DRAWN", 400_000)
     Path("keep.txt").write_text("\ufeff" + "\r\n".join([*PHRASES, "Anna, Wojtek, Chidi  # the family"]), "utf-8")
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from flashgram.api import OnRead, read_options
 from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
-from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import FitOptions
-from flashgram.fit.sources import Source, TextSource, TrainedSource
+from flashgram.fit.sources import Source, TrainedSource
 from flashgram.lab.storage import is_model_file, load_model, read_hashes
 from flashgram.measures.learned import NO_LINES, learned_lines
 from flashgram.purposes import PURPOSES
@@ -58,7 +57,7 @@ def read_sources(
             "or out of the ban list and add --forget."
         )
     if not (ready := ready_model(names[place])):
-        return TextSource(corpus) if corpus and not lists else MixedSource(lists, reading.splitting, corpus), options
+        return Source(corpus, lists, reading.splitting), options
 
     if corpus and not options.rare_words:
         folder.notes.append(
@@ -67,7 +66,7 @@ def read_sources(
     folder.credits += [f"This model was made from {ready}.", *ready.credits]
     model = ImageModel(ready.image)
     banned_words = set(filter(bans.forbids, chain(*model.classes)))
-    return MixedSource(lists, reading.splitting, corpus, model, place, banned_words), options
+    return Source(corpus, lists, reading.splitting, model, place, banned_words), options
 
 
 def _read_trained_model(folder: Folder, options: FitOptions) -> tuple[Source, FitOptions]:

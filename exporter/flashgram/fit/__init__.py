@@ -2,7 +2,7 @@
 
 In the order in which data flows:
 
-    sources, mixed_source   a text, a trained model, word lists or a ready-made model become trigram `counts`
+    sources                 a text, a trained model, word lists or a ready-made model become trigram `counts`
     material                those counts with their words, and which of the words may be stored
     vocabulary              the words that are worth their spelling
     classes                 a class for each of those words

@@ -7,18 +7,17 @@ class c, that log likelihood is, up to a constant,
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from flashgram.fit.arrays import Floats, Ints, distinct
-from flashgram.fit.counts import TrigramCounts, damped_by_documents
+from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.options import MOST_CLASSES
 from flashgram.image.layout import MAX_CLASS_WORDS
 from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
-from flashgram.text.corpus.prose import Role
 
 IN_ONE_NOTE = 1 << 8
 """Marks the group of the words that only one note holds. They get classes of their own, which no context leads to."""
@@ -26,7 +25,7 @@ _PRIOR = 0.25  # on each pair of classes, so that a rare word is not ruled by on
 _BATCHES, _MOST_IN_A_BATCH = 40, 400
 _SMALL_COUNT = 3
 ROOMY_CLASS = 220
-_DAMPING = 0.8
+_DAMPING = 0.65
 """The power of its count that a pair of words has here, since word tables will take over the commonest pairs."""
 
 
@@ -56,11 +55,11 @@ def learn_classes(counts: TrigramCounts, roles: Ints, wanted: int, passes: int) 
 
     Words whose `roles` differ never share a class.
     """
-    evidence = damped_by_documents(counts.count, counts.document_frequency(2), counts.occurrences)
-    evidence *= counts.support(2) > 0  # so that no word of one note is placed by what was said of it
-    bigrams = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
+    evidence = counts.count * (counts.support(2) > 0)  # so that no word of one note is placed by what was said of it
+    pairs = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
+    pairs.count[:] **= _DAMPING
     with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
-        return _exchange(replace(bigrams, count=bigrams.count**_DAMPING), roles, _first_classes(roles, wanted), passes)
+        return _exchange(pairs, roles, _first_classes(roles, wanted), passes)
 
 
 def _exchange(right: _Bigrams, roles: Ints, classes: Ints, passes: int) -> Ints:
@@ -91,26 +90,22 @@ def _exchange(right: _Bigrams, roles: Ints, classes: Ints, passes: int) -> Ints:
 
 
 def _first_classes(roles: Ints, wanted: int) -> Ints:
-    """Deal each role's words round its classes.
+    """Each role gets the classes that its words need. Then the commonest words get one each, as long as any are left.
 
     A class holds words of one role, so that a board knows from the class how to space a word.
     """
-    words = roles[FIRST_WORD:]
-    sizes = Counter(words.tolist())
-    shares = {role: -(-size // ROOMY_CLASS) for role, size in sizes.items()}
-    commonest = max(sizes, key=lambda role: (not role & (IN_ONE_NOTE | Role.PUNCTUATION), sizes[role]))
-    spare = max(0, min(wanted, MOST_CLASSES) - sum(shares.values()))
-    early = Counter(words[: wanted // 3].tolist())  # punctuation this frequent deserves classes of its own
-    for role in sorted(shares.keys() - {commonest}):
-        extra = 0 if role & IN_ONE_NOTE else min(spare, max(0, early[role] - shares[role]))
-        shares[role], spare = shares[role] + extra, spare - extra
-    shares[commonest] += spare
-    classes = np.arange(len(roles))
-    taken = FIRST_WORD
-    for role, share in shares.items():
+    words, seen = roles[FIRST_WORD:], Counter[int]()
+    shares = {role: -(-size // ROOMY_CLASS) for role, size in Counter(words.tolist()).items()}
+    for role in words[words & IN_ONE_NOTE == 0].tolist():
+        if sum(shares.values()) >= min(wanted, MOST_CLASSES):
+            break
+        seen[role] += 1
+        shares[role] = max(shares[role], seen[role])
+    classes, taken = np.arange(len(roles)), FIRST_WORD
+    for role, share in shares.items():  # deal the role's words round its classes
         members = FIRST_WORD + np.flatnonzero(words == role)
         classes[members] = taken + np.arange(len(members)) % share
-        taken += min(share, len(members))
+        taken += share
     return classes
 
 

@@ -1,6 +1,6 @@
 """Trigram counts: all that fitting knows of a text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
 from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, select_documents
 from flashgram.text.privacy.rare_words import in_two_notes, run_hashes, token_places
 
-_COLUMNS, _SUPPORT = 8, 5
+_COLUMNS, _SUPPORT = 6, 3
 _CROWD = 4
 """So many different private n-grams may together earn an entry, which then gives none of them away."""
 _MOST_TYPES = 1 << 21  # three ids make one key of 63 bits
@@ -28,7 +28,7 @@ class TrigramCounts:
     b: Ints
     w: Ints
     columns: Floats
-    """Shape (8, rows): `count`, `occurrences`, and three each of `document_frequency` and `support`."""
+    """Shape (6, rows): `count`, `occurrences`, `documents`, and the `support` of each order."""
 
     @property
     def count(self) -> Floats:
@@ -40,13 +40,10 @@ class TrigramCounts:
         """However much they weigh, few occurrences are little evidence."""
         return np.asarray(self.columns[1])
 
-    def document_frequency(self, order: int) -> Floats:
-        """The occurrences that were the first in their document of `w`, of `b w` or of `a b w`.
-
-        Summed over the rows of an n-gram, that is the number of documents that hold it. What recurs in one note alone
-        says little about the next note.
-        """
-        return np.asarray(self.columns[1 + order])
+    @property
+    def documents(self) -> Floats:
+        """The occurrences that were the first of `w` in their document. For a word, they add up to its documents."""
+        return np.asarray(self.columns[2])
 
     def support(self, order: int) -> Floats:
         """What privacy allows: an entry may be stored if the support of its rows adds up to 1.
@@ -88,7 +85,7 @@ def count_corpus(corpus: Corpus, shares: Sequence[float] = (), weights: Floats |
     """`weights` has one for each token. They are scaled so that each source of the text has its share of their sum."""
     _check_types(len(corpus.words))
     if shares and corpus.document_sources is not None:
-        sources = np.repeat(corpus.document_sources, np.diff(corpus.document_starts, append=len(corpus.tokens)))
+        sources = np.repeat(corpus.document_sources, corpus.document_lengths)
         sizes = np.bincount(sources, weights, len(shares))
         present = np.where(sizes > 0, shares, 0)
         factors = (present / present.sum() * sizes.sum() / np.maximum(sizes, 1e-9)).astype(np.float32)[sources]
@@ -102,18 +99,13 @@ def count_corpus(corpus: Corpus, shares: Sequence[float] = (), weights: Floats |
 
 
 def _count(corpus: Corpus, weights: ArrayLike) -> TrigramCounts:
-    tokens, starts, places = corpus.tokens, corpus.document_starts, token_places(corpus)
-    b = np.r_[END, tokens[:-1]]
-    a = np.where(b == END, END, np.r_[END, b[:-1]])
-    documents = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(tokens)))
-    rows, ngrams = without_documents(a, b, tokens, 1, weights), np.zeros(len(tokens), np.int64)
-    for order, word in enumerate((tokens, b, a), 1):
-        ngrams = ngrams * len(corpus.words) + word
-        ordered, where = sorted_with_order(ngrams)
-        is_new = np.diff(ordered, prepend=-1) != 0
-        is_repeated = in_two_notes(np.cumsum(is_new) - 1, places[where])
-        rows.document_frequency(order)[where] = is_new | (np.diff(documents[where], prepend=-1) != 0)
-        rows.support(order)[where] = np.where(is_repeated, 1, is_new / _CROWD)
+    w, places = corpus.tokens, token_places(corpus)
+    b = np.r_[END, w[:-1]]
+    rows = without_documents(np.where(b == END, END, np.r_[END, b[:-1]]), b, w, 1, weights)
+    documents = np.repeat(np.arange(len(corpus.document_starts)), corpus.document_lengths)
+    ordered, where = sorted_with_order(w)
+    rows.documents[where] = np.diff(ordered, prepend=-1) | np.diff(documents[where], prepend=-1) != 0
+    _withhold_support(rows, lambda _, ngrams: ~in_two_notes(ngrams, places))
     return merged(rows)[0]
 
 
@@ -123,15 +115,18 @@ def count_ngrams(ngrams: Ints, occurrences: Ints, within_a_note: Ints | None = N
     a = ngrams[:, -3] if ngrams.shape[1] > 2 else np.full(len(ngrams), END)
     counts = added(without_documents(a, ngrams[:, -2], ngrams[:, -1], occurrences))
     tokens = np.column_stack([counts.a, counts.b, counts.w]).ravel()
-    keys: Ints = np.zeros(len(counts.w), np.int64)
-    for order, word in enumerate((counts.w, counts.b, counts.a), 1):
-        keys = distinct(keys * np.int64(word.max() + 1) + word)[1]
-        total = np.bincount(keys, counts.occurrences)[keys]
-        is_private = total == 1
-        if within_a_note is not None and len(within_a_note):
-            is_private |= np.isin(run_hashes(tokens, order)[2::3], within_a_note)
-        counts.support(order)[:] = counts.occurrences / np.where(is_private, _CROWD * total, 1)
+    repeats = () if within_a_note is None else within_a_note
+    _withhold_support(counts, lambda order, _: np.isin(run_hashes(tokens, order)[2::3], repeats))
     return counts.with_fewer_singletons()
+
+
+def _withhold_support(rows: TrigramCounts, in_one_note: Callable[[int, Ints], NDArray[np.bool_]]) -> None:
+    """`in_one_note` flags rows, given an order and a number for each row's n-gram of that order."""
+    ngrams: Ints = np.zeros(len(rows.w), np.int64)
+    for order, word in enumerate((rows.w, rows.b, rows.a), 1):
+        ngrams = distinct(ngrams * np.int64(word.max(initial=0) + 1) + word)[1]
+        total = np.bincount(ngrams, rows.occurrences)[ngrams]
+        rows.support(order)[:] /= np.where((total == 1) | in_one_note(order, ngrams), _CROWD * total, 1)
 
 
 def _check_types(types: int) -> None:
@@ -162,8 +157,3 @@ def merged(counts: TrigramCounts) -> tuple[TrigramCounts, Ints]:
     one_of_each[places] = np.arange(len(places))
     a, b, w = (ids.take(one_of_each).astype(np.int32) for ids in (counts.a, counts.b, counts.w))
     return TrigramCounts(a, b, w, sums), places
-
-
-def damped_by_documents(count: Floats, documents: Floats, occurrences: Floats) -> Floats:
-    """A count as evidence for new documents: a weighted geometric mean of its occurrences and its documents."""
-    return np.asarray(count * (documents / np.maximum(occurrences, 1e-9)) ** (2 / 3))

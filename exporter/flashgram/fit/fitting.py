@@ -12,9 +12,10 @@ from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
 from flashgram.fit.options import MAX_WORDS, MOST_CLASSES, FitOptions, Plan, first_plan
 from flashgram.fit.single_fit import SingleFit, fit_within_budget
-from flashgram.fit.sources import Source, TextSource
+from flashgram.fit.sources import Source
 from flashgram.fit.vocabulary import rank_words
 from flashgram.reporting import Progress, silent
+from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.corpus import Corpus
 from flashgram.text.corpus.tokenizer import Splitting
 
@@ -23,6 +24,8 @@ _WORDS_STEP, _CLASSES_STEP = 1.2, 1 / 1.7
 """One step of the search multiplies a size by so much. The best sizes mostly lie in these directions."""
 _SPELLING_COST = 7
 """Nats. A typist or a packer has to spell an unknown word out, so it costs more than its perplexity says."""
+_CHANCE_GAIN = 1.0
+"""An n-gram that was drawn from a ready-made model a few times too often gains up to so many nats a byte."""
 
 
 def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent) -> tuple[SingleFit, float | None]:
@@ -31,8 +34,10 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent) 
     with ThreadPoolExecutor(1) as thread:
         held_out, material = thread.submit(source.held_out, options), source.material(options)
     progress("Fitting", 1, 3)
-    plan, perplexity = source.first_plan(material, options), None
-    if parts := held_out.result():
+    plan, perplexity = first_plan(material.counts, options), None
+    if source.ready:
+        plan = _like_ready_model(plan, source.ready, options)
+    elif parts := held_out.result():
         plan, perplexity = _tuned(plan, *parts, options)
     progress("Fitting", 2, 3)
     fit = fit_within_budget(material, plan, options)
@@ -42,8 +47,15 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent) 
 
 def fit_untuned(corpus: Corpus, options: FitOptions) -> SingleFit:
     """One quick fit with the sizes that tuning would start from."""
-    material = TextSource(corpus).material(options)
+    material = Source(corpus).material(options)
     return fit_within_budget(material, first_plan(material.counts, options), options, quick=True)
+
+
+def _like_ready_model(plan: Plan, ready: ImageModel, options: FitOptions) -> Plan:
+    """Its words keep their share of the bytes, and a larger budget holds up to a quarter more."""
+    growth = options.budget / (len(ready.image) - len(ready.reader.contents.letter_tables))
+    words = options.words or int(max(1.25 * plan.words, min(1.25, growth) * len(ready.words)))
+    return replace(plan, words=words, least_multiplier=_CHANCE_GAIN)
 
 
 def _tuned(plan: Plan, training: Material, test: TrigramCounts, options: FitOptions) -> tuple[Plan, float | None]:
@@ -63,9 +75,8 @@ def _tuned(plan: Plan, training: Material, test: TrigramCounts, options: FitOpti
         return perplexity * math.exp(spelling_cost * fit.unknown_share(test))
 
     def move_words(plan: Plan, steps: float) -> Plan:
-        """A plan that takes every word of the training part takes every word of the whole text too."""
-        words = min(plan.words, len(ranking.ids)) * _WORDS_STEP**steps
-        return replace(plan, words=options.words or (MAX_WORDS if words >= len(ranking.ids) else max(1, int(words))))
+        words = max(1, min(len(ranking.ids), int(plan.words * _WORDS_STEP**steps)))
+        return replace(plan, words=options.words or words)
 
     def move_classes(plan: Plan, steps: float) -> Plan:
         classes = max(1, min(MOST_CLASSES, round(plan.classes * _CLASSES_STEP**steps)))
@@ -75,11 +86,15 @@ def _tuned(plan: Plan, training: Material, test: TrigramCounts, options: FitOpti
     while math.isinf(cost(plan)):
         if plan == (plan := move_words(plan, -2)):
             return plan, None
+    has_room = not options.words and plan.words == len(ranking.ids)  # then no word of the whole text is left out
     # Each size is moved alone, so two cores can search at once.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as thread:
-        class_steps = thread.submit(lowest_step, lambda steps: cost(move_classes(plan, steps)))
-        word_steps = lowest_step(lambda steps: cost(move_words(plan, steps))) if plan.words < MAX_WORDS else 0
-    return move_classes(move_words(plan, word_steps), class_steps.result()), min(perplexities)
+        search = thread.submit(lowest_step, lambda steps: cost(move_classes(plan, steps)))
+        word_steps = 0 if has_room else lowest_step(lambda steps: cost(move_words(plan, steps)))
+    # More words and more classes might each fit alone, and together leave no room for tables. Then the words win.
+    class_steps = max(0, search.result()) if word_steps > 0 else search.result()
+    plan = replace(plan, words=MAX_WORDS) if has_room else move_words(plan, word_steps)
+    return move_classes(plan, class_steps), min(perplexities)
 
 
 def lowest_step(cost: Callable[[int], float]) -> float:

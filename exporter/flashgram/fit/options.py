@@ -73,7 +73,7 @@ class Plan:
     top_k: int
     levels: tuple[Level, ...]
     purpose: PurposeName
-    discount: float = 1.2
+    discount: float = 1.45
     least_multiplier: float = 0.03
     """An entry that gains fewer nats a byte is not kept, however much room is left."""
 

@@ -10,14 +10,15 @@ the unigram, which holds each word's own frequency.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import merge
 from itertools import accumulate, groupby, islice
 
 import numpy as np
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.arrays import Floats, Ints, distinct
+from flashgram.fit.arrays import Floats, Ints
 from flashgram.fit.bands import in_256ths
-from flashgram.fit.counts import TrigramCounts
+from flashgram.fit.counts import added
 from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.image.contents import Contents, Table, WordClass
@@ -52,7 +53,8 @@ def fit_plain(text: Material, options: FitOptions) -> tuple[Contents, Codebook]:
     top_k = min(options.top_k or TOP_K, BIGRAM.most_entries - 1)
     tables: dict[Level, dict[Context, bytes]] = {level: {} for level in levels}
 
-    for level, context, total, continuations in count(text.counts, numbers, levels, text.is_private):
+    contexts = merge(*(count(text, numbers, level) for level in levels), key=lambda found: -found[2])  # by their totals
+    for level, context, total, continuations in contexts:
         if weights := quantize(prune(continuations, top_k), total):
             table = cumulate(weights)
             room -= level.record_bytes + len(table)
@@ -62,37 +64,31 @@ def fit_plain(text: Material, options: FitOptions) -> tuple[Contents, Codebook]:
     return replace(model, packed_tables=tables), codebook
 
 
-def count(
-    text: TrigramCounts, numbers: Ints, levels: list[Level], is_private: bool
-) -> Iterator[tuple[Level, Context, int, Counter[int]]]:
+def count(text: Material, numbers: Ints, level: Level) -> Iterator[tuple[Level, Context, int, Counter[int]]]:
     """Step 1. Each context, commonest first, with how often it occurs and how often each word follows it.
 
-    `text` has a row for each distinct run of three tokens `a b w`. At a line's start, the end-of-line token pads `a`
+    The text has a row for each distinct run of three tokens `a b w`. At a line's start, the end-of-line token pads `a`
     and `b`. `numbers` gives each word its number in the image, or UNKNOWN_WORD if the model lacks it.
     """
-    a, b, w = numbers[text.a], numbers[text.b], numbers[text.w]
-
-    # Pack each n-gram into one integer, `order a b w` at 16 bits each, so that NumPy can add up the equal ones.
-    keys = [level.order << 48 | a * (level is TRIGRAM) << 32 | b << 16 | w for level in levels]
-    ngrams, ngram_of_row = distinct(np.concatenate(keys))
-    counts = np.bincount(ngram_of_row, np.tile(text.occurrences, len(levels))).astype(np.int64)
-
-    may_be_listed = ngrams & 0xFFFF != UNKNOWN_WORD
-    if is_private:
+    # A bigram does not look at `a`. Rows that have become equal are added up and sorted.
+    runs = text.counts
+    rows = added(replace(runs, a=numbers[runs.a] * (level is TRIGRAM), b=numbers[runs.b], w=numbers[runs.w]))
+    counts, may_be_listed = rows.occurrences.astype(np.int64), rows.w != UNKNOWN_WORD
+    if text.is_private:
         # An n-gram of only one note has a support below 1. It may be a secret, so it only adds to its context's total.
-        may_be_listed &= np.bincount(ngram_of_row, np.concatenate([text.support(level.order) for level in levels])) >= 1
+        may_be_listed &= rows.support(level.order) >= 1
 
-    # The n-grams are sorted, so those of one context lie side by side.
-    contexts, starts, sizes = np.unique(ngrams >> 16, return_index=True, return_counts=True)
+    # The rows of one context now lie side by side.
+    _, starts, sizes = np.unique(rows.a.astype(np.int64) << 16 | rows.b, return_index=True, return_counts=True)
     totals = np.add.reduceat(counts, starts)
     useful = np.flatnonzero(np.logical_or.reduceat(may_be_listed, starts))
     for place in useful[np.argsort(-totals[useful], kind="stable")]:
-        order, first, last = (int(contexts[place]) >> shift & 0xFFFF for shift in (32, 16, 0))
-        if UNKNOWN_WORD in (first, last) or (order == 3 and last == END_WORD):
+        first, last = int(rows.a[starts[place]]), int(rows.b[starts[place]])
+        if UNKNOWN_WORD in (first, last) or (level is TRIGRAM and last == END_WORD):
             continue  # an unknown word is no context, and for the start of a line the bigram's table will do
-        rows = starts[place] + np.flatnonzero(may_be_listed[starts[place] :][: sizes[place]])
-        continuations = Counter(dict(zip((ngrams[rows] & 0xFFFF).tolist(), counts[rows].tolist(), strict=True)))
-        yield BIGRAM if order == 2 else TRIGRAM, (first, last), int(totals[place]), continuations
+        listed = starts[place] + np.flatnonzero(may_be_listed[starts[place] :][: sizes[place]])
+        continuations = Counter(dict(zip(rows.w[listed].tolist(), counts[listed].tolist(), strict=True)))
+        yield level, (first, last), int(totals[place]), continuations
 
 
 def prune(continuations: Counter[int], top_k: int) -> list[tuple[int, int]]:

@@ -30,11 +30,8 @@ class LevelFit:
         self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])
         self._is_allowed = (self._by_ngram(counts.support(level.order)) >= 1) | (level is Level.ROOT)
-        occurrences = self._by_ngram(counts.occurrences)
-        # What recurs within one document says little about the next. It is discounted more, and its gain trusted less.
-        documents = self._by_ngram(counts.document_frequency(max(2, level.order)))
-        self._trust = np.sqrt(np.maximum(documents, np.minimum(1, occurrences)) / occurrences)
-        self._discount_unit = self._by_ngram(counts.count) / occurrences / self._trust
+        # An occurrence that weighs more is no more evidence, so its discount grows with its weight.
+        self._discount_unit = self._by_ngram(counts.count) / self._by_ngram(counts.occurrences)
         self._q = self._exact_q = self._discounted_share = np.zeros(len(self._keys), np.float32)
         self._ranked: Ints = np.zeros(0, np.int64)
         self.gains: Floats = np.zeros(0)
@@ -54,15 +51,12 @@ class LevelFit:
         if not frozen:
             most_gain = discounted * -log_lower / self.level.entry_bytes  # if the n-gram became certain
             ngrams = np.flatnonzero(self._is_allowed & (discounted > 0.05) & (most_gain > _NEAR * multiplier))
-            total, share, trust = totals[self._context_of[ngrams]], self._discounted_share[ngrams], self._trust[ngrams]
-            trust = np.maximum(trust - share, 0) / (1 - share)  # a few uses in one document are not trusted at all
-            self._rank(ngrams, discounted[ngrams], total, np.exp(log_lower[ngrams]), trust, multiplier)
+            total = totals[self._context_of[ngrams]]
+            self._rank(ngrams, discounted[ngrams], total, np.exp(log_lower[ngrams]), multiplier)
         kept = self._ranked[self.gains > multiplier]
         self._solve(kept, discounted[kept] / totals[self._context_of[kept]], np.exp(log_lower[kept]))
 
-    def _rank(
-        self, ngrams: Ints, count: Floats, total: Floats, lower: Floats, trust: Floats, multiplier: float
-    ) -> None:
+    def _rank(self, ngrams: Ints, count: Floats, total: Floats, lower: Floats, multiplier: float) -> None:
         """An n-gram gains total * KL(Bernoulli(p) || Bernoulli(lower)), within what its kept siblings leave."""
         context, kept = distinct(self._context_of[ngrams])[1], np.zeros(len(count), np.bool_)
         for _ in range(_SIBLING_ROUNDS):
@@ -71,8 +65,7 @@ class LevelFit:
             p, base = np.minimum(count / left, 0.998), lower / np.maximum(lower_left, lower + 1e-4)
             stored = np.clip(base + total / left / 256, p, 0.999)  # the least weight is one 256th
             gain = count * np.log(stored / base) + (left - count) * np.log((1 - stored) / (1 - base))
-            gain *= trust * (p > base)
-            near = np.flatnonzero(gain > _NEAR * multiplier * self.level.entry_bytes)
+            near = np.flatnonzero((p > base) & (gain > _NEAR * multiplier * self.level.entry_bytes))
             gains = self._gains_a_byte(gain[near], context[near])
             kept[:] = False
             kept[near] = gains > multiplier

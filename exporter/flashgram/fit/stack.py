@@ -123,4 +123,4 @@ class LevelStack:
         """The lowest at which the tables fit. If all that was ranked fits, the next round ranks more."""
         gains = np.sort(np.concatenate([[0], *(level.gains for level in self.levels.values())]))
         fitting = bisect_left(gains, True, hi=len(gains) - 1, key=lambda gain: self._size_at(gain) <= room)
-        return max(self._plan.least_multiplier, float(gains[fitting]) or self.multiplier / 4)
+        return max(self._plan.least_multiplier, float(gains[fitting]) or self.multiplier / 8)

@@ -7,7 +7,7 @@ import numpy as np
 
 from flashgram.fit.arrays import Ints
 from flashgram.fit.classes import IN_ONE_NOTE
-from flashgram.fit.counts import TrigramCounts, added, damped_by_documents
+from flashgram.fit.counts import TrigramCounts, added
 from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import MAX_WORDS
 from flashgram.image import layout
@@ -17,7 +17,8 @@ from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
 
 _USUAL_CODES, _SPARE_CODES = layout.MAX_WORD_CODES - 7, 39
 """A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""
-_CONTEXT_GAIN = 0.5  # nats that each use of a stored word also gains from its class and its contexts
+_GAIN_POWER = 1.35
+"""A word gains about count * log(count / count of an unknown word), and this power of its count does as well."""
 
 
 class Ranking(NamedTuple):
@@ -27,26 +28,20 @@ class Ranking(NamedTuple):
 
 
 def rank_words(material: Material, expected: int) -> Ranking:
-    """By gain for each byte of spelling, for about `expected` words and at most twice as many. Kept words lead.
-
-    A word that is left out gets the mean probability of all such words. So it gains count * log(count / their mean).
-    """
+    """By gain for each byte of spelling, for about `expected` words and at most twice as many. Kept words lead."""
     counts, kept, most = material.counts, material.kept, min(MAX_WORDS, 2 * expected)
-    count = damped_by_documents(
-        *map(material.per_word, (counts.count, counts.document_frequency(1), counts.occurrences))
-    )
+    # What recurs in one note alone says little about the next, so a count is damped by the share of its documents.
+    spread = material.per_word(counts.documents) / np.maximum(material.per_word(counts.occurrences), 1e-9)
+    count = material.per_word(counts.count) * spread ** (2 / 3) * material.storable
     count[:FIRST_WORD] = 0
-    commonest = np.argsort(-count, kind="stable")[: np.count_nonzero(count)]
-    unknown_mean = count[commonest[expected:]].mean() if len(commonest) > expected else 1.0
-    storable = commonest[material.storable[commonest]][: 2 * most].tolist()
-    ids = np.array([i for i in dict.fromkeys([*kept, *storable]) if fits_a_board(material.spellings[i])], np.int64)
+    commonest = np.argsort(-count, kind="stable")[: min(2 * most, np.count_nonzero(count))].tolist()
+    ids = np.array([i for i in dict.fromkeys([*kept, *commonest]) if fits_a_board(material.spellings[i])], np.int64)
 
     spellings = [material.spellings[i] for i in ids.tolist()]
     texts = [marked(word, material.splitting, is_capital(word[0])) for word in spellings]
     codebook = learn_codebook(texts[:expected], texts)
     codes = np.array(list(map(len, codebook.encode_all(texts))), np.int64)
-    gain = count[ids] * (np.log(np.maximum(count[ids] / unknown_mean, 1)) + _CONTEXT_GAIN)
-    excess = np.maximum(codes - _USUAL_CODES, 0)
+    gain, excess = count[ids] ** _GAIN_POWER, np.maximum(codes - _USUAL_CODES, 0)
     gain[(excess > 0) & (np.cumsum(excess) > _SPARE_CODES)] = 0
     gain[: len(kept)] = np.inf
     best = np.argsort(-gain / (codes + 1 / layout.SPELLING_RUN), kind="stable")[: np.count_nonzero(gain)]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plain import fit_plain
-from flashgram.fit.sources import Basis, Source, TextSource
+from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
@@ -24,7 +24,7 @@ class Plain(Purpose):
     trial_command = "flashgram next {} the"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        material = (TextSource(source.text) if source.text else source).material(options)
+        material = (Source(source.text) if source.text else source).material(options)
         contents, codebook = fit_plain(material, options)
         model = ImageModel(pack(contents, codebook))
         samples = [line.continuation for line in islice(model.generate("", Sampling()), 3)]

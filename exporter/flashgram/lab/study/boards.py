@@ -9,7 +9,7 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.options import FitOptions, first_plan
 from flashgram.fit.single_fit import fit_within_budget
-from flashgram.fit.sources import TextSource
+from flashgram.fit.sources import Source
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
@@ -43,7 +43,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
     models: list[Figures] = []
     tests, classes, problem = every.rows(seen[every.w]), [], None
     try:
-        material = TextSource(training).material(FitOptions(BOARDS["uno"].budget))
+        material = Source(training).material(FitOptions(BOARDS["uno"].budget))
         for budget in sorted({board.budget for board in STUDIED_BOARDS.values()}):
             names = [name for name, board in STUDIED_BOARDS.items() if board.budget == budget]
             if models and models[-1].model_bytes < _FULL * models[-1].budget:

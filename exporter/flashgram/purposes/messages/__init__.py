@@ -12,10 +12,9 @@ from flashgram.boards import ExtraCode
 from flashgram.errors import FlashgramError
 from flashgram.fit.fitting import fit_tuned, fit_untuned
 from flashgram.fit.material import LeftOut
-from flashgram.fit.mixed_source import MixedSource
 from flashgram.fit.options import MIN_BUDGET, FitOptions
 from flashgram.fit.single_fit import SingleFit
-from flashgram.fit.sources import Basis, Source, TextSource
+from flashgram.fit.sources import Basis, Source
 from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
@@ -75,13 +74,10 @@ def _fit_words_and_letters(
     characters = sum(map(len, corpus.lines or [])) if corpus else 0
     public = [*options.keep] * min(_KEPT_REPEATS, _MOST_KEPT_EXAMPLES // max(1, len(options.keep)))
     letter_share = min(0.2, 0.2 * (options.budget / 19_000) ** -0.55)  # measured: a large budget gives them less
-    if isinstance(source, MixedSource) and (ready := source.ready):
-        source = replace(source, text=corpus)
+    if ready := source.ready:
         letter_share = max(letter_share, len(ready.reader.contents.letter_tables) / len(ready.image))
         enough = min(_MOST_DRAWN, int(_ENOUGH_CHARACTERS * letter_share * options.budget))
         public += _drawn_messages(ready, max(enough // 4, enough - characters))
-    elif corpus:
-        source, ready = TextSource(corpus), None
     useful = min(max(1000, (characters + sum(map(len, public))) // _FEWEST_CHARACTERS), MOST_WEIGHT_BYTES)
     kept = [" ".join(packed_words(entry)) for entry in options.keep]
 
@@ -106,7 +102,7 @@ def _fit_words_and_letters(
                 trial = ImageModel(with_letters(fit_untuned(training, for_words(share)), training, _TRIAL_CHARACTERS))
                 bits[share] = 8 * sum(map(len, trial.pack_all(new, bare=True))) / sum(map(len, new))
     letter_share = min(bits, key=bits.__getitem__, default=letter_share)
-    words, _ = fit_tuned(source, for_words(letter_share), progress)
+    words, _ = fit_tuned(replace(source, text=corpus), for_words(letter_share), progress)
     progress("Learning letters", 0, 1)
     image = with_letters(words, corpus, _MOST_CHARACTERS)
     progress("Learning letters", 1, 1)
