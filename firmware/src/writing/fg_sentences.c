@@ -1,8 +1,15 @@
-/* From a prompt to a whole sentence. Mirrors flashgram/runtime/reference/writing/sentences.py. */
+/* From a prompt to a whole sentence. Mirrors flashgram/runtime/reference/writing/sentences.py, which explains
+ * the rules. */
 #include "fg_writing.h"
 
-#define WORK_A_TRY 12   /* a sentence is given up after so much work for each of its tries */
-#define LAST_POSITION 8 /* any later place in a sentence is much like this one */
+#define WORK_A_TRY 12     /* a sentence is given up after so much work for each of its tries */
+#define WORK_A_LOOK_UP 40 /* of a word of a question */
+#define LAST_POSITION 8   /* any later place in a sentence is much like this one */
+#define SHORTEST_STEM 3   /* bytes that a word keeps without its ending, so that "king" is no form of "k" */
+#define LONGEST_ENDING 6  /* bytes */
+#define TERM_SHARE (FG_CERTAIN / 16)
+#define UNLISTED 0x8000u
+#define NO_RANK UINT16_MAX
 
 typedef struct {
     char opening[4], closing[4];
@@ -52,6 +59,49 @@ static uint8_t position_after(const fg_state *state, const char *text) {
     return fg_asking_roles(state, first, fg_token_end(state, first, false)) & FG_OPENER ? 0 : position;
 }
 
+/* The model's word for a token, with or without its ending. FG_END_OF_LINE if it has none, or if the token only asks. */
+static FG_NOINLINE fg_word keyword_of(fg_draft *draft, const char *token, const char *end) {
+    const fg_state *state = draft->state;
+    if (fg_asking_roles(state, token, end) & FG_NO_KEYWORD) return FG_END_OF_LINE;
+    for (const char *cut = end;;) {
+        if (cut == end || (cut == end - 1 && *cut == 's') || fg_asking_roles(state, cut, end) & FG_ENDING) {
+            fg_key key;
+            fg_word word = fg_look_up(state, token, cut, &key);
+            draft->work -= WORK_A_LOOK_UP;
+            if (fg_class_of(word) >= FG_FIRST_WORD_CLASS) return word;
+        }
+        if (--cut - token < SHORTEST_STEM || end - cut > LONGEST_ENDING) return FG_END_OF_LINE;
+    }
+}
+
+/* Sets the draft's `about` and `modifier`, if the model knows the question's topic. It changes the state's context. */
+static FG_NOINLINE void find_topic(fg_draft *draft, const char *text) {
+    fg_state *state = draft->state;
+    uint16_t best = NO_RANK;
+    fg_word before = FG_END_OF_LINE;
+    bool follows_a_noun = false;
+    for (const char *end; draft->work > 0 && *(text = fg_skip_spaces(state, text)); text = end) {
+        fg_word word = keyword_of(draft, text, end = fg_token_end(state, text, false));
+        uint16_t rank = NO_RANK;
+        bool is_noun = false; /* or an adjective */
+        for (fg_address at = draft->topics; word && at != draft->joints; at += 2) {
+            fg_word listed = fg_number(at);
+            if (fg_class_of(listed) != fg_class_of(word)) continue;
+            uint16_t place = (uint16_t)((uint16_t)(at - draft->topics) | (listed == word ? 0 : UNLISTED));
+            is_noun = rank != NO_RANK;
+            if (place < rank) rank = place;
+        }
+        if (!(is_noun && follows_a_noun) && fg_probability(state, word) < TERM_SHARE) before = FG_END_OF_LINE;
+        if (rank < best || (rank != NO_RANK && before && before == draft->about && !draft->modifier)) {
+            draft->modifier = before;
+            draft->about = word;
+        }
+        if (rank < best) best = rank;
+        follows_a_noun = is_noun;
+        fg_advance(state, before = word);
+    }
+}
+
 static void read_prompt(fg_draft *draft, const char *text) {
     fg_state *state = draft->state;
     fg_sentence *sentence = draft->sentence;
@@ -63,26 +113,14 @@ static void read_prompt(fg_draft *draft, const char *text) {
     draft->position = position_after(state, text);
     find_open_marks(sentence, text);
     draft->room = sentence->width ? fg_room_after((int16_t)(sentence->width - sentence->open), text) : INT16_MAX;
-    fg_open_phrases(state, &draft->phrases);
+    fg_open_phrases(draft);
     if (draft->position) return;
 
     draft->context.before_last = draft->context.last = FG_END_OF_LINE;
     draft->role |= FG_STOP;
-    bool has_topics = draft->phrases.topics != draft->phrases.joints;
-    if (!draft->about && has_topics && state->context.last != FG_END_OF_LINE) {
-        fg_find_topic(draft, text);
+    if (!draft->about && draft->topics != draft->joints && state->context.last != FG_END_OF_LINE) {
+        find_topic(draft, text);
         sentence->is_off_topic = !draft->about;
-    }
-}
-
-/* The further the temperature is above 1, the more sentences the word tables write. */
-static void write(fg_draft *draft) {
-    fg_state *state = draft->state;
-    bool is_by_words = state->temperature > 100 && fg_random_byte(state) + 100u < state->temperature;
-    if (!is_by_words && fg_write_by_phrases(draft)) {
-        draft->sentence->kind = FG_FROM_PHRASES;
-    } else if (fg_write_by_words(draft)) {
-        draft->sentence->kind = FG_FROM_WORDS;
     }
 }
 
@@ -96,7 +134,7 @@ fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *
     draft.state = state;
     draft.sentence = sentence;
     read_prompt(&draft, text);
-    write(&draft);
+    fg_write_draft(&draft);
     uint8_t size = sentence->size;
     if (state->role & FG_STOP && sentence->open && sentence->closers[sentence->open - 1] <= pairs[1].closing) size--;
     fg_restart_draft(&draft);

@@ -56,7 +56,7 @@ REQUEST(joint) {
     fg_draft draft = {.state = &drawing, .room = take_number()};
     fg_address drawn[ENDING_DRAWS];
     if (sentence.kind != FG_FROM_PHRASES || !sentence.endings) return;
-    fg_open_phrases(&state, &draft.phrases);
+    fg_open_phrases(&draft);
     for (int i = 0; i < ENDING_DRAWS; i++) {
         draft.point = i * (65536 / ENDING_DRAWS);
         drawn[i] = fg_draw_phrase(&draft, sentence.endings);
