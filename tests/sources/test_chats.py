@@ -9,7 +9,7 @@ from flashgram import FlashgramError
 from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Skip
-from flashgram_host.commands import text
+from flashgram_host.app import make_app
 from vaults import read, read_text, write_files
 
 STAMPS = [
@@ -280,5 +280,5 @@ def test_in_a_folder_such_files_are_named(tmp_path):
     ],
 )
 def test_standard_input(piped, printed):
-    result = CliRunner().invoke(text.app, ["-"], input=piped)
+    result = CliRunner().invoke(make_app("text"), ["text", "-"], input=piped)
     assert (result.stdout, result.exit_code) == (printed, 0 if piped else 1)
