@@ -118,7 +118,11 @@ class Ablation:
 
     def all_of(self, plan):
         def without(*levels):
-            return tuple(level for level in Level if level not in levels)
+            def allowing_nothing(fit, level, *others, init=LevelFit.__init__):
+                init(fit, level, *others)
+                fit._is_allowed &= level not in levels
+
+            return [(LevelFit, "__init__", allowing_nothing)]
 
         below_words = Level.CLASSES_AFTER_CLASS, Level.CLASSES_AFTER_TWO_CLASSES, Level.CLASSES_AFTER_WORD
         counts = self.material.counts
@@ -126,14 +130,14 @@ class Ablation:
         one_context = property(lambda material: np.zeros(len(material.spellings), np.int32))
         mix = LevelFit.mix
         yield "Nothing", self.score(plan)
-        yield "Class contexts (a unigram below the words)", self.score(plan, levels=without(*below_words), classes=1)
+        yield "Class contexts (a unigram below the words)", self.score(plan, patches=without(*below_words), classes=1)
         yield (
             "Pieces of spelling (a byte a letter)",
             self.score(plan, patches=[(spelling, "_ROUNDS", 0)], words=plan.words * 3 // 4),
         )
-        yield "Classes after two classes", self.score(plan, levels=without(Level.CLASSES_AFTER_TWO_CLASSES))
-        yield "Classes after a word", self.score(plan, levels=without(Level.CLASSES_AFTER_WORD))
-        yield "Words after two words", self.score(plan, levels=without(Level.WORDS_AFTER_TWO_WORDS))
+        yield "Classes after two classes", self.score(plan, patches=without(Level.CLASSES_AFTER_TWO_CLASSES))
+        yield "Classes after a word", self.score(plan, patches=without(Level.CLASSES_AFTER_WORD))
+        yield "Words after two words", self.score(plan, patches=without(Level.WORDS_AFTER_TWO_WORDS))
         yield (
             "Refitting to what escapes",
             self.score(plan, patches=[(LevelFit, "mix", lambda *a: (mix(*a)[0], np.ones_like(a[1])))]),

@@ -211,8 +211,7 @@ def fit_words(texts: Texts, design: Design, blocked: re.Pattern[str]) -> SingleF
     material = Material(counts, spellings, corpus.splitting, np.array(storable), is_private=False, kept=kept)
     budget = design.budget - HEADER_BYTES - design.weight_bytes
     options = FitOptions(budget, words=design.words, classes=design.classes, purpose=PurposeName.MESSAGES)
-    plan = first_plan(counts, options)
-    return fit_within_budget(material, plan, options)
+    return fit_within_budget(material, first_plan(counts, options))
 
 
 def with_more_escape(table: Table, odds: float) -> Table:

@@ -71,7 +71,7 @@ def test_the_table_of_levels_gives_the_writers_sizes(level):
     contents = random_contents(4, words=200, contexts=3)
     tables = contents.tables[level]
     bare, with_tables = (len(pack(type(contents)(**vars(contents) | {"tables": t}))) for t in ({}, {level: tables}))
-    size = size_of_tables({level: sum(map(len, tables.values()))}, {level: len(tables)}, 0, 2)
+    size = size_of_tables({level: sum(map(len, tables.values()))}, {level: len(tables)}, 0, 9000)
     assert with_tables - bare == size
 
 

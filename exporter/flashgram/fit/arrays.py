@@ -41,3 +41,11 @@ def look_up(keys: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
     """The values of the wanted keys, among sorted `keys`."""
     places = np.searchsorted(keys, wanted)
     return np.where(np.r_[keys, -1][places] == wanted, np.r_[values, default][places], default)
+
+
+def largest_by_key(keys: Ints, values: Floats) -> tuple[Ints, Floats]:
+    """The distinct keys in order, and the largest of each key's values, which are positive."""
+    keys, places = distinct(keys)
+    largest = np.zeros(len(keys))
+    np.maximum.at(largest, places, values)
+    return keys, largest

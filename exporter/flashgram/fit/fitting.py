@@ -36,11 +36,11 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent) 
     progress("Fitting", 1, 3)
     plan, perplexity = first_plan(material.counts, options), None
     if source.ready:
-        plan = _like_ready_model(plan, source.ready, options)
+        plan = _like_ready_model(plan, source.ready)
     elif parts := held_out.result():
-        plan, perplexity = _tuned(plan, *parts, options)
+        plan, perplexity = _tuned(plan, *parts)
     progress("Fitting", 2, 3)
-    fit = fit_within_budget(material, plan, options)
+    fit = fit_within_budget(material, plan)
     progress("Fitting", 3, 3)
     return fit, perplexity
 
@@ -48,19 +48,19 @@ def fit_tuned(source: Source, options: FitOptions, progress: Progress = silent) 
 def fit_untuned(corpus: Corpus, options: FitOptions) -> SingleFit:
     """One quick fit with the sizes that tuning would start from."""
     material = Source(corpus).material(options)
-    return fit_within_budget(material, first_plan(material.counts, options), options, quick=True)
+    return fit_within_budget(material, first_plan(material.counts, options), quick=True)
 
 
-def _like_ready_model(plan: Plan, ready: ImageModel, options: FitOptions) -> Plan:
+def _like_ready_model(plan: Plan, ready: ImageModel) -> Plan:
     """Its words keep their share of the bytes, and a larger budget holds up to a quarter more."""
-    growth = options.budget / (len(ready.image) - len(ready.reader.contents.letter_tables))
-    words = options.words or int(max(1.25 * plan.words, min(1.25, growth) * len(ready.words)))
+    growth = plan.budget / (len(ready.image) - len(ready.reader.contents.letter_tables))
+    words = plan.options.words or int(max(1.25 * plan.words, min(1.25, growth) * len(ready.words)))
     return replace(plan, words=words, least_multiplier=_CHANCE_GAIN)
 
 
-def _tuned(plan: Plan, training: Material, test: TrigramCounts, options: FitOptions) -> tuple[Plan, float | None]:
-    """The plan with the best numbers of words and classes. Those that `options` fix stay as they are."""
-    ranking, perplexities = rank_words(training, plan.words), list[float]()
+def _tuned(plan: Plan, training: Material, test: TrigramCounts) -> tuple[Plan, float | None]:
+    """The plan with the best numbers of words and classes. Those that the options fix stay as they are."""
+    options, ranking, perplexities = plan.options, rank_words(training, plan.words), list[float]()
     if not len(ranking.ids):
         return plan, None
     # Tokenized text is there to be scored, not typed.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.errors import FlashgramError
-from flashgram.fit.arrays import Floats, Ints, distinct, look_up
+from flashgram.fit.arrays import Floats, Ints, largest_by_key, look_up
 from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.options import FitOptions
 from flashgram.image.layout import MAX_WORD_BYTES, unknown_context
@@ -153,9 +153,7 @@ def _phrase_rows(counts: TrigramCounts, phrases: list[list[int]], uses: int) -> 
     lines = ([END, END, *phrase, END] for phrase in phrases)
     a, b, w = np.array([line[at : at + 3] for line in lines for at in range(len(line) - 2)], np.int64).T
     rows = added(without_documents(a, b, w, uses))
-    contexts, places = distinct(counts.a.astype(np.int64) << 32 | counts.b)
-    likeliest = np.zeros(len(contexts))
-    np.maximum.at(likeliest, places, counts.count)
+    contexts, likeliest = largest_by_key(counts.a.astype(np.int64) << 32 | counts.b, counts.count)
     rival = look_up(contexts, likeliest, rows.a.astype(np.int64) << 32 | rows.b, 0) * (rows.b != END) * (rows.w != END)
     # However much they weigh, they are few occurrences, so the discount leaves room for other words.
     return without_documents(rows.a, rows.b, rows.w, _LEAST_PHRASE_USES, (rows.count + rival) / _LEAST_PHRASE_USES)

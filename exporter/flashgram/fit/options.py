@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import TrigramCounts
 from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES
-from flashgram.image.levels import Level
 from flashgram.image.purpose import PurposeName
 from flashgram.text.corpus.corpus import FIRST_WORD
 
@@ -65,14 +64,12 @@ class FitOptions:
 
 @dataclass(frozen=True)
 class Plan:
-    """Every size and setting of one fit."""
+    """The sizes of one fit. Those that `options` leave open are filled in, and the budget may be a part of theirs."""
 
+    options: FitOptions = field(compare=False)
     budget: int
     words: int
     classes: int
-    top_k: int
-    levels: tuple[Level, ...]
-    purpose: PurposeName
     discount: float = 1.45
     least_multiplier: float = 0.03
     """An entry that gains fewer nats a byte is not kept, however much room is left."""
@@ -85,14 +82,7 @@ def first_plan(counts: TrigramCounts, options: FitOptions) -> Plan:
     classes = min(0.55 * options.budget**0.5, options.budget / 100, tokens**0.5 * repetition / 10)
     stored = min(words, int(np.count_nonzero(np.bincount(counts.w))))
     classes = np.clip(max(classes, stored / _WORDS_A_CLASS), 2, MOST_CLASSES)
-    plan = Plan(
-        budget=options.budget,
-        words=words,
-        classes=options.classes or int(classes),
-        top_k=options.top_k or Level.WORDS_AFTER_WORD.most_entries,
-        levels=tuple(level for level in Level if level.order <= options.order),
-        purpose=options.purpose,
-    )
+    plan = Plan(options, options.budget, words, options.classes or int(classes))
     # The usual discount would take all of a little text away.
     return replace(plan, discount=0.3, least_multiplier=0.005) if counts.occurrences.sum() < LITTLE_TEXT else plan
 

@@ -23,9 +23,9 @@ class LevelFit:
     `lower` is the probability that the levels below give.
     """
 
-    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, top_k: int) -> None:
+    def __init__(self, level: Level, counts: TrigramCounts, classes: Ints, top_k: int | None) -> None:
         self.level, self._classes, self._details = level, classes, (level.a, level.b, level.lists)
-        self._most_entries = min(level.most_entries, top_k) if level.lists_words else level.most_entries
+        self._most_entries = min(level.most_entries, top_k) if top_k and level.lists_words else level.most_entries
         self._sizes = [(1, int(classes.max()) + 1, len(classes))[detail] for detail in self._details]
         self._keys, self._ngram_of_row = distinct(self._keys_of(counts))
         self._contexts, self._context_of = distinct(self._keys // self._sizes[2])

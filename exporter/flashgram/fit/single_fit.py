@@ -10,7 +10,7 @@ from flashgram.fit.arrays import Ints
 from flashgram.fit.classes import learn_classes
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
-from flashgram.fit.options import FitOptions, Plan
+from flashgram.fit.options import Plan
 from flashgram.fit.stack import LevelStack
 from flashgram.fit.vocabulary import Ranking, Vocabulary, rank_words
 from flashgram.image.contents import Contents, WordClass
@@ -79,12 +79,12 @@ class SingleFit:
     def _contents(self) -> Contents:
         classes, numbers = self._numbered()
         return Contents(
-            order=max(level.order for level in self.plan.levels),
+            order=self.plan.options.order,
             splitting=self.material.splitting,
             missing_types=self._vocabulary.missing_types,
             classes=classes,
             tables={level: fit.tables(numbers) for level, fit in self._stack.levels.items()},
-            purpose=self.plan.purpose,
+            purpose=self.plan.options.purpose,
             needs_stop=self.material.needs_stop,
             buckets=self._stack.buckets,
         )
@@ -94,8 +94,8 @@ class OverBudgetError(FlashgramError):
     """The words that a model must hold do not fit."""
 
 
-def fit_within_budget(material: Material, plan: Plan, options: FitOptions, quick: bool = False) -> SingleFit:
-    """If the words alone overflow the budget, fewer are tried, unless `options` fix their number."""
+def fit_within_budget(material: Material, plan: Plan, quick: bool = False) -> SingleFit:
+    """If the words alone overflow the budget, fewer are tried, unless the options fix their number."""
     ranking, kept = rank_words(material, plan.words), len(material.kept)
     if not len(ranking.ids):
         raise FlashgramError(
@@ -103,7 +103,7 @@ def fit_within_budget(material: Material, plan: Plan, options: FitOptions, quick
             "Give it more text or, if it holds no secret, add --rare-words."
         )
     while (fit := SingleFit(material, ranking, plan, quick)).size > plan.budget:
-        if options.words or plan.words <= max(1, kept):
+        if plan.options.words or plan.words <= max(1, kept):
             raise OverBudgetError(
                 f"The words and classes alone take {fit.size:,} bytes, and the budget is {plan.budget:,}. "
                 f"Raise --budget, or {'--keep fewer words' if plan.words <= kept else 'lower --vocab or --classes'}."

@@ -6,17 +6,18 @@ The fit maximizes log likelihood - multiplier * bytes, and moves the Lagrange mu
 
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
-from flashgram.fit.arrays import Floats, Ints, distinct
+from flashgram.fit.arrays import Floats, Ints, largest_by_key
 from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import TrigramCounts, merged
 from flashgram.fit.options import Plan
 from flashgram.fit.pruning import LevelFit
 from flashgram.image.layout import UNKNOWN_CONTEXTS
 from flashgram.image.levels import WORD_LEVELS, Detail, Level, mixture
-from flashgram.image.writer import bucket_count, pointer_width, size_of_tables
+from flashgram.image.writer import bucket_count, size_of_tables
 from flashgram.text.corpus.corpus import UNKNOWN
 
 _SLOPE = 0.2  # perplexity falls about as bytes ** -0.2, which gives a first guess at the multiplier
@@ -36,32 +37,27 @@ class LevelStack:
             replace(counts, a=stand_in(counts.a), b=stand_in(counts.b), w=stand_in(counts.w))
         )
         self.levels = {
-            level: LevelFit(level, counts if level.b is Detail.WORD else class_counts, of_context, plan.top_k)
+            level: LevelFit(level, counts if level.b is Detail.WORD else class_counts, of_context, plan.options.top_k)
             for level in Level
-            if level in plan.levels
+            if level.order <= plan.options.order
         }
         self.buckets = 0
         """For the trigram tables, once they are settled."""
         self._escaped: dict[Level, Floats] = {}
-        self._record_gains: dict[Level, Floats] = {}
         self.multiplier = max(plan.least_multiplier, _SLOPE * float(counts.count.sum()) / plan.budget)
         """What a byte must gain, in nats of the training text."""
         self.bands = self._bands_for(counts.count)
-
-    @property
-    def size(self) -> int:
+        self.size = self.bands.size + size_of_tables({}, {}, 1, plan.budget)
         """Bytes of bands and tables."""
-        return self._size_at(self.multiplier)
 
     def fill(self, room: int, rounds: int) -> None:
         """In each round, fit every level to the counts that escape to it, and move the multiplier to fill `room`."""
         for _ in range(rounds):
             self._round(frozen=False)
-            self._record_gains = {level: self._gains_of_records(level) for level in self.levels}
-            self.multiplier = self._multiplier_for(room)
+            buckets = self._move_multiplier(room)
         # The buckets double in steps, and a step that does not fit must not keep entries out that do.
-        self.buckets = self._buckets_at(self.multiplier)
-        self.multiplier = self._multiplier_for(room)
+        self.buckets = buckets
+        self._move_multiplier(room)
         self._round(frozen=True)  # keep just what fits, and fit its weights
 
     def probabilities(self, counts: TrigramCounts, quantized: bool = True) -> Floats:
@@ -97,30 +93,24 @@ class LevelStack:
         of_words = np.bincount(self._counts.w, weight, len(self._classes)) + _RAREST_WORD
         return fit_bands(of_words, self._classes, self.multiplier)
 
-    def _gains_of_records(self, level: Level) -> Floats:
-        """A record is stored if its best entry is. A shared one counts for the level that lists words."""
-        fits = [self.levels[mate] for mate in (level, *level.record_mates) if mate in self.levels]
-        if fits[1:] and not level.lists_words:
-            return np.zeros(0)
-        contexts, records = distinct(np.concatenate([fit.contexts for fit in fits]))
-        gains = np.zeros(len(contexts))
-        np.maximum.at(gains, records, np.concatenate([fit.gains for fit in fits]))
-        return gains
+    def _move_multiplier(self, room: int) -> int:
+        """Take the lowest at which the tables fit, and return the number of buckets that they need."""
+        # A context's record is stored if its best entry is. Levels with the same kind of context share their records.
+        record_gains = {level: np.zeros(0) for level in Level}
+        for _, group in groupby(self.levels.values(), lambda fit: (fit.level.a, fit.level.b)):
+            fits = list(group)
+            contexts, gains = np.concatenate([f.contexts for f in fits]), np.concatenate([f.gains for f in fits])
+            record_gains[fits[0].level] = largest_by_key(contexts, gains)[1]
 
-    def _records_at(self, level: Level, multiplier: float) -> int:
-        return int(np.count_nonzero(self._record_gains.get(level, 0) > multiplier))
+        def size_and_buckets(multiplier: float) -> tuple[int, int]:
+            entries = {level: int(np.count_nonzero(fit.gains > multiplier)) for level, fit in self.levels.items()}
+            records = {level: int(np.count_nonzero(gains > multiplier)) for level, gains in record_gains.items()}
+            buckets = self.buckets or bucket_count(records[Level.WORDS_AFTER_TWO_WORDS])
+            return self.bands.size + size_of_tables(entries, records, buckets, self._plan.budget), buckets
 
-    def _buckets_at(self, multiplier: float) -> int:
-        return self.buckets or bucket_count(self._records_at(Level.WORDS_AFTER_TWO_WORDS, multiplier))
-
-    def _size_at(self, multiplier: float) -> int:
-        entries = {level: int(np.count_nonzero(fit.gains > multiplier)) for level, fit in self.levels.items()}
-        records = {level: self._records_at(level, multiplier) for level in self.levels}
-        pointer_bytes = pointer_width(self._plan.budget)
-        return self.bands.size + size_of_tables(entries, records, self._buckets_at(multiplier), pointer_bytes)
-
-    def _multiplier_for(self, room: int) -> float:
-        """The lowest at which the tables fit. If all that was ranked fits, the next round ranks more."""
-        gains = np.sort(np.concatenate([[0], *(level.gains for level in self.levels.values())]))
-        fitting = bisect_left(gains, True, hi=len(gains) - 1, key=lambda gain: self._size_at(gain) <= room)
-        return max(self._plan.least_multiplier, float(gains[fitting]) or self.multiplier / 8)
+        gains = np.sort(np.concatenate([[0], *(fit.gains for fit in self.levels.values())]))
+        fitting = bisect_left(gains, True, hi=len(gains) - 1, key=lambda gain: size_and_buckets(gain)[0] <= room)
+        # If all that was ranked fits, the next round ranks more.
+        self.multiplier = max(self._plan.least_multiplier, float(gains[fitting]) or self.multiplier / 8)
+        self.size, buckets = size_and_buckets(self.multiplier)
+        return buckets

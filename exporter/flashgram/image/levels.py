@@ -54,11 +54,6 @@ class Level(Enum):
         """As much of a context as this level looks at."""
         return self.a.of(context.before_last), self.b.of(context.last)
 
-    @property
-    def record_mates(self) -> "list[Level]":
-        """Levels with the same kind of context keep their tables in one record, which is paid for once."""
-        return [level for level in Level if level is not self and (level.a, level.b) == (self.a, self.b)]
-
 
 WORD_LEVELS = tuple(level for level in Level if level.lists_words)
 CLASS_LEVELS = tuple(level for level in Level if not level.lists_words)

@@ -38,13 +38,13 @@ def marked_words(spellings: Sequence[str], splitting: Splitting) -> list[bytes]:
     return [marked(spelling, splitting, capitals) for spelling in spellings if spelling]
 
 
-def pointer_width(image_bytes: int) -> int:
+def _pointer_width(image_bytes: int) -> int:
     return 2 if image_bytes < 1 << 16 else 3
 
 
-def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], buckets: int, pointer_bytes: int) -> int:
+def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], buckets: int, budget: int) -> int:
     """The bytes that tables would take in an image, so that a fit can know them without packing it."""
-    return buckets * (pointer_bytes + len(_records([]))) + sum(
+    return buckets * (_pointer_width(budget) + len(_records([]))) + sum(
         level.entry_bytes * entries[level] + level.record_bytes * records[level] for level in entries
     )
 
@@ -53,7 +53,7 @@ def room_left(contents: Contents, codebook: Codebook, budget: int) -> int:
     """The bytes that tables may still add. Past 64 KB, each pointer in the directory takes one more."""
     image = pack(contents, codebook)
     pointers = len(contents.classes) + (contents.buckets or 1) + len(Section) + 1
-    return budget - len(image) - pointers * max(0, pointer_width(budget) - image[Header.POINTER_BYTES])
+    return budget - len(image) - pointers * max(0, _pointer_width(budget) - image[Header.POINTER_BYTES])
 
 
 def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
@@ -78,7 +78,7 @@ def pack(contents: Contents, codebook: Codebook | None = None) -> bytes:
 
     # An empty part comes last, so that its offset marks the end of the optional sections.
     parts = [*blocks, *buckets, *(contents.sections.get(section, b"") for section in Section), b""]
-    pointer_bytes = pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
+    pointer_bytes = _pointer_width(directory_at + 2 * len(parts) + sum(map(len, parts)))
     *starts, letter_tables_at = accumulate(map(len, parts), initial=directory_at + pointer_bytes * len(parts))
     fields = {
         Header.VERSION: layout.FORMAT_VERSION,

@@ -50,8 +50,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
                 models[-1].boards[:0] = names
                 continue
             options = FitOptions(budget)
-            plan = first_plan(material.counts, options)
-            fit = fit_within_budget(material, plan, options, quick=True)
+            fit = fit_within_budget(material, first_plan(material.counts, options), quick=True)
             model = ImageModel(fit.image)
             models.append(
                 Figures(

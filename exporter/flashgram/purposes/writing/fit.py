@@ -26,7 +26,7 @@ _CLASSES_FOR_ROLES = 24
 """A fit may need so many more classes than it is asked for, since a class holds words of one role and language."""
 _BYTES_A_COMMON_WORD = 70
 """Besides the selection's words, the tables keep at least one common word for every so many bytes, for prompts."""
-_PAIRS = _PAIRS = Level.WORDS_AFTER_WORD
+_PAIRS = Level.WORDS_AFTER_WORD
 _STAGE = "Fitting for writing"
 
 
@@ -49,12 +49,12 @@ def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> 
 def _fit(material: Material, selection: Selection, options: FitOptions) -> bytes:
     """Fit word tables to the bytes that the selection leaves."""
     material = replace(material, kept=list(dict.fromkeys([*material.kept, *selection.words])), kinds=selection.kinds)
-    material, plan = _with_classes_by_kind(material, first_plan(material.counts, options), options)
+    material, plan = _with_classes_by_kind(material, first_plan(material.counts, options))
     budget = options.budget - estimated_size(selection.phrases) - len(selection.asking_words)
     budget -= len(selection.terms) * (_PAIRS.entry_bytes + _PAIRS.record_bytes)
     while True:
         words = options.words or max(len(material.kept) + options.budget // _BYTES_A_COMMON_WORD, typical_size(budget))
-        tables = fit_within_budget(material, replace(plan, budget=budget, words=words), options)
+        tables = fit_within_budget(material, replace(plan, budget=budget, words=words))
         image = pack(_with_selection(tables, material, selection), tables.codebook)
         if len(image) <= options.budget:
             return image
@@ -65,11 +65,11 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     contents, numbers = tables.contents, tables.word_numbers.tolist()
     if not selection.words:
         return contents
-    pairs = dict(contents.tables[_PAIRS])
+    pairs, top_k = dict(contents.tables[_PAIRS]), min(tables.plan.options.top_k or 255, _PAIRS.most_entries)
     for first, second, share in selection.terms:
         table = pairs.get((0, numbers[first]), [])
         weight = min(share, 255 - sum(weight for _, weight in table))
-        if weight and numbers[second] not in dict(table) and len(table) < min(tables.plan.top_k, _PAIRS.most_entries):
+        if weight and numbers[second] not in dict(table) and len(table) < top_k:
             pairs[0, numbers[first]] = [*table, (numbers[second], weight)]
     # A board takes each word for a topic whose class has one. So one word of a class is listed for them all.
     content = [word for word in selection.content_words if numbers[word] >> 8 >= FIRST_WORD_CLASS]
@@ -106,11 +106,12 @@ def _needs_stop(material: Material) -> bool:
     return needs_stop(float(frequency[FIRST_WORD:][is_stop].sum()), float(frequency[END]))
 
 
-def _with_classes_by_kind(material: Material, plan: Plan, options: FitOptions) -> tuple[Material, Plan]:
+def _with_classes_by_kind(material: Material, plan: Plan) -> tuple[Material, Plan]:
     """A class for each part of speech, and for the untagged words their share of the usual classes."""
     kinds = [material.kinds.get(word, 0) for word in material.kept]
     tagged = np.array(list(material.kinds), np.int64)
     groups = len(set(zip(material.roles(tagged).tolist(), material.kinds.values(), strict=True)))
-    if options.classes or not any(kinds) or groups + plan.words // ROOMY_CLASS + _CLASSES_FOR_ROLES > MOST_CLASSES:
+    are_too_many = groups + plan.words // ROOMY_CLASS + _CLASSES_FOR_ROLES > MOST_CLASSES
+    if plan.options.classes or not any(kinds) or are_too_many:
         return replace(material, kinds={}), plan
     return material, replace(plan, classes=len(set(kinds)) + plan.classes * kinds.count(0) // len(kinds))
