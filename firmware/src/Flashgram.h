@@ -9,6 +9,5 @@
 #include "FlashgramKeyboard.h"
 #include "FlashgramModel.h"
 #include "FlashgramPacker.h"
-#include "FlashgramTypingConsole.h"
 
 #endif

@@ -7,8 +7,7 @@
 #include <Adafruit_TinyUSB.h>
 #endif
 
-#include "fg_console.h"
-#include "fg_writing_console.h"
+#include "fg_sentences.h"
 
 // `Console` is a C struct that begins with an fg_console, and `start` is the function that starts it.
 template <class Console, void (*start)(Console *, fg_image)>

@@ -2,6 +2,7 @@
 #ifndef FLASHGRAM_KEYBOARD_H
 #define FLASHGRAM_KEYBOARD_H
 
+#include "FlashgramConsole.h"
 #include "FlashgramModel.h"
 #include "FlashgramStorage.h"
 #include "fg_keyboard.h"
@@ -134,5 +135,8 @@ private:
     fg_guess best_[MAX_SUGGESTIONS];
     uint8_t found_ = 0;  // not that of Flashgram, which counts its own suggestions
 };
+
+// It has a memory of FG_CONSOLE_MEMORY bytes, which a reset empties.
+class FlashgramTypingConsole : public FlashgramConsoleOf<fg_typing_console, fg_typing_console_start> {};
 
 #endif

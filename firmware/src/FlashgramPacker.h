@@ -4,7 +4,6 @@
 
 #include "FlashgramConsole.h"
 #include "FlashgramModel.h"
-#include "fg_messages_console.h"
 #include "fg_packing.h"
 
 // It also writes lines and suggests words, as Flashgram does. Packing or unpacking ends a line in progress.

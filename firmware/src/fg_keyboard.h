@@ -13,7 +13,7 @@
 #ifndef FG_KEYBOARD_H
 #define FG_KEYBOARD_H
 
-#include "fg_kernel.h"
+#include "fg_console.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -104,6 +104,17 @@ FG_INLINE bool fg_save_memory(const fg_keyboard *keyboard, const fg_storage *sto
 
 /* Replaces the memory with the latest sound save. If there is none, returns false and leaves the memory as it is. */
 bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage);
+
+/* The console of a model for typing: it adds /keypad, /learn and /forget, and its /suggest forgives and remembers. */
+#define FG_CONSOLE_MEMORY 1024
+typedef struct {
+    fg_console console;
+    fg_keyboard keyboard;
+    uint8_t memory[FG_CONSOLE_MEMORY];
+} fg_typing_console;
+
+/* As fg_console_start. Then poll its `console`. */
+void fg_typing_console_start(fg_typing_console *typing, fg_image image);
 
 #ifdef __cplusplus
 }

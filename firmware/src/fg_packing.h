@@ -14,7 +14,7 @@
 
 #include <stddef.h>
 
-#include "fg_kernel.h"
+#include "fg_console.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -77,6 +77,9 @@ static inline fg_packing fg_receive(fg_state *state, fg_image image, void *recei
                                     void *message, size_t *size) {
     return fg_receive_with(state, image, received, received_size, message, size, FG_CHECKED);
 }
+
+/* As fg_console_start, for a console that also has /pack and /unpack. */
+void fg_messages_console_start(fg_console *console, fg_image image);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,7 @@
 #ifndef FG_SENTENCES_H
 #define FG_SENTENCES_H
 
-#include "fg_kernel.h"
+#include "fg_console.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,6 +52,15 @@ fg_result fg_start_sentence(fg_state *state, fg_sentence *sentence, const char *
 
 /* As fg_next. */
 fg_result fg_next_in_sentence(fg_state *state, fg_sentence *sentence, char text[FG_WORD_SIZE]);
+
+/* The console of a model for writing: it replies with whole sentences, and adds /tries, /width and /about. */
+typedef struct {
+    fg_console console;
+    fg_sentence sentence;
+} fg_writing_console;
+
+/* As fg_console_start. Then poll its `console`. */
+void fg_writing_console_start(fg_writing_console *writing, fg_image image);
 
 #ifdef __cplusplus
 }

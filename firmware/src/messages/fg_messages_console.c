@@ -1,6 +1,4 @@
 /* /pack and /unpack. */
-#include "fg_messages_console.h"
-
 #include "fg_packing.h"
 #include "fg_replies.h"
 

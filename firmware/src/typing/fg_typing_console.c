@@ -1,6 +1,4 @@
 /* The commands for typing. */
-#include "fg_typing_console.h"
-
 #include "fg_replies.h"
 #include "fg_typing.h"
 

@@ -1,7 +1,6 @@
 /* Mirrors flashgram/runtime/reference/writing/writing_console.py. */
-#include "fg_writing_console.h"
-
 #include "fg_replies.h"
+#include "fg_sentences.h"
 
 static const char unknown_word[] FG_ROM = "error: unknown word\n";
 static const char off_topic[] FG_ROM = "(it knows nothing about that)\n";

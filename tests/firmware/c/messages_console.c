@@ -1,6 +1,6 @@
 /* messages_console IMAGE: the console for messages, on standard input and output. */
 #include "converse.h"
-#include "fg_messages_console.h"
+#include "fg_packing.h"
 #include "load.h"
 
 int main(int count, char **arguments) {

@@ -1,6 +1,6 @@
 /* typing_console IMAGE: the console for typing, on standard input and output. */
 #include "converse.h"
-#include "fg_typing_console.h"
+#include "fg_keyboard.h"
 #include "load.h"
 
 int main(int count, char **arguments) {

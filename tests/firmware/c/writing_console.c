@@ -1,6 +1,6 @@
 /* writing_console IMAGE: the console for writing, on standard input and output. */
 #include "converse.h"
-#include "fg_writing_console.h"
+#include "fg_sentences.h"
 #include "load.h"
 
 int main(int count, char **arguments) {
