@@ -107,5 +107,5 @@ def test_fortunes_come_out_whole(tmp_path, name, text):
 )
 def test_any_text_keeps_its_spaces_capitals_and_marks(texts):
     texts = [" ".join(text.split()) for text in texts]
-    image, _, _ = Deck([Topic([], [text]) for text in texts], Wording(asking_words({}))).fitted(5000)
+    image = Deck([Topic([], [text]) for text in texts], Wording(asking_words({}))).fitted(5000)
     assert [card.sentences[0].text.decode() for card in read_cards(Image(image).contents)] == texts

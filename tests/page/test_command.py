@@ -11,8 +11,8 @@ import flashgram as library
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
 from flashgram.exporting.page.render import page as write_page
-from flashgram.exporting.render.credits import CREDITS_FILE
 from flashgram.exporting.render.project import write_project
+from flashgram.loading import CREDITS_FILE
 from sketches import flashgram, image_of
 
 

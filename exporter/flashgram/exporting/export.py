@@ -12,7 +12,7 @@ from flashgram.exporting.folder import Folder
 from flashgram.exporting.reading import read_sources
 from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_project
-from flashgram.exporting.render.rows import even_rows, explained_rows
+from flashgram.exporting.render.sources import explained_rows
 from flashgram.exporting.settings import Settings, given_options
 from flashgram.image.purpose import PurposeName
 from flashgram.purposes import PURPOSES
@@ -79,7 +79,7 @@ def export(
         model, contents, summary, description = fitted.model, fitted.contents, fitted.summary, fitted.description
 
     # 4. Render the image as the rows of a C header, and write that into a project or a library, beside the kernel.
-    rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else even_rows(model.image)
+    rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else ()
     vocabulary, listings = sorted(chain(*model.classes), key=str.casefold), method.listings(model)
     library = folder.settings.name if folder.settings.library else None
     with folder.replacing_model(model) as origin:

@@ -11,7 +11,7 @@ from pathlib import Path
 from flashgram.boards import Board, find_board
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.changes import contents_of
+from flashgram.exporting.render.destination import contents_of
 from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.image.layout import IMAGE_FILE

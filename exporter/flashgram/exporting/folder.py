@@ -16,10 +16,9 @@ from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import budget_for_copy, model_to_copy
 from flashgram.exporting.module.render import is_own_module
 from flashgram.exporting.page.render import is_own_page
-from flashgram.exporting.render.changes import contents_of, locked
-from flashgram.exporting.render.credits import credits_file
-from flashgram.exporting.render.destination import board_label, check_destination
+from flashgram.exporting.render.destination import board_label, check_destination, contents_of, locked
 from flashgram.exporting.render.manifest import LISTINGS, Manifest, Origin, read_manifest
+from flashgram.exporting.render.project import credits_file
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import option_names, recall, save_settings
 from flashgram.image.layout import IMAGE_FILE

@@ -8,7 +8,7 @@ from pathlib import Path
 from flashgram.api import check_output_file, has_head
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.credits import kernel_notice
+from flashgram.firmware import kernel_notice
 from flashgram.image.layout import CERTAIN
 from flashgram.loading import credits_of, load
 from flashgram.model import LanguageModel

@@ -1,20 +1,24 @@
-"""Put an export into a folder without harming what is there."""
+"""Put an export into a folder without harming what is there. All of its files change, or none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from filelock import FileLock
+
 from flashgram.boards import BOARDS, Board
-from flashgram.disk.files import MANIFEST_FILE, check_writable
+from flashgram.disk.files import MANIFEST_FILE, check_writable, lock_file, scratch_folder
 from flashgram.errors import FlashgramError
-from flashgram.exporting.render.changes import Change, apply_changes, contents_of
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, check_configuration, configuration_warnings
 from flashgram.exporting.render.manifest import LISTINGS, ExportKind, Manifest, Origin, digest, read_manifest
 from flashgram.image.layout import IMAGE_FILE
 
 Files = Mapping[str, bytes]
 _FILE_MANAGER_LITTER = {"Thumbs.db", "desktop.ini"}
+Change = tuple[str, bytes | None]
+"""A file's name inside the folder, and its new contents. None removes it."""
 
 
 @dataclass
@@ -115,3 +119,51 @@ def _is_of_model(name: str) -> bool:
 def _differs(path: Path, *digests: str | None) -> bool:
     """Whether the file is there, and has none of these digests."""
     return path.exists() and digest(path.read_bytes()) not in digests
+
+
+@contextmanager
+def locked(directory: Path) -> Iterator[None]:
+    """Wait until no other export is writing into the folder, and keep the others waiting."""
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):  # a cache that is read-only, or on a drive without locks
+            stack.enter_context(FileLock(lock_file(directory)))
+        yield
+
+
+def apply_changes(directory: Path, changes: Sequence[Change]) -> None:
+    """In their order. All writing comes first, so that a full disk changes nothing, and then there are only renames.
+
+    The old contents wait in memory: a backup on disk would outlive a kill, with the words that were to go.
+    """
+    directory.mkdir(parents=True, exist_ok=True)
+    before = {name: contents_of(directory / name) for name, _ in changes}
+    try:
+        _replace(directory, changes)
+    except BaseException:
+        for name, contents in reversed(before.items()):
+            with suppress(OSError):
+                if contents_of(directory / name) != contents:
+                    _replace(directory, [(name, contents)])
+        raise
+    finally:
+        folders = {folder for name in before for folder in PurePosixPath(name).parents if folder.name}
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):  # only an empty one goes
+                (directory / folder).rmdir()
+
+
+def contents_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
+
+
+def _replace(directory: Path, changes: Sequence[Change]) -> None:
+    with scratch_folder(directory) as scratch:
+        for number, (_, contents) in enumerate(changes):
+            if contents is not None:
+                (scratch / str(number)).write_bytes(contents)
+        for number, (name, contents) in enumerate(changes):
+            if contents is None:
+                (directory / name).unlink(missing_ok=True)
+            else:
+                (directory / name).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / str(number)).replace(directory / name)

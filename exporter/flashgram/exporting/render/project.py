@@ -9,13 +9,13 @@ from pathlib import Path
 
 from flashgram.boards import BAUD_RATE, Board
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE
-from flashgram.exporting.render.credits import credits_file, kernel_notice
 from flashgram.exporting.render.destination import Files, Written, write_export
 from flashgram.exporting.render.examples import choose_examples, console_sketch
 from flashgram.exporting.render.manifest import NO_ORIGIN, VOCABULARY_FILE, ExportKind, Origin
 from flashgram.exporting.render.sources import DEFAULT_NAME, model_sources, render
-from flashgram.firmware import firmware_files
+from flashgram.firmware import firmware_files, kernel_notice
 from flashgram.image.layout import IMAGE_FILE
+from flashgram.loading import CREDITS_FILE
 
 SKETCH_FILE = "src/main.cpp"
 LIBRARY_FOLDER = "lib/flashgram"
@@ -59,6 +59,10 @@ def write_project(
     model[archive] = _zip(_inside(f"{library}_model", sources | as_c))
     written = write_export(directory, ExportKind.LIBRARY, board, origin, model, sources)
     return Written(directory, directory / archive, written.notes + notes, written.warnings)
+
+
+def credits_file(credits: Sequence[str]) -> dict[str, bytes]:
+    return {CREDITS_FILE: "".join(f"{credit}\n" for credit in credits).encode()} if credits else {}
 
 
 def _inside(folder: str, files: Files) -> dict[str, bytes]:

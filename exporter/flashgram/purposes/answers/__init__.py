@@ -55,7 +55,7 @@ class Answers(Purpose):
                 "The text has nothing to answer from: no title, heading or question with a whole sentence under it.\n"
                 "Give it notes, rows such as 'term: meaning', a table of two columns, or a fortune on each row."
             )
-        model = ImageModel(deck.fitted(options.budget)[0])
+        model = ImageModel(deck.fitted(options.budget))
         progress("Choosing the answers", 1, 1)
         known = {wording.key(name) for topic in deck.topics for name in topic.names}
         unknown = [entry for key, entry in kept.items() if key not in known]

@@ -23,7 +23,7 @@ from flashgram.image.layout import (
     Section,
 )
 from flashgram.image.purpose import PurposeName
-from flashgram.image.spelling import Codebook, is_capital, learn_codebook
+from flashgram.image.spelling import is_capital, learn_codebook
 from flashgram.image.writer import marked_words, pack
 from flashgram.purposes.answers.topics import Topic
 from flashgram.purposes.answers.wording import WORD, Wording
@@ -65,21 +65,21 @@ class Deck:
         places = {key: place for place, key in enumerate(first)}
         self.topics = sorted(topics, key=rank)[:_MOST_CARDS]
 
-    def fitted(self, budget: int) -> tuple[bytes, Contents, Codebook]:
+    def fitted(self, budget: int) -> bytes:
         """Only a packed image tells its size, so each try scales the number of sentences by how far it was off."""
         rounds = range(max(len(topic.sentences) for topic in self.topics))
         queue = [number for n in rounds for number, topic in enumerate(self.topics) if n < len(topic.sentences)]
-        fits, too_many, aim, best = 0, len(queue) + 1, budget // _BYTES_A_CARD, None
-        while too_many - fits > 1 and not (best and len(best[0]) > _FULL * budget):
+        fits, too_many, aim, best = 0, len(queue) + 1, budget // _BYTES_A_CARD, b""
+        while too_many - fits > 1 and len(best) <= _FULL * budget:
             count = min(max(aim, fits + 1), too_many - 1)
             contents = self._contents(Counter(queue[:count]))
             if len(contents.classes) > MAX_CLASSES:
                 too_many, aim = count, count * 9 // 10
                 continue
             words = [word for members in contents.classes for word in marked_words(members.spellings, Splitting.PROSE)]
-            image = pack(contents, codebook := learn_codebook(words))
+            image = pack(contents, learn_codebook(words))
             if len(image) <= budget:
-                fits, best = count, (image, contents, codebook)
+                fits, best = count, image
             else:
                 too_many = count
             aim = count * budget // len(image)

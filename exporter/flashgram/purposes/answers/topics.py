@@ -1,17 +1,17 @@
-"""Give each topic of some notes its names, the sentences that answer it best, and its worth."""
+"""Cut notes into topics, and give each its names, the sentences that answer it best, and its worth."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum
 
 import regex
 
-from flashgram.purposes.answers.definitions import ARTICLE, NEEDS_CONTEXT, can_stand_alone, score
-from flashgram.purposes.answers.sections import QUESTION_MARKS, Kind, Section, entries_of, sections_of
+from flashgram.purposes.answers.definitions import ARTICLE, NEEDS_CONTEXT, Candidate, can_stand_alone, score
 from flashgram.purposes.answers.wording import WORD, Wording
-from flashgram.text.corpus.corpus import GAP, Note
-from flashgram.text.corpus.sentences import is_finished
+from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
+from flashgram.text.corpus.sentences import is_finished, split_sentences
 from flashgram.text.privacy.passwords import is_secret
 
 _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^[^\w¿(\"“]+|[\s:]+$")
@@ -21,8 +21,35 @@ _MOST_SENTENCES = 5
 _SCORE_OF_A_REPLY = 4.0
 _TERM_WORTH = 100
 """Of a glossary's entry in a vault, which is about that of a heading with a good answer."""
+_TERM_ROW = regex.compile(r"(?P<term>\w[^:.,;!?\t]{0,50}?)(?: ?::? | [-–—=] |\t+)(?P<meaning>\S.*)")
+_DEFINED_TERM = regex.compile(
+    rf"(?:{ARTICLE})?(?P<term>\w[\w-]*(?: [\w-]+){{0,2}}?) (?:(?:is|are|ist|sind) {ARTICLE}|[—–] это )"
+    r"|An? (?P<term>\p{L}[\w-]+) \p{Ll}+[^su]s |Eine? (?P<term>\p{Lu}[\w-]+) \p{Ll}+t "
+)
+_ROLE_LABEL = regex.compile(r"^(?:[QAF]|Question|Answer|Frage|Antwort|Вопрос|Ответ): ")
+_QUESTION_MARKS = ("?", "？")
+_LONGEST_TERM, _FEWEST_ENTRIES, _LONGEST_ENTRY, _WRAPPED = 5, 5, 500, range(60, 101)
+
+
+class Kind(IntEnum):
+    """Where a topic was found. The value is its worth: a board with little room takes the titles first."""
+
+    TITLE = 8
+    HEADING = 2
+    TERM = 1
+
+
 _LEAST_SCORE = {Kind.TITLE: -2, Kind.HEADING: 1.5, Kind.TERM: 1.5}
 """A note is about its title, so there a weak sentence is still no wrong one."""
+
+
+@dataclass
+class Section:
+    names: list[str]
+    kind: Kind
+    candidates: list[Candidate] = field(default_factory=list)
+    size: int = 0
+    """How many of those are sentences, and no links or labels."""
 
 
 @dataclass
@@ -50,7 +77,7 @@ class Topics:
         listed, sections = dict[str, Topic](), list[Section]()
         for number, note in enumerate(self._notes):
             is_alone = note.is_source or len(self._notes) == 1
-            for name, text in (entries := entries_of(note, is_alone)):
+            for name, text in (entries := _entries_of(note, is_alone)):
                 topic = listed.setdefault(
                     name or text, Topic([name] * bool(name), [], math.inf if is_alone else _TERM_WORTH)
                 )
@@ -81,7 +108,7 @@ class Topics:
 
     def _named_sections(self, note: Note, number: int) -> list[Section]:
         """An alias that has a section of its own is left to that, and falls back on the note if that has no answer."""
-        title, *others = sections = sections_of(note)
+        title, *others = sections = _sections_of(note)
         for section in sections:
             section.names = self._names(section)
         keys = {self._wording.key(name) for section in others if section.candidates for name in section.names}
@@ -97,7 +124,7 @@ class Topics:
 
         def is_name(name: str) -> bool:
             keywords = self._wording.keywords(name)
-            if section.kind is Kind.TERM and not name.endswith(QUESTION_MARKS):
+            if section.kind is Kind.TERM and not name.endswith(_QUESTION_MARKS):
                 is_noun = keywords == WORD.findall(_FIRST_ARTICLE.sub("", name))
                 return (
                     bool(keywords)
@@ -132,7 +159,7 @@ class Topics:
         scores = {}
         for at, candidate in enumerate(section.candidates):
             text, mentions = candidate.text, list(wording.mentions(candidate.text, names))
-            if name.endswith(QUESTION_MARKS) and not at and is_finished(text) and can_stand_alone(f"so it is {text}"):
+            if name.endswith(_QUESTION_MARKS) and not at and is_finished(text) and can_stand_alone(f"so it is {text}"):
                 scores[text] = _SCORE_OF_A_REPLY
             elif (mentions or candidate.place < _MOST_SENTENCES or not scores) and can_stand_alone(text):
                 keywords = set(map(wording.stem, wording.keywords(text))).difference(*names)
@@ -148,3 +175,71 @@ class Topics:
         stems = self._wording.stems(name)
         with_all = set.intersection(*(self._notes_with[stem] for stem in stems))
         return {number for number in with_all if len(stems) == 1 or " ".join(stems) in self._texts[number]}
+
+
+def _sections_of(note: Note) -> list[Section]:
+    """The first is the note itself. A heading's section holds its subsections."""
+    lines = _paragraphs(note.lines)
+    sections = [Section(note.names if GAP not in "".join(note.names) else [], Kind.TITLE)]
+    around = {0: sections[0]}  # the open sections, by their depth
+    for line, following in zip(lines, [*lines[1:], SectionLine("", 0)], strict=False):
+        if line.depth < PARAGRAPH:
+            around = {depth: section for depth, section in around.items() if depth < line.depth}
+            sections.append(around.setdefault(line.depth, Section([line.text], Kind.HEADING)))
+        else:
+            for sentence in map(str.strip, split_sentences(line.text)):
+                is_whole = can_stand_alone(sentence)
+                for section in around.values():
+                    section.candidates.append(Candidate(sentence, section.size, line.depth > PARAGRAPH + 1))
+                    section.size += is_whole or GAP in sentence.strip(GAP)
+                if term := _DEFINED_TERM.match(sentence):
+                    sections.append(Section([term["term"]], Kind.TERM, [Candidate(sentence, 2)]))
+            if pair := _pair(line.text, following.text if following.depth >= PARAGRAPH else ""):
+                sections.append(Section([pair[0]], Kind.TERM, [Candidate(next(split_sentences(pair[1])), 0)]))
+    return sections
+
+
+def _entries_of(note: Note, is_alone: bool) -> list[tuple[str, str]]:
+    """The topics and answers of a deck of cards or a glossary, or the fortunes of a file that stands alone.
+
+    A note with headings or long paragraphs has no entries, and neither has one that is about its title.
+    """
+    if note.is_deck:
+        return [(topic, answer) for topic, _, answer in (line.text.partition("\t") for line in note.lines)]
+    rows = [line.text for line in _paragraphs(note.lines) if line.depth >= PARAGRAPH and line.text != GAP]
+    has_headings = any(line.depth < PARAGRAPH for line in note.lines[1:])
+    if has_headings or 20 * sum(len(row) > _LONGEST_ENTRY for row in rows) > len(rows):
+        return []
+    entries: list[tuple[str, str]] = []
+    for before, row, following in zip(["", *rows], rows, [*rows[1:], ""], strict=False):
+        if not (before.endswith(_QUESTION_MARKS) and entries[-1][0]):  # else it is the last entry's answer
+            entries.append(_pair(row, following) or ("", row))
+    pairs = [entry for entry in entries if entry[0]]
+    if not is_alone:
+        return pairs if len(pairs) >= max(_FEWEST_ENTRIES, 0.8 * len(entries)) else []
+    if 2 * len(pairs) > len(entries):
+        return entries
+    is_on_its_title = len(rows) < _FEWEST_ENTRIES or any(name.lower() in rows[0].lower() for name in note.names)
+    return [] if note.names and is_on_its_title else [("", row) for row in dict.fromkeys(rows)]
+
+
+def _pair(row: str, following: str) -> tuple[str, str] | None:
+    """A term with its meaning, or a question with its answer, which may stand in the following row."""
+    row = _ROLE_LABEL.sub("", row)
+    if (first := next(split_sentences(row))).endswith(_QUESTION_MARKS):
+        answer = _ROLE_LABEL.sub("", row[len(first) :].strip() or following)
+        return (first, answer) if answer and not answer.endswith(_QUESTION_MARKS) else None
+    term = _TERM_ROW.fullmatch(row)
+    return (term["term"], term["meaning"]) if term and len(term["term"].split()) <= _LONGEST_TERM else None
+
+
+def _paragraphs(lines: list[SectionLine]) -> list[SectionLine]:
+    """A line that stops in the middle of a sentence is joined with the next."""
+    joined: list[SectionLine] = []
+    for line in lines:
+        text, last = line.text.strip(), joined[-1].text if joined else ""
+        if line.continues and not is_finished(last) and (text[:1].islower() or len(last) in _WRAPPED):
+            joined[-1] = joined[-1]._replace(text=f"{last} {text}")
+        else:
+            joined.append(line._replace(text=text))
+    return joined
