@@ -214,3 +214,11 @@ def test_words_that_take_many_bytes_to_spell_leave_room_for_fewer_phrases(tmp_pa
     text = flashgram.Text("".join(f"{' '.join(line)}.\n" for line in lines))
     summary = flashgram.export(text, tmp_path, budget=7_000, rare_words=True).summary
     assert summary.model_bytes <= 7_000 and summary.phrases > 10
+
+
+def test_a_script_without_spaces_has_topics(tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    for number, (what, where) in enumerate(zip("猫狗鸟鱼" * 2, "山山河河家家湖湖", strict=True)):
+        (notes / f"{number}.md").write_text(f"{what}在{where}。我看{what}。{what}很好。\n", "utf-8")
+    model = flashgram.export(notes, tmp_path / "out").model
+    assert "鸟" in next(model.generate("鸟。", Sampling())).words

@@ -78,9 +78,9 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     topics = [*selection.phrases.topics, *others.values()]
     # An unknown word is taken for the commonest class of the words with its last letter: "-ed" is like "used".
     counts = np.zeros((UNKNOWN_CONTEXTS, 256))
-    for word in content:
+    for word in content or selection.words:
         counts[material.unknown_ranks[word], numbers[word] >> 8] += 1
-    counts += counts.sum(axis=0) / (len(content) + 1)  # a tie goes to the commonest class of all
+    counts += counts.sum(axis=0) / (counts.sum() + 1)  # a tie goes to the commonest class of all
     phrases = Phrases(selection.phrases.joints, topics, bytes(counts.argmax(axis=1).tolist()))
     section = pack_phrases(phrases, len(contents.classes), numbers.__getitem__)
     sections = {Section.PHRASES: section, Section.ASKING_WORDS: selection.asking_words}

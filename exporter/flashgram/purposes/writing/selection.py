@@ -74,11 +74,11 @@ def selections(text: SentenceText, material: Material, options: FitOptions) -> I
     offers, tags = cached(_offers_and_tags, text, longest, bool(options.weights), options.longest_phrase)
 
     def tag_of(word: int) -> Tag:
-        """A word of no tagged sentence is tagged alone. Without a tagger, every long word is taken for a noun."""
+        """A word of no tagged sentence is tagged alone. Without a tagger, every word is taken for a noun."""
         spelling, language = corpus.spellings[word], text.language_of_word(word)
         if word not in tags and language:
             tags[word] = tag([spelling], language)[0]
-        return tags.setdefault(word, Tag(spelling, "N" if len(spelling) > 3 else "X", ""))
+        return tags.setdefault(word, Tag(spelling, "N", ""))
 
     is_keyword = storable & [word[:1].isalpha() and len(word.encode()) > 1 for word in corpus.words]
     all_topics, all_terms = _topics(text, is_keyword), _terms(text, is_keyword, longest)

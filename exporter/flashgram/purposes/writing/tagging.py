@@ -25,14 +25,14 @@ class Tag(NamedTuple):
     part: str
     """A letter of `_TAGS` or `_OWN_CLASSES`, V for a finite verb, or X for anything else."""
     name: str
-    """The tagger's own name, which is finer than the part."""
+    """The tagger's own name, which is finer than the part. Empty for a language without a tagger."""
     form: str = ""
     """Tells the forms of a verb apart, as far as they must agree with other words."""
 
     @property
     def has_content(self) -> bool:
-        """Whether it is a noun, an adjective or a full verb."""
-        return self.part in "NA" or self.name.startswith("VV")
+        """Whether it is a noun, an adjective or a full verb. Without a tagger, every long word counts."""
+        return (self.part in "NA" or self.name.startswith("VV")) if self.name else len(self.word) > 3
 
 
 _TAGS = {
