@@ -5,12 +5,12 @@ from flashgram import FlashgramError
 from flashgram.lab import storage, training
 from flashgram.lab.options import Smoothing
 from flashgram.text.corpus.tokenizer import Splitting
-from flashgram_host.commands import lab
+from flashgram_host.app import make_app
 from vaults import write_files
 
 
 def run(*arguments):
-    return CliRunner().invoke(lab.app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(make_app(), list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from flashgram.second_core import on_second_core
 from flashgram.text.corpus.corpus import split_corpus
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import ReadReport
-from flashgram_host.commands import lab
+from flashgram_host.app import make_app
 from lab_texts import corpus_of, model_of, random_lines
 
 AWKWARD = ["</script><video>", "<!--", "$\\frac{$", '"&amp;{{7*7}}', "世界"]
@@ -60,7 +60,7 @@ def test_the_command_writes_one_page_whose_words_stay_text(tmp_path):
         text = text.replace(word, awkward + " ")
     (tmp_path / "diary.txt").write_text(text, "utf-8")
     command = ["study", f"{tmp_path}/diary.txt", "--tokenized", "-o", f"{tmp_path}/a.html", "--prompt", "<audio>"]
-    result = CliRunner().invoke(lab.app, [*command, "--json"], catch_exceptions=False)
+    result = CliRunner().invoke(make_app(), [*command, "--json"], catch_exceptions=False)
     html = (tmp_path / "a.html").read_text("utf-8")
     page, figures = Page(html), json.loads(result.stdout)
 
@@ -76,7 +76,7 @@ def test_the_command_writes_one_page_whose_words_stay_text(tmp_path):
     assert "samples it" not in page.text
     assert "diary" not in html
 
-    CliRunner().invoke(lab.app, command, catch_exceptions=False)
+    CliRunner().invoke(make_app(), command, catch_exceptions=False)
     assert (tmp_path / "a.html").read_text("utf-8") == html
 
 
