@@ -98,7 +98,10 @@ static FG_NOINLINE void try_word(fg_query *query, fg_word word) {
     fg_offer(query, word, NULL, typo == EXTRA || typo == WRONG ? fg_scale(probability, ONE_EIGHTH) : probability);
 }
 
-/* Two ways to offer the words of a class that are one typo away. This one spells every word. */
+/* There are two ways to offer the words of a class that are one typo away. A program links only the one it names. */
+typedef void typo_search(fg_query *query, uint8_t word_class);
+
+/* One spells every word. */
 static void spell_class(fg_query *query, uint8_t word_class) {
     fg_cursor heads;
     uint8_t words = fg_open_class(query->state, word_class, &heads);
@@ -133,7 +136,7 @@ FG_INLINE bool begins_alike(fg_address pieces, uint8_t head, fg_address tails, c
     return (uint8_t)fourth <= ' ' || fourth & 0x80 || fourth == typed[2] || fourth == typed[3];
 }
 
-/* The other way skims their first letters, which is four times as fast and takes more flash. The words' heads come
+/* The other skims their first letters, which is four times as fast and takes more flash. The words' heads come
  * first, and then their tails, in runs that each begin with their size. */
 static FG_NOINLINE void skim_class(fg_query *query, uint8_t word_class) {
     const fg_state *state = query->state;
@@ -153,7 +156,7 @@ static FG_NOINLINE void skim_class(fg_query *query, uint8_t word_class) {
 }
 
 /* Fills a list that fg_find_words has left empty with the words that are one typo away, and overwrites the query. */
-static uint8_t find_typos(fg_query *query, bool skims) {
+static uint8_t find_typos(fg_query *query, typo_search *search) {
     const fg_state *state = query->state;
     uint8_t letters = to_plain_letters(query->keyboard, query->typed.bytes, query->typed.bytes);
     bool is_number = (uint8_t)*query->typed.bytes < 'a'; /* a wrong digit makes another number */
@@ -162,14 +165,15 @@ static uint8_t find_typos(fg_query *query, bool skims) {
     query->accepts = is_one_typo_away;
     query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */
     for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
-        if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) (skims ? skim_class : spell_class)(query, word_class);
+        if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search(query, word_class);
     }
     return finish_list(query);
 }
 
 /* Whole searches. */
 
-uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, bool skims, fg_guess *best, uint8_t count) {
+static uint8_t find_by_letters(const fg_keyboard *keyboard, const char *text, typo_search *search, fg_guess *best,
+                               uint8_t count) {
     fg_query query;
     uint8_t possible_heads[FG_HEAD_SET_BYTES];
     if (!count) return 0;
@@ -180,7 +184,7 @@ uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, bool s
         query.wanted = FG_NEARLY;
         found += fg_find_words(&query, best + found, count - found);
     }
-    return found ? found : find_typos(&query, skims);
+    return found ? found : find_typos(&query, search);
 }
 
 static uint8_t find_by_keys(const fg_keyboard *keyboard, const char *text, const char *keys, bool whole,
@@ -196,7 +200,11 @@ static uint8_t find_by_keys(const fg_keyboard *keyboard, const char *text, const
 }
 
 uint8_t fg_complete(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count) {
-    return fg_find_by_letters(keyboard, text, true, best, count);
+    return find_by_letters(keyboard, text, skim_class, best, count);
+}
+
+uint8_t fg_complete_slowly(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count) {
+    return find_by_letters(keyboard, text, spell_class, best, count);
 }
 
 uint8_t fg_keypad(fg_keyboard *keyboard, const char *text, const char *keys, fg_guess *best, uint8_t count) {

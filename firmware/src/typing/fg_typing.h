@@ -55,8 +55,8 @@ void fg_offer(const fg_query *query, fg_word word, const char *learned, uint32_t
 /* The likeliest words of the model and the memory that the query accepts. `count` is at least 1. */
 uint8_t fg_find_words(fg_query *query, fg_guess *best, uint8_t count);
 
-/* As fg_complete. If `skims` is false, a typo takes longer to find, and the search takes less flash. */
-uint8_t fg_find_by_letters(const fg_keyboard *keyboard, const char *text, bool skims, fg_guess *best, uint8_t count);
+/* As fg_complete, in less flash. A typo takes longer to find. */
+uint8_t fg_complete_slowly(fg_keyboard *keyboard, const char *text, fg_guess *best, uint8_t count);
 
 /* fg_memory.c. The memory is a list of entries, the most recent first, closed by a zero. */
 

@@ -9,7 +9,8 @@ static fg_keyboard *keyboard_of(fg_console *console) { return &((fg_typing_conso
 static const char *run_suggest(fg_console *console, const char *argument) {
     fg_guess best[SUGGESTIONS];
     bool is_small_chip = sizeof(fg_size) == 2; /* there the model needs the flash more than a typo needs the speed */
-    fg_list_guesses(console, best, fg_find_by_letters(keyboard_of(console), argument, !is_small_chip, best, SUGGESTIONS));
+    uint8_t found = (is_small_chip ? fg_complete_slowly : fg_complete)(keyboard_of(console), argument, best, SUGGESTIONS);
+    fg_list_guesses(console, best, found);
     return NULL;
 }
 
