@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Ints
-from flashgram.image.layout import UNKNOWN_WORD
-from flashgram.image.letters import Letters
+from flashgram.image.layout import MAX_WORD_BYTES, UNKNOWN_WORD
 from flashgram.runtime.reference.messages.coder import FIRST_OF_SEVERAL, split_message
 from flashgram.runtime.reference.messages.letter_coder import CONTEXT_BYTES, DecisionKind, Place
 from flashgram.runtime.reference.reader import Reader
@@ -22,12 +20,13 @@ from flashgram.text.privacy.rare_words import NOTE_TOKENS
 Bytes = NDArray[np.uint8]
 
 _RECENT_BYTES = Place.RANK - Place.RECENT
-_CHUNK = re.compile(r" *(?:[^ .]+|\.)| +")
-_ONE_WORD = re.compile(r" ?[a-zA-Z0-9à-öа-я]{1,23}")  # most chunks are, and need not be split
+_CHUNK = re.compile(r" *(?:[^ .]+|\.)| +")  # no token reaches across two of these, and most of them recur
+_BEFORE_MESSAGE, _DELETED = 254, 255  # the kinds of the steps that decide nothing
+_START = bytes([_BEFORE_MESSAGE, 0, 0, 0, 0, 0]) * _RECENT_BYTES  # it fills the context with zeros
+_AT_SPACE = 255  # the offset of the step before a token's first byte
 
 
-@dataclass(frozen=True, eq=False)
-class Decisions:
+class Decisions(NamedTuple):
     """Of one kind, with a column for each space or byte."""
 
     contexts: Bytes
@@ -42,66 +41,47 @@ def decisions_of(messages: Iterable[str], reader: Reader, places: Ints | None = 
 
     Without their `places`, each message counts as a note of its own.
     """
-    tokens, ids = _tokenized(messages, reader.letters)
-    texts = [text.decode(errors="replace") for _, text in tokens]
-    numbers = {name: word for word, name in reader.names.items()} | {"": 0}
-    word_of = [numbers.get(fold(normalize(text)), UNKNOWN_WORD) for text in texts]
+    numbers = {name: word for word, name in reader.names.items()}
+    steps_of = cache(lambda chunk: _steps(chunk, reader, numbers))
+    blocks = [b"".join([_START, *map(steps_of, _CHUNK.findall(message))]) for message in messages]
+    kinds, typed, stored, offset, rank, word_class = np.frombuffer(b"".join(blocks), np.uint8).reshape(-1, 6).T.copy()
+    is_space = offset == _AT_SPACE
+    before = np.maximum.accumulate(is_space * np.arange(len(kinds))) - 1  # the last step of the token before
 
-    # A token has a column for its space, one for each byte, and one for the zero that ends it. The empty token before
-    # each message is as many zeros as the context holds.
-    typed = [bytes(_RECENT_BYTES), *((b" " if is_spaced else b"\0") + text + b"\0" for is_spaced, text in tokens[1:])]
-    stored = [
-        (b"\0" + reader.spell(word) + bytes(len(text)))[: len(text)] for text, word in zip(typed, word_of, strict=True)
-    ]
-    sizes = np.array(list(map(len, typed)))
-    position = np.repeat(np.arange(len(ids)), sizes[ids])
-    token, offset = ids[position], np.arange(len(position)) - _starts(sizes[ids])[position] - 1
-    actual, expected = (
-        np.frombuffer(b"".join(own), np.uint8)[_starts(sizes)[token] + offset + 1] for own in (typed, stored)
-    )
-    words = np.array(word_of, np.uint16)[ids]
-    word, word_before, is_space = words[position], np.roll(words, 1)[position], offset < 0
-
-    contexts = np.empty((CONTEXT_BYTES, len(position)), np.uint8)
-    contexts[:_RECENT_BYTES] = _recent_bytes(actual, is_passed=(actual != 0) | (token == 0))
-    contexts[Place.CLASS], contexts[Place.RANK] = word >> 8, word & 255
-    contexts[Place.CLASS_BEFORE], contexts[Place.RANK_BEFORE] = word_before >> 8, word_before & 255
-    for place, values in ((Place.OFFSET, offset * (token != 0)), (Place.STORED, expected)):
-        contexts[place] = np.where(is_space, np.roll(values, 1), values)  # a space sees those of the last token's end
-    outcomes = np.where(is_space, actual != 0, actual ^ expected)
-
-    kinds = np.where(word == UNKNOWN_WORD, DecisionKind.SPELLING, DecisionKind.KNOWN)
-    kinds[is_space] = DecisionKind.SPACING
-    is_text = np.array([bool(text) and GAP not in text for text in texts])[token]
-    columns = {kind: np.flatnonzero(is_text & (kinds == kind)) for kind in DecisionKind}
-    message = (np.cumsum(ids == 0) - 1)[position]
-    where = message * NOTE_TOKENS if places is None else places[message]
+    contexts = np.empty((CONTEXT_BYTES, len(kinds)), np.uint8)
+    contexts[:_RECENT_BYTES] = _recent_bytes(typed, is_passed=(typed != 0) | (kinds == _BEFORE_MESSAGE))
+    contexts[Place.CLASS], contexts[Place.RANK] = word_class, rank
+    contexts[Place.CLASS_BEFORE], contexts[Place.RANK_BEFORE] = word_class[before], rank[before]
+    for place, values in ((Place.OFFSET, offset), (Place.STORED, stored)):
+        contexts[place] = np.where(is_space, values[before], values)
+    outcomes = np.where(is_space, typed != 0, typed ^ stored)
+    places = np.arange(len(blocks)) * NOTE_TOKENS if places is None else places
+    where = np.repeat(places, [len(block) // 6 for block in blocks])
+    columns = {kind: np.flatnonzero(kinds == kind) for kind in DecisionKind}
     return {kind: Decisions(contexts.take(own, axis=1), outcomes[own], where[own]) for kind, own in columns.items()}
 
 
-def _tokenized(messages: Iterable[str], letters: Letters) -> tuple[list[tuple[bool, bytes]], Ints]:
-    """The distinct tokens, and the messages as a row of their ids. Token 0 is empty, and begins each message."""
-    ids = {(False, b""): 0}
+def _steps(chunk: str, reader: Reader, numbers: dict[str, int]) -> bytes:
+    """A token takes a step for its space, one for each byte, and one for the zero that ends it.
 
-    @cache
-    def ids_of(chunk: str) -> list[int]:
-        text = chunk.encode(errors="replace")
-        word = text.removeprefix(b" ")
-        tokens = [(word != text, word)] if _ONE_WORD.fullmatch(chunk) else split_message(letters, text)
-        return [ids.setdefault(token, len(ids)) for token in tokens]
-
-    rows = (chain([0], *map(ids_of, _CHUNK.findall(message))) for message in messages)
-    row = np.fromiter(chain.from_iterable(rows), np.int64)
-    return list(ids), row
-
-
-def _starts(sizes: Ints) -> Ints:
-    return np.cumsum(sizes) - sizes
+    A step is six bytes: its kind, the byte as typed and as the word has it, its offset, and the word's rank and class.
+    """
+    steps: list[int] = []
+    whole = chunk.encode(errors="replace")
+    is_word = whole.removeprefix(b" ").isalpha() and len(whole) < MAX_WORD_BYTES  # most are, and need not be split
+    for is_spaced, text in [(chunk[0] == " ", whole.lstrip())] if is_word else split_message(reader.letters, whole):
+        word = numbers.get(fold(normalize(text.decode(errors="replace"))), UNKNOWN_WORD)
+        spelling, (word_class, rank), is_deleted = reader.spell(word), divmod(word, 256), GAP.encode() in text
+        steps += _DELETED if is_deleted else DecisionKind.SPACING, is_spaced * ord(" "), 0, _AT_SPACE, rank, word_class
+        kind = _DELETED if is_deleted else DecisionKind.KNOWN if spelling else DecisionKind.SPELLING
+        for offset, (typed, stored) in enumerate(zip(text + b"\0", spelling.ljust(len(text) + 1, b"\0"), strict=False)):
+            steps += kind, typed, stored, offset, rank, word_class
+    return bytes(steps)
 
 
-def _recent_bytes(actual: Bytes, is_passed: NDArray[np.bool_]) -> list[Bytes]:
-    """The bytes before each column, the latest first. The first byte of a letter of several stays only for one step."""
-    message, latest = actual[is_passed], np.cumsum(is_passed) - is_passed - 1
+def _recent_bytes(typed: Bytes, is_passed: NDArray[np.bool_]) -> list[Bytes]:
+    """The bytes before each step, the latest first. The first byte of a letter of several stays only for one step."""
+    message, latest = typed[is_passed], np.cumsum(is_passed) - is_passed - 1
     stays = message < FIRST_OF_SEVERAL
     staying = message[stays]
     before_latest: Ints = (np.cumsum(stays) - stays)[latest]
