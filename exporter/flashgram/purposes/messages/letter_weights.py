@@ -1,7 +1,6 @@
 """Fit the letter model, a logistic regression on hashed features, by AdaGrad. Its weights are rounded on the way."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +62,7 @@ FEATURES = {
         ],
         [(Place.OFFSET, _WHOLE, 32), (Place.CLASS, _WHOLE, 24), (Place.RANK, _WHOLE, 24)],
         [(Place.STORED, _WHOLE, 24), (_LAST, _WHOLE, 16)],
-        [(Place.OFFSET, _WHOLE, 0), (Place.CLASS_BEFORE, _WHOLE, 24)],
+        [(Place.OFFSET, _WHOLE, 8), (Place.CLASS_BEFORE, _WHOLE, 24)],
     ),
     DecisionKind.SPELLING: _terms(
         [(_LAST, _SORT, 48), (_SECOND, _SORT, 14), (_THIRD, _SORT, 9)],
@@ -100,7 +99,6 @@ class _Examples:
 
     def __init__(self, kind: DecisionKind, decisions: Decisions, weights: int, least: int) -> None:
         self._terms, self._least = FEATURES[kind], least
-        has_weight = [term.factor > 0 for term in self._terms]
 
         # Of n decisions that look alike, about the root of n are kept, and each stands for its share of the rest.
         all_keys = np.bitwise_xor.reduce(list(_keys(self._terms, decisions.contexts, decisions.outcomes)))
@@ -108,17 +106,16 @@ class _Examples:
         first_and_last = np.tile(decisions.places[distinct], 2)
         np.maximum.at(first_and_last[len(distinct) :], alike, decisions.places)
         contexts, outcomes = decisions.contexts.take(distinct, axis=1), decisions.outcomes[distinct]
-        features = compress(_keys(self._terms, contexts, outcomes), has_weight)
-        counts = [_totals(keys, repeats, first_and_last, least) for keys in features]
+        counts = [_totals(keys, repeats, first_and_last, least) for keys in _keys(self._terms, contexts, outcomes)]
         copies = np.sqrt(repeats).astype(np.int64)
 
         columns, nodes, is_yes = _as_binary(kind, np.repeat(np.arange(len(distinct)), copies), outcomes)
-        found = compress(hashes(self._terms, kind, contexts.take(columns, axis=1), nodes), has_weight)
+        found = hashes(self._terms, kind, contexts.take(columns, axis=1), nodes)
         self._indices = np.array([weight_index(hashed, weights).astype(np.uint16) for hashed in found])
         self._counts = np.array(counts).take(columns, axis=1)
         self._shares = (repeats / copies).astype(np.float32)[columns]
         self._signs = np.where(is_yes, np.float32(1), np.float32(-1))
-        self._factors = np.array([term.factor / HALVING for term in self._terms if term.factor], np.float32)
+        self._factors = np.array([term.factor / HALVING for term in self._terms], np.float32)
         self._squares = np.ones(len(self._factors))
 
     def __len__(self) -> int:
@@ -140,8 +137,8 @@ class _Examples:
         return np.bincount(indices.ravel(), pulls.ravel(), len(weights))
 
     def terms(self) -> list[Term]:
-        factors = iter((self._factors * HALVING).round().astype(int).tolist())
-        return [term._replace(factor=next(factors)) if term.factor else term for term in self._terms]
+        factors = (self._factors * HALVING).round().astype(int).tolist()
+        return [term._replace(factor=factor) for term, factor in zip(self._terms, factors, strict=True)]
 
 
 def _keys(terms: Sequence[Term], contexts: Bytes, outcomes: Bytes) -> Iterator[NDArray[np.uint64]]:
