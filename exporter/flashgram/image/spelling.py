@@ -25,7 +25,7 @@ from flashgram.text.corpus.tokenizer import Splitting, fold
 _MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
 _LONGEST_PIECE = 12
 _LEARNING_WORDS = 5000
-_ROUNDS, _PIECES_A_ROUND, _RETIRED_A_ROUND = 16, 40, 12
+_ROUNDS, _PIECES_A_ROUND = 16, 40
 _LEAST_USES = 3  # a head and a tail share four bytes of the table
 _START = b"\xff"
 """No text holds this byte. Here it stands before each word and each head, which tells heads from tails."""
@@ -105,23 +105,19 @@ class Codebook:
 
 
 def learn_codebook(words: Sequence[bytes], others: Sequence[bytes] = ()) -> Codebook:
-    """Grow the pieces that save most, as byte-pair coding does, and swap out those that later ones made idle.
+    """Grow the pieces that save most, as byte-pair coding does.
 
     The `others` can be spelled too, but no piece is made for their sake.
     """
     heads = {_START + word[:1] for word in (*words, *others)}
     tails = {bytes([byte]) for byte in {FLIP_FIRST, *b"".join(word[1:] for word in (*words, *others))}}
     sample = words[:: 1 + len(words) // _LEARNING_WORDS]
-    for rounds_left in reversed(range(_ROUNDS if words else 0)):
+    for _ in range(_ROUNDS if words else 0):
         cut = _cut(sample, pieces := [*tails, *heads])
         pairs, counts = np.unique((cut[:-1] * len(pieces) + cut[1:])[cut[1:] < len(tails)], return_counts=True)
         joins = Counter[bytes]()
         for pair, count in np.c_[pairs, counts][counts >= _LEAST_USES].tolist():
             joins[pieces[pair // len(pieces)] + pieces[pair % len(pieces)]] += count
-        if rounds_left > 1:
-            uses = dict(zip(pieces, np.bincount(cut, minlength=len(pieces)).tolist(), strict=True))
-            _retire(heads, uses, keep=set())
-            _retire(tails, uses, keep={piece.removeprefix(_START)[1:] for piece in heads | tails})
         if not _grow(joins, heads, tails):
             break
     return Codebook(heads, tails)
@@ -172,9 +168,3 @@ def _grow(joins: Counter[bytes], heads: set[bytes], tails: set[bytes]) -> bool:
             if (grown := grown + 1) == _PIECES_A_ROUND:
                 break
     return grown > 0
-
-
-def _retire(pieces: set[bytes], uses: dict[bytes, int], keep: set[bytes]) -> None:
-    if len(pieces) > NO_PIECE - _RETIRED_A_ROUND:
-        idle = sorted((uses[piece], piece) for piece in pieces - keep if len(piece.removeprefix(_START)) > 1)
-        pieces.difference_update(piece for _, piece in idle[:_RETIRED_A_ROUND])
