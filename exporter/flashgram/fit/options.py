@@ -71,6 +71,7 @@ class Plan:
     words: int
     classes: int
     discount: float = 1.45
+    """How many occurrences are taken off the count of each n-gram, and left to the level below."""
     least_multiplier: float = 0.03
     """An entry that gains fewer nats a byte is not kept, however much room is left."""
 

@@ -72,7 +72,10 @@ class Source:
         return self._material(training, options, 1), self._material(test, replace(options, keep=()), 2).counts
 
     def _material(self, part: Corpus | None, options: FitOptions, seed: int) -> Material:
-        """Mix a `part` of the text with the other sources, in the shares that the whole text gives them."""
+        """Mix a `part` of the text with the other sources, in the shares that the whole text gives them.
+
+        Each `seed` makes up other lines from the lists, so that there is something to hold out.
+        """
         if part and self.basis is Basis.TEXT:
             return material_of(count_corpus(part, options.weights), part.spellings, part.splitting, options)
         text_tokens = len(self.text.tokens) if self.text else 0
@@ -148,6 +151,7 @@ def _drawn(model: ImageModel, ids: WordIds, banned: Collection[str]) -> TrigramC
 
 
 def _joined(text: TrigramCounts, drawn: TrigramCounts, types: int, rare_words: bool) -> TrigramCounts:
+    """Add a text's counts to those that were drawn from a ready-made model."""
     if text.occurrences.sum() < LITTLE_TEXT:  # the discount would take nearly all that a few lines say
         storable = rare_words | (text.support(3) >= 1)
         text.documents[storable] = text.occurrences[storable] = 3 * text.occurrences[storable]

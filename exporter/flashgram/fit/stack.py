@@ -68,6 +68,7 @@ class LevelStack:
         return mixture(uniform, at_level, lambda of_class: of_class * self.bands.probability[counts.w])
 
     def _round(self, frozen: bool) -> None:
+        """Pass the counts down, each level keeping what did not escape it last time. Then fit from the bottom up."""
         weights, weight = {}, self._counts.count
         for level in Level:
             weights[level] = weight
