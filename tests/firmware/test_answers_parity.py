@@ -13,7 +13,7 @@ from flashgram.image.answers import read_cards
 from flashgram.image.layout import Section
 from flashgram.image.writer import pack
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.answers.answers_console import AnswersConsole
+from flashgram.runtime.reference.consoles import AnswersConsole
 from flashgram_host.link.connection import connect
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator.simavr import simulate

@@ -11,8 +11,8 @@ from flashgram.errors import FlashgramError
 from flashgram.image.layout import Section
 from flashgram.image.writer import pack
 from flashgram.runtime.packets import FAILURES
+from flashgram.runtime.reference.consoles import MessagesConsole
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
-from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.messages.packing import Packer
 from flashgram.runtime.reference.reader import Reader
 from random_models import random_contents, random_session, random_text

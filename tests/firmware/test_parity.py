@@ -15,7 +15,7 @@ from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import Console
-from flashgram.runtime.reference.writing.writing_console import WritingConsole
+from flashgram.runtime.reference.consoles import WritingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from flashgram.runtime.reference.console import BANNER, Console
-from flashgram.runtime.reference.writing.writing_console import WritingConsole
+from flashgram.runtime.reference.consoles import WritingConsole
 from sketches import image_of
 from small_models import reciting
 
@@ -25,5 +25,7 @@ def test_the_protocol_shows_every_command_with_an_example_that_works():
 def test_the_writing_page_shows_each_command_of_its_console():
     examples = re.findall(r"\| `(/\w+ .*?)` \|", (DOCS / "writing.md").read_text("utf-8"))
     console = WritingConsole(reciting("duty", "cycle").image)
-    assert {line.split()[0] for line in console.OWN_COMMANDS.decode().splitlines()} <= {e.split()[0] for e in examples}
+    assert {line.split()[0] for line in console.COMMANDS.removeprefix(Console.COMMANDS).decode().splitlines()} <= {
+        e.split()[0] for e in examples
+    }
     assert {console.feed(f"{example}\n".encode()) for example in examples} == {b"ok\r\n> "}

@@ -11,8 +11,8 @@ from flashgram.image import writer
 from flashgram.image.levels import Level
 from flashgram.ready import READY_MODELS
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.consoles import NOT_KEPT, REFUSED, MessagesConsole
 from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
-from flashgram.runtime.reference.messages.messages_console import NOT_KEPT, REFUSED, MessagesConsole
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, flipped, mistyped, traffic
 
 MODEL = ImageModel(STORED_IMAGE)

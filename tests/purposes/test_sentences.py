@@ -19,8 +19,8 @@ from flashgram.lab.training import train_model
 from flashgram.measures.copying import copy_rate
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.consoles import WritingConsole
 from flashgram.runtime.reference.reader import Reader
-from flashgram.runtime.reference.writing.writing_console import WritingConsole
 from flashgram.text.corpus.tokenizer import Splitting, tokenize
 from flashgram.text.sources.reader import read_corpus
 from lab_texts import corpus_of

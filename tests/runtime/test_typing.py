@@ -13,7 +13,7 @@ from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import Console
-from flashgram.runtime.reference.typing.typing_console import TypingConsole
+from flashgram.runtime.reference.consoles import TypingConsole
 from flashgram.text.corpus.tokenizer import Splitting
 from lab_texts import corpus_of
 from random_models import random_contents

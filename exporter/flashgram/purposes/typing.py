@@ -10,7 +10,7 @@ from flashgram.image.purpose import PurposeName
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.typing.typing_console import TypingConsole
+from flashgram.runtime.reference.consoles import TypingConsole
 
 
 class Typing(Purpose):

@@ -1,4 +1,4 @@
-/* The console of a model for answers. Mirrors flashgram/runtime/reference/answers/answers_console.py. */
+/* The console of a model for answers. */
 #include "fg_answers.h"
 #include "fg_replies.h"
 

@@ -1,4 +1,4 @@
-/* Mirrors flashgram/runtime/reference/writing/writing_console.py. */
+/* The console of a model for writing. */
 #include "fg_replies.h"
 #include "fg_sentences.h"
 

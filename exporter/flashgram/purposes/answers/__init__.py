@@ -22,7 +22,7 @@ from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.reporting import Progress, counted, first_few
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.answers.answering import answer_parts
-from flashgram.runtime.reference.answers.answers_console import AnswersConsole
+from flashgram.runtime.reference.consoles import AnswersConsole
 
 ANSWERS_FILE = "answers.txt"
 _MARKS = "¿¡«»„“”‘…？。–—"

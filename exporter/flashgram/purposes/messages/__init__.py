@@ -23,9 +23,9 @@ from flashgram.purposes.messages.stand_ins import stand_ins
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.consoles import MessagesConsole
 from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
-from flashgram.runtime.reference.messages.messages_console import MessagesConsole
 from flashgram.runtime.reference.reader import Reader
 from flashgram.text.corpus.builder import CorpusBuilder
 from flashgram.text.corpus.corpus import END, GAP, Corpus, sample_corpus, split_corpus

@@ -16,7 +16,7 @@ from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.purposes.writing.fit import fit_for_writing
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.writing.writing_console import WritingConsole
+from flashgram.runtime.reference.consoles import WritingConsole
 from flashgram.text.corpus.prose import Role, join_words, role_of
 
 PHRASES_FILE = "phrases.txt"

@@ -6,7 +6,7 @@ from random import Random
 
 from flashgram.image.layout import CERTAIN, FORMAT_VERSION, Header, checksum, read_field, stored_checksum
 from flashgram.runtime.reference.reader import Reader
-from flashgram.runtime.reference.sampling import MAX_LENGTH, MAX_TEMPERATURE, MAX_TOP_K, Kernel, Stop
+from flashgram.runtime.reference.sampling import Kernel, Stop
 
 LINE_SIZE, KEPT_HEAD, MOST_BLANKS = 96, 10, 4
 PREDICTIONS, SUGGESTIONS = 5, 3
@@ -15,7 +15,7 @@ _KEY = re.compile(rb"\x1b\[[ -?]*[@-\xff]?|\r\n|.", re.DOTALL)
 """One press of a key. For an arrow key or the like, a terminal sends Esc, a bracket and some more."""
 _CTRL_C, _ESCAPE, _BACKSPACES, _BLANK = b"\x03", b"\x1b", b"\x08\x7f", ord(" ")
 BANNER = b"flashgram: type some words, or /help\n"
-_HELP = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n%sEsc stops\n"
+OFF_TOPIC = b"(it knows nothing about that)\n"
 _INFO = b"flashgram format=%d checksum=%d bytes=%d words=%d\n"
 ACCEPTED, BAD_COMMAND = b"ok\n", b"error: see /help\n"
 _ENDINGS = {
@@ -64,10 +64,8 @@ class Line:
 class Console:
     """It has the common commands only, and samples plainly. A purpose's console adds to `run` and `reply`."""
 
-    OWN_COMMANDS = b""
-    """Their lines in the help."""
-    OPENING_NOTICES: tuple[bytes, ...] = ()
-    """The lines that `reply` may put before a continuation, each with its line end."""
+    COMMANDS = b"/next TEXT\n/suggest TEXT\n/seed N\n/temp 0-10\n/topk 0-8\n/length 1-255\n/sum N\n/info\n/help\n"
+    """Their lines in the help. `run` is given only these, and only a value within the range that stands here."""
     SKETCH = "Console"
     """The example that runs this console on a board."""
     RESET_LINES: tuple[str, ...] = ("/temp 1", "/topk 0", "/length 60", "/seed 1")
@@ -80,7 +78,7 @@ class Console:
 
     @classmethod
     def help(cls) -> bytes:
-        return _HELP % cls.OWN_COMMANDS
+        return cls.COMMANDS + b"Esc stops\n"
 
     def trial_lines(self, chance: Random, text: Callable[[], str]) -> Iterable[str]:
         """One round of its own commands, for `flashgram verify`. `text` gives a few random words."""
@@ -105,18 +103,22 @@ class Console:
     def _answer(self, line: bytes) -> bytes:
         if not line.startswith(b"/"):
             return self.reply(line)
-        name, _, argument = line.partition(b" ")
-        usage = {usage.split()[0]: usage for usage in self.help().splitlines()}.get(name.lower())
-        reply = self.run(name[1:].lower(), argument.lstrip(b" ")) if usage else BAD_COMMAND
-        return b"error: use %s\n" % usage if reply == BAD_COMMAND and usage else reply
+        name, _, argument = line[1:].partition(b" ")
+        name, argument = name.lower(), argument.lstrip(b" ")
+        if not (usage := re.search(rb"(?m)^/%s( (\d+)-(\d+)| .*)?\n" % re.escape(name), self.COMMANDS)):
+            return BAD_COMMAND
+        decimals = 2 if name == b"temp" else 0
+        value = _parse_number(argument, decimals)
+        fits = not usage[2] or int(usage[2]) <= value / 10**decimals <= int(usage[3])
+        reply = self.run(name, argument, value) if fits else BAD_COMMAND
+        return b"error: use " + usage[0] if reply == BAD_COMMAND else reply
 
     def reply(self, prompt: bytes) -> bytes:
         self.kernel.prompt(prompt)
         return written(self.kernel.next)
 
-    def run(self, name: bytes, argument: bytes) -> bytes:
+    def run(self, name: bytes, argument: bytes, value: int) -> bytes:
         kernel, reader, image = self.kernel, self.kernel.reader, self.kernel.reader.image
-        value = parse_number(argument, decimals=2 if name == b"temp" else 0)
         match name:
             case b"help":
                 return self.help()
@@ -131,11 +133,11 @@ class Console:
                 return b"%d\n" % checksum(image[:value])
             case b"seed" if 0 <= value < 1 << 32:
                 kernel.seed(value)
-            case b"temp" if 0 <= value <= MAX_TEMPERATURE:
+            case b"temp":
                 kernel.temperature = value
-            case b"topk" if 0 <= value <= MAX_TOP_K:
+            case b"topk":
                 kernel.top_k = value
-            case b"length" if 1 <= value <= MAX_LENGTH:
+            case b"length":
                 kernel.length = value
             case _:
                 return BAD_COMMAND
@@ -154,7 +156,7 @@ def listed(guesses: Iterable[tuple[bytes, int]]) -> bytes:
     return b"".join(b"%s %d.%d%%\n" % (word, *divmod(1000 * chance // CERTAIN, 10)) for word, chance in guesses)
 
 
-def parse_number(text: bytes, decimals: int = 0) -> int:
+def _parse_number(text: bytes, decimals: int) -> int:
     """In units of 10 ** -decimals; -1 if it is no such number."""
     match = re.fullmatch(rb"(\d*)(?:[.,](\d{0,%d}))? *" % decimals if decimals else rb"(\d*)() *", text)
     if not match or not any(match.groups()):

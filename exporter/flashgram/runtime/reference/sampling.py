@@ -7,7 +7,7 @@ from flashgram.runtime.reference.reader import Reader
 from flashgram.runtime.reference.tables import BAR_END
 from flashgram.text.corpus.prose import Role
 
-MAX_TOP_K, MAX_TEMPERATURE, MAX_LENGTH = 8, 1000, 255
+_MAX_TOP_K = 8
 _ATTEMPTS = 4096  # draws for one word, before it is given up
 _TRAIL = 8  # contexts that greedy decoding remembers, to notice a cycle
 
@@ -118,7 +118,7 @@ class Kernel:
 
     def _choose_tempered(self, barred: int) -> int | None:
         """Rejection sampling: a word is proposed, and accepted with P ** (1 / T) over the chance of its proposal."""
-        top_k, power = min(self.top_k, MAX_TOP_K), 25600 // max(self.temperature, 1)
+        top_k, power = min(self.top_k, _MAX_TOP_K), 25600 // max(self.temperature, 1)
         if power < 256 and not top_k:
             likeliest, pivot = None, CERTAIN // self._tables.classes * 7 >> 8
             headroom = 4 * (power * (255 - power) >> 8)

@@ -10,7 +10,6 @@ from flashgram.runtime.reference.sampling import PUNCTUATION, STOP, Kernel, Stop
 from flashgram.runtime.reference.writing.draft import Draft, characters
 
 DEFAULT_TRIES = 48
-MOST_TRIES = MOST_WIDTH = 255
 _WORK_A_TRY, _WORK_A_LOOK_UP, _LAST_POSITION, _SHORTEST_STEM, _LONGEST_ENDING = 12, 40, 8, 3, 6
 """The C file says what these are."""
 _CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")}
