@@ -23,8 +23,7 @@ from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import Source
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
-from flashgram.image.layout import UNKNOWN_WORD
-from flashgram.image.levels import Level
+from flashgram.image.layout import UNKNOWN_WORD, Level
 from flashgram.image.writer import pack
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.storage import write_model

@@ -18,8 +18,7 @@ from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions, first_plan
 from flashgram.fit.single_fit import SingleFit, fit_within_budget
 from flashgram.image.contents import Table
-from flashgram.image.layout import Section
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName, Section
 from flashgram.image.writer import pack
 from flashgram.purposes.messages import packed_words
 from flashgram.purposes.messages.decisions import decisions_of

@@ -13,9 +13,9 @@ from flashgram.image.layout import (
     UNKNOWN_CONTEXTS,
     UNKNOWN_WORD,
     Context,
+    Level,
     Section,
 )
-from flashgram.image.levels import Level
 from flashgram.image.phrases import Joint, Phrases, pack_phrases
 from flashgram.text.corpus.prose import Role, role_of
 from flashgram.text.corpus.tokenizer import Splitting, fold, split_prose

@@ -14,7 +14,7 @@ from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
 from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.text.corpus.tokenizer import Splitting
 from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.project import Project, open_project

@@ -1,7 +1,7 @@
 """Images small enough to work out on paper."""
 
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.levels import Level
+from flashgram.image.layout import Level
 from flashgram.image.writer import pack
 from flashgram.runtime.model import ImageModel
 from flashgram.text.corpus.prose import Role, role_of

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from flashgram.image.layout import Header
-from flashgram.image.levels import Level
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import Header, Level, PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel

@@ -10,7 +10,7 @@ import pytest
 from fits import fit_image
 from flashgram.errors import FlashgramError
 from flashgram.fit.options import FitOptions
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables

@@ -12,7 +12,7 @@ from fits import fit_image, fit_trained_model
 from flashgram import FlashgramError
 from flashgram.fit import counts as counting
 from flashgram.fit.options import FitOptions
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
 from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.runtime.model import ImageModel

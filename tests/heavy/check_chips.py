@@ -14,7 +14,7 @@ import pytest
 from flashgram import export
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.runtime.model import ImageModel
 from flashgram_host.link import connection
 from flashgram_host.link.verify import verify

@@ -6,7 +6,7 @@ import pytest
 from prompt_toolkit.document import Document
 
 from flashgram import export
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.runtime.model import ImageModel
 from flashgram_host.link.chat import EXPLANATIONS, Chat, local_console
 from flashgram_host.link.connection import LineError

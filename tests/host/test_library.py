@@ -15,7 +15,7 @@ from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.project import write_project
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.toolchain import Choice, choose_toolchain

@@ -9,10 +9,8 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.image import asking_words, layout
-from flashgram.image.layout import CHECKSUM_BYTES, Header, sealed
-from flashgram.image.levels import WORD_LEVELS, Level
+from flashgram.image.layout import CHECKSUM_BYTES, WORD_LEVELS, Header, Level, PurposeName, sealed
 from flashgram.image.migration import open_image
-from flashgram.image.purpose import PurposeName
 from flashgram.image.writer import pack, size_of_tables
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel

@@ -10,7 +10,7 @@ from pathlib import Path
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.examples import example_sketch
 from flashgram.exporting.render.project import SKETCH_FILE, write_project
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
 from flashgram.runtime.model import ImageModel

@@ -8,7 +8,7 @@ import pytest
 import flashgram
 from flashgram.errors import FlashgramError
 from flashgram.image import writer
-from flashgram.image.levels import Level
+from flashgram.image.layout import Level
 from flashgram.ready import READY_MODELS
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.consoles import NOT_KEPT, REFUSED, MessagesConsole

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import flashgram
-from flashgram.image.levels import WORD_LEVELS, Detail
+from flashgram.image.layout import WORD_LEVELS, Detail
 from flashgram.text.privacy.rare_words import NOTE_TOKENS, in_two_notes, run_hashes, token_places
 from vaults import read, write_files
 

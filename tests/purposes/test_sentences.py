@@ -11,9 +11,9 @@ import pytest
 from fits import fit_image
 from flashgram import FlashgramError
 from flashgram.fit.options import FitOptions
+from flashgram.image.layout import PurposeName
 from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
-from flashgram.image.purpose import PurposeName
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import copy_rate

@@ -10,7 +10,7 @@ import pytest
 from flashgram.boards import BOARDS
 from flashgram.exporting.render.examples import choose_examples
 from flashgram.exporting.render.project import write_project
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.ready import ready_model
 from sketches import image_of
 

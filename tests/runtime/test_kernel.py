@@ -19,8 +19,7 @@ from packaging.requirements import Requirement
 
 import flashgram
 from flashgram import FlashgramError, Sampling
-from flashgram.image.layout import CERTAIN
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import CERTAIN, PurposeName
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.purposes import purpose_of

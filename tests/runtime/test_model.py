@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from flashgram.image.layout import END_WORD, UNKNOWN_WORD
-from flashgram.image.levels import Level
+from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Level
 from flashgram.image.migration import open_image
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import Typist

@@ -9,7 +9,7 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.levels import Level
+from flashgram.image.layout import Level
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel

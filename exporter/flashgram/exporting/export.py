@@ -14,7 +14,7 @@ from flashgram.exporting.render.manifest import VOCABULARY_FILE
 from flashgram.exporting.render.project import write_project
 from flashgram.exporting.render.sources import explained_rows
 from flashgram.exporting.settings import Settings, given_options
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.purpose import Summary
 from flashgram.reporting import Progress, silent

@@ -14,8 +14,7 @@ from flashgram.errors import FlashgramError
 from flashgram.exporting.render.destination import contents_of
 from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
-from flashgram.image.layout import IMAGE_FILE
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import IMAGE_FILE, PurposeName
 from flashgram.loading import load, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of

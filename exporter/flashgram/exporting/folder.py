@@ -21,8 +21,7 @@ from flashgram.exporting.render.manifest import LISTINGS, Manifest, Origin, read
 from flashgram.exporting.render.project import credits_file
 from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
 from flashgram.exporting.settings import option_names, recall, save_settings
-from flashgram.image.layout import IMAGE_FILE
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import IMAGE_FILE, PurposeName
 from flashgram.loading import credits_of
 from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.purposes import PURPOSES

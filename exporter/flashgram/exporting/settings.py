@@ -19,7 +19,7 @@ from flashgram.errors import FlashgramError
 from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.manifest import ExportKind, Manifest
 from flashgram.exporting.render.sources import DEFAULT_NAME
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.reporting import first_few
 from flashgram.text.sources.options import STANDARD_INPUT, Source, Text
 from flashgram.text.sources.wordlist import is_word_list

@@ -13,8 +13,7 @@ from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, largest_by_key, look_up
 from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.options import FitOptions
-from flashgram.image.layout import MAX_WORD_BYTES, unknown_context
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import MAX_WORD_BYTES, PurposeName, unknown_context
 from flashgram.image.spelling import is_capital, marked
 from flashgram.text.corpus.corpus import END, UNKNOWN
 from flashgram.text.corpus.prose import Role, role_of

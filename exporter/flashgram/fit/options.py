@@ -8,8 +8,7 @@ import numpy as np
 
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import TrigramCounts
-from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES, PurposeName
 from flashgram.text.corpus.corpus import FIRST_WORD
 
 MIN_BUDGET = 1000

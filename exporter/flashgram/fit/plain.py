@@ -22,8 +22,7 @@ from flashgram.fit.counts import added
 from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import END_WORD, MAX_CLASS_WORDS, MAX_WORD_CODES, UNKNOWN_WORD
-from flashgram.image.levels import Level
+from flashgram.image.layout import END_WORD, MAX_CLASS_WORDS, MAX_WORD_CODES, UNKNOWN_WORD, Level
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.image.writer import room_left
 from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN

@@ -9,7 +9,7 @@ import numpy as np
 from flashgram.fit.arrays import Floats, Ints, distinct, look_up
 from flashgram.fit.counts import TrigramCounts
 from flashgram.image.contents import Table
-from flashgram.image.levels import Detail, Level
+from flashgram.image.layout import Detail, Level
 
 _NEAR = 1 / 2
 """An n-gram that gains less than this share of the multiplier is too far from being kept to be ranked."""

@@ -15,8 +15,7 @@ from flashgram.fit.bands import Bands, fit_bands
 from flashgram.fit.counts import TrigramCounts, merged
 from flashgram.fit.options import Plan
 from flashgram.fit.pruning import LevelFit
-from flashgram.image.layout import UNKNOWN_CONTEXTS
-from flashgram.image.levels import WORD_LEVELS, Detail, Level, mixture
+from flashgram.image.layout import UNKNOWN_CONTEXTS, WORD_LEVELS, Detail, Level, mixture
 from flashgram.image.writer import bucket_count, size_of_tables
 from flashgram.text.corpus.corpus import UNKNOWN
 

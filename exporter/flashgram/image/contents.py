@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from flashgram.image.layout import Section
-from flashgram.image.levels import Level
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import Level, PurposeName, Section
 from flashgram.text.corpus.prose import Role
 from flashgram.text.corpus.tokenizer import Splitting
 

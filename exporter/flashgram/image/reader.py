@@ -8,10 +8,18 @@ from itertools import pairwise
 from flashgram.errors import FlashgramError
 from flashgram.image import layout
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import CAPITALS, FIRST_WORD_CLASS, NO_PIECE, SPELLING_RUN, STOP_KEY, Header, Section
+from flashgram.image.layout import (
+    CAPITALS,
+    FIRST_WORD_CLASS,
+    NO_PIECE,
+    SPELLING_RUN,
+    STOP_KEY,
+    Header,
+    Level,
+    PurposeName,
+    Section,
+)
 from flashgram.image.letters import Folded, Letters
-from flashgram.image.levels import Level
-from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import unmarked
 from flashgram.text.corpus.tokenizer import Splitting
 

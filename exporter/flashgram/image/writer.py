@@ -12,9 +12,7 @@ from itertools import accumulate
 from flashgram.image import layout
 from flashgram.image.alphabet import pack_alphabet
 from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header, Section
-from flashgram.image.levels import Level
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header, Level, PurposeName, Section
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.text.corpus.tokenizer import Splitting
 

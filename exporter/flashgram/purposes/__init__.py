@@ -1,7 +1,6 @@
 """What a model is for. Each purpose is one object, in a folder with all that serves it alone."""
 
-from flashgram.image.layout import Header
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import Header, PurposeName
 from flashgram.purposes.answers import Answers
 from flashgram.purposes.messages import Messages
 from flashgram.purposes.plain import Plain

@@ -7,7 +7,7 @@ from typing import ClassVar
 from flashgram.fit.options import FitOptions
 from flashgram.fit.plain import fit_plain
 from flashgram.fit.sources import Basis, Source
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary

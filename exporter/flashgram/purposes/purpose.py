@@ -11,8 +11,8 @@ from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.contents import Contents
+from flashgram.image.layout import PurposeName
 from flashgram.image.migration import open_image
-from flashgram.image.purpose import PurposeName
 from flashgram.reporting import Progress, counted, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.console import Console

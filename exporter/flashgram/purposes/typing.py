@@ -6,7 +6,7 @@ from flashgram.boards import ExtraCode
 from flashgram.fit.fitting import fit_tuned
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel

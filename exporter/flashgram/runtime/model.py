@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import CERTAIN, OLDEST_ON_A_BOARD, Header, read_field, stored_checksum
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import CERTAIN, OLDEST_ON_A_BOARD, Header, PurposeName, read_field, stored_checksum
 from flashgram.model import Generation, Prediction, Predictions, Sampling
 from flashgram.runtime.packets import Packing
 from flashgram.runtime.scoring import Scoring

@@ -11,8 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, unknown_context
-from flashgram.image.levels import Level
+from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, Level, unknown_context
 from flashgram.model import LanguageModel
 from flashgram.runtime.wasm.kernel import Kernel
 from flashgram.text.corpus.tokenizer import tokenize

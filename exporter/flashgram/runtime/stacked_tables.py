@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context
-from flashgram.image.levels import Level
+from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context, Level
 from flashgram.runtime.reference.reader import Reader
 
 Floats = NDArray[np.float64]

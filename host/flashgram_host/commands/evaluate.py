@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import flashgram
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram_host.options import AsJson, Model, Sources, Split, Text, describe_reading, reads_text
 from flashgram_host.terminal import END_OF_LINE, progress_bars, say, show, show_json
 

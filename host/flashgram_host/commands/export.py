@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flashgram
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.reporting import counted, first_few
 from flashgram_host.options import AsJson, OptionalSources, describe_reading, rarely_needed, reads_text
 from flashgram_host.terminal import progress_bars, say, show, show_json

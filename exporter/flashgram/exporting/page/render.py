@@ -12,9 +12,7 @@ from flashgram.boards import BAUD_RATE
 from flashgram.disk.files import write_atomically
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
 from flashgram.image.alphabet import plain_letter
-from flashgram.image.layout import MAX_WORD_BYTES, stored_checksum
-from flashgram.image.levels import CLASS_LEVELS, Level
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import CLASS_LEVELS, MAX_WORD_BYTES, Level, PurposeName, stored_checksum
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.typing.matching import PHONE_KEYS

@@ -14,8 +14,7 @@ from typing import Any
 from flashgram.boards import Board, find_board
 from flashgram.disk.files import MANIFEST_FILE
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import IMAGE_FILE
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import IMAGE_FILE, PurposeName
 
 MANIFEST_VERSION = 3
 _LONGEST_PHRASE_OF_VERSION_2 = 6

@@ -8,8 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flashgram.errors import FlashgramError
 from flashgram.image.contents import Contents
-from flashgram.image.layout import END_WORD, FORMAT_VERSION, STOP_KEY, UNKNOWN_WORD, Context, trigram_key
-from flashgram.image.levels import Level
+from flashgram.image.layout import END_WORD, FORMAT_VERSION, STOP_KEY, UNKNOWN_WORD, Context, Level, trigram_key
 from flashgram.image.migration import open_image
 from flashgram.image.reader import Part
 

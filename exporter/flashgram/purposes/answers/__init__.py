@@ -13,7 +13,7 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.answers import read_cards
 from flashgram.image.asking_words import Asking, asking_words
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
 from flashgram.purposes.answers.fit import Deck
 from flashgram.purposes.answers.topics import Topics

@@ -20,9 +20,9 @@ from flashgram.image.layout import (
     FURTHER_SENTENCE,
     MAX_CLASS_WORDS,
     MAX_CLASSES,
+    PurposeName,
     Section,
 )
-from flashgram.image.purpose import PurposeName
 from flashgram.image.spelling import is_capital, learn_codebook
 from flashgram.image.writer import marked_words, pack
 from flashgram.purposes.answers.topics import Topic

@@ -15,7 +15,7 @@ from flashgram.fit.material import LeftOut
 from flashgram.fit.options import MIN_BUDGET, FitOptions
 from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import Basis, Source
-from flashgram.image.purpose import PurposeName
+from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
 from flashgram.purposes.messages.decisions import decisions_of
 from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables

@@ -8,8 +8,8 @@ from flashgram.boards import ExtraCode
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Source
 from flashgram.image.contents import Contents
+from flashgram.image.layout import PurposeName
 from flashgram.image.phrases import read_phrases
-from flashgram.image.purpose import PurposeName
 from flashgram.measures.copying import SPAN, copy_rate
 from flashgram.model import Sampling
 from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary

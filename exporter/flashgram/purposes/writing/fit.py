@@ -12,8 +12,7 @@ from flashgram.fit.options import MOST_CLASSES, FitOptions, Plan, first_plan, ty
 from flashgram.fit.single_fit import OverBudgetError, SingleFit, fit_within_budget
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.contents import Contents
-from flashgram.image.layout import FIRST_WORD_CLASS, UNKNOWN_CONTEXTS, Section
-from flashgram.image.levels import Level
+from flashgram.image.layout import FIRST_WORD_CLASS, UNKNOWN_CONTEXTS, Level, Section
 from flashgram.image.phrases import Phrases, pack_phrases
 from flashgram.image.writer import pack
 from flashgram.purposes.writing.selection import Selection, estimated_size, selections

@@ -7,9 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from flashgram.errors import FlashgramError
-from flashgram.image.layout import CERTAIN, END_WORD, LINE_START, UNKNOWN_WORD, Context
+from flashgram.image.layout import CERTAIN, END_WORD, LINE_START, UNKNOWN_WORD, Context, Level, mixture
 from flashgram.image.letters import past_letter
-from flashgram.image.levels import Level, mixture
 from flashgram.runtime.reference.answers.answering import Answering
 from flashgram.runtime.reference.messages.packing import FORM, Packer
 from flashgram.runtime.reference.reader import Reader, Suggestions

@@ -6,8 +6,16 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from flashgram.image.contents import Contents, Table
-from flashgram.image.layout import CERTAIN, END_WORD, UNKNOWN_WORD, Context, trigram_context, trigram_key
-from flashgram.image.levels import Level, mixture
+from flashgram.image.layout import (
+    CERTAIN,
+    END_WORD,
+    UNKNOWN_WORD,
+    Context,
+    Level,
+    mixture,
+    trigram_context,
+    trigram_key,
+)
 from flashgram.text.corpus.prose import Role
 
 BAR_END = int(Role.GLUE_LEFT)
