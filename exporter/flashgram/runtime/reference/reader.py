@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 from flashgram.image.asking_words import ENTRY, Asking, hash_of
 from flashgram.image.layout import LINE_START, Context, Section, unknown_context
@@ -25,6 +25,7 @@ class Reader:
         self.image, self.contents, self.letters, self.words = image.data, image.contents, image.letters, image.words
         self.tables, self.tokenized = Tables(image.contents), image.contents.splitting is Splitting.TOKENIZED
         self._alphabetical = sorted((folded.text, word) for word, folded in self.words.items())
+        self.look_up = lru_cache(1 << 14)(self._look_up)
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -37,7 +38,7 @@ class Reader:
     def context(self, text: bytes) -> Context:
         return reduce(Context.then, map(self.look_up, list(self.letters.tokens(text))[-2:]), LINE_START)
 
-    def look_up(self, token: bytes) -> int:
+    def _look_up(self, token: bytes) -> int:
         """In tokenized text "The" and "the" are two words, so there the same case is tried first."""
         found = self.search(token, whole=True) or self.search(token, whole=True, any_case=True)
         return found[0] if found else unknown_context(token, self.tokenized)
