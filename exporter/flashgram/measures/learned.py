@@ -18,6 +18,7 @@ Hashes = NDArray[np.uint64]
 NO_LINES: Hashes = np.empty(0, np.uint64)
 
 _MOST_LINES = 1 << 18
+_LINES_AT_ONCE = 1 << 13
 _MOST_EXPORTS = 100
 _HEAD = b"FGLINES1"  # ends in the format's version
 
@@ -60,5 +61,8 @@ def _line_hashes(corpus: Corpus) -> Hashes:
     """A line's hash is a sum over its pairs of neighbouring words, so it does not depend on the words' ids."""
     digests = b"".join(hashlib.blake2s(word.encode(errors="replace"), digest_size=16).digest() for word in corpus.words)
     as_first, as_second = np.frombuffer(digests, "<u8").reshape(-1, 2).T | np.uint64(1)
-    before = np.roll(corpus.tokens, 1)  # the last END is also the first line's start
-    return np.add.reduceat(as_first[before] * as_second[corpus.tokens], np.flatnonzero(before == END))
+    hashes = []
+    for tokens in np.split(corpus.tokens, np.flatnonzero(corpus.tokens == END)[:-1][::_LINES_AT_ONCE] + 1):
+        before = np.roll(tokens, 1)  # the last END is also the first line's start
+        hashes.append(np.add.reduceat(as_first[before] * as_second[tokens], np.flatnonzero(before == END)))
+    return np.concatenate(hashes)
