@@ -58,11 +58,12 @@ def export(
 
     The `options` are the command's: `--top-k 8` is `top_k=8`, and `--for typing` is `purpose="typing"`. With no
     sources, the last export into `output` is repeated. A source may also be text itself, as a string or a list of
-    lines. A `model.bin` or a built-in ("ready:") model is copied unchanged. A built-in one is refitted if you add a
-    text, words to `keep`, another purpose or a smaller budget.
+    lines. A `model.bin` is copied unchanged. So is a built-in ("ready:") model, unless you ask for a new one made
+    from it, by adding a text, the option `keep`, another purpose or a smaller budget.
     """
     texts = as_sources(sources)
-    folder = Folder(Path(output), given_options(texts, **options), forget)  # it adds what the last export here used
+    # The folder remembers the options of its last export, and joins them with those given now.
+    folder = Folder(Path(output), given_options(texts, **options), forget)
     method = PURPOSES[folder.settings.purpose]
 
     if folder.copied:  # the source is a model already, so only the last stage is left
@@ -74,11 +75,11 @@ def export(
         # 2. Fit: count the n-grams, prune them to the board's bytes, and quantize their probabilities.
         fitted = method.fit(source, sizes, progress)
 
-        # 3. Pack the image: the tables and spellings as the one string of bytes that a board reads.
-        # The fit has called `image.writer.pack`, since only the packed size tells it whether the model fits.
+        # 3. Take the image: the tables and spellings as the one string of bytes that a board reads.
+        # Step 2 has already packed it with `image.writer.pack`, to see whether it fits the budget.
         model, contents, summary, description = fitted.model, fitted.contents, fitted.summary, fitted.description
 
-    # 4. Render the image as the rows of a C header, and write that into a project or a library, beside the kernel.
+    # 4. Write the image as a C header, beside the C code that reads it. A plain model's header explains each table.
     rows = explained_rows(model.image, contents) if model.purpose is PurposeName.PLAIN else ()
     vocabulary, listings = sorted(chain(*model.classes), key=str.casefold), method.listings(model)
     library = folder.settings.name if folder.settings.library else None
@@ -87,7 +88,7 @@ def export(
             model.image, vocabulary, folder.board, folder.directory, library, origin, folder.credits, listings, rows
         )
 
-    model.file = folder.directory  # where `page` and `module` find its credits
+    model.file = folder.directory  # `flashgram.page` and `flashgram.module` read CREDITS.txt there
     return Exported(
         directory=folder.directory,
         archive=written.archive,

@@ -74,7 +74,8 @@ def count(text: Material, numbers: Ints, level: Level) -> Iterator[tuple[Level, 
     rows = added(replace(runs, a=numbers[runs.a] * (level is TRIGRAM), b=numbers[runs.b], w=numbers[runs.w]))
     counts, may_be_listed = rows.occurrences.astype(np.int64), rows.w != UNKNOWN_WORD
     if text.is_private:
-        # An n-gram of only one note has a support below 1. It may be a secret, so it only adds to its context's total.
+        # What only one of the user's notes says may be a secret, so it only adds to its context's total.
+        # `support` is at least 1 for an n-gram that two notes hold.
         may_be_listed &= rows.support(level.order) >= 1
 
     # The rows of one context now lie side by side.
@@ -99,8 +100,8 @@ def quantize(kept: list[tuple[int, int]], total: int) -> Table:
     """Step 3. Turn each count into a weight that fits a byte: its share of the context's total, in 256ths.
 
     The share of the pruned words goes to the unknown word, which stands for "some other word". A board that draws it
-    draws again. If that share escaped to the order below, as in Katz's back-off, the unigram would make "the" the
-    likeliest word after "the", and `/next` would no longer show what the text says.
+    draws again from the same table. If that share escaped to the order below, as in Katz's back-off, the unigram
+    would make "the" the likeliest word after "the", and `/next` would no longer show what the text says.
     """
     weights = [(word, round(256 * times / total)) for word, times in kept]
     if sum(weight for _, weight in weights) > FULL:  # too many were rounded up, so round all of them down
@@ -148,11 +149,11 @@ def unigram(words: list[int], counts: Floats, text: Material, options: FitOption
 
     A word's number is its class and its rank there. Here a class is just up to 255 words with the same rule for
     blanks around them. To save bytes, rarer words of similar count share one probability. Such a band of words covers
-    roughly 1/125 of the text.
+    about 1/125 of the text, which is enough to get a weight in 256ths.
     """
     shares = counts / counts.sum()
     shares[UNKNOWN] = 1 - shares[[END, *words]].sum()
-    # Keep only the flags for blanks and sentence ends. The others would forbid some words.
+    # Keep only the flags for blanks and sentence ends. With the others, a board would refuse two marks in a row.
     spacing = Role.GLUE_LEFT | Role.GLUE_RIGHT | Role.STOP
     roles = {word: role_of(text.spellings[word], text.splitting) & spacing for word in words}
     shelves = [(Role.GLUE_RIGHT | Role.STOP, [END]), (Role.WORD, [UNKNOWN])]
@@ -172,7 +173,7 @@ def unigram(words: list[int], counts: Floats, text: Material, options: FitOption
 
     missing = int(np.count_nonzero(counts[FIRST_WORD:]) - np.count_nonzero(counts[words]))
     root = {Level.ROOT: {(0, 0): (+class_weights).most_common(Level.ROOT.most_entries)}}
-    # A board finds a trigram's table by a hash. With 256 buckets, two contexts almost never have equal hashes.
+    # A board finds a trigram's table by a hash: a bucket and two more bytes. More buckets make a clash less likely.
     buckets = 1 if options.order == 2 else min(256, 1 << (options.budget // 32).bit_length())
     model = Contents(options.order, text.splitting, missing, classes, root, purpose=options.purpose, buckets=buckets)
     return model, numbers

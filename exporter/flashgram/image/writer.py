@@ -1,8 +1,8 @@
 """Pack a model into its image: the one string of bytes that lies in a board's flash and in `model.bin`.
 
 An image begins with a header, spelling rules, the unigram and a directory of offsets. Then comes a block for each class
-(a group of up to 255 words), with their spellings and bigram tables. The hash table of trigram tables follows, and then
-optional sections, such as phrases, and letter tables. docs/internals/formats.md gives every byte.
+(a group of up to 255 words), with their spellings and bigram tables. The hash table of trigram tables follows, then
+optional sections such as the phrases, and last any letter tables. docs/internals/formats.md gives every byte.
 """
 
 import struct
@@ -41,7 +41,7 @@ def _pointer_width(image_bytes: int) -> int:
 
 
 def size_of_tables(entries: Mapping[Level, int], records: Mapping[Level, int], buckets: int, budget: int) -> int:
-    """The bytes that tables would take in an image, so that a fit can know them without packing it."""
+    """The bytes that so many tables would take, so that pruning need not pack an image to learn its size."""
     return buckets * (_pointer_width(budget) + len(_records([]))) + sum(
         level.entry_bytes * entries[level] + level.record_bytes * records[level] for level in entries
     )
@@ -118,7 +118,7 @@ def _block(word_class: WordClass, codes: list[bytes], class_contexts: bytes, wor
 
 
 def _contexts_by_class(tables: Mapping[Level, PackedTables], count: int) -> tuple[list[bytes], list[bytes]]:
-    """For each class, the tables after it and after two classes that end in it; and the tables after its words."""
+    """Two lists with an entry for each class: the tables whose context ends in that class, and in one of its words."""
     pairs: list[Records] = [[] for _ in range(count)]
     for (a_class, b_class), table in tables[Level.CLASSES_AFTER_TWO_CLASSES].items():
         pairs[b_class].append((a_class, table))
@@ -165,5 +165,5 @@ def _records(records: Records) -> bytes:
 
 
 def _sized(data: bytes) -> bytes:
-    """The data behind one byte that gives its length."""
+    """A byte with the length, and then the data."""
     return bytes([len(data)]) + data

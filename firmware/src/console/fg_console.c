@@ -3,9 +3,9 @@
 #include "fg_replies.h"
 
 #define KEPT_HEAD 10  /* An overlong line loses its middle. This many bytes stay at its start, for a command. */
-#define MOST_BLANKS 4 /* More blanks in a row are dropped, so that they cannot push the last words out. */
-#define QUIET_MS 100  /* After input was lost, all is dropped until the sender pauses this long. */
-#define HINT_MS 2000  /* A pause this long before any line end suggests that the serial terminal sends none. */
+#define MOST_BLANKS 4 /* More blanks in a row are dropped, or they could fill the line in place of its last words. */
+#define QUIET_MS 100  /* After the port's buffer has overflowed, input is ignored until the sender pauses this long. */
+#define HINT_MS 2000  /* If text has waited this long and no line end has ever come, the terminal probably sends none. */
 
 enum { CTRL_C = 3, BACKSPACE = 8, ESCAPE = 27, DELETE = 127 };
 
@@ -143,7 +143,7 @@ void fg_console_start(fg_console *console, fg_image image) {
     fg_open_console(console, image, help, handlers, fg_start_plain_reply, fg_next_plain_word);
 }
 
-/* Input is read during a reply too, so that Esc can stop it. Whatever follows one complete line waits in the port. */
+/* Input is read during a reply too, so that Esc can stop it. Once the next line is complete, reading pauses. */
 bool fg_console_poll(fg_console *console, uint16_t milliseconds) {
     int byte;
     while (!console->line_complete && (byte = console->read(console->port)) != FG_NO_INPUT) {

@@ -5,7 +5,7 @@
 
 #define ANY_RANK 255
 
-/* Draws a word of a class. Its words lie in bands of equal probability, so first a band is drawn, and then a word in it. */
+/* Draws a word of a class. First it draws a band, which is a run of equally likely words, and then a word in it. */
 FG_INLINE uint8_t draw_rank(fg_state *state, fg_address block) {
     uint8_t point = fg_random_byte(state), first, end = 0;
     fg_cursor band = fg_go(block + FG_IN_BANDS + 1);
@@ -52,10 +52,17 @@ static fg_word draw_blindly(fg_state *state, uint8_t barred) {
     return fg_is_found(word) && fg_is_barred(state, word_class, barred) ? FG_NO_WORD : word;
 }
 
-/* Accepts a word that choose_tempered proposed, with the chance x ^ power. x is its probability divided by a reference,
- * the pivot. `power` is 1 / T, less 1 if the tables alone propose. If blind draws propose too, dividing by x + 1 undoes
- * that mixture, and the chance is 2 ^ headroom * x ^ power / (x + 1). Logarithms spare a board floating point. They,
- * `power` and `headroom` are in 256ths. */
+/* For other temperatures, a board has no time to weigh every word. So it uses rejection sampling: it proposes a word
+ * that is easy to draw, and accepts it with a chance that corrects for how it was drawn. Let x be the word's
+ * probability divided by a fixed one, the pivot. We want the word in proportion to x ^ (1 / T).
+ *
+ * - With top-k, it proposes any of the k likeliest words, and accepts with the chance x ^ (1 / T). The pivot is the
+ *   likeliest word's probability, so no chance exceeds 1.
+ * - Below T = 1, it proposes a draw from the tables. That already has one factor x, so the chance is x ^ (1 / T - 1).
+ * - Above T = 1, rare words must come more often, so 7 proposals in 8 are blind draws. The pivot is 7 times a word's
+ *   chance in a blind draw. A word is then proposed in proportion to x + 1, and the chance is x ^ (1 / T) / (x + 1).
+ *
+ * `power` is the exponent of x. Logarithms spare a board floating point. They, `power` and `headroom` are in 256ths. */
 static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, int16_t power, uint8_t headroom) {
     uint32_t probability = fg_probability(state, word);
     int16_t log_pivot = fg_log2(pivot->probability), luck = 16 * 256 - fg_log2(fg_random_wide(state));
@@ -63,17 +70,7 @@ static bool is_accepted(fg_state *state, fg_word word, const fg_guess *pivot, in
     return (int32_t)power * (int16_t)(log_pivot - fg_log2(probability)) <= (int32_t)luck * 256;
 }
 
-/* A board has no time to weigh every word, so it uses rejection sampling: it proposes a word that is easy to draw, and
- * accepts it with a chance that corrects for how it was drawn. That chance is measured against a pivot.
- *
- *                 The proposal is                     The pivot is the probability
- *     top-k       any of the k likeliest words        of the likeliest word
- *     T below 1   a draw from the tables              of the likeliest word
- *     T above 1   a draw from the tables one time     at which both draws propose a word equally often:
- *                 in 8, and otherwise a blind draw    7 times its chance in a blind draw
- *
- * At temperature 0, which is greedy decoding, the likeliest word is simply taken. `temperature` is in hundredths.
- */
+/* At temperature 0, which is greedy decoding, the likeliest word is simply taken. `temperature` is in hundredths. */
 static FG_NOINLINE fg_word choose_tempered(fg_state *state, uint8_t barred) {
     fg_guess best[FG_MAX_TOP_K];
     uint8_t top_k = state->top_k < FG_MAX_TOP_K ? state->top_k : FG_MAX_TOP_K, headroom = 0;

@@ -30,8 +30,8 @@ FG_INLINE void set_table(fg_table *table, fg_cursor start, uint8_t size) {
     table->size = size;
 }
 
-/* The tables after two words lie in a hash table. The two words give the number of a bucket, a key to look for in that
- * bucket's list, and a check byte that tells records with the same key apart. */
+/* The tables of what follows a pair of words lie in a hash table. The pair gives the number of a bucket, a key to look
+ * for in that bucket's list, and a check byte that tells records with the same key apart. */
 FG_INLINE void find_trigram(fg_state *state) {
     uint8_t first_class = fg_class_of(state->context.before_last), first_rank = fg_rank_of(state->context.before_last);
     uint8_t last_class = fg_class_of(state->context.last), last_rank = fg_rank_of(state->context.last);
@@ -64,7 +64,7 @@ FG_NOINLINE void fg_advance(fg_state *state, fg_word word) {
     fg_skip(&cursor, words);
     set_table(state->chain + FG_CLASSES_AFTER_WORD, cursor, classes);
 
-    /* Then come the tables after its class, and after the classes of both words. A plain model has none of these. */
+    /* Which class follows this word's class, and the classes of both words. A textbook (--plain) model lacks these. */
     cursor = fg_go(block + fg_number(block + FG_IN_ROW));
     classes = fg_take(&cursor);
     set_table(state->chain + FG_CLASSES_AFTER_CLASS, cursor, classes);
@@ -79,7 +79,7 @@ FG_NOINLINE void fg_start_line(fg_state *state) {
     fg_advance(state, FG_END_OF_LINE);
 }
 
-/* Multiplies p by P(word | class). A class's words lie in bands, and those of one band share its weight equally. */
+/* Multiplies p by P(word | class). A class is cut into bands, which are runs of equally likely words with one weight. */
 FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p) {
     fg_cursor cursor = fg_go(fg_block(state, fg_class_of(word)) + FG_IN_BANDS + 1);
     uint8_t first, end = 0, before, cumulative = 255;
@@ -95,7 +95,8 @@ FG_INLINE uint32_t within_class(const fg_state *state, fg_word word, uint32_t p)
 }
 
 /* Starts with an equal chance for each class, and applies each table, the shortest context first:
- * p = the word's weight + escape * p, where the escape is the share that the table leaves unused. */
+ * p = weight + escape * p, where the escape is the share that the table leaves unused. The first tables list classes,
+ * so p is the class's probability, until within_class makes it the word's. */
 FG_NOINLINE uint32_t fg_probability(const fg_state *state, fg_word word) {
     uint32_t p = fg_long_number(state->image + FG_AT_UNIFORM);
     const fg_table *table = state->chain + FG_LEVELS;

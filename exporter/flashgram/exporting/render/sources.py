@@ -42,7 +42,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def model_sources(image: bytes, name: str, rows: Sequence[str] = ()) -> dict[str, bytes]:
-    """The image as C. `rows` lay out its bytes with comments; without them, they stand in rows of equal length."""
+    """The image as C. `rows` are its bytes with comments. By default, all rows have the same length."""
     rows = rows or even_rows(image)
     return {
         f"{name}_model.h": render("model.h", name=name, version=FORMAT_VERSION, size=len(image), rows=rows),
@@ -58,12 +58,13 @@ def even_rows(data: bytes, comment: str = "") -> list[str]:
 def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
     """One row for each table, with its context and its words. The other parts of the image are only named.
 
-    An image keeps no more than a hash of a trigram's context, so the two words are looked up in what was `fitted`.
+    An image keeps only a hash of a trigram's context. `fitted`, the model before it was packed, still has the words.
     """
     opened = open_image(image)
     classes, buckets = opened.contents.classes, opened.contents.buckets
     pairs = reversed(list(fitted.packed_tables.get(Level.WORDS_AFTER_TWO_WORDS, ()))) if fitted else ()
-    contexts = {trigram_key(Context(*pair), buckets): pair for pair in pairs}  # of two with one hash, the first is kept
+    # If two pairs have the same hash, the image holds the first one's table.
+    contexts = {trigram_key(Context(*pair), buckets): pair for pair in pairs}
 
     def quoted(word: int, line_end: str = "(end)") -> str:
         names = {END_WORD: line_end, UNKNOWN_WORD: "(other)"}
@@ -97,7 +98,7 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
 
 
 def _row(groups: list[bytes], comment: str = "") -> str:
-    """What could upset C or an editor is written as its code point: a right-to-left override becomes <U+202E>."""
+    """In the comment, a character that is invisible or means something in C is written like <U+202E>."""
     numbers = ", ".join(",".join(map(str, group)) for group in groups)
     comment = _MEANS_SOMETHING_IN_C.sub(lambda found: f"<U+{ord(found[0]):04X}>", comment)
     comment = "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in comment)

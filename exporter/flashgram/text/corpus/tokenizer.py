@@ -33,14 +33,14 @@ class Kind(IntEnum):
     SOLO = 4  # a token by itself: punctuation, symbols, scripts without spaces
     JOINER = 5  # part of a word if a letter or digit follows, else solo: e-mail, and/or, col·lecció
     COMMA = 6  # part of a word between two digits, else solo: 1,000 and 12:30
-    DOT = 7  # a joiner that also closes an abbreviation of single letters: 3.14, e.g.
+    DOT = 7  # a joiner, as in "3.14", that also stays at the end of an abbreviation, as in "e.g."
     TRAILER = 8  # part of the word that it follows, else solo: don't, students', C++, 50%
     PICTURE = 9  # emoji in a row are one token, so a flag, a skin tone and a family stay whole
 
 
 UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 
-# A board compares only three UTF-8 bytes, so characters above U+FFFF are not treated as letters.
+# A board's table of letters has three bytes for each, so characters above U+FFFF are not treated as letters.
 _BASIC = r"[\x00-\uffff]"
 _SPACE = r"[\s\x00-\x1f\x7f-\x9f]"
 _DIGIT = "[0-9]"
@@ -91,7 +91,7 @@ def without_invisible(text: str) -> str:
 
 
 def normalize(text: str) -> str:
-    """Give text that looks the same the same code points."""
+    """Convert characters that look alike to one standard form."""
     return _replaced(text, PLAIN_FORMS)
 
 
@@ -102,7 +102,7 @@ def _replaced(text: str, forms: dict[int, str | int | None]) -> str:
 
 
 def fold(word: str) -> str:
-    """Lower-case one letter at a time, as a board does. In a word with a Turkish letter and no i, I becomes ı."""
+    """Lower-case one letter at a time, as a board does. In a word that looks Turkish, I becomes the dotless ı."""
     if word.isascii():
         return word.lower()
     if "I" in word and "i" not in word and not _TURKISH_LETTERS.isdisjoint(word):
@@ -111,7 +111,7 @@ def fold(word: str) -> str:
 
 
 def letter_runs(text: str) -> list[str]:
-    """The runs of letters and digits, in one letter case: a coarse split, for comparing names and notes."""
+    """The runs of letters and digits, in one letter case: a coarse split, for telling if two texts match."""
     return _LETTER_RUN.findall(normalize(text).casefold())
 
 
