@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 import flashgram
 from flashgram import FlashgramError
 from flashgram.image.answers import read_cards
-from flashgram.image.asking_words import asking_words
 from flashgram.image.reader import Image
 from flashgram.purposes.answers.fit import Deck
 from flashgram.purposes.answers.topics import Topic
@@ -107,5 +106,5 @@ def test_fortunes_come_out_whole(tmp_path, name, text):
 )
 def test_any_text_keeps_its_spaces_capitals_and_marks(texts):
     texts = [" ".join(text.split()) for text in texts]
-    image = Deck([Topic([], [text]) for text in texts], Wording(asking_words({}))).fitted(5000)
+    image = Deck([Topic([], [text]) for text in texts], Wording("")).fitted(5000)
     assert [card.sentences[0].text.decode() for card in read_cards(Image(image).contents)] == texts

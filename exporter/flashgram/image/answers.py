@@ -36,9 +36,9 @@ STEM_LETTERS = 3
 class Record(NamedTuple):
     tag: int
     """FIRST_SENTENCE, FURTHER_SENTENCE, or for a name the hash of its first letters."""
-    tokens: list[bytes]
+    tokens: Sequence[bytes]
     """Each with the space before it."""
-    roles: list[int]
+    roles: Sequence[int]
     """Of the tokens' classes, with the bit for capitals."""
 
     @property
@@ -102,6 +102,7 @@ def _cards(contents: Contents, section: bytes) -> list[Card]:
             require(cards[-1].sentences)
         elif not cards or cards[-1].sentences:
             cards.append(Card([], []))
-        cards[-1][tag < FIRST_NAME_TAG].append(Record(tag, list(tokens), list(own_roles)))
+        records = cards[-1].names if tag >= FIRST_NAME_TAG else cards[-1].sentences
+        records.append(Record(tag, tokens, own_roles))
     require(cards[-1].sentences and len(cards) == count)
     return cards

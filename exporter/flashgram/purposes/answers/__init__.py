@@ -1,6 +1,5 @@
 """A model that holds sentences of the notes whole, and answers with them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -12,12 +11,11 @@ from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.answers import read_cards
-from flashgram.image.asking_words import Asking, asking_words
 from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
 from flashgram.purposes.answers.fit import Deck
 from flashgram.purposes.answers.topics import Topics
-from flashgram.purposes.answers.wording import WORD, Wording
+from flashgram.purposes.answers.wording import Wording
 from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.reporting import Progress, counted, first_few
 from flashgram.runtime.model import ImageModel
@@ -25,8 +23,6 @@ from flashgram.runtime.reference.answers.answering import answer_parts
 from flashgram.runtime.reference.consoles import AnswersConsole
 
 ANSWERS_FILE = "answers.txt"
-_MARKS = "¿¡«»„“”‘…？。–—"
-"""A board takes any sign beyond ASCII for a word, so those that a question may hold or lack are listed."""
 
 
 class Answers(Purpose):
@@ -43,13 +39,11 @@ class Answers(Purpose):
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
         notes = source.text.notes if source.text else []
-        text = " ".join(line for note in notes for line in (*note.names, *(line.text for line in note.lines)))
-        asking = asking_words(Counter(WORD.findall(text.lower()))) | dict.fromkeys(_MARKS, Asking.GRAMMAR)
         progress("Choosing the answers", 0, 1)
-        wording = Wording(asking)
+        texts = (text for note in notes for text in (*note.names, *(line.text for line in note.lines)))
+        wording = Wording(" ".join(texts))
         topics = Topics(notes, wording).found()
-        kept = {wording.key(entry): entry for entry in options.keep}
-        deck = Deck(topics, wording, first=list(kept))
+        deck = Deck(topics, wording, options.keep)
         if not deck.topics:
             raise FlashgramError(
                 "The text has nothing to answer from: no title, heading or question with a whole sentence under it.\n"
@@ -58,7 +52,6 @@ class Answers(Purpose):
         model = ImageModel(deck.fitted(options.budget))
         progress("Choosing the answers", 1, 1)
         known = {wording.key(name) for topic in deck.topics for name in topic.names}
-        unknown = [entry for key, entry in kept.items() if key not in known]
         cards = read_cards(model.reader.contents)
         summary = replace(
             common_summary(model, LeftOut(0, 0, [])),
@@ -66,7 +59,7 @@ class Answers(Purpose):
             sentences=sum(len(card.sentences) for card in cards),
             topics_without_room=len(deck.topics) - len(cards),
             topics_without_answer=len(topics) - len(deck.topics),
-            unknown_topics=unknown,
+            unknown_topics=[entry for entry in options.keep if wording.key(entry) not in known],
             samples=[line.continuation for line in islice(model.generate("", Sampling()), min(3, len(cards)))],
         )
         return Fitted(model, summary, [self.headline(summary), *self._describe(summary)])
@@ -92,5 +85,6 @@ class Answers(Purpose):
         for names, (first, *further) in read_cards(model.reader.contents):
             lines.append(b"".join(answer_parts(names[0] if names else None, first)))
             lines += [b"  " + sentence.text for sentence in further]
-            lines += [b"  Also called: " + b"; ".join(name.text for name in names[1:])] * (len(names) > 1)
+            if len(names) > 1:
+                lines.append(b"  Also called: " + b"; ".join(name.text for name in names[1:]))
         return {ANSWERS_FILE: b"".join(line + b"\n" for line in lines)}

@@ -1,13 +1,15 @@
 """How well a sentence, read alone, says what a topic is."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.purposes.answers.wording import WORD, Wording
+from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.corpus.sentences import is_finished
+from flashgram.text.privacy.passwords import is_secret
 
+QUESTION_MARKS = ("?", "？")
 ARTICLE = r"(?i:an?|the|der|die|das|eine?|l[ae]s?|l'|el|il|une?|una|het|de) "
 _DEFINES = (
     r"(?:(?:is|are|was)(?! not| only| also| actually)|stands for|means|refers|describes|states|measures|ist|sind"
@@ -16,8 +18,8 @@ _DEFINES = (
 _DEFINES_NEXT = regex.compile(rf"[\"”']? ?(?:\([^()]*\) ?|, [^,]*, )?{_DEFINES}(?!\p{{Latin}}|\p{{Cyrillic}})")
 _CLASSIFIES = regex.compile(rf" (?:\w+ ){{0,2}}?{ARTICLE}| (?:to|that|when|als) ")
 _LABEL = regex.compile(r"[^,.:]{1,30}: ")
-_NOUN_PHRASE = regex.compile(ARTICLE)
-NEEDS_CONTEXT = regex.compile(
+_FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
+_NEEDS_CONTEXT = regex.compile(
     r"(?i)(?:\w+ly[,:]|on|like|well|and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
     r"|she|such|another|other|both|first|second|similar(?:ly)?|as a result|for (?:example|instance|each)|e\.g|i\.e"
     r"|in (?:other|this|fact)|from|by|via|let|assume|suppose|consider|imagine|note|dies\w*|dabei|daher|dann|dazu"
@@ -32,47 +34,66 @@ _POINTS_ELSEWHERE = regex.compile(
 _FIRST_PERSON = regex.compile(r"\b(?:I|[Mm]y|me|[Ii]ch|[Яя])\b")
 _INITIAL = regex.compile(r"\p{Han}|(?<![\w'’-])\w")
 _FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _FEWEST_KEYWORDS = 4, 20, 50, 4
+_EARLY_PLACES, _SCORE_OF_A_REPLY = 5, 4.0
 
 
-class Candidate(NamedTuple):
-    text: str
-    place: int
-    """How many sentences stand between its heading and it."""
-    is_listed: bool = False
-    """Whether it is an item of a list or a cell of a table."""
+def _is_statement(text: str) -> bool:
+    """Whether it is whole, and is no question, lead-in or pointer to another place."""
+    is_closed = text.count("(") == text.count(")") and sum(map(text.count, '"“”„')) % 2 == 0
+    is_whole = GAP not in text and is_closed and not text.endswith((*QUESTION_MARKS, ",", ";"))
+    return is_whole and not _POINTS_ELSEWHERE.search(text)
 
 
+@cache
 def can_stand_alone(sentence: str) -> bool:
-    """Whether it is whole, and is no question, lead-in, citation or pointer to another place."""
-    words = _INITIAL.findall(sentence)
-    is_title = sum(map(str.isupper, words)) > 0.6 * len(words)
-    is_closed = sentence.count("(") == sentence.count(")") and sum(map(sentence.count, '"“”„')) % 2 == 0
-    is_whole = GAP not in sentence and is_closed and not sentence.endswith(("?", "？", ",", ";"))
-    return (
-        _FEWEST_WORDS <= len(words) <= _MOST_WORDS and is_whole and not (is_title or _POINTS_ELSEWHERE.search(sentence))
-    )
+    """Whether it is a statement of a sentence's length. One in title case is rather a citation."""
+    initials = _INITIAL.findall(sentence)
+    is_in_title_case = sum(map(str.isupper, initials)) > 0.6 * len(initials)
+    return _FEWEST_WORDS <= len(initials) <= _MOST_WORDS and not is_in_title_case and _is_statement(sentence)
 
 
-def score(candidate: Candidate, mentions: Sequence[tuple[int, int]], keywords: int) -> float:
+def is_term(name: str, wording: Wording) -> bool:
+    """Whether it consists of keywords, perhaps after an article."""
+    words = WORD.findall(_FIRST_ARTICLE.sub("", name))
+    return bool(words) and words == wording.keywords(name) and _is_statement(name) and not _NEEDS_CONTEXT.match(name)
+
+
+def sentence_scores(names: list[str], sentences: list[SectionLine], place: int, wording: Wording) -> dict[str, float]:
+    """Of the sentences that may be a topic's answer. A question's own answer may be as short as "Yes."."""
+    stemmed = [stems for name in names if (stems := wording.stems(_FIRST_ARTICLE.sub("", name)))]
+    scores = {}
+    for at, (text, depth, _) in enumerate(sentences):
+        mentions = [mention for stems in stemmed for mention in wording.mentions(text, stems)]
+        if at == 0 and names[0].endswith(QUESTION_MARKS) and is_finished(text) and _is_statement(text):
+            scores[text] = _SCORE_OF_A_REPLY
+        elif (mentions or place < _EARLY_PLACES or not scores) and can_stand_alone(text):
+            keywords = set(map(wording.stem, wording.keywords(text))).difference(*stemmed)
+            is_listed = depth > PARAGRAPH + 1
+            scores[text] = _score(text, place, mentions, len(keywords)) - 0.5 * is_listed
+        place += can_stand_alone(text) or GAP in text.strip(GAP)  # links and labels do not count
+    return {text: points for text, points in scores.items() if not is_secret(names[0], text)}
+
+
+def _score(text: str, place: int, mentions: list[tuple[str, str]], keywords: int) -> float:
     """A definition gets up to 8 points, and a side remark about 0.
 
-    `mentions` are the spans that name the topic, and `keywords` counts the sentence's keywords besides that name.
+    `place` counts the sentences between the heading and it, and `keywords` its keywords besides the topic's name.
+    `mentions` has what stands before and after that name, each time that the sentence holds it.
     """
-    text, place, is_listed = candidate
     points = 2.5 / (1 + place)  # a note mostly begins with what it is about
-    points += max((_naming(text, start, end) for start, end in mentions), default=0)
-    if not place and not mentions and _NOUN_PHRASE.match(text):  # "A signal with infinite magnitude."
+    if mentions:
+        points += max(_points_for_mention(before, after) for before, after in mentions)
+    elif not place and _FIRST_ARTICLE.match(text):  # "A signal with infinite magnitude."
         points += 2.5
-    label = _LABEL.match(text)
-    is_about_another = bool(label and not any(start < label.end() for start, _ in mentions))
-    points -= 2.5 * bool(NEEDS_CONTEXT.match(text)) + 2 * bool(_FIRST_PERSON.search(text)) + 1.5 * is_about_another
-    points -= 0.5 * (is_listed + text[0].islower()) + 0.7 * (not is_finished(text))
+    is_about_another = bool(_LABEL.match(text)) and all(_LABEL.match(before) for before, _ in mentions)
+    points -= 2.5 * bool(_NEEDS_CONTEXT.match(text)) + 2 * bool(_FIRST_PERSON.search(text)) + 1.5 * is_about_another
+    points -= 0.5 * text[0].islower() + 0.7 * (not is_finished(text))
     return points - max(0, _FEWEST_KEYWORDS - keywords) - max(0, len(text.split()) - _USUAL_WORDS) / 10
 
 
-def _naming(text: str, start: int, end: int) -> float:
+def _points_for_mention(before: str, after: str) -> float:
     """A definition counts most, then the topic as the sentence's subject, and then any mention."""
-    is_subject = not _NOUN_PHRASE.sub("", text[:start].rpartition(", ")[2]).strip(" \"“'")
-    if is_subject and (verb := _DEFINES_NEXT.match(text, end)):
-        return 5 if _CLASSIFIES.match(text, verb.end()) or not verb[0][-1].isalpha() else 4
+    is_subject = not _FIRST_ARTICLE.sub("", before.rpartition(", ")[2].lstrip(" \"“'")).strip(" \"“'")
+    if is_subject and (verb := _DEFINES_NEXT.match(after)):
+        return 5 if _CLASSIFIES.match(after, verb.end()) or not verb[0][-1].isalpha() else 4
     return 2.5 if is_subject else 1.2

@@ -1,8 +1,7 @@
 """Fit as many topics as a budget holds: first the best sentence of each, and then further ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import regex
@@ -23,8 +22,8 @@ from flashgram.image.layout import (
     PurposeName,
     Section,
 )
-from flashgram.image.spelling import is_capital, learn_codebook
-from flashgram.image.writer import marked_words, pack
+from flashgram.image.spelling import is_capital
+from flashgram.image.writer import pack
 from flashgram.purposes.answers.topics import Topic
 from flashgram.purposes.answers.wording import WORD, Wording
 from flashgram.text.corpus.prose import Role, role_of
@@ -33,36 +32,30 @@ from flashgram.text.corpus.tokenizer import Splitting, fold
 _TOKEN = regex.compile(rf"( ?)({WORD.pattern}|[^\s\p{{Cc}}])", regex.V1)
 _MOST_CODES, _MOST_CARDS = 255, 60_000
 _FULL = 0.997
+"""An image that takes this share of the budget ends the search."""
 _BYTES_A_CARD, _BYTES_A_TOKEN, _BYTES_A_LETTER = 55, 1.5, 0.65
 """On average."""
 
-Token = tuple[bool, str, bool]
-"""Whether a space stands before it, its word as stored, and whether it gives that a capital."""
-
 
 class Deck:
-    """Topics in the order in which they get room."""
+    """Topics in the order in which they get room: those of --keep, and then by their worth for each byte."""
 
-    def __init__(self, topics: Sequence[Topic], wording: Wording, first: Sequence[frozenset[str]] = ()) -> None:
-        """`first` holds the keys of names that the user wants kept."""
-        self._wording = wording
+    def __init__(self, topics: Sequence[Topic], wording: Wording, keep: Sequence[str] = ()) -> None:
+        self._wording, self._tokens = wording, cache(lambda text: list(self._split(text)))
         self._uses = Counter(
             token for topic in topics for text in topic.sentences for _, token in _TOKEN.findall(text)[1:]
         )
-        self._tokens = cache(lambda text: list(self._split(text)))
-        storable = (replace(topic, sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
+        storable = (topic._replace(sentences=list(filter(self._fits_a_record, topic.sentences))) for topic in topics)
         topics = [topic for topic in storable if topic.sentences and all(map(self._fits_a_record, topic.names))]
         sharers = Counter(word for topic in topics for word in self._words(topic))
-
-        def bytes_of(topic: Topic) -> float:
-            """The topics that use a word share the cost of its spelling."""
-            return sum(_BYTES_A_TOKEN + _BYTES_A_LETTER * len(word) / sharers[word] for word in self._words(topic))
+        places = {key: place for place, key in enumerate(dict.fromkeys(map(wording.key, keep)))}
 
         def rank(topic: Topic) -> tuple[int, float]:
-            kept = (places[key] for key in map(wording.key, topic.names) if key in places)
-            return min(kept, default=len(first)), -topic.worth / bytes_of(topic)
+            place = min((places.get(wording.key(name), len(keep)) for name in topic.names), default=len(keep))
+            # The topics that use a word share the cost of its spelling.
+            size = sum(_BYTES_A_TOKEN + _BYTES_A_LETTER * len(word) / sharers[word] for word in self._words(topic))
+            return place, -topic.worth / size
 
-        places = {key: place for place, key in enumerate(first)}
         self.topics = sorted(topics, key=rank)[:_MOST_CARDS]
 
     def fitted(self, budget: int) -> bytes:
@@ -76,9 +69,7 @@ class Deck:
             if len(contents.classes) > MAX_CLASSES:
                 too_many, aim = count, count * 9 // 10
                 continue
-            words = [word for members in contents.classes for word in marked_words(members.spellings, Splitting.PROSE)]
-            image = pack(contents, learn_codebook(words))
-            if len(image) <= budget:
+            if len(image := pack(contents)) <= budget:
                 fits, best = count, image
             else:
                 too_many = count
@@ -87,52 +78,42 @@ class Deck:
             raise FlashgramError(f"Not even one answer fits into {budget:,} bytes. Raise --budget.")
         return best
 
-    def _words(self, topic: Topic) -> list[str]:
-        return [word for text in (*topic.names, topic.sentences[0]) for _, word, _ in self._tokens(text)]
-
-    def _split(self, text: str) -> Iterator[Token]:
-        """A word with a capital is stored without it, unless that is how it mostly stands inside a sentence."""
+    def _split(self, text: str) -> Iterator[tuple[bytes, str]]:
+        """Each word as it is stored, after the codes that correct its space and its capital."""
+        role_before = START_ROLE
         for space, token in _TOKEN.findall(" ".join(text.split())):
             for piece in [token] if fits_a_board(token) else regex.findall(".{1,7}", token):
+                # A word is stored without its capital, unless it mostly has one inside a sentence.
                 lower = fold(piece[0]) + piece[1:]
                 gets_capital = is_capital(piece[0]) and self._uses[lower] >= self._uses[piece]
-                yield bool(space), lower if gets_capital else piece, gets_capital
-                space = ""
+                word = lower if gets_capital else piece
+                flips = [FLIP_SPACE] if bool(space) != has_space(role_before, _role(word)) else []
+                if word[0].islower() and gets_capital != bool(role_before & Role.STOP.value):
+                    flips.append(FLIP_CAPITAL)
+                yield bytes(flips), word
+                space, role_before = "", _role(word)
+
+    def _words(self, topic: Topic) -> list[str]:
+        return [word for text in (*topic.names, topic.sentences[0]) for _, word in self._tokens(text)]
 
     def _fits_a_record(self, text: str) -> bool:
-        """A word takes at most four codes, so only a long text has to be coded to tell."""
-        size = 4 * len(self._tokens(text))
-        size = size if size <= _MOST_CODES else len(self._codes(text, defaultdict(lambda: bytes(2))))
-        return bool(WORD.search(text)) and size <= _MOST_CODES
+        return bool(WORD.search(text)) and sum(len(flips) + 2 for flips, _ in self._tokens(text)) <= _MOST_CODES
 
-    def _codes(self, text: str, code_of: Mapping[str, bytes]) -> bytes:
-        codes, role_before = bytearray(), START_ROLE
-        for space, word, gets_capital in self._tokens(text):
-            role = _role(word)
-            codes += bytes([FLIP_SPACE]) * (space != has_space(role_before, role))
-            codes += bytes([FLIP_CAPITAL]) * (word[0].islower() and gets_capital != bool(role_before & Role.STOP.value))
-            codes += code_of[word]
-            role_before = role
-        return bytes(codes)
-
-    def _contents(self, sentences: Mapping[int, int]) -> Contents:
+    def _contents(self, sentences: Counter[int]) -> Contents:
         """`sentences` says by a topic's number how many of its sentences are stored."""
         records = []
         for number, count in sentences.items():
-            first, *further = self.topics[number].sentences[:count]
-            records += [(self._tag(name), name) for name in self.topics[number].names]
-            records += [(FIRST_SENTENCE, first), *((FURTHER_SENTENCE, text) for text in further)]
-        counts = Counter(word for _, text in records for _, word, _ in self._tokens(text))
+            names, (first, *further), _ = self.topics[number]
+            records += [(self._tag(name), name) for name in names]
+            records += [(FIRST_SENTENCE, first), *((FURTHER_SENTENCE, text) for text in further[: count - 1])]
+        counts = Counter(word for _, text in records for _, word in self._tokens(text))
         classes = [WordClass(END_ROLE, [""], [(1, 256)]), WordClass(UNKNOWN_ROLE, [""], [(1, 256)]), *_classes(counts)]
-        numbers = {
-            word: c << 8 | rank for c, members in enumerate(classes) for rank, word in enumerate(members.spellings)
-        }
+        numbers = {word: c << 8 | rank for c, group in enumerate(classes) for rank, word in enumerate(group.spellings)}
         common = [word for word, count in counts.most_common(256 - len(classes)) if count > 2]
         code_of = {word: number.to_bytes(2, "big") for word, number in numbers.items()}
         code_of |= {word: bytes([code]) for code, word in enumerate(common, len(classes))}
-        answers = pack_answers(
-            [numbers[word] for word in common], [(tag, self._codes(text, code_of)) for tag, text in records]
-        )
+        coded = [(tag, b"".join(flips + code_of[word] for flips, word in self._tokens(text))) for tag, text in records]
+        answers = pack_answers([numbers[word] for word in common], coded)
         return Contents(
             order=2,
             splitting=Splitting.PROSE,

@@ -3,7 +3,6 @@
 import csv
 import html
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import dropwhile, takewhile
 
@@ -30,30 +29,31 @@ def is_table(rows: list[str], suffix: str) -> bool:
     return suffix in (".csv", ".tsv") or has_columns or any(map(_SETTING.fullmatch, rows[:1]))
 
 
-def cards(rows: list[str]) -> Iterator[str]:
+def cards(rows: list[str]) -> list[str]:
     """Each as its topic, a tab and its answer."""
     heads = list(takewhile(bool, map(_SETTING.fullmatch, rows)))
     settings = {(head[1] or "separator").lower(): (head[2] or head[4] or "").strip(" ") for head in heads if head}
     named = settings.get("separator", "")
     tables = [_table(rows, len(heads), mark) for mark in _SEPARATORS.get(named.lower(), named) or _SEPARATORS.values()]
     table = max(tables, key=lambda table: sum(len(cells) > 1 for _, cells in table))
-    if not any(cells[1:] for _, cells in table):  # one column holds fortunes, which have no topic
-        yield from (f"\t{_text(cells[0], is_html=False)}" for _, cells in table)
-    is_html = settings.get("html", "true" * any("<br>" in row or "&nbsp;" in row for row in rows)) == "true"
+    if all(len(cells) < 2 for _, cells in table):  # one column holds fortunes, which have no topic
+        return [f"\t{_text(cells[0], is_html=False)}" for _, cells in table]
+    has_tags = any("<br>" in row or "&nbsp;" in row for row in rows)
+    is_html = settings["html"] == "true" if "html" in settings else has_tags
     other_columns = {number for key, number in settings.items() if key.endswith(" column")}
-    is_swapped = False
-    for place, (number, cells) in enumerate(dropwhile(lambda row: len(row[1]) < 2, table)):  # a title may stand first
+    pairs = []
+    for number, cells in dropwhile(lambda row: len(row[1]) < 2, table):  # a title may stand first
         cells = [cell for column, cell in enumerate(cells, 1) if str(column) not in other_columns]
         if len(cells) > 2 and "html" not in settings:  # Anki's further fields hold hints and the like
             raise UnreadableError(
                 f"has {len(cells)} columns in row {number}. Give it two, the topic and the answer, "
                 "and put quotes around a cell that holds the separator."
             )
-        topic, answer = (_text(cell, is_html) for cell in [*cells, "", ""][:2])
-        if not place and _COLUMN_NAMES.fullmatch(f"{answer}\t{topic}"):
-            is_swapped = True
-        elif place or not _COLUMN_NAMES.fullmatch(f"{topic}\t{answer}"):
-            yield f"{answer}\t{topic}" if is_swapped else f"{topic}\t{answer}"
+        pairs.append([_text(cell, is_html) for cell in [*cells, "", ""][:2]])
+    if _COLUMN_NAMES.fullmatch("\t".join(reversed(pairs[0]))):  # the answers stand on the left
+        pairs = [pair[::-1] for pair in pairs]
+    lines = list(map("\t".join, pairs))
+    return lines[1:] if _COLUMN_NAMES.fullmatch(lines[0]) else lines
 
 
 def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[str]]]:
@@ -65,9 +65,13 @@ def _table(rows: list[str], first: int, separator: str) -> list[tuple[int, list[
         with suppress(csv.Error):
             table = [(first + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
             break
-    used = {column for _, cells in table for column, cell in enumerate(cells) if cell.strip()} if not first else None
-    kept = ((number, [c for at, c in enumerate(cells) if used is None or at in used]) for number, cells in table)
-    return [(number, list(dropwhile(lambda cell: not cell.strip(), cells[::-1]))[::-1]) for number, cells in kept]
+    used = {column for _, cells in table for column, cell in enumerate(cells) if cell.strip()}
+    for _, cells in table:
+        if not first:  # settings name columns by their numbers
+            cells[:] = [cell for column, cell in enumerate(cells) if column in used]
+        while not cells[-1].strip():
+            cells.pop()
+    return table
 
 
 def _text(cell: str, is_html: bool) -> str:

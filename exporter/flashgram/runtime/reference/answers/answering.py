@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flashgram.image.answers import STEM_LETTERS, Record, read_cards, tag_of
 from flashgram.image.asking_words import NO_KEYWORD, OPTIONAL, Asking
 from flashgram.image.layout import CAPITALS
-from flashgram.image.letters import past_letter
+from flashgram.image.letters import LETTER, past_letter
 from flashgram.runtime.reference.reader import Reader
 from flashgram.runtime.reference.sampling import Generator
 from flashgram.text.corpus.prose import Role
@@ -22,6 +22,7 @@ _WITHIN_A_WORD = (Kind.LETTER, Kind.DIGIT, Kind.MARK, Kind.TRAILER)
 class _Word(NamedTuple):
     letters: list[bytes]
     plain: list[int]
+    """The letters without case and accent."""
     roles: Asking
     is_unfinished: bool
     has_capital: bool
@@ -29,9 +30,9 @@ class _Word(NamedTuple):
 
 def answer_parts(name: Record | None, sentence: Record) -> list[bytes]:
     """The topic, what parts it from the sentence, and the sentence. A topic that is a question needs no colon."""
-    return (
-        [name.text, b" " if name.roles[-1] & Role.STOP else b": ", sentence.text] if name else [b"", b"", sentence.text]
-    )
+    if not name:
+        return [b"", b"", sentence.text]
+    return [name.text, b" " if name.roles[-1] & Role.STOP else b": ", sentence.text]
 
 
 class Answering:
@@ -77,25 +78,25 @@ class Answering:
 
     def _score(self, asked: list[_Word], name: Record) -> tuple[int, bool]:
         """Also whether the question has keywords that the name lacks."""
-
-        def points(typed: _Word, stored: _Word) -> int:
-            if tag_of(typed.plain) != tag_of(stored.plain) or not self._is_same(typed, stored):
-                return 0
-            is_exact = len(b"".join(typed.letters)) == len(b"".join(stored.letters))
-            return (_ASKING_WORD_POINTS if typed.roles & NO_KEYWORD else _KEYWORD_POINTS) + is_exact
-
-        words = list(self._name_words(name))
-        best = [max(points(typed, stored) for typed in asked) for stored in words]
-        keywords = [stored for stored, own in zip(words, best, strict=True) if own >= _KEYWORD_POINTS]
-        is_held = all(own or (keywords and stored.roles & OPTIONAL) for stored, own in zip(words, best, strict=True))
-        is_special = len(keywords) > 1 or any(stored.has_capital for stored in keywords)
-        in_name = [any(points(typed, stored) for stored in words) for typed in asked]
-        over = [at for at, typed in enumerate(asked) if not (in_name[at] or typed.roles & NO_KEYWORD)]
-        is_modified = any(
-            at - 1 in over for at, typed in enumerate(asked) if in_name[at] and not typed.roles & OPTIONAL
-        )
-        fits = is_held and not is_modified and (is_special or not over)
-        return 2 * sum(best) - (0 in best) if fits else 0, bool(over)
+        points, has_keyword, is_special, lacks_some, in_name = 0, False, False, False, set[int]()
+        for stored in self._name_words(name):
+            best = 0
+            for at, typed in enumerate(asked):
+                if tag_of(typed.plain) == tag_of(stored.plain) and self._is_same(typed, stored):
+                    is_exact = len(b"".join(typed.letters)) == len(b"".join(stored.letters))
+                    best = max(best, (_ASKING_WORD_POINTS if typed.roles & NO_KEYWORD else _KEYWORD_POINTS) + is_exact)
+                    in_name.add(at)
+            if not best and not stored.roles & OPTIONAL:
+                return 0, False
+            if best >= _KEYWORD_POINTS:
+                is_special |= has_keyword or stored.has_capital
+                has_keyword = True
+            lacks_some |= not best
+            points += best
+        left_over = [at for at, typed in enumerate(asked) if at not in in_name and not typed.roles & NO_KEYWORD]
+        is_modified = any(at + 1 in in_name and not asked[at + 1].roles & OPTIONAL for at in left_over)
+        fits = (has_keyword or not lacks_some) and (is_special or not left_over) and not is_modified
+        return 2 * points - lacks_some if fits else 0, bool(left_over)
 
     def _begins_with(self, name: Record, typed: list[_Word]) -> bool:
         for stored in self._name_words(name):
@@ -122,12 +123,12 @@ class Answering:
     def _words(self, text: bytes, has_capital: bool = False) -> Iterator[_Word]:
         letters, end = self._reader.letters, 0
         while (start := end) < len(text):
-            kind, edges = letters.kind_at(text, start), [start, end := past_letter(text, start)]
-            if kind in (Kind.LETTER, Kind.DIGIT) or (kind is Kind.SOLO and text[start] >= 0x80):
-                while kind is not Kind.SOLO and letters.kind_at(text, end) in _WITHIN_A_WORD:
-                    edges.append(end := past_letter(text, end))
-                plain, roles = (
-                    [letters.plain_at(text, at) for at in edges[:-1]],
-                    self._reader.asking_roles(text[start:end]),
-                )
-                yield _Word([text[a:b] for a, b in pairwise(edges)], plain, roles, end == len(text), has_capital)
+            kind, end = letters.kind_at(text, start), past_letter(text, start)
+            if kind in (Kind.LETTER, Kind.DIGIT):
+                while letters.kind_at(text, end) in _WITHIN_A_WORD:
+                    end = past_letter(text, end)
+            elif kind is not Kind.SOLO or text[start] < 0x80:
+                continue
+            plain = [letters.plain_at(text, letter.start()) for letter in LETTER.finditer(text, start, end)]
+            word = text[start:end]
+            yield _Word(LETTER.findall(word), plain, self._reader.asking_roles(word), end == len(text), has_capital)
