@@ -1,11 +1,12 @@
 """How well a sentence, read alone, says what a topic is."""
 
 from functools import cache
+from typing import NamedTuple
 
 import regex
 
 from flashgram.purposes.answers.wording import WORD, Wording
-from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
+from flashgram.text.corpus.corpus import GAP
 from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy.passwords import is_secret
 
@@ -18,6 +19,7 @@ _DEFINES = (
 _DEFINES_NEXT = regex.compile(rf"[\"”']? ?(?:\([^()]*\) ?|, [^,]*, )?{_DEFINES}(?!\p{{Latin}}|\p{{Cyrillic}})")
 _CLASSIFIES = regex.compile(rf" (?:\w+ ){{0,2}}?{ARTICLE}| (?:to|that|when|als) ")
 _LABEL = regex.compile(r"[^,.:]{1,30}: ")
+_CALLS_NEXT = regex.compile(rf"(?i)(?:called|known as|nennt man|heißt|называ\w+) (?:{ARTICLE})?[\"“]?$")
 _FIRST_ARTICLE = regex.compile(f"^{ARTICLE}")
 _NEEDS_CONTEXT = regex.compile(
     r"(?i)(?:\w+ly[,:]|on|like|well|and|but|so|or|also|however|then|thus|therefore|hence|yet|instead|now|here|this|these|that|those|they|he"
@@ -35,6 +37,13 @@ _FIRST_PERSON = regex.compile(r"\b(?:I|[Mm]y|me|[Ii]ch|[Яя])\b")
 _INITIAL = regex.compile(r"\p{Han}|(?<![\w'’-])\w")
 _FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS, _FEWEST_KEYWORDS = 4, 20, 50, 4
 _EARLY_PLACES, _SCORE_OF_A_REPLY = 5, 4.0
+
+
+class Sentence(NamedTuple):
+    text: str
+    is_listed: bool = False
+    """Whether it is an item of a list or a cell of a table."""
+    subheading: str = ""
 
 
 def _is_statement(text: str) -> bool:
@@ -58,18 +67,18 @@ def is_term(name: str, wording: Wording) -> bool:
     return bool(words) and words == wording.keywords(name) and _is_statement(name) and not _NEEDS_CONTEXT.match(name)
 
 
-def sentence_scores(names: list[str], sentences: list[SectionLine], place: int, wording: Wording) -> dict[str, float]:
+def sentence_scores(names: list[str], sentences: list[Sentence], place: int, wording: Wording) -> dict[str, float]:
     """Of the sentences that may be a topic's answer. A question's own answer may be as short as "Yes."."""
     stemmed = [stems for name in names if (stems := wording.stems(_FIRST_ARTICLE.sub("", name)))]
     scores = {}
-    for at, (text, depth, _) in enumerate(sentences):
-        mentions = [mention for stems in stemmed for mention in wording.mentions(text, stems)]
+    for at, (text, is_listed, subheading) in enumerate(sentences):
+        mentions = list(wording.mentions(text, stemmed))
         if at == 0 and names[0].endswith(QUESTION_MARKS) and is_finished(text) and _is_statement(text):
             scores[text] = _SCORE_OF_A_REPLY
         elif (mentions or place < _EARLY_PLACES or not scores) and can_stand_alone(text):
             keywords = set(map(wording.stem, wording.keywords(text))).difference(*stemmed)
-            is_listed = depth > PARAGRAPH + 1
-            scores[text] = _score(text, place, mentions, len(keywords)) - 0.5 * is_listed
+            is_aside = bool(subheading) and not any(wording.mentions(subheading, stemmed))
+            scores[text] = _score(text, place + 2 * is_aside, mentions, len(keywords)) - 0.5 * is_listed
         place += can_stand_alone(text) or GAP in text.strip(GAP)  # links and labels do not count
     return {text: points for text, points in scores.items() if not is_secret(names[0], text)}
 
@@ -96,4 +105,4 @@ def _points_for_mention(before: str, after: str) -> float:
     is_subject = not _FIRST_ARTICLE.sub("", before.rpartition(", ")[2].lstrip(" \"“'")).strip(" \"“'")
     if is_subject and (verb := _DEFINES_NEXT.match(after)):
         return 5 if _CLASSIFIES.match(after, verb.end()) or not verb[0][-1].isalpha() else 4
-    return 2.5 if is_subject else 1.2
+    return 4.5 if _CALLS_NEXT.search(before) else 2.5 if is_subject else 1.2

@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 import regex
 
-from flashgram.purposes.answers.definitions import ARTICLE, QUESTION_MARKS, can_stand_alone, is_term, sentence_scores
+from flashgram.purposes.answers.definitions import (
+    ARTICLE,
+    QUESTION_MARKS,
+    Sentence,
+    can_stand_alone,
+    is_term,
+    sentence_scores,
+)
 from flashgram.purposes.answers.wording import Wording
 from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.corpus.sentences import is_finished, split_sentences
@@ -48,7 +55,7 @@ class Section(NamedTuple):
 
     names: list[str]
     kind: Kind
-    sentences: list[SectionLine]
+    sentences: list[Sentence]
     place: int = 0
     """Of its first sentence. One from the middle of a note is less likely a definition."""
 
@@ -159,19 +166,21 @@ def _sections_of(note: Note) -> list[Section]:
     """The first is the note itself. A heading's section holds its subsections."""
     lines = _paragraphs(note.lines)
     sections = [Section(note.names if GAP not in "".join(note.names) else [], Kind.TITLE, [])]
-    around = {0: sections[0]}  # the open sections, by their depth
+    around, heading = {0: sections[0]}, ""  # the open sections, by their depth
     for line, following in pairwise([*lines, SectionLine("", 0)]):
         if line.depth < PARAGRAPH:
             around = {depth: section for depth, section in around.items() if depth < line.depth}
             sections.append(around.setdefault(line.depth, Section([line.text], Kind.HEADING, [])))
+            heading = line.text
             continue
         for text in map(str.strip, split_sentences(line.text)):
-            for section in around.values():
-                section.sentences.append(SectionLine(text, line.depth))
+            for depth, section in around.items():
+                subheading = heading if depth < max(around) else ""
+                section.sentences.append(Sentence(text, line.depth > PARAGRAPH + 1, subheading))
             if term := _DEFINED_TERM.match(text):
-                sections.append(Section([term["term"]], Kind.TERM, [SectionLine(text, PARAGRAPH)], place=2))
+                sections.append(Section([term["term"]], Kind.TERM, [Sentence(text)], place=2))
         if pair := _pair(line.text, following.text if following.depth >= PARAGRAPH else ""):
-            sections.append(Section([pair[0]], Kind.TERM, [SectionLine(next(split_sentences(pair[1])), PARAGRAPH)]))
+            sections.append(Section([pair[0]], Kind.TERM, [Sentence(next(split_sentences(pair[1])))]))
     return sections
 
 

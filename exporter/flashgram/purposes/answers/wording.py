@@ -40,10 +40,11 @@ class Wording:
         """The same for two names that differ only in endings and words such as "the". A question keeps those."""
         return frozenset(map(self.stem, WORD.findall(name) if name.endswith("?") else self.required_words(name)))
 
-    def mentions(self, sentence: str, name: list[str]) -> Iterator[tuple[str, str]]:
-        """What stands before and after each mention of a name, which is given as its stems."""
+    def mentions(self, sentence: str, names: list[list[str]]) -> Iterator[tuple[str, str]]:
+        """What stands before and after each mention of one of the names, which are given as stems."""
         stems = self.stems(sentence)
-        for at, stem in enumerate(stems):
-            if stem == name[0] and stems[at : at + len(name)] == name:
-                words = list(WORD.finditer(sentence))
-                yield sentence[: words[at].start()], sentence[words[at + len(name) - 1].end() :]
+        for name in (name for name in names if name[0] in stems):
+            words = list(WORD.finditer(sentence))
+            for at in range(len(stems)):
+                if stems[at : at + len(name)] == name:
+                    yield sentence[: words[at].start()], sentence[words[at + len(name) - 1].end() :]
