@@ -79,7 +79,7 @@ _KNOWN_SHAPE = regex.compile(
     regex.VERBOSE,
 )
 _KEY_ALPHABET = re.compile(rf"[A-Za-z0-9+/=_-]{{{_SHORTEST_KEY},}}")
-_HEX = re.compile(r"(?:0x)?[0-9a-f]{16,}", re.IGNORECASE)
+_HEX = re.compile(r"[0-9a-f]{16,}", re.IGNORECASE)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 _DIGITS_OF_NATIONAL = range(9, 13)

@@ -31,7 +31,7 @@ _ID_LENGTH = 32
 _NOTE_TYPE = "1"  # the others are notebooks, attachments, tags, old revisions and keys
 _JOPLIN_MARKUP = re.compile(r"^\[\[toc\]\]$|(?<![\w+])\+\+(?=\w)(?P<inserted>[^+\n]+)\+\+", re.I | re.M)
 _LINK = re.compile(r"(?<!!)\[\[(?:(?P<label>[^\[\]|\n]+?)\\?\|)?(?P<target>[^\[\]|\n]+)\]\]")
-_TELLING_LINK = regex.compile(
+_DENDRON_LINK = regex.compile(
     r"""
       [\[|] dendron://
     | \[\[ [^\[\]|.\n]++ \| \p{Ll}[\p{Ll}\d-]{2,}+ (?: \. [\p{Ll}\d-]++ )++      # [[how to prune|garden.roses]],
@@ -108,10 +108,7 @@ def _properties(note: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
             yield key.lower(), value.partition("]")[0].strip(" [\"'")
     if note.lstrip().startswith(("<%", "<!--", "%%")):  # a template's code or a comment may stand first
         note = note[note.find("\n---") + 1 :]
-    frontmatter = frontmatter_of(note)
-    if not any(key in frontmatter.lower() for key in keys):
-        return
-    lines = frontmatter.strip().split("\n")[1:]
+    lines = frontmatter_of(note).strip().split("\n")[1:]
     block = textwrap.dedent("\n".join(line for line in lines if not line.startswith(("---", "...", "+++"))))
     # Each entry is parsed by itself, so that a broken one hides no other.
     for entry in _NEXT_ENTRY.split(block):
@@ -139,8 +136,6 @@ def split_joplin_item(text: str) -> tuple[str, dict[str, str]]:
     Returns the title with the body, and the fields. Any other text is returned as it is, with no fields.
     """
     body, _, last_paragraph = text.rstrip().rpartition("\n\n")
-    if "type_: " not in last_paragraph:
-        return text, {}
     fields = {key: value.strip() for key, _, value in (row.partition(":") for row in last_paragraph.split("\n"))}
     if "type_" not in fields or len(fields.get("id", "")) != _ID_LENGTH:
         return text, {}
@@ -155,7 +150,7 @@ def is_live_note(fields: dict[str, str]) -> bool:
 
 def is_dendron_note(note: str, frontmatter: str) -> bool:
     """For a note that lies in no workspace."""
-    return all(key in frontmatter for key in _GENERATED_KEYS) or ("[[" in note and bool(_TELLING_LINK.search(note)))
+    return all(key in frontmatter for key in _GENERATED_KEYS) or ("[[" in note and bool(_DENDRON_LINK.search(note)))
 
 
 def from_dendron(note: str) -> str:

@@ -15,7 +15,6 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.corpus.sentences import is_finished
-from flashgram.text.privacy import labels
 from flashgram.text.privacy.comments import COMMENT_START, without_comments
 from flashgram.text.privacy.hidden import without_hidden
 from flashgram.text.privacy.passwords import (
@@ -53,7 +52,7 @@ _LINE_START = re.compile(  # markers that the block parser leaves in a paragraph
       | \[TOC\] | (?:---|===) [ ] (?: (?:start|end)-multi-column | column-break | end-column ) .*
     )?
     """,
-    re.VERBOSE,
+    re.MULTILINE | re.VERBOSE,
 )
 _NUMBERING = re.compile(r"^ *(?:\d{1,2}\.){1,4} ")  # its dot would look like a sentence's end
 _KEY = r"[*_]{0,2}(?P<key>[\w-]{1,40}(?: [\w-]{1,40}){0,2})[*_]{0,2}::"
@@ -76,9 +75,8 @@ _ANNOTATIONS = re.compile(
 _STRAY_MARKERS = regex.compile(  # of emphasis that is not closed, which stay in the parser's text
     r"""
       \*{2,} | ~~+ | `+
-    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # not in snake_case
-    | (?<![\w ]) \* | \* (?![\w ])                 # beside punctuation or the line's edge
-    | (?<!\w) \* (?=\w) | (?<=\w) \* (?!\w)        # on one side of a word, so not in "2 * 3"
+    | (?<!\w) _++ | (?<!_) _++ (?!\w)              # but not in snake_case
+    | \* (?! (?<=\w.) \w | (?<=[ ].) [ ] )         # nor in a*b or 2 * 3
     """,
     regex.VERBOSE,
 )
@@ -193,14 +191,13 @@ def _lines(text: str, depth: int, findings: Findings, private_names: PrivateName
 
 def _find_secrets(source: str, found: Found) -> None:
     """Note the passwords in code, properties and fields before these are deleted: they may stand elsewhere too."""
-    for row in source.split("\n") if "`" in source or ":" in source or "**" in source else ():
-        if ("`" in row or "::" in row or "**" in row or source.startswith("---")) and labels.may_hold_one(row):
+    for row in source.split("\n"):
+        if "`" in row or "::" in row or "**" in row or source.startswith("---"):
             without_secrets(row.replace("`", "").replace("**", ""), found)
 
 
 def _shown(source: str, is_list_item: bool, env: EnvType) -> str:
-    lines = dialects.without_bookkeeping(source, is_list_item).split("\n")
-    source = "\n".join(_LINE_START.sub("", line, count=1) for line in lines)
+    source = _LINE_START.sub("", dialects.without_bookkeeping(source, is_list_item))
     if "@" in source or "^" in source or not source.isascii():
         source = _ANNOTATIONS.sub("", source)
     for field in _FIELDS if "::" in source else ():
