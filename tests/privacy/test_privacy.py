@@ -65,6 +65,13 @@ PRIVATE = [
     "{ada,bob}@example.org",
     "example.com에서",
     "4111 1111 1111 1111",
+    "123-45-6789",
+    "1234567890",
+    "00-1a-2b-3c-4d-5e",
+    "router:8080",
+    "tel:5550142",
+    "me @ example.org",
+    "Scan.PDF",
     "DE00 1234 5678 9012 3456 78",
     "-----BEGIN TEST KEY-----\nshort\n\nlines\n-----END TEST KEY-----",
 ]

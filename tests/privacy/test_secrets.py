@@ -61,6 +61,9 @@ Türcode: {A48B21}
 Safe combination: {12-34-56}
 Код от подъезда: {4821}
 Your code is {482193}.
+The code is {A48B21} today
+Door code: {star and moon}
+Secret: {tulip}
 PIN for the card: {4821}, CVV {123}
 Call {612 34 56 78} or {98765 43210} or {(11) 91234-5678} or {347 123 4567}
 Tel. {9123 4567}, call me at {555-0142}, or {+65 9123 4567}
@@ -98,6 +101,8 @@ def test_what_is_deleted_from_a_line(line):
         "Here are the passwords:\n\nFilms: zebra\nBank: okapi",
         "Пароли\n======\nzebra\nokapi",
         "- Shopping\n- Recovery codes\n    - zebra one\n    - okapi two",
+        "## Passwords for the shop\n\n- zebra",
+        "## Door codes (old)\n\nThe zebra gate takes 4821.",
         "Password:\n\npurple zebra okapi",
         "What is the wifi password?\nzebra",
         "Password: Zebra! Okapi climbs",
@@ -125,6 +130,11 @@ def test_secrets_under_a_label(tmp_path, secrets, name):
 )
 def test_where_a_list_of_secrets_ends(tmp_path, note, prose):
     assert " / ".join(read_text(tmp_path, note)) == prose
+
+
+@pytest.mark.parametrize("note", ["---\npassword: zebra\n---", "Type `password: zebra`", "Use password **zebra7**"])
+def test_a_secret_in_deleted_markup_leaves_the_rest_of_the_note(tmp_path, note):
+    assert "zebra" not in " ".join(read_text(tmp_path, f"{note}\n\nTry {re.search(r'zebra7?', note)[0]} first"))
 
 
 def test_a_notes_name_is_a_heading_too(tmp_path):

@@ -135,6 +135,11 @@ def test_recurring_names_leave_the_text_too(tmp_path, form):
     assert {line.removeprefix("<unk> ") for line in read_text(tmp_path, text, "a.txt")} == {"ask <unk> or <unk>"}
 
 
+def test_the_people_in_a_mails_head_leave_its_text(tmp_path):
+    mails = rows("From: {person}\nTo: Cyril\nSent: Tue, 4 Mar 2031 19:1{n}:00 +0100\n\nAsk Cyril or Ben.\n")
+    assert set(read_text(tmp_path, mails, "a.txt")) == {"ask <unk> or <unk> ."}
+
+
 def test_a_role_that_is_a_common_word_stays_in_the_speeches(tmp_path):
     play = "KING:\nThe king is here, Ada.\n\nADA:\nLong live the king.\n\n" * 3
     assert read_text(tmp_path, play, "a.txt") == ["the king is here , <unk> .", "long live the king ."] * 3
