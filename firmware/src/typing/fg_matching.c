@@ -65,8 +65,8 @@ void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTE
     query->begins_exactly = filter->accepts;
     filter->accepts = accepts_word;
     filter->heads = possible_heads;
-    filter->first_head = 255;
-    filter->last_head = 0;
+    filter->first_head = 0; /* near matches have heads all over the alphabet, so only the set narrows the search */
+    filter->last_head = FG_NO_PIECE - 1;
     fg_address pieces = state->image + FG_AT_PIECES;
     uint8_t refused = 0; /* a head of one byte that cannot match, so that those that begin with it cannot either */
     for (uint8_t head = 0, heads = fg_field(state, FG_AT_HEADS), bit = 1; head < heads;) {
@@ -77,8 +77,6 @@ void fg_filter_by_heads(fg_query *query, uint8_t possible_heads[FG_HEAD_SET_BYTE
             spell_head(pieces, head, letters);
             if (fg_match_letters(query, letters) != FG_NO_MATCH) {
                 *bits |= bit;
-                if (head < filter->first_head) filter->first_head = head;
-                filter->last_head = head;
             } else if (!letters[1]) {
                 refused = (uint8_t)letters[0];
             }

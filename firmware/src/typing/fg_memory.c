@@ -9,15 +9,6 @@ FG_NOINLINE fg_hashes fg_hash_context(const fg_state *state) {
                        (uint8_t)(5 * fg_class_of(last) + fg_rank_of(last))};
 }
 
-/* Whether the word's first letters can match. This quick test rules out most entries. */
-FG_INLINE bool has_head_in_range(const fg_query *query, fg_word word) {
-    fg_cursor heads;
-    fg_open_class(query->state, fg_class_of(word), &heads);
-    fg_skip(&heads, fg_rank_of(word));
-    uint8_t head = fg_take(&heads);
-    return head >= query->typed.filter.first_head && head <= query->typed.filter.last_head;
-}
-
 FG_INLINE void offer_entry(fg_query *query, const uint8_t *entry, uint16_t weight) {
     const fg_state *state = query->state;
     fg_word word = FG_UNKNOWN_WORD;
@@ -38,8 +29,7 @@ FG_INLINE void offer_entry(fg_query *query, const uint8_t *entry, uint16_t weigh
 static uint8_t offer_memory(fg_query *query) {
     fg_weighing weighing = fg_start_weighing(query->state);
     for (const uint8_t *entry = query->keyboard->memory; *entry; entry += fg_entry_size(entry)) {
-        uint16_t weight = fg_weigh(&weighing, entry);
-        if (fg_is_spelled(entry) || has_head_in_range(query, fg_word_in(entry))) offer_entry(query, entry, weight);
+        offer_entry(query, entry, fg_weigh(&weighing, entry));
     }
     return fg_memory_scale(&weighing);
 }

@@ -163,7 +163,8 @@ static uint8_t find_typos(fg_query *query, typo_search *search) {
     if (letters < FEWEST_LETTERS || is_number) return 0;
     query->whole = letters == FEWEST_LETTERS;
     query->accepts = is_one_typo_away;
-    query->typed.filter.first_head = FG_NO_PIECE; /* no word has this head, so the memory adds only its own words */
+    /* No word has this head, so the memory adds only its own words. */
+    query->typed.filter.first_head = query->typed.filter.last_head = FG_NO_PIECE;
     for (uint8_t word_class = FG_FIRST_WORD_CLASS; word_class < fg_field(state, FG_AT_CLASSES); word_class++) {
         if (!fg_is_barred(state, word_class, FG_NEVER_OFFERED)) search(query, word_class);
     }
