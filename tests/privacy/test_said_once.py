@@ -173,3 +173,10 @@ def test_a_long_note_among_others_is_one_note(tmp_path):
     corpus = read(write_files(tmp_path, {"Long.md": long, "Short.md": "The blue door"}))[0]
     repeated = {corpus.words[token] for token in corpus.tokens[repeated_pairs(corpus)]}
     assert repeated == {"door"}
+
+
+def test_a_pair_that_one_note_repeats_does_not_show_through_the_class_tables(tmp_path):
+    lines = [f"The capacitor resistor voltage diode is on page {page}.\n\n" for page in range(60)]
+    write_files(tmp_path, {"Note.md": "".join(lines)})
+    made = flashgram.export([VAULT / "Electronics", tmp_path / "Note.md"], tmp_path / "board", purpose="typing")
+    assert made.model.probability("resistor", ["the", "capacitor"]) < 0.02

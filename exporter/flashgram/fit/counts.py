@@ -56,6 +56,12 @@ class TrigramCounts:
     def rows(self, chosen: NDArray[Any]) -> "TrigramCounts":
         return TrigramCounts(self.a[chosen], self.b[chosen], self.w[chosen], self.columns[:, chosen])
 
+    def with_private_pairs_once(self) -> "TrigramCounts":
+        """A pair that only one note holds weighs as one use. Repeated, it would show through the class tables."""
+        columns = self.columns.copy()
+        columns[0] *= np.minimum(1, _CROWD * self.support(2) / self.occurrences)
+        return replace(self, columns=columns)
+
     def in_place_of_rare(self, column: str, words: Ints, weight: ArrayLike = 1) -> "TrigramCounts":
         """Make up a row for each of the words: a random one with a rare or unknown word as "b" or "w", in its place."""
         ids = vars(self)[column]

@@ -75,6 +75,8 @@ class Vocabulary:
     def training_counts(self) -> TrigramCounts:
         """The material's counts in the new ids, with the support that the privacy rule gives them."""
         material, counts = self._material, self._material.counts
+        if material.is_private:
+            counts = counts.with_private_pairs_once()
         # Where a stored word was seen just once, an unknown one is nearly as likely (Good-Turing).
         once = counts.rows(((self.new_ids >= FIRST_WORD) & (material.per_word(counts.occurrences) == 1))[counts.w])
         counts = self.in_new_ids(counts, replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns))
