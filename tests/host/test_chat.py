@@ -5,9 +5,10 @@ import sys
 import pytest
 from prompt_toolkit.document import Document
 
-from flashgram import export
+from flashgram import export, load
 from flashgram.image.layout import PurposeName
 from flashgram.runtime.model import ImageModel
+from flashgram.runtime.reference.console import Console
 from flashgram_host.link.chat import EXPLANATIONS, Chat, local_console
 from flashgram_host.link.connection import LineError
 from flashgram_host.link.editor import TerminalChat
@@ -162,3 +163,14 @@ def test_a_reset_while_the_user_types_is_told_at_the_next_line(capsys):
     assert [list(chat.get_completions(Document(text), None)) for text in ("b", "ba")] == [[], []]
     assert (chat.answer_all(["/info"]), chat.answer_all(["/info"])) == (False, True)
     assert capsys.readouterr().err == "error: the board was reset\n"
+
+
+def test_a_line_whose_reply_was_interrupted_does_not_join_the_next(monkeypatch):
+    def interrupt(console, prompt):
+        raise KeyboardInterrupt
+
+    ask = local_console(load("ready:en-small-1"))
+    monkeypatch.setattr(Console, "reply", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ask(b"the cat")
+    assert ask(b"/info").startswith(b"flashgram format=")

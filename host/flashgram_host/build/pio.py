@@ -37,6 +37,7 @@ _COMPLAINT = re.compile(r"error|fail|not found|cannot|can't|unable|denied|bad cp
 _CURES = {
     # What the log says, and the cure. The first that matches is given. {0} is the pattern's group.
     r"[Bb]ad CPU type in executable": "This tool needs Rosetta. Run `softwareupdate --install-rosetta`, and try again.",
+    r"No module named '(yaml|serial)'": "Install it with: {python} -m pip install py{0}",
     r"No module named '(\w+)": "Install it with: {python} -m pip install {0}",
     r"avrdude: (?:command )?not found": "Run `sudo apt install avrdude`, or use --toolchain stock.",
     r"install Git client|Git client is not": "Install Git. Or, for a Pico W without WiFi and LED, use --board pico.",

@@ -168,7 +168,12 @@ def local_console(model: LanguageModel) -> Ask:
     if not isinstance(model, ImageModel):
         return _TrainedConsole(model).ask
     console = purpose_of(model.image).console(model.image)
-    return lambda line: console.feed(line + b"\n").removesuffix(READY)
+
+    def ask(line: bytes) -> bytes:
+        console.feed(b"\x03")  # Ctrl-C drops the last line, which is still there if its reply was interrupted
+        return console.feed(line + b"\n").removesuffix(READY)
+
+    return ask
 
 
 class _TrainedConsole:

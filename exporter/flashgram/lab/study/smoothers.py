@@ -78,5 +78,5 @@ def demoted_words(corpus: Corpus, counts: NgramCounts) -> Iterator[Figures]:
                 count=int(occurrences[word]),
                 contexts=int(contexts[word]),
                 usual_context=corpus.spellings[usual] or None,  # the start of a line
-                factor=factor,
+                factor=float(factor),
             )

@@ -29,8 +29,8 @@ def describe_corpus(corpus: Corpus, report: ReadReport) -> Figures:
         types=len(ranked),
         types_seen_once=int((counts == 1).sum()),
         lengths=Figures(
-            mean=lengths.mean(),
-            median=np.median(lengths),
+            mean=float(lengths.mean()),
+            median=float(np.median(lengths)),
             longest=int(lengths.max()),
             bin_width=width,
             histogram=np.bincount(np.minimum((lengths - 1) // width, _LENGTH_BINS)).tolist(),  # the last bin is open
@@ -46,7 +46,9 @@ def _zipf(counts: Ints) -> Figures:
     heights = np.log10(counts[ranks - 1])
     slope, intercept = np.polyfit(np.log10(ranks), heights, 1) if len(counts) > 1 else (0.0, heights[0])
     ranks = np.unique(ranks)
-    return Figures(ranks=ranks.tolist(), counts=counts[ranks - 1].tolist(), slope=slope, intercept=intercept)
+    return Figures(
+        ranks=ranks.tolist(), counts=counts[ranks - 1].tolist(), slope=float(slope), intercept=float(intercept)
+    )
 
 
 def describe_contexts(counts: NgramCounts) -> list[Figures]:
@@ -62,10 +64,10 @@ def describe_contexts(counts: NgramCounts) -> list[Figures]:
             Figures(
                 order=order,
                 contexts=len(totals),
-                one_continuation_share=(continuations == 1).mean(),
-                mean_continuations=continuations.mean(),
+                one_continuation_share=float((continuations == 1).mean()),
+                mean_continuations=float(continuations.mean()),
                 most_continuations=int(continuations.max()),
-                seen_once_share=(totals == 1).mean(),
+                seen_once_share=float((totals == 1).mean()),
             )
         )
         if order > 1:
