@@ -170,3 +170,10 @@ def test_letting_some_singletons_stand_for_all_keeps_every_word_and_the_total(mo
     assert len(fewer.w) < 0.8 * len(whole.w)
     assert set(fewer.w) == set(whole.w)
     assert fewer.count.sum() == pytest.approx(whole.count.sum(), rel=0.01)
+
+
+def test_a_fit_does_not_search_the_loaded_libraries(monkeypatch):
+    """That search holds a lock of the C library and waits for Python's. NumPy takes the two in the other order."""
+    monkeypatch.delattr("threadpoolctl.ThreadpoolController._load_libraries")
+    vault = Path(__file__).parents[2] / "examples" / "vault"
+    assert len(fit_image(read_corpus([str(vault)])[0], FitOptions(4000)).image) <= 4000

@@ -8,10 +8,11 @@ class c, that log likelihood is, up to a constant,
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.fit.counts import TrigramCounts
@@ -27,6 +28,9 @@ _SMALL_COUNT = 3
 ROOMY_CLASS = 220
 _DAMPING = 0.65
 """The power of its count that a pair of words has here, since word tables will take over the commonest pairs."""
+
+# The controller looks for NumPy's libraries once, here. Doing that while another thread computes can deadlock both.
+one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def learn_classes(counts: TrigramCounts, roles: Ints, wanted: int, passes: int) 
     evidence = counts.count * (counts.support(2) > 0)  # so that no word of one note is placed by what was said of it
     pairs = _Bigrams.counted(np.where(counts.b < len(roles), counts.b, UNKNOWN), counts.w, evidence)
     pairs.count[:] **= _DAMPING
-    with threadpool_limits(1, "blas"):  # on products this small, more threads would only wait for each other
+    with one_blas_thread():  # on products this small, more threads would only wait for each other
         return _exchange(pairs, roles, _first_classes(roles, wanted), passes)
 
 

@@ -6,8 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
-from threadpoolctl import threadpool_limits
-
+from flashgram.fit.classes import one_blas_thread
 from flashgram.fit.counts import TrigramCounts
 from flashgram.fit.material import Material
 from flashgram.fit.options import MAX_WORDS, MOST_CLASSES, FitOptions, Plan, first_plan
@@ -88,7 +87,7 @@ def _tuned(plan: Plan, training: Material, test: TrigramCounts) -> tuple[Plan, f
             return plan, None
     has_room = not options.words and plan.words == len(ranking.ids)  # then no word of the whole text is left out
     # Each size is moved alone, so two cores can search at once.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as thread:
+    with one_blas_thread(), ThreadPoolExecutor(1) as thread:
         search = thread.submit(lowest_step, lambda steps: cost(move_classes(plan, steps)))
         word_steps = 0 if has_room else lowest_step(lambda steps: cost(move_words(plan, steps)))
     # More words and more classes might each fit alone, and together leave no room for tables. Then the words win.
