@@ -1,7 +1,7 @@
 """No test touches the user's own PlatformIO folder or cache, or the network."""
 
 import os
-import tarfile
+import shutil
 from pathlib import Path
 
 import pytest
@@ -32,8 +32,7 @@ def built(tmp_path_factory):
 
 
 def _unpacked(commit, folder):
-    with tarfile.open(Path(__file__).with_name("released") / f"{commit}.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
+    shutil.unpack_archive(Path(__file__).with_name("released") / f"{commit}.tar.gz", folder)
     return folder
 
 
