@@ -194,8 +194,8 @@ def test_generate_gives_what_the_console_answers(folder):
 
 
 def test_greedy_takes_the_first_of_next(model):
-    assert as_json("next", model, "sleeps on")[0]["word"] == "the"
-    assert flashgram("generate", model, "sleeps on", "--temperature", 0, "--length", 1).stdout == "the\n"
+    assert as_json("next", model, "likes")[0]["word"] == "the"
+    assert flashgram("generate", model, "likes", "--temperature", 0, "--length", 1).stdout == "the\n"
 
 
 def test_suggest_completes_a_word(model):

@@ -175,8 +175,17 @@ def test_a_long_note_among_others_is_one_note(tmp_path):
     assert repeated == {"door"}
 
 
+def export_beside_a_note_that_repeats(line, folder):
+    write_files(folder, {"Note.md": "".join(f"{line} {page}.\n\n" for page in range(60))})
+    sources = [VAULT / "Electronics", VAULT / "Microcontrollers", folder / "Note.md"]
+    return flashgram.export(sources, folder / "board", purpose="typing").model
+
+
 def test_a_pair_that_one_note_repeats_does_not_show_through_the_class_tables(tmp_path):
-    lines = [f"The capacitor resistor voltage diode is on page {page}.\n\n" for page in range(60)]
-    write_files(tmp_path, {"Note.md": "".join(lines)})
-    made = flashgram.export([VAULT / "Electronics", tmp_path / "Note.md"], tmp_path / "board", purpose="typing")
-    assert made.model.probability("resistor", ["the", "capacitor"]) < 0.02
+    model = export_beside_a_note_that_repeats("The capacitor resistor voltage diode is on page", tmp_path)
+    assert model.probability("resistor", ["the", "capacitor"]) < 0.02
+
+
+def test_a_triple_that_one_note_repeats_does_not_show_through_the_class_tables(tmp_path):
+    model = export_beside_a_note_that_repeats("It is the resistor is the base of the diode", tmp_path)
+    assert model.probability("base", ["is", "the"]) < 2 * model.probability("base", ["with", "the"])

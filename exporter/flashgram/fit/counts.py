@@ -56,11 +56,22 @@ class TrigramCounts:
     def rows(self, chosen: NDArray[Any]) -> "TrigramCounts":
         return TrigramCounts(self.a[chosen], self.b[chosen], self.w[chosen], self.columns[:, chosen])
 
-    def with_private_pairs_once(self) -> "TrigramCounts":
-        """A pair that only one note holds weighs as one use. Repeated, it would show through the class tables."""
-        columns = self.columns.copy()
-        columns[0] *= np.minimum(1, _CROWD * self.support(2) / self.occurrences)
-        return replace(self, columns=columns)
+    def with_private_ngrams_once(self) -> list["TrigramCounts"]:
+        """A pair or triple that only one note holds counts once. Repeated, it would show through the class tables.
+
+        Its other uses follow in further parts, with an unknown word as their context, so that shorter n-grams keep
+        their counts.
+        """
+        parts = [first := replace(self, columns=self.columns.copy())]
+        for order in (2, 3):
+            share = _CROWD * first.support(order) / first.occurrences
+            is_repeated = (share > 0) & (share < 1)
+            parts.append(repeats := first.rows(is_repeated))
+            first.columns[:_SUPPORT, is_repeated] *= share[is_repeated]
+            repeats.columns[:_SUPPORT] *= 1 - share[is_repeated]
+            repeats.columns[_SUPPORT:] = 0
+            repeats.a[:], repeats.b[:] = UNKNOWN, UNKNOWN if order == 2 else repeats.b
+        return parts
 
     def in_place_of_rare(self, column: str, words: Ints, weight: ArrayLike = 1) -> "TrigramCounts":
         """Make up a row for each of the words: a random one with a rare or unknown word as "b" or "w", in its place."""

@@ -75,11 +75,10 @@ class Vocabulary:
     def training_counts(self) -> TrigramCounts:
         """The material's counts in the new ids, with the support that the privacy rule gives them."""
         material, counts = self._material, self._material.counts
-        if material.is_private:
-            counts = counts.with_private_pairs_once()
+        parts = counts.with_private_ngrams_once() if material.is_private else [counts]
         # Where a stored word was seen just once, an unknown one is nearly as likely (Good-Turing).
         once = counts.rows(((self.new_ids >= FIRST_WORD) & (material.per_word(counts.occurrences) == 1))[counts.w])
-        counts = self.in_new_ids(counts, replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns))
+        counts = self.in_new_ids(*parts, replace(once, w=np.full_like(once.w, UNKNOWN), columns=0.8 * once.columns))
         # A word that only one note holds is stored by itself, with nothing that the text says before or after it.
         is_private = np.r_[self._in_one_note, [False] * layout.UNKNOWN_CONTEXTS]
         counts.support(2)[is_private[counts.b] | is_private[counts.w]] = 0
