@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -101,17 +102,18 @@ def check_output_file(output: Path, sources: Sequence[str], is_own: Callable[[Pa
         check_writable(output.resolve().parent)
 
 
-def html_templates(package: str, *, keep_trailing_newline: bool = False) -> "Environment":
-    """Those in the package's folder `templates`. They escape all that they are given."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import, and `train` needs none of it
+@cache
+def templates_of(package: str) -> "Environment":
+    """Those in the package's folder `templates`. The ones for HTML escape all that they are given."""
+    import jinja2  # slow to import, and `train` needs none of it
 
-    return Environment(
-        loader=PackageLoader(package),
-        autoescape=True,
-        undefined=StrictUndefined,
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader(package),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        keep_trailing_newline=keep_trailing_newline,
+        keep_trailing_newline=True,
     )
 
 

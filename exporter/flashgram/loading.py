@@ -36,6 +36,15 @@ def load(path: str | PathLike[str], memory: int = 0) -> LanguageModel:
     return load_model(path)
 
 
+def load_export(model: LanguageModel | str | PathLike[str]) -> ImageModel:
+    """Like `load`, for what only an exported model can do. It passes a loaded one through."""
+    loaded = model if isinstance(model, LanguageModel) else load(model)
+    if not isinstance(loaded, ImageModel):
+        name = "This" if loaded is model else model
+        raise FlashgramError(f"{name} is a trained model, which no board runs. Export it, and give the export.")
+    return loaded
+
+
 def stored_image(path: Path) -> bytes | None:
     """The bytes of a ready-made model, an export or an image's file. None if `path` is none of these."""
     if ready := ready_model(path):

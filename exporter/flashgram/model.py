@@ -89,6 +89,8 @@ class LanguageModel(ABC):
     splitting: Splitting
     missing_types: int
     """How many distinct words of the training text the model lacks."""
+    purpose: str | None = None
+    """What an export was fitted for."""
     memory: int = 0
     """Bytes in which it remembers recent words. Only an export can have any."""
 

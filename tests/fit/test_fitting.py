@@ -15,7 +15,7 @@ from flashgram.fit.options import FitOptions, typical_size
 from flashgram.image.migration import open_image
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
-from flashgram.measures.copying import copy_rate
+from flashgram.measures.copying import Originals
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
@@ -160,7 +160,7 @@ def test_a_model_for_typing_draws_new_lines_from_the_pairs_that_the_text_repeats
 
     shuffled = [random.Random(1).sample(line, len(line)) for line in lines]
     assert known_share(lines) > 1.5 * known_share(shuffled)
-    assert len(set(lines)) >= 270 and copy_rate(vault(), lines) < 0.01
+    assert len(set(lines)) >= 270 and Originals(vault()).copy_rate(lines) < 0.01
 
 
 def test_letting_some_singletons_stand_for_all_keeps_every_word_and_the_total(monkeypatch):

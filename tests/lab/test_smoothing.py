@@ -10,7 +10,6 @@ from nltk.util import everygrams
 from pytest import approx
 
 from flashgram import FlashgramError
-from flashgram.lab import full_model
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.smoothing import estimate_discounts
@@ -146,7 +145,7 @@ def test_tiny_and_repetitive_texts_give_sound_models(lines, repeats, order, smoo
 @pytest.mark.parametrize("smoothing", Smoothing)
 @pytest.mark.parametrize("order", [0, 1, 2, 4, 20])
 def test_every_way_of_scoring_agrees(monkeypatch, order, smoothing):
-    monkeypatch.setattr(full_model, "_SCORED_AT_ONCE", 9)
+    monkeypatch.setattr("flashgram.text.corpus.corpus._LINES_AT_ONCE", 2)
     lines = random_lines(80)
     model, test = model_of(lines, order, smoothing), [*lines[:3], *random_lines(4, seed=2), "new w1 _ w3"]
     cases = [case for line in test for case in outcomes(line)]

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from pytest import MonkeyPatch
 
 from flashgram.measures import copying
-from flashgram.measures.copying import copy_rate
+from flashgram.measures.copying import Originals
 from lab_texts import corpus_of
 
 
@@ -27,14 +27,14 @@ def test_copied_spans_match_a_set_of_tuples(text, lines, span):
 
 def test_a_span_is_eight_words_within_a_line():
     corpus = corpus_of(["a b c d e f g h", "i j"])
-    assert copy_rate(corpus, [list("abcdefghi")]) == 0.5
+    assert Originals(corpus).copy_rate([list("abcdefghi")]) == 0.5
 
 
 def test_only_whole_lines_count_as_copied_lines():
-    assert copy_rate(corpus_of(["a b c", "d"]), [list("abc"), ["d"], list("ab"), ["z"]]) == 0.5
+    assert Originals(corpus_of(["a b c", "d"])).copy_rate([list("abc"), ["d"], list("ab"), ["z"]]) == 0.5
 
 
 def test_lines_too_short_for_a_span_are_judged_whole():
     corpus = corpus_of(["a b c", "a b c d e f g h"])
-    assert copy_rate(corpus, [list("abc"), list("ab")]) == 0.5
-    assert copy_rate(corpus, [list("abc"), list("abcdefgz")]) == 0
+    assert Originals(corpus).copy_rate([list("abc"), list("ab")]) == 0.5
+    assert Originals(corpus).copy_rate([list("abc"), list("abcdefgz")]) == 0

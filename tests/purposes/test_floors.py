@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 import flashgram
-from flashgram.measures.copying import copy_rate
+from flashgram.measures.copying import Originals
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
@@ -43,4 +43,4 @@ def test_writing_gives_varied_sentences_of_its_own(tmp_path):
     assert all(line.ended and line.continuation[-1] in ".!?" for line in lines)
     assert len(set(pairs)) / len(pairs) > 0.32
     assert sum(pair in attested for pair in pairs) / len(pairs) > 0.93
-    assert copy_rate(corpus, [line.words for line in lines]) < 0.1
+    assert Originals(corpus).copy_rate([line.words for line in lines]) < 0.1

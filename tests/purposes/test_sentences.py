@@ -16,7 +16,7 @@ from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
-from flashgram.measures.copying import copy_rate
+from flashgram.measures.copying import Originals
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.reference.consoles import WritingConsole
@@ -58,7 +58,7 @@ def test_default_lines_are_new_whole_sentences_in_one_language():
     assert all(line.ended and is_whole(line.continuation) for line in written)
     assert sum(len(line.continuation.split()) for line in written) >= 9 * len(written)
     assert len({line.words for line in written}) >= 147
-    assert copy_rate(vault(), [line.words for line in written]) < 0.13
+    assert Originals(vault()).copy_rate([line.words for line in written]) < 0.13
     languages = [(bool(GERMAN & set(line.words)), bool(ENGLISH & set(line.words))) for line in written]
     assert (True, True) not in languages
     assert 0.05 < languages.count((True, False)) / len(written) < 0.4  # a fifth of the vault is German

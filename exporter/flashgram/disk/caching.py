@@ -19,7 +19,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from flashgram.disk.files import cache_folder, write_private
+from flashgram.disk.files import cache_folder, digest_of, write_private
 from flashgram.errors import FlashgramError
 
 MOST_BYTES = 200_000_000
@@ -87,7 +87,7 @@ def _key(*values: object) -> str:
     pickler = _Digesting(pickled := io.BytesIO())
     pickler.fast = True  # otherwise it would matter which of two equal strings are the same object
     pickler.dump(values)
-    return hashlib.sha256(pickled.getvalue()).hexdigest()
+    return digest_of(pickled.getvalue())
 
 
 @cache

@@ -127,5 +127,10 @@ def write_private(path: Path, data: bytes) -> None:
     write_atomically(path, data, private=True)
 
 
+def digest_of(data: bytes, digits: int = 32) -> str:
+    """For the name of a file that belongs to these bytes."""
+    return hashlib.sha256(data).hexdigest()[:digits]
+
+
 def _short_name(folder: Path) -> str:
-    return hashlib.sha256(repr(str(folder.resolve())).encode()).hexdigest()[:12]
+    return digest_of(repr(str(folder.resolve())).encode(), 12)

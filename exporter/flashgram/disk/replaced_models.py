@@ -4,12 +4,11 @@ Each is kept in a folder of the user's data folder, which is named by a digest o
 that replaced it gets an empty file that names it. So every copy of an export finds the models that came before it.
 """
 
-import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from flashgram.disk.files import data_folder, write_private
+from flashgram.disk.files import data_folder, digest_of, write_private
 
 _IMAGE = "model.bin"
 _REPLACED = "replaced-"
@@ -45,4 +44,4 @@ def is_whole(kept: Path) -> bool:
 
 
 def _folder(image: bytes) -> Path:
-    return data_folder() / f"model-{hashlib.sha256(image).hexdigest()[:16]}"
+    return data_folder() / f"model-{digest_of(image, 16)}"

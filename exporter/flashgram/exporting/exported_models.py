@@ -15,7 +15,7 @@ from flashgram.exporting.render.destination import contents_of
 from flashgram.exporting.render.manifest import Manifest, digest
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.image.layout import IMAGE_FILE, PurposeName
-from flashgram.loading import load, stored_image
+from flashgram.loading import load_export, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import ImageModel
@@ -40,8 +40,7 @@ def model_to_copy(
     is_alone = len(settings.sources) == 1
     if not models or (not is_alone and all(map(Path.is_dir, models))):  # among notes, an export is skipped
         return settings, None
-    model = load(models[0])
-    assert isinstance(model, ImageModel)
+    model = load_export(models[0])
     if not (ready := ready_model_of(model.stored)) or models[1:]:
         if not is_alone:
             raise FlashgramError(f"{models[-1]} is a model, and only one ready-made model can stand beside a text.")

@@ -4,7 +4,6 @@ The folder itself gets only the file's id, a salted digest of its contents. So a
 moved, copied or cloned finds its settings, and what is done to one copy leaves the others alone.
 """
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Sequence
@@ -14,7 +13,7 @@ from typing import Any
 
 from flashgram.api import chosen, listed, shares
 from flashgram.boards import find_board, listed_board
-from flashgram.disk.files import data_folder, write_private
+from flashgram.disk.files import data_folder, digest_of, write_private
 from flashgram.errors import FlashgramError
 from flashgram.exporting.filters import Filters
 from flashgram.exporting.render.manifest import ExportKind, Manifest
@@ -163,8 +162,8 @@ def save_settings(settings: Settings) -> str:
         write_private(salt, secrets.token_bytes(16))
     record = {"version": SETTINGS_VERSION, "salt": salt.read_bytes().hex(), "settings": fields}
     contents = (json.dumps(record, indent=2) + "\n").encode()
-    write_private(_path(f"{_id(contents)}.json"), contents)
-    return _id(contents)
+    write_private(_path(f"{digest_of(contents)}.json"), contents)
+    return digest_of(contents)
 
 
 def _load_settings(settings_id: str | None) -> Settings | None:
@@ -173,7 +172,7 @@ def _load_settings(settings_id: str | None) -> Settings | None:
         contents = _path(f"{settings_id}.json").read_bytes()
     except OSError:
         return None
-    if _id(contents) != settings_id:
+    if digest_of(contents) != settings_id:
         return None
     record = json.loads(contents)
     fields = record["settings"]
@@ -181,10 +180,6 @@ def _load_settings(settings_id: str | None) -> Settings | None:
         raise FlashgramError("a newer flashgram made the last export here. Upgrade flashgram, or add --forget.")
     filters = Filters(**{"fingerprints": None} | fields["filters"])
     return Settings(**fields | {"filters": filters, "purpose": PurposeName(fields["purpose"])})
-
-
-def _id(contents: bytes) -> str:
-    return hashlib.sha256(contents).hexdigest()[:32]
 
 
 def _path(name: str) -> Path:

@@ -10,7 +10,6 @@ and the capital that prose would give it, unless FLIP_SPACE or FLIP_CAPITAL stan
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
 from flashgram.image.asking_words import hash_of
 from flashgram.image.contents import Contents
 from flashgram.image.layout import (
@@ -23,7 +22,7 @@ from flashgram.image.layout import (
     Section,
 )
 from flashgram.image.letters import Letters
-from flashgram.image.reader import Cursor, require
+from flashgram.image.reader import Cursor, refusing_damage, require
 from flashgram.image.writer import begins_with_capitals
 from flashgram.text.corpus.prose import Role
 
@@ -67,14 +66,10 @@ def pack_answers(common_words: Sequence[int], records: Sequence[tuple[int, bytes
     return cards + common + b"".join(bytes([len(codes), tag]) + codes for tag, codes in records)
 
 
+@refusing_damage("answers")
 def read_cards(contents: Contents) -> list[Card]:
-    try:
-        return _cards(contents, section) if (section := contents.sections.get(Section.ANSWERS)) else []
-    except (ValueError, IndexError):
-        raise FlashgramError("The model image is damaged: its answers do not fit together. Export it again.") from None
-
-
-def _cards(contents: Contents, section: bytes) -> list[Card]:
+    if not (section := contents.sections.get(Section.ANSWERS)):
+        return []
     cursor, classes, letters = Cursor(section), contents.classes, Letters(*contents.alphabet)
     roles = [members.role | CAPITALS * begins_with_capitals(members.spellings) for members in classes]
     count = cursor.number(2)

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
 from flashgram.image.contents import Contents
 from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, UNKNOWN_CONTEXTS, Section
-from flashgram.image.reader import Cursor, require
+from flashgram.image.reader import Cursor, refusing_damage, require
 
 ALL_JOINTS = 1 << 16
 """What the joints' weights lack of this is left to the word tables."""
@@ -65,12 +64,10 @@ def pack_phrases(phrases: Phrases, classes: int, number_of: Callable[[int], int]
 
 def read_phrases(contents: Contents) -> Phrases:
     section, classes = contents.sections.get(Section.PHRASES), contents.classes
-    try:
+    with refusing_damage("phrases"):
         phrases = _read(Cursor(section), len(classes)) if section else Phrases()
         used = (divmod(word, 256) for word in chain(*phrases, phrases.topics))
         require(all(number >= FIRST_WORD_CLASS and rank < len(classes[number].spellings) for number, rank in used))
-    except (ValueError, IndexError):
-        raise FlashgramError("The model image is damaged: its phrases do not fit together. Export it again.") from None
     return phrases
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 from itertools import pairwise
 
@@ -23,8 +24,6 @@ from flashgram.image.letters import Folded, Letters
 from flashgram.image.spelling import unmarked
 from flashgram.text.corpus.tokenizer import Splitting
 
-_DAMAGED = "The model image is damaged: its parts do not fit together. Export it again."
-
 
 class Part(Enum):
     SPELLING = "spelling"
@@ -38,6 +37,14 @@ class Part(Enum):
     ASKING_WORDS = "asking words"
     ANSWERS = "answers"
     INDEX = "header and index"
+
+
+@contextmanager
+def refusing_damage(parts: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, IndexError, struct.error):
+        raise FlashgramError(f"The model image is damaged: its {parts} do not fit together. Export it again.") from None
 
 
 def require(condition: object) -> None:
@@ -77,10 +84,8 @@ class Image:
         self.words: dict[int, Folded] = {}
         self._starts: list[tuple[int, Part, int | None]] = [(0, Part.INDEX, None)]
         self._tables: dict[Level, dict[tuple[int, int], Table]] = {level: {} for level in Level}
-        try:
+        with refusing_damage("parts"):
             self.contents = self._read()
-        except (ValueError, IndexError, struct.error):
-            raise FlashgramError(_DAMAGED) from None
 
     def stretches(self) -> Iterator[tuple[int, int, Part, int | None]]:
         """The start and the end of each run of bytes that belong to one part, and its class if it is in a block."""

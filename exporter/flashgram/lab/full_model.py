@@ -21,11 +21,9 @@ from flashgram.lab.smoothing import Smoother, State, make_smoother
 from flashgram.model import Generation, LanguageModel, Prediction, Predictions, Sampling
 from flashgram.runtime.reference.typing.matching import check_keys, keys_test, plain_word
 from flashgram.runtime.unfinished import as_suggested, word_start
-from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus, in_batches
 from flashgram.text.corpus.prose import Role, join_words, role_of
 from flashgram.text.corpus.tokenizer import Splitting, fold, normalize, tokenize
-
-_SCORED_AT_ONCE = 1 << 21
 
 
 class FullModel(LanguageModel):
@@ -65,10 +63,7 @@ class FullModel(LanguageModel):
         return "uniform" if self.probability(word, history) else "none"
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        tokens = self.ids_of(corpus)
-        line_starts = np.flatnonzero(tokens == END) + 1
-        cuts = line_starts[line_starts.searchsorted(np.arange(_SCORED_AT_ONCE, len(tokens), _SCORED_AT_ONCE))]
-        return np.concatenate([self.smoother.score(lines) for lines in np.split(tokens, cuts)])
+        return np.concatenate([self.smoother.score(lines) for lines in in_batches(self.ids_of(corpus))])
 
     def distribution(self, history: Sequence[str]) -> Floats:
         return self.smoother.distribution(self._after(history))[FIRST_WORD:]

@@ -6,16 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, Corpus
+from flashgram.text.corpus.corpus import END, Corpus, in_batches
 from flashgram.text.privacy.rare_words import run_hashes
 
 SPAN = 8
 
 Lines = Sequence[Sequence[str]]
-
-
-def copy_rate(corpus: Corpus, lines: Lines) -> float:
-    return Originals(corpus).copy_rate(lines)
 
 
 class Originals:
@@ -47,5 +43,4 @@ class Originals:
 
     @cached_property
     def _lines(self) -> set[bytes]:
-        tokens = self.corpus.tokens
-        return {line.tobytes() for line in np.split(tokens, np.flatnonzero(tokens == END) + 1)}
+        return {line.tobytes() for line in in_batches(self.corpus.tokens, 1)}

@@ -11,14 +11,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.disk.files import data_folder, write_private
-from flashgram.text.corpus.corpus import END, Corpus
+from flashgram.disk.files import data_folder, digest_of, write_private
+from flashgram.text.corpus.corpus import END, Corpus, in_batches
 
 Hashes = NDArray[np.uint64]
 NO_LINES: Hashes = np.empty(0, np.uint64)
 
 _MOST_LINES = 1 << 18
-_LINES_AT_ONCE = 1 << 13
 _MOST_EXPORTS = 100
 _HEAD = b"FGLINES1"  # ends in the format's version
 
@@ -31,7 +30,7 @@ def learned_lines(corpus: Corpus) -> Hashes:
 def learned_share(learned: Hashes, corpus: Corpus) -> float | None:
     """The share of the tokens that stand in learned lines. None if the sample has nothing to say about any line."""
     hashes = _line_hashes(corpus)
-    lengths = np.diff(np.flatnonzero(corpus.tokens == END), prepend=-1)
+    lengths = np.diff(corpus.line_edges)
     if len(learned) == _MOST_LINES:
         lengths[hashes > learned[-1]] = 0
     return float(lengths[np.isin(hashes, learned)].sum() / lengths.sum()) if lengths.any() else None
@@ -54,7 +53,7 @@ def load_learned_lines(image: bytes) -> Hashes | None:
 
 
 def _path(image: bytes) -> Path:
-    return data_folder() / "learned" / hashlib.sha256(image).hexdigest()[:32]
+    return data_folder() / "learned" / digest_of(image)
 
 
 def _line_hashes(corpus: Corpus) -> Hashes:
@@ -62,7 +61,7 @@ def _line_hashes(corpus: Corpus) -> Hashes:
     digests = b"".join(hashlib.blake2s(word.encode(errors="replace"), digest_size=16).digest() for word in corpus.words)
     as_first, as_second = np.frombuffer(digests, "<u8").reshape(-1, 2).T | np.uint64(1)
     hashes = []
-    for tokens in np.split(corpus.tokens, np.flatnonzero(corpus.tokens == END)[:-1][::_LINES_AT_ONCE] + 1):
+    for tokens in in_batches(corpus.tokens):
         before = np.roll(tokens, 1)  # the last END is also the first line's start
         hashes.append(np.add.reduceat(as_first[before] * as_second[tokens], np.flatnonzero(before == END)))
     return np.concatenate(hashes)

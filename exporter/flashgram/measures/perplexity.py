@@ -32,8 +32,7 @@ class Step(NamedTuple):
 
 
 def evaluate(model: LanguageModel, corpus: Corpus) -> Evaluation:
-    counts = np.bincount(corpus.tokens, minlength=len(corpus.words))
-    return _evaluation(model, corpus.words[UNKNOWN:], counts[UNKNOWN:], model.probabilities(corpus))
+    return _evaluation(model, corpus.words[UNKNOWN:], corpus.occurrences[UNKNOWN:], model.probabilities(corpus))
 
 
 def score_line(model: LanguageModel, text: str) -> tuple[list[Step], Evaluation]:

@@ -1,6 +1,5 @@
 """Find or make the PlatformIO project for whatever a command is given: a model, a project or an Arduino sketch."""
 
-import hashlib
 import re
 import shutil
 from collections.abc import Sequence
@@ -9,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flashgram import FlashgramError, load
+from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board, listed_board
-from flashgram.disk.files import cache_folder, console_folder
+from flashgram.disk.files import cache_folder, console_folder, digest_of
 from flashgram.exporting.render.configuration import CONFIGURATION_FILE, read_configuration
 from flashgram.exporting.render.manifest import ExportKind, check_whole, read_manifest
 from flashgram.image.layout import IMAGE_FILE
@@ -47,6 +46,8 @@ class Project:
     @cached_property
     def model(self) -> "ImageModel":
         """Only an export has one."""
+        from flashgram.loading import load_export
+
         return load_export(self.directory)
 
     @property
@@ -54,16 +55,6 @@ class Project:
         """0 unless the project holds exactly one model."""
         images = [path for folder in (self.directory, *self.libraries) for path in folder.glob(IMAGE_FILE)]
         return images[0].stat().st_size if len(images) == 1 else 0
-
-
-def load_export(path: Path) -> "ImageModel":
-    from flashgram.runtime.model import ImageModel
-
-    if not ready_model(path) and not path.exists():
-        raise FlashgramError(f"{path} does not exist. Make it with `flashgram export NOTES -o {path}`.")
-    if not isinstance(model := load(path), ImageModel):
-        raise FlashgramError(f"{path} is a trained model, which no board holds. Give `flashgram export` that file.")
-    return model
 
 
 def open_project(path: Path, board_name: str | None = None, environment: str | None = None) -> Project:
@@ -80,6 +71,7 @@ def open_project(path: Path, board_name: str | None = None, environment: str | N
 def _console_project(path: Path, board: Board | None) -> Project:
     """Without a board it takes an Uno if the model fits there, and otherwise a Mega: the simulator has both."""
     from flashgram.exporting.render.project import write_project
+    from flashgram.loading import load_export
     from flashgram.purposes import purpose_of
 
     image = load_export(path).image
@@ -173,7 +165,7 @@ def _wrap(path: Path, board_name: str | None, given: Sequence[Path]) -> Project:
     manifest = read_manifest(models[0]) if models else None
     board = find_board(board_name or (manifest.board if manifest else "uno"), budget=0)
 
-    directory = _workspace([*models, folder][0], f"sketch-{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    directory = _workspace([*models, folder][0], f"sketch-{digest_of(bytes(path), 8)}")
     for stale in ("src", "lib"):
         shutil.rmtree(directory / stale, ignore_errors=True)
     for file in files:

@@ -4,7 +4,6 @@ For the system's, PlatformIO gets a private core folder that holds a small platf
 so the same platformio.ini builds either way.
 """
 
-import hashlib
 import json
 import shutil
 import subprocess
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import Board, find_board, platformio_folder
-from flashgram.disk.files import cache_folder, scratch_folder
+from flashgram.disk.files import cache_folder, digest_of, scratch_folder
 
 CLOCK_HZ = 16_000_000
 _PLATFORM = "atmelavr"
@@ -134,7 +133,7 @@ def _board_manifest(name: str) -> object:
 def cached_folder(name: str, files: dict[str, bytes], *commands: list[str]) -> Path:
     """A folder with these files, in which these commands have run. It is made on first use, and then kept."""
     root = cache_folder()
-    folder = root / f"{name}-{hashlib.sha256(repr((files, commands)).encode()).hexdigest()[:12]}"
+    folder = root / f"{name}-{digest_of(repr((files, commands)).encode(), 12)}"
     if not folder.is_dir():
         root.mkdir(parents=True, exist_ok=True)
         with scratch_folder(root) as scratch:

@@ -11,7 +11,7 @@ import typer
 from flashgram import FlashgramError, load
 from flashgram.boards import BAUD_RATE
 from flashgram_host.build.pio import Builder
-from flashgram_host.build.project import Project, load_export, open_project, open_sketch
+from flashgram_host.build.project import Project, open_project, open_sketch
 from flashgram_host.build.toolchain import CLOCK_HZ, Choice
 from flashgram_host.commands.board_facts import Tools
 from flashgram_host.options import AsJson, Model, rarely_needed
@@ -98,7 +98,7 @@ def chat(
         raise FlashgramError("give only one of --port, --sim and --reference.")
     with ExitStack() as opened:
         if reference or not (path.is_dir() or port or simulated or board):
-            model = load(path) if path.is_file() else load_export(path)
+            model = load(path)
             ask = local_console(model)
         else:
             project = open_project(path, board)

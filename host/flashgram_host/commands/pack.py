@@ -8,17 +8,15 @@ from functools import cache
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 import typer
 
-import flashgram
+from flashgram.disk.replaced_models import earlier_models, is_whole
 from flashgram.errors import FlashgramError
+from flashgram.loading import load_export
+from flashgram.runtime.model import ImageModel
 from flashgram_host.terminal import printable, say
-
-if TYPE_CHECKING:
-    from flashgram.runtime.model import ImageModel
-
 
 PackingModel = Annotated[
     Path,
@@ -47,8 +45,6 @@ def pack(model: PackingModel, bare: Bare = False, framed: Framed = False, printa
 
 def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, printable: Printable = False) -> None:
     """Unpack each line of standard input, and print its message. With --framed or --printable, plain text passes."""
-    from flashgram.disk.replaced_models import earlier_models, is_whole
-
     newest = _load(model, framed and printable)
     earlier = earlier_models(newest.stored)
     if bare:  # any model opens any bare packet, so only the one that the user means may try
@@ -56,7 +52,7 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
         earlier = []
     if not earlier:
         newest.pack(b"")
-    load_kept = cache(lambda path: _load(path) if is_whole(path) else None)
+    load_kept = cache(lambda path: load_export(path) if is_whole(path) else None)
 
     def unpack_by_any(lines: list[bytes]) -> list[bytes]:
         """The replaced models are loaded only as they are needed. If none opens it, the error is the newest one's."""
@@ -87,14 +83,10 @@ def _refuse_to_guess(model: Path, earlier: list[Path]) -> None:
             )
 
 
-def _load(path: Path, has_two_forms: bool = False) -> "ImageModel":
-    from flashgram.runtime.model import ImageModel
-
+def _load(path: Path, has_two_forms: bool) -> ImageModel:
     if has_two_forms:
         raise FlashgramError("A packet has one form. Give --framed or --printable.")
-    if not isinstance(model := flashgram.load(path), ImageModel):
-        raise FlashgramError("A trained model cannot pack. Export the messages with --for messages.")
-    return model
+    return load_export(path)
 
 
 def _from_hex(line: bytes) -> bytes:

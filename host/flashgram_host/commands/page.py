@@ -35,6 +35,5 @@ def module(
 
 def _say_if_private(model: Path) -> None:
     if not ready_model(model):
-        quotes = getattr(flashgram.load(model), "purpose", None) == "answers"
-        held = "whole sentences" if quotes else "words and phrases"
+        held = "whole sentences" if flashgram.load(model).purpose == "answers" else "words and phrases"
         say(f"It holds {held} of your notes. Before you share it, look through the export's .txt files.")

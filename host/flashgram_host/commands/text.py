@@ -11,9 +11,6 @@ if TYPE_CHECKING:
     from flashgram.text.corpus.corpus import Corpus
 
 
-_LINES_AT_ONCE = 1000
-
-
 @reads_text()
 def text(
     sources: Sources,
@@ -40,11 +37,11 @@ def text(
 def _print_lines(corpus: "Corpus") -> None:
     import numpy as np
 
-    from flashgram.text.corpus.corpus import END, UNKNOWN
+    from flashgram.text.corpus.corpus import END, UNKNOWN, in_batches
     from flashgram.text.sources.wikitext import PLACEHOLDER
 
     words = np.array([printable(word) + " " for word in corpus.words], object)
     words[END], words[UNKNOWN] = "\n", PLACEHOLDER + " "
-    for part in np.split(corpus.tokens, np.flatnonzero(corpus.tokens == END)[::_LINES_AT_ONCE] + 1):
+    for part in in_batches(corpus.tokens):
         # Flushed here, where typer ends quietly on a closed pipe.
         print("".join(words[part].tolist()).replace(" \n", "\n"), end="", flush=True)

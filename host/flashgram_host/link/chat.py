@@ -66,7 +66,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], Any], int, int]] = {
 class Chat:
     def __init__(self, ask: Ask, model: LanguageModel) -> None:
         self._ask, self.model = ask, model
-        self.gives_answers = getattr(model, "purpose", None) == "answers"
+        self.gives_answers = model.purpose == "answers"
         self.invitation = "Type the start of a sentence, or just Enter for a new one."
         if self.gives_answers:
             self.invitation = "Ask a question, or just Enter for a card."

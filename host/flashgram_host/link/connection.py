@@ -14,15 +14,15 @@ from serial import Serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.runtime.reference.console import BANNER, PREDICTIONS, SUGGESTIONS
+from flashgram.runtime.reference import console
 from flashgram_host.link.ports import MissingPortError, open_port
 
 READY = b"> "
 LINE_END = b"\r\n"
-OFF_TOPIC = b"(it knows nothing about that)\r\n"
+OFF_TOPIC = console.OFF_TOPIC.replace(b"\n", LINE_END)
 """The only notice that comes before a sentence. All others follow it."""
 _CTRL_C = b"\x03"
-_BANNER = BANNER.replace(b"\n", LINE_END)
+_BANNER = console.BANNER.replace(b"\n", LINE_END)
 _INFO = re.compile(rb"flashgram format=\d+ checksum=(\d+) bytes=(\d+).*\r\n(error:.*\r\n)?> ")
 _LONGEST_REPLY = 16_384
 _BYTES_AT_ONCE = 4096
@@ -150,7 +150,7 @@ def _may_hide_a_guess(line: bytes, reply: bytes) -> bool:
     """Whether the "> " at the end may not be the mark, but the word ">" in a list of guesses that is not yet full."""
     command, _, text = line.lower().partition(b" ")
     may_suggest_it = command == b"/suggest" and text.rpartition(b" ")[2] in (b"", b">")
-    guesses = PREDICTIONS if command == b"/next" else SUGGESTIONS if may_suggest_it else 0
+    guesses = console.PREDICTIONS if command == b"/next" else console.SUGGESTIONS if may_suggest_it else 0
     return _is_whole(line, reply) and reply.count(LINE_END) < guesses
 
 

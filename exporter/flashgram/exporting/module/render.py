@@ -10,7 +10,7 @@ from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.firmware import kernel_notice
 from flashgram.image.layout import CERTAIN
-from flashgram.loading import credits_of, load
+from flashgram.loading import credits_of, load_export
 from flashgram.model import LanguageModel
 from flashgram.ready import ready_model_of
 from flashgram.runtime.model import LIMITS, MEMORY_BYTES, MOST_GUESSES, ImageModel
@@ -47,10 +47,7 @@ def is_own_module(path: Path) -> bool:
 
 def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
     """Returns the model and its credits. A module or page is shared without its export, so it must carry them."""
-    loaded = model if isinstance(model, LanguageModel) else load(model)
-    if not isinstance(loaded, ImageModel):
-        name = "This" if loaded is model else model
-        raise FlashgramError(f"{name} is a trained model, which no board runs. Export it, and give the export.")
+    loaded = load_export(model)
     ready = ready_model_of(loaded.image)
     return loaded, "\n".join(ready.credits if ready else credits_of(loaded.file) if loaded.file else [])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from flashgram.api import check_output_file, has_head, html_templates
+from flashgram.api import check_output_file, has_head, templates_of
 from flashgram.boards import BAUD_RATE
 from flashgram.disk.files import write_atomically
 from flashgram.exporting.module.render import ModelArgument, open_export, render_module
@@ -64,7 +64,7 @@ def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
         "baudRate": BAUD_RATE,
     }
     lacking = [level.label for level in CLASS_LEVELS if level.order > 1 and model.purpose is PurposeName.PLAIN]
-    template = html_templates("flashgram.exporting.page", keep_trailing_newline=True).get_template("page.html.j2")
+    template = templates_of("flashgram.exporting.page").get_template("page.html.j2")
     return _HEAD + template.render(
         title=title.strip() or DEFAULT_TITLE,
         credits=credits,

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from flashgram.api import templates_of
 from flashgram.errors import FlashgramError
 from flashgram.image.contents import Contents
 from flashgram.image.layout import END_WORD, FORMAT_VERSION, STOP_KEY, UNKNOWN_WORD, Context, Level, trigram_key
@@ -15,12 +14,6 @@ from flashgram.image.reader import Part
 DEFAULT_NAME = "notes"
 
 _MAX_NAME_LENGTH = 40
-_TEMPLATES = Environment(
-    loader=PackageLoader("flashgram.exporting.render"),
-    undefined=StrictUndefined,
-    keep_trailing_newline=True,
-    trim_blocks=True,
-)
 _BYTES_PER_ROW = 24
 _MEANS_SOMETHING_IN_C = re.compile(r"\\|\*(?=/)|(?<=/)\*|(?<=\?)\?")
 """A backslash can join two lines, a star beside a slash closes or opens a comment, and ?? begins a trigraph."""
@@ -38,7 +31,7 @@ def check_name(name: str) -> None:
 
 
 def render(template: str, **values: object) -> bytes:
-    return _TEMPLATES.get_template(f"{template}.j2").render(**values).encode()
+    return templates_of("flashgram.exporting.render").get_template(f"{template}.j2").render(**values).encode()
 
 
 def model_sources(image: bytes, name: str, rows: Sequence[str] = ()) -> dict[str, bytes]:

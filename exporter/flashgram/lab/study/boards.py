@@ -2,8 +2,6 @@
 
 from itertools import islice
 
-import numpy as np
-
 from flashgram.boards import BOARDS
 from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
@@ -38,7 +36,7 @@ def compare_boards(training: Corpus, held_out: Corpus, prompt: str, seed: int) -
         return sample_of(originals, prompt, [line.words for line in lines])
 
     originals = Originals(training)
-    seen = np.bincount(training.tokens, minlength=len(training.words)) > 0
+    seen = training.occurrences > 0
     full, every = train_model(without_unused_words(training), TrainOptions(order=3)), count_corpus(held_out)
     models: list[Figures] = []
     tests, classes, problem = every.rows(seen[every.w]), [], None

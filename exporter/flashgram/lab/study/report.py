@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from flashgram.api import Name, OnRead, has_head, html_templates
+from flashgram.api import Name, OnRead, has_head, templates_of
 from flashgram.disk.files import write_atomically
 from flashgram.errors import FlashgramError
 from flashgram.lab.counts import count_ngrams
@@ -16,7 +16,7 @@ from flashgram.lab.study import Figures, boards, chain, orders, plots, smoothers
 from flashgram.lab.training import read_for_job
 from flashgram.reporting import Progress, silent
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, sample_corpus, split_corpus, without_unused_words
+from flashgram.text.corpus.corpus import FIRST_WORD, Corpus, sample_corpus, split_corpus, without_unused_words
 from flashgram.text.report import ReadReport
 from flashgram.text.sources.options import GivenSources
 
@@ -75,7 +75,7 @@ def run_study(
     if len(held_out.tokens) == 0 or len(training.words) == FIRST_WORD:
         raise FlashgramError("A study needs words to learn from and other lines to test on. Give it more text.")
     if prompt is None:
-        prompt = training.spellings[np.bincount(training.tokens[np.roll(training.tokens, 1) == END]).argmax()]
+        prompt = training.spellings[np.bincount(training.tokens[training.line_edges[:-1]]).argmax()]
     fit_boards = partial(boards.compare_boards, part, held_out, prompt, seed)
     fitted = on_second_core(fit_boards) if len(sample.tokens) > _WORTH_A_PROCESS else lambda: None
     contexts = statistics.describe_contexts(count_ngrams(sample.tokens, len(sample.words), HIGHEST_ORDER, progress))
@@ -102,7 +102,7 @@ def run_study(
 
 
 def render_report(figures: Figures) -> str:
-    environment = html_templates("flashgram.lab.study")
+    environment = templates_of("flashgram.lab.study")
     environment.filters["number"] = lambda value, places=0: f"{value:,.{places}f}"
     environment.filters["percent"] = lambda value, places=1: f"{value:.{places}%}"
     environment.filters["change"] = lambda ratio: f"{ratio - 1:+.1%}".replace("-", "−")

@@ -11,7 +11,7 @@ from flashgram.lab.sampling import likeliest
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
 from flashgram.lab.training import smooth, tuned_k
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, split_corpus, with_documents
+from flashgram.text.corpus.corpus import UNKNOWN, Corpus, by_lines, split_corpus
 
 ORDERS = (2, 3)
 _HIGHEST_COUNT = 9
@@ -39,12 +39,11 @@ def compare_smoothers(training: Corpus, held_out: Corpus, counts: NgramCounts) -
             effective_count=probability * int(counts.tables[1].counts[bigram[0]]) if bigram else None,
         )
 
-    line_starts = np.flatnonzero(np.roll(training.tokens, 1) == END)
     return Figures(
         frequent_bigram=[training.spellings[word] for word in bigram],
         frequent_bigram_count=int(seen.max()),
         smoothers=list(map(figures_of, Smoothing)),
-        recurrence_by_lines=recurrence(with_documents(training, line_starts, np.zeros_like(line_starts))),
+        recurrence_by_lines=recurrence(by_lines(training)),
         recurrence_by_documents=recurrence(training),
         demoted=list(islice(demoted_words(training, counts), _DEMOTED)),
     )

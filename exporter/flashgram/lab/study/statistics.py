@@ -5,7 +5,7 @@ import numpy as np
 from flashgram.fit.arrays import Ints
 from flashgram.lab.counts import NgramCounts
 from flashgram.lab.study import Figures
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
+from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
 from flashgram.text.report import ReadReport
 
 _FREQUENT_WORDS = 20
@@ -15,9 +15,9 @@ _ZIPF_POINTS = 120
 
 def describe_corpus(corpus: Corpus, report: ReadReport) -> Figures:
     """Line ends do not count as tokens here."""
-    lengths = np.diff(np.flatnonzero(corpus.tokens == END), prepend=-1) - 1
+    lengths = np.diff(corpus.line_edges) - 1
     width = int(np.ceil(np.quantile(lengths, 0.99) / _LENGTH_BINS))
-    counts = np.bincount(corpus.tokens, minlength=len(corpus.words))[FIRST_WORD:]
+    counts = corpus.occurrences[FIRST_WORD:]
     ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return Figures(
         files=report.files,

@@ -121,8 +121,7 @@ def _as_packed(corpus: Corpus) -> Corpus:
     builder = CorpusBuilder(Splitting.PROSE)
     builder.add(map(packed_words, corpus.lines), divisible=False, source=0)
     packed = builder.finish()
-    first_lines = np.searchsorted(np.flatnonzero(corpus.tokens == END), corpus.document_starts)
-    starts = np.r_[0, np.flatnonzero(packed.tokens == END) + 1][first_lines]
+    starts = packed.line_edges[corpus.line_edges.searchsorted(corpus.document_starts)]
     return replace(corpus, words=packed.words, spellings=packed.spellings, tokens=packed.tokens, document_starts=starts)
 
 

@@ -10,7 +10,7 @@ from flashgram.fit.sources import Source
 from flashgram.image.contents import Contents
 from flashgram.image.layout import PurposeName
 from flashgram.image.phrases import read_phrases
-from flashgram.measures.copying import SPAN, copy_rate
+from flashgram.measures.copying import SPAN, Originals
 from flashgram.model import Sampling
 from flashgram.purposes.purpose import Fitted, Purpose, Summary, common_summary
 from flashgram.purposes.writing.fit import fit_for_writing
@@ -39,7 +39,7 @@ class Writing(Purpose):
             common_summary(model, left_out),
             phrases=len(phrases),
             longest_phrase=max(lengths, default=0),
-            copy_rate=copy_rate(source.text, written) if source.text else None,
+            copy_rate=Originals(source.text).copy_rate(written) if source.text else None,
             spans=sum(max(0, len(words) - SPAN + 1) for words in written),
             samples=[line.continuation for line in lines[:_LINES_SHOWN]],
         )

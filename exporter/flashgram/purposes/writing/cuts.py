@@ -88,7 +88,7 @@ def best_sentences(text: SentenceText, longest: Ints, by_source: bool) -> Iterat
     has_stop = text.is_stop[corpus.tokens[ends - 1]]
     ending = sum(longest.take(ends - has_stop - size, mode="clip") >= size for size in range(1, PHRASE_TOKENS))
     promise = (longest[starts] + ending) / np.sqrt(ends - starts) * (1 + has_stop)
-    documents = corpus.document_starts.searchsorted(starts, side="right") - 1
+    documents = corpus.documents_at(starts)
     sources = corpus.document_sources if by_source else None
     best_first = np.argsort(-promise.round(6), kind="stable")
     for start, end, stops, document in np.c_[starts, ends, has_stop, documents][best_first].tolist():

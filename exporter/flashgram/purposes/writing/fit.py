@@ -91,7 +91,7 @@ def _material(source: Source, text: SentenceText | None, options: FitOptions) ->
     if source.basis is Basis.TEXT and source.text and text:
         corpus = text.corpus
         counts = count_corpus(corpus, options.weights, text.weights())
-        material = material_of(counts, corpus.spellings, corpus.splitting, options, np.bincount(source.text.tokens))
+        material = material_of(counts, corpus.spellings, corpus.splitting, options, source.text.occurrences)
     else:
         material = source.material(options)
     roles = {**(text.language_roles() if text else {}), **material.extra_roles}

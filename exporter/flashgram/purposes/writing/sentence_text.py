@@ -49,9 +49,7 @@ class SentenceText:
         """Both are indexed by id."""
         self.corpus, self.needs_stop = _cut_into_lines(_without_spanish_exclamations(corpus), roles)
         tokens = self.corpus.tokens
-        self.occurrences = np.bincount(tokens, minlength=len(roles))
-        self.edges = np.r_[0, np.flatnonzero(tokens == END) + 1]
-        """Where each line starts, and where the last one ends."""
+        self.occurrences, self.edges = self.corpus.occurrences, self.corpus.line_edges
         notes = np.split(tokens, self.corpus.document_starts[1:])
         self.languages = [language_of([corpus.words[word] for word in note.tolist()]) for note in notes]
         """The language of each document, or None if it has no tagger."""
@@ -105,7 +103,7 @@ def _cut_into_lines(corpus: Corpus, roles: Ints) -> tuple[Corpus, bool]:
     for found in regex.finditer(_SENTENCE if has_stops else _LINE, text):
         first_places.setdefault((*words[found.start() : found.end()], END), found.start())
 
-    documents = corpus.document_starts.searchsorted(places[list(first_places.values())], side="right") - 1
+    documents = corpus.documents_at(places[list(first_places.values())])
     documents, first_lines = np.unique(documents, return_index=True)
     corpus = with_documents(corpus, np.cumsum([0, *map(len, first_places)])[first_lines], documents)
     return replace(corpus, tokens=np.fromiter(chain(*first_places), np.int32), lines=None), has_stops

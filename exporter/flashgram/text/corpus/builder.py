@@ -9,7 +9,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, FIRST_WORD, GAP, UNKNOWN, Corpus
+from flashgram.text.corpus.corpus import END, FIRST_WORD, GAP, UNKNOWN, Corpus, in_batches
 from flashgram.text.corpus.sentences import is_abbreviation
 from flashgram.text.corpus.tokenizer import Splitting, fold
 from flashgram.text.report import Skip
@@ -18,7 +18,6 @@ BLOCK_TOKENS = 2000
 _FEWEST_BLOCKS = 20
 
 
-_LINES_AT_ONCE = 50_000
 _ENDING = 3
 _LONGEST_ACRONYM = 5
 
@@ -128,8 +127,7 @@ def _uses_within_sentences(forms: list[str], tokens: Tokens) -> NDArray[np.int64
     capital = np.array([word[:1].isupper() for word in forms])
     shouted = np.array([word.isupper() and len(word) > 1 for word in forms])
     counts = np.zeros(len(forms), np.int64)
-    ends = np.flatnonzero(tokens == END)[:-1] + 1
-    for part in np.split(tokens, ends[_LINES_AT_ONCE::_LINES_AT_ONCE]) if len(tokens) else ():
+    for part in in_batches(tokens) if len(tokens) else ():
         before, after = np.roll(part, 1), np.roll(part, -1)
         starts = np.flatnonzero(before == END)
         smalls, longs, capitals = (np.add.reduceat(flag[part] * 1, starts) for flag in (small, small_and_long, capital))

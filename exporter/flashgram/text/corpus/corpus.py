@@ -18,6 +18,7 @@ FIRST_WORD = 2
 
 GAP = "\ufffc"
 """Stands in text where something was deleted, and becomes UNKNOWN. It is Unicode's object replacement character."""
+_LINES_AT_ONCE = 1 << 14
 PARAGRAPH = 10
 """The depth of a paragraph. Headings have their level, and list items lie deeper."""
 
@@ -70,10 +71,29 @@ class Corpus:
     def document_lengths(self) -> NDArray[np.int64]:
         return np.diff(self.document_starts, append=len(self.tokens))
 
+    @property
+    def line_edges(self) -> NDArray[np.int64]:
+        """Where each line starts in `tokens`, and where the last one ends."""
+        return np.append(0, np.flatnonzero(self.tokens == END) + 1)
+
+    @property
+    def occurrences(self) -> NDArray[np.int64]:
+        """Of each id."""
+        return np.bincount(self.tokens, minlength=len(self.words))
+
+    def documents_at(self, places: NDArray[np.integer]) -> NDArray[np.int64]:
+        return self.document_starts.searchsorted(places, side="right") - 1
+
+
+def in_batches(tokens: NDArray[np.integer], lines: int = 0) -> list[NDArray[np.integer]]:
+    """Parts of so many whole lines, so that the work on a large text needs little memory."""
+    lines = lines or _LINES_AT_ONCE
+    return np.split(tokens, np.flatnonzero(tokens == END)[lines - 1 : -1 : lines] + 1)
+
 
 def without_unused_words(corpus: Corpus) -> Corpus:
     """For a corpus that has lost tokens, and has no titles yet."""
-    is_used = np.bincount(corpus.tokens, minlength=len(corpus.words)) > 0
+    is_used = corpus.occurrences > 0
     is_used[:FIRST_WORD] = True
     new_ids = np.cumsum(is_used, dtype=np.int32) - 1
     words, spellings = list(compress(corpus.words, is_used)), list(compress(corpus.spellings, is_used))
@@ -83,7 +103,7 @@ def without_unused_words(corpus: Corpus) -> Corpus:
 def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Corpus, Corpus]:
     """Training and held-out text, with the same `words`. Only a single line leaves nothing to hold out."""
     if len(corpus.document_starts) == 1:
-        corpus = _by_lines(corpus)
+        corpus = by_lines(corpus)
     held_out = _choose(corpus, int(share * len(corpus.tokens)), seed)
     if held_out.all():
         held_out[:] = False
@@ -95,7 +115,7 @@ def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
     if len(corpus.tokens) <= tokens:
         return corpus
     if corpus.document_lengths.min() > tokens:
-        corpus = _by_lines(corpus)
+        corpus = by_lines(corpus)
     return select_documents(corpus, _choose(corpus, tokens, seed))
 
 
@@ -113,10 +133,10 @@ def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
     return chosen
 
 
-def _by_lines(corpus: Corpus) -> Corpus:
+def by_lines(corpus: Corpus) -> Corpus:
     """The same text, with each line a document."""
-    starts = np.append(0, np.flatnonzero(corpus.tokens[:-1] == END) + 1)
-    return with_documents(corpus, starts, np.searchsorted(corpus.document_starts, starts, side="right") - 1)
+    starts = corpus.line_edges[:-1]
+    return with_documents(corpus, starts, corpus.documents_at(starts))
 
 
 def with_documents(corpus: Corpus, starts: NDArray[np.integer], origins: NDArray[np.integer]) -> Corpus:

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from flashgram.errors import FlashgramError
-from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus, without_unused_words
+from flashgram.text.corpus.corpus import GAP, UNKNOWN, Corpus, without_unused_words
 from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, fold, normalize
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
@@ -121,10 +121,10 @@ def without_mentions(corpus: Corpus, bans: BanList) -> Corpus:
     if not bans:
         return corpus
     is_suspect = np.array(list(map(bans.may_start_in_word, corpus.words)))
-    ends = np.flatnonzero(corpus.tokens == END)
+    edges = corpus.line_edges
     tokens, typed = corpus.tokens.copy(), corpus.lines and list(corpus.lines)
-    for line in np.unique(np.searchsorted(ends, np.flatnonzero(is_suspect[tokens]))).tolist():
-        ids = tokens[ends[line - 1] + 1 if line else 0 : ends[line]]
+    for line in np.unique(edges.searchsorted(np.flatnonzero(is_suspect[tokens]), "right") - 1).tolist():
+        ids = tokens[edges[line] : edges[line + 1] - 1]
         ids[[GAP in word for word in bans.applied(corpus.words[word] for word in ids)]] = UNKNOWN
         if typed:
             [typed[line]] = bans.applied([typed[line]])

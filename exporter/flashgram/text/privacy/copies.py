@@ -41,7 +41,7 @@ def without_near_copies(corpus: Corpus, names: Sequence[PurePath]) -> tuple[Corp
     roots = np.arange(len(texts))  # the first version of each text
     for copy in sorted(originals):
         roots[copy] = roots[originals[copy]]
-    occurrences = np.bincount(corpus.tokens)
+    occurrences = corpus.occurrences
     is_repeated = [np.zeros(np.count_nonzero(text == END), np.bool_) for text in texts]
     for root in set(roots[list(originals)]):
         family = np.flatnonzero(roots == root)
@@ -50,7 +50,7 @@ def without_near_copies(corpus: Corpus, names: Sequence[PurePath]) -> tuple[Corp
             is_repeated[copy] = lines
 
     # The other lines of a copy move into the last document of its root.
-    documents = np.searchsorted(corpus.document_starts, np.flatnonzero(corpus.tokens == END), side="right") - 1
+    documents = corpus.documents_at(corpus.line_edges[:-1])
     last_documents = np.searchsorted(files, roots, side="right") - 1
     documents = np.minimum(documents, last_documents[files[documents]])
     kept = np.flatnonzero(~np.concatenate(is_repeated))
@@ -115,7 +115,7 @@ def _repeated_lines(family: list[Tokens], occurrences: NDArray[np.int64]) -> Ite
 
 def _with_lines(corpus: Corpus, lines: NDArray[np.intp], documents: NDArray[np.intp]) -> Corpus:
     """Only these lines, in this order, and each in one of the `documents`."""
-    ends = np.flatnonzero(corpus.tokens == END) + 1
+    ends = corpus.line_edges[1:]
     lengths = np.diff(ends, prepend=0)[lines]
     new_ends = np.cumsum(lengths)
     tokens = corpus.tokens[np.repeat(ends[lines] - new_ends, lengths) + np.arange(new_ends[-1])]
