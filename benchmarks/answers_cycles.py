@@ -9,7 +9,7 @@ from pathlib import Path
 
 import flashgram
 from flashgram.image.answers import read_cards
-from flashgram.runtime.reference.answers.answering import MOST_WORDS
+from flashgram.reference.answers import MOST_WORDS
 from timed_sketch import flash_texts, print_timings
 
 LONGEST_LINE = 96

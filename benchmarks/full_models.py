@@ -13,8 +13,8 @@ from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.storage import load_model, write_model
 from flashgram.lab.training import train_model
 from flashgram.measures.perplexity import evaluate
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import ReadOptions, read_corpus
+from flashgram.text.tokenizer import Splitting
 
 ORDERS = (2, 3, 5)
 

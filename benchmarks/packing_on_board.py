@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import flashgram
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import SKETCH_FILE, write_project
-from flashgram.runtime.reference.messages.packing import Packer
+from flashgram.reference.messages.packing import Packer
+from flashgram.render.project import SKETCH_FILE, write_project
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice

@@ -14,12 +14,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from flashgram.fit.counts import count_corpus, without_documents
-from flashgram.fit.fitting import fit_tuned
+from flashgram.fit.fitting import SingleFit, fit_tuned
 from flashgram.fit.material import Material
 from flashgram.fit.options import MAX_WORDS, FitOptions
 from flashgram.fit.plain import fit_plain, quantize
 from flashgram.fit.pruning import LevelFit
-from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import Source
 from flashgram.fit.vocabulary import rank_words
 from flashgram.image import spelling
@@ -31,9 +30,9 @@ from flashgram.lab.training import train_model
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import FIRST_WORD, UNKNOWN
 from flashgram.text.sources.reader import ReadOptions, read_corpus
+from flashgram.text.tokenizer import Splitting
 
 BUDGETS = (8_000, 16_000, 19_000, 25_000, 60_000, 120_000, 240_000, 1_000_000)
 HEADLINE = (25_000, 240_000)

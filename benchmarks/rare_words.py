@@ -10,7 +10,7 @@ from flashgram.fit.sources import Source
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.measures.perplexity import evaluate
 from flashgram.purposes.typing import Typing
-from flashgram.text.corpus.corpus import split_corpus
+from flashgram.text.corpus import split_corpus
 from flashgram.text.sources.reader import read_corpus
 
 

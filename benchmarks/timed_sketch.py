@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
+from flashgram.render.project import SKETCH_FILE, write_project
 from flashgram_host.build.pio import Builder
 from flashgram_host.build.project import open_project
 from flashgram_host.simulator.bench import time_sketch

@@ -16,8 +16,8 @@ import markovify
 import flashgram
 from flashgram.model import Sampling
 from flashgram.purposes.writing.sentence_text import SentenceText
-from flashgram.text.corpus.corpus import UNKNOWN
-from flashgram.text.corpus.prose import join_words
+from flashgram.text.corpus import UNKNOWN
+from flashgram.text.prose import join_words
 from flashgram.text.sources.reader import read_corpus
 from processes import FLASHGRAM
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import flashgram
-from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
+from flashgram.image.reader import open_image
 from timed_sketch import flash_texts, print_timings
 
 LONGEST_PROMPT = 96

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 import flashgram
-from flashgram.exporting.page import render
 
 DOCS = Path(__file__).parent
 PROMPT = "The voltage"
@@ -17,7 +16,7 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         export, page = Path(folder, "my-board"), Path(folder, "page.html")
         flashgram.export([DOCS.parent / "examples" / "vault"], export)
-        render.page(export, page)
+        flashgram.page(export, page)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": 980, "height": 400}, device_scale_factor=1.5, offline=True)
         tab.goto(page.as_uri())

@@ -14,20 +14,18 @@ from public_text import words_in
 from typing_habits import CLOSERS, OPENERS, SHORT_FORMS, Habits, Typist
 
 from flashgram.fit.counts import count_corpus
+from flashgram.fit.fitting import SingleFit, fit_within_budget
 from flashgram.fit.material import Material
 from flashgram.fit.options import FitOptions, first_plan
-from flashgram.fit.single_fit import SingleFit, fit_within_budget
-from flashgram.image.contents import Table
-from flashgram.image.layout import PurposeName, Section
+from flashgram.image.layout import PurposeName, Section, Table
 from flashgram.image.writer import pack
 from flashgram.purposes.messages import packed_words
-from flashgram.purposes.messages.decisions import decisions_of
-from flashgram.purposes.messages.letter_weights import fit_letter_tables
+from flashgram.purposes.messages.letter_weights import decisions_of, fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
-from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
-from flashgram.runtime.reference.reader import Reader
-from flashgram.text.corpus.builder import CorpusBuilder
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.reference.messages.coder import HEADER_BYTES, MOST_WEIGHT_BYTES
+from flashgram.reference.reader import Reader
+from flashgram.text.builder import CorpusBuilder
+from flashgram.text.tokenizer import Splitting, fold
 
 WRITTEN = Path(__file__).with_name("messages")
 SENTENCES_A_DOCUMENT = 20

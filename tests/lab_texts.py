@@ -6,8 +6,8 @@ import numpy as np
 
 from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.training import train_model
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import END, FIRST_WORD, Corpus
+from flashgram.text.tokenizer import Splitting
 
 
 def corpus_of(lines, splitting=Splitting.TOKENIZED):

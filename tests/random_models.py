@@ -4,21 +4,23 @@ import random
 from itertools import pairwise
 
 from flashgram.image.asking_words import asking_words, pack_asking_words
-from flashgram.image.contents import END_ROLE, Contents, WordClass
 from flashgram.image.layout import (
+    END_ROLE,
     FIRST_LANGUAGE,
     FIRST_WORD_CLASS,
     PHRASE_TOKENS,
     SECOND_LANGUAGE,
     UNKNOWN_CONTEXTS,
     UNKNOWN_WORD,
+    Contents,
     Context,
     Level,
     Section,
+    WordClass,
 )
 from flashgram.image.phrases import Joint, Phrases, pack_phrases
-from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.corpus.tokenizer import Splitting, fold, split_prose
+from flashgram.text.prose import Role, role_of
+from flashgram.text.tokenizer import Splitting, fold, split_prose
 
 ALPHABETS = ["etaoinsETA", "aäößüÄÖ", "коткаКТ", "αβςΣσ", "aạệẠ", "01x"]
 OTHERS = [*".,!?;:()\"'-/%$—。，猫家😀", "don't", "3.14", "1,000", "e-mail", "นั่", "नमस्ते", "w" * 25, "Ww" * 9]

@@ -11,11 +11,11 @@ import numpy as np
 
 from fits import fit_image
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
 from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions
 from flashgram.image.layout import PurposeName
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.render.project import write_project
+from flashgram.text.tokenizer import Splitting
 from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.project import Project, open_project
 from flashgram_host.build.toolchain import Choice

@@ -1,11 +1,10 @@
 """Images small enough to work out on paper."""
 
-from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import Level
+from flashgram.image.layout import END_ROLE, Contents, Level, WordClass
 from flashgram.image.writer import pack
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.prose import Role, role_of
+from flashgram.text.tokenizer import Splitting
 
 
 def chain_model(followers, splitting=Splitting.PROSE):

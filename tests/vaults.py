@@ -1,6 +1,6 @@
 """Write small vaults, and see a corpus as text."""
 
-from flashgram.text.corpus.corpus import END, UNKNOWN
+from flashgram.text.corpus import END, UNKNOWN
 from flashgram.text.sources.reader import ReadOptions, read_corpus
 
 

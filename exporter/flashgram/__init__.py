@@ -7,7 +7,7 @@ reports on a text, and `page` and `module` put an export on the web. Nothing her
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 
 __all__ = [
     "FlashgramError",
@@ -26,8 +26,8 @@ __all__ = [
 # NumPy is slow to import, and not every command needs it. So the rest of the library is imported on first use.
 if TYPE_CHECKING:
     from flashgram.exporting.export import export
-    from flashgram.exporting.module.render import module
-    from flashgram.exporting.page.render import page
+    from flashgram.exporting.module import module
+    from flashgram.exporting.page import page
     from flashgram.lab.study.report import study
     from flashgram.lab.training import hold_out, perplexity, train
     from flashgram.loading import load
@@ -40,8 +40,8 @@ else:
         "export": "exporting.export",
         "hold_out": "lab.training",
         "load": "loading",
-        "module": "exporting.module.render",
-        "page": "exporting.page.render",
+        "module": "exporting.module",
+        "page": "exporting.page",
         "perplexity": "lab.training",
         "study": "lab.study.report",
         "train": "lab.training",

@@ -11,17 +11,17 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from flashgram.disk.files import check_writable
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.disk import check_writable
+from flashgram.reporting import FlashgramError
 from flashgram.text.report import ReadReport
 from flashgram.text.sources.apps import homes_of
 from flashgram.text.sources.options import ReadOptions
+from flashgram.text.tokenizer import Splitting
 
 if TYPE_CHECKING:  # both are slow to import
     from jinja2 import Environment
 
-    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.corpus import Corpus
 
 Name = str | os.PathLike[str]
 Names = Name | Iterable[Name] | None

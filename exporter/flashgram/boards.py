@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 
 BAUD_RATE = 115_200
 

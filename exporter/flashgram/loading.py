@@ -3,10 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from flashgram.errors import FlashgramError
 from flashgram.image.layout import IMAGE_FILE, MAGIC
 from flashgram.model import LanguageModel
 from flashgram.ready import ready_model, ready_model_of
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel, check_memory_size
 
 CREDITS_FILE = "CREDITS.txt"

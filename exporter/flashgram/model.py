@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from flashgram.reporting import FlashgramError
+from flashgram.text.tokenizer import Splitting, tokenize
 
 if TYPE_CHECKING:  # NumPy is slow to import, and an export writes, suggests and packs without it
     import numpy as np
     from numpy.typing import NDArray
 
-    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.corpus import Corpus
 
 _CANNOT_PACK = "Only a model that was exported with --for messages packs."
 

@@ -1,6 +1,11 @@
-"""How the library, which prints nothing, tells its caller where a long job is and what it found."""
+"""How the library, which prints nothing, tells its caller of mistakes and of progress."""
 
 from collections.abc import Callable, Sequence
+
+
+class FlashgramError(Exception):
+    """Something that the user can put right. The message names the cause and the cure, in a line or two."""
+
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the steps done and the steps in all."""

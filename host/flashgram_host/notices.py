@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def say_if_last_word_is_unknown(model: "LanguageModel", prompt: str) -> None:
     from flashgram.image.asking_words import Asking, asking_words
-    from flashgram.text.corpus.tokenizer import fold, spelled_words
+    from flashgram.text.tokenizer import fold, spelled_words
 
     words, purpose = spelled_words(prompt, model.splitting), model.purpose
     if purpose == "answers":  # it says by itself when it knows nothing

@@ -14,7 +14,7 @@ from flashgram.reporting import counted, first_few
 from flashgram_host.terminal import say
 
 if TYPE_CHECKING:
-    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.corpus import Corpus
     from flashgram.text.report import ReadReport
 
 
@@ -96,7 +96,7 @@ def reads_text(*without: str) -> Callable[[Any], Any]:
 
 
 def describe_reading(corpus: "Corpus", report: "ReadReport", name_all: bool = False) -> None:
-    from flashgram.text.corpus.corpus import END, FIRST_WORD
+    from flashgram.text.corpus import END, FIRST_WORD
 
     lines = int((corpus.tokens == END).sum())
     banned = f", {report.banned:,} banned" if report.banned else ""

@@ -4,7 +4,7 @@ import shutil
 
 import flashgram
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.examples import example_sketch
+from flashgram.render.examples import example_sketch
 from flashgram_host.link.ports import open_port
 from lcd_screen import LIBRARIES, Lcd
 from sketches import build, read_until

@@ -8,9 +8,9 @@ import flashgram
 from flashgram import FlashgramError
 from flashgram.image.answers import read_cards
 from flashgram.image.reader import Image
-from flashgram.purposes.answers.fit import Deck
+from flashgram.purposes.answers import Deck
+from flashgram.purposes.answers.definitions import Wording
 from flashgram.purposes.answers.topics import Topic
-from flashgram.purposes.answers.wording import Wording
 
 CARDS = ["Ohm: The unit of resistance, named after Georg Ohm.", "Gold: 79", 'Why "iOS"? It’s a name. Just that.']
 FORTUNES = [

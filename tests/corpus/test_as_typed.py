@@ -2,10 +2,9 @@
 
 import pytest
 
-from flashgram.text.corpus.corpus import END
-from flashgram.text.corpus.prose import join_words
-from flashgram.text.corpus.sentences import is_abbreviation
-from flashgram.text.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.corpus import END
+from flashgram.text.prose import is_abbreviation, join_words
+from flashgram.text.tokenizer import Splitting, split_prose
 from vaults import read, read_text, write_files
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from flashgram.text.corpus.corpus import sample_corpus, split_corpus
+from flashgram.text.corpus import sample_corpus, split_corpus
 from vaults import lines_of, read, write_files
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.exporting.render.manifest import read_manifest
+from flashgram.render.manifest import read_manifest
 from sketches import build
 from vaults import write_files
 

@@ -12,8 +12,8 @@ from flashgram.boards import BOARDS
 from flashgram.image.answers import read_cards
 from flashgram.image.layout import Section
 from flashgram.image.writer import pack
+from flashgram.reference.consoles import AnswersConsole
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import AnswersConsole
 from flashgram_host.link.connection import connect
 from flashgram_host.link.verify import verify
 from flashgram_host.simulator.simavr import simulate

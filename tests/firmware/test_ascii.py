@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.examples import choose_examples
+from flashgram.render.examples import choose_examples
 from sketches import image_of
 
 BLOCKS = [*range(0xC0, 0x2B0), *range(0x370, 0x530), *range(0x1E00, 0x2000)]

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from flashgram.errors import FlashgramError
 from flashgram.image.layout import Section
 from flashgram.image.writer import pack
-from flashgram.runtime.packets import FAILURES
-from flashgram.runtime.reference.consoles import MessagesConsole
-from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
-from flashgram.runtime.reference.messages.packing import Packer
-from flashgram.runtime.reference.reader import Reader
+from flashgram.reference.consoles import MessagesConsole
+from flashgram.reference.messages.coder import HEADER_BYTES, MOST_WEIGHT_BYTES, VERSION
+from flashgram.reference.messages.packing import Packer
+from flashgram.reference.reader import Reader
+from flashgram.reporting import FlashgramError
+from flashgram.runtime.model import FAILURES
 from random_models import random_contents, random_session, random_text
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, flipped, mistyped
 

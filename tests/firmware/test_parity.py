@@ -11,9 +11,9 @@ import pytest
 from flashgram.image.layout import Header, Level, PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
+from flashgram.reference.console import Console
+from flashgram.reference.consoles import WritingConsole
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
-from flashgram.runtime.reference.consoles import WritingConsole
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from flashgram.exporting.render.examples import NEEDS, example_sketch
+from flashgram.render.examples import NEEDS, example_sketch
 
 FIRMWARE = Path(__file__).parents[2] / "firmware"
 WIRED = [path.stem for path in sorted(FIRMWARE.glob("examples/*/*.ino")) if "FLASHGRAM_PIN(" in path.read_text("utf-8")]

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from flashgram.image.writer import pack
-from flashgram.runtime.reference.consoles import TypingConsole
-from flashgram.runtime.reference.reader import Reader
-from flashgram.runtime.reference.typing import saving
-from flashgram.runtime.reference.typing.matching import key_table, plain_word
-from flashgram.runtime.reference.typing.suggestions import Keyboard
+from flashgram.reference.consoles import TypingConsole
+from flashgram.reference.reader import Reader
+from flashgram.reference.typing import saving
+from flashgram.reference.typing.matching import key_table, plain_word
+from flashgram.reference.typing.suggestions import Keyboard
 from random_models import random_contents, random_session, random_text
 from sketches import image_of
 from small_models import chain_model

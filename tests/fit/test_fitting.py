@@ -12,16 +12,16 @@ from flashgram.fit import counts as counting
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import fit_untuned
 from flashgram.fit.options import FitOptions, typical_size
-from flashgram.image.migration import open_image
+from flashgram.image.reader import open_image
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import Originals
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.corpus import split_corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import split_corpus
 from flashgram.text.sources.reader import read_corpus
+from flashgram.text.tokenizer import Splitting
 from lab_texts import corpus_of
 from sketches import made_up_lines
 

@@ -8,19 +8,17 @@ from dataclasses import replace
 import pytest
 
 from fits import fit_image
-from flashgram.errors import FlashgramError
 from flashgram.fit.options import FitOptions
 from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
-from flashgram.purposes.messages.decisions import decisions_of
-from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
+from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, decisions_of, fit_letter_tables
+from flashgram.reference.messages.coder import Coder, DecisionKind
+from flashgram.reference.messages.packing import Packer
+from flashgram.reference.reader import Reader
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.messages.coder import Coder
-from flashgram.runtime.reference.messages.letter_coder import DecisionKind
-from flashgram.runtime.reference.messages.packing import Packer
-from flashgram.runtime.reference.reader import Reader
-from flashgram.text.corpus.corpus import GAP
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import GAP
+from flashgram.text.tokenizer import Splitting
 from traffic import STORED_IMAGE, corpus_of_messages, traffic
 
 READER = Reader(STORED_IMAGE)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from flashgram.fit.arrays import distinct, sorted_with_order
-from flashgram.fit.bands import in_256ths
+from flashgram.fit.classes import in_256ths
 from flashgram.fit.fitting import lowest_step
 from flashgram.image.spelling import learn_codebook
 

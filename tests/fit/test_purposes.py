@@ -16,8 +16,8 @@ from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
 from flashgram.purposes.writing.sentence_text import SentenceText
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources.reader import read_corpus
+from flashgram.text.tokenizer import Splitting
 from lab_texts import corpus_of, model_of
 from sketches import made_up_lines
 from vaults import lines_of

@@ -13,8 +13,8 @@ import pytest
 
 from flashgram import export
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import PurposeName
+from flashgram.render.project import write_project
 from flashgram.runtime.model import ImageModel
 from flashgram_host.link import connection
 from flashgram_host.link.verify import verify

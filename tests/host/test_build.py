@@ -11,9 +11,9 @@ from platformio.project.config import ProjectConfig
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_CONSOLE_BYTES, find_board
-from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import PurposeName
 from flashgram.purposes import PURPOSES
+from flashgram.render.project import write_project
 from flashgram_host.build.pio import Builder, explain_build_failure
 from flashgram_host.build.project import open_project
 from flashgram_host.build.toolchain import Choice, choose_toolchain

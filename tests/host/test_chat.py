@@ -7,8 +7,8 @@ from prompt_toolkit.document import Document
 
 from flashgram import export, load
 from flashgram.image.layout import PurposeName
+from flashgram.reference.console import Console
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 from flashgram_host.link.chat import EXPLANATIONS, Chat, local_console
 from flashgram_host.link.connection import LineError
 from flashgram_host.link.editor import TerminalChat
@@ -97,7 +97,7 @@ def test_a_trained_model_answers_as_generate_does(trained):
 
 
 def test_a_trained_model_is_on_no_board(trained):
-    assert "a trained model, which no board holds" in flashgram("chat", trained, "--sim").stderr
+    assert "a trained model, which no board runs" in flashgram("chat", trained, "--sim").stderr
 
 
 def test_an_unknown_last_word_is_told(capsys):

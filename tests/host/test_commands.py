@@ -15,8 +15,8 @@ from prompt_toolkit.document import Document
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
-from flashgram.image.migration import open_image
+from flashgram.image.reader import open_image
+from flashgram.render.project import write_project
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import STACK_BYTES
 from flashgram_host.build.project import open_sketch

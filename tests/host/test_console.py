@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from flashgram.runtime.reference.console import Console
+from flashgram.reference.console import Console
 from flashgram_host.link.chat import local_console
 from flashgram_host.link.connection import Link, connect
 from flashgram_host.link.ports import open_port

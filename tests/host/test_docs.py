@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from flashgram.runtime.reference.console import BANNER, Console
-from flashgram.runtime.reference.consoles import WritingConsole
+from flashgram.reference.console import BANNER, Console
+from flashgram.reference.consoles import WritingConsole
 from sketches import image_of
 from small_models import reciting
 

@@ -14,8 +14,8 @@ import serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
-from flashgram.runtime.reference.console import Console
+from flashgram.reference.console import Console
+from flashgram.render.project import write_project
 from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.toolchain import Choice
 from flashgram_host.commands.board import flash

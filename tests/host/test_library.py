@@ -14,9 +14,9 @@ import pytest
 from platformio.package.manifest.parser import ManifestParserFactory
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import PurposeName
 from flashgram.model import Sampling
+from flashgram.render.project import write_project
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.toolchain import Choice, choose_toolchain
 from flashgram_host.link.connection import connect

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from flashgram import FlashgramError
+from flashgram.reference.console import Console
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 from flashgram_host.link import connection
 from flashgram_host.link.chat import Chat
 from flashgram_host.link.connection import LineError, Link, connect

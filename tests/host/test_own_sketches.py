@@ -12,8 +12,8 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS, SMALLEST_KERNEL_BYTES
-from flashgram.exporting.render.project import write_project
 from flashgram.model import Sampling
+from flashgram.render.project import write_project
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.project import open_sketch
 from flashgram_host.link.ports import open_port

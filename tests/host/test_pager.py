@@ -9,10 +9,10 @@ import pytest
 
 import flashgram
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.project import write_project
 from flashgram.purposes.typing import Typing
+from flashgram.reference.consoles import CONSOLE_MEMORY
+from flashgram.render.project import write_project
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import CONSOLE_MEMORY
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify

@@ -10,12 +10,12 @@ import pytest
 from flashgram import FlashgramError
 from flashgram.image import asking_words, layout
 from flashgram.image.layout import CHECKSUM_BYTES, WORD_LEVELS, Header, Level, PurposeName, sealed
-from flashgram.image.migration import open_image
+from flashgram.image.reader import open_image
 from flashgram.image.writer import pack, size_of_tables
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.prose import Role
-from flashgram.text.corpus.tokenizer import Kind
+from flashgram.text.prose import Role
+from flashgram.text.tokenizer import Kind
 from random_models import random_contents
 
 OLD = Path(__file__).with_name("format-1.bin").read_bytes()

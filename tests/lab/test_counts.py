@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from flashgram import FlashgramError
 from flashgram.lab import counts, training
 from flashgram.lab.options import TrainOptions
-from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus import END
 from lab_texts import corpus_of, model_of, random_lines
 
 texts = st.lists(st.lists(st.sampled_from("abc_"), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=8)

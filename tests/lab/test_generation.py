@@ -6,10 +6,10 @@ import pytest
 from pytest import approx
 
 from flashgram import FlashgramError
+from flashgram.lab.full_model import choose
 from flashgram.lab.options import Smoothing
-from flashgram.lab.sampling import choose
 from flashgram.model import Sampling
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 from lab_texts import model_of, random_lines
 
 GREEDY = Sampling(temperature=0)

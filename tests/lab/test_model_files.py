@@ -10,7 +10,7 @@ from pytest import approx
 from flashgram import FlashgramError
 from flashgram.lab import arpa, storage
 from flashgram.lab.options import Smoothing
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 from lab_texts import corpus_of, model_of, outcomes, random_lines
 
 

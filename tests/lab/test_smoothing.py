@@ -15,7 +15,7 @@ from flashgram.lab.options import Smoothing, TrainOptions
 from flashgram.lab.smoothing import estimate_discounts
 from flashgram.lab.training import smooth
 from flashgram.measures.perplexity import evaluate
-from flashgram.text.corpus.corpus import split_corpus
+from flashgram.text.corpus import split_corpus
 from lab_texts import corpus_of, model_of, outcomes, random_lines
 
 SMOOTHED = [smoothing.value for smoothing in Smoothing if smoothing is not Smoothing.MLE]
@@ -145,7 +145,7 @@ def test_tiny_and_repetitive_texts_give_sound_models(lines, repeats, order, smoo
 @pytest.mark.parametrize("smoothing", Smoothing)
 @pytest.mark.parametrize("order", [0, 1, 2, 4, 20])
 def test_every_way_of_scoring_agrees(monkeypatch, order, smoothing):
-    monkeypatch.setattr("flashgram.text.corpus.corpus._LINES_AT_ONCE", 2)
+    monkeypatch.setattr("flashgram.text.corpus._LINES_AT_ONCE", 2)
     lines = random_lines(80)
     model, test = model_of(lines, order, smoothing), [*lines[:3], *random_lines(4, seed=2), "new w1 _ w3"]
     cases = [case for line in test for case in outcomes(line)]

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 from flashgram import FlashgramError
 from flashgram.lab import storage, training
 from flashgram.lab.options import Smoothing
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 from flashgram_host.app import make_app
 from vaults import write_files
 

@@ -4,7 +4,7 @@ import pytest
 
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.tokenizer import fold, tokenize
+from flashgram.text.tokenizer import fold, tokenize
 from lab_texts import corpus_of
 from traffic import STORED_IMAGE, traffic
 

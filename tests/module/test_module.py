@@ -14,12 +14,12 @@ import pytest
 
 import flashgram as library
 from flashgram import FlashgramError
-from flashgram.exporting.module.render import module
+from flashgram.exporting.module import module
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.ready import READY_MODELS
+from flashgram.reference.messages.packing import Packer
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.messages.packing import Packer
 from random_models import random_contents, random_text
 from sketches import flashgram
 from traffic import STORED_IMAGE, awkward_messages, traffic

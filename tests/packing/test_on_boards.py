@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.examples import example_sketch
-from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.image.layout import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
+from flashgram.reference.messages.packing import Packer
+from flashgram.render.examples import example_sketch
+from flashgram.render.project import SKETCH_FILE, write_project
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.messages.packing import Packer
 from flashgram_host.link.connection import connect
 from flashgram_host.link.ports import open_port
 from flashgram_host.link.verify import verify

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 import flashgram
-from flashgram.errors import FlashgramError
 from flashgram.image import writer
 from flashgram.image.layout import Level
 from flashgram.ready import READY_MODELS
+from flashgram.reference.consoles import NOT_KEPT, REFUSED, MessagesConsole
+from flashgram.reference.messages.failures import MAX_MESSAGE_BYTES
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import NOT_KEPT, REFUSED, MessagesConsole
-from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
 from traffic import GOLDEN_PACKETS, STORED_IMAGE, awkward_messages, flipped, mistyped, traffic
 
 MODEL = ImageModel(STORED_IMAGE)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import flashgram
-from flashgram.errors import FlashgramError
 from flashgram.ready import READY_MODELS, lacking_model, ready_model
-from flashgram.runtime.reference.messages.packing import Packer
+from flashgram.reference.messages.packing import Packer
+from flashgram.reporting import FlashgramError
 
 ROOT = Path(__file__).parents[2]
 VECTORS = json.loads((ROOT / "docs" / "internals" / "packet-vectors.json").read_text("utf-8"))

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from flashgram.exporting.page.render import render_page
+from flashgram.exporting.page import render_page
 
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=20_000)

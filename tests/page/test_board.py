@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import flashgram
+from flashgram.reference.console import Console
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 from sketches import image_of
 
 

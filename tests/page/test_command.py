@@ -10,9 +10,9 @@ import pytest
 import flashgram as library
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.page.render import page as write_page
-from flashgram.exporting.render.project import write_project
+from flashgram.exporting.page import page as write_page
 from flashgram.loading import CREDITS_FILE
+from flashgram.render.project import write_project
 from sketches import flashgram, image_of
 
 

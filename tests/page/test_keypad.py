@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from flashgram.exporting.page.render import MEMORY_BYTES, keypad_keys
+from flashgram.exporting.page import MEMORY_BYTES, keypad_keys
 from flashgram.runtime.model import ImageModel
 from sketches import image_of
 from small_models import chain_model

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from flashgram.reference.messages.packing import MAX_MESSAGE_BYTES, Packer
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.messages.packing import MAX_MESSAGE_BYTES, Packer
 from traffic import STORED_IMAGE, traffic
 
 MODEL = ImageModel(STORED_IMAGE)

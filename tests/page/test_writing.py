@@ -8,14 +8,14 @@ import pytest
 from playwright.sync_api import expect
 
 import flashgram
-from flashgram.exporting.page.render import TABLES, render_page
-from flashgram.image.migration import open_image
+from flashgram.exporting.page import TABLES, render_page
 from flashgram.image.phrases import read_phrases
+from flashgram.image.reader import open_image
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.purposes import purpose_of
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from flashgram.text.tokenizer import Splitting, tokenize
 from random_models import random_contents, random_text
 from sketches import flashgram as run
 from sketches import image_of

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.report import Guesswork
 from vaults import lines_of, read, text_of, write_files
 

@@ -7,7 +7,7 @@ import string
 
 import pytest
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.privacy.addresses import scrubbed
 from vaults import read_text
 

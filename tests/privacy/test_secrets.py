@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.privacy.addresses import scrubbed
 from flashgram.text.report import Guesswork
 from vaults import read, read_text, write_files

@@ -10,15 +10,13 @@ import numpy as np
 import pytest
 
 import flashgram
-from flashgram.image.contents import Contents, WordClass
-from flashgram.image.layout import Section
+from flashgram.image.layout import Contents, Section, WordClass
 from flashgram.image.phrases import pack_phrases, read_phrases
 from flashgram.model import Sampling
-from flashgram.purposes.writing.grammar import clauses, expectation
-from flashgram.purposes.writing.tagging import Language, language_of, tag
-from flashgram.text.corpus.sentences import split_sentences
-from flashgram.text.corpus.tokenizer import Splitting, tokenize
+from flashgram.purposes.writing.grammar import Language, clauses, expectation, language_of, tag
+from flashgram.text.prose import split_sentences
 from flashgram.text.sources.reader import read_corpus
+from flashgram.text.tokenizer import Splitting, tokenize
 from random_models import random_phrases
 
 VAULT = Path(__file__).parents[2] / "examples" / "vault"

@@ -12,17 +12,17 @@ from fits import fit_image
 from flashgram import FlashgramError
 from flashgram.fit.options import FitOptions
 from flashgram.image.layout import PurposeName
-from flashgram.image.migration import open_image
 from flashgram.image.phrases import read_phrases
+from flashgram.image.reader import open_image
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import Originals
 from flashgram.model import Sampling
+from flashgram.reference.consoles import WritingConsole
+from flashgram.reference.reader import Reader
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import WritingConsole
-from flashgram.runtime.reference.reader import Reader
-from flashgram.text.corpus.tokenizer import Splitting, tokenize
 from flashgram.text.sources.reader import read_corpus
+from flashgram.text.tokenizer import Splitting, tokenize
 from lab_texts import corpus_of
 from small_models import chain_model
 

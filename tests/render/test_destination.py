@@ -14,10 +14,10 @@ import pytest
 import flashgram
 from flashgram import FlashgramError
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.destination import check_destination
-from flashgram.exporting.render.manifest import Origin, check_whole, digest, read_manifest
-from flashgram.exporting.render.project import write_project
 from flashgram.purposes import PURPOSES
+from flashgram.render.destination import check_destination
+from flashgram.render.manifest import Origin, check_whole, digest, read_manifest
+from flashgram.render.project import write_project
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]
 
@@ -42,7 +42,7 @@ def append(path, text):
 @pytest.fixture(autouse=True)
 def any_bytes_are_an_image(monkeypatch):
     """Only the choice of sketches looks into one."""
-    monkeypatch.setattr("flashgram.exporting.render.examples.purpose_of", lambda image: PURPOSES["writing"])
+    monkeypatch.setattr("flashgram.render.examples.purpose_of", lambda image: PURPOSES["writing"])
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from zipfile import ZipFile
 import pytest
 
 from flashgram.boards import BOARDS
-from flashgram.exporting.render.examples import choose_examples
-from flashgram.exporting.render.project import write_project
 from flashgram.image.layout import PurposeName
 from flashgram.ready import ready_model
+from flashgram.render.examples import choose_examples
+from flashgram.render.project import write_project
 from sketches import image_of
 
 UNO, MEGA = BOARDS["uno"], BOARDS["mega"]

@@ -5,7 +5,7 @@ import pytest
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.disk.files import replacing, scratch_folder, write_atomically
+from flashgram.disk import replacing, scratch_folder, write_atomically
 
 
 def test_an_interrupt_leaves_the_old_file_and_nothing_else(tmp_path):

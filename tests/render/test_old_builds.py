@@ -1,9 +1,9 @@
 import pytest
 
 import flashgram
-from flashgram.disk.files import console_folder
-from flashgram.exporting.module.render import module
-from flashgram.exporting.page.render import page
+from flashgram.disk import console_folder
+from flashgram.exporting.module import module
+from flashgram.exporting.page import page
 from vaults import write_files
 
 BUILDS = [

@@ -23,9 +23,9 @@ from flashgram.image.layout import CERTAIN, PurposeName
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
 from flashgram.purposes import purpose_of
+from flashgram.reference.requests import Requests
+from flashgram.reference.typing.suggestions import Keyboard
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.requests import Requests
-from flashgram.runtime.reference.typing.suggestions import Keyboard
 from flashgram.runtime.wasm import build, kernel
 from lab_texts import corpus_of, outcomes
 from random_models import random_contents

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from flashgram.image.layout import END_WORD, UNKNOWN_WORD, Level
-from flashgram.image.migration import open_image
+from flashgram.image.reader import open_image
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import Typist
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.text.prose import Role, role_of
+from flashgram.text.tokenizer import Splitting, fold
 from lab_texts import corpus_of, outcomes
 from random_models import random_contents
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashgram.model import Sampling
-from flashgram.text.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.tokenizer import Splitting, split_prose
 from small_models import chain_model, reciting
 
 CHARACTERS = "aZ09äÄßкКαΣệ猫のกั่नस्,.'-_!(—“。😀\u0301:/&·+#%°ıİ❤\ufe0f\u200d👍🏽🇩🇪\U000e0067𠀀𝑥"

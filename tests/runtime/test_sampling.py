@@ -8,13 +8,12 @@ import numpy as np
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.image.contents import END_ROLE, Contents, WordClass
-from flashgram.image.layout import Level
+from flashgram.image.layout import END_ROLE, Contents, Level, WordClass
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.prose import Role
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.prose import Role
+from flashgram.text.tokenizer import Splitting
 from sketches import image_of
 from small_models import chain_model, reciting
 

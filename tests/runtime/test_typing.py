@@ -11,10 +11,10 @@ import flashgram
 from flashgram import FlashgramError
 from flashgram.image.writer import pack
 from flashgram.measures.keystrokes import keystroke_savings
+from flashgram.reference.console import Console
+from flashgram.reference.consoles import TypingConsole
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
-from flashgram.runtime.reference.consoles import TypingConsole
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 from lab_texts import corpus_of
 from random_models import random_contents
 from sketches import image_of

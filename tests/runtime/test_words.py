@@ -7,7 +7,7 @@ import pytest
 import flashgram
 from flashgram import FlashgramError
 from flashgram.model import Prediction, Predictions
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 from small_models import chain_model
 
 

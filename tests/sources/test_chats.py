@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from flashgram import FlashgramError
-from flashgram.text.corpus.corpus import GAP
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import GAP
 from flashgram.text.report import Skip
+from flashgram.text.tokenizer import Splitting
 from flashgram_host.app import make_app
 from vaults import read, read_text, write_files
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Skip
+from flashgram.text.tokenizer import Splitting
 from vaults import lines_of, read, text_of, write_files
 
 EXCLUDING = json.dumps({"userIgnoreFilters": ["Private/"]})

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus import END
 from vaults import read, read_text, write_files
 
 STORY = (

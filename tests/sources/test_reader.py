@@ -6,10 +6,10 @@ import pytest
 
 from flashgram import FlashgramError
 from flashgram.text import decoding
-from flashgram.text.corpus.corpus import END
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import END
 from flashgram.text.report import Skip
 from flashgram.text.sources import reader
+from flashgram.text.tokenizer import Splitting
 from vaults import lines_of, read, read_text, text_of, write_files
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "vault"

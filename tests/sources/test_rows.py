@@ -5,9 +5,9 @@ import re
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.report import Guesswork
 from flashgram.text.sources import plaintext
+from flashgram.text.tokenizer import Splitting
 from vaults import lines_of, read, read_text, write_files
 
 ANIMALS = ["zebra", "okapi", "tapir", "gnu", "heron", "stoat", "vole", "newt"]

@@ -8,7 +8,7 @@ from vaults import write_files
 
 
 def test_text_prints_lines_and_says_what_it_skipped(tmp_path, monkeypatch):
-    monkeypatch.setattr("flashgram.text.corpus.corpus._LINES_AT_ONCE", 2)
+    monkeypatch.setattr("flashgram.text.corpus._LINES_AT_ONCE", 2)
     write_files(tmp_path, {"a.md": "Hello, Moss!\n\nBye", "b.png": "", "ban": "moss"})
     result = CliRunner().invoke(make_app("text"), ["text", str(tmp_path), "--ban", str(tmp_path / "ban")])
     assert result.stdout == "hello , <unk> !\nbye\n"

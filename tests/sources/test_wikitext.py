@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from flashgram import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.sources import wikitext
+from flashgram.text.tokenizer import Splitting
 from vaults import lines_of, read
 
 ROWS = {

@@ -18,9 +18,9 @@ from flashgram.lab.study.report import render_report, run_study
 from flashgram.measures.perplexity import evaluate
 from flashgram.runtime.model import ImageModel
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.corpus import split_corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import split_corpus
 from flashgram.text.report import ReadReport
+from flashgram.text.tokenizer import Splitting
 from flashgram_host.app import make_app
 from lab_texts import corpus_of, model_of, random_lines
 

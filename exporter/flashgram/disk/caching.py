@@ -19,8 +19,8 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from flashgram.disk.files import cache_folder, digest_of, write_private
-from flashgram.errors import FlashgramError
+from flashgram.disk import cache_folder, digest_of, write_private
+from flashgram.reporting import FlashgramError
 
 MOST_BYTES = 200_000_000
 _FOLDER = "last-export"

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from flashgram.disk.files import data_folder, digest_of, write_private
+from flashgram.disk import data_folder, digest_of, write_private
 
 _IMAGE = "model.bin"
 _REPLACED = "replaced-"

@@ -10,13 +10,13 @@ from flashgram.boards import Board
 from flashgram.disk.caching import caching
 from flashgram.exporting.folder import Folder
 from flashgram.exporting.reading import read_sources
-from flashgram.exporting.render.manifest import VOCABULARY_FILE
-from flashgram.exporting.render.project import write_project
-from flashgram.exporting.render.sources import explained_rows
 from flashgram.exporting.settings import Settings, given_options
 from flashgram.image.layout import PurposeName
 from flashgram.purposes import PURPOSES
 from flashgram.purposes.purpose import Summary
+from flashgram.render.manifest import VOCABULARY_FILE
+from flashgram.render.project import write_project
+from flashgram.render.sources import explained_rows
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
 from flashgram.text.sources.options import GivenSources, as_sources

@@ -9,15 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from flashgram.boards import Board, find_board
-from flashgram.disk.files import MANIFEST_FILE
-from flashgram.errors import FlashgramError
-from flashgram.exporting.render.destination import contents_of
-from flashgram.exporting.render.manifest import Manifest, digest
+from flashgram.disk import MANIFEST_FILE
 from flashgram.exporting.settings import Settings, option_names
 from flashgram.image.layout import IMAGE_FILE, PurposeName
 from flashgram.loading import load_export, stored_image
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model_of
+from flashgram.render.destination import contents_of
+from flashgram.render.manifest import Manifest, digest
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
 
 _SPARE_FLASH = 512

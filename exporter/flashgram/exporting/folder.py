@@ -10,21 +10,21 @@ from typing import Any
 
 from flashgram.api import check_outside_sources
 from flashgram.boards import find_board
-from flashgram.disk.files import SCRATCH_PREFIX, console_folder, remove_folder
+from flashgram.disk import SCRATCH_PREFIX, console_folder, remove_folder
 from flashgram.disk.replaced_models import keep, note_succession
-from flashgram.errors import FlashgramError
 from flashgram.exporting.exported_models import budget_for_copy, model_to_copy
-from flashgram.exporting.module.render import is_own_module
-from flashgram.exporting.page.render import is_own_page
-from flashgram.exporting.render.destination import board_label, check_destination, contents_of, locked
-from flashgram.exporting.render.manifest import LISTINGS, Manifest, Origin, read_manifest
-from flashgram.exporting.render.project import credits_file
-from flashgram.exporting.render.sources import DEFAULT_NAME, check_name
+from flashgram.exporting.module import is_own_module
+from flashgram.exporting.page import is_own_page
 from flashgram.exporting.settings import option_names, recall, save_settings
 from flashgram.image.layout import IMAGE_FILE, PurposeName
 from flashgram.loading import credits_of
 from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.purposes import PURPOSES
+from flashgram.render.destination import board_label, check_destination, contents_of, locked
+from flashgram.render.manifest import LISTINGS, Manifest, Origin, read_manifest
+from flashgram.render.project import credits_file
+from flashgram.render.sources import DEFAULT_NAME, check_name
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
 
 _OTHER_DATA_FOLDER = "Set FLASHGRAM_DATA to a folder of yours."

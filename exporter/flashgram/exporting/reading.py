@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 from flashgram.api import OnRead, read_options
-from flashgram.errors import FlashgramError
 from flashgram.exporting.folder import Folder
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Source, TrainedSource
@@ -14,7 +13,7 @@ from flashgram.lab.storage import is_model_file, load_model, read_hashes
 from flashgram.measures.learned import NO_LINES, learned_lines
 from flashgram.purposes import PURPOSES
 from flashgram.ready import ready_model
-from flashgram.reporting import Progress
+from flashgram.reporting import FlashgramError, Progress
 from flashgram.runtime.model import ImageModel
 from flashgram.text.privacy.ban import BanList, read_entries
 from flashgram.text.sources.options import Text

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct, sorted_with_order
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, select_documents
+from flashgram.reporting import FlashgramError
+from flashgram.text.corpus import END, UNKNOWN, Corpus, select_documents
 from flashgram.text.privacy.rare_words import in_two_notes, run_hashes, token_places
 
 _COLUMNS, _SUPPORT = 6, 3

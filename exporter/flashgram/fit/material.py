@@ -9,16 +9,16 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, largest_by_key, look_up
 from flashgram.fit.counts import TrigramCounts, added, without_documents
 from flashgram.fit.options import FitOptions
 from flashgram.image.layout import MAX_WORD_BYTES, PurposeName, unknown_context
 from flashgram.image.spelling import is_capital, marked
-from flashgram.text.corpus.corpus import END, UNKNOWN
-from flashgram.text.corpus.prose import Role, role_of
-from flashgram.text.corpus.tokenizer import Splitting, fold, spelled_words
+from flashgram.reporting import FlashgramError
+from flashgram.text.corpus import END, UNKNOWN
 from flashgram.text.privacy.rare_words import is_exempt
+from flashgram.text.prose import Role, role_of
+from flashgram.text.tokenizer import Splitting, fold, spelled_words
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _KEPT_SHARE, _ALL_KEPT_SHARE = 2e-4, 0.02

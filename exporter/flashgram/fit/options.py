@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from flashgram.errors import FlashgramError
 from flashgram.fit.counts import TrigramCounts
 from flashgram.image.layout import MAX_CLASSES, MAX_IMAGE_BYTES, PurposeName
-from flashgram.text.corpus.corpus import FIRST_WORD
+from flashgram.reporting import FlashgramError
+from flashgram.text.corpus import FIRST_WORD
 
 MIN_BUDGET = 1000
 MOST_CLASSES = MAX_CLASSES - FIRST_WORD

@@ -15,18 +15,26 @@ from itertools import accumulate, groupby, islice
 
 import numpy as np
 
-from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints
-from flashgram.fit.bands import in_256ths
+from flashgram.fit.classes import in_256ths
 from flashgram.fit.counts import added
 from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import MAX_WORDS, FitOptions
-from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import END_WORD, MAX_CLASS_WORDS, MAX_WORD_CODES, UNKNOWN_WORD, Level
+from flashgram.image.layout import (
+    END_WORD,
+    MAX_CLASS_WORDS,
+    MAX_WORD_CODES,
+    UNKNOWN_WORD,
+    Contents,
+    Level,
+    Table,
+    WordClass,
+)
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
 from flashgram.image.writer import room_left
-from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN
-from flashgram.text.corpus.prose import Role, role_of
+from flashgram.reporting import FlashgramError
+from flashgram.text.corpus import END, FIRST_WORD, UNKNOWN
+from flashgram.text.prose import Role, role_of
 
 BIGRAM, TRIGRAM = Level.WORDS_AFTER_WORD, Level.WORDS_AFTER_TWO_WORDS
 TOP_K = 5  # By default a table keeps as many words as `/next` lists.

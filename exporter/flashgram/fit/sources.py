@@ -17,9 +17,9 @@ from flashgram.fit.material import Material, WordIds, material_of
 from flashgram.fit.options import LITTLE_TEXT, FitOptions, typical_size
 from flashgram.runtime.model import ImageModel
 from flashgram.runtime.stacked_tables import StackedModel
-from flashgram.text.corpus.corpus import END, FIRST_WORD, UNKNOWN, Corpus, sample_corpus, split_corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import END, FIRST_WORD, UNKNOWN, Corpus, sample_corpus, split_corpus
 from flashgram.text.sources.wordlist import WordList
+from flashgram.text.tokenizer import Splitting
 
 _TUNING_TOKENS, _HELD_OUT = 3_000_000, 0.1
 # Without --weights, these count like so many tokens of the text, within the least and the most share.

@@ -11,9 +11,9 @@ from flashgram.fit.counts import TrigramCounts, added
 from flashgram.fit.material import Material, fits_a_board
 from flashgram.fit.options import MAX_WORDS
 from flashgram.image import layout
-from flashgram.image.contents import END_ROLE, UNKNOWN_ROLE
+from flashgram.image.layout import END_ROLE, UNKNOWN_ROLE
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.text.corpus.corpus import FIRST_WORD, UNKNOWN
+from flashgram.text.corpus import FIRST_WORD, UNKNOWN
 
 _USUAL_CODES, _SPARE_CODES = layout.MAX_WORD_CODES - 7, 39
 """A run of spellings has 255 bytes. These leave room for the final codebook, even if all longer words meet in one."""

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from flashgram.image.asking_words import hash_of
-from flashgram.image.contents import Contents
 from flashgram.image.layout import (
     CAPITALS,
     FIRST_NAME_TAG,
@@ -19,12 +18,13 @@ from flashgram.image.layout import (
     FLIP_CAPITAL,
     FLIP_SPACE,
     FURTHER_SENTENCE,
+    Contents,
     Section,
 )
 from flashgram.image.letters import Letters
 from flashgram.image.reader import Cursor, refusing_damage, require
 from flashgram.image.writer import begins_with_capitals
-from flashgram.text.corpus.prose import Role
+from flashgram.text.prose import Role
 
 START_ROLE = int(Role.STOP | Role.GLUE_RIGHT)
 """Of what stands before a record's first word, which so gets a capital and no space."""

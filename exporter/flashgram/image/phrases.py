@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from flashgram.image.contents import Contents
-from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, UNKNOWN_CONTEXTS, Section
+from flashgram.image.layout import FIRST_WORD_CLASS, PHRASE_TOKENS, UNKNOWN_CONTEXTS, Contents, Section
 from flashgram.image.reader import Cursor, refusing_damage, require
 
 ALL_JOINTS = 1 << 16

@@ -16,11 +16,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.image.alphabet import stored_form
 from flashgram.image.layout import FLIP_FIRST, NO_PIECE, SKIP_MARK
-from flashgram.image.letters import Folded
-from flashgram.text.corpus.prose import capital_of
-from flashgram.text.corpus.tokenizer import Splitting, fold
+from flashgram.image.letters import Folded, stored_form
+from flashgram.text.prose import capital_of
+from flashgram.text.tokenizer import Splitting, fold
 
 _MARKS = bytes(range(FLIP_FIRST, SKIP_MARK + 1))
 _LONGEST_PIECE = 12

@@ -10,11 +10,21 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from flashgram.image import layout
-from flashgram.image.alphabet import pack_alphabet
-from flashgram.image.contents import Contents, Table, WordClass
-from flashgram.image.layout import SPELLING_RUN, STOP_KEY, Block, Header, Level, PurposeName, Section
+from flashgram.image.layout import (
+    SPELLING_RUN,
+    STOP_KEY,
+    Block,
+    Contents,
+    Header,
+    Level,
+    PurposeName,
+    Section,
+    Table,
+    WordClass,
+)
+from flashgram.image.letters import pack_alphabet
 from flashgram.image.spelling import Codebook, is_capital, learn_codebook, marked
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.tokenizer import Splitting
 
 CONTEXTS_A_BUCKET = 4
 BAND_BYTES = 2

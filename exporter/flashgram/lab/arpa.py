@@ -10,11 +10,10 @@ from typing import IO
 
 import numpy as np
 
-from flashgram.errors import FlashgramError
 from flashgram.fit.arrays import Floats, Ints, distinct
 from flashgram.lab.full_model import FullModel
-from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import END
+from flashgram.reporting import FlashgramError, Progress, silent
+from flashgram.text.corpus import END
 
 ARPA_HEAD = "# An ARPA model written by flashgram\n"
 _NEVER = 1e-99  # stands for probability zero

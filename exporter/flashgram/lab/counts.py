@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from flashgram.fit.arrays import Ints, sorted_with_order
 from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus import END
 
 UNSEEN = -1
 """The id of an n-gram that the text does not hold."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 
 MAX_ORDER = 20
 K_RANGE = (1e-9, 1e3)

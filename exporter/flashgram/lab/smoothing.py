@@ -16,7 +16,7 @@ import numpy as np
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.lab.counts import NgramCounts
 from flashgram.lab.options import Smoothing, TrainOptions
-from flashgram.text.corpus.corpus import END
+from flashgram.text.corpus import END
 
 Discounts = tuple[float, float, float]
 """What is taken from a count of 1, of 2, and of 3 or more."""

@@ -7,13 +7,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from flashgram.errors import FlashgramError
 from flashgram.lab.counts import NgramCounts, NgramTable
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import Smoothing
 from flashgram.lab.smoothing import Smoother
 from flashgram.measures.learned import Hashes
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.reporting import FlashgramError
+from flashgram.text.tokenizer import Splitting
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "flashgram_model"

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from flashgram.api import Name, OnRead, check_output_file, chosen, read_options
-from flashgram.disk.files import replacing
-from flashgram.errors import FlashgramError
+from flashgram.disk import replacing
 from flashgram.lab.counts import NgramCounts, count_ngrams
 from flashgram.lab.full_model import FullModel
 from flashgram.lab.options import K_RANGE, Smoothing, TrainOptions
@@ -19,8 +18,8 @@ from flashgram.lab.storage import is_model_file, write_model
 from flashgram.measures.learned import learned_lines
 from flashgram.measures.perplexity import evaluate
 from flashgram.model import LanguageModel
-from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import Corpus, split_corpus, without_unused_words
+from flashgram.reporting import FlashgramError, Progress, silent
+from flashgram.text.corpus import Corpus, split_corpus, without_unused_words
 from flashgram.text.privacy.rare_words import repeats_within_a_note
 from flashgram.text.report import ReadReport
 from flashgram.text.sources.options import GivenSources, Text, as_sources

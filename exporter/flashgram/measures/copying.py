@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, Corpus, in_batches
+from flashgram.text.corpus import END, Corpus, in_batches
 from flashgram.text.privacy.rare_words import run_hashes
 
 SPAN = 8

@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.model import LanguageModel
+from flashgram.reference.console import SUGGESTIONS
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import SUGGESTIONS
-from flashgram.text.corpus.corpus import END, GAP, UNKNOWN, Corpus
-from flashgram.text.corpus.prose import Role, role_of
+from flashgram.text.corpus import END, GAP, UNKNOWN, Corpus
+from flashgram.text.prose import Role, role_of
 from flashgram.text.sources.wikitext import PLACEHOLDER
 
 _LINES_AT_ONCE = 1024

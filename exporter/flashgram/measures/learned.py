@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.disk.files import data_folder, digest_of, write_private
-from flashgram.text.corpus.corpus import END, Corpus, in_batches
+from flashgram.disk import data_folder, digest_of, write_private
+from flashgram.text.corpus import END, Corpus, in_batches
 
 Hashes = NDArray[np.uint64]
 NO_LINES: Hashes = np.empty(0, np.uint64)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flashgram.model import LanguageModel
-from flashgram.text.corpus.corpus import UNKNOWN, Corpus
-from flashgram.text.corpus.tokenizer import tokenize
+from flashgram.text.corpus import UNKNOWN, Corpus
+from flashgram.text.tokenizer import tokenize
 
 
 class Evaluation(NamedTuple):

@@ -11,9 +11,9 @@ from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
 from flashgram.model import Sampling
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
+from flashgram.reference.console import Console
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 
 
 class Plain(Purpose):

@@ -6,16 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from flashgram.boards import NO_EXTRA_CODE
-from flashgram.errors import FlashgramError
 from flashgram.fit.material import LeftOut
 from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
-from flashgram.image.contents import Contents
-from flashgram.image.layout import PurposeName
-from flashgram.image.migration import open_image
-from flashgram.reporting import Progress, counted, silent
+from flashgram.image.layout import Contents, PurposeName
+from flashgram.image.reader import open_image
+from flashgram.reference.console import Console
+from flashgram.reporting import FlashgramError, Progress, counted, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from flashgram.fit.options import FitOptions
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.layout import PurposeName
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
+from flashgram.reference.consoles import TypingConsole
 from flashgram.reporting import Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import TypingConsole
 
 
 class Typing(Purpose):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 
 PREFIX = "ready:"
 NO_LABEL = 0

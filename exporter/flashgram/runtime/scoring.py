@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, UNKNOWN_WORD, Header, Level, unknown_context
 from flashgram.model import LanguageModel
 from flashgram.runtime.wasm.kernel import Kernel
-from flashgram.text.corpus.tokenizer import tokenize
+from flashgram.text.tokenizer import tokenize
 
 if TYPE_CHECKING:
-    from flashgram.runtime.reference.reader import Reader
+    from flashgram.reference.reader import Reader
     from flashgram.runtime.stacked_tables import Floats, StackedModel
-    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.corpus import Corpus
 
 TABLES = (*(level.label for level in Level), "uniform")
 """By the kernel's number for a level."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashgram.image.layout import END_WORD, FIRST_WORD_CLASS, Context, Level
-from flashgram.runtime.reference.reader import Reader
+from flashgram.reference.reader import Reader
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]

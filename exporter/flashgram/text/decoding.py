@@ -7,7 +7,7 @@ from pathlib import Path
 
 import webencodings
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 from flashgram.text.report import UnreadableError
 
 MAX_LINE, MAX_NOTE = 16_000_000, 8_000_000  # characters

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 
 
 class Skip(Enum):

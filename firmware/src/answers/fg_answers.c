@@ -1,4 +1,4 @@
-/* Answer questions, draw cards and suggest topics. Mirrors flashgram/runtime/reference/answers/answering.py.
+/* Answer questions, draw cards and suggest topics. Mirrors flashgram/reference/answers.py.
  * flashgram/image/answers.py describes the records, and fg_check.c has checked them. */
 #include "fg_answers.h"
 

@@ -1,5 +1,5 @@
 /* The console collects a line from the serial port, and answers it as a command or continues it as a prompt.
- * flashgram/runtime/reference/console.py does the same in Python, except for the timeouts. */
+ * flashgram/reference/console.py does the same in Python, except for the timeouts. */
 #include "fg_replies.h"
 
 #define KEPT_HEAD 10  /* An overlong line loses its middle. This many bytes stay at its start, for a command. */

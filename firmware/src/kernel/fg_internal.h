@@ -1,5 +1,5 @@
 /* What the kernel's files share. They are listed from the bottom up, and each calls only those before it.
- * flashgram/runtime/reference does in Python what all of the C does, and the tests hold the two to the same bytes. */
+ * flashgram/reference does in Python what all of the C does, and the tests hold the two to the same bytes. */
 #ifndef FG_INTERNAL_H
 #define FG_INTERNAL_H
 
@@ -123,7 +123,7 @@ uint8_t fg_kind_at(const fg_state *state, const char *text);
 const char *fg_past_letter(const char *text);
 char *fg_change_case(const fg_state *state, const char *text, char *changed, uint8_t direction);
 
-/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/alphabet.py. */
+/* A letter without its case and accent, in one byte; 0 at the end of a word. See flashgram/image/letters.py. */
 uint8_t fg_plain_letter(const fg_state *state, const char *letter);
 
 /* If `open_ended`, the text is still being typed, so a last apostrophe or hyphen belongs to its word. */

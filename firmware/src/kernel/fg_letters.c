@@ -82,7 +82,7 @@ const char *fg_skip_spaces(const fg_state *state, const char *text) {
     return text;
 }
 
-/* flashgram/text/corpus/tokenizer.py says what each kind does. */
+/* flashgram/text/tokenizer.py says what each kind does. */
 const char *fg_token_end(const fg_state *state, const char *text, bool open_ended) {
     uint8_t first = fg_kind_at(state, text), kind = first, before = FG_SPACE;
     for (;;) {

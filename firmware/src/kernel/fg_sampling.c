@@ -1,5 +1,5 @@
 /* Draw the next word at random from the tables of the current context. At temperature T a word of probability P gets
- * the weight P ^ (1 / T). flashgram/runtime/reference/sampling.py does the same in Python.
+ * the weight P ^ (1 / T). flashgram/reference/sampling.py does the same in Python.
  * A word is a class (a group of words) and a rank (its place there). */
 #include "fg_internal.h"
 

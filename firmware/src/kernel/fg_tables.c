@@ -1,5 +1,5 @@
 /* Find the tables of a context in the image, and work out a word's probability from them. The state's `chain` holds
- * them from the longest context down. flashgram/runtime/reference/tables.py does the same in Python.
+ * them from the longest context down. flashgram/reference/reader.py does the same in Python.
  * A word is a class (a group of words) and a rank (its place there). */
 #include "fg_internal.h"
 

@@ -1,4 +1,4 @@
-/* A cache of the typist's own words. flashgram/runtime/reference/typing/memory.py explains it. */
+/* A cache of the typist's own words. flashgram/reference/typing/memory.py explains it. */
 #include "fg_typing.h"
 
 #define EXPECTED (FG_CERTAIN / 32) /* a word that the model finds likelier than this needs no entry */

@@ -1,4 +1,4 @@
-/* The next letter. flashgram/runtime/reference/typing/next_letters.py explains the method. */
+/* The next letter. flashgram/reference/typing/suggestions.py explains the method. */
 #include "fg_typing.h"
 
 #define LIKELIEST_WORDS 12

@@ -1,4 +1,4 @@
-/* Keep the memory in EEPROM. flashgram/runtime/reference/typing/saving.py describes the bytes. */
+/* Keep the memory in EEPROM. flashgram/reference/typing/saving.py describes the bytes. */
 #include "fg_typing.h"
 
 #define VERSION 1

@@ -1,5 +1,5 @@
 /* Write a sentence from an opener and an ending, or else word by word.
- * Mirrors flashgram/runtime/reference/writing/draft.py, which explains the rules. */
+ * Mirrors flashgram/reference/writing.py, which explains the rules. */
 #include "fg_writing.h"
 
 #define SHORTEST 3         /* tokens before a stop, if they are written word by word */

@@ -1,4 +1,4 @@
-/* From a prompt to a whole sentence. Mirrors flashgram/runtime/reference/writing/sentences.py, which explains
+/* From a prompt to a whole sentence. Mirrors flashgram/reference/writing.py, which explains
  * the rules. */
 #include "fg_writing.h"
 

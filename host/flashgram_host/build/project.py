@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board, listed_board
-from flashgram.disk.files import cache_folder, console_folder, digest_of
-from flashgram.exporting.render.configuration import CONFIGURATION_FILE, read_configuration
-from flashgram.exporting.render.manifest import ExportKind, check_whole, read_manifest
+from flashgram.disk import cache_folder, console_folder, digest_of
 from flashgram.image.layout import IMAGE_FILE
 from flashgram.ready import PREFIX, ready_model
+from flashgram.render.configuration import CONFIGURATION_FILE, read_configuration
+from flashgram.render.manifest import ExportKind, check_whole, read_manifest
 
 if TYPE_CHECKING:  # the runtime and the exporter are slow to import, and building an export needs neither
     from flashgram.runtime.model import ImageModel
@@ -70,9 +70,9 @@ def open_project(path: Path, board_name: str | None = None, environment: str | N
 
 def _console_project(path: Path, board: Board | None) -> Project:
     """Without a board it takes an Uno if the model fits there, and otherwise a Mega: the simulator has both."""
-    from flashgram.exporting.render.project import write_project
     from flashgram.loading import load_export
     from flashgram.purposes import purpose_of
+    from flashgram.render.project import write_project
 
     image = load_export(path).image
     if board and not board.has_console:
@@ -147,7 +147,7 @@ def open_sketch(
 
 def _wrap(path: Path, board_name: str | None, given: Sequence[Path]) -> Project:
     """A PlatformIO project around a copy of a sketch. The user's folders stay as they are."""
-    from flashgram.exporting.render.sources import render
+    from flashgram.render.sources import render
 
     folder, files = path if path.is_dir() else path.parent, _sketch_files(path)
     if missing := [library for library in given if not library.is_dir()]:

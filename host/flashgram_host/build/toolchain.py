@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.boards import Board, find_board, platformio_folder
-from flashgram.disk.files import cache_folder, digest_of, scratch_folder
+from flashgram.disk import cache_folder, digest_of, scratch_folder
 
 CLOCK_HZ = 16_000_000
 _PLATFORM = "atmelavr"

@@ -66,8 +66,8 @@ def evaluate_model(
     from flashgram.measures.perplexity import evaluate
     from flashgram.purposes import PURPOSES
     from flashgram.runtime.model import ImageModel
-    from flashgram.text.corpus.tokenizer import Splitting
     from flashgram.text.sources.reader import read_corpus
+    from flashgram.text.tokenizer import Splitting
 
     loaded, options = flashgram.load(model, memory), read_options(split=split, **reading)
     export = loaded if isinstance(loaded, ImageModel) else None

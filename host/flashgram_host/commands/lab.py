@@ -7,7 +7,7 @@ import typer
 
 import flashgram
 from flashgram import FlashgramError
-from flashgram.disk.files import replacing
+from flashgram.disk import replacing
 from flashgram.lab.options import MAX_ORDER, Smoothing
 from flashgram_host.options import AsJson, Sources, describe_reading, rarely_needed, reads_text
 from flashgram_host.terminal import progress_bars, say, show, show_json

@@ -13,8 +13,8 @@ from typing import Annotated, cast
 import typer
 
 from flashgram.disk.replaced_models import earlier_models, is_whole
-from flashgram.errors import FlashgramError
 from flashgram.loading import load_export
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
 from flashgram_host.terminal import printable, say
 
@@ -72,7 +72,7 @@ def unpack(model: PackingModel, bare: Bare = False, framed: Framed = False, prin
 def _refuse_to_guess(model: Path, earlier: list[Path]) -> None:
     """Another folder may have changed to the same model, so the manifest says what was replaced in this one."""
     if earlier and model.is_dir():
-        from flashgram.exporting.render.manifest import read_manifest
+        from flashgram.render.manifest import read_manifest
 
         manifest = read_manifest(model)
         replaced = manifest.origin.replaced if manifest else None

@@ -8,7 +8,7 @@ from flashgram_host.options import Sources, describe_reading, reads_text
 from flashgram_host.terminal import printable, progress_bars, say
 
 if TYPE_CHECKING:
-    from flashgram.text.corpus.corpus import Corpus
+    from flashgram.text.corpus import Corpus
 
 
 @reads_text()
@@ -37,7 +37,7 @@ def text(
 def _print_lines(corpus: "Corpus") -> None:
     import numpy as np
 
-    from flashgram.text.corpus.corpus import END, UNKNOWN, in_batches
+    from flashgram.text.corpus import END, UNKNOWN, in_batches
     from flashgram.text.sources.wikitext import PLACEHOLDER
 
     words = np.array([printable(word) + " " for word in corpus.words], object)

@@ -18,9 +18,9 @@ from typing import Any
 from flashgram import FlashgramError
 from flashgram.model import LanguageModel, Prediction, Sampling
 from flashgram.purposes import PURPOSES, purpose_of
+from flashgram.reference.console import PREDICTIONS, SUGGESTIONS
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import PREDICTIONS, SUGGESTIONS
-from flashgram.text.corpus.tokenizer import Splitting, normalize
+from flashgram.text.tokenizer import Splitting, normalize
 from flashgram_host.link.connection import OFF_TOPIC, READY, LineError
 from flashgram_host.notices import say_if_last_word_is_unknown
 from flashgram_host.terminal import END_OF_LINE, printable, say, show

@@ -14,7 +14,7 @@ from serial import Serial
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE
-from flashgram.runtime.reference import console
+from flashgram.reference import console
 from flashgram_host.link.ports import MissingPortError, open_port
 
 READY = b"> "

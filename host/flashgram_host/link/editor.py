@@ -8,7 +8,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from flashgram import FlashgramError
-from flashgram.runtime.unfinished import word_start
+from flashgram.image.letters import word_start
 from flashgram_host.link.chat import FAREWELLS, Chat
 from flashgram_host.terminal import printable, say
 

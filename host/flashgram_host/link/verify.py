@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from flashgram import FlashgramError
 from flashgram.image import layout
-from flashgram.image.migration import open_image
+from flashgram.image.reader import open_image
 from flashgram.purposes import PURPOSES, purpose_of
+from flashgram.reference.console import Console
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.console import Console
 from flashgram_host.link.connection import LINE_END, OFF_TOPIC, READY, Link
 
 _FLASH_AGAIN = "Run `flashgram flash DIR`."

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flashgram.boards import Board
-from flashgram.exporting.render.project import SKETCH_FILE, write_project
 from flashgram.firmware import firmware_files
+from flashgram.render.project import SKETCH_FILE, write_project
 from flashgram.runtime.model import ImageModel
 from flashgram_host.build.pio import Builder, Firmware
 from flashgram_host.build.project import Project

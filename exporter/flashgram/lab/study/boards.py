@@ -3,10 +3,9 @@
 from itertools import islice
 
 from flashgram.boards import BOARDS
-from flashgram.errors import FlashgramError
 from flashgram.fit.counts import count_corpus
+from flashgram.fit.fitting import fit_within_budget
 from flashgram.fit.options import FitOptions, first_plan
-from flashgram.fit.single_fit import fit_within_budget
 from flashgram.fit.sources import Source
 from flashgram.lab.options import TrainOptions
 from flashgram.lab.smoothing import perplexity_of
@@ -15,8 +14,9 @@ from flashgram.lab.study.orders import SAMPLE_LENGTH, SAMPLE_TRIES, sample_of
 from flashgram.lab.training import train_model
 from flashgram.measures.copying import Originals
 from flashgram.model import LanguageModel, Sampling
+from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus.corpus import Corpus, without_unused_words
+from flashgram.text.corpus import Corpus, without_unused_words
 
 STUDIED_BOARDS = {name: BOARDS[name] for name in ("uno", "nano", "nano-old", "leonardo", "mega", "esp32", "pico")}
 _FULL = 0.98  # of its budget. A model that takes less has all that the text offers, and serves the larger boards too

@@ -1,9 +1,9 @@
 """A corner of the bigram model as a Markov chain, and its diagram."""
 
 from flashgram.lab.counts import NgramCounts
-from flashgram.lab.sampling import likeliest
+from flashgram.lab.full_model import likeliest
 from flashgram.lab.study import Figures
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
+from flashgram.text.corpus import END, UNKNOWN, Corpus
 
 _RING = 8  # the most states of the cycle that are drawn, and the most others
 _STARTS_TRIED = 50

@@ -14,9 +14,9 @@ from flashgram.lab.study.statistics import describe_contexts
 from flashgram.lab.training import smooth
 from flashgram.measures.copying import SPAN, Lines, Originals
 from flashgram.model import Sampling
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus
-from flashgram.text.corpus.prose import join_words
-from flashgram.text.corpus.tokenizer import spelled_words
+from flashgram.text.corpus import END, UNKNOWN, Corpus
+from flashgram.text.prose import join_words
+from flashgram.text.tokenizer import spelled_words
 
 LINES = 200
 COPY_LIMIT = 0.05

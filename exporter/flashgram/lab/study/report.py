@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from flashgram.api import Name, OnRead, has_head, templates_of
-from flashgram.disk.files import write_atomically
-from flashgram.errors import FlashgramError
+from flashgram.disk import write_atomically
 from flashgram.lab.counts import count_ngrams
 from flashgram.lab.study import Figures, boards, chain, orders, plots, smoothers, statistics
 from flashgram.lab.training import read_for_job
-from flashgram.reporting import Progress, silent
+from flashgram.reporting import FlashgramError, Progress, silent
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.corpus import FIRST_WORD, Corpus, sample_corpus, split_corpus, without_unused_words
+from flashgram.text.corpus import FIRST_WORD, Corpus, sample_corpus, split_corpus, without_unused_words
 from flashgram.text.report import ReadReport
 from flashgram.text.sources.options import GivenSources
 

@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 
 from flashgram.lab.counts import UNSEEN, NgramCounts, count_ngrams
+from flashgram.lab.full_model import likeliest
 from flashgram.lab.options import Smoothing, TrainOptions
-from flashgram.lab.sampling import likeliest
 from flashgram.lab.smoothing import perplexity_of
 from flashgram.lab.study import Figures
 from flashgram.lab.training import smooth, tuned_k
-from flashgram.text.corpus.corpus import UNKNOWN, Corpus, by_lines, split_corpus
+from flashgram.text.corpus import UNKNOWN, Corpus, by_lines, split_corpus
 
 ORDERS = (2, 3)
 _HIGHEST_COUNT = 9

@@ -5,7 +5,7 @@ import numpy as np
 from flashgram.fit.arrays import Ints
 from flashgram.lab.counts import NgramCounts
 from flashgram.lab.study import Figures
-from flashgram.text.corpus.corpus import FIRST_WORD, Corpus
+from flashgram.text.corpus import FIRST_WORD, Corpus
 from flashgram.text.report import ReadReport
 
 _FREQUENT_WORDS = 20

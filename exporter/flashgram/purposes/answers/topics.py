@@ -13,14 +13,14 @@ from flashgram.purposes.answers.definitions import (
     ARTICLE,
     QUESTION_MARKS,
     Sentence,
+    Wording,
     can_stand_alone,
     is_term,
     sentence_scores,
 )
-from flashgram.purposes.answers.wording import Wording
-from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
-from flashgram.text.corpus.sentences import is_finished, split_sentences
+from flashgram.text.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.privacy.passwords import is_secret
+from flashgram.text.prose import is_finished, split_sentences
 
 _NUMBERING = regex.compile(r"^(?:\d{12,14}|\d\d?(?:\.\d\d?)*\.?)[ -]+(?=\p{L})|^[^\w¿(\"“]+|[\s:]+$")
 _NAME_PARTS = regex.compile(r"(.+?) \((\p{Lu}[\w-]*\p{Lu}s?)\)|(.+?)(?: \(.*\)|: .*)")

@@ -9,28 +9,25 @@ from typing import ClassVar
 import numpy as np
 
 from flashgram.boards import ExtraCode
-from flashgram.errors import FlashgramError
-from flashgram.fit.fitting import fit_tuned, fit_untuned
+from flashgram.fit.fitting import SingleFit, fit_tuned, fit_untuned
 from flashgram.fit.material import LeftOut
 from flashgram.fit.options import MIN_BUDGET, FitOptions
-from flashgram.fit.single_fit import SingleFit
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.layout import PurposeName
 from flashgram.image.writer import pack
-from flashgram.purposes.messages.decisions import decisions_of
-from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, fit_letter_tables
+from flashgram.purposes.messages.letter_weights import LEAST_OCCURRENCES, decisions_of, fit_letter_tables
 from flashgram.purposes.messages.stand_ins import stand_ins
 from flashgram.purposes.purpose import Fitted, Purpose, common_summary
-from flashgram.reporting import Progress
+from flashgram.reference.consoles import MessagesConsole
+from flashgram.reference.messages.coder import HEADER_BYTES, MOST_WEIGHT_BYTES
+from flashgram.reference.messages.failures import MAX_MESSAGE_BYTES
+from flashgram.reference.reader import Reader
+from flashgram.reporting import FlashgramError, Progress
 from flashgram.runtime.model import ImageModel
-from flashgram.runtime.reference.consoles import MessagesConsole
-from flashgram.runtime.reference.messages.failures import MAX_MESSAGE_BYTES
-from flashgram.runtime.reference.messages.letter_coder import HEADER_BYTES, MOST_WEIGHT_BYTES
-from flashgram.runtime.reference.reader import Reader
-from flashgram.text.corpus.builder import CorpusBuilder
-from flashgram.text.corpus.corpus import END, GAP, Corpus, sample_corpus, split_corpus
-from flashgram.text.corpus.tokenizer import Splitting, split_prose
+from flashgram.text.builder import CorpusBuilder
+from flashgram.text.corpus import END, GAP, Corpus, sample_corpus, split_corpus
 from flashgram.text.privacy.rare_words import NOTE_TOKENS, token_places
+from flashgram.text.tokenizer import Splitting, split_prose
 
 _LEAST_WEIGHT_BYTES, _MORE_LETTERS = 200, 1.7
 _FEWEST_CHARACTERS, _ENOUGH_CHARACTERS = 8, 300

@@ -8,7 +8,7 @@ import random
 import string
 from collections.abc import Callable, Iterator, Sequence
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 
 _FEWEST, _MOST_SHARE = 200, 0.03
 _EMOJI_BLOCKS = (range(0x1F300, 0x1F650), range(0x1F680, 0x1F6C6), range(0x1F90C, 0x1FA00), range(0x2600, 0x27C0))

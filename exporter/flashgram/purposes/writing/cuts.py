@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from flashgram.fit.arrays import Ints, distinct
 from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import Phrase
-from flashgram.purposes.writing.grammar import clauses, expectation
+from flashgram.purposes.writing.grammar import Language, Tag, clauses, expectation, tag
 from flashgram.purposes.writing.sentence_text import SentenceText
-from flashgram.purposes.writing.tagging import Language, Tag, tag
-from flashgram.text.corpus.corpus import Corpus
+from flashgram.text.corpus import Corpus
 from flashgram.text.privacy.rare_words import in_two_notes, token_places
 
 _MOST_TOKENS = 50_000

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flashgram.fit.bands import in_256ths
+from flashgram.fit.classes import in_256ths
 from flashgram.image.layout import PHRASE_TOKENS
 from flashgram.image.phrases import ALL_JOINTS, Joint, Phrase, PhraseTable
 from flashgram.purposes.writing.cuts import Offer, Sentence, find_offers

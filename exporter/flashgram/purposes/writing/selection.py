@@ -19,9 +19,9 @@ from flashgram.fit.options import FitOptions
 from flashgram.image.asking_words import asking_words, pack_asking_words
 from flashgram.image.phrases import TERM_ODDS, Phrases, pack_phrases
 from flashgram.purposes.writing.cuts import Offer, best_sentences, longest_runs
+from flashgram.purposes.writing.grammar import Tag, tag
 from flashgram.purposes.writing.joints import best_offers, joints_of
 from flashgram.purposes.writing.sentence_text import SentenceText
-from flashgram.purposes.writing.tagging import Tag, tag
 
 _FIXED_BYTES = 1500
 """About what the header and the codebook take. The rest of the budget is the room."""

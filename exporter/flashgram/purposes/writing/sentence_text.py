@@ -15,10 +15,9 @@ import regex
 from flashgram.fit.arrays import Floats, Ints
 from flashgram.image.layout import FIRST_LANGUAGE, SECOND_LANGUAGE
 from flashgram.image.phrases import Phrase
-from flashgram.purposes.writing.tagging import Language, language_of
-from flashgram.text.corpus.corpus import END, UNKNOWN, Corpus, with_documents
-from flashgram.text.corpus.prose import Role, needs_stop, role_of
-from flashgram.text.corpus.sentences import is_abbreviation
+from flashgram.purposes.writing.grammar import Language, language_of
+from flashgram.text.corpus import END, UNKNOWN, Corpus, with_documents
+from flashgram.text.prose import Role, is_abbreviation, needs_stop, role_of
 
 _FRAGMENT_WEIGHT = 0.1
 """A line without a stop counts this little in the word tables, so that their lines end as sentences do."""

@@ -17,9 +17,9 @@ from wasmtime._extern import wrap_extern
 from wasmtime._ffi import dll
 from wasmtime._managed import Managed
 
-from flashgram.disk.files import cache_folder, write_atomically
-from flashgram.errors import FlashgramError
+from flashgram.disk import cache_folder, write_atomically
 from flashgram.image.layout import CHECKSUM_BYTES, sealed
+from flashgram.reporting import FlashgramError
 
 _NUMBER = struct.Struct("<I")
 _WASM_PAGE = 1 << 16

@@ -25,7 +25,7 @@ class Kernel:
         self.lock = RLock()
         """Hold it for several requests that must not be interrupted."""
         if reference or not _has_wasmtime():
-            from flashgram.runtime.reference.requests import Requests
+            from flashgram.reference.requests import Requests
 
             self._answer: _Answer = Requests(image).answer
         else:

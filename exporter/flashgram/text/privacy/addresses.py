@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP
-from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, without_invisible
+from flashgram.text.corpus import GAP
 from flashgram.text.privacy import labels
 from flashgram.text.privacy.passwords import without_secrets
 from flashgram.text.report import Found
+from flashgram.text.tokenizer import UNSPACED_SCRIPTS, without_invisible
 
 _SHORTEST_KEY = 12
 _LONGEST_WORD = 64

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.corpus import GAP, UNKNOWN, Corpus, without_unused_words
-from flashgram.text.corpus.tokenizer import UNSPACED_SCRIPTS, fold, normalize
+from flashgram.reporting import FlashgramError
+from flashgram.text.corpus import GAP, UNKNOWN, Corpus, without_unused_words
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
+from flashgram.text.tokenizer import UNSPACED_SCRIPTS, fold, normalize
 
 _CURE = "Name a plain text file in UTF-8, with an entry on each line."
 _RICH_TEXT = ("{\\rtf", "<!doctype", "<html", "<?xml", "%pdf")

@@ -13,7 +13,7 @@ from pathlib import PurePath
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, FIRST_WORD, Corpus, with_documents, without_unused_words
+from flashgram.text.corpus import END, FIRST_WORD, Corpus, with_documents, without_unused_words
 from flashgram.text.privacy.rare_words import run_hashes
 
 _SHINGLE = 4

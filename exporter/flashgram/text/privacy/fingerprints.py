@@ -15,10 +15,10 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.tokenizer import letter_runs
+from flashgram.reporting import FlashgramError
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import UnreadableError
+from flashgram.text.tokenizer import letter_runs
 
 _NOTE, _EXCLUDED_FOLDER, _READ_FOLDER = "note1", "excluded1", "folder1"
 _SKETCH_SIZE = 32

@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from flashgram.text.corpus.tokenizer import fold
+from flashgram.text.tokenizer import fold
 
 PASSWORD = r"""
     pass[ ]?words? | passwd | pass[ ]?codes? | pass[ ]?phrases? | wallet[ ]seed

@@ -5,9 +5,9 @@ from itertools import pairwise, takewhile
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
-from flashgram.text.corpus.sentences import is_finished
+from flashgram.text.corpus import GAP, PARAGRAPH, SectionLine
 from flashgram.text.privacy import labels
+from flashgram.text.prose import is_finished
 from flashgram.text.report import Findings, Found, Guesswork
 
 _LABEL = rf"""

@@ -7,8 +7,8 @@ and a run of words only if it stands in two notes. `--rare-words` lifts the rule
 import numpy as np
 from numpy.typing import NDArray
 
-from flashgram.text.corpus.corpus import END, Corpus
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.text.corpus import END, Corpus
+from flashgram.text.tokenizer import Splitting
 
 NOTE_TOKENS = 1000
 """A diary or a chat is one file with many entries. Two places in it count as two notes if they lie so far apart."""

@@ -11,7 +11,7 @@ from os.path import exists, isdir, isfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
+from flashgram.reporting import FlashgramError
 from flashgram.text.decoding import read_lines
 from flashgram.text.report import Skip, UnreadableError
 

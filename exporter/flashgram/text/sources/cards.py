@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from itertools import dropwhile, takewhile
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.report import UnreadableError
 
 _SETTING = re.compile(

@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 
 # Each becomes one token, or a model would learn that a full stop follows a full stop.
 _TYPED_SIGNS = {

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import regex
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.report import Guessed, Guesswork
 
 _KEY = r"[\w\"'][^\n:]{0,80}:(?:[ \t][^\n]*)?\n"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from flashgram.text.corpus.tokenizer import Splitting
 from flashgram.text.decoding import gather
 from flashgram.text.report import Findings, UnreadableError
 from flashgram.text.sources.apps import Homes
@@ -13,6 +12,7 @@ from flashgram.text.sources.dialects import frontmatter_of
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.selection import JSON_SUFFIXES, MARKDOWN_SUFFIXES, SUBTITLE_SUFFIXES, PrivateNames
 from flashgram.text.sources.words import Prose
+from flashgram.text.tokenizer import Splitting
 
 _TABLE = (
     "is a table, which is not read. Save the column that holds the text as a .txt file. "

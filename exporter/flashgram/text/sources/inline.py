@@ -11,7 +11,7 @@ from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.privacy import labels
 
 PRIVATE_NAMES = "private_names"

@@ -13,10 +13,8 @@ from markdown_it.utils import EnvType
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from flashgram.text.corpus.corpus import GAP, PARAGRAPH, SectionLine
-from flashgram.text.corpus.sentences import is_finished
-from flashgram.text.privacy.comments import COMMENT_START, without_comments
-from flashgram.text.privacy.hidden import without_hidden
+from flashgram.text.corpus import GAP, PARAGRAPH, SectionLine
+from flashgram.text.privacy.hidden import COMMENT_START, without_comments, without_hidden
 from flashgram.text.privacy.passwords import (
     announces_secrets,
     is_secret,
@@ -25,6 +23,7 @@ from flashgram.text.privacy.passwords import (
     without_secret_sections,
     without_secrets,
 )
+from flashgram.text.prose import is_finished
 from flashgram.text.report import Findings, Found, Guessed, Guesswork, Skip, UnreadableError
 from flashgram.text.sources import dialects
 from flashgram.text.sources.apps import Homes

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from flashgram.text.corpus.corpus import GAP, PARAGRAPH, Note, SectionLine
-from flashgram.text.corpus.tokenizer import without_invisible
+from flashgram.text.corpus import GAP, PARAGRAPH, Note, SectionLine
 from flashgram.text.privacy.addresses import scrubbed
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.sources.words import Prose
+from flashgram.text.tokenizer import without_invisible
 
 _DAY, _YEAR = r"\b[0-3]?\d(?:st|nd|rd|th|\.)?", r"(?<!\d)(?:19|20)\d\d"
 _MONTH = (

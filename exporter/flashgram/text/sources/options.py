@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.reporting import FlashgramError
+from flashgram.text.tokenizer import Splitting
 
 STANDARD_INPUT = "-"
 _FEWEST_WORDS = 5

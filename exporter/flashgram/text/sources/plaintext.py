@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, groupby, islice, pairwise, takewhile
 
-from flashgram.text.corpus.sentences import holds_two_sentences, is_finished
-from flashgram.text.corpus.tokenizer import letter_runs
-from flashgram.text.privacy.comments import without_comments
+from flashgram.text.privacy.hidden import without_comments
 from flashgram.text.privacy.passwords import plain_outline, without_secret_sections
+from flashgram.text.prose import holds_two_sentences, is_finished
 from flashgram.text.report import Findings, Guessed, Guesswork, UnreadableError
 from flashgram.text.sources.rows.data import without_tables
 from flashgram.text.sources.rows.sieve import Sieve
+from flashgram.text.tokenizer import letter_runs
 
 _SAMPLE_ROWS = 2000
 _BLOCK_ROWS = 100_000  # a longer text is read a block at a time

@@ -12,12 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flashgram.disk.caching import cached
-from flashgram.errors import FlashgramError
-from flashgram.reporting import Progress, silent
+from flashgram.reporting import FlashgramError, Progress, silent
 from flashgram.second_core import on_second_core
-from flashgram.text.corpus.builder import CorpusBuilder, Document
-from flashgram.text.corpus.corpus import Corpus
-from flashgram.text.corpus.tokenizer import Splitting, letter_runs, tokenize
+from flashgram.text.builder import CorpusBuilder, Document
+from flashgram.text.corpus import Corpus
 from flashgram.text.decoding import Content, read_lines
 from flashgram.text.privacy.ban import BanList, read_entries, without_mentions
 from flashgram.text.privacy.copies import without_near_copies
@@ -27,6 +25,7 @@ from flashgram.text.sources.apps import Homes, homes_of
 from flashgram.text.sources.options import STANDARD_INPUT, ReadOptions, Source, Text
 from flashgram.text.sources.selection import PrivateNames, select_files
 from flashgram.text.sources.words import Prose, words_of
+from flashgram.text.tokenizer import Splitting, letter_runs, tokenize
 
 _DEFAULTS = ReadOptions()
 _EARLY_SHARE, _LEAST_EARLY_BYTES, _MOST_EARLY_BYTES = 0.41, 250_000, 20_000_000

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from flashgram.disk import MANIFEST_FILE
 from flashgram.disk.caching import cached
-from flashgram.disk.files import MANIFEST_FILE
-from flashgram.errors import FlashgramError
-from flashgram.text.corpus.tokenizer import Splitting, letter_runs
+from flashgram.reporting import FlashgramError
 from flashgram.text.decoding import gather, read_lines
 from flashgram.text.privacy.fingerprints import find_moved
 from flashgram.text.report import ReadReport, Skip, UnreadableError, shown_name
 from flashgram.text.sources.apps import Filter, filters_in, homes_of, is_vault, relative_name
 from flashgram.text.sources.dialects import is_live_note, is_marked_private, split_joplin_item, values_of
 from flashgram.text.sources.options import ReadOptions
+from flashgram.text.tokenizer import Splitting, letter_runs
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".sbv", ".ass", ".ssa")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from flashgram.text.corpus.sentences import is_finished
+from flashgram.text.prose import is_finished
 from flashgram.text.report import UnreadableError
-from flashgram.text.sources.rows.names import Names
+from flashgram.text.sources.rows.stamps import Names
 
 _START = regex.compile(
     r"WEBVTT|\[Script Info\]|\s*(?P<time>(?:\d{1,3}:)?\d\d?:\d\d(?:[.,]\d{1,3})?)(?: *--> *|,)(?&time)"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from flashgram.text.corpus.corpus import GAP
+from flashgram.text.corpus import GAP
 from flashgram.text.decoding import gather
 from flashgram.text.report import UnreadableError
 from flashgram.text.sources.rows.sieve import Sieve

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from flashgram.errors import FlashgramError
-from flashgram.reporting import Progress
-from flashgram.text.corpus.tokenizer import Splitting
+from flashgram.reporting import FlashgramError, Progress
+from flashgram.text.tokenizer import Splitting
 
 REPOSITORY = "Salesforce/wikitext"
 NAMES = ("wikitext-2-v1", "wikitext-2-raw-v1", "wikitext-103-v1", "wikitext-103-raw-v1")

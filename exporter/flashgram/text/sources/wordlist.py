@@ -9,9 +9,8 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from flashgram.errors import FlashgramError
-from flashgram.reporting import Progress, silent
-from flashgram.text.corpus.corpus import GAP, Corpus
+from flashgram.reporting import FlashgramError, Progress, silent
+from flashgram.text.corpus import GAP, Corpus
 from flashgram.text.decoding import read_lines
 from flashgram.text.privacy.ban import BanList
 from flashgram.text.report import Findings, ReadReport, UnreadableError

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from flashgram.text.corpus.builder import Document
-from flashgram.text.corpus.corpus import GAP, SectionLine
-from flashgram.text.corpus.sentences import split_sentences
-from flashgram.text.corpus.tokenizer import Splitting, spelled_words
+from flashgram.text.builder import Document
+from flashgram.text.corpus import GAP, SectionLine
 from flashgram.text.privacy.ban import BanList
+from flashgram.text.prose import split_sentences
 from flashgram.text.report import Found, Skip
 from flashgram.text.sources.options import ReadOptions
 from flashgram.text.sources.wikitext import PLACEHOLDER
+from flashgram.text.tokenizer import Splitting, spelled_words
 
 
 @dataclass(frozen=True)

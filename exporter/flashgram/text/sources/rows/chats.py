@@ -5,11 +5,20 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
-from flashgram.text.corpus.sentences import is_finished
-from flashgram.text.corpus.tokenizer import without_invisible
+from flashgram.text.prose import is_finished
 from flashgram.text.sources.rows.data import NEAR, close_together
-from flashgram.text.sources.rows.names import Names, may_be_name, name_keys, names_in_notice
-from flashgram.text.sources.rows.stamps import DATE, Head, compiled, head_of, without_additions
+from flashgram.text.sources.rows.stamps import (
+    DATE,
+    Head,
+    Names,
+    compiled,
+    head_of,
+    may_be_name,
+    name_keys,
+    names_in_notice,
+    without_additions,
+)
+from flashgram.text.tokenizer import without_invisible
 
 _NOT_WRITTEN = rf"""
       <[^<>]++> | \[[^\[\]]++\]                    # <Media omitted> or [Photo], in any language

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from flashgram.text.corpus.sentences import is_finished
 from flashgram.text.privacy import labels
+from flashgram.text.prose import is_finished
 from flashgram.text.report import Guessed, Guesswork
 from flashgram.text.sources.rows import data
 from flashgram.text.sources.rows.chats import Chat
 from flashgram.text.sources.rows.data import recurring, runs
-from flashgram.text.sources.rows.names import Names, may_be_name
-from flashgram.text.sources.rows.stamps import has_time, head_of, loose_head_of
+from flashgram.text.sources.rows.stamps import Names, has_time, head_of, loose_head_of, may_be_name
 
 _MAY_HAVE_HEAD = re.compile(r"[^\d:：]*[\d:：]|\s*(?:[<\[]|[A-ZА-Я]{3})")  # few rows of prose start so
 _NUMBER = re.compile(r"\s*[\[(#]?(?P<number>\d{1,7})(?:[.):\]]\s+|\t| +(?![a-z]))(?=\S)")  # not "2 eggs"

@@ -1,1 +1,0 @@
-"""A text as tokens: words, capitals, documents and held-out parts."""
