@@ -36,19 +36,6 @@ def is_capital(letter: str) -> bool:
     return letter != fold(letter) and capital_of(fold(letter)) == letter
 
 
-def folded(spelling: str, splitting: Splitting) -> Folded:
-    if spelling.isascii():
-        return Folded(
-            spelling.lower().encode(), tuple(at for at, letter in enumerate(spelling) if "A" <= letter <= "Z")
-        )
-    text, capitals = b"", []
-    for letter in spelling:
-        if is_capital(letter):
-            capitals.append(len(text))
-        text += (stored_form(letter) if is_capital(letter) or splitting is not Splitting.TOKENIZED else letter).encode()
-    return Folded(text, tuple(capitals))
-
-
 @lru_cache(1 << 17)
 def marked(spelling: str, splitting: Splitting, capital_first: bool) -> bytes:
     """The word as it is stored in a class whose words begin with a capital, or do not.
@@ -56,12 +43,13 @@ def marked(spelling: str, splitting: Splitting, capital_first: bool) -> bytes:
     FLIP_FIRST gives the first letter the other case. A mark from 2 to 30 moves on by 1 to 29 bytes and makes a capital
     there. SKIP_MARK moves on by 29 bytes and makes none.
     """
-    text, capitals = folded(spelling, splitting)
-    marks, at = [FLIP_FIRST] * ((0 in capitals) != capital_first), 0
-    for capital in filter(None, capitals):
-        skips, step = divmod(capital - at - 1, SKIP_MARK - 2)
-        marks += [SKIP_MARK] * skips + [step + 2]
-        at = capital
+    text, marks, at = b"", [FLIP_FIRST] * (is_capital(spelling[0]) != capital_first), 0
+    for letter in spelling:
+        if text and is_capital(letter):
+            skips, step = divmod(len(text) - at - 1, SKIP_MARK - 2)
+            marks += [SKIP_MARK] * skips + [step + 2]
+            at = len(text)
+        text += (stored_form(letter) if is_capital(letter) or splitting is not Splitting.TOKENIZED else letter).encode()
     return text + bytes([*marks, 0])
 
 
