@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from flashgram.image import layout
 from flashgram.image.layout import (
@@ -252,7 +252,7 @@ class _Format1(Image):
         *(field for field in Header if field <= Header.BUCKET_MASK),
         *(Header.KINDS, Header.CASES, Header.ROOT, Header.DIRECTORY, Header.UNIFORM),
     )
-    _CAPITAL_MARK = 1
+    _CAPITAL_MARK = b"\1"
 
     def _read_header(self) -> dict[Header, int]:
         fields = {field: self._cursor.number(field.width) for field in self._FIELDS}
@@ -268,12 +268,6 @@ class _Format1(Image):
         for first in range(0, size, SPELLING_RUN):
             run = Cursor(self._cursor.sized())
             for _ in range(min(SPELLING_RUN, size - first)):
-                text, capitals, capital = bytearray(), [], capital_first
-                for byte in self._expand(run.number(), run):
-                    if byte == self._CAPITAL_MARK:
-                        capital = not capital
-                        continue
-                    capitals += [len(text)] * capital
-                    text.append(byte)
-                    capital = False
-                yield Folded(bytes(text), tuple(capitals))
+                parts = self._expand(run.number(), run).split(self._CAPITAL_MARK)
+                flipped = set(accumulate(map(len, parts[:-1])))
+                yield Folded(b"".join(parts), tuple(sorted(flipped ^ {0} if capital_first else flipped)))
