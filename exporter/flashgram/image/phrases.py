@@ -61,16 +61,11 @@ def pack_phrases(phrases: Phrases, classes: int, number_of: Callable[[int], int]
     return b"".join([_numbers(starts), phrases.likely_classes, *lists, *joints])
 
 
+@refusing_damage("phrases")
 def read_phrases(contents: Contents) -> Phrases:
-    section, classes = contents.sections.get(Section.PHRASES), contents.classes
-    with refusing_damage("phrases"):
-        phrases = _read(Cursor(section), len(classes)) if section else Phrases()
-        used = (divmod(word, 256) for word in chain(*phrases, phrases.topics))
-        require(all(number >= FIRST_WORD_CLASS and rank < len(classes[number].spellings) for number, rank in used))
-    return phrases
-
-
-def _read(cursor: Cursor, classes: int) -> Phrases:
+    if not (section := contents.sections.get(Section.PHRASES)):
+        return Phrases()
+    cursor, classes = Cursor(section), contents.classes
     starts = [cursor.number(2) for _ in range(2)]
     likely_classes = cursor.take(UNKNOWN_CONTEXTS)
     common, topics = ([cursor.number(2) for _ in range(cursor.at, end, _WORD_BYTES)] for end in starts)
@@ -81,17 +76,20 @@ def _read(cursor: Cursor, classes: int) -> Phrases:
         while before < 256:
             total, codes, phrase = entries.number() + 1, iter(entries.sized()), []
             for code in codes:
-                phrase.append(common[code - classes] if code >= classes else code << 8 | next(codes, 255))
+                phrase.append(code << 8 | next(codes, 255) if code < len(classes) else common[code - len(classes)])
             require(total > before and 0 < len(phrase) <= PHRASE_TOKENS)
             yield tuple(phrase), total - before
             before = total
 
     joints = []
-    while cursor.at < len(cursor.data):
+    while cursor.at < len(section):
         weight, tables = cursor.number(2), Cursor(cursor.take(cursor.number(2)))
         joints.append(Joint(weight, list(table(tables)), list(table(tables))))
         require(not tables.rest())
-    return Phrases(joints, topics, likely_classes)
+    phrases = Phrases(joints, topics, likely_classes)
+    used = (divmod(word, 256) for word in chain(*phrases, topics))
+    require(all(number >= FIRST_WORD_CLASS and rank < len(classes[number].spellings) for number, rank in used))
+    return phrases
 
 
 def _numbers(numbers: Iterable[int]) -> bytes:
