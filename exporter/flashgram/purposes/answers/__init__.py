@@ -83,15 +83,13 @@ class Answers(Purpose):
             unknown_topics=[entry for entry in options.keep if wording.key(entry) not in known],
             samples=[line.continuation for line in islice(model.generate("", Sampling()), min(3, len(cards)))],
         )
-        return Fitted(model, summary, [self.headline(summary), *self._describe(summary)])
+        return Fitted(model, summary, list(self._describe(summary)))
 
-    def headline(self, summary: Summary) -> str:
-        return (
+    def _describe(self, summary: Summary) -> Iterator[str]:
+        yield (
             f"This model quotes your notes word for word, rare words included. {ANSWERS_FILE} lists them:\n"
             f"{counted(summary.sentences, 'sentence')} on {counted(summary.topics, 'topic')}."
         )
-
-    def _describe(self, summary: Summary) -> Iterator[str]:
         if summary.topics_without_room:
             yield f"{counted(summary.topics_without_room, 'topic')} did not fit. --keep puts some first."
         if summary.topics_without_answer:

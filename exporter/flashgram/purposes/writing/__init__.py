@@ -11,7 +11,7 @@ from flashgram.boards import ExtraCode
 from flashgram.fit.classes import ROOMY_CLASS
 from flashgram.fit.counts import count_corpus
 from flashgram.fit.fitting import OverBudgetError, SingleFit, fit_within_budget
-from flashgram.fit.material import LeftOut, Material, material_of
+from flashgram.fit.material import Material, material_of
 from flashgram.fit.options import MOST_CLASSES, FitOptions, Plan, first_plan, typical_size
 from flashgram.fit.sources import Basis, Source
 from flashgram.image.layout import FIRST_WORD_CLASS, UNKNOWN_CONTEXTS, Contents, Level, PurposeName, Section
@@ -30,6 +30,7 @@ from flashgram.text.prose import Role, join_words, needs_stop, role_of
 
 PHRASES_FILE = "phrases.txt"
 _LINES_MEASURED, _LINES_SHOWN = 100, 3
+_STAGE = "Fitting for writing"
 
 
 class Writing(Purpose):
@@ -39,13 +40,18 @@ class Writing(Purpose):
     trial_command = "flashgram generate {} --count 5"
 
     def _fit(self, source: Source, options: FitOptions, progress: Progress) -> Fitted:
-        image, left_out = fit_for_writing(source, options, progress)
-        model = ImageModel(image)
+        progress(_STAGE, 0, 2)
+        text = SentenceText(source.text) if source.text else None
+        material = _material(source, text, options)
+        progress(_STAGE, 1, 2)
+        model = ImageModel(_fitted_image(text, material, options))
+        progress(_STAGE, 2, 2)
+
         lines = list(islice(model.generate("", Sampling()), _LINES_MEASURED))
-        written, phrases = [line.words for line in lines], _spelled_phrases(model.reader.contents)
+        written, phrases = [line.words for line in lines], _spelled_phrases(model)
         lengths = (sum(not role_of(word, model.splitting) & Role.PUNCTUATION for word in phrase) for phrase in phrases)
         summary = replace(
-            common_summary(model, left_out),
+            common_summary(model, material.left_out()),
             phrases=len(phrases),
             longest_phrase=max(lengths, default=0),
             copy_rate=Originals(source.text).copy_rate(written) if source.text else None,
@@ -73,12 +79,12 @@ class Writing(Purpose):
             yield "It writes nothing, for lack of words. Raise --vocab, or give it more text."
 
     def listings(self, model: ImageModel) -> dict[str, bytes]:
-        lines = (join_words(phrase, model.splitting, after=",") for phrase in _spelled_phrases(model.reader.contents))
+        lines = (join_words(phrase, model.splitting, after=",") for phrase in _spelled_phrases(model))
         return {PHRASES_FILE: "".join(f"{line}\n" for line in sorted(lines, key=str.casefold)).encode()}
 
 
-def _spelled_phrases(contents: Contents) -> list[list[str]]:
-    return [[contents.classes[word >> 8].spellings[word & 255] for word in phrase] for phrase in read_phrases(contents)]
+def _spelled_phrases(model: ImageModel) -> list[list[str]]:
+    return [[model.reader.spell(word).decode() for word in phrase] for phrase in read_phrases(model.reader.contents)]
 
 
 _CLASSES_FOR_ROLES = 24
@@ -86,23 +92,14 @@ _CLASSES_FOR_ROLES = 24
 _BYTES_A_COMMON_WORD = 70
 """Besides the selection's words, the tables keep at least one common word for every so many bytes, for prompts."""
 _PAIRS = Level.WORDS_AFTER_WORD
-_STAGE = "Fitting for writing"
 
 
-def fit_for_writing(source: Source, options: FitOptions, progress: Progress) -> tuple[bytes, LeftOut]:
+def _fitted_image(text: SentenceText | None, material: Material, options: FitOptions) -> bytes:
     """The size of the spellings is only a guess until they are fitted. Where it was too low, less is selected."""
-    progress(_STAGE, 0, 2)
-    text = SentenceText(source.text) if source.text else None
-    material, left_out = _material(source, text, options)
-    progress(_STAGE, 1, 2)
     for selection in selections(text, material, options) if text else ():
         with suppress(OverBudgetError):
-            image = _fit(material, selection, options)
-            break
-    else:
-        image = _fit(material, Selection(), options)
-    progress(_STAGE, 2, 2)
-    return image, left_out
+            return _fit(material, selection, options)
+    return _fit(material, Selection(), options)
 
 
 def _fit(material: Material, selection: Selection, options: FitOptions) -> bytes:
@@ -146,7 +143,7 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
     return replace(contents, tables={**contents.tables, _PAIRS: pairs}, sections=sections)
 
 
-def _material(source: Source, text: SentenceText | None, options: FitOptions) -> tuple[Material, LeftOut]:
+def _material(source: Source, text: SentenceText | None, options: FitOptions) -> Material:
     """What the word tables learn from, and the words that they may not hold."""
     if source.basis is Basis.TEXT and source.text and text:
         corpus = text.corpus
@@ -156,7 +153,7 @@ def _material(source: Source, text: SentenceText | None, options: FitOptions) ->
         material = source.material(options)
     roles = {**(text.language_roles() if text else {}), **material.extra_roles}
     needs_stop = text.needs_stop if text else _needs_stop(material)
-    return replace(material, extra_roles=roles, needs_stop=needs_stop), material.left_out()
+    return replace(material, extra_roles=roles, needs_stop=needs_stop)
 
 
 def _needs_stop(material: Material) -> bool:
