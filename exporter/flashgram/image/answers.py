@@ -7,6 +7,7 @@ A word is coded as its class and its rank, or as one byte above the classes that
 and the capital that prose would give it, unless FLIP_SPACE or FLIP_CAPITAL stands before it.
 """
 
+import struct
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -61,9 +62,9 @@ def has_space(role_before: int, role: int) -> bool:
 
 def pack_answers(common_words: Sequence[int], records: Sequence[tuple[int, bytes]]) -> bytes:
     """Takes each record's tag and codes."""
-    cards = sum(tag == FIRST_SENTENCE for tag, _ in records).to_bytes(2, "little")
-    common = bytes([len(common_words)]) + b"".join(word.to_bytes(2, "little") for word in common_words)
-    return cards + common + b"".join(bytes([len(codes), tag]) + codes for tag, codes in records)
+    cards = sum(tag == FIRST_SENTENCE for tag, _ in records)
+    header = struct.pack(f"<HB{len(common_words)}H", cards, len(common_words), *common_words)
+    return header + b"".join(bytes([len(codes), tag]) + codes for tag, codes in records)
 
 
 @refusing_damage("answers")
