@@ -58,9 +58,11 @@ def stored_image(path: Path) -> bytes | None:
     return None
 
 
-def credits_of(path: Path) -> list[str]:
-    """For the data in a stored image that others own. Whatever is made of the image must pass these lines on."""
-    if ready := ready_model_of(stored_image(path) or b""):
-        return list(ready.credits)
+def credits_of(image: bytes, path: Path | None) -> list[str]:
+    """For the data that others own in an image from `path`. Whatever is made of the image must pass these lines on."""
+    if ready := ready_model_of(image):
+        return ready.credits
+    if path is None:
+        return []
     beside = (path.parent if path.name == IMAGE_FILE else path) / CREDITS_FILE
     return beside.read_text("utf-8-sig", errors="replace").splitlines() if beside.is_file() else []

@@ -54,7 +54,7 @@ class Folder:
         if self.copied:
             self.board, self.budget = budget_for_copy(self.copied, settings, used, directory)
             settings = replace(settings, purpose=self.copied.purpose)
-            self.credits += credits_of(Path(settings.sources[0]))
+            self.credits += credits_of(self.copied.stored, self.copied.file)
         else:
             method = PURPOSES[settings.purpose]
             if unused := option_names(name for name in used if name in method.unused_options):
@@ -111,7 +111,7 @@ class Folder:
         with suppress(FlashgramError):  # it is damaged, or there is none
             packs = ImageModel(replaced).purpose is PurposeName.MESSAGES
         try:
-            kept = keep(replaced, credits_file(credits_of(self.directory))) if packs else None
+            kept = keep(replaced, credits_file(credits_of(replaced, self.directory))) if packs else None
             note_succession(replaced, successor)
         except FlashgramError as error:
             raise FlashgramError(f"cannot keep the old model for its packets: {error}. {_OTHER_DATA_FOLDER}") from error

@@ -2,39 +2,35 @@
 
 import json
 from base64 import b64encode
-from os import PathLike
 from pathlib import Path
 
-from flashgram.api import check_output_file, has_head
+from flashgram.api import Name, check_output_file, has_head
 from flashgram.disk import write_atomically
 from flashgram.firmware import kernel_notice
 from flashgram.image.layout import CERTAIN
 from flashgram.loading import credits_of, load_export
 from flashgram.model import LanguageModel
-from flashgram.ready import ready_model_of
 from flashgram.reporting import FlashgramError
 from flashgram.runtime.model import FAILURES, LIMITS, MEMORY_BYTES, MOST_GUESSES, ImageModel
 from flashgram.runtime.scoring import TABLES
 from flashgram.runtime.wasm.kernel import KERNEL
 from flashgram.text.tokenizer import PLAIN_FORMS, Splitting, normalize
 
-ModelArgument = LanguageModel | str | PathLike[str]
-
 _HEAD = "// A flashgram module."
 _TYPES_HEAD = "// The types of a module that `flashgram module` wrote."
 _TYPES_SUFFIXES = {".mjs": ".d.mts", ".js": ".d.ts"}
 
 
-def module(model: ModelArgument, output: str | PathLike[str]) -> Path:
+def module(model: LanguageModel | Name, output: Name) -> Path:
     """Write an export or a ready-made model as one ES module, and its type declarations beside it."""
-    loaded, credits = open_export(model)
-    script = Path(output)
+    loaded, script = load_export(model), Path(output)
+    credits = credits_of(loaded.stored, loaded.file)
     if script.suffix not in _TYPES_SUFFIXES:
         raise FlashgramError(f"{script} is no name for an ES module. Give -o a name that ends in .mjs.")
     types = script.with_suffix(_TYPES_SUFFIXES[script.suffix])  # where TypeScript and editors look
     for path in (script, types):
         check_output_file(path, [], is_own_module, "part of a flashgram module")
-    notices = "".join(f"//! {line}\n" for line in credits.splitlines())  # bundlers keep comments that begin so
+    notices = "".join(f"//! {line}\n" for line in credits)  # bundlers keep comments that begin so
     write_atomically(types, _text("model.d.mts").encode())
     write_atomically(script, f"{_HEAD}\n{notices}\n{render_module(loaded, credits)}".encode())
     return script
@@ -44,18 +40,11 @@ def is_own_module(path: Path) -> bool:
     return has_head(path, _HEAD) or has_head(path, _TYPES_HEAD)
 
 
-def open_export(model: ModelArgument) -> tuple[ImageModel, str]:
-    """Returns the model and its credits. A module or page is shared without its export, so it must carry them."""
-    loaded = load_export(model)
-    ready = ready_model_of(loaded.image)
-    return loaded, "\n".join(ready.credits if ready else credits_of(loaded.file) if loaded.file else [])
-
-
-def render_module(model: ImageModel, credits: str) -> str:
+def render_module(model: ImageModel, credits: list[str]) -> str:
     """The module's text. Its data is escaped, so that it can also stand inside a page's <script>."""
     plain_forms = {chr(code): normalize(chr(code)) for code in PLAIN_FORMS}  # JavaScript does the rest of `normalize`
     data = {
-        "credits": credits,
+        "credits": "\n".join(credits),
         "purpose": model.purpose.value,
         "tries": model.default_tries,
         "limits": LIMITS,

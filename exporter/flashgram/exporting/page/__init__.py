@@ -4,15 +4,16 @@ import hashlib
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
-from flashgram.api import check_output_file, has_head, templates_of
+from flashgram.api import Name, check_output_file, has_head, templates_of
 from flashgram.boards import BAUD_RATE
 from flashgram.disk import write_atomically
-from flashgram.exporting.module import ModelArgument, open_export, render_module
+from flashgram.exporting.module import render_module
 from flashgram.image.layout import CLASS_LEVELS, MAX_WORD_BYTES, Level, PurposeName, stored_checksum
 from flashgram.image.letters import plain_letter
+from flashgram.loading import credits_of, load_export
+from flashgram.model import LanguageModel
 from flashgram.ready import ready_model_of
 from flashgram.reference.typing.matching import PHONE_KEYS
 from flashgram.runtime.model import ImageModel
@@ -41,11 +42,11 @@ TABLES = {
 """For each table that may supply a word, the tag that the page puts under the word, and what the tag means."""
 
 
-def page(model: ModelArgument, output: str | PathLike[str], title: str = "") -> Path:
+def page(model: LanguageModel | Name, output: Name, title: str = "") -> Path:
     """Write an export or a ready-made model as one web page."""
-    loaded, credits = open_export(model)
+    loaded = load_export(model)
     check_output_file(Path(output), [], is_own_page, "a flashgram page")
-    write_atomically(Path(output), render_page(loaded, title, credits).encode(errors="replace"))
+    write_atomically(Path(output), render_page(loaded, title).encode(errors="replace"))
     return Path(output)
 
 
@@ -53,7 +54,8 @@ def is_own_page(path: Path) -> bool:
     return has_head(path, _HEAD)
 
 
-def render_page(model: ImageModel, title: str = "", credits: str = "") -> str:
+def render_page(model: ImageModel, title: str = "") -> str:
+    credits = credits_of(model.stored, model.file)
     parts = [*_PARTS.get(model.purpose, ["writing"]), "board"]
     settings = {
         "checksums": [model.checksum, stored_checksum(model.image)],  # a board may hold it in either format
