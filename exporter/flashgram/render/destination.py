@@ -45,20 +45,17 @@ def check_destination(directory: Path, board: Board, *, library: bool = False) -
         check_configuration(path, board)
 
 
-def write_export(
-    directory: Path, kind: ExportKind, board: Board, origin: Origin, model: Files, sources: Files
-) -> Written:
-    """Replace the `model` files, and those `sources` that the user has not edited."""
+def write_export(directory: Path, kind: ExportKind, board: Board, origin: Origin, files: Files) -> Written:
+    """Replace the model's files, and those others that the user has not edited."""
     check_destination(directory, board, library=kind is ExportKind.LIBRARY)
     old, written = read_manifest(directory) or Manifest(kind, board_label(board), {}), Written(directory)
-    files = {**sources, **model}
     digests = {name: digest(contents) for name, contents in files.items()}
     changes: dict[str, bytes | None] = {}
-    kernel = next(PurePosixPath(name).parent for name in model if name.endswith("_model.h"))
+    kernel = next(PurePosixPath(name).parent for name in files if name.endswith("_model.h"))
     for name in sorted({*files, *old.files}):
         path, is_outdated = directory / name, digests.get(name) != old.files.get(name)
         is_edited = _differs(path, old.files.get(name), digests.get(name))
-        if name in model or _is_of_model(name):
+        if name == IMAGE_FILE or _is_of_model(name):
             if is_edited and name not in old.files:
                 raise FlashgramError(f"flashgram did not write {path}. Move it away, or give -o another folder.")
         elif is_edited and is_outdated and kernel in PurePosixPath(name).parents:

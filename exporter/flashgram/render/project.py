@@ -18,7 +18,6 @@ from flashgram.render.manifest import NO_ORIGIN, VOCABULARY_FILE, ExportKind, Or
 from flashgram.render.sources import DEFAULT_NAME, model_sources, render
 
 SKETCH_FILE = "src/main.cpp"
-LIBRARY_FOLDER = "lib/flashgram"
 
 
 def write_project(
@@ -34,30 +33,29 @@ def write_project(
 ) -> Written:
     """Write a project with the console or, given a `library` name, a library with examples."""
     kernel, licence = firmware_files("src"), {"LICENSE.txt": kernel_notice().encode()}
-    as_c = _inside("src" if library else LIBRARY_FOLDER, model_sources(image, library or DEFAULT_NAME, rows))
-    model = {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode(), **as_c}
-    model |= listings or {}
-    sources = credits_file(credits)
+    code = kernel | model_sources(image, library or DEFAULT_NAME, rows)
+    files = {IMAGE_FILE: image, VOCABULARY_FILE: "".join(f"{word}\n" for word in vocabulary).encode()}
+    files |= listings or {}
     if not library:
-        sources[CONFIGURATION_FILE] = render("platformio.ini", board=board, baud_rate=BAUD_RATE)
-        sources |= {".gitignore": b".pio/\n", **_inside(LIBRARY_FOLDER, kernel | licence)}
+        files[CONFIGURATION_FILE] = render("platformio.ini", board=board, baud_rate=BAUD_RATE)
+        files |= {".gitignore": b".pio/\n", **_inside("lib/flashgram", code | licence), **credits_file(credits)}
         sketch = directory / SKETCH_FILE  # unless the user's own sketch has taken its place
         if sketch.exists() or not any(path.suffix in (".ino", ".cpp", ".c") for path in sketch.parent.glob("*")):
             # Not an .ino file: PlatformIO cannot convert one whose path holds an apostrophe.
-            sources[SKETCH_FILE] = b"#include <Arduino.h>\n\n" + console_sketch(image)
-        return write_export(directory, ExportKind.PROJECT, board, origin, model, sources)
+            files[SKETCH_FILE] = b"#include <Arduino.h>\n\n" + console_sketch(image)
+        return write_export(directory, ExportKind.PROJECT, board, origin, files)
 
     examples, notes = choose_examples(image, vocabulary, board, library)
     if board.mcu in ("esp32s3", "esp32c3"):
         notes.append("If the cable is in the chip's own USB port, enable 'USB CDC On Boot' in the IDE's Tools.")
-    sources |= _inside("src", kernel) | licence | examples
+    sources = _inside("src", code) | licence | examples | credits_file(credits)
     values = {"name": library, "board": board, "size": len(image), "version": version("flashgram")}
     values |= _public_names(kernel)
     for file in ("library.properties", "library.json", "keywords.txt"):
         sources[file] = render(file, **values)
     archive = f"{library}_model.zip"
-    model[archive] = _zip(_inside(f"{library}_model", sources | as_c))
-    written = write_export(directory, ExportKind.LIBRARY, board, origin, model, sources)
+    files[archive] = _zip(_inside(f"{library}_model", sources))
+    written = write_export(directory, ExportKind.LIBRARY, board, origin, files | sources)
     return Written(directory, directory / archive, written.notes + notes, written.warnings)
 
 
