@@ -15,7 +15,7 @@ from flashgram.image.layout import (
     Level,
     trigram_key,
 )
-from flashgram.image.reader import Part, open_image
+from flashgram.image.reader import Cursor, Part, open_image
 from flashgram.reporting import FlashgramError
 
 DEFAULT_NAME = "notes"
@@ -71,29 +71,22 @@ def explained_rows(image: bytes, fitted: Contents | None) -> list[str]:
         return names.get(word) or f'"{classes[word >> 8].spellings[word & 255]}"'
 
     def table_row(record: bytes, context: tuple[int, ...]) -> str:
-        entries = [record[at : at + 3] for at in range(3, len(record), 3)]
-        sums = pairwise([0, *(entry[2] for entry in entries)])
-        words = (quoted(int.from_bytes(entry[:2], "big")) for entry in entries)
-        listed = ", ".join(f"{word} {after - before}" for word, (before, after) in zip(words, sums, strict=True))
+        entries = pairwise([(0, 0), *Level.WORDS_AFTER_WORD.entry.iter_unpack(record[3:])])
+        listed = ", ".join(f"{quoted(word)} {after - before}" for (_, before), (word, after) in entries)
         named = " ".join(quoted(word, "(start)") for word in context) or "a pair of words with this hash"
-        return _row([record[:3], *entries], f"after {named}: {listed}")
+        return _row([record[at : at + 3] for at in range(0, len(record), 3)], f"after {named}: {listed}")
 
     rows = []
     for start, end, part, number in opened.stretches():
         if part not in (Part.BIGRAMS, Part.TRIGRAMS):
             rows += even_rows(image[start:end], part.value if number is None else f"class {number}: {part.value}")
             continue
-        bucket = 0
-        while start < end:  # a record is its key, its size and its contents, and a lone STOP_KEY ends a list of them
-            record = image[start : start + (1 if image[start] == STOP_KEY else 2 + image[start + 1])]
-            start += len(record)
-            if record[0] == STOP_KEY:
-                rows.append(_row([record]))
-                bucket += 1
-            elif number is None:
-                rows.append(table_row(record, contexts.get((bucket, record[0], record[2]), ())))
-            else:
-                rows.append(table_row(record, (number << 8 | record[0],)))
+        cursor = Cursor(image[start:end])
+        for bucket in range(buckets if number is None else 1):  # the trigrams have a list of records for each bucket
+            for key, table in cursor.records():
+                context = contexts.get((bucket, key, table.data[0]), ()) if number is None else (number << 8 | key,)
+                rows.append(table_row(bytes([key, len(table.data)]) + table.data, context))
+            rows.append(_row([bytes([STOP_KEY])]))
     return rows
 
 
