@@ -49,6 +49,20 @@ def test_a_page_or_module_of_the_old_model_goes(export, write, name):
     assert f"flashgram {write.__name__}" in warning and not (folder / name).exists()
 
 
+@pytest.mark.parametrize(("write", "name"), [(page, "index.html"), (module, "model.mjs")])
+def test_a_page_or_module_of_a_format_1_model_goes(released, write, name):
+    folder = released / "project"
+    write(folder, folder / name)
+    write_files(released, {"a.md": "The tapir is here. " * 4})
+    flashgram.export(released / "a.md", folder)
+    assert not (folder / name).exists()
+
+
+def test_a_page_of_another_model_stays(export):
+    other = page("ready:en-small-1", export("okapi").directory / "other.html")
+    assert export("tapir").warnings == [] and other.exists()
+
+
 @pytest.mark.parametrize("name", ["saved.hex", "saved.uf2", "saved.bin"])
 def test_firmware_that_the_user_saved_is_named(export, name):
     old = export("okapi")

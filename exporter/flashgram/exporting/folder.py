@@ -16,7 +16,7 @@ from flashgram.exporting.exported_models import budget_for_copy, model_to_copy
 from flashgram.exporting.module import is_own_module
 from flashgram.exporting.page import is_own_page
 from flashgram.exporting.settings import option_names, recall, save_settings
-from flashgram.image.layout import IMAGE_FILE, PurposeName
+from flashgram.image.layout import IMAGE_FILE, OLDEST_ON_A_BOARD, Header, PurposeName, read_field
 from flashgram.loading import credits_of
 from flashgram.measures.learned import Hashes, save_learned_lines
 from flashgram.purposes import PURPOSES
@@ -129,9 +129,11 @@ def _remove_old_builds(directory: Path, manifest: Manifest | None, old_image: by
     `old_image` is empty where the model has not changed.
     """
     builds, files = _builds_and_other_files(directory, manifest)
+    # A page holds a model of format 1 converted, and each release converts it differently. Then every page goes.
+    in_pages = b64encode(old_image) if read_field(old_image, Header.VERSION) >= OLDEST_ON_A_BOARD else b""
     for path in files if old_image else ():
         suffix = path.suffix.lower()
-        if suffix in _MADE_BY and _holds(path, b64encode(old_image)) and (is_own_page(path) or is_own_module(path)):
+        if suffix in _MADE_BY and _holds(path, in_pages) and (is_own_page(path) or is_own_module(path)):
             builds.append(path)
             yield f"{path} held the old model, so it goes. Make it again with `flashgram {_MADE_BY[suffix]}`."
         elif suffix in _FIRMWARE_SUFFIXES and (suffix != ".bin" or _holds(path, old_image)):  # a .bin may be anything
