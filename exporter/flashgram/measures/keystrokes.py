@@ -8,7 +8,7 @@ WikiText's <unk> or a gap: it is taken to be as long as the text's words that oc
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from flashgram.model import LanguageModel
 from flashgram.reference.console import SUGGESTIONS
 from flashgram.reporting import Progress, silent
 from flashgram.runtime.model import ImageModel
-from flashgram.text.corpus import END, GAP, UNKNOWN, Corpus
+from flashgram.text.corpus import END, GAP, Corpus
 from flashgram.text.prose import Role, role_of
 from flashgram.text.sources.wikitext import PLACEHOLDER
 
@@ -35,22 +35,22 @@ class Savings(NamedTuple):
 
 def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress = silent) -> Savings:
     """A model with a memory is left with the text's last words in it."""
-    tokens = [(word or GAP, _is_word(word)) for word in corpus.words]
     runs = groupby(corpus.tokens.tolist(), END.__eq__)
-    lines = [[tokens[id_] for id_ in ids] for is_end, ids in runs if not is_end]
+    lines = [[corpus.words[id_] or GAP for id_ in ids] for is_end, ids in runs if not is_end]
+    tokens = Counter(chain.from_iterable(lines))
+    words = Counter({token: times for token, times in tokens.items() if _is_word(token)})
     typed: dict[Sequence[str], Counter[str]] = defaultdict(Counter)  # by as much history as the model looks at
     for line in lines:
-        words = [word for word, _ in line]
-        for at, (word, counts) in enumerate(line):
-            if counts:
-                typed[tuple(words[max(0, at - model.order + 1) : at])][word] += 1
+        for at, token in enumerate(line):
+            if token in words:
+                typed[tuple(line[max(0, at - model.order + 1) : at])][token] += 1
 
     typist, saved = Typist(model), 0
     if isinstance(model, ImageModel):  # its kernel is far quicker, and has the memory
-        frequency = model.summed_distribution(list(typed), [words.total() for words in typed.values()])
+        frequency = model.summed_distribution(list(typed), [following.total() for following in typed.values()])
         for start in range(0, len(lines), _LINES_AT_ONCE):
             progress("Typing", start, len(lines))
-            saved += model.keys_saved(lines[start : start + _LINES_AT_ONCE], SUGGESTIONS)
+            saved += model.keys_saved(lines[start : start + _LINES_AT_ONCE], words, SUGGESTIONS)
     else:
         frequency = np.zeros(len(model.words))
         for done, (history, following) in enumerate(typed.items(), 1):
@@ -58,20 +58,14 @@ def keystroke_savings(model: LanguageModel, corpus: Corpus, progress: Progress =
             frequency += following.total() * distribution
             saved += typist.all_keys_saved(following, distribution)
             progress("Typing", done, len(typed))
-    everywhere = Counter(word for line in lines for word, counts in line if counts)
-    keys = sum(times * (len(word) + 1) for word, times in everywhere.items()) + _hidden_keys(corpus, everywhere)
-    return Savings(saved / max(1, keys), typist.all_keys_saved(everywhere, frequency) / max(1, keys))
+    rare = [word for word, times in words.items() if times == 1] or list(words)
+    hidden_keys = (tokens[GAP] + tokens[PLACEHOLDER]) * sum(len(word) + 1 for word in rare) / max(1, len(rare))
+    keys = max(1, sum(times * (len(word) + 1) for word, times in words.items()) + hidden_keys)
+    return Savings(saved / keys, typist.all_keys_saved(words, frequency) / keys)
 
 
 def _is_word(token: str) -> bool:
     return token[:1].isalpha() and token.replace("'", "").replace("-", "").isalpha()
-
-
-def _hidden_keys(corpus: Corpus, typed: Counter[str]) -> float:
-    is_hidden = np.array([word == PLACEHOLDER for word in corpus.words])
-    is_hidden[UNKNOWN] = True
-    rare = [word for word, times in typed.items() if times == 1] or list(typed)
-    return int(is_hidden[corpus.tokens].sum()) * sum(len(word) + 1 for word in rare) / max(1, len(rare))
 
 
 class Typist:

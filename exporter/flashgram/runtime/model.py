@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import repeat
@@ -193,15 +193,15 @@ class ImageModel(Packing, Scoring):
     def next_letters(self, text: str) -> Predictions:
         return _predictions(self._kernel.ask("next_letters", self._encoded(text)))
 
-    def keys_saved(self, lines: Sequence[Sequence[tuple[str, bool]]], count: int) -> int:
+    def keys_saved(self, lines: Sequence[list[str]], words: Container[str], count: int) -> int:
         """By a typist who takes a word once it is among `count` suggestions, and learns each line once it is typed.
 
-        A line is its tokens, each with whether it counts. Each core types a part, on a copy of the kernel.
+        Of a line's tokens, only `words` count. Each core types a part, on a copy of the kernel.
         """
         from concurrent.futures import ThreadPoolExecutor
 
-        texts = [self._encoded(" ".join([token for token, _ in line])) for line in lines]
-        counted = [bytes([counts for _, counts in line]) for line in lines]
+        texts = [self._encoded(" ".join(line)) for line in lines]
+        counted = [bytes([token in words for token in line]) for line in lines]
         size, parts = len(lines) // min(os.cpu_count() or 1, _MOST_THREADS) + 1, []
         with ThreadPoolExecutor() as threads:
             for start in range(0, len(lines), size):
