@@ -1,14 +1,11 @@
 """An exported model, behind the interface of all models. It asks the kernel, so its results are those of a board."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flashgram.image.layout import CERTAIN, OLDEST_ON_A_BOARD, Header, PurposeName, read_field, stored_checksum
 from flashgram.model import Generation, Prediction, Predictions, Sampling
@@ -18,9 +15,6 @@ from flashgram.reporting import FlashgramError
 from flashgram.runtime.scoring import Scoring
 from flashgram.runtime.wasm.kernel import Kernel
 from flashgram.text.tokenizer import Splitting, fold, normalize, tokenize
-
-if TYPE_CHECKING:
-    from flashgram.reference.reader import Reader
 
 FAILURES = {1: NO_ROOM, 2: BAD_PACKET, 3: NO_LETTER_TABLES, 5: NO_CHECK, 16: TOO_LONG}
 """By the numbers that glue/messages.c gives them."""
@@ -132,13 +126,6 @@ class ImageModel(Packing, Scoring):
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle opens the image anew, and takes over what was learned."""
         return type(self), (self.stored, self.memory, self._learned()), {"file": self.file}
-
-    @cached_property
-    def reader(self) -> Reader:  # type: ignore[override]
-        """The image, taken apart by the reference. That is slow to import and to start."""
-        from flashgram.reference.reader import Reader
-
-        return Reader(self.image)
 
     def knows(self, word: str) -> bool:
         """In a prompt, a board also finds a word of tokenized text in another letter case."""

@@ -31,13 +31,19 @@ class Scoring(LanguageModel):
     """The part of an exported model that gives probabilities."""
 
     image: bytes
-    reader: Reader
     _kernel: Kernel
     _is_tokenized: bool
     _name_of: Callable[[str], str]
     """From a word's spelling to its form in `words`."""
     _recalled: list[str] | None = None
     """The history that the kernel has learned into a copy of the memory; None once that copy is out of date."""
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The image, taken apart by the reference. That is slow to import and to start."""
+        from flashgram.reference.reader import Reader
+
+        return Reader(self.image)
 
     @cached_property
     def classes(self) -> list[list[str]]:
