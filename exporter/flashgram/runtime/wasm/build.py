@@ -33,19 +33,19 @@ def stamp(files: dict[str, bytes]) -> bytes:
     return bytes([0, len(contents)]) + contents
 
 
-def compile_kernel(compiler: str = "clang") -> bytes:
+def compile_kernel() -> bytes:
     files = sources()
     with TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_bytes(text)
         units = [name for name in files if name.endswith(".c")]
-        subprocess.run([compiler, *_FLAGS, *units, "-o", KERNEL.name], cwd=folder, check=True)
+        subprocess.run(["clang", *_FLAGS, *units, "-o", KERNEL.name], cwd=folder, check=True)
         return Path(folder, KERNEL.name).read_bytes() + stamp(files)
 
 
 if __name__ == "__main__":
     try:
-        KERNEL.write_bytes(compile_kernel(*sys.argv[1:2]))
+        KERNEL.write_bytes(compile_kernel())
     except (FileNotFoundError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}\nThe build needs clang and lld.")
     print(f"Wrote {KERNEL}, {KERNEL.stat().st_size:,} bytes.")
