@@ -51,9 +51,8 @@ class NgramCounts:
         """The ids of many n-grams."""
         keys, ids = self.tables[order].keys, np.full(len(words), UNSEEN)
         if len(keys) and len(asked := np.flatnonzero(contexts != UNSEEN)):
-            wanted, by_key = sorted_with_order(
-                contexts[asked] * np.int64(self.size) + words[asked]
-            )  # to miss the cache less
+            # In order, the searches miss the cache less.
+            wanted, by_key = sorted_with_order(contexts[asked] * np.int64(self.size) + words[asked])
             places = keys.searchsorted(wanted)
             ids[asked[by_key]] = np.where(keys.take(places, mode="clip") == wanted, places, UNSEEN)
         return ids

@@ -41,10 +41,8 @@ class StackedModel:
         """The two lists give the model's number for each kind of token."""
         words, last = np.array(as_words)[tokens], np.r_[END_WORD, np.array(as_contexts)[tokens[:-1]]]
         chains = self._chains(np.where(last == END_WORD, END_WORD, np.r_[END_WORD, last[:-1]]) << 16 | last)
-        entries, within_class = (
-            self._owners << 16 | self._listed,
-            self._within_class[self._outcomes.searchsorted(words)],
-        )
+        entries = self._owners << 16 | self._listed
+        within_class = self._within_class[self._outcomes.searchsorted(words)]
         found: Floats = within_class / self._tables.classes
         for level, tables in reversed(chains.items()):
             listed, share = (words, 1) if level.lists_words else (words | _ANY_RANK, within_class)
