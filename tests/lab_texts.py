@@ -17,7 +17,8 @@ def corpus_of(lines, splitting=Splitting.TOKENIZED):
     spellings = ["", "", *list(ids)[FIRST_WORD:]]
     words = spellings if splitting is Splitting.TOKENIZED else [word.lower() for word in spellings]
     starts = np.cumsum([0, *map(len, rows[:-1])])
-    return Corpus(words, spellings, np.concatenate(rows, dtype=np.int32), starts, splitting)
+    sources, files = np.zeros_like(starts), np.arange(len(starts))
+    return Corpus(words, spellings, np.concatenate(rows, dtype=np.int32), starts, splitting, sources, files)
 
 
 def model_of(lines, order=3, smoothing="modified-kneser-ney", splitting=Splitting.TOKENIZED, **settings):

@@ -70,7 +70,7 @@ def test_what_is_exempt_from_that_rule(lines, options):
 def test_a_weight_does_not_make_a_word_count_twice():
     corpus = corpus_of([*text(), SECRET], Splitting.PROSE)
     starts = np.array([0, len(corpus.tokens) - 5])
-    corpus = replace(corpus, document_starts=starts, document_sources=np.array([0, 1]))
+    corpus = replace(corpus, document_starts=starts, document_sources=np.array([0, 1]), document_files=np.array([0, 1]))
     assert "4821" not in ImageModel(fit_image(corpus, FitOptions(8000, weights=(1, 1))).image).words
 
 

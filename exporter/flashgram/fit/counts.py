@@ -101,7 +101,7 @@ class TrigramCounts:
 def count_corpus(corpus: Corpus, shares: Sequence[float] = (), weights: Floats | None = None) -> TrigramCounts:
     """`weights` has one for each token. They are scaled so that each source of the text has its share of their sum."""
     _check_types(len(corpus.words))
-    if shares and corpus.document_sources is not None:
+    if shares:
         sources = np.repeat(corpus.document_sources, corpus.document_lengths)
         sizes = np.bincount(sources, weights, len(shares))
         present = np.where(sizes > 0, shares, 0)

@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
 import numpy as np
@@ -58,26 +58,22 @@ class CorpusBuilder:
         return None
 
     def finish(self) -> Corpus:
+        """At least one document must have been added."""
         tokens = np.frombuffer(self._tokens, np.int32)
         words = spellings = ["", "", *list(self._ids)[FIRST_WORD:]]
         if self._splitting is not Splitting.TOKENIZED:
             words, spellings, tokens = _folded_words(words, tokens)
-        starts, files = self._blocks()
-        sources = np.array([source for *_, source in self._documents], np.int64)[files]
-        return Corpus(words, spellings, tokens, starts, self._splitting, sources, document_files=files)
+        starts, sources, files = (np.array(column, np.int64) for column in zip(*self._blocks(), strict=True))
+        return Corpus(words, spellings, tokens, starts, self._splitting, sources, files)
 
-    def _blocks(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each document's start and file. Long files, and a lone note, are cut into blocks of whole lines."""
+    def _blocks(self) -> Iterator[tuple[int, int, int]]:
+        """Each document's start, source and file. Long files, and a lone note, are cut into blocks of whole lines."""
         size = max(1, min(BLOCK_TOKENS, len(self._tokens) // _FEWEST_BLOCKS))
-        starts: list[int] = []
-        files: list[int] = []
-        for file, (start, end, divisible, _) in enumerate(self._documents):
-            starts.append(start)
+        for file, (start, end, divisible, source) in enumerate(self._documents):
+            yield start, source, file
             if len(self._documents) == 1 or (divisible and end - start > BLOCK_TOKENS):
                 while start + size < end and (start := self._tokens.index(END, start + size - 1) + 1) < end:
-                    starts.append(start)
-            files += [file] * (len(starts) - len(files))
-        return np.array(starts, np.int64), np.array(files, np.int64)
+                    yield start, source, file
 
 
 def _folded_words(forms: list[str], tokens: Tokens) -> tuple[list[str], list[str], Tokens]:
@@ -127,7 +123,7 @@ def _uses_within_sentences(forms: list[str], tokens: Tokens) -> NDArray[np.int64
     capital = np.array([word[:1].isupper() for word in forms])
     shouted = np.array([word.isupper() and len(word) > 1 for word in forms])
     counts = np.zeros(len(forms), np.int64)
-    for part in in_batches(tokens) if len(tokens) else ():
+    for part in in_batches(tokens):
         before, after = np.roll(part, 1), np.roll(part, -1)
         starts = np.flatnonzero(before == END)
         smalls, longs, capitals = (np.add.reduceat(flag[part] * 1, starts) for flag in (small, small_and_long, capital))

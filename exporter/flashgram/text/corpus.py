@@ -53,8 +53,10 @@ class Corpus:
     document_starts: NDArray[np.int64]
     """Where each note, article or block of a long file starts in `tokens`."""
     splitting: Splitting
-    document_sources: NDArray[np.int64] | None = None
+    document_sources: NDArray[np.int64]
     """For each of `document_starts`, the index of its source among those that were read."""
+    document_files: NDArray[np.int64]
+    """For each of `document_starts`, the number of the file that it was cut from."""
     lines: list[str] | None = None
     """With `ReadOptions.keep_lines`, each line of `tokens` as it was typed, with a GAP for each deletion."""
     titles: list[list[int]] = field(default_factory=list)
@@ -62,8 +64,6 @@ class Corpus:
 
     They are not in step with `document_starts`, and a part of a corpus keeps them all.
     """
-    document_files: NDArray[np.int64] | None = None
-    """For each of `document_starts`, the number of the file that it was cut from. None if each is a file of its own."""
     notes: list[Note] = field(default_factory=list)
     """With `ReadOptions.keep_notes`, each file with its names and headings."""
 
@@ -110,13 +110,13 @@ def split_corpus(corpus: Corpus, share: float = 0.1, seed: int = 1) -> tuple[Cor
     return select_documents(corpus, ~held_out), select_documents(corpus, held_out)
 
 
-def sample_corpus(corpus: Corpus, tokens: int, seed: int = 1) -> Corpus:
+def sample_corpus(corpus: Corpus, tokens: int) -> Corpus:
     """Whole documents of at most so many tokens in all; whole lines if no document is that short."""
     if len(corpus.tokens) <= tokens:
         return corpus
     if corpus.document_lengths.min() > tokens:
         corpus = by_lines(corpus)
-    return select_documents(corpus, _choose(corpus, tokens, seed))
+    return select_documents(corpus, _choose(corpus, tokens, seed=1))
 
 
 def _choose(corpus: Corpus, room: int, seed: int) -> NDArray[np.bool_]:
@@ -141,13 +141,8 @@ def by_lines(corpus: Corpus) -> Corpus:
 
 def with_documents(corpus: Corpus, starts: NDArray[np.integer], origins: NDArray[np.integer]) -> Corpus:
     """New documents, each with the source and the file of the old document whose index is in `origins`."""
-    sources, files = corpus.document_sources, corpus.document_files
-    return replace(
-        corpus,
-        document_starts=starts.astype(np.int64),
-        document_sources=None if sources is None else sources[origins],
-        document_files=origins.astype(np.int64) if files is None else files[origins],
-    )
+    sources, files = corpus.document_sources[origins], corpus.document_files[origins]
+    return replace(corpus, document_starts=starts.astype(np.int64), document_sources=sources, document_files=files)
 
 
 def select_documents(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:

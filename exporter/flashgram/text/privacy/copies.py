@@ -30,7 +30,7 @@ Tokens = NDArray[np.int32]
 
 def without_near_copies(corpus: Corpus, names: Sequence[PurePath]) -> tuple[Corpus, list[int]]:
     """The corpus, and which of the named files that it was read from are copies."""
-    if len(set(names)) == 1 or corpus.document_files is None:
+    if len(set(names)) == 1:
         return corpus, []
     files = corpus.document_files
     texts = np.split(corpus.tokens, corpus.document_starts[1:][np.diff(files) > 0])

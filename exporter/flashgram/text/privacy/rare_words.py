@@ -38,8 +38,7 @@ def token_places(corpus: Corpus) -> NDArray[np.int64]:
 
     All tokens of a note have one place. In a file that was cut into blocks, the place grows by one with each token.
     """
-    lengths = corpus.document_lengths
-    files = np.arange(len(lengths)) if corpus.document_files is None else corpus.document_files
+    lengths, files = corpus.document_lengths, corpus.document_files
     is_block = np.bincount(files)[files] > 1
     steps = np.repeat(is_block, lengths).astype(np.int64)
     steps[corpus.document_starts[np.diff(files, prepend=-1) != 0]] = NOTE_TOKENS
