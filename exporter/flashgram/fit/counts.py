@@ -128,7 +128,7 @@ def _count(corpus: Corpus, weights: ArrayLike) -> TrigramCounts:
 
 def count_ngrams(ngrams: Ints, occurrences: Ints, within_a_note: Ints | None = None) -> TrigramCounts:
     """From the bigrams or trigrams of a trained model, and its `repeats_within_a_note`."""
-    _check_types(int(ngrams.max()))
+    _check_types(int(ngrams.max()) + 1)
     a = ngrams[:, -3] if ngrams.shape[1] > 2 else np.full(len(ngrams), END)
     counts = added(without_documents(a, ngrams[:, -2], ngrams[:, -1], occurrences))
     tokens = np.column_stack([counts.a, counts.b, counts.w]).ravel()
@@ -165,12 +165,11 @@ def added(*parts: TrigramCounts) -> TrigramCounts:
 
 def merged(counts: TrigramCounts) -> tuple[TrigramCounts, Ints]:
     """The rows in order, with equal ones summed, and for each old row its new index."""
-    size = np.int64(1 + max(ids.max(initial=0) for ids in (counts.a, counts.b, counts.w)))
-    keys, places = distinct((counts.a * size + counts.b) * size + counts.w)
+    trigrams = counts.a, counts.b, counts.w
+    shape = [ids.max(initial=0) + 1 for ids in trigrams]
+    keys, places = distinct(np.ravel_multi_index(trigrams, shape))
+    a, b, w = (ids.astype(np.int32) for ids in np.unravel_index(keys, shape))
     sums = np.empty((_COLUMNS, len(keys)), np.float32)
     for column, total in zip(counts.columns, sums, strict=True):
         total[:] = np.bincount(places, column, len(keys))
-    one_of_each = np.empty(len(keys), np.intp)
-    one_of_each[places] = np.arange(len(places))
-    a, b, w = (ids.take(one_of_each).astype(np.int32) for ids in (counts.a, counts.b, counts.w))
     return TrigramCounts(a, b, w, sums), places
