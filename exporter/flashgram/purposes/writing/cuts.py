@@ -88,13 +88,12 @@ def best_sentences(text: SentenceText, longest: Ints, by_source: bool) -> Iterat
     ending = sum(longest.take(ends - has_stop - size, mode="clip") >= size for size in range(1, PHRASE_TOKENS))
     promise = (longest[starts] + ending) / np.sqrt(ends - starts) * (1 + has_stop)
     documents = corpus.documents_at(starts)
-    sources = corpus.document_sources if by_source else None
     best_first = np.argsort(-promise.round(6), kind="stable")
     for start, end, stops, document in np.c_[starts, ends, has_stop, documents][best_first].tolist():
         line, language, size = tuple(corpus.tokens[start:end].tolist()), text.languages[document], end - start - stops
         if size <= _LONGEST_SENTENCE and corpus.words[line[-1]] not in ("?", "？", "؟"):
             tags = tag([corpus.spellings[word] for word in line], language)[:size] if language else []
-            source = 0 if sources is None else sources[document]
+            source = corpus.document_sources[document] if by_source else 0
             yield Sentence(line[:size], line[size:], longest[start:end].tolist(), source, language, tags)
             if (room := room - len(line)) < 0:
                 return
