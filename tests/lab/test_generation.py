@@ -32,6 +32,13 @@ def test_sampled_frequencies_match_the_distribution(temperature, top_k):
         assert abs(sum(seen[word] for word in group) - expected) <= 4 * expected**0.5
 
 
+@pytest.mark.parametrize("value", [-1, float("nan")])
+@pytest.mark.parametrize("name", ["seed", "temperature", "top_k", "length", "tries", "width"])
+def test_a_setting_below_zero_is_refused(name, value):
+    with pytest.raises(FlashgramError, match="must be 0 or more"):
+        lines_of(model_of(random_lines(10)), "", Sampling(**{name: value}), 1)
+
+
 def test_a_tiny_temperature_is_greedy():
     random = np.random.default_rng(1)
     assert choose(np.array([0.001, 0.003, 0.002]), Sampling(temperature=1e-9), random) == 1

@@ -114,6 +114,9 @@ class FullModel(LanguageModel):
         )
 
     def generate(self, prompt: str, sampling: Sampling) -> Iterator[Generation]:
+        for name, value in vars(sampling).items():
+            if isinstance(value, (int, float)) and not value >= 0:
+                raise FlashgramError(f"--{name.replace('_', '-')} must be 0 or more, not {value}.")
         last = next(reversed(tokenize(prompt, self.splitting)), None)
         start, random = self.state(prompt), np.random.default_rng(sampling.seed)
         while True:
