@@ -45,6 +45,14 @@ def listed(folder, name, text):
             "Default\tOhm\tThe <b>unit</b> of resistance,<br>named after&nbsp;Georg Ohm.[sound:ohm.mp3]\tunits\n"
             "Default\tGold\t79\t\nDefault\tWhy &quot;iOS&quot;?\t{}\t\n",
         ),
+        *(
+            (
+                "anki.txt",
+                f'#separator:{name}\nOhm{mark}"The unit of resistance, named after Georg Ohm."\nGold{mark}79\n'
+                f'"Why ""iOS""?"{mark}"{{}}"\n',
+            )
+            for name, mark in [("Colon", ":"), ("Space", " "), ("Semikolon", ";")]
+        ),
         ("glossary.txt", 'Ohm: The unit of resistance, named after Georg Ohm.\nGold - 79\nWhy "iOS"?\n{}\n'),
     ],
 )
