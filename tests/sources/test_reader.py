@@ -247,3 +247,6 @@ def test_a_second_core_reads_the_same_text_and_secrets(tmp_path, monkeypatch, op
     both, both_report = read(vault, **options)
     assert (lines_of(both), both.lines, both_report) == (lines_of(alone), alone.lines, report)
     assert "swordfish" not in both.words and not any(name.endswith("x.md") for name in shared)
+    steps = []
+    reader.read_corpus([vault], progress=lambda stage, done, total: steps.append(done == total))
+    assert steps[-1]

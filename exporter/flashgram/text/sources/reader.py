@@ -106,6 +106,8 @@ def _parse(
         else:
             rows = read_lines(given.content, options.encoding, advance)
         findings = early[0] if early else Findings()
+        if early:
+            advance(given.size)
         before = len(texts)
         try:
             for prose, words in early[1] if early else _read(rows, given, options, private_names, bans, findings):
