@@ -20,7 +20,12 @@ from flashgram.reference.sampling import PUNCTUATION, STOP, Kernel, Stop
 LONGEST_SENTENCE, _SHORTEST, _DRAWS, _ROOM_A_TOKEN, _USUAL_OPENER = 22, 3, 6, 8, 4
 _WORK_A_SEARCH, _WORK_LEFT_OVER, _STEP = 256, 352, 46073
 _SAME_WORD, _SAME_CLASS, _LUCK = 8, 4, 128
+_WORK_A_TRY, _WORK_A_LOOK_UP, _LAST_POSITION, _SHORTEST_STEM, _LONGEST_ENDING = 12, 40, 8, 3, 6
 """The C files say what each of these is."""
+DEFAULT_TRIES = 48
+_CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")}
+_MOST_OPEN = 2
+_ANY_WIDTH = (1 << 15) - 1
 
 
 def characters(text: bytes) -> int:
@@ -180,14 +185,6 @@ def _likeness(one: int, other: int) -> int:
     return _SAME_WORD if one == other else _SAME_CLASS if one >> 8 == other >> 8 else 0
 
 
-DEFAULT_TRIES = 48
-_WORK_A_TRY, _WORK_A_LOOK_UP, _LAST_POSITION, _SHORTEST_STEM, _LONGEST_ENDING = 12, 40, 8, 3, 6
-"""The C file says what these are."""
-_CLOSERS = {opening.encode(): closing.encode() for opening, closing in ("¿?", "¡!", "()", "[]", '""', "“”", "„“", "«»")}
-_MOST_OPEN = 2
-_ANY_WIDTH = (1 << 15) - 1
-
-
 class Sentences:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self._reader = kernel, kernel.reader
@@ -197,7 +194,6 @@ class Sentences:
         """Whether the prompt was a question or a finished sentence, and none of its words is a topic of the model."""
         self._words: list[int] | None = None
         """The chosen sentence. Without one, the line is sampled plainly, unless a width or a word was wished for."""
-        self._has_wishes = False
 
     def write_about(self, text: bytes) -> bool:
         """Make later sentences hold a word, or two in a row. An empty text ends that. Unknown words are refused."""
@@ -209,8 +205,8 @@ class Sentences:
 
     def start(self, text: bytes) -> None:
         self.kernel.prompt(text)
-        self._words, self.is_off_topic, self._has_wishes = None, False, bool(self.width or self._about)
-        if self._has_wishes or (self.tries > 1 and not self.kernel.is_greedy):
+        self._words, self.is_off_topic = None, False
+        if self.width or self._about or (self.tries > 1 and not self.kernel.is_greedy):
             draft = self._read_prompt(text)
             self._words = draft.words if draft.write() else None
             if self._words and self.kernel.role & STOP and self._closers[-1:] in ([b"?"], [b"!"]):
@@ -220,7 +216,7 @@ class Sentences:
     def next(self) -> bytes | Stop:
         kernel = self.kernel
         if self._words is None:
-            return Stop.NO_SENTENCE if self._has_wishes else kernel.next()
+            return Stop.NO_SENTENCE if self.width or self._about else kernel.next()
         if kernel.written < len(self._words):
             return kernel.write(self._words[kernel.written]) if kernel.written < kernel.length else Stop.LENGTH
         return self._closers.pop() if self._closers else Stop.END

@@ -1,7 +1,5 @@
 """Why packing or unpacking fails, in the same words for the C kernel and for its Python twin."""
 
-from flashgram.reporting import FlashgramError
-
 MAX_MESSAGE_BYTES = 65_535
 
 TOO_LONG = f"A message has at most {MAX_MESSAGE_BYTES:,} bytes. Split it."
@@ -12,9 +10,3 @@ NO_LETTER_TABLES = (
     "Export it with --for messages, or upgrade flashgram."
 )
 NO_CHECK = "The packet is damaged, or was packed bare. If its sender packs bare, unpack it as bare too."
-
-
-def within_limit(message: bytes) -> bytes:
-    if len(message) > MAX_MESSAGE_BYTES:
-        raise FlashgramError(TOO_LONG)
-    return message

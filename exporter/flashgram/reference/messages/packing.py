@@ -31,7 +31,9 @@ class Packer:
 
     def pack(self, message: bytes, bare: bool = False) -> bytes:
         """A bare packet has no check, and is at most one byte longer than its message."""
-        coder = Coder(self._reader, self._letters, len(failures.within_limit(message)))
+        if len(message) > MAX_MESSAGE_BYTES:
+            raise FlashgramError(failures.TOO_LONG)
+        coder = Coder(self._reader, self._letters, len(message))
         for is_spaced, text in split_message(self._reader.letters, message):
             coder.add_token(is_spaced, text)
         if len(packet := coder.finish()) > len(message):
