@@ -24,8 +24,7 @@ public:
     uint32_t modelId() const {
         uint32_t id = 0;
         for (uint8_t back = 1; ready_ && back <= FG_CHECKSUM_BYTES; back++) {
-            fg_cursor byte = fg_go(model_.start + model_.size - back);
-            id = id << 8 | fg_take(&byte);
+            id = id << 8 | fg_byte(model_.start + model_.size - back);
         }
         return id;
     }

@@ -28,16 +28,13 @@ FG_INLINE uint8_t read_hex(uint8_t *text) {
     return digits / 2;
 }
 
-/* All that follows the command's name and one blank. Any further blank belongs to the message. */
-FG_INLINE uint8_t *argument_of(fg_console *console, uint8_t name_size) {
-    uint8_t *rest = (uint8_t *)console->line + name_size;
-    return *rest ? rest + 1 : rest;
-}
-
+/* The message is all that follows the command's name and one blank, so any further blank belongs to it. */
 static const char *run_pack(fg_console *console, const char *trimmed) {
     (void)trimmed;
     if (console->altered) return not_kept;
-    uint8_t packet[ROOM], *message = argument_of(console, sizeof "/pack" - 1), length = 0;
+    const char *message = console->line + sizeof "/pack" - 1;
+    if (*message) message++;
+    uint8_t packet[ROOM], length = 0;
     size_t size = sizeof packet;
     while (message[length]) length++;
     if (fg_pack(&console->state, console->image, message, length, packet, &size, FG_CHECKED)) return refused;
@@ -46,10 +43,9 @@ static const char *run_pack(fg_console *console, const char *trimmed) {
 }
 
 /* A control character in the message shows as a backslash and two digits. */
-static const char *run_unpack(fg_console *console, const char *trimmed) {
-    (void)trimmed;
+static const char *run_unpack(fg_console *console, const char *argument) {
     if (console->altered) return not_kept;
-    uint8_t message[ROOM], *packet = argument_of(console, sizeof "/unpack" - 1);
+    uint8_t message[ROOM], *packet = (uint8_t *)argument; /* it lies in the console's own line */
     size_t size = sizeof message;
     if (fg_unpack(&console->state, console->image, packet, read_hex(packet), message, &size, FG_CHECKED)) return refused;
     for (uint8_t at = 0; at < size; at++) {

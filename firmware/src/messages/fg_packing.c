@@ -351,12 +351,10 @@ static FG_NOINLINE void rewind_buffers(fg_coder *coder) {
     coder->crc = 0xFFFF;
 }
 
-/* Returns false if the message is to be taken as it is. */
+/* The coder's numbers and its context start at zero. Returns false if the message is to be taken as it is. */
 FG_INLINE bool code_tokens(fg_coder *coder) {
     fg_buffer *packet = &coder->packet, *message = &coder->message;
     fg_start_line(coder->state);
-    for (uint8_t place = 0; place < CONTEXT_BYTES; place++) coder->context[place] = 0;
-    coder->gap = coder->value = 0;
     coder->gap_is_wide = true;
     coder->range = AS_IT_IS;
     if (is_packing(coder)) {
@@ -389,9 +387,10 @@ FG_INLINE void copy_as_it_is(fg_coder *coder) {
     }
 }
 
-/* Fills whichever of the coder's buffers is the output. */
-static FG_NOINLINE fg_packing convert(fg_coder *coder, fg_image image, fg_check check) {
+/* Fills whichever of the coder's buffers is the output. `size` gets its size, or 0 after a failure. */
+static FG_NOINLINE fg_packing convert(fg_coder *coder, fg_image image, fg_check check, size_t *size) {
     fg_buffer *packet = &coder->packet;
+    *size = 0;
     if (!open_letter_tables(coder, image)) return FG_NO_LETTER_TABLES;
     if (packet->size < check) return is_packing(coder) ? FG_NO_ROOM : FG_BAD_PACKET;
 
@@ -405,33 +404,22 @@ static FG_NOINLINE fg_packing convert(fg_coder *coder, fg_image image, fg_check 
     for (uint8_t left = check; left; left--, coder->crc >>= 8) {
         if (transfer(packet, (uint8_t)coder->crc) != (uint8_t)coder->crc) return FG_BAD_PACKET;
     }
+    *size = is_packing(coder) ? packet->at : coder->message.at;
     return FG_DONE;
-}
-
-FG_INLINE void open_buffer(fg_buffer *buffer, bool is_output, const void *bytes, size_t size) {
-    buffer->is_output = is_output;
-    buffer->bytes = (uint8_t *)bytes;
-    buffer->size = size;
 }
 
 fg_packing fg_pack(fg_state *state, fg_image image, const void *message, size_t message_size, void *packet,
                    size_t *size, fg_check check) {
-    fg_coder coder;
-    coder.state = state;
-    open_buffer(&coder.message, false, message, message_size);
-    open_buffer(&coder.packet, true, packet, *size);
-    fg_packing result = convert(&coder, image, check);
-    *size = result == FG_DONE ? coder.packet.at : 0;
-    return result;
+    fg_coder coder = {.state = state,
+                      .message = {.bytes = (uint8_t *)message, .size = message_size},
+                      .packet = {.is_output = true, .bytes = packet, .size = *size}};
+    return convert(&coder, image, check, size);
 }
 
 fg_packing fg_unpack(fg_state *state, fg_image image, const void *packet, size_t packet_size, void *message,
                      size_t *size, fg_check check) {
-    fg_coder coder;
-    coder.state = state;
-    open_buffer(&coder.packet, false, packet, packet_size);
-    open_buffer(&coder.message, true, message, *size);
-    fg_packing result = convert(&coder, image, check);
-    *size = result == FG_DONE ? coder.message.at : 0;
-    return result;
+    fg_coder coder = {.state = state,
+                      .packet = {.bytes = (uint8_t *)packet, .size = packet_size},
+                      .message = {.is_output = true, .bytes = message, .size = *size}};
+    return convert(&coder, image, check, size);
 }
