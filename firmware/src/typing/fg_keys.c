@@ -23,10 +23,7 @@ static uint8_t key_in_layout(const fg_keyboard *keyboard, uint8_t letter) {
 }
 
 void fg_keyboard_open(fg_keyboard *keyboard, fg_state *state) {
-    keyboard->state = state;
-    keyboard->layout = NULL;
-    keyboard->key_of = key_on_a_phone;
-    keyboard->offer_memory = NULL;
+    *keyboard = (fg_keyboard){.state = state, .key_of = key_on_a_phone};
 }
 
 void fg_use_layout(fg_keyboard *keyboard, const char *layout) {

@@ -158,8 +158,7 @@ static FG_NOINLINE bool holds_only_remembered_words(const fg_keyboard *keyboard,
 
 FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_storage *storage, uint16_t distance) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
-    pass self;
-    self.storage = storage;
+    pass self = {.storage = storage};
     uint8_t serial = UINT8_MAX;
     uint16_t place = find_latest(&self, &serial);
     if (place == NO_SAVE) place = 0;
@@ -188,8 +187,7 @@ FG_NOINLINE bool fg_save_memory_apart(const fg_keyboard *keyboard, const fg_stor
 
 FG_NOINLINE bool fg_load_memory(fg_keyboard *keyboard, const fg_storage *storage) {
     if (!keyboard->offer_memory || storage->size < FG_MIN_STORAGE) return false;
-    pass reading;
-    reading.storage = storage;
+    pass reading = {.storage = storage};
     uint8_t serial = 0;
     uint16_t latest = find_latest(&reading, &serial);
     if (latest == NO_SAVE) return false;
