@@ -6,18 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from flashgram import FlashgramError
 from flashgram.boards import BAUD_RATE, BOARDS, Board, find_board, listed_board
 from flashgram.disk import cache_folder, console_folder, digest_of
 from flashgram.image.layout import IMAGE_FILE
+from flashgram.loading import load_export, stored_image
 from flashgram.ready import PREFIX, ready_model
 from flashgram.render.configuration import CONFIGURATION_FILE, read_configuration
 from flashgram.render.manifest import ExportKind, check_whole, read_manifest
-
-if TYPE_CHECKING:  # the runtime and the exporter are slow to import, and building an export needs neither
-    from flashgram.runtime.model import ImageModel
+from flashgram.runtime.model import ImageModel
 
 _PROGRAM_SUFFIXES = (".ino", ".c", ".cpp")
 _SOURCE_SUFFIXES = (*_PROGRAM_SUFFIXES, ".cc", ".S", ".h", ".hpp", ".hh", ".tpp", ".ipp", ".inc")
@@ -44,10 +42,8 @@ class Project:
     """The folders of that sketch's libraries: first those with a model, then those that the user gave."""
 
     @cached_property
-    def model(self) -> "ImageModel":
+    def model(self) -> ImageModel:
         """Only an export has one."""
-        from flashgram.loading import load_export
-
         return load_export(self.directory)
 
     @property
@@ -70,8 +66,7 @@ def open_project(path: Path, board_name: str | None = None, environment: str | N
 
 def _console_project(path: Path, board: Board | None) -> Project:
     """Without a board it takes an Uno if the model fits there, and otherwise a Mega: the simulator has both."""
-    from flashgram.loading import load_export
-    from flashgram.purposes import purpose_of
+    from flashgram.purposes import purpose_of  # slow to import, and building an export needs neither
     from flashgram.render.project import write_project
 
     image = load_export(path).image
@@ -134,11 +129,8 @@ def open_sketch(
     is_project = (path / CONFIGURATION_FILE).is_file()
     if environment and not is_project:
         raise FlashgramError(f"--environment is for a PlatformIO project, and {path} is none. Give --board.")
-    if not is_project:
-        from flashgram.loading import stored_image  # slow to import
-
-        if stored_image(path) is None:
-            return _wrap(path.resolve(), board, libraries)
+    if not is_project and stored_image(path) is None:
+        return _wrap(path.resolve(), board, libraries)
     if libraries:
         raise FlashgramError(f"--library is for an Arduino sketch. A project names its own in {CONFIGURATION_FILE}.")
     check_whole(path)
