@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from flashgram.reporting import Progress, silent
 
@@ -37,14 +38,7 @@ def progress_bars() -> Iterator[Progress]:
         return
     from rich.console import Console
     from rich.progress import Progress as Bars
-    from rich.progress import TaskID
 
-    tasks: dict[str, TaskID] = {}
     with Bars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(stage)
-            bars.update(tasks[stage], completed=done, total=total)
-
-        yield report
+        bar_of = cache(bars.add_task)
+        yield lambda stage, done, total: bars.update(bar_of(stage), completed=done, total=total)
