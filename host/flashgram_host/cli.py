@@ -9,7 +9,6 @@ import os
 import sys
 
 _INTERRUPTED = 130
-_OUT_OF_MEMORY = "out of memory. Close other programs, or give it less text."
 
 
 def main() -> None:
@@ -17,6 +16,8 @@ def main() -> None:
         _run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    except MemoryError:
+        sys.exit("error: out of memory. Close other programs, or give it less text.")
     except Exception as error:
         _fail(error)
 
@@ -53,8 +54,6 @@ def _flush_results() -> None:
 
 
 def _fail(error: Exception) -> None:
-    if isinstance(error, MemoryError):
-        sys.exit(f"error: {_OUT_OF_MEMORY}")
     from flashgram import FlashgramError
     from flashgram_host.terminal import say
 
