@@ -82,13 +82,13 @@ def _reading_options(
 def reads_text(*without: str) -> Callable[[Any], Any]:
     """Give a command the options for reading text, which it gets in its last parameter, `**reading`.
 
-    Those that are named in `without` are left out, as are those that the command declares itself.
+    Those that are named in `without` are left out.
     """
 
     def decorate(command: Any) -> Any:
         own = signature(command)
         shared = signature(_reading_options).parameters
-        added = [option for name, option in shared.items() if name not in (*without, *own.parameters)]
+        added = [option for name, option in shared.items() if name not in without]
         command.__signature__ = own.replace(parameters=[*list(own.parameters.values())[:-1], *added])
         return command
 

@@ -41,7 +41,7 @@ def score(model: Model, text: Text, as_json: AsJson = False) -> None:
     show(f"log10 probability {total:.2f}, perplexity {_figure(result.perplexity, 1)}")
 
 
-@reads_text("nltk", "ban")
+@reads_text("nltk", "ban", "split")
 def evaluate_model(
     model: Model,
     sources: Sources,
