@@ -91,6 +91,8 @@ class LanguageModel(ABC):
     """How many distinct words of the training text the model lacks."""
     purpose: str | None = None
     """What an export was fitted for."""
+    keeps_lines: bool = False
+    """Whether it learned whole lines as they were typed. A text that it scores must be read in the same way."""
     memory: int = 0
     """Bytes in which it remembers recent words. Only an export can have any."""
 

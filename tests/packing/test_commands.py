@@ -1,5 +1,6 @@
 """`flashgram pack` and `unpack`."""
 
+import json
 import subprocess
 
 import pytest
@@ -116,3 +117,10 @@ def test_a_model_for_another_purpose_names_the_cure(run):
     result = run("pack", b"hi\n", image=image_of(3_000))
     assert (result.returncode, result.stdout) == (1, b"")
     assert b"--for messages" in result.stderr
+
+
+def test_python_scores_messages_as_the_command_does(tmp_path):
+    text = tmp_path / "messages.txt"
+    text.write_text("I am on my way. See you *soon*.\nThank you. Call me when you get home.\n")
+    result = subprocess.run([FLASHGRAM, "eval", "ready:en-small-1", text, "--json"], capture_output=True, check=True)
+    assert flashgram.perplexity(flashgram.load("ready:en-small-1"), text) == json.loads(result.stdout)["perplexity"]

@@ -131,7 +131,7 @@ def perplexity(
     """
     if not isinstance(model, LanguageModel):
         raise FlashgramError("perplexity takes a model first, as flashgram.train and flashgram.load return one.")
-    options = replace(read_options(split=split, **reading), splitting=model.splitting)
+    options = replace(read_options(split=split, **reading), splitting=model.splitting, keep_lines=model.keeps_lines)
     result = evaluate(model, read_corpus(as_sources(sources), options)[0])
     if math.isnan(result.perplexity):
         raise FlashgramError(

@@ -64,7 +64,6 @@ def evaluate_model(
     from flashgram.measures.keystrokes import keystroke_savings
     from flashgram.measures.learned import learned_share, load_learned_lines
     from flashgram.measures.perplexity import evaluate
-    from flashgram.purposes import PURPOSES
     from flashgram.runtime.model import ImageModel
     from flashgram.text.sources.reader import read_corpus
     from flashgram.text.tokenizer import Splitting
@@ -77,7 +76,7 @@ def evaluate_model(
             say("The model was made with --tokenized, so the text is read that way too.")
     elif loaded.splitting is not Splitting.TOKENIZED:
         say("warning: the model was made without --tokenized, so it knows no word with a capital or punctuation on it.")
-    options = replace(options, keep_lines=bool(export and PURPOSES[export.purpose].keeps_lines))
+    options = replace(options, keep_lines=loaded.keeps_lines)
     with progress_bars() as progress:
         corpus, report = read_corpus(sources, options, progress)
     describe_reading(corpus, report)
