@@ -56,6 +56,31 @@ def test_the_console_agrees_with_python_and_leaves_an_uno_its_budget(tmp_path):
     assert firmware.flash_bytes - len(SMALL) + budget + 512 <= UNO.flash_bytes
 
 
+MODEL_ID_SKETCH = b"""#include <Arduino.h>
+#include <Flashgram.h>
+#include <notes_model.h>
+
+FlashgramPacker packer;
+
+void setup() {
+    Serial.begin(115200);
+    Serial.print(packer.modelId());
+    packer.begin(notes_model());
+    Serial.print(' ');
+    Serial.println(packer.modelId());
+}
+
+void loop() {}
+"""
+
+
+def test_a_packers_model_id_is_the_checksum_once_it_has_begun(tmp_path):
+    write_project(SMALL, (), UNO, tmp_path)
+    (tmp_path / SKETCH_FILE).write_bytes(MODEL_ID_SKETCH)
+    with simulate(UNO, build(tmp_path).firmware.hex, realtime=False) as board, open_port(board.port) as port:
+        assert read_until(port, b"\r\n") == b"0 %d\r\n" % ImageModel(SMALL).checksum
+
+
 def heard_at_pin(board):
     """The bytes that SoftwareSerial has sent since the last call."""
     board.run_for(0.5)
