@@ -40,8 +40,12 @@ def _print_lines(corpus: "Corpus") -> None:
     from flashgram.text.corpus import END, UNKNOWN, in_batches
     from flashgram.text.sources.wikitext import PLACEHOLDER
 
-    words = np.array([printable(word) + " " for word in corpus.words], object)
-    words[END], words[UNKNOWN] = "\n", PLACEHOLDER + " "
+    words = np.array(list(map(printable, corpus.words)), object)
+    words[UNKNOWN] = PLACEHOLDER
+    spaced = words + " "
+    words[END] = spaced[END] = "\n"
     for part in in_batches(corpus.tokens):
+        pieces, last_in_line = spaced[part], np.flatnonzero(part[1:] == END)
+        pieces[last_in_line] = words[part[last_in_line]]
         # Flushed here, where typer ends quietly on a closed pipe.
-        print("".join(words[part].tolist()).replace(" \n", "\n"), end="", flush=True)
+        print("".join(pieces.tolist()), end="", flush=True)
