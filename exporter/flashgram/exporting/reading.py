@@ -38,7 +38,7 @@ def read_sources(
 
     remembered = settings.keywords("tokenized", "include_private", "encoding", "split")
     reading = read_options(**remembered, exclude=folder.exclude, ban=folder.ban)
-    reading = replace(reading, keep_lines=purpose.keeps_lines, keep_notes=purpose.keeps_notes)
+    reading = replace(reading, keep_lines=purpose.name.keeps_lines, keep_notes=purpose.keeps_notes)
     place = next((place for place, name in enumerate(names) if ready_model(name)), -1)
     own = [source for number, source in enumerate(texts or names) if number != place]
     corpus, lists, report = read_with_word_lists(own, filters.added_to(reading, names), progress)

@@ -96,6 +96,11 @@ class PurposeName(str, Enum):
         """How a message that begins with "This model is fitted" goes on."""
         return "with --plain" if self is PurposeName.PLAIN else f"for {self.value}"
 
+    @property
+    def keeps_lines(self) -> bool:
+        """Whether such a model learns from each line as it was typed, besides its words."""
+        return self is PurposeName.MESSAGES
+
 
 CERTAIN = 1 << 31
 """Probability 1, in the integers that a board computes with."""

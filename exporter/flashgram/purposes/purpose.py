@@ -76,10 +76,8 @@ class Fitted:
 
 class Purpose(ABC):
     name: PurposeName
-    keeps_lines = False
-    """Whether it learns from each line as it was typed, besides its words."""
     keeps_notes = False
-    """Whether it needs the titles and headings of the notes too."""
+    """Whether it needs the titles and headings of the notes, besides their words."""
     refusals: ClassVar[Mapping[Basis, str]] = {}
     """The kinds of source that it cannot learn from, each with the message that says why."""
     unused_options: tuple[str, ...] = ()

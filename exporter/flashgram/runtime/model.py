@@ -118,7 +118,7 @@ class ImageModel(Packing, Scoring):
         self.splitting = Splitting.TOKENIZED if self._is_tokenized else Splitting.PROSE
         self._name_of = str if self._is_tokenized else _fold_each_letter if self.format == 1 else fold
         self.purpose: PurposeName = PurposeName.stored_as(self.image[Header.PURPOSE])
-        self.keeps_lines = self.purpose is PurposeName.MESSAGES
+        self.keeps_lines = self.purpose.keeps_lines
         self.default_tries = 0 if self.purpose is PurposeName.WRITING else 1
         """Only a model for writing looks for whole sentences unasked. 0 leaves their number to the kernel."""
         self.memory = memory

@@ -38,7 +38,6 @@ _KEPT_REPEATS, _MOST_KEPT_EXAMPLES = 30, 10_000
 
 class Messages(Purpose):
     name = PurposeName.MESSAGES
-    keeps_lines = True
     refusals: ClassVar[Mapping[Basis, str]] = {
         basis: f"--for messages needs whole messages to learn from. Give them in place of {basis.value}."
         for basis in (Basis.TRAINED_MODEL, Basis.WORD_LIST)
