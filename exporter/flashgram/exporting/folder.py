@@ -129,7 +129,8 @@ def _remove_old_builds(directory: Path, manifest: Manifest | None, old_image: by
     `old_image` is empty where the model has not changed.
     """
     builds, files = _builds_and_other_files(directory, manifest)
-    # A page holds a model of format 1 converted, and each release converts it differently. Then every page goes.
+    # A page holds a model of format 1 converted, and each release converts it differently.
+    # So for such a model the search is for nothing, which every readable page holds.
     in_pages = b64encode(old_image) if read_field(old_image, Header.VERSION) >= OLDEST_ON_A_BOARD else b""
     for path in files if old_image else ():
         suffix = path.suffix.lower()

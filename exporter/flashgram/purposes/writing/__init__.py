@@ -144,7 +144,7 @@ def _with_selection(tables: SingleFit, material: Material, selection: Selection)
 
 
 def _material(source: Source, text: SentenceText | None, options: FitOptions) -> Material:
-    """What the word tables learn from, and the words that they may not hold."""
+    """What the word tables learn from."""
     if source.basis is Basis.TEXT and source.text and text:
         corpus = text.corpus
         counts = count_corpus(corpus, options.weights, text.weights())

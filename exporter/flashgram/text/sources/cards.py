@@ -13,6 +13,8 @@ _SETTING = re.compile(
     r"#(separator|html|tags|columns|deck|notetype|if matches|\w+ column):(.*)|(sep)=(.)", re.IGNORECASE
 )
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon": ":", "space": " "}
+_GUESSED_SEPARATORS = "\t;,|"
+"""Tried where the file names none. Colons and spaces are too common in sentences."""
 _COLUMN_NAMES = re.compile(
     r"(?i)(?:front|question|term|topic|word|name|q|frage|begriff|vorderseite|вопрос|термин)s?\t"
     r"(?:back|answer|definition|meaning|description|a|antwort|bedeutung|erklärung|rückseite|ответ|определение|значение)s?"
@@ -35,7 +37,7 @@ def cards(rows: list[str]) -> list[str]:
     settings = {(head[1] or "separator").lower(): (head[2] or head[4] or "").strip(" ") for head in heads if head}
     named = settings.get("separator", "")
     separator = _SEPARATORS.get(named.lower(), named)
-    tables = [_table(rows, len(heads), mark) for mark in (separator if len(separator) == 1 else "\t;,|")]
+    tables = [_table(rows, len(heads), mark) for mark in (separator if len(separator) == 1 else _GUESSED_SEPARATORS)]
     table = max(tables, key=lambda table: sum(len(cells) > 1 for _, cells in table))
     if all(len(cells) < 2 for _, cells in table):  # one column holds fortunes, which have no topic
         return [f"\t{_text(cells[0], is_html=False)}" for _, cells in table]
